@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { COVERAGE_STATES, LOG_STATES, SOURCE_STATES } from '@/lib/model/observation';
+import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
+import { activitySchema, resourceNameSchema, timeSchema } from './resource';
+
+/** One row of the inbox: the leading findings that share a cause, or honest failures that do. */
+export const problemSchema = z.object({
+  id: z.string(),
+  type: z.enum(['finding', 'failure']),
+  rule: z.enum(RULE_IDS).nullable(),
+  severity: z.enum(SEVERITIES),
+  title: z.string(),
+  since: timeSchema,
+  count: z.number().describe('How many resources have it.'),
+  dependants: z.number().describe('How many resources name those.'),
+  longstanding: z.boolean().describe('It began over a week before the present of its source.'),
+  resources: z.array(resourceNameSchema).describe('The first few.'),
+});
+
+export const inboxSchema = z.object({
+  problems: z.array(problemSchema).describe('Ranked; longstanding ones last.'),
+  total: z.number(),
+  muted: z.number().describe('Open findings that are muted, and so not listed.'),
+});
+
+export const kindSummarySchema = z.object({
+  source: z.string(),
+  cluster: z.string(),
+  group: z.string(),
+  kind: z.string(),
+  plural: z.string(),
+  selected: z.boolean(),
+  custom: z.boolean(),
+  state: z.enum([...COVERAGE_STATES, 'unwatched']),
+  why: z.string().nullable(),
+  controllerId: z.string().nullable(),
+  controllerWhy: z.string().nullable(),
+  total: z.number(),
+  counts: z.record(z.enum(REPORTED_STATES), z.number()),
+  withFindings: z.number().describe('Resources with a finding that is not muted.'),
+  history: z
+    .array(z.number())
+    .describe('Findings open in each of the last 24 hours, oldest first.'),
+});
+
+export const kindListSchema = z.object({ kinds: z.array(kindSummarySchema) });
+
+export const selectionSchema = z.object({
+  select: z.array(z.string().min(1)),
+  exclude: z.array(z.string().min(1)),
+});
+
+export const sourceSchema = z.object({
+  key: z.string(),
+  cluster: z.string(),
+  type: z.enum(['cluster', 'capture', 'demo']),
+  state: z.enum(SOURCE_STATES),
+  since: timeSchema,
+  why: z.string().nullable(),
+  now: timeSchema.describe('Its present. For a capture, the time that it is judged as of.'),
+  ready: z.boolean(),
+  unread: z.array(z.string()),
+  warnings: z.array(z.string()),
+  resources: z.number(),
+  selection: selectionSchema.nullable().describe('Chosen in the dashboard, in place of the flags.'),
+  upload: z
+    .object({ owner: z.string().nullable(), shared: z.boolean(), bytes: z.number() })
+    .nullable(),
+});
+
+export const sourceListSchema = z.object({ sources: z.array(sourceSchema) });
+
+export const controllerSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  cluster: z.string(),
+  namespace: z.string(),
+  name: z.string(),
+  workload: z.string(),
+  health: z.enum(['running', 'down', 'unknown']),
+  why: z.string().nullable(),
+  kinds: z.array(z.object({ group: z.string(), kind: z.string(), why: z.string() })),
+  pods: z.array(
+    z.object({
+      name: z.string(),
+      ready: z.boolean(),
+      restarts: z.number(),
+      image: z.string().nullable(),
+      startedAt: timeSchema.nullable(),
+    }),
+  ),
+  logs: z.array(
+    z.object({
+      origin: z.string(),
+      state: z.enum(LOG_STATES),
+      why: z.string().nullable(),
+      dropped: z.number(),
+    }),
+  ),
+});
+
+export const controllerListSchema = z.object({ controllers: z.array(controllerSchema) });
+
+export const controllerDetailSchema = controllerSchema.extend({
+  happenings: z.array(
+    z.object({ type: z.enum(['restart', 'image']), at: timeSchema, text: z.string() }),
+  ),
+  errors: z.array(activitySchema).describe('Logged errors that name no resource, newest first.'),
+});
+
+export const sessionSchema = z.object({
+  version: z.string(),
+  mode: z.enum(['live', 'demo', 'capture']),
+  notice: z.string().nullable().describe('Why the demo is running, if nobody asked for it.'),
+  publicUrl: z.string().nullable().describe('The base of links that others can open.'),
+  user: z.string().nullable().describe('Null when there is no sign-in.'),
+});
+
+export const TOPICS = [
+  'resources',
+  'findings',
+  'sources',
+  'kinds',
+  'controllers',
+  'mutes',
+] as const;
+
+/** The data of a `change` event on the stream, whose id is `sequence`. */
+export const changeSchema = z.object({
+  sequence: z.number(),
+  topics: z.array(z.enum(TOPICS)),
+  resources: z.array(z.string()).nullable().describe('Ids. Null when too many changed to list.'),
+});
+
+export type Problem = z.infer<typeof problemSchema>;
+export type Inbox = z.infer<typeof inboxSchema>;
+export type KindSummary = z.infer<typeof kindSummarySchema>;
+export type Source = z.infer<typeof sourceSchema>;
+export type Controller = z.infer<typeof controllerSchema>;
+export type ControllerDetail = z.infer<typeof controllerDetailSchema>;
+export type Session = z.infer<typeof sessionSchema>;
+export type Topic = (typeof TOPICS)[number];
+export type Change = z.infer<typeof changeSchema>;

@@ -1,0 +1,202 @@
+import { z } from 'zod';
+import { ACTIVITY_LEVELS, CERTAINTIES, LANE_KINDS, TONES } from '@/lib/model/history';
+import {
+  EVIDENCE_SOURCES,
+  PRESENCES,
+  RELATIONS,
+  REPORTED_STATES,
+  RULE_IDS,
+  SEVERITIES,
+} from '@/lib/model/verdict';
+
+export const timeSchema = z.iso.datetime({ offset: true });
+
+export const objectKeySchema = z.object({
+  group: z.string(),
+  kind: z.string(),
+  namespace: z.string().nullable(),
+  name: z.string(),
+});
+
+export const resourceNameSchema = objectKeySchema.extend({ id: z.string(), cluster: z.string() });
+
+export const evidenceSchema = z.object({
+  source: z.enum(EVIDENCE_SOURCES),
+  at: timeSchema,
+  text: z.string(),
+  origin: z.string().optional(),
+  count: z.number().optional(),
+  restricted: z.boolean().optional().describe('The text only names the right that is lacking.'),
+});
+
+export const findingSchema = z.object({
+  rule: z.enum(RULE_IDS),
+  target: z.string(),
+  severity: z.enum(SEVERITIES),
+  summary: z.string(),
+  since: timeSchema,
+  evidence: z.array(evidenceSchema),
+  command: z.string(),
+  causedBy: z.enum(RULE_IDS).optional(),
+  cause: z.object({ key: z.string(), title: z.string() }).optional(),
+  mutedBy: z.object({ id: z.string(), reason: z.string() }).optional(),
+});
+
+export const claimSchema = z.object({
+  field: z.string().optional(),
+  text: z.string(),
+  reason: z.string().optional(),
+  message: z.string().optional(),
+  since: timeSchema.optional(),
+});
+
+export const resourceSchema = resourceNameSchema.extend({
+  uid: z.string().optional(),
+  reported: z.enum(REPORTED_STATES),
+  claim: claimSchema,
+  findings: z.array(findingSchema),
+  unchecked: z.array(
+    z.object({ what: z.string(), why: z.string(), command: z.string().optional() }),
+  ),
+});
+
+export const storedResourceSchema = resourceSchema.extend({
+  source: z.string().describe("The source's key."),
+  createdAt: timeSchema.nullable(),
+  changedAt: timeSchema,
+  deletedAt: timeSchema.nullable(),
+  recent: z
+    .array(z.object({ state: z.enum(REPORTED_STATES), from: timeSchema }))
+    .describe('Its last few reported states, oldest first.'),
+});
+
+export const resourceListSchema = z.object({
+  resources: z.array(storedResourceSchema),
+  total: z.number(),
+  next: z.string().nullable(),
+});
+
+const relativeSchema = resourceNameSchema.extend({
+  reported: z.enum(REPORTED_STATES),
+  severity: z.enum(SEVERITIES).nullable().describe('Of its worst finding that is not muted.'),
+  createdAt: timeSchema.nullable(),
+  deletedAt: timeSchema.nullable(),
+});
+
+export const resourceDetailSchema = storedResourceSchema.extend({
+  labels: z.record(z.string(), z.string()),
+  plural: z.string(),
+  controller: z
+    .object({ id: z.string(), namespace: z.string(), name: z.string(), why: z.string() })
+    .nullable(),
+  links: z.array(
+    z.object({
+      relation: z.enum(RELATIONS),
+      field: z.string(),
+      target: objectKeySchema,
+      presence: z.enum(PRESENCES),
+      optional: z.boolean(),
+      resource: relativeSchema.nullable(),
+    }),
+  ),
+  dependants: z
+    .array(relativeSchema.extend({ relation: z.enum(RELATIONS) }))
+    .describe('The worst few of the resources that name it or that it owns.'),
+  dependantCount: z.number(),
+  otherLives: z.array(relativeSchema).describe('The same name in this source, with another uid.'),
+  twins: z.array(relativeSchema).describe('The same name in other sources.'),
+});
+
+export const findingRecordSchema = findingSchema.extend({
+  resource: resourceNameSchema,
+  openedAt: timeSchema,
+  closedAt: timeSchema.nullable(),
+  resolution: z.enum(['fixed', 'unobserved']).nullable(),
+});
+
+export const findingListSchema = z.object({
+  findings: z.array(findingRecordSchema),
+  total: z.number(),
+  next: z.string().nullable(),
+});
+
+const spanSchema = z.object({
+  status: z.string(),
+  tone: z.enum(TONES),
+  reason: z.string().nullable(),
+  message: z.string().nullable(),
+  from: timeSchema,
+  to: timeSchema.nullable(),
+  generation: z.number().nullable(),
+  writer: z.string().nullable(),
+});
+
+const laneSchema = z.object({
+  kind: z.enum(LANE_KINDS),
+  type: z.string(),
+  spans: z.array(spanSchema),
+});
+
+export const activitySchema = z.object({
+  key: z.string(),
+  source: z.enum(['event', 'log']),
+  fingerprint: z.string(),
+  level: z.enum(ACTIVITY_LEVELS),
+  reason: z.string().nullable(),
+  text: z.string(),
+  origin: z.string(),
+  firstAt: timeSchema,
+  lastAt: timeSchema,
+  count: z.number(),
+});
+
+export const activityListSchema = z.object({
+  activity: z.array(activitySchema).describe('Newest first.'),
+  total: z.number(),
+  restricted: z.number().describe('How many more the reader has no right to.'),
+});
+
+export const revisionSchema = z.object({
+  number: z.number().describe('Counts up within the resource.'),
+  at: timeSchema,
+  generation: z.number().nullable(),
+  writer: z.object({ name: z.string().optional(), certainty: z.enum(CERTAINTIES) }),
+  fields: z.array(z.string()).describe('The first few fields that changed.'),
+});
+
+export const timelineSchema = z.object({
+  now: timeSchema.describe("The source's present: where open spans end."),
+  observedFrom: timeSchema.describe("Before this, only the object's own timestamps are known."),
+  conditions: z.array(laneSchema).describe('Conditions, phases and state fields.'),
+  lanes: z.array(laneSchema).describe('The reported state, the generation and each reference.'),
+  gaps: z.array(z.object({ from: timeSchema, to: timeSchema.nullable(), why: z.string() })),
+  findings: z.array(findingRecordSchema).describe('Open and closed.'),
+  revisions: z.array(revisionSchema).describe('Oldest first.'),
+});
+
+const bodySchema = z.record(z.string(), z.unknown());
+
+export const objectAtSchema = z.object({
+  revision: revisionSchema,
+  object: bodySchema,
+  previous: bodySchema.nullable().describe('The object one revision earlier.'),
+});
+
+export type ResourceName = z.infer<typeof resourceNameSchema>;
+export type ApiEvidence = z.infer<typeof evidenceSchema>;
+export type ApiFinding = z.infer<typeof findingSchema>;
+export type ApiClaim = z.infer<typeof claimSchema>;
+export type Resource = z.infer<typeof resourceSchema>;
+export type StoredResource = z.infer<typeof storedResourceSchema>;
+export type ResourceList = z.infer<typeof resourceListSchema>;
+export type Relative = z.infer<typeof relativeSchema>;
+export type ResourceDetail = z.infer<typeof resourceDetailSchema>;
+export type FindingRecord = z.infer<typeof findingRecordSchema>;
+export type FindingList = z.infer<typeof findingListSchema>;
+export type ApiSpan = z.infer<typeof spanSchema>;
+export type ApiLane = z.infer<typeof laneSchema>;
+export type ApiActivity = z.infer<typeof activitySchema>;
+export type ActivityList = z.infer<typeof activityListSchema>;
+export type ApiRevision = z.infer<typeof revisionSchema>;
+export type Timeline = z.infer<typeof timelineSchema>;
+export type ObjectAt = z.infer<typeof objectAtSchema>;

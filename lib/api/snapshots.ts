@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { problemSchema } from './overview';
+import { filterSchema } from './queries';
+import {
+  activitySchema,
+  objectAtSchema,
+  resourceDetailSchema,
+  storedResourceSchema,
+  timelineSchema,
+  timeSchema,
+} from './resource';
+
+export const snapshotRequestSchema = z.strictObject({
+  subject: z.discriminatedUnion('type', [
+    z.object({ type: z.literal('resource'), id: z.string() }),
+    z.object({ type: z.literal('view'), filter: filterSchema }),
+  ]),
+  note: z.string().max(2000).default(''),
+  view: z.string().max(2000).default('').describe("The query string of the sender's page."),
+});
+
+const frozenResourceSchema = z.object({
+  resource: resourceDetailSchema,
+  timeline: timelineSchema,
+  activity: z.array(activitySchema),
+  object: objectAtSchema.nullable(),
+});
+
+export const snapshotSchema = snapshotRequestSchema.extend({
+  id: z.string(),
+  createdAt: timeSchema,
+  createdBy: z.string().nullable(),
+  problems: z.array(problemSchema).describe('For a view, its inbox.'),
+  frozen: z.array(frozenResourceSchema).describe('The resource, or the worst of a view.'),
+  total: z.number().describe('How many resources matched, frozen or not.'),
+  current: z.array(storedResourceSchema).describe('Those that are still stored, as they are now.'),
+});
+
+export type SnapshotRequest = z.infer<typeof snapshotRequestSchema>;
+export type FrozenResource = z.infer<typeof frozenResourceSchema>;
+export type Snapshot = z.infer<typeof snapshotSchema>;

@@ -1,0 +1,44 @@
+import type { JsonObject } from '@/lib/model/json';
+import type { ObjectKey } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+
+export type LogLevel = 'debug' | 'info' | 'warning' | 'error';
+
+/** One entry of a log, whatever its format, with its continuation lines. */
+export interface LogRecord {
+  at?: Time;
+  level: LogLevel;
+  logger?: string;
+  message: string;
+  /** The error that it carries apart from its message. */
+  error?: string;
+  fields: JsonObject;
+  /** The entry as it was written, with its stack trace cut short. Not yet redacted. */
+  raw: string;
+}
+
+/**
+ * - `error`: a failure to reconcile, at whatever level it was logged
+ * - `retry`: a conflict or another failure that is routine and is retried
+ * - `success`: says that the work was done, or that all is as it should be
+ * - `suspended`: says that the resource is being left alone
+ * - `work`: any other sign of reconciling it
+ * - `echo`: an Event written to the log
+ * - `stalled`: the controller cannot list or watch, or lost its lease
+ * - `other`: none of these
+ */
+export type LogMeaning =
+  'error' | 'retry' | 'success' | 'suspended' | 'work' | 'echo' | 'stalled' | 'other';
+
+/** The resources that a log may be about. */
+export interface SubjectDirectory<Subject extends { key: ObjectKey }> {
+  named(name: string): readonly Subject[];
+  withUid(uid: string): Subject | undefined;
+  /** Whether the source has a kind of that name, resource or not. Case is ignored. */
+  isKind(kind: string): boolean;
+}
+
+export interface Attribution<Subject> {
+  subject: Subject;
+  by: 'keys' | 'text';
+}

@@ -1,0 +1,63 @@
+import type { Time } from './time';
+import type { Right } from './verdict';
+
+/** `reported` is the one lane that sums a resource up; its status is a reported state. */
+export const LANE_KINDS = ['reported', 'condition', 'state', 'generation', 'reference'] as const;
+export type LaneKind = (typeof LANE_KINDS)[number];
+
+/** What a value means, once polarity is taken into account: `Degraded=False` is good. */
+export const TONES = ['good', 'busy', 'bad', 'neutral'] as const;
+export type Tone = (typeof TONES)[number];
+
+/** The value of one lane at one moment. */
+export interface LaneReading {
+  kind: LaneKind;
+  /** Unique among a resource's lanes of that kind: `Ready`, `phase`, `Secret default/uri`. */
+  type: string;
+  status: string;
+  tone: Tone;
+  reason?: string;
+  message?: string;
+  /** When the object says that the value began, as in `lastTransitionTime`. */
+  since?: Time;
+}
+
+/** A stretch in which a lane kept its status and reason. */
+export interface Span extends Omit<LaneReading, 'since'> {
+  /** Counts up within a resource, across all its lanes, and identifies the span. */
+  serial: number;
+  from: Time;
+  to: Time | null;
+  generation?: number;
+  writer?: string;
+}
+
+export const CERTAINTIES = ['observed', 'inferred', 'unknown'] as const;
+
+export interface Writer {
+  /** The field manager. Absent where it is unknown. */
+  name?: string;
+  certainty: (typeof CERTAINTIES)[number];
+}
+
+export const ACTIVITY_LEVELS = ['error', 'warning', 'info'] as const;
+
+/**
+ * An Event, or the repeats of one log line within a fixed slot of time. Sending the same key again
+ * widens its times and raises its count, so reading a log twice doubles nothing.
+ */
+export interface Activity {
+  key: string;
+  source: 'event' | 'log';
+  /** The same for repeats, whatever their slot. */
+  fingerprint: string;
+  level: (typeof ACTIVITY_LEVELS)[number];
+  reason?: string;
+  text: string;
+  /** The pod and container, the file, or the event's reporter. */
+  origin: string;
+  firstAt: Time;
+  lastAt: Time;
+  count: number;
+  needs?: Right;
+}

@@ -1,0 +1,51 @@
+import { asObject, asText, objectsIn, stringsIn } from './json';
+import type { JsonObject } from './json';
+import type { GroupKind, KubeObject } from './kube';
+
+/** What a CRD, or API discovery, says about a kind. */
+export interface KindInfo extends GroupKind {
+  version: string;
+  plural: string;
+  shortNames: string[];
+  namespaced: boolean;
+  /** Undefined where that cannot be told. */
+  declaresStatus?: boolean;
+  /** The OpenAPI schema of `spec`. */
+  specSchema?: JsonObject;
+  /** The CRD's labels, which help to find its controller. */
+  labels?: Record<string, string>;
+}
+
+export function kindFromCrd(crd: KubeObject): KindInfo | undefined {
+  const spec = asObject(crd.spec);
+  const names = asObject(spec?.names);
+  const group = asText(spec?.group);
+  const kind = asText(names?.kind);
+  if (!spec || !group || !kind) return undefined;
+
+  const served = objectsIn(spec.versions).filter((version) => version.served !== false);
+  const version = served.find((candidate) => candidate.storage === true) ?? served[0];
+  // apiextensions.k8s.io/v1beta1 kept the schema and the subresources beside the versions.
+  const schema = asObject(asObject(version?.schema ?? spec.validation)?.openAPIV3Schema);
+  const subresources = asObject(version?.subresources ?? spec.subresources);
+  const properties = asObject(schema?.properties);
+  return {
+    group,
+    kind,
+    version: asText(version?.name ?? spec.version) ?? '',
+    plural: asText(names?.plural) ?? guessPlural(kind),
+    shortNames: stringsIn(names?.shortNames),
+    namespaced: spec.scope !== 'Cluster',
+    declaresStatus: subresources?.status !== undefined || properties?.status !== undefined,
+    specSchema: asObject(properties?.spec),
+    labels: crd.metadata.labels,
+  };
+}
+
+/** The plural that Kubernetes' own tools guess, for a capture with no CRDs. */
+export function guessPlural(kind: string): string {
+  const lower = kind.toLowerCase();
+  if (lower === 'endpoints') return lower;
+  if (/(s|x|ch|sh)$/.test(lower)) return `${lower}es`;
+  return /[^aeiou]y$/.test(lower) ? `${lower.slice(0, -1)}ies` : `${lower}s`;
+}

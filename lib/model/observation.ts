@@ -1,0 +1,151 @@
+import type { KindInfo } from './kind';
+import type { GroupKind, KubeObject, ObjectKey } from './kube';
+import type { Time } from './time';
+
+/** Where log lines come from. A capture may know no more than a file's name. */
+export interface LogOrigin {
+  /** Unique within a source, and shown to people: `namespace/pod/container`, or a file's path. */
+  id: string;
+  namespace?: string;
+  /** The pod's name or, for a loose file, its name less the extension. */
+  pod?: string;
+  container?: string;
+  /** The API group that the user said this log is about. */
+  group?: string;
+}
+
+export interface LogLine {
+  /** The kubelet's time for the line, where it gave one. It is not part of `text`. */
+  at?: Time;
+  text: string;
+}
+
+/**
+ * - `pending`: wanted, and not yet listed
+ * - `listed`: every object was sent, and changes follow
+ * - `forbidden`, `failing`: cannot be read at present; what was sent before may be out of date
+ * - `dropped`: no longer served, or no longer selected
+ */
+export const COVERAGE_STATES = ['pending', 'listed', 'forbidden', 'failing', 'dropped'] as const;
+export type CoverageState = (typeof COVERAGE_STATES)[number];
+
+/**
+ * - `following`: the backlog was sent, and new lines follow
+ * - `ended`: the backlog was sent, and no more will come
+ */
+export const LOG_STATES = ['pending', 'following', 'ended', 'forbidden', 'failing'] as const;
+export type LogState = (typeof LOG_STATES)[number];
+
+export const SOURCE_STATES = ['connecting', 'live', 'stale', 'capture'] as const;
+export type SourceState = (typeof SOURCE_STATES)[number];
+
+/** Any object, Events included. The engine redacts it, and may keep it. */
+export interface ObjectSeen {
+  type: 'object';
+  object: KubeObject;
+  /** When the change was watched. Absent for a listed or captured object: its own times count. */
+  at?: Time;
+  /** Fetched only as evidence for others, so not to be judged. */
+  supporting?: boolean;
+}
+
+/** Deleted, or a direct GET answered 404. Without `uid`, whatever has that name is gone. */
+export interface ObjectGone {
+  type: 'gone';
+  key: ObjectKey;
+  uid?: string;
+  at: Time;
+}
+
+/** A direct GET was refused or failed. */
+export interface ObjectUnreadable {
+  type: 'unreadable';
+  key: ObjectKey;
+  why: string;
+}
+
+export interface KindSeen {
+  type: 'kind';
+  kind: KindInfo;
+}
+
+/** What can be seen of a kind. In a capture, `listed` stands for a typed list. */
+export interface KindCoverage extends GroupKind {
+  type: 'coverage';
+  /** Empty for every namespace. */
+  namespace: string;
+  state: CoverageState;
+  /** Whether its objects are resources, rather than evidence for others. */
+  selected: boolean;
+  at: Time;
+  why?: string;
+}
+
+export interface LogLines {
+  type: 'log';
+  origin: LogOrigin;
+  lines: LogLine[];
+}
+
+export interface LogCoverage {
+  type: 'log-coverage';
+  origin: LogOrigin;
+  state: LogState;
+  at: Time;
+  why?: string;
+  /** Lines left out or cut short since the stream began. */
+  dropped?: number;
+}
+
+/** `live` comes only after every selected kind was announced, as `pending` at least. */
+export interface ConnectionChanged {
+  type: 'connection';
+  state: SourceState;
+  /** For `stale`, when the source was last known to be current. */
+  at: Time;
+  why?: string;
+}
+
+/** Something for the user to know that stops nothing: a file that does not parse, a skewed clock. */
+export interface SourceWarning {
+  type: 'warning';
+  text: string;
+}
+
+export type Observation =
+  | ObjectSeen
+  | ObjectGone
+  | ObjectUnreadable
+  | KindSeen
+  | KindCoverage
+  | LogLines
+  | LogCoverage
+  | ConnectionChanged
+  | SourceWarning;
+
+/**
+ * What the engine needs from a live source beyond the selected kinds. Each is always answered:
+ *
+ * - `kind`: watch it in that namespace (empty: everywhere) as supporting objects. Answered by a
+ *   `coverage`, which is `dropped` if no such kind is served. A Secret or ConfigMap from a watch has
+ *   no `data`.
+ * - `object`: GET it once. Answered by `object`, `gone` or `unreadable`. A Secret or ConfigMap then
+ *   has `data`, with every key and empty values.
+ * - `logs`: follow exactly these containers, from an hour back. Answered by a `log-coverage` each.
+ */
+export type Demand =
+  | ({ type: 'kind'; namespace: string } & GroupKind)
+  | { type: 'object'; key: ObjectKey }
+  | { type: 'logs'; containers: LogTarget[] };
+
+export interface LogTarget {
+  namespace: string;
+  pod: string;
+  container: string;
+  /** Above zero, the previous container's log is read too. */
+  restarts: number;
+}
+
+export function originOf({ namespace, pod, container }: Omit<LogTarget, 'restarts'>): LogOrigin {
+  return { id: `${namespace}/${pod}/${container}`, namespace, pod, container };
+}

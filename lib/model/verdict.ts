@@ -1,0 +1,145 @@
+import type { GroupKind, ObjectKey } from './kube';
+import type { Time } from './time';
+
+export const REPORTED_STATES = [
+  'failed',
+  'progressing',
+  'deleting',
+  'unknown',
+  'suspended',
+  'ready',
+] as const;
+export type ReportedState = (typeof REPORTED_STATES)[number];
+
+/** Worst first. */
+export const SEVERITIES = ['critical', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Most specific first: where several rules see one cause, the earliest here leads. */
+export const RULE_IDS = [
+  'controller-down',
+  'competing-controllers',
+  'suspend-ignored',
+  'missing-reference',
+  'starved-pool',
+  'stale-failure',
+  'false-success',
+  'stuck-deletion',
+  'error-logs',
+  'conflicting-conditions',
+  'warning-events',
+  'unhealthy-dependency',
+  'silent-status',
+  'reverted-change',
+  'stale-generation',
+  'stuck-progress',
+  'flapping',
+] as const;
+export type RuleId = (typeof RULE_IDS)[number];
+
+export const EVIDENCE_SOURCES = [
+  'status',
+  'reference',
+  'event',
+  'log',
+  'history',
+  'controller',
+  'cluster',
+] as const;
+export type EvidenceSource = (typeof EVIDENCE_SOURCES)[number];
+
+/** What Kubernetes must let a person read before they see a piece of evidence. */
+export interface Right extends GroupKind {
+  namespace: string;
+  /** The key of another source, for evidence from another cluster. */
+  source?: string;
+}
+
+/** The `pods/log` subresource, as a right's kind. */
+export const POD_LOG = 'Pod/log';
+
+export const rightToLogs = (namespace: string): Right => ({ group: '', kind: POD_LOG, namespace });
+export const rightToEvents = (namespace: string): Right => ({
+  group: '',
+  kind: 'Event',
+  namespace,
+});
+
+export interface Evidence {
+  source: EvidenceSource;
+  at: Time;
+  text: string;
+  /** Where it was read: a pod, a file, an event's reporter. */
+  origin?: string;
+  count?: number;
+  /** Absent where the right to read the resource is enough. */
+  needs?: Right;
+}
+
+/** What findings on different resources have in common. Those with one key are one problem. */
+export interface Cause {
+  /** Unique within a source. */
+  key: string;
+  /** A sentence about the cause alone, such as "Secret default/orders-uri does not exist". */
+  title: string;
+}
+
+export interface Finding {
+  rule: RuleId;
+  /** Tells apart several findings of one rule on one resource. Empty where there can be only one. */
+  target: string;
+  severity: Severity;
+  /** One sentence. It never quotes evidence that needs a right of its own. */
+  summary: string;
+  since: Time;
+  evidence: Evidence[];
+  /** The `kubectl` command that confirms it. */
+  command: string;
+  /** The rule on the same resource that describes this cause better. */
+  causedBy?: RuleId;
+  cause?: Cause;
+}
+
+export function findingKey({ rule, target }: Pick<Finding, 'rule' | 'target'>): string {
+  return `${rule} ${target}`;
+}
+
+export interface Unchecked {
+  what: string;
+  why: string;
+  /** The `kubectl` command that collects what a capture lacks. */
+  command?: string;
+}
+
+/** What a resource says about itself, and which field says it. */
+export interface Claim {
+  field?: string;
+  /** `Ready=True`, `phase: Running`, or "no status". */
+  text: string;
+  reason?: string;
+  message?: string;
+  since?: Time;
+}
+
+export const RELATIONS = ['input', 'output', 'owner'] as const;
+export const PRESENCES = ['present', 'missing', 'unchecked'] as const;
+
+/** An object that a resource names, and what was found there. */
+export interface Link {
+  relation: (typeof RELATIONS)[number];
+  field: string;
+  target: ObjectKey;
+  presence: (typeof PRESENCES)[number];
+  optional: boolean;
+  /** Set where the target is itself a resource. */
+  resourceId?: string;
+}
+
+export interface Verdict {
+  reported: ReportedState;
+  claim: Claim;
+  /** Leading findings first, then worst first. */
+  findings: Finding[];
+  unchecked: Unchecked[];
+  links: Link[];
+}

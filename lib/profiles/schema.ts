@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { parseFieldPath } from '@/lib/model/field-path';
+import { parseDuration } from '@/lib/model/time';
+import { RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
+
+const fieldPath = z
+  .string()
+  .refine(parseFieldPath, 'expected a field path such as spec.secrets[].name');
+
+export const durationSchema = z
+  .string()
+  .refine((text) => parseDuration(text) !== undefined, 'expected a duration such as 90s or 1h30m');
+
+const words = z.array(z.string().min(1));
+const labels = z.record(z.string(), z.string());
+
+const statusSchema = z.strictObject({
+  none: z.boolean().optional().describe('The kind never has a status.'),
+  conditions: z
+    .strictObject({
+      ready: words.optional().describe('Types that must all be True for it to be ready.'),
+      failure: words.optional().describe('Types that mean failure unless they are False.'),
+      advisory: words.optional().describe('Types that decide nothing.'),
+    })
+    .optional(),
+  state: z
+    .strictObject({
+      field: fieldPath,
+      ready: words.optional(),
+      progressing: words.optional(),
+      failed: words.optional(),
+      suspended: words.optional(),
+      deleting: words.optional(),
+    })
+    .optional()
+    .describe('A field whose value is the state, and the values that mean each state.'),
+  observedGeneration: fieldPath.optional(),
+  suspend: z.array(fieldPath).optional().describe('Fields that suspend it when true.'),
+});
+
+const referenceSchema = z.strictObject({
+  field: fieldPath.describe('The field that holds the name.'),
+  group: z.string().default(''),
+  kind: z.string().min(1),
+  namespaceField: fieldPath.optional().describe("Default: the resource's own namespace."),
+  role: z.enum(['input', 'output']).default('input'),
+  keys: words.optional().describe('Keys that the Secret or ConfigMap must have.'),
+  optional: z.boolean().optional(),
+  default: z.string().optional().describe("The name if unset. {name} is the resource's own."),
+  unless: fieldPath.optional().describe('A field that switches the reference off when true.'),
+});
+
+export const ruleSettingsSchema = z.partialRecord(
+  z.enum(RULE_IDS),
+  z.strictObject({
+    enabled: z.boolean().optional(),
+    severity: z.enum(SEVERITIES).optional(),
+    grace: durationSchema.optional(),
+  }),
+);
+
+const kindProfileSchema = z.strictObject({
+  status: statusSchema.optional(),
+  references: z
+    .strictObject({
+      fields: z.array(referenceSchema).optional(),
+      ignore: z.array(fieldPath).optional().describe('Fields under which nothing is a reference.'),
+    })
+    .optional(),
+  controller: z
+    .strictObject({
+      namespace: z.string().optional(),
+      name: z.string().optional().describe("The Deployment's or StatefulSet's name."),
+      labels: labels.optional().describe("Labels of the controller's pods."),
+      container: z.string().optional(),
+    })
+    .optional(),
+  phrases: z
+    .strictObject({
+      success: words.optional().describe('Announce that the resource is ready.'),
+      suspended: words.optional().describe('Say that the resource is being left alone.'),
+      ignore: words.optional().describe('Look like errors or successes, and are neither.'),
+    })
+    .optional()
+    .describe("Text in a log line, or in an event's reason or message. Case is ignored."),
+  pool: z
+    .strictObject({
+      size: fieldPath,
+      ready: fieldPath,
+      members: z.strictObject({ group: z.string().default(''), kind: z.string().min(1) }),
+    })
+    .optional()
+    .describe('The resource promises a number of ready members, which it owns.'),
+  identity: fieldPath.optional().describe('The field that identifies what it manages outside.'),
+  rules: ruleSettingsSchema.optional(),
+});
+
+const matchSchema = z.strictObject({
+  group: z.string().describe('Empty for the core group.'),
+  kinds: words.optional().describe('Default: every kind of the group.'),
+  labels: labels.optional().describe('A built-in object that has them is judged as a resource.'),
+});
+
+export const profileSchema = z.strictObject({
+  version: z.literal(1),
+  name: z.string().min(1),
+  kinds: z.array(kindProfileSchema.extend({ match: matchSchema })).min(1),
+});
+
+export type Profile = z.infer<typeof profileSchema>;
+export type RuleSettings = z.infer<typeof ruleSettingsSchema>;
+
+/** What every matching entry says about one object, merged. Empty where none matches. */
+export type KindProfile = z.infer<typeof kindProfileSchema>;

@@ -1,0 +1,28 @@
+import type { KindInfo } from '@/lib/model/kind';
+import type { GroupKind, ObjectKey } from '@/lib/model/kube';
+
+/** An object that a resource names. Owner references are not among them. */
+export interface Reference {
+  /** The field that holds the name, with list indexes: `spec.valuesFrom[0].name`. */
+  field: string;
+  target: ObjectKey;
+  /** An output is written by the resource's controller, and is due only once it is ready. */
+  role: 'input' | 'output';
+  optional: boolean;
+  /** The keys that it needs inside a Secret or ConfigMap. */
+  keys: string[];
+  /**
+   * False where the kind, the namespace or the role is a guess. Such a target is shown and its
+   * health counts, but its absence alone raises nothing.
+   */
+  certain: boolean;
+}
+
+export type KnownKind = GroupKind & Pick<KindInfo, 'namespaced'>;
+
+/** The kinds that a cluster serves, or that a capture holds. */
+export interface KindDirectory {
+  /** Every kind of that name, in any group. Case is ignored. */
+  named(kind: string): readonly KnownKind[];
+  inGroup(group: string): readonly KnownKind[];
+}

@@ -1,0 +1,37 @@
+import type { LaneReading } from '@/lib/model/history';
+import type { Time } from '@/lib/model/time';
+import type { Claim, ReportedState } from '@/lib/model/verdict';
+
+/** A part of a status that disagrees with the state that the rest reports. */
+export interface Contradiction {
+  field: string;
+  /** Short enough for a summary: `Synced=False`. */
+  text: string;
+  message?: string;
+  since?: Time;
+}
+
+export interface StatusReading {
+  state: ReportedState;
+  claim: Claim;
+  /** The state and claim with deletion and suspension left aside. */
+  underlying: { state: ReportedState; claim: Claim };
+  /** False for an absent or empty status, or one that holds only defaults. */
+  hasStatus: boolean;
+  /** A lane for each condition, and for each phase or state field. */
+  lanes: LaneReading[];
+  /** The generation that the status describes. */
+  observedGeneration?: { field: string; value: number };
+  /** The switch that is set. */
+  suspension?: { field: string };
+  /** A run that is over, well or badly: it will not be reconciled again. */
+  finished: boolean;
+  /** Switched off, ignored or scaled to nothing on purpose, so it owes no outputs. */
+  disabled: boolean;
+  /** Waiting as designed, for a person, a schedule or a first consumer, and so never stuck. */
+  idle: boolean;
+  /** Current errors beside a ready state, and condition types given twice with different values. */
+  contradictions: Contradiction[];
+  /** Members asked for, existing and ready, where the object counts them. */
+  counts?: { desired: number; current?: number; ready: number; field: string };
+}

@@ -1,0 +1,17 @@
+import { CommanderError } from 'commander';
+import { UserError } from '@/server/user-error';
+import { createProgram } from './program';
+
+/** 1 is taken: it means that a scan has findings. */
+const COULD_NOT_DO_THE_JOB = 2;
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_DO_THE_JOB;
+  } else {
+    console.error(error instanceof UserError ? `crosscheck: ${error.message}` : error);
+    process.exitCode = COULD_NOT_DO_THE_JOB;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Demand, Observation } from '@/lib/model/observation';
+import type { Time } from '@/lib/model/time';
+
+export const SOURCE_TYPES = ['cluster', 'capture', 'demo'] as const;
+
+export interface SourceIdentity {
+  /** Stored, and safe in a URL. Another cluster under an old name has another key. */
+  key: string;
+  /** The display name. */
+  cluster: string;
+  type: (typeof SOURCE_TYPES)[number];
+  /** The kubeconfig context, for the commands that confirm findings. */
+  context?: string;
+}
+
+/** Which kinds are resources. A pattern is a group, `plural.group`, or either with `*` in it. */
+export interface Selection {
+  /** Empty for every custom kind. */
+  select: string[];
+  exclude: string[];
+}
+
+export type Observer = (observations: Observation[]) => void;
+
+/** A source that goes on changing: a cluster, or the demo. */
+export interface LiveSource {
+  readonly identity: SourceIdentity;
+  /** The present, on the cluster's clock. */
+  now(): Time;
+  start(observe: Observer): void;
+  want(demand: Demand): void;
+  reselect(selection: Selection): void;
+  stop(): Promise<void>;
+}

@@ -1,0 +1,21 @@
+/** `*` in any field but `source` stands for all. An empty namespace is the cluster scope. */
+export interface Grant {
+  /** A source's key. */
+  source: string;
+  group: string;
+  /** A kind, or `POD_LOG`. */
+  kind: string;
+  namespace: string;
+}
+
+/** What one reader may see. Every read of the store takes one, and applies it in SQL. */
+export type Scope =
+  | { everything: true }
+  | {
+      everything: false;
+      /** Sees their own uploads whole, and others' only once shared. */
+      user: string;
+      grants: Grant[];
+    };
+
+export const EVERYTHING: Scope = { everything: true };

@@ -1,0 +1,101 @@
+import type { Mute, MuteRequest } from '@/lib/api/mutes';
+import type {
+  Change,
+  Controller,
+  ControllerDetail,
+  Inbox,
+  KindSummary,
+  Source,
+} from '@/lib/api/overview';
+import type {
+  ActivityQuery,
+  FindingQuery,
+  InboxQuery,
+  ObjectQuery,
+  ResourceQuery,
+  TimelineQuery,
+} from '@/lib/api/queries';
+import type {
+  ActivityList,
+  FindingList,
+  ObjectAt,
+  ResourceDetail,
+  ResourceList,
+  Timeline,
+} from '@/lib/api/resource';
+import type { Snapshot, SnapshotRequest } from '@/lib/api/snapshots';
+import type { ObjectKey } from '@/lib/model/kube';
+import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
+import type { Selection, SourceIdentity } from '@/server/sources/source';
+import type { Scope } from './scope';
+
+export type StoreLocation = { dataDir: string } | { databaseUrl: string };
+
+export interface Retention {
+  maxAge: number;
+  maxBytes: number;
+}
+
+export interface Upload {
+  owner: string | null;
+  bytes: number;
+}
+
+/** What is out of scope, or does not exist, is undefined: a reader cannot tell the two apart. */
+export interface StoreReader {
+  resources(scope: Scope, query: ResourceQuery): Promise<ResourceList>;
+  resource(scope: Scope, id: string): Promise<ResourceDetail | undefined>;
+  latestNamed(scope: Scope, cluster: string, key: ObjectKey): Promise<string | undefined>;
+  timeline(scope: Scope, id: string, query: TimelineQuery): Promise<Timeline | undefined>;
+  activity(scope: Scope, id: string, query: ActivityQuery): Promise<ActivityList | undefined>;
+  objectAt(scope: Scope, id: string, query: ObjectQuery): Promise<ObjectAt | undefined>;
+  inbox(scope: Scope, query: InboxQuery): Promise<Inbox>;
+  findings(scope: Scope, query: FindingQuery): Promise<FindingList>;
+  kinds(scope: Scope): Promise<KindSummary[]>;
+  /** A live source whose collector has stopped committing is reported as stale. */
+  sources(scope: Scope): Promise<Source[]>;
+  controllers(scope: Scope): Promise<Controller[]>;
+  controller(scope: Scope, id: string): Promise<ControllerDetail | undefined>;
+  mutes(scope: Scope): Promise<Mute[]>;
+  snapshot(scope: Scope, id: string): Promise<Snapshot | undefined>;
+  sequence(): Promise<number>;
+  /** Everything after `sequence` as one change, or everything there is if that is too long ago. */
+  changesSince(scope: Scope, sequence: number): Promise<Change | undefined>;
+  /** Calls back soon after a commit by any thread or process. Returns how to stop. */
+  onCommit(listener: (sequence: number) => void): () => void;
+}
+
+/** What people change from the dashboard. False or undefined: no such thing within the scope. */
+export interface StoreEditor {
+  addMute(scope: Scope, request: MuteRequest): Promise<Mute | undefined>;
+  removeMute(scope: Scope, id: string): Promise<boolean>;
+  freeze(scope: Scope, request: SnapshotRequest): Promise<Snapshot | undefined>;
+  setSelection(scope: Scope, source: string, selection: Selection | null): Promise<boolean>;
+  shareUpload(scope: Scope, source: string, shared: boolean): Promise<boolean>;
+  /** Deletes a capture. Retires a cluster: its findings close as unobserved, and its history stays. */
+  removeSource(scope: Scope, source: string): Promise<boolean>;
+}
+
+/** The one writer of one source. */
+export interface SourceWriter {
+  recall(): Promise<RecalledResource[]>;
+  /** An empty batch is a heartbeat. A live source commits at least every `HEARTBEAT_INTERVAL`. */
+  commit(batch: Batch): Promise<void>;
+  /** Other sources' claims on what this one claims. An upload is neither given nor a rival. */
+  rivals(): Promise<RivalClaim[]>;
+  /** Resolves when the right to write was lost, as when the database restarts. */
+  readonly lost: Promise<void>;
+  close(): Promise<void>;
+}
+
+export const HEARTBEAT_INTERVAL = 5000;
+
+export interface Store extends StoreReader, StoreEditor {
+  /** Undefined while another collector holds the source. Records the time since the last as a gap. */
+  openSource(identity: SourceIdentity, upload?: Upload): Promise<SourceWriter | undefined>;
+  /** Replaces the mutes that came from the config file. */
+  setConfigMutes(mutes: MuteRequest[]): Promise<void>;
+  /** Lifts expired mutes, and frees the space of what is past retention. */
+  prune(retention: Retention): Promise<void>;
+  close(): Promise<void>;
+}
