@@ -1,0 +1,20 @@
+import { PHASE_DEVELOPMENT_SERVER } from 'next/constants.js';
+
+/** Next.js fixes its base path in the build. server/web/relocate-build.ts replaces this at start. */
+const BASE_PATH_PLACEHOLDER = '/__base__';
+
+/** @returns {import('next').NextConfig} */
+export default function config(phase) {
+  const basePath = phase === PHASE_DEVELOPMENT_SERVER ? '' : BASE_PATH_PLACEHOLDER;
+  return {
+    basePath,
+    env: { NEXT_PUBLIC_BASE_PATH: basePath },
+    poweredByHeader: false,
+    devIndicators: false,
+    agentRules: false,
+    images: { unoptimized: true },
+    turbopack: { root: import.meta.dirname },
+    // `npm run typecheck` does that, and an install should not wait for it.
+    typescript: { ignoreBuildErrors: true },
+  };
+}

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import type { Time } from '@/lib/model/time';
+import { addFlags, Flag } from './flag';
+import { localLogValue, timeValue } from './option-values';
+import type { LocalLog } from './option-values';
+
+/** How to judge, whatever the source. */
+export interface JudgingFlags {
+  config?: string;
+  profile?: string[];
+  builtinProfiles?: boolean;
+}
+
+/** What to read from a live cluster. */
+export interface ClusterFlags {
+  kubeconfig?: string;
+  context?: string[];
+  clusterName?: string[];
+  namespace?: string[];
+  select?: string[];
+  exclude?: string[];
+  selector?: string;
+  /** False with `--no-logs`. */
+  logs?: boolean;
+  localLogs?: LocalLog[];
+}
+
+export interface AtFlag {
+  at?: Time;
+}
+
+const repeatable = true;
+
+export function addJudgingFlags(command: Command): Command {
+  return addFlags(command, [
+    new Flag('--config <file>', 'a YAML config file'),
+    new Flag('--profile <path>', 'an operator profile, or a folder of them', { repeatable }),
+    new Flag('--no-builtin-profiles', 'judge without the built-in profiles'),
+  ]);
+}
+
+export function addClusterFlags(command: Command): Command {
+  return addFlags(command, [
+    new Flag(
+      '--kubeconfig <file>',
+      "default: KUBECONFIG, then ~/.kube/config, then the pod's service account",
+    ),
+    new Flag('--context <name>', 'a cluster to read; default: the current context', { repeatable }),
+    new Flag('--cluster-name <name>', 'what to call each cluster, in the order of the contexts', {
+      repeatable,
+    }),
+    new Flag('-n, --namespace <name>', 'default: all that may be read', { repeatable }),
+    new Flag(
+      '--select <pattern>',
+      "kinds to judge: rabbitmq.com, shovels.rabbitmq.com, '*.fluxcd.io'; default: every CRD",
+      { repeatable },
+    ),
+    new Flag('--exclude <pattern>', 'kinds to leave out', { repeatable }),
+    new Flag('-l, --selector <labels>', 'only resources with these labels: team=a,tier!=web'),
+    new Flag('--no-logs', "do not read the controllers' pod logs"),
+    new Flag('--logs <group=file>', "a local file that is the log of an API group's controller", {
+      repeatable,
+      parse: localLogValue,
+      attribute: 'localLogs',
+    }),
+  ]);
+}
+
+export function addAtFlag(command: Command): Command {
+  return addFlags(command, [
+    new Flag('--at <time>', 'judge as of this time; default: when the capture was taken', {
+      parse: timeValue,
+    }),
+  ]);
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { muteRequestSchema } from '@/lib/api/mutes';
+import { parseDuration } from '@/lib/model/time';
+import { ruleSettingsSchema } from '@/lib/profiles/schema';
+import { parseSize } from './size';
+
+const word = z.string().min(1);
+const words = z.array(word);
+
+const retentionSchema = z.strictObject({
+  maxAge: word.refine(parseDuration, 'expected a duration such as 12h or 14d').optional(),
+  maxSize: word.refine(parseSize, 'expected a size such as 500MB or 1GiB').optional(),
+});
+
+export const configFileSchema = z.strictObject({
+  version: z.literal(1),
+  clusters: z.array(z.strictObject({ context: word, name: word.optional() })).optional(),
+  namespaces: words.optional(),
+  select: words.optional(),
+  exclude: words.optional(),
+  selector: word.optional(),
+  profiles: words.optional(),
+  builtinProfiles: z.boolean().optional(),
+  rules: ruleSettingsSchema.optional(),
+  mutes: z.array(muteRequestSchema).optional(),
+  retention: retentionSchema.optional(),
+});
+
+export type ConfigFile = z.infer<typeof configFileSchema>;

@@ -1,0 +1,87 @@
+import path from 'node:path';
+import type { MuteRequest } from '@/lib/api/mutes';
+import { DAY, parseDuration } from '@/lib/model/time';
+import type { ClusterFlags, JudgingFlags } from '@/server/cli/options';
+import type { EngineSettings } from '@/server/engine/settings';
+import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
+import type { Retention } from '@/server/store/store';
+import { UserError } from '@/server/user-error';
+import { configFileSchema } from './config-schema';
+import type { ConfigFile } from './config-schema';
+import { loadProfiles } from './load-profiles';
+import { parseSize } from './size';
+import { parseYamlFile } from './yaml-file';
+
+export interface RetentionFlags {
+  retention?: number;
+  maxSize?: number;
+}
+
+export interface Config {
+  cluster: ClusterOptions;
+  settings: EngineSettings;
+  mutes: MuteRequest[];
+  retention: Retention;
+}
+
+const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
+
+/** A flag or its variable wins over the config file, and the file over the default. */
+export function resolveConfig(flags: JudgingFlags & ClusterFlags & RetentionFlags): Config {
+  const file: ConfigFile = flags.config
+    ? parseYamlFile(flags.config, configFileSchema)
+    : { version: 1 };
+  return {
+    cluster: clusterOptions(flags, file),
+    settings: engineSettings(flags, file),
+    mutes: file.mutes ?? [],
+    retention: retention(flags, file),
+  };
+}
+
+function clusterOptions(flags: ClusterFlags, file: ConfigFile): ClusterOptions {
+  const contexts = flags.context ?? file.clusters?.map(({ context }) => context) ?? [];
+  return {
+    kubeconfig: flags.kubeconfig,
+    contexts,
+    clusterNames: clusterNames(contexts, flags.clusterName ?? [], file),
+    namespaces: flags.namespace ?? file.namespaces ?? [],
+    selection: {
+      select: flags.select ?? file.select ?? [],
+      exclude: flags.exclude ?? file.exclude ?? [],
+    },
+    selector: flags.selector ?? file.selector,
+    logs: flags.logs ?? true,
+  };
+}
+
+function clusterNames(contexts: string[], given: string[], file: ConfigFile): string[] {
+  if (given.length > Math.max(contexts.length, 1)) {
+    throw new UserError('--cluster-name was given more often than --context');
+  }
+  if (contexts.length === 0) return given;
+
+  const inFile = new Map(file.clusters?.map(({ context, name }) => [context, name]));
+  const names = contexts.map((context, index) => given[index] ?? inFile.get(context) ?? context);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) throw new UserError(`two clusters are named ${repeated}`);
+  return names;
+}
+
+function engineSettings(flags: JudgingFlags, file: ConfigFile): EngineSettings {
+  const configFolder = path.dirname(flags.config ?? '.');
+  const fromFile = (file.profiles ?? []).map((profile) => path.resolve(configFolder, profile));
+  const profiles = loadProfiles({
+    paths: [...fromFile, ...(flags.profile ?? [])],
+    builtIn: flags.builtinProfiles !== false && file.builtinProfiles !== false,
+  });
+  return { profiles, rules: file.rules ?? {} };
+}
+
+function retention(flags: RetentionFlags, file: ConfigFile): Retention {
+  const { maxAge = '', maxSize = '' } = file.retention ?? {};
+  return {
+    maxAge: flags.retention ?? parseDuration(maxAge) ?? DEFAULT_RETENTION.maxAge,
+    maxBytes: flags.maxSize ?? parseSize(maxSize) ?? DEFAULT_RETENTION.maxBytes,
+  };
+}

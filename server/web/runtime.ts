@@ -1,0 +1,26 @@
+import type { Session, Source } from '@/lib/api/overview';
+import type { Scope } from '@/server/store/scope';
+import type { StoreEditor, StoreReader } from '@/server/store/store';
+
+/** What the process hands to the pages and routes, which Next.js bundles apart from it. */
+export interface Runtime {
+  store: StoreReader & StoreEditor;
+  session: Omit<Session, 'user'>;
+  /** Empty, or `/sub/path`. */
+  basePath: string;
+  /** The store's sources, with the troubles that could not be written to it. */
+  sources(scope: Scope): Promise<Source[]>;
+  openStream(scope: Scope, after: number | undefined): Promise<ReadableStream<Uint8Array>>;
+  reportError(error: unknown): void;
+}
+
+const shared = globalThis as { crosscheckRuntime?: Runtime };
+
+export function provideRuntime(runtime: Runtime): void {
+  shared.crosscheckRuntime = runtime;
+}
+
+export function currentRuntime(): Runtime {
+  if (shared.crosscheckRuntime) return shared.crosscheckRuntime;
+  throw new Error('These pages are served by `crosscheck` or `npm run dev`, not by `next` alone');
+}
