@@ -1,5 +1,6 @@
 import type { Demand, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
+import type { Selection } from '@/lib/selection';
 
 export const SOURCE_TYPES = ['cluster', 'capture', 'demo'] as const;
 
@@ -13,12 +14,7 @@ export interface SourceIdentity {
   context?: string;
 }
 
-/** Which kinds are resources. A pattern is a group, `plural.group`, or either with `*` in it. */
-export interface Selection {
-  /** Empty for every custom kind. */
-  select: string[];
-  exclude: string[];
-}
+export type { Selection };
 
 export type Observer = (observations: Observation[]) => void;
 
