@@ -1,0 +1,33 @@
+import type { MuteRequest } from '@/lib/api/mutes';
+import type { ObjectKey } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+import type { RuleId } from '@/lib/model/verdict';
+
+/** The fields by which a mute can be narrowed. One that is absent matches everything. */
+export const MUTE_FIELDS = ['cluster', 'group', 'kind', 'namespace', 'name'] as const;
+
+/** A cluster-scoped resource has an empty or a null namespace. */
+interface MutableResource extends Omit<ObjectKey, 'namespace'> {
+  cluster: string;
+  namespace: string | null;
+}
+
+function covers(mute: MuteRequest, resource: MutableResource): boolean {
+  return MUTE_FIELDS.every(
+    (field) => mute[field] === undefined || mute[field] === (resource[field] ?? ''),
+  );
+}
+
+function isInForce({ expires }: MuteRequest, now: Time): boolean {
+  return expires === undefined || Date.parse(expires) > now;
+}
+
+/** The first mute in force that silences this rule on this resource. */
+export function muteFor<M extends MuteRequest>(
+  mutes: readonly M[],
+  resource: MutableResource,
+  rule: RuleId,
+  now: Time,
+): M | undefined {
+  return mutes.find((mute) => mute.rule === rule && covers(mute, resource) && isInForce(mute, now));
+}
