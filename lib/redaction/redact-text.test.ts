@@ -1,0 +1,91 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { redactText } from './redact-text';
+
+const CANARY = 'c4nary-Value9';
+const escaped = (text) => JSON.stringify({ msg: text });
+
+const LEAKS = [
+  `dial amqps://svc:${CANARY}@broker:5671/orders failed`,
+  `redis://:${CANARY}@cache:6379`,
+  `postgres://app:p@${CANARY}@db/app`,
+  `postgres://app:a/${CANARY}@db/app`,
+  `app:${CANARY}@tcp(db:3306)/app`,
+  `host=db password=${CANARY} sslmode=require`,
+  `login failed, password: ${CANARY}`,
+  `password = "two words ${CANARY}"`,
+  `{"user":"a","password":"quote\\"${CANARY}"}`,
+  `{'api_key': '${CANARY}'}`,
+  `{User:app Password:${CANARY} Port:5432}`,
+  `{"name":"DB_PASSWORD","value":"${CANARY}"}`,
+  `run --password=${CANARY} --verbose`,
+  `run --client-secret ${CANARY}`,
+  `AWS_SECRET_ACCESS_KEY=${CANARY}`,
+  `WEBHOOK_SECRET=${CANARY}`,
+  `GET /v1/items?access_token=${CANARY}&page=2`,
+  `Authorization: Bearer ${CANARY}`,
+  `"Authorization":["Basic ${CANARY}"]`,
+  `cannot read secret: password=${CANARY}`,
+  `sent eyJhbGciOiJSUzI1NiJ9.eyJzdWIiOiJhYmMifQ.${CANARY}`,
+  `-----BEGIN RSA PRIVATE KEY-----\n${CANARY}\n-----END RSA PRIVATE KEY-----`,
+  `cannot patch {"data":{"uri":"${CANARY}"},"kind":"Secret"}`,
+  `cannot apply map[data:map[uri:${CANARY}] kind:Secret]`,
+  `apiVersion: v1\nkind: Secret\ndata:\n  a: b\n  uri: ${CANARY}\ntype: Opaque`,
+];
+
+const HARMLESS = [
+  'Secret "orders-uri" not found',
+  'failed to get secret: secrets "orders-uri" not found',
+  'cannot load secret: Secret "orders-uri" not found',
+  'cannot refresh token: connection refused',
+  'cannot refresh token: Unauthorized',
+  'cannot read password: key is missing',
+  'missing key "password": add it to the Secret',
+  'password authentication failed for user "app"',
+  '{"secret":"shop/orders-uri","secretName":"orders-uri"}',
+  '{"passwordSecretRef":{"name":"db","key":"password"}}',
+  'automountServiceAccountToken=false bypass=cache',
+  'pulling oci://registry:5000/app@sha256:0a1b2c',
+  'cloning ssh://git@example.com:22/shop.git',
+  'Bearer authentication is not enabled',
+];
+
+describe('redactText', () => {
+  it.each(LEAKS)('masks %s', (text) => {
+    for (const form of [text, escaped(text)]) {
+      const redacted = redactText(form);
+      expect(redacted).not.toContain(CANARY);
+      expect(redactText(redacted)).toBe(redacted);
+    }
+  });
+
+  it.each(HARMLESS)('leaves %s', (text) => {
+    expect(redactText(text)).toBe(text);
+    expect(redactText(escaped(text))).toBe(escaped(text));
+  });
+
+  it('keeps what surrounds a credential', () => {
+    expect(redactText('dial amqp://svc:pw@broker/a password=x, user=b')).toBe(
+      'dial amqp://svc:[redacted]@broker/a password=[redacted], user=b',
+    );
+  });
+
+  it('masks any password in JSON, however often it was escaped, and keeps the JSON valid', () => {
+    const property = fc.property(fc.string(), fc.nat(2), (noise, depth) => {
+      let text = JSON.stringify({ password: `${CANARY}${noise}`, user: 'app' });
+      for (let level = 0; level < depth; level++) text = JSON.stringify(text);
+      let parsed = JSON.parse(redactText(text));
+      while (typeof parsed === 'string') parsed = JSON.parse(parsed);
+      expect(parsed).toEqual({ password: '[redacted]', user: 'app' });
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+
+  it.each(['password=', 'token: a ', 'secret: ', 'a://b:', 'eyJ-', '\\', ':', 'data:{', 'Bearer '])(
+    'gets through a megabyte of %s',
+    (piece) => {
+      const text = `kind: Secret @ ${piece.repeat(2 ** 20 / piece.length)}`;
+      expect(redactText(text)).toMatch(/^kind: Secret @/);
+    },
+  );
+});
