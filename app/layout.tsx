@@ -1,0 +1,32 @@
+import '@fontsource-variable/inter';
+import '@fontsource-variable/jetbrains-mono';
+import './globals.css';
+import type { Metadata } from 'next';
+import { cookies } from 'next/headers';
+import type { ReactNode } from 'react';
+import { Providers } from '@/components/shell/providers';
+import { readPreferences } from '@/lib/preferences';
+
+// Every response has its own nonce, so no page can be rendered ahead of time.
+export const dynamic = 'force-dynamic';
+
+export const metadata: Metadata = {
+  title: { default: 'Crosscheck', template: '%s · Crosscheck' },
+  description: 'Shows which Kubernetes custom resources are not telling the truth',
+};
+
+export default async function RootLayout(props: { children: ReactNode }): Promise<ReactNode> {
+  const jar = await cookies();
+  const preferences = readPreferences((name) => jar.get(name)?.value);
+  return (
+    <html lang="en" data-theme={preferences.theme}>
+      <body>
+        <Providers preferences={preferences}>
+          <main id="main" className="mx-auto w-full max-w-[100rem] px-3 py-5 sm:px-6">
+            {props.children}
+          </main>
+        </Providers>
+      </body>
+    </html>
+  );
+}

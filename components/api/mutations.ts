@@ -1,0 +1,42 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import type { UseMutationResult } from '@tanstack/react-query';
+import type { Mute, MuteRequest } from '@/lib/api/mutes';
+import type { Source } from '@/lib/api/overview';
+import type { Snapshot, SnapshotRequest } from '@/lib/api/snapshots';
+import { send } from './request';
+
+type Edit<Answer, Input> = UseMutationResult<Answer, Error, Input>;
+
+/** Shows the effect at once, without waiting for the stream to announce it. */
+function useEdit<Answer, Input>(
+  mutationFn: (input: Input) => Promise<Answer>,
+): Edit<Answer, Input> {
+  const client = useQueryClient();
+  return useMutation({ mutationFn, onSuccess: () => void client.invalidateQueries() });
+}
+
+export function useAddMute(): Edit<Mute, MuteRequest> {
+  return useEdit((request) => send('POST', 'mutes', request));
+}
+
+/** Takes the mute's id. */
+export function useRemoveMute(): Edit<unknown, string> {
+  return useEdit((id) => send('DELETE', `mutes/${encodeURIComponent(id)}`));
+}
+
+/** Takes the source's key. */
+export function useRemoveSource(): Edit<unknown, string> {
+  return useEdit((key) => send('DELETE', `sources/${encodeURIComponent(key)}`));
+}
+
+/** Null goes back to the selection that the server was started with. */
+export function useSetSelection(source: string): Edit<unknown, Source['selection']> {
+  const route = `sources/${encodeURIComponent(source)}/selection`;
+  return useEdit((selection) =>
+    selection ? send('PUT', route, selection) : send('DELETE', route),
+  );
+}
+
+export function useCreateSnapshot(): Edit<Snapshot, SnapshotRequest> {
+  return useMutation({ mutationFn: (request) => send<Snapshot>('POST', 'snapshots', request) });
+}

@@ -1,0 +1,62 @@
+import { withQuery } from '@/lib/links';
+import type { QueryValues } from '@/lib/links';
+
+export const BASE_PATH = process.env.NEXT_PUBLIC_BASE_PATH ?? '';
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** Zero where the server did not answer. */
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 404;
+}
+
+export function apiUrl(route: string, query?: QueryValues): string {
+  return withQuery(`${BASE_PATH}/api/v1/${route}`, query);
+}
+
+async function errorFrom(response: Response): Promise<ApiError> {
+  // A proxy in front of the server may answer with anything.
+  const problem = (await response.json().catch(() => null)) as {
+    title?: string;
+    detail?: string;
+  } | null;
+  const message = problem?.detail ?? problem?.title ?? `The server answered ${response.status}.`;
+  return new ApiError(message, response.status);
+}
+
+async function request<Answer>(url: string, init: RequestInit): Promise<Answer> {
+  const response = await fetch(url, init).catch(() => {
+    throw new ApiError('The Crosscheck server cannot be reached.', 0);
+  });
+  if (!response.ok) throw await errorFrom(response);
+  const text = await response.text();
+  return (text === '' ? undefined : JSON.parse(text)) as Answer;
+}
+
+export function get<Answer>(
+  route: string,
+  query?: QueryValues,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  return request(apiUrl(route, query), { signal });
+}
+
+export function send<Answer>(
+  method: 'POST' | 'PUT' | 'DELETE',
+  route: string,
+  body?: unknown,
+): Promise<Answer> {
+  return request(apiUrl(route), {
+    method,
+    // A form on another site cannot set a header, so this one shows that the request is ours.
+    headers: { 'X-Crosscheck': '1', 'Content-Type': 'application/json' },
+    body: body === undefined ? undefined : JSON.stringify(body),
+  });
+}

@@ -1,0 +1,22 @@
+'use client';
+
+import { QueryClientProvider } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { createQueryClient } from '@/components/api/query-client';
+import { PreferencesProvider } from '@/components/ui/preferences';
+import type { Preferences } from '@/lib/preferences';
+
+interface Props {
+  preferences: Preferences;
+  children: ReactNode;
+}
+
+export function Providers({ preferences, children }: Props): ReactNode {
+  const [client] = useState(createQueryClient);
+  return (
+    <QueryClientProvider client={client}>
+      <PreferencesProvider initial={preferences}>{children}</PreferencesProvider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ResourceName } from '@/lib/api/resource';
+import type { ReportedState, RuleId, Severity } from '@/lib/model/verdict';
+
+export const STATE_LABELS: Record<ReportedState, string> = {
+  failed: 'Failed',
+  progressing: 'Progressing',
+  deleting: 'Deleting',
+  unknown: 'Unknown',
+  suspended: 'Suspended',
+  ready: 'Ready',
+};
+
+export const SEVERITY_LABELS: Record<Severity, string> = {
+  critical: 'Critical',
+  warning: 'Warning',
+  info: 'Info',
+};
+
+/** `missing-reference` becomes "Missing reference". */
+export function ruleLabel(rule: RuleId): string {
+  return rule.charAt(0).toUpperCase() + rule.slice(1).replaceAll('-', ' ');
+}
+
+const COUNT_FORMAT = new Intl.NumberFormat('en');
+
+export function formatCount(count: number): string {
+  return COUNT_FORMAT.format(count);
+}
+
+/** "1 resource", "1,200 resources". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** `default/orders`, or the bare name of a cluster-scoped resource. */
+export function qualifiedName({
+  namespace,
+  name,
+}: Pick<ResourceName, 'namespace' | 'name'>): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
