@@ -1,5 +1,5 @@
 // Builds the CLI into dist/ and the web app into .next/.
-import './bundle.mjs';
-import { runBin } from './run.mjs';
+import { runNode } from './run.mjs';
 
-runBin('next/dist/bin/next', ['build']);
+runNode('scripts/bundle.mjs');
+runNode('node_modules/next/dist/bin/next', ['build']);

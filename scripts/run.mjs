@@ -3,14 +3,19 @@ import path from 'node:path';
 
 export const root = path.dirname(import.meta.dirname);
 
-/** Runs a program in the project's folder, and ends this script if it fails. */
-function run(program, args) {
+/** Runs a script with Node in the project's folder, and ends this one if it fails. */
+export function runNode(script, args = []) {
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
-  const { status, error } = spawnSync(program, args, { cwd: root, env, stdio: 'inherit' });
+  // Progress goes to standard error, because `npm pack --json` owns standard output.
+  const options = { cwd: root, env, stdio: ['inherit', process.stderr, 'inherit'] };
+  const { status, error } = spawnSync(process.execPath, [script, ...args], options);
   if (error) throw error;
   if (status !== 0) process.exit(status ?? 1);
 }
 
-export function runBin(script, args) {
-  run(process.execPath, [path.join(root, 'node_modules', script), ...args]);
+/** The npm that runs this script. An outer npm's settings are inherited, so these undo them. */
+export function installDependencies(...args) {
+  const npm = process.env.npm_execpath;
+  if (!npm) throw new Error('Run this through npm, as in `npm start`.');
+  runNode(npm, ['ci', '--global=false', '--include=dev', '--no-audit', '--no-fund', ...args]);
 }

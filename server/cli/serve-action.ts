@@ -1,0 +1,79 @@
+import { startCollector } from '@/server/collector/collector-thread';
+import type { CollectorPlan } from '@/server/collector/messages';
+import { resolveConfig } from '@/server/config/config';
+import type { Config } from '@/server/config/config';
+import { hasKubeconfig } from '@/server/sources/cluster/cluster-sources';
+import { EVERYTHING } from '@/server/store/scope';
+import type { Store } from '@/server/store/store';
+import { UserError } from '@/server/user-error';
+import { Dashboard } from '@/server/web/dashboard';
+import type { Service } from '@/server/web/service';
+import type { ServeFlags } from './serve';
+import { historyLocation, separateLocation } from './serve-location';
+import { openStoreFor, runService } from './serve-process';
+
+const NO_KUBECONFIG =
+  'No kubeconfig was found, so this is the demo. To watch a cluster, set KUBECONFIG or pass --kubeconfig.';
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  if (flags.role !== 'all' && (!flags.databaseUrl || flags.demo)) {
+    throw new UserError(`--role ${flags.role} needs --database-url, and cannot play the demo`);
+  }
+  const config = resolveConfig(flags);
+  await runService(flags, (service) => start(service, flags, config));
+}
+
+/** Whoever names a cluster or a team's database wants an error, not made-up incidents. */
+function hasNothingToWatch(flags: ServeFlags, { cluster }: Config): boolean {
+  const namesSomething = flags.databaseUrl ?? cluster.kubeconfig ?? cluster.contexts[0];
+  return !namesSomething && !hasKubeconfig(cluster);
+}
+
+async function start(service: Service, flags: ServeFlags, config: Config): Promise<void> {
+  const notice = !flags.demo && hasNothingToWatch(flags, config) ? NO_KUBECONFIG : null;
+  const demo = flags.demo === true || notice !== null;
+  const location = demo ? separateLocation(flags.dataDir, 'demo') : historyLocation(flags);
+  const store = await openStoreFor(service, location);
+  if (demo) await forgetSources(store);
+  const plan = { flags, location, demo };
+
+  if (flags.role === 'collector') {
+    service.serveOnlyProbes();
+    const clusters = await collectInto(service, plan);
+    return service.log.info(
+      { url: service.url },
+      `Crosscheck is collecting ${clusters.join(', ')}`,
+    );
+  }
+
+  await store.setConfigMutes(config.mutes);
+  const dashboard = new Dashboard(service, store, { mode: demo ? 'demo' : 'live', notice });
+  const collecting = flags.role === 'all' ? collectInto(service, plan, dashboard) : undefined;
+  const [clusters] = await Promise.all([collecting, dashboard.load()]);
+  if (!clusters) service.isReady = true;
+  if (notice) service.log.warn(notice);
+  const subject = demo ? 'the demo' : (clusters?.join(', ') ?? 'the shared database');
+  service.log.info({ url: service.url }, `Crosscheck is showing ${subject} at ${service.url}`);
+}
+
+/** The demo replays its history at each start, which must not be laid over the last one. */
+async function forgetSources(store: Store): Promise<void> {
+  for (const { key } of await store.sources(EVERYTHING)) await store.removeSource(EVERYTHING, key);
+}
+
+/** Resolves with the clusters' names, once the kubeconfig has proved usable. */
+function collectInto(
+  service: Service,
+  plan: CollectorPlan,
+  dashboard?: Dashboard,
+): Promise<string[]> {
+  return new Promise((started) => {
+    const stop = startCollector(plan, {
+      started,
+      ready: () => (service.isReady = true),
+      trouble: (source, trouble) => dashboard?.health.setTrouble(source, trouble),
+      died: (error) => service.fail(error),
+    });
+    service.onStop(stop);
+  });
+}

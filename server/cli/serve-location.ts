@@ -1,0 +1,18 @@
+import path from 'node:path';
+import envPaths from 'env-paths';
+import { createScratchFolder } from '@/server/scratch-folder';
+import type { StoreLocation } from '@/server/store/store';
+import type { ServeFlags } from './serve';
+
+export function historyLocation({ databaseUrl, dataDir }: ServeFlags): StoreLocation {
+  if (databaseUrl) return { databaseUrl };
+  return { dataDir: dataDir ?? envPaths('crosscheck', { suffix: '' }).data };
+}
+
+/** For what must never mix with real history. */
+export function separateLocation(
+  dataDir: string | undefined,
+  use: 'demo' | 'captures',
+): StoreLocation {
+  return { dataDir: dataDir ? path.join(dataDir, use) : createScratchFolder() };
+}

@@ -1,0 +1,26 @@
+import { createLog } from '@/server/log';
+import { openStore } from '@/server/store/open-store';
+import type { Store, StoreLocation } from '@/server/store/store';
+import { Service } from '@/server/web/service';
+import type { ListenFlags } from './serve-options';
+
+/** Serves until a signal or a failure. */
+export async function runService(
+  flags: ListenFlags,
+  start: (service: Service) => Promise<void>,
+): Promise<void> {
+  const service = new Service(flags, createLog(flags));
+  try {
+    await service.run(() => start(service));
+    service.log.info('stopped');
+  } finally {
+    // Next.js leaves timers behind. By this turn the exit code of a failure has been set.
+    setImmediate(() => process.exit());
+  }
+}
+
+export async function openStoreFor(service: Service, location: StoreLocation): Promise<Store> {
+  const store = await openStore(location);
+  service.onStop(() => store.close());
+  return store;
+}

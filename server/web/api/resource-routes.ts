@@ -1,0 +1,103 @@
+import { inboxSchema } from '@/lib/api/overview';
+import {
+  activityQuerySchema,
+  findingQuerySchema,
+  inboxQuerySchema,
+  objectQuerySchema,
+  resourceQuerySchema,
+  timelineQuerySchema,
+} from '@/lib/api/queries';
+import {
+  activityListSchema,
+  findingListSchema,
+  objectAtSchema,
+  resourceDetailSchema,
+  resourceListSchema,
+  timelineSchema,
+} from '@/lib/api/resource';
+import { displayName } from '@/lib/model/kube';
+import { HttpProblem } from '@/server/web/problem';
+import { route } from './route';
+import type { Route } from './route';
+
+const orEmpty = (segment: string): string => (segment === '-' ? '' : segment);
+
+export const RESOURCE_ROUTES: Route[] = [
+  route({
+    id: 'listResources',
+    method: 'GET',
+    path: '/api/v1/resources',
+    summary: 'Resources that match the filters, worst first',
+    query: resourceQuerySchema,
+    answer: resourceListSchema,
+    handle: ({ store, scope, query }) => store.resources(scope, query),
+  }),
+  route({
+    id: 'getResource',
+    method: 'GET',
+    path: '/api/v1/resources/{id}',
+    summary: 'One resource, with its references and dependants',
+    answer: resourceDetailSchema,
+    handle: ({ store, scope, params }) => store.resource(scope, params.id),
+  }),
+  route({
+    id: 'getTimeline',
+    method: 'GET',
+    path: '/api/v1/resources/{id}/timeline',
+    summary: "A resource's conditions, findings and revisions over time",
+    query: timelineQuerySchema,
+    answer: timelineSchema,
+    handle: ({ store, scope, params, query }) => store.timeline(scope, params.id, query),
+  }),
+  route({
+    id: 'listActivity',
+    method: 'GET',
+    path: '/api/v1/resources/{id}/activity',
+    summary: 'Events and log lines about a resource',
+    query: activityQuerySchema,
+    answer: activityListSchema,
+    handle: ({ store, scope, params, query }) => store.activity(scope, params.id, query),
+  }),
+  route({
+    id: 'getObject',
+    method: 'GET',
+    path: '/api/v1/resources/{id}/object',
+    summary: 'The redacted object, as it was at a time or revision',
+    query: objectQuerySchema,
+    answer: objectAtSchema,
+    handle: ({ store, scope, params, query }) => store.objectAt(scope, params.id, query),
+  }),
+  route({
+    id: 'getInbox',
+    method: 'GET',
+    path: '/api/v1/inbox',
+    summary: 'Open findings and honest failures, grouped by cause and ranked',
+    query: inboxQuerySchema,
+    answer: inboxSchema,
+    handle: ({ store, scope, query }) => store.inbox(scope, query),
+  }),
+  route({
+    id: 'listFindings',
+    method: 'GET',
+    path: '/api/v1/findings',
+    summary: 'Findings that opened or closed in a time range',
+    query: findingQuerySchema,
+    answer: findingListSchema,
+    handle: ({ store, scope, query }) => store.findings(scope, query),
+  }),
+  route({
+    id: 'goToResource',
+    method: 'GET',
+    path: '/c/{cluster}/{group}/{kind}/{namespace}/{name}',
+    summary: 'Redirects to the latest resource of that name; `-` is no group or namespace',
+    status: 307,
+    async handle({ store, scope, basePath, params }) {
+      const { cluster, group, kind, namespace, name } = params;
+      const key = { group: orEmpty(group), kind, namespace: orEmpty(namespace), name };
+      const id = await store.latestNamed(scope, cluster, key);
+      if (!id) throw new HttpProblem(404, `No ${displayName(key)} is known in ${cluster}.`);
+      const headers = { location: `${basePath}/r/${id}`, 'cache-control': 'no-store' };
+      return new Response(null, { status: 307, headers });
+    },
+  }),
+];

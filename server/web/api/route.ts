@@ -1,0 +1,69 @@
+import type { z } from 'zod';
+import { HttpProblem } from '@/server/web/problem';
+import type { Reader } from '@/server/web/reader';
+import { readBody, readQuery } from './request-input';
+
+type ParameterNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParameterNames<Rest>
+  : never;
+
+interface Call<Path, Query, Body> extends Reader {
+  params: Record<ParameterNames<Path>, string>;
+  query: Query;
+  body: Body;
+  headers: Headers;
+}
+
+interface Description<Path extends string, Query, Body, Answer> {
+  /** Unique. Generated clients name their methods after it. */
+  id: string;
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** From the site's root, with parameters in braces. */
+  path: Path;
+  summary: string;
+  query?: z.ZodObject & z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** Of success. Default: 200. */
+  status?: number;
+  /** The schema of a JSON answer, or the media type of any other. */
+  answer?: z.ZodType<Answer> | 'text/event-stream';
+}
+
+interface Definition<Path extends string, Query, Body, Answer> extends Description<
+  Path,
+  Query,
+  Body,
+  Answer
+> {
+  /** Undefined or false: there is no such thing within the reader's scope. True: done. */
+  handle(call: Call<Path, Query, Body>): Promise<NoInfer<Answer> | Response | boolean | undefined>;
+}
+
+export interface Route extends Description<string, unknown, unknown, unknown> {
+  respond(request: Request, params: Record<string, string>, reader: Reader): Promise<Response>;
+}
+
+/** Wraps a handler, so that it gets only valid input and need only return a value. */
+export function route<Path extends string, Query = undefined, Body = undefined, Answer = never>(
+  definition: Definition<Path, Query, Body, Answer>,
+): Route {
+  const { handle, ...description } = definition;
+  return {
+    ...description,
+    async respond(request, params, reader) {
+      const query = definition.query && readQuery<Query>(request, definition.query);
+      const body = definition.body && (await readBody(request, definition.body));
+      const call = { ...reader, params, query, body, headers: request.headers };
+      return toResponse(await handle(call as Call<Path, Query, Body>), definition.status);
+    },
+  };
+}
+
+function toResponse(result: unknown, status = 200): Response {
+  if (result === undefined || result === false) {
+    throw new HttpProblem(404, 'It does not exist, or is past retention.');
+  }
+  if (result instanceof Response) return result;
+  const init = { status, headers: { 'cache-control': 'no-store' } };
+  return result === true ? new Response(null, init) : Response.json(result, init);
+}

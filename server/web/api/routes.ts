@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { sessionSchema } from '@/lib/api/overview';
+import { currentRuntime } from '@/server/web/runtime';
+import { MUTE_ROUTES } from './mute-routes';
+import { describeApi } from './openapi';
+import { RESOURCE_ROUTES } from './resource-routes';
+import { route } from './route';
+import type { Route } from './route';
+import { SNAPSHOT_ROUTES } from './snapshot-routes';
+import { SOURCE_ROUTES } from './source-routes';
+
+const sequenceSchema = z.coerce.number().int().min(0);
+
+/** Without the last two, compression and nginx hold events back. */
+const STREAM_HEADERS = {
+  'content-type': 'text/event-stream',
+  'cache-control': 'no-store, no-transform',
+  'x-accel-buffering': 'no',
+};
+
+export const ROUTES: Route[] = [
+  ...RESOURCE_ROUTES,
+  ...SOURCE_ROUTES,
+  ...MUTE_ROUTES,
+  ...SNAPSHOT_ROUTES,
+  route({
+    id: 'getSession',
+    method: 'GET',
+    path: '/api/v1/session',
+    summary: 'The version, the mode and the user',
+    answer: sessionSchema,
+    handle: async ({ session }) => session,
+  }),
+  route({
+    id: 'streamChanges',
+    method: 'GET',
+    path: '/api/v1/stream',
+    summary: 'Server-sent events that say what changed',
+    query: z.object({
+      after: sequenceSchema.optional().describe('The last id seen. Last-Event-ID wins over it.'),
+    }),
+    answer: 'text/event-stream',
+    async handle({ scope, query, headers }) {
+      const lastEventId = sequenceSchema.safeParse(headers.get('last-event-id') || undefined).data;
+      const stream = await currentRuntime().openStream(scope, lastEventId ?? query.after);
+      return new Response(stream, { headers: STREAM_HEADERS });
+    },
+  }),
+  route({
+    id: 'describeApi',
+    method: 'GET',
+    path: '/api/v1/openapi.json',
+    summary: 'This API, as an OpenAPI document',
+    answer: z.record(z.string(), z.unknown()),
+    handle: async ({ session, baseUrl }) => describeApi(ROUTES, session.version, baseUrl),
+  }),
+];

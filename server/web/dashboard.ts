@@ -1,0 +1,43 @@
+import type { Session } from '@/lib/api/overview';
+import manifest from '@/package.json';
+import type { Store } from '@/server/store/store';
+import { messageOf } from '@/server/user-error';
+import { ChangeStream } from './change-stream';
+import { loadPages } from './load-pages';
+import { provideRuntime } from './runtime';
+import type { Service } from './service';
+import { SourceHealth } from './source-health';
+
+/** The pages and the API, over one store. */
+export class Dashboard {
+  readonly health: SourceHealth;
+
+  constructor(
+    private readonly service: Service,
+    store: Store,
+    { mode, notice }: Pick<Session, 'mode' | 'notice'>,
+  ) {
+    const { basePath, flags, log, reportError } = service;
+    const warn = (error: unknown): void =>
+      log.warn(`the database cannot be read: ${messageOf(error)}`);
+    const stream = new ChangeStream(store, warn);
+    this.health = new SourceHealth(store, () => stream.announce('sources'), warn);
+    service.onStop(() => {
+      this.health.close();
+      stream.close();
+    });
+    provideRuntime({
+      store,
+      session: { version: manifest.version, mode, notice, publicUrl: flags.publicUrl ?? null },
+      basePath,
+      sources: (scope) => this.health.sources(scope),
+      openStream: (scope, after) => stream.open(scope, after),
+      reportError,
+    });
+  }
+
+  async load(): Promise<void> {
+    const { server, basePath, flags } = this.service;
+    this.service.servePages(await loadPages(server, basePath, flags.dev ?? false));
+  }
+}

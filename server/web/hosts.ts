@@ -1,0 +1,38 @@
+import { BlockList, isIP } from 'node:net';
+
+export interface HostPolicy {
+  /** The address that we listen on. */
+  host: string;
+  publicUrl?: string;
+  allowHost?: string[];
+}
+
+const HOST_HEADER = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/;
+
+const loopback = new BlockList();
+loopback.addSubnet('127.0.0.0', 8);
+loopback.addAddress('::1', 'ipv6');
+
+export function isLoopback(host: string): boolean {
+  const family = isIP(host);
+  if (family === 0) return host === 'localhost' || host.endsWith('.localhost');
+  return loopback.check(host, family === 6 ? 'ipv6' : 'ipv4');
+}
+
+function nameIn(hostHeader: string): string | undefined {
+  const [, address, name] = HOST_HEADER.exec(hostHeader.toLowerCase()) ?? [];
+  return address ?? name;
+}
+
+/**
+ * A site that points its own name at our address could otherwise read every answer. It cannot do
+ * that with a bare address, which is how probes reach a pod.
+ */
+export function isOurHost(hostHeader: string, policy: HostPolicy): boolean {
+  const name = nameIn(hostHeader);
+  if (!name) return false;
+  if (isLoopback(name) || (isIP(name) !== 0 && !isLoopback(policy.host))) return true;
+  const publicHost = policy.publicUrl ? [new URL(policy.publicUrl).host] : [];
+  const ours = [policy.host, ...publicHost, ...(policy.allowHost ?? [])];
+  return ours.some((host) => nameIn(host) === name);
+}
