@@ -1,0 +1,47 @@
+version: 1
+name: rabbitmq
+kinds:
+  - match: { group: rabbitmq.com, kinds: [Shovel] }
+    references:
+      fields:
+        - { field: spec.uriSecret.name, kind: Secret, keys: [srcUri, destUri] }
+
+  - match: { group: rabbitmq.com, kinds: [Federation] }
+    references:
+      fields:
+        - { field: spec.uriSecret.name, kind: Secret, keys: [uri] }
+
+  - match:
+      group: rabbitmq.com
+      kinds:
+        - Binding
+        - Exchange
+        - Federation
+        - OperatorPolicy
+        - Permission
+        - Policy
+        - Queue
+        - SchemaReplication
+        - Shovel
+        - SuperStream
+        - TopicPermission
+        - User
+        - Vhost
+    references:
+      fields:
+        - field: spec.rabbitmqClusterReference.connectionSecret.name
+          kind: Secret
+          namespaceField: spec.rabbitmqClusterReference.namespace
+          keys: [uri, username, password]
+    phrases:
+      success: [Successfully declare, SuccessfulDeclare]
+
+  - match: { group: rabbitmq.com, kinds: [User] }
+    references:
+      fields:
+        - { field: status.credentials.name, kind: Secret, role: output }
+
+  - match: { group: rabbitmq.com, kinds: [RabbitmqCluster] }
+    references:
+      fields:
+        - { field: status.binding.name, kind: Secret, role: output }
