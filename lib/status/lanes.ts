@@ -1,0 +1,31 @@
+import type { LaneReading } from '@/lib/model/history';
+import type { Block } from './blocks';
+import { TONE_OF_STATE } from './signal';
+import type { Signal } from './signal';
+
+/** More would bury the resource's own lanes, and cost a span for each member of a large list. */
+const MOST_LANES = 40;
+
+export function toLane(
+  kind: 'condition' | 'state',
+  type: string,
+  status: string,
+  { state, claim: { reason, message, since } }: Signal,
+): LaneReading {
+  return { kind, type, status, tone: TONE_OF_STATE[state], reason, message, since };
+}
+
+export function lanesOf(block: Block, parts: Block[]): LaneReading[] {
+  const lanes: LaneReading[] = [];
+  const labels = new Set<string>();
+  for (const { label, conditions, states } of [block, ...parts]) {
+    if (lanes.length >= MOST_LANES || labels.has(label)) continue;
+    labels.add(label);
+    const prefix = label && `${label}.`;
+    for (const one of conditions.current) {
+      lanes.push(toLane('condition', prefix + one.type, one.status, one));
+    }
+    for (const one of states) lanes.push(toLane('state', prefix + one.key, one.value, one));
+  }
+  return lanes;
+}

@@ -1,0 +1,52 @@
+import type { Tone } from '@/lib/model/history';
+import type { Claim, ReportedState } from '@/lib/model/verdict';
+import type { Contradiction } from './reading';
+import type { Meaning } from './vocabulary';
+
+/** What one field says about the resource. */
+export interface Signal {
+  state: ReportedState;
+  claim: Claim & { field: string };
+  meaning?: Meaning;
+  /** Progressing, with no time by which it should be over. */
+  openEnded?: boolean;
+  contradictions?: Contradiction[];
+}
+
+export const STATE_OF_MEANING: Record<Meaning, ReportedState> = {
+  failed: 'failed',
+  lacking: 'failed',
+  unready: 'progressing',
+  busy: 'progressing',
+  waiting: 'progressing',
+  deleting: 'progressing',
+  paused: 'suspended',
+  off: 'suspended',
+  good: 'ready',
+  done: 'ready',
+};
+
+export const TONE_OF_STATE: Record<ReportedState, Tone> = {
+  failed: 'bad',
+  progressing: 'busy',
+  deleting: 'busy',
+  unknown: 'neutral',
+  suspended: 'neutral',
+  ready: 'good',
+};
+
+const WORST_FIRST: ReportedState[] = ['failed', 'suspended', 'deleting', 'progressing', 'ready'];
+
+/** The first of the worst. Signals that say nothing readable are passed over. */
+export function worstOf<S extends Signal>(signals: S[]): S | undefined {
+  if (signals.length === 0) return undefined;
+  for (const state of WORST_FIRST) {
+    const found = signals.find((signal) => signal.state === state);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function toContradiction({ claim }: Signal): Contradiction {
+  return { field: claim.field, text: claim.text, message: claim.message, since: claim.since };
+}

@@ -1,0 +1,76 @@
+import { childPath, valuesAt } from '@/lib/model/field-path';
+import { asObject, isTrue } from '@/lib/model/json';
+import type { KubeObject } from '@/lib/model/kube';
+import { memoised, splitWords } from '@/lib/model/words';
+import type { KindProfile } from '@/lib/profiles/schema';
+
+export interface Switch {
+  field: string;
+  text: string;
+}
+
+const SPEC_SWITCHES = [
+  'suspend',
+  'suspended',
+  'paused',
+  'pause',
+  'unmanaged',
+  'pauseReconciliation',
+  'reconciliationPaused',
+];
+
+const RECONCILE = '(reconcile|reconciliation|reconciling)';
+const PAUSE = '(pause|paused|suspend|suspended)';
+const STOP = `(${PAUSE}|skip|disable|disabled|stop|block|ignore)`;
+
+/**
+ * Names of annotations and labels, and the values that set them. A bare `reconcile: disabled` is
+ * not among them: it speaks to the tool that applies the object, not to the object's controller.
+ */
+const MARKS: [name: RegExp, value: RegExp][] = [
+  [new RegExp(`^(${PAUSE}|unmanaged)$`), /^(true|yes|on|1|)$/i],
+  [new RegExp(`^(${STOP} ${RECONCILE}|${RECONCILE} ${STOP})$`), /^(true|yes|on|1)$/i],
+  [/^paused replicas$/, /^\d+$/],
+  [new RegExp(`^${RECONCILE} (loop|policy)$`), /^(disabled|skip|off)$/i],
+];
+
+const settingValueOf = memoised((key) => {
+  const name = splitWords(key.slice(key.lastIndexOf('/') + 1)).join(' ');
+  return MARKS.find(([pattern]) => pattern.test(name))?.[1];
+});
+
+function markIn({ metadata }: KubeObject, map: 'annotations' | 'labels'): Switch | undefined {
+  const marks = metadata[map];
+  for (const key in marks) {
+    const value = marks[key] ?? '';
+    if (!settingValueOf(key)?.test(value)) continue;
+    return { field: childPath(`metadata.${map}`, key), text: `${key}: ${value || '""'}` };
+  }
+  return undefined;
+}
+
+function switchInSpec(object: KubeObject): Switch | undefined {
+  const spec = asObject(object.spec);
+  if (!spec) return undefined;
+  const key = SPEC_SWITCHES.find((name) => isTrue(spec[name]));
+  if (key) return { field: `spec.${key}`, text: `${key}: true` };
+  if (spec.managementState !== 'Unmanaged') return undefined;
+  return { field: 'spec.managementState', text: 'managementState: Unmanaged' };
+}
+
+/** The switch by which somebody told the controller to leave the resource alone. */
+export function findSuspension(object: KubeObject, profile: KindProfile): Switch | undefined {
+  const paths = profile.status?.suspend;
+  if (!paths) {
+    return switchInSpec(object) ?? markIn(object, 'annotations') ?? markIn(object, 'labels');
+  }
+  const set = paths.flatMap((path) => valuesAt(object, path)).find(({ value }) => isTrue(value));
+  return set && { field: set.field, text: `${set.field}: true` };
+}
+
+export function isSwitchedOff(object: KubeObject): boolean {
+  const spec = asObject(object.spec);
+  if (!spec) return false;
+  const isOff = spec.enabled === false || spec.enabled === 'false' || isTrue(spec.disabled);
+  return isOff || spec.managementState === 'Removed';
+}
