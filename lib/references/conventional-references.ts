@@ -1,0 +1,122 @@
+import { childPath } from '@/lib/model/field-path';
+import { asObject, isObject, isTrue } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
+import { readFieldName } from './field-name';
+import type { FieldName } from './field-name';
+import { guessKind } from './guess-kind';
+import type { Reference } from './reference';
+import { hintsOf, propertyOf } from './schema-hints';
+import type { Referrer, Site } from './site';
+import { isFalse, toReference } from './to-reference';
+import type { Surroundings } from './to-reference';
+
+const DEEPEST_FIELD = 16;
+
+interface Level extends Surroundings {
+  holder: JsonObject;
+  path: string;
+  schema?: JsonObject;
+  depth: number;
+}
+
+function isDisabled(block: JsonObject): boolean {
+  return isFalse(block.enabled) || isFalse(block.enable) || isTrue(block.disabled);
+}
+
+function isDisabledBeside(parent: JsonObject, key: string): boolean {
+  return isTrue(parent[`${key}Disabled`]) || isFalse(parent[`${key}Enabled`]);
+}
+
+/** Pods made from a template run beside the resource, so what they name is needed there. */
+function isPodTemplate(block: JsonObject): boolean {
+  return Array.isArray((asObject(block.spec) ?? block).containers);
+}
+
+function describesOtherObjects(block: JsonObject, { holds }: FieldName): boolean {
+  if (holds === 'opaque') return true;
+  const isEmbedded = block.kind !== undefined && (block.metadata ?? block.spec) !== undefined;
+  return (holds === 'template' || isEmbedded) && !isPodTemplate(block);
+}
+
+class SpecSearch {
+  readonly found: Reference[] = [];
+
+  constructor(private readonly referrer: Referrer) {}
+
+  search(level: Level): void {
+    const { holder, depth } = level;
+    if (depth > DEEPEST_FIELD || isDisabled(holder)) return;
+    for (const key in holder) {
+      const value = holder[key];
+      if (Array.isArray(value)) value.forEach((item, index) => this.visit(level, key, item, index));
+      else if (value) this.visit(level, key, value);
+    }
+  }
+
+  private visit(level: Level, key: string, value: Json, index?: number): void {
+    if (typeof value === 'string') {
+      // `name` is read with the object that has it.
+      if (key !== 'name') this.consider(level, key, index, value);
+      return;
+    }
+    const fieldName = readFieldName(key);
+    if (!isObject(value) || describesOtherObjects(value, fieldName)) return;
+    if (isDisabled(value) || isDisabledBeside(level.holder, key)) return;
+
+    const wrapped = fieldName.suffix === 'ref' ? asObject(value.from) : undefined;
+    const details = wrapped ?? value;
+    if (typeof details.name === 'string') {
+      this.consider(level, key, index, details.name, details, wrapped ? '.from.name' : '.name');
+    }
+    if (wrapped) return;
+    const schema = propertyOf(level.schema, key);
+    this.search({
+      holder: value,
+      path: fieldAt(level, key, index),
+      schema: index === undefined ? schema : asObject(schema?.items),
+      depth: level.depth + 1,
+      isOutput: fieldName.isOutput,
+      isDoubtful: level.isDoubtful || fieldName.isDoubtful,
+    });
+  }
+
+  private consider(
+    level: Level,
+    key: string,
+    index: number | undefined,
+    name: string,
+    details?: JsonObject,
+    pathToName = '',
+  ): void {
+    const fieldName = readFieldName(key);
+    const { holder: parent, schema: parentSchema } = level;
+    const hints = hintsOf(propertyOf(parentSchema, key));
+    const site: Site = { key, fieldName, hints, name, parent, parentSchema, details };
+    const guess = guessKind(site, this.referrer);
+    if (!guess || isDisabledBeside(parent, key)) return;
+    const reference = toReference(
+      fieldAt(level, key, index) + pathToName,
+      site,
+      guess,
+      this.referrer,
+      {
+        isOutput: level.isOutput || fieldName.isOutput,
+        isDoubtful: level.isDoubtful || fieldName.isDoubtful,
+      },
+    );
+    if (reference) this.found.push(reference);
+  }
+}
+
+function fieldAt({ path }: Level, key: string, index: number | undefined): string {
+  return index === undefined ? childPath(path, key) : `${childPath(path, key)}[${index}]`;
+}
+
+/** The references in a spec that the names of its fields, their shapes and its schema give away. */
+export function conventionalReferences(referrer: Referrer, schema?: JsonObject): Reference[] {
+  const holder = asObject(referrer.object.spec);
+  if (!holder || referrer.kind.endsWith('Template')) return [];
+  const search = new SpecSearch(referrer);
+  search.search({ holder, path: 'spec', schema, depth: 0, isOutput: false, isDoubtful: false });
+  return search.found;
+}

@@ -1,0 +1,42 @@
+import { valueAt, valuesAt } from '@/lib/model/field-path';
+import type { FieldValue } from '@/lib/model/field-path';
+import { asText, isTrue } from '@/lib/model/json';
+import type { KindProfile } from '@/lib/profiles/schema';
+import type { Reference } from './reference';
+import { kindsNamed } from './related-kinds';
+import type { Referrer } from './site';
+
+type Declared = NonNullable<NonNullable<KindProfile['references']>['fields']>[number];
+
+function indexesIn(field: string): string {
+  return field.match(/\[\d+\]/g)?.join('') ?? '';
+}
+
+/** Within a list, the namespace that belongs to a name is the one in the same item. */
+function namespaceFor(field: string, declared: Declared, { object, namespace }: Referrer): string {
+  if (!declared.namespaceField) return namespace;
+  const stated = valuesAt(object, declared.namespaceField).find((candidate) =>
+    indexesIn(field).startsWith(indexesIn(candidate.field)),
+  );
+  return asText(stated?.value) ?? namespace;
+}
+
+function namesOf(declared: Declared, { object }: Referrer): FieldValue[] {
+  const written = valuesAt(object, declared.field).filter(({ value }) => value !== '');
+  if (written.length > 0 || declared.default === undefined) return written;
+  const value = declared.default.replaceAll('{name}', () => object.metadata.name);
+  return [{ field: declared.field, value }];
+}
+
+export function profiledReferences(declared: Declared, referrer: Referrer): Reference[] {
+  if (declared.unless && isTrue(valueAt(referrer.object, declared.unless))) return [];
+  const { group, kind, role, keys = [], optional = false } = declared;
+  return namesOf(declared, referrer).flatMap(({ field, value }) => {
+    const name = asText(value);
+    if (!name) return [];
+    const known = kindsNamed(referrer.kinds, kind).find((one) => one.group === group);
+    const namespace = known?.namespaced === false ? '' : namespaceFor(field, declared, referrer);
+    const certain = known !== undefined && (!known.namespaced || namespace !== '');
+    return { field, target: { group, kind, namespace, name }, role, optional, keys, certain };
+  });
+}

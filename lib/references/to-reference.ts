@@ -1,0 +1,96 @@
+import { asObject, asText, isTrue, objectsIn } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
+import type { Reference } from './reference';
+import type { Guess, Referrer, Site } from './site';
+
+/** What the fields around a site say about it. */
+export interface Surroundings {
+  isOutput: boolean;
+  isDoubtful: boolean;
+}
+
+/** It also rules out wildcards, URLs, ARNs, paths and templates. */
+const OBJECT_NAME = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
+
+export function isFalse(value: Json | undefined): boolean {
+  return value === false || value === 'false';
+}
+
+function isOptional(holder: JsonObject): boolean {
+  const isLenient = asObject(holder.policy)?.resolution === 'Optional';
+  return isTrue(holder.optional) || isFalse(holder.required) || isLenient;
+}
+
+function keysIn({ details, parent, key }: Site): string[] {
+  // Beside `secretName`, a key is in that Secret. Beside `fooSecretName`, it may be anything.
+  const holder = details ?? (key === 'secretName' || key === 'configMapName' ? parent : {});
+  const named = Object.keys(holder).filter(
+    (one) => one === 'key' || (details && one.endsWith('Key')),
+  );
+  const keys = [
+    ...named.map((one) => holder[one]),
+    ...objectsIn(holder.items).map((item) => item.key),
+  ];
+  return keys.filter((one): one is string => typeof one === 'string' && /^[\w.-]+$/.test(one));
+}
+
+interface Place {
+  namespace: string;
+  certain: boolean;
+}
+
+function placeOf({ details, parent, key }: Site, guess: Guess, referrer: Referrer): Place {
+  if (!guess.namespaced) return { namespace: '', certain: true };
+  const sibling = parent[`${key.replace(/(Name|Ref)$/, '')}Namespace`];
+  const stated = asText(details?.namespace) ?? asText(sibling);
+  if (stated) return { namespace: stated, certain: OBJECT_NAME.test(stated) };
+  const nearby = asText(parent.namespace);
+  if (nearby && nearby !== referrer.namespace) return { namespace: nearby, certain: false };
+  // A cluster-scoped resource looks in a namespace that only its controller knows.
+  return { namespace: referrer.namespace, certain: referrer.namespace !== '' };
+}
+
+function isOutput(site: Site, guess: Guess, around: Surroundings): boolean {
+  const { details, parent, key, hints } = site;
+  if (guess.output || hints.isOutput) return true;
+  if (isTrue(details?.generate) || isTrue(details?.create)) return true;
+  // What an issuer is asked for ends up in the Secret.
+  if (key === 'secretName' && parent.issuerRef !== undefined) return true;
+  // An output that gives a key is a sink's credential, as in a log pipeline.
+  return around.isOutput && guess.group === '' && details?.key === undefined;
+}
+
+function isInAnotherCluster({ details, key, parent }: Site): boolean {
+  if (details?.cluster !== undefined || details?.clusterName !== undefined) return true;
+  return key === 'serviceAccountName' && parent.kubeConfig !== undefined;
+}
+
+export function toReference(
+  field: string,
+  site: Site,
+  guess: Guess,
+  referrer: Referrer,
+  around: Surroundings,
+): Reference | undefined {
+  const { name, hints, details, parent } = site;
+  if (!OBJECT_NAME.test(name)) return undefined;
+  const { group, kind } = guess;
+  const { namespace, certain } = placeOf(site, guess, referrer);
+  const isSelf = name === referrer.object.metadata.name && kind === referrer.kind;
+  if (isSelf && group === referrer.group && namespace === referrer.namespace) return undefined;
+
+  const role = isOutput(site, guess, around) ? 'output' : 'input';
+  const hasKeys = role === 'input' && group === '' && (kind === 'Secret' || kind === 'ConfigMap');
+  const isDoubtful = around.isDoubtful || hints.isDoubtful || isInAnotherCluster(site);
+  return {
+    field,
+    target: { group, kind, namespace, name },
+    role,
+    optional:
+      Boolean(guess.optional ?? hints.isOptional) ||
+      isOptional(details ?? parent) ||
+      isOptional(parent),
+    keys: hasKeys ? keysIn(site) : [],
+    certain: guess.certain && certain && !isDoubtful,
+  };
+}
