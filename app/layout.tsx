@@ -5,6 +5,7 @@ import type { Metadata } from 'next';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Providers } from '@/components/shell/providers';
+import { Shell } from '@/components/shell/shell';
 import { readPreferences } from '@/lib/preferences';
 
 // Every response has its own nonce, so no page can be rendered ahead of time.
@@ -22,9 +23,7 @@ export default async function RootLayout(props: { children: ReactNode }): Promis
     <html lang="en" data-theme={preferences.theme}>
       <body>
         <Providers preferences={preferences}>
-          <main id="main" className="mx-auto w-full max-w-[100rem] px-3 py-5 sm:px-6">
-            {props.children}
-          </main>
+          <Shell>{props.children}</Shell>
         </Providers>
       </body>
     </html>

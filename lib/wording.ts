@@ -39,3 +39,12 @@ export function qualifiedName({
 }: Pick<ResourceName, 'namespace' | 'name'>): string {
   return namespace ? `${namespace}/${name}` : name;
 }
+
+const MOST_LISTED = 3;
+
+/** "a and b", "a, b, c and 4 more". */
+export function listed(names: string[]): string {
+  const rest = names.length - MOST_LISTED;
+  const parts = rest > 1 ? [...names.slice(0, MOST_LISTED), `${formatCount(rest)} more`] : names;
+  return new Intl.ListFormat('en-GB').format(parts);
+}

@@ -1,5 +1,5 @@
 import { QueryClient } from '@tanstack/react-query';
-import { MINUTE } from '@/lib/model/time';
+import { SECOND } from '@/lib/model/time';
 import { ApiError } from './request';
 
 function isWorthRetrying(failures: number, error: Error): boolean {
@@ -13,7 +13,7 @@ export function createQueryClient(): QueryClient {
       // The stream says when an answer is out of date. A server on loopback needs no network.
       queries: {
         staleTime: Infinity,
-        gcTime: MINUTE,
+        refetchInterval: ({ state }) => (state.error && state.data ? 5 * SECOND : false),
         retry: isWorthRetrying,
         networkMode: 'always',
       },

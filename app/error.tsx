@@ -1,0 +1,21 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { PageHeader } from '@/components/ui/page-header';
+import { Panel } from '@/components/ui/panel';
+import { ErrorState } from '@/components/ui/states';
+
+export default function ErrorPage({ error }: { error: Error }): ReactNode {
+  return (
+    <>
+      <PageHeader title="Something went wrong" />
+      <Panel>
+        <ErrorState
+          title="This page could not be shown"
+          error={error}
+          onRetry={() => location.reload()}
+        />
+      </Panel>
+    </>
+  );
+}

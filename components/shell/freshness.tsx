@@ -1,0 +1,30 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useSources } from '@/components/api/queries';
+import type { Connection } from '@/components/api/stream/live-updates';
+import { buttonClass } from '@/components/ui/button';
+import { SOLID } from '@/components/ui/tones';
+import type { Colour } from '@/components/ui/tones';
+import type { Source } from '@/lib/api/overview';
+import { COVERAGE_PATH } from '@/lib/links';
+
+function summarise(connection: Connection, sources: Source[] | undefined): [string, Colour] {
+  if (connection.state === 'lost') return ['Disconnected', 'bad'];
+  if (connection.state === 'connecting' || !sources?.length) return ['Connecting', 'neutral'];
+  if (sources.some(({ state }) => state === 'stale')) return ['Stale', 'warn'];
+  if (sources.some(({ ready }) => !ready)) return ['Reading', 'busy'];
+  if (sources.every(({ state }) => state === 'capture')) return ['Capture', 'neutral'];
+  return ['Live', 'good'];
+}
+
+/** In one word, how far the page can be trusted to be current. */
+export function Freshness({ connection }: { connection: Connection }): ReactNode {
+  const [word, colour] = summarise(connection, useSources().data);
+  return (
+    <Link href={COVERAGE_PATH} className={buttonClass({ variant: 'ghost' })}>
+      <span aria-hidden className={clsx('size-2 rounded-full', SOLID[colour])} />
+      {word}
+    </Link>
+  );
+}

@@ -1,0 +1,161 @@
+import { Archive, CloudOff, FlaskConical, Hourglass, TriangleAlert, Unplug } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useSession, useSources } from '@/components/api/queries';
+import type { Connection } from '@/components/api/stream/live-updates';
+import { useRefreshFailure } from '@/components/api/use-refresh-failure';
+import { Timestamp } from '@/components/ui/time';
+import type { Source } from '@/lib/api/overview';
+import { COVERAGE_PATH } from '@/lib/links';
+import { counted, listed } from '@/lib/wording';
+import { Notice } from './notice';
+
+/** Beyond this, the notices would push the page off the screen. */
+const MOST_STALE_NOTICES = 3;
+
+function namesOf(sources: Source[]): string {
+  return listed(sources.map(({ cluster }) => cluster));
+}
+
+/** The lines of several sources as one list, each with its cluster's name where that is needed. */
+function linesOf(sources: Source[], field: 'warnings' | 'unread'): string[] {
+  return sources.flatMap((source) =>
+    source[field].map((line) => (sources.length > 1 ? `${source.cluster}: ${line}` : line)),
+  );
+}
+
+function warningsOf(sources: Source[]): { label: string; items: string[] } {
+  const items = linesOf(sources, 'warnings');
+  return { label: counted(items.length, 'warning'), items };
+}
+
+function ConnectionNotice({ connection }: { connection: Connection }): ReactNode {
+  const failure = useRefreshFailure();
+  if (connection.state === 'lost') {
+    return (
+      <Notice
+        colour="bad"
+        icon={Unplug}
+        title={
+          <>
+            No connection to Crosscheck since <Timestamp at={connection.since} />.
+          </>
+        }
+      >
+        This page is not being updated. Trying again…
+      </Notice>
+    );
+  }
+  if (!failure) return null;
+  return (
+    <Notice
+      colour="bad"
+      icon={Unplug}
+      title={
+        <>
+          Part of this page has not been updated since <Timestamp at={failure.dataUpdatedAt} />.
+        </>
+      }
+    >
+      {failure.error?.message}
+    </Notice>
+  );
+}
+
+/** Stays in view as the page scrolls. */
+export function UrgentNotices({ connection }: { connection: Connection }): ReactNode {
+  return (
+    <section aria-label="Connection" aria-live="assertive" className="sticky top-0 z-30">
+      <ConnectionNotice connection={connection} />
+    </section>
+  );
+}
+
+function StaleNotices({ sources }: { sources: Source[] }): ReactNode {
+  const others = sources.slice(MOST_STALE_NOTICES);
+  return (
+    <>
+      {sources.slice(0, MOST_STALE_NOTICES).map(({ key, cluster, since, why }) => (
+        <Notice
+          key={key}
+          colour="warn"
+          icon={CloudOff}
+          title={
+            <>
+              {cluster} has been stale since <Timestamp at={since} />.
+            </>
+          }
+        >
+          What is shown of it may be out of date{why ? `: ${why}` : '.'}{' '}
+          <Link href={COVERAGE_PATH} className="link">
+            See coverage
+          </Link>
+        </Notice>
+      ))}
+      {others.length > 0 && (
+        <Notice colour="warn" icon={CloudOff} title={`Also stale: ${namesOf(others)}.`} />
+      )}
+    </>
+  );
+}
+
+function ReadingNotice({ sources }: { sources: Source[] }): ReactNode {
+  if (sources.length === 0) return null;
+  const items = linesOf(sources, 'unread');
+  return (
+    <Notice
+      colour="busy"
+      icon={Hourglass}
+      title={`Still reading ${namesOf(sources)}.`}
+      more={{ label: `${items.length} unread`, items }}
+    >
+      More may be found. {sources.find(({ why }) => why)?.why}
+    </Notice>
+  );
+}
+
+function CaptureNotices({ sources }: { sources: Source[] }): ReactNode {
+  const moments = [...new Set(sources.map(({ now }) => now))];
+  return moments.map((moment) => {
+    const taken = sources.filter(({ now }) => now === moment);
+    return (
+      <Notice
+        key={moment}
+        colour="neutral"
+        icon={Archive}
+        title="Capture."
+        more={warningsOf(taken)}
+      >
+        This shows {namesOf(taken)} as of <Timestamp at={moment} />, and does not change.
+      </Notice>
+    );
+  });
+}
+
+/** Says what the page is showing, whenever that is anything but a whole and current cluster. */
+export function Notices(): ReactNode {
+  const session = useSession().data;
+  const sources = useSources().data ?? [];
+  const clusters = sources.filter(({ state }) => state !== 'capture');
+  const warned = clusters.filter(({ warnings }) => warnings.length > 0);
+  return (
+    <section aria-label="About this data" aria-live="polite">
+      <StaleNotices sources={sources.filter(({ state }) => state === 'stale')} />
+      {session?.mode === 'demo' && (
+        <Notice colour="neutral" icon={FlaskConical} title="Demo.">
+          These clusters are simulated. {session.notice}
+        </Notice>
+      )}
+      <CaptureNotices sources={sources.filter(({ state }) => state === 'capture')} />
+      <ReadingNotice sources={sources.filter(({ ready, state }) => !ready && state !== 'stale')} />
+      {warned.length > 0 && (
+        <Notice
+          colour="warn"
+          icon={TriangleAlert}
+          title={`Reading ${namesOf(warned)} raised warnings.`}
+          more={warningsOf(warned)}
+        />
+      )}
+    </section>
+  );
+}
