@@ -1,0 +1,100 @@
+import type { ObjectKey } from '@/lib/model/kube';
+import type { Search } from './by-keys';
+import { isExactly, isKindWord, squashed, standsFor } from './kind-words';
+import type { Kinds } from './kind-words';
+import { mentionsIn, namespaceIn } from './mentions';
+import type { Mention } from './mentions';
+import { isOtherController, isOwnController, oneOf } from './namesakes';
+import type { Named } from './namesakes';
+
+/** Words that follow a kind in ordinary sentences, and that resources are often called too. */
+const COMMON_WORDS = new Set(
+  (
+    'default main cluster events event config configuration instance status spec resource resources ' +
+    'object controller operator version name type state ready update backup restore metrics ' +
+    'service server node nodes pod pods secret secrets api system global local primary replica ' +
+    'test data storage network ingress monitoring logs user users admin worker workers master ' +
+    'health policy template image source target certificate credentials all new for is in to a'
+  ).split(' '),
+);
+
+/** A name that is unlikely to be anything else. */
+const DISTINCTIVE = /^(?=.{6})(?=.*[a-z]).*[-\d]/;
+const PLACE_WORDS = new Set(['in', 'from', 'into']);
+const FILLER_WORDS = new Set(['resource', 'object', 'named', 'name', 'cr']);
+
+type KindSign = 'exact' | 'near' | 'other' | 'none';
+
+/** The longest run of words that is a kind decides: "object store user" before "user". */
+function kindSign(words: string[], kind: string, kinds: Kinds): KindSign {
+  const end = FILLER_WORDS.has(words.at(-1) ?? '') ? -1 : undefined;
+  const phrase = words.slice(0, end);
+  for (let start = 0; start < phrase.length; start++) {
+    const word = phrase.slice(start).join('');
+    if (isExactly(word, kind)) return 'exact';
+    if (standsFor(word, kind, kinds)) return 'near';
+    if (isKindWord(word, kinds)) return 'other';
+  }
+  return 'none';
+}
+
+/** "reconciling ceph cluster in namespace X" names the one that is called after its namespace. */
+function isNamedByItsNamespace({ before }: Mention, key: ObjectKey, kinds: Kinds): boolean {
+  if (key.name !== key.namespace || before.slice(-2).join(' ') !== 'in namespace') return false;
+  return kindSign(before.slice(0, -2), key.kind, kinds) === 'exact';
+}
+
+function fits(
+  mention: Mention,
+  key: ObjectKey,
+  { record, keys, directory }: Search<Named>,
+): boolean {
+  if (isNamedByItsNamespace(mention, key, directory)) return true;
+  const hasNamespace = mention.qualifiers.at(-1) === key.namespace;
+  const kindPath = mention.qualifiers.slice(0, hasNamespace ? -1 : undefined);
+  const words = kindPath.map((part) => squashed(part.split('.')[0] ?? '')).slice(-1);
+  const sign = kindSign(words.length > 0 ? words : mention.before, key.kind, directory);
+  if (sign === 'other' || (sign === 'none' && words.length > 0)) return false;
+
+  const labelled = sign !== 'none' || standsFor(mention.after, key.kind, directory);
+  if (!labelled && isKindWord(mention.after, directory)) return false;
+  if (!labelled && isOtherController(record, key.kind, directory)) return false;
+  if (hasNamespace) return true;
+  const namespace = namespaceIn(record.message) ?? keys.namespace;
+  if (namespace && key.namespace !== '' && key.namespace !== namespace) return false;
+
+  const isMarked = mention.quoted || words.length > 0;
+  if (COMMON_WORDS.has(key.name)) return labelled && (isMarked || isLabelledAsCode(mention, key));
+  if (labelled) return true;
+  // With no word for its kind, a name that is also a namespace's or the program's proves nothing.
+  if (key.name === key.namespace || key.name === record.logger) return false;
+  return DISTINCTIVE.test(key.name) || (isMarked && isOwnController(record, key.kind, directory));
+}
+
+/** "Kafka main should be updated", but not "Kafka cluster is rolling". */
+function isLabelledAsCode({ label }: Mention, { kind, name }: ObjectKey): boolean {
+  return label === kind && (name === 'main' || name === 'default');
+}
+
+function subjectIn<Subject extends Named>(
+  text: string,
+  search: Search<Subject>,
+): Subject | undefined {
+  const { record, directory } = search;
+  const found: { subject: Subject; isPlace: boolean }[] = [];
+  for (const mention of mentionsIn(text, (word) => directory.named(word).length > 0)) {
+    const namesakes = directory.named(mention.name).filter(({ key }) => fits(mention, key, search));
+    const subject = oneOf(namesakes, record, directory);
+    const isPlace = mention.before.slice(-2).some((word) => PLACE_WORDS.has(word));
+    if (subject) found.push({ subject, isPlace });
+  }
+  // In "created namespace [a] in [b] pool", b is only where it happened.
+  const actedOn = found.filter(({ isPlace }) => !isPlace);
+  const own = actedOn.find(({ subject }) => isOwnController(record, subject.key.kind, directory));
+  return (own ?? actedOn[0] ?? found[0])?.subject;
+}
+
+export function subjectByText<Subject extends Named>(search: Search<Subject>): Subject | undefined {
+  const { message, error } = search.record;
+  return subjectIn(message, search) ?? (error === undefined ? undefined : subjectIn(error, search));
+}

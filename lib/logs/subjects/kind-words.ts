@@ -1,0 +1,61 @@
+import { asText } from '@/lib/model/json';
+import type { LogRecord } from '../record';
+import { remembering } from '../remembering';
+
+export interface Kinds {
+  isKind(kind: string): boolean;
+}
+
+/** What operators make for a resource and name after it. A capture may hold none of them. */
+const CHILD_KINDS = new Set(
+  (
+    'secret configmap service deployment statefulset sts daemonset pod job cronjob node namespace ' +
+    'serviceaccount role rolebinding ingress pvc persistentvolumeclaim lease endpoints container'
+  ).split(' '),
+);
+
+/** Operators call their own resource by these, whatever other kinds the cluster has. */
+const NICKNAMES = new Set(['cluster', 'instance', 'resource', 'object', 'replicaset']);
+const SHORTEST_ABBREVIATION = 3;
+
+/** `backup-storage-location`, `BackupStorageLocation` and `backup_storage_location` are one word. */
+export const squashed = remembering((text) => text.toLowerCase().replace(/[^a-z0-9]/g, ''));
+
+function singulars(word: string): string[] {
+  if (!word.endsWith('s')) return [word];
+  return [word, word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`];
+}
+
+export function isKindWord(word: string, kinds: Kinds): boolean {
+  if (word === '' || NICKNAMES.has(word)) return false;
+  return singulars(word).some((form) => CHILD_KINDS.has(form) || kinds.isKind(form));
+}
+
+export function isExactly(word: string, kind: string): boolean {
+  const full = squashed(kind);
+  return word === full || (word.endsWith('s') && singulars(word).includes(full));
+}
+
+/** Whether a squashed word is the kind, or the end of it: `pool` for NamespacePool. */
+export function standsFor(word: string, kind: string, kinds: Kinds): boolean {
+  if (isExactly(word, kind)) return true;
+  const isEnding = word.length >= SHORTEST_ABBREVIATION && squashed(kind).endsWith(word);
+  return isEnding && !isKindWord(word, kinds);
+}
+
+const ROLE = /controllers?|reconcilers?|operator|^managed/g;
+const NAMES_A_CONTROLLER = /controller|reconciler/i;
+
+const wordsOfController = remembering((name) =>
+  name
+    .split(/[./:, =]+/)
+    .map((part) => squashed(part).replace(ROLE, ''))
+    .filter((word) => word !== ''),
+);
+
+/** The words in the name of the controller that wrote a record. The last may be its kind. */
+export function controllerWords({ fields, logger }: LogRecord): string[] {
+  const controller = asText(fields.controller);
+  if (controller) return wordsOfController(controller);
+  return logger && NAMES_A_CONTROLLER.test(logger) ? wordsOfController(logger) : [];
+}

@@ -1,0 +1,106 @@
+import { asText, isObject } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
+import { remembering } from '../remembering';
+import { squashed } from './kind-words';
+
+/** A name in a record's fields, with whatever came with it. */
+export interface Naming {
+  name: string;
+  namespace?: string;
+  kind?: string;
+  group?: string;
+  uid?: string;
+}
+
+/** What a record's fields say about its subject, whichever convention they follow. */
+export interface SubjectKeys {
+  /** The kind being reconciled. */
+  controllerKind?: string;
+  /** The kind that goes with `name`, which may be a child's. */
+  kind?: string;
+  group?: string;
+  namespace?: string;
+  uid?: string;
+  /** Under keys that always name the subject, such as `request`. */
+  subjects: Naming[];
+  /** Under any other key, which may be a kind. */
+  others: { word: string; value: Json }[];
+}
+
+type Role = 'controllerKind' | 'kind' | 'group' | 'namespace' | 'uid' | 'subject' | 'name' | 'none';
+
+const OWNER = '(?:request|req|resource|object|obj|cr|res|instance)';
+const ROLES: [Role, RegExp][] = [
+  ['controllerKind', /^(?:controller|reconciler|resource|\w+dev)kind$|^gvk$/],
+  ['kind', /^(?:object|cr)?kind$/],
+  ['group', /^(?:controller|reconciler)group$/],
+  ['namespace', new RegExp(`^${OWNER}?(?:namespace|ns)(?:name)?$`)],
+  ['uid', new RegExp(`^${OWNER}?uid$`)],
+  ['name', new RegExp(`^${OWNER}?name$`)],
+  [
+    'subject',
+    new RegExp(`^(?:${OWNER}(?:key|ref)?|(?:\\w+dev|queue|work)?key|namespacedname|item)$`),
+  ],
+  [
+    'none',
+    /^(?:level|severity|ts|time|timestamp|msg|message|logger|caller|err|error|stacktrace|controller|component|reconcileid|source|logsource|file|path|image|version|apiversion|type|reason|related\w*)$/,
+  ],
+];
+
+const meaningOfKey = remembering((key): Role | { word: string } => {
+  const word = squashed(key);
+  const role = ROLES.find(([, pattern]) => pattern.test(word))?.[0];
+  return role ?? { word: word.replace(/(?<=.)(?:name|key)$/, '') };
+});
+
+/** `Kind.v1.group/name.namespace`, as kube-rs writes it. */
+const RUST_REFERENCE = /^([A-Z]\w*)\.v\w+\.?([\w.-]*)\/([a-z0-9.-]+?)(?:\.([a-z0-9-]+))?$/;
+/** `name`, `namespace/name`, `Kind/namespace/name`, or `{namespace name}` from Go's `%v`. */
+const PATH = /^\{?(?:([A-Z]\w*)\/)?(?:([a-z0-9-]*)(?:\/| (?=\S+\}$)))?([a-z0-9][a-z0-9.:-]*)\}?$/;
+const MAX_PATH_LENGTH = 400;
+
+export function namingIn(value: Json | undefined): Naming | undefined {
+  if (isObject(value)) {
+    const name = asText(value.name ?? value.Name);
+    if (!name) return undefined;
+    const namespace = asText(value.namespace ?? value.Namespace);
+    return { name, namespace, kind: asText(value.kind), uid: asText(value.uid) };
+  }
+  if (typeof value !== 'string' || value.length > MAX_PATH_LENGTH) return undefined;
+  const path = PATH.exec(value);
+  if (path) return { kind: path[1], namespace: path[2], name: path[3] ?? '' };
+  const [, kind, group, name, namespace] = RUST_REFERENCE.exec(value) ?? [];
+  return name ? { kind, group, name, namespace } : undefined;
+}
+
+const GROUP_VERSION_KIND = /^(?:managed\/)?([\w.-]+)\/\w+, kind=(\w+)$/i;
+
+/** Reads `Kind`, `group.Kind` and `group/v1, Kind=Kind`. */
+function readControllerKind(text: string, keys: SubjectKeys): void {
+  const typed = text.includes('=') ? GROUP_VERSION_KIND.exec(text) : null;
+  keys.controllerKind ??= typed?.[2] ?? text.slice(text.lastIndexOf('.') + 1);
+  keys.group ??= typed?.[1];
+}
+
+export function subjectKeysIn(fields: JsonObject): SubjectKeys {
+  const keys: SubjectKeys = { subjects: [], others: [] };
+  for (const key in fields) {
+    const role = meaningOfKey(key);
+    const value = fields[key];
+    if (role === 'none' || !value) continue;
+    if (typeof role === 'object') keys.others.push({ word: role.word, value });
+    else if (role === 'name' || role === 'subject') {
+      const naming = namingIn(value);
+      // A whole key is surer than a bare name.
+      if (naming?.namespace === undefined) keys.subjects.push(...(naming ? [naming] : []));
+      else keys.subjects.unshift(naming);
+    } else if (typeof value !== 'string') continue;
+    else if (role === 'controllerKind') readControllerKind(value, keys);
+    else keys[role] ??= value;
+  }
+  const { controller } = fields;
+  if (typeof controller === 'string' && controller.includes('kind=')) {
+    readControllerKind(controller, keys);
+  }
+  return keys;
+}
