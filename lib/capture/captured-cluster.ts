@@ -1,0 +1,162 @@
+import { guessPlural } from '@/lib/model/kind';
+import { keyOf } from '@/lib/model/kube';
+import type { GroupKind, KubeObject } from '@/lib/model/kube';
+import { matchesLabels } from '@/lib/label-selector';
+import type { LabelRequirement } from '@/lib/label-selector';
+import type { Observation } from '@/lib/model/observation';
+import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { selects } from '@/lib/selection';
+import type { Selection } from '@/lib/selection';
+import { placeRows } from './aged-events';
+import type { AgedEvent } from './aged-events';
+import { historiesOf } from './histories';
+import type { Life } from './histories';
+import { KnownKinds } from './known-kinds';
+import { isTrimmed, listedNamespaceOf } from './layout';
+import type { ListPiece, ObjectPiece, Piece, RefusalPiece } from './piece';
+import { isSupporting } from './supporting-kinds';
+
+export interface FilePieces {
+  path: string;
+  pieces: Piece[];
+}
+
+/** Which objects are resources. The rest are still evidence. */
+export interface CaptureFilter {
+  selection: Selection;
+  /** Empty for all. */
+  namespaces: string[];
+  labels: LabelRequirement[];
+}
+
+/** What the files of one cluster say, put together and turned into observations. */
+export class CapturedCluster {
+  readonly latest: KubeObject[];
+  readonly agedEvents: AgedEvent[];
+  /** The files with an object whose kind nothing tells. */
+  readonly kindless: { path: string; name: string }[] = [];
+  private readonly kinds = new KnownKinds();
+  private readonly histories: Life[][];
+
+  constructor(
+    private readonly files: FilePieces[],
+    private readonly filter: CaptureFilter,
+  ) {
+    const pieces = files.flatMap((file) => file.pieces);
+    const objects = pieces.filter((piece) => piece.type === 'object');
+    for (const { object } of objects) this.kinds.learn(object);
+    this.histories = historiesOf(objects.concat(this.completed()));
+    this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
+    this.agedEvents = placeRows(
+      pieces.filter((piece) => piece.type === 'event-row'),
+      this.latest,
+    );
+  }
+
+  /** CRDs come first and Events last, so that each finds what it speaks of. */
+  *objects(at: () => Time): Generator<Observation> {
+    const rank = (lives: Life[]): number => {
+      const kind = lives[0]?.latest.kind;
+      return Number(kind === 'Event') - Number(kind === 'CustomResourceDefinition');
+    };
+    for (const lives of this.histories.toSorted((a, b) => rank(a) - rank(b))) {
+      for (const [index, { revisions, latest, deleted }] of lives.entries()) {
+        const supporting = !this.isResource(latest);
+        for (const object of revisions) yield { type: 'object', object, supporting };
+
+        const successor = lives[index + 1]?.latest.metadata;
+        if (!deleted && !successor) continue;
+        const goneAt = parseTime(successor?.creationTimestamp ?? latest.metadata.deletionTimestamp);
+        yield { type: 'gone', key: keyOf(latest), uid: latest.metadata.uid, at: goneAt ?? at() };
+      }
+    }
+  }
+
+  coverage(at: Time): Observation[] {
+    const all = this.files.flatMap(({ path, pieces }) =>
+      pieces.flatMap((piece) => {
+        if (piece.type === 'list') return this.listCoverage(piece, path, at);
+        return piece.type === 'refusal' ? this.refusalCoverage(piece, at) : [];
+      }),
+    );
+    // Last, so that one whole list outweighs another that is broken.
+    const isListed = (item: Observation): number =>
+      Number(item.type === 'coverage' && item.state === 'listed');
+    return all.sort((a, b) => isListed(a) - isListed(b));
+  }
+
+  private completed(): ObjectPiece[] {
+    return this.files.flatMap(({ path, pieces }) =>
+      pieces.flatMap((piece): ObjectPiece[] => {
+        if (piece.type !== 'kindless') return [];
+        const object = this.kinds.complete(piece);
+        if (object) this.kinds.learn(object);
+        else this.kindless.push({ path, name: piece.name });
+        return object ? [{ type: 'object', object }] : [];
+      }),
+    );
+  }
+
+  private isSelected(kind: GroupKind): boolean {
+    const { selection } = this.filter;
+    if (selection.select.length === 0 && isSupporting(kind)) return false;
+    const plural = this.kinds.get(kind)?.plural ?? guessPlural(kind.kind);
+    return selects(selection, { group: kind.group, plural });
+  }
+
+  private isResource(object: KubeObject): boolean {
+    const { namespaces, labels } = this.filter;
+    const key = keyOf(object);
+    const inScope = namespaces.length === 0 || namespaces.includes(key.namespace);
+    return inScope && this.isSelected(key) && matchesLabels(labels, object.metadata.labels);
+  }
+
+  private listCoverage(list: ListPiece, path: string, at: Time): Observation[] {
+    const { group, kind, whole } = list;
+    const selected = this.isSelected(list);
+    if (isTrimmed(path, list) || (selected && !whole)) return [];
+    const state = whole ? 'listed' : 'failing';
+    const why = whole ? undefined : `the list in ${path} is not whole`;
+    return this.namespacesOf(list, path).map((namespace) => {
+      return { type: 'coverage', group, kind, namespace, state, selected, at, why };
+    });
+  }
+
+  private namespacesOf(list: ListPiece, path: string): string[] {
+    const namespaced = this.kinds.get(list)?.namespaced;
+    if (namespaced === false) return [''];
+    // An empty namespace would stand for all of them.
+    if (list.namespaces.length > 0) return [...new Set(list.namespaces)].filter(Boolean);
+    const asked = listedNamespaceOf(path);
+    return asked ? [asked] : [];
+  }
+
+  private refusalCoverage(
+    { group, plural, namespace, name, why }: RefusalPiece,
+    at: Time,
+  ): Observation[] {
+    const known = this.kinds.withPlural(group, plural);
+    if (!known) return [];
+    const { kind } = known;
+    if (name === undefined) {
+      return [
+        {
+          type: 'coverage',
+          group,
+          kind,
+          namespace,
+          state: 'forbidden',
+          selected: this.isSelected(known),
+          at,
+          why,
+        },
+      ];
+    }
+    const key = { group, kind, namespace: known.namespaced ? namespace : '', name };
+    const isHeld = this.latest.some(
+      (object) => object.kind === kind && object.metadata.name === name,
+    );
+    return isHeld ? [] : [{ type: 'gone', key, at }];
+  }
+}

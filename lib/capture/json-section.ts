@@ -1,0 +1,103 @@
+import { JsonScanner } from './json-scanner';
+import { refusalsIn } from './kubectl-errors';
+import { LIMITS } from './limits';
+import { looksLikeLog } from './log-lines';
+import { isApiValue, withoutManifests } from './object-pieces';
+import { parseYaml } from './parse-yaml';
+import { problemAt, readDocument } from './read-document';
+import type { ListText, Parsed, Syntax } from './read-document';
+import { ONE_LINE, indentOf, isBlank } from './section';
+import type { Follower, SectionType } from './section';
+
+const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
+const LONE_BRACKET = /^[{[]\s*$/;
+const UNQUOTED_MASK = /(: *)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
+
+function follow(first: string): Follower {
+  const scanner = new JsonScanner();
+  scanner.scan(first);
+  let indented: boolean | undefined;
+  return (line) => {
+    if (scanner.depth <= 0) return false;
+    if (isBlank(line)) return true;
+    indented ??= /^\s/.test(line);
+    // A document that was cut short must not swallow what was appended to it.
+    if ((indented || first.startsWith('{"')) && /^[^\s}\]",]/.test(line)) return false;
+    scanner.scan(line);
+    return true;
+  };
+}
+
+/** Several values may follow each other with no line break, which reads as a list of them. */
+function parseJson(text: string): Parsed {
+  const scanner = new JsonScanner();
+  const ends = scanner.scan(text);
+  if (scanner.deepest > LIMITS.nesting) {
+    return problemAt(1, `JSON nests past the limit of ${LIMITS.nesting} levels`);
+  }
+  try {
+    if (ends.length < 2 || scanner.depth !== 0) return { value: JSON.parse(text) };
+    return {
+      value: ends.map((end, index): unknown => JSON.parse(text.slice(ends[index - 1], end))),
+    };
+  } catch {
+    if (scanner.depth > 0)
+      return problemAt(text.trimEnd().split('\n').length, 'the JSON is cut short');
+    // JSON is YAML, whose parser forgives a trailing comma and tells the line without quoting it.
+    const parsed = parseYaml(text.replace(UNQUOTED_MASK, '$1"$2"'));
+    if ('value' in parsed) return parsed;
+    return problemAt(parsed.problem.line, parsed.problem.text.replace('YAML', 'JSON'));
+  }
+}
+
+function splitList(lines: string[]): ListText | undefined {
+  const topIndent = indentOf(lines[1] ?? '');
+  const opensItems = (line: string): boolean =>
+    indentOf(line) === topIndent && /^\s*"items": *\[\s*$/.test(line);
+  const start = lines[0]?.trim() === '[' ? 1 : lines.findIndex(opensItems) + 1;
+  const margin = /^(\s+)\{\s*$/.exec(lines[start] ?? '')?.[1];
+  if (start === 0 || margin === undefined) return undefined;
+
+  const starts: number[] = [];
+  let end = start;
+  for (; end < lines.length; end++) {
+    const line = lines[end] ?? '';
+    if (line.startsWith(`${margin}{`)) starts.push(end);
+    else if (!line.startsWith(margin) && line.trimStart().startsWith(']')) break;
+  }
+  const items = starts.map((offset, index) => {
+    const text = lines
+      .slice(offset, starts[index + 1] ?? end)
+      .join('\n')
+      .trimEnd();
+    return { offset, text: text.endsWith(',') ? text.slice(0, -1) : text };
+  });
+  return { envelope: [...lines.slice(0, start), ...lines.slice(end)].join('\n'), items };
+}
+
+const JSON_SYNTAX: Syntax = { parse: parseJson, splitList };
+
+/** Only a line that could be either is parsed to tell. */
+function isLogLine(line: string): boolean {
+  if (!line.includes('"metadata"') && !line.includes('"items"')) return looksLikeLog(line);
+  if (/^\{\s*"(?:apiVersion|kind|items)"/.test(line) && !line.includes('"audit.k8s.io'))
+    return false;
+  const parsed = parseJson(line);
+  return 'value' in parsed ? !isApiValue(parsed.value) : looksLikeLog(line);
+}
+
+export const jsonSection: SectionType = {
+  open(line, { inLog }) {
+    if (!OPENING.test(line)) return undefined;
+    if (LONE_BRACKET.test(line)) return follow(line);
+    if (isLogLine(line)) return undefined;
+    if (!inLog) return follow(line);
+    return line.includes('"metadata"') ? ONE_LINE : undefined;
+  },
+  read(lines, { inLog }) {
+    const pieces = readDocument(lines, JSON_SYNTAX);
+    if (inLog) return withoutManifests(pieces);
+    // A support bundle keeps what it could not list as JSON of no fixed shape.
+    return pieces.length > 0 ? pieces : lines.flatMap(refusalsIn);
+  },
+};

@@ -1,0 +1,65 @@
+import { asObject, asText, objectsIn } from '@/lib/model/json';
+import { guessPlural, kindFromCrd } from '@/lib/model/kind';
+import type { KindInfo } from '@/lib/model/kind';
+import { groupOf, keyOf, kindName, toKubeObject } from '@/lib/model/kube';
+import type { GroupKind, KubeObject } from '@/lib/model/kube';
+import { BUILT_IN_KINDS } from '@/lib/references/built-in-kinds';
+import type { KindlessPiece } from './piece';
+
+const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+const SELF_LINK = /^\/(?:api|apis\/([^/]+))\/([^/]+)\/(?:namespaces\/[^/]+\/)?([^/]+)\/[^/]+/;
+
+/** The kinds that one cluster's capture knows of: built in, declared by a CRD, or merely seen. */
+export class KnownKinds {
+  private readonly kinds = new Map(BUILT_IN_KINDS.map((kind) => [kindName(kind), kind]));
+
+  learn(object: KubeObject): void {
+    const declared = object.kind === CRD.kind ? kindFromCrd(object) : undefined;
+    if (declared) this.kinds.set(kindName(declared), declared);
+
+    const { group, kind, namespace } = keyOf(object);
+    if (this.kinds.has(kindName({ group, kind }))) return;
+    const version = object.apiVersion.slice(object.apiVersion.indexOf('/') + 1);
+    const seen = {
+      group,
+      kind,
+      version,
+      plural: guessPlural(kind),
+      shortNames: [],
+      namespaced: namespace !== '',
+    };
+    this.kinds.set(kindName(seen), seen);
+  }
+
+  get(kind: GroupKind): KindInfo | undefined {
+    return this.kinds.get(kindName(kind));
+  }
+
+  withPlural(group: string, plural: string): KindInfo | undefined {
+    return [...this.kinds.values()].find((kind) => kind.group === group && kind.plural === plural);
+  }
+
+  /** Go clients leave out the kind of what they fetch, so tools that save it often do too. */
+  complete({ value }: KindlessPiece): KubeObject | undefined {
+    if (asText(asObject(asObject(value.spec)?.names)?.kind)) return toKubeObject(value, CRD);
+    if (asObject(value.involvedObject))
+      return toKubeObject(value, { apiVersion: 'v1', kind: 'Event' });
+
+    const metadata = asObject(value.metadata);
+    const [, group = '', version, plural] = SELF_LINK.exec(asText(metadata?.selfLink) ?? '') ?? [];
+    const known = plural
+      ? this.withPlural(group, plural)
+      : this.onlyKindIn(objectsIn(metadata?.managedFields)[0]?.apiVersion);
+    if (!known) return undefined;
+    const apiVersion = [known.group, version ?? known.version].filter(Boolean).join('/');
+    return toKubeObject(value, { apiVersion, kind: known.kind });
+  }
+
+  private onlyKindIn(apiVersion: unknown): KindInfo | undefined {
+    const group = groupOf(asText(apiVersion) ?? '');
+    const declared = [...this.kinds.values()].filter((kind) => kind.group === group);
+    return declared.length === 1 && declared[0]?.declaresStatus !== undefined
+      ? declared[0]
+      : undefined;
+  }
+}

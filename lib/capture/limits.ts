@@ -1,0 +1,26 @@
+export const MIB = 1024 * 1024;
+
+/** docs/captures.md states these. */
+export const LIMITS = {
+  /** Characters in one YAML or JSON document, which may be a list of everything in a cluster. */
+  document: 1024 * MIB,
+  /** Characters in one line of JSON. */
+  jsonLine: 256 * MIB,
+  /** Characters in any other line. Kubernetes stores no object this large. */
+  line: 4 * MIB,
+  nesting: 200,
+  /** Values that a YAML document may gain by its aliases. */
+  aliasedValues: 1_000_000,
+  /** Bytes of a stream, or of a zip inside an archive: both are held in memory. */
+  heldBytes: 1024 * MIB,
+  /** Archives and compression, one inside another. */
+  archiveDepth: 6,
+  files: 1_000_000,
+  /** Bytes unpacked for each byte read, once past `freeExpansion`. */
+  expansion: 500,
+  freeExpansion: 256 * MIB,
+} as const;
+
+export function formatSize(bytes: number): string {
+  return `${Math.round(bytes / MIB).toLocaleString('en')} MiB`;
+}

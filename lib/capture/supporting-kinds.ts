@@ -1,0 +1,27 @@
+import type { GroupKind } from '@/lib/model/kube';
+
+/** Kubernetes' own machinery, which a capture holds as evidence about everything else. */
+const SUPPORTING_GROUPS = new Set([
+  '',
+  'apps',
+  'extensions',
+  'admissionregistration.k8s.io',
+  'apiextensions.k8s.io',
+  'apiregistration.k8s.io',
+  'certificates.k8s.io',
+  'coordination.k8s.io',
+  'discovery.k8s.io',
+  'events.k8s.io',
+  'flowcontrol.apiserver.k8s.io',
+  'metrics.k8s.io',
+  'networking.k8s.io',
+  'node.k8s.io',
+  'rbac.authorization.k8s.io',
+  'resource.k8s.io',
+  'scheduling.k8s.io',
+  'storage.k8s.io',
+]);
+
+export function isSupporting({ group, kind }: GroupKind): boolean {
+  return SUPPORTING_GROUPS.has(group) || (group === 'batch' && kind === 'Job');
+}

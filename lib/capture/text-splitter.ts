@@ -1,0 +1,167 @@
+import { parseCommandLine } from './kubectl-command';
+import type { KubectlCommand } from './kubectl-command';
+import { LIMITS, formatSize } from './limits';
+import { looksLikeLog } from './log-lines';
+import type { LogSource } from './log-lines';
+import type { Piece } from './piece';
+import { indentOf, isBlank } from './section';
+import type { Follower, SectionContext, SectionType } from './section';
+import { SECTION_TYPES } from './section-types';
+
+export interface TextListener {
+  /** Parsing is left to the listener, so that a pass which only wants logs does not pay for it. */
+  section?(read: () => Piece[]): void;
+  log?(line: string, source: LogSource | undefined): void;
+  /** A line that is nothing we know. */
+  prose?(line: string, number: number): void;
+}
+
+interface OpenSection {
+  type: SectionType;
+  follows: Follower;
+  context: SectionContext;
+  firstLine: number;
+  indent: number;
+  lines: string[];
+  size: number;
+}
+
+const FENCE = /^ *(?:```|~~~)[^`]*$/;
+const DUMP_START = /^==== START logs for container (\S+) of pod (\S+)\/(\S+) ====$/;
+const DUMP_END = /==== END logs for container \S+ of pod \S+ ====$/;
+
+/** Splits a file into its sections and log lines, whatever prompts, fences and prose lie between. */
+export class TextSplitter {
+  private held: string | undefined;
+  private number = 0;
+  private section: OpenSection | undefined;
+  private command: KubectlCommand | undefined;
+  private source: LogSource | undefined;
+  private inLog = false;
+  private inDumpedLog = false;
+  private inFence = false;
+
+  constructor(private readonly listener: TextListener) {}
+
+  push(line: string): void {
+    if (this.held !== undefined) this.take(this.held, line);
+    this.held = line;
+  }
+
+  end(): void {
+    if (this.held !== undefined) this.take(this.held, '');
+    this.held = undefined;
+    this.close();
+  }
+
+  private take(line: string, next: string): void {
+    this.number++;
+    if (this.inDumpedLog) this.takeDumpedLog(line);
+    else if (!this.takeBoundary(line) && !this.extend(line, next) && !this.open(line)) {
+      this.takeLoose(line, this.number);
+    }
+  }
+
+  private takeDumpedLog(line: string): void {
+    const end = line.endsWith('====') ? DUMP_END.exec(line) : null;
+    if (end?.index !== 0) this.listener.log?.(line.slice(0, end?.index), this.source);
+    if (!end) return;
+    this.inDumpedLog = false;
+    this.source = undefined;
+  }
+
+  private takeBoundary(line: string): boolean {
+    const indent = indentOf(line);
+    if (indent > (this.section?.indent ?? Infinity) || looksLikeLog(line)) return false;
+    const text = line.slice(indent);
+    const dumped = DUMP_START.exec(text);
+    if (dumped) {
+      this.close();
+      this.source = { container: dumped[1], namespace: dumped[2], pod: dumped[3] ?? '' };
+      this.inDumpedLog = true;
+      return true;
+    }
+    if (FENCE.test(text)) {
+      this.inFence = !this.inFence;
+      // A command often stands just above the fence that holds its output.
+      this.restart(this.inFence ? this.command : undefined);
+      return true;
+    }
+    const command = parseCommandLine(text);
+    if (command) this.restart(command);
+    return command !== undefined;
+  }
+
+  private restart(command: KubectlCommand | undefined): void {
+    this.close();
+    this.command = command;
+    this.inLog = command?.verb === 'logs';
+    this.source = command && this.inLog ? sourceOf(command) : undefined;
+  }
+
+  private extend(line: string, next: string): boolean {
+    const { section } = this;
+    if (!section) return false;
+    const text = outdent(line, section.indent);
+    if (!section.follows(text, outdent(next, section.indent))) {
+      this.close();
+      return false;
+    }
+    section.size += text.length;
+    if (section.size <= LIMITS.document) section.lines.push(text);
+    return true;
+  }
+
+  private open(line: string): boolean {
+    const indent = indentOf(line);
+    if (indent > 0 && this.inLog) return false;
+    const text = line.slice(indent);
+    const context = { command: this.command, inLog: this.inLog };
+    for (const type of SECTION_TYPES) {
+      const follows = type.open(text, context);
+      if (!follows) continue;
+      const firstLine = this.number;
+      this.section = { type, follows, context, firstLine, indent, lines: [text], size: 0 };
+      return true;
+    }
+    return false;
+  }
+
+  private close(): void {
+    const { section } = this;
+    if (!section) return;
+    this.section = undefined;
+    if (section.type.confirm?.(section.lines) === false) {
+      section.lines.forEach((line, index) => this.takeLoose(line, section.firstLine + index));
+    } else {
+      this.listener.section?.(() => readSection(section));
+    }
+  }
+
+  private takeLoose(line: string, number: number): void {
+    this.inLog ||= looksLikeLog(line);
+    if (this.inLog) this.listener.log?.(line, this.source);
+    else if (!isBlank(line)) this.listener.prose?.(line, number);
+  }
+}
+
+function outdent(line: string, indent: number): string {
+  return indent === 0 ? line : line.slice(Math.min(indent, indentOf(line)));
+}
+
+function sourceOf({ operands, namespace, container }: KubectlCommand): LogSource | undefined {
+  const pod = operands[0]?.split('/').at(-1);
+  return pod ? { namespace, pod, container: container ?? operands[1] } : undefined;
+}
+
+function readSection({ type, lines, context, firstLine, size }: OpenSection): Piece[] {
+  if (size > LIMITS.document) {
+    const text = `a document is larger than the limit of ${formatSize(LIMITS.document)}`;
+    return [{ type: 'problem', line: firstLine, text }];
+  }
+  return type
+    .read(lines, context)
+    .map((piece) =>
+      piece.type === 'problem' ? { ...piece, line: piece.line + firstLine - 1 } : piece,
+    );
+}

@@ -1,0 +1,72 @@
+import type { Time } from '@/lib/model/time';
+import type { Config } from '@/server/config/config';
+import type { Engine } from '@/server/engine/engine';
+import type { CaptureInput } from '@/server/sources/capture/capture-file';
+import { judgeCapture } from '@/server/sources/capture/judge-capture';
+import type { SourceIdentity } from '@/server/sources/source';
+import { UserError } from '@/server/user-error';
+import type { LocalLog } from './option-values';
+import { ProgressLine } from './progress-line';
+
+export interface JudgeOptions {
+  config: Config;
+  at?: Time;
+  localLogs?: LocalLog[];
+  /** How long reading a live cluster may take. */
+  timeout?: number;
+  /** Go on watching a live cluster for so long, unless `isDone` says otherwise. */
+  wait?: { duration: number; isDone(judgement: Judgement): boolean };
+}
+
+export interface Judgement {
+  at: Time;
+  clusters: { identity: SourceIdentity; engine: Engine }[];
+  warnings: string[];
+  /** Why the verdicts may be incomplete or out of date: a cluster was stale, or too slow to read. */
+  faults: string[];
+  /** With `wait`, the ids of resources that are not ready for their current spec. */
+  unsettled?: Set<string>;
+}
+
+/** A path, or `-` for standard input. */
+export function inputsOf(paths: string[]): CaptureInput[] {
+  return [...new Set(paths)].map((path) => {
+    if (path !== '-') return { path };
+    if (process.stdin.isTTY) console.error('Paste the text, then press Ctrl-D.');
+    return { name: 'stdin', stream: process.stdin };
+  });
+}
+
+/** Judges a capture or, with no paths, the live cluster, and stores nothing. */
+export async function judgeOnce(paths: string[], options: JudgeOptions): Promise<Judgement> {
+  const progress = new ProgressLine(process.stderr);
+  try {
+    if (paths.length > 0) return await judgePaths(paths, options, progress);
+    const { judgeLive } = await import('./judge-live');
+    return await judgeLive(options, progress);
+  } finally {
+    progress.clear();
+  }
+}
+
+async function judgePaths(
+  paths: string[],
+  { config, at, localLogs, wait }: JudgeOptions,
+  progress: ProgressLine,
+): Promise<Judgement> {
+  if (wait)
+    throw new UserError('--wait watches a live cluster, so it cannot be given with a capture');
+  const judged = await judgeCapture(inputsOf(paths), {
+    settings: config.settings,
+    cluster: config.cluster,
+    at,
+    localLogs,
+    keepsHistory: false,
+    onProgress: ({ pass, bytes, totalBytes }) =>
+      progress.show(`Reading ${pass}: ${Math.floor((100 * bytes) / totalBytes)}%`),
+  });
+  const fromEngines = judged.clusters.flatMap(
+    ({ batches }) => batches.at(-1)?.status.warnings ?? [],
+  );
+  return { ...judged, warnings: [...new Set([...judged.warnings, ...fromEngines])], faults: [] };
+}

@@ -1,0 +1,83 @@
+import { resolveConfig } from '@/server/config/config';
+import type { Config } from '@/server/config/config';
+import { UserError } from '@/server/user-error';
+import { judgeOnce } from './judge-once';
+import type { Judgement } from './judge-once';
+import type { Output, ScanFlags } from './scan';
+import { junitReport } from './scan-report/junit-report';
+import { markdownReport } from './scan-report/markdown-report';
+import { plainLines, plainText } from './scan-report/plain-text';
+import { reportOf } from './scan-report/report';
+import type { ScanReport } from './scan-report/report';
+import { textReport } from './scan-report/text-report';
+
+const EXIT = { passed: 0, failed: 1, couldNotDoTheJob: 2 };
+
+const FORMATS: Record<Output, (report: ScanReport) => string> = {
+  text: textReport,
+  json: jsonReport,
+  markdown: markdownReport,
+  junit: junitReport,
+};
+
+function jsonReport({ at, resources, warnings }: ScanReport): string {
+  return JSON.stringify({ at, resources, warnings }, null, 2);
+}
+
+/** Returns the exit code. */
+export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
+  const format = FORMATS[flags.output ?? (flags.json ? 'json' : 'text')];
+  if (flags.json && format !== jsonReport)
+    throw new UserError(`--json contradicts --output ${flags.output}`);
+  const config = resolveConfig(flags);
+  const failOn = flags.failOn?.flat() ?? [];
+  const toReport = (judgement: Judgement): ScanReport => reportOf(judgement, config.mutes, failOn);
+
+  const isDone = (judgement: Judgement): boolean => toReport(judgement).failures.size === 0;
+  const wait = flags.wait === undefined ? undefined : { duration: flags.wait, isDone };
+  const { at, localLogs, timeout } = flags;
+  const judgement = await judgeOnce(paths, { config, at, localLogs, timeout, wait }).catch(
+    neutralised,
+  );
+  const report = toReport(judgement);
+  if (report.resources.length === 0) refuseEmpty(report, config, wait !== undefined);
+
+  await print(`${format(report)}\n`);
+  for (const fault of judgement.faults) console.error(`crosscheck: ${plainText(fault)}`);
+  if (judgement.faults.length > 0) return EXIT.couldNotDoTheJob;
+  return report.failures.size > 0 ? EXIT.failed : EXIT.passed;
+}
+
+/** A message may quote a file's name or a server's answer. */
+function neutralised(error: unknown): never {
+  throw error instanceof UserError ? new UserError(plainLines(error.message)) : error;
+}
+
+/** A check that looked at nothing must not pass for one that found nothing. */
+function refuseEmpty({ warnings }: ScanReport, { cluster }: Config, waited: boolean): void {
+  const terms = [
+    ...cluster.selection.select.map((pattern) => `--select ${pattern}`),
+    ...cluster.selection.exclude.map((pattern) => `--exclude ${pattern}`),
+    ...cluster.namespaces.map((namespace) => `--namespace ${namespace}`),
+    ...(cluster.selector ? [`--selector ${cluster.selector}`] : []),
+  ];
+  if (terms.length === 0 && !waited) return;
+  const message =
+    terms.length > 0
+      ? `no resource matches ${terms.join(' ')}`
+      : 'there is no resource to wait for';
+  throw new UserError([message, ...warnings.slice(0, 5).map(plainText)].join('\n  '));
+}
+
+/** A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict. */
+function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.once('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'EPIPE') resolve();
+      else reject(new UserError(`cannot write the report: ${error.message}`));
+    });
+    process.stdout.write(text, (error) => {
+      if (!error) resolve();
+    });
+  });
+}

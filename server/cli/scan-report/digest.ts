@@ -1,0 +1,148 @@
+import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
+import { displayName } from '@/lib/model/kube';
+import { formatDuration } from '@/lib/model/time';
+import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import { claimOf, lagOf, unmuted } from './report';
+import type { ScanReport } from './report';
+
+/** The findings that have one cause. */
+export interface Problem {
+  title: string;
+  /** The worst of them, whose evidence is shown. */
+  finding: ApiFinding;
+  age: string;
+  subjects: string[];
+  /** Other rules that see the same cause. */
+  alsoSeenBy: string[];
+}
+
+export interface Remark {
+  subject: string;
+  text: string;
+}
+
+/** A report as people read it, in whatever markup. */
+export interface Digest {
+  /** Absent where everything could be checked. */
+  inconclusive?: { headline: string; gaps: string[]; commands: string[] };
+  problems: Problem[];
+  sections: { title: string; remarks: Remark[] }[];
+  summary: string;
+}
+
+const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function digestOf(report: ScanReport): Digest {
+  const { resources } = report;
+  const severalClusters = new Set(resources.map(({ cluster }) => cluster)).size > 1;
+  const nameOf = (resource: Resource): string =>
+    displayName({ ...resource, namespace: resource.namespace ?? '' }) +
+    (severalClusters ? ` in ${resource.cluster}` : '');
+
+  const honest = resources.filter(
+    (resource) => resource.reported === 'failed' && unmuted(resource).length === 0,
+  );
+  const muted = resources.flatMap((resource) =>
+    resource.findings.flatMap(({ rule, mutedBy }) =>
+      mutedBy ? [{ subject: nameOf(resource), text: `${rule}: ${mutedBy.reason}` }] : [],
+    ),
+  );
+  const sections = [
+    {
+      title: 'Not ready in time',
+      remarks: report.unsettled.map((item) => ({ subject: nameOf(item), text: lagOf(item) })),
+    },
+    {
+      title: 'Failed, and says so',
+      remarks: honest.map((item) => ({ subject: nameOf(item), text: claimOf(item) })),
+    },
+    { title: 'Muted', remarks: muted },
+  ].filter(({ remarks }) => remarks.length > 0);
+
+  const problems = problemsOf(report, nameOf);
+  return {
+    inconclusive: inconclusiveOf(resources),
+    problems,
+    sections,
+    summary: summaryOf(report, problems),
+  };
+}
+
+function inconclusiveOf(resources: Resource[]): Digest['inconclusive'] {
+  const affected = resources.filter(({ unchecked }) => unchecked.length > 0);
+  if (affected.length === 0) return undefined;
+  const all = affected.flatMap(({ unchecked }) => unchecked);
+  const share =
+    resources.length === 1 ? 'the resource' : `${affected.length} of ${resources.length} resources`;
+  return {
+    headline: `Inconclusive: ${share} could not be checked in full`,
+    gaps: commonestFirst(all.map(({ what, why }) => `${what}: ${why}`)),
+    commands: commonestFirst(all.flatMap(({ command }) => command ?? [])),
+  };
+}
+
+function commonestFirst(texts: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([text]) => text);
+}
+
+function problemsOf(
+  { resources, at }: ScanReport,
+  nameOf: (resource: Resource) => string,
+): Problem[] {
+  const problems = new Map<string, Problem>();
+  for (const resource of resources) {
+    const findings = unmuted(resource);
+    const leading = findings.filter(
+      ({ causedBy }) => !findings.some(({ rule }) => rule === causedBy),
+    );
+    for (const finding of leading) {
+      const { cause, rule, target, summary, since } = finding;
+      const key = cause ? `${resource.cluster} ${cause.key}` : `${resource.id} ${rule} ${target}`;
+      const age = formatDuration(Date.parse(at) - Date.parse(since));
+      const problem = problems.get(key) ?? {
+        title: summary,
+        finding,
+        age,
+        subjects: [],
+        alsoSeenBy: [],
+      };
+      problems.set(key, problem);
+      if (problem.subjects.at(-1) !== nameOf(resource)) problem.subjects.push(nameOf(resource));
+      if (cause && problem.subjects.length > 1) problem.title = cause.title;
+      const secondary = findings
+        .filter(({ causedBy }) => causedBy === rule)
+        .map((other) => other.rule);
+      problem.alsoSeenBy = [...new Set([...problem.alsoSeenBy, ...secondary])];
+    }
+  }
+  const rank = ({ finding }: Problem): number => SEVERITIES.indexOf(finding.severity);
+  return [...problems.values()].sort(
+    (a, b) => rank(a) - rank(b) || b.subjects.length - a.subjects.length,
+  );
+}
+
+function summaryOf({ resources, at }: ScanReport, problems: Problem[]): string {
+  if (resources.length === 0)
+    return 'There is no custom resource to judge. --select takes in built-in kinds too.';
+  const states = REPORTED_STATES.flatMap((state) => {
+    const count = resources.filter(({ reported }) => reported === state).length;
+    return count > 0 ? [`${count} ${state}`] : [];
+  });
+  const found = problems.length === 0 ? 'No findings' : counted(problems.length, 'problem');
+  return `${found} in ${counted(resources.length, 'resource')} (${states.join(', ')}) as of ${at}`;
+}
+
+/** The first few, and a line that counts the rest. */
+export function firstFew(texts: string[], most: number): string[] {
+  return texts.length <= most + 1
+    ? texts
+    : [...texts.slice(0, most), `… and ${texts.length - most} more`];
+}
+
+export function evidenceNote({ count = 1, origin }: ApiEvidence): string {
+  const notes = [count > 1 ? `${count} times` : undefined, origin].filter(Boolean);
+  return notes.length > 0 ? ` (${notes.join(', ')})` : '';
+}

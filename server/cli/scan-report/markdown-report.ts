@@ -1,0 +1,68 @@
+import { digestOf, evidenceNote, firstFew } from './digest';
+import type { Digest, Problem } from './digest';
+import { excerpt, plainText } from './plain-text';
+import type { ScanReport } from './report';
+
+const MOST_LISTED = 20;
+
+function ticksAround(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(least, longest + 1));
+}
+
+/** Only in a code span is text safe from becoming a link, an image or a mention. */
+function code(text: string): string {
+  const plain = excerpt(text);
+  const ticks = ticksAround(plain, 1);
+  return ticks === '`' ? `\`${plain}\`` : `${ticks} ${plain} ${ticks}`;
+}
+
+function shellBlock(commands: string[]): string {
+  const text = commands.map(plainText).join('\n');
+  const fence = ticksAround(text, 3);
+  return `${fence}sh\n${text}\n${fence}`;
+}
+
+const list = (items: string[]): string =>
+  firstFew(items, MOST_LISTED)
+    .map((item) => `- ${item}`)
+    .join('\n');
+
+export function markdownReport(report: ScanReport): string {
+  const { inconclusive, problems, sections, summary } = digestOf(report);
+  return [
+    '## Crosscheck',
+    ...(inconclusive ? inconclusiveBlocks(inconclusive) : []),
+    `**${summary}**`,
+    ...problems.flatMap(problemBlocks),
+    ...sections.flatMap(({ title, remarks }) => [
+      `### ${title}`,
+      list(remarks.map(({ subject, text }) => `${code(subject)}: ${code(text)}`)),
+    ]),
+    ...(report.warnings.length > 0 ? ['### Warnings', list(report.warnings.map(code))] : []),
+  ].join('\n\n');
+}
+
+function inconclusiveBlocks({
+  headline,
+  gaps,
+  commands,
+}: NonNullable<Digest['inconclusive']>): string[] {
+  const blocks = [`**${headline}**`, list(gaps.map(code))];
+  if (commands.length === 0) return blocks;
+  return [...blocks, 'To collect what is lacking:', shellBlock(commands.slice(0, MOST_LISTED))];
+}
+
+function problemBlocks({ title, finding, age, subjects, alsoSeenBy }: Problem): string[] {
+  const { severity, rule, since, evidence, command } = finding;
+  const also = alsoSeenBy.length > 0 ? `; also ${alsoSeenBy.join(', ')}` : '';
+  return [
+    `### ${severity.toUpperCase()}: ${code(title)}`,
+    list(subjects.map(code)),
+    `${rule} for ${age}, since ${since}${also}. Evidence:`,
+    list(
+      evidence.map((item) => `${item.at} ${item.source}: ${code(item.text + evidenceNote(item))}`),
+    ),
+    shellBlock([command]),
+  ];
+}

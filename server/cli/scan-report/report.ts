@@ -1,0 +1,97 @@
+import type { MuteRequest } from '@/lib/api/mutes';
+import type { ApiFinding, Resource } from '@/lib/api/resource';
+import { formatTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import { muteFor } from '@/lib/mutes';
+import { toApiResource } from '@/server/engine/judged';
+import type { Judgement } from '../judge-once';
+import type { FailOn } from '../scan';
+
+export interface ScanReport {
+  at: string;
+  /** Worst first. */
+  resources: Resource[];
+  warnings: string[];
+  /** Those of the warnings that mean the scan could not do its job. */
+  faults: string[];
+  /** By resource id, each reason for which it fails the scan. */
+  failures: Map<string, string[]>;
+  /** What `--wait` was still waiting for when it gave up. */
+  unsettled: Resource[];
+}
+
+export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: FailOn[]): ScanReport {
+  const judged = judgement.clusters.flatMap(({ engine }) => engine.judged());
+  const resources = worstFirst(
+    judged.map((resource) => withMutes(toApiResource(resource), mutes, judgement.at)),
+  );
+  const isUnsettled = ({ id }: Resource): boolean => judgement.unsettled?.has(id) === true;
+
+  const failures = new Map<string, string[]>();
+  for (const resource of resources) {
+    const reasons = reasonsToFail(resource, failOn);
+    if (isUnsettled(resource)) reasons.push(`not ready in time: ${lagOf(resource)}`);
+    if (reasons.length > 0) failures.set(resource.id, reasons);
+  }
+  const warnings = [...judgement.faults, ...judgement.warnings];
+  return {
+    at: formatTime(judgement.at),
+    resources,
+    warnings,
+    faults: judgement.faults,
+    failures,
+    unsettled: resources.filter(isUnsettled),
+  };
+}
+
+export function unmuted({ findings }: Resource): ApiFinding[] {
+  return findings.filter(({ mutedBy }) => !mutedBy);
+}
+
+/** `Ready=False (Timeout): no answer`. */
+export function claimOf({ claim }: Resource): string {
+  const reason = claim.reason ? ` (${claim.reason})` : '';
+  return claim.text + reason + (claim.message ? `: ${claim.message}` : '');
+}
+
+/** Why `--wait` did not take it for ready. */
+export function lagOf(resource: Resource): string {
+  return resource.reported === 'ready' ? 'its status is about an older spec' : claimOf(resource);
+}
+
+function withMutes(resource: Resource, mutes: MuteRequest[], now: Time): Resource {
+  const findings = resource.findings.map((finding) => {
+    const mute = muteFor(mutes, resource, finding.rule, now);
+    return mute
+      ? { ...finding, mutedBy: { id: `config-${mutes.indexOf(mute)}`, reason: mute.reason } }
+      : finding;
+  });
+  return { ...resource, findings };
+}
+
+function reasonsToFail(resource: Resource, failOn: FailOn[]): string[] {
+  const mildest = SEVERITIES.findLast((severity) => failOn.includes(severity)) ?? 'warning';
+  const reasons = unmuted(resource)
+    .filter(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(mildest))
+    .map(({ rule, summary }) => `${rule}: ${summary}`);
+  if (failOn.includes('failed') && resource.reported === 'failed')
+    reasons.push(`failed: ${claimOf(resource)}`);
+  if (failOn.includes('unchecked')) {
+    reasons.push(...resource.unchecked.map(({ what, why }) => `unchecked: ${what}: ${why}`));
+  }
+  return reasons;
+}
+
+function worstFirst(resources: Resource[]): Resource[] {
+  const ranked = resources.map((resource) => {
+    const severities = unmuted(resource).map(({ severity }) => SEVERITIES.indexOf(severity));
+    const ranks = [
+      Math.min(SEVERITIES.length, ...severities),
+      REPORTED_STATES.indexOf(resource.reported),
+    ];
+    const { cluster, group, kind, namespace, name } = resource;
+    return { resource, order: [...ranks, cluster, group, kind, namespace, name].join(' ') };
+  });
+  return ranked.sort((a, b) => (a.order < b.order ? -1 : 1)).map(({ resource }) => resource);
+}

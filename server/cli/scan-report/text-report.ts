@@ -1,0 +1,71 @@
+import colors from 'picocolors';
+import type { Severity } from '@/lib/model/verdict';
+import { digestOf, evidenceNote, firstFew } from './digest';
+import type { Digest, Problem } from './digest';
+import { excerpt, plainText } from './plain-text';
+import type { ScanReport } from './report';
+
+/** picocolors would colour any output in CI, even one that goes to a file. */
+const { bold, cyan, dim, red, yellow } = colors.createColors(
+  colors.isColorSupported && process.stdout.isTTY === true,
+);
+
+const SEVERITY_COLORS: Record<Severity, (text: string) => string> = {
+  critical: red,
+  warning: yellow,
+  info: cyan,
+};
+const MOST_LISTED = 10;
+
+const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+export function textReport(report: ScanReport): string {
+  const { inconclusive, problems, sections, summary } = digestOf(report);
+  const blocks = [
+    inconclusive ? inconclusiveLines(inconclusive) : [],
+    ...problems.map(problemLines),
+    ...sections.map(({ title, remarks }) => [
+      bold(title),
+      ...indented(remarks.map(({ subject, text }) => `${plainText(subject)}  ${excerpt(text)}`)),
+    ]),
+    report.warnings.length > 0
+      ? [bold('Warnings'), ...indented(firstFew(report.warnings, 2 * MOST_LISTED).map(excerpt))]
+      : [],
+    [bold(summary)],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function inconclusiveLines({
+  headline,
+  gaps,
+  commands,
+}: NonNullable<Digest['inconclusive']>): string[] {
+  const lines = [yellow(bold(headline)), ...indented(firstFew(gaps, MOST_LISTED).map(excerpt))];
+  if (commands.length === 0) return lines;
+  return [
+    ...lines,
+    'To collect what is lacking, and scan it with the rest:',
+    ...indented(firstFew(commands, MOST_LISTED).map(plainText)),
+  ];
+}
+
+function problemLines({ title, finding, age, subjects, alsoSeenBy }: Problem): string[] {
+  const { severity, rule, since, evidence, command } = finding;
+  const also = alsoSeenBy.length > 0 ? `; also ${alsoSeenBy.join(', ')}` : '';
+  return [
+    `${SEVERITY_COLORS[severity](bold(severity.toUpperCase()))} ${bold(plainText(title))}`,
+    ...indented([
+      ...firstFew(subjects, MOST_LISTED).map(plainText),
+      dim(`${rule} for ${age}, since ${since}${also}`),
+      ...evidence.map(
+        (item) =>
+          `${dim(`${item.at} ${item.source}:`)} ${excerpt(item.text)}${dim(plainText(evidenceNote(item)))}`,
+      ),
+      `${dim('Confirm:')} ${plainText(command)}`,
+    ]),
+  ];
+}

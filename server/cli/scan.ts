@@ -1,0 +1,61 @@
+import { InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { SEVERITIES } from '@/lib/model/verdict';
+import { addFlags, Flag } from './flag';
+import { durationValue, oneOf } from './option-values';
+import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
+import type { AtFlag, ClusterFlags, JudgingFlags } from './options';
+
+const OUTPUTS = ['text', 'json', 'markdown', 'junit'] as const;
+const FAIL_ON = [...SEVERITIES, 'failed', 'unchecked'] as const;
+
+export type Output = (typeof OUTPUTS)[number];
+export type FailOn = (typeof FAIL_ON)[number];
+
+export interface ScanFlags extends AtFlag, ClusterFlags, JudgingFlags {
+  json?: boolean;
+  output?: Output;
+  failOn?: FailOn[][];
+  wait?: number;
+  timeout?: number;
+}
+
+function failOnValue(text: string): FailOn[] {
+  return text.split(',').map((word) => {
+    const found = FAIL_ON.find((choice) => choice === word.trim());
+    if (!found) throw new InvalidArgumentError(`Expected any of ${FAIL_ON.join(', ')}.`);
+    return found;
+  });
+}
+
+export function addScanCommand(program: Command): void {
+  const command = program
+    .command('scan')
+    .description('judge a capture or the live cluster once, and print the result')
+    .argument(
+      '[path...]',
+      'files, folders or archives; - for standard input; none for the live cluster',
+    );
+  addFlags(command, [
+    new Flag('--json', 'the same as --output json'),
+    new Flag('-o, --output <format>', `${OUTPUTS.join(', ')}; default: text`, {
+      parse: oneOf(OUTPUTS),
+    }),
+    new Flag('--fail-on <what>', `exit 1 on ${FAIL_ON.join(', ')}; default: warning`, {
+      parse: failOnValue,
+      repeatable: true,
+    }),
+    new Flag('--wait <duration>', 'watch until the selection is ready with nothing against it', {
+      parse: durationValue,
+    }),
+    new Flag('--timeout <duration>', 'how long reading a live cluster may take; default: 2m', {
+      parse: durationValue,
+    }),
+  ]);
+  addJudgingFlags(addClusterFlags(addAtFlag(command))).action(
+    async (paths: string[], flags: ScanFlags) => {
+      const { scan } = await import('./scan-action');
+      process.exitCode = await scan(paths, flags);
+    },
+  );
+}

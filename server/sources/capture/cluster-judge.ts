@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { toEvent } from '@/lib/capture/aged-events';
+import type { CapturedCluster } from '@/lib/capture/captured-cluster';
+import { keyOf, keyText } from '@/lib/model/kube';
+import type { LogLine, LogOrigin, Observation } from '@/lib/model/observation';
+import type { Time } from '@/lib/model/time';
+import { Engine } from '@/server/engine/engine';
+import type { EngineSettings } from '@/server/engine/settings';
+import type { SourceIdentity } from '@/server/sources/source';
+import type { LogSink } from './log-pass';
+
+export interface JudgingOptions {
+  settings: EngineSettings;
+  /** Judge as of this time, and ignore what is later. */
+  at?: Time;
+  /** False where only verdicts are wanted, and no timelines. */
+  keepsHistory?: boolean;
+}
+
+/** The same objects have the same key wherever they are kept, and however they were packed. */
+function sourceKey(cluster: CapturedCluster, distinction: string): string {
+  const versions = cluster.latest.map(
+    (object) =>
+      `${keyText(keyOf(object))} ${object.metadata.uid} ${object.metadata.resourceVersion}`,
+  );
+  const hash = createHash('sha256').update(distinction).update(versions.sort().join('\n'));
+  return `capture-${hash.digest('hex').slice(0, 16)}`;
+}
+
+/** Feeds one cluster of a capture to an engine of its own. */
+export class ClusterJudge implements LogSink {
+  readonly identity: SourceIdentity;
+  readonly engine: Engine;
+  /** A container's log may be in a capture twice, from two tools. */
+  private readonly endedLogs = new Set<string>();
+
+  constructor(
+    name: { cluster: string; isOnlyOne: boolean },
+    readonly captured: CapturedCluster,
+    private readonly now: () => Time,
+    { settings, at, keepsHistory }: JudgingOptions,
+  ) {
+    const key = sourceKey(captured, name.isOnlyOne ? '' : name.cluster);
+    this.identity = { key, cluster: name.cluster, type: 'capture' };
+    this.engine = new Engine({ identity: this.identity, now, settings, horizon: at, keepsHistory });
+  }
+
+  sendObjects(): void {
+    this.engine.observe([...this.captured.objects(() => this.engine.newestEvidence ?? this.now())]);
+  }
+
+  lines(origin: LogOrigin, lines: LogLine[]): void {
+    if (!this.endedLogs.has(origin.id)) this.engine.observe([{ type: 'log', origin, lines }]);
+  }
+
+  ended(origin: LogOrigin, dropped: number): void {
+    if (origin.namespace && origin.container) this.endedLogs.add(origin.id);
+    this.engine.observe([
+      { type: 'log-coverage', origin, state: 'ended', at: this.now(), dropped },
+    ]);
+  }
+
+  /** Sends what had to wait until it was known when the capture was taken. */
+  finish(taken: Time, warnings: string[]): void {
+    const at = this.now();
+    const events = this.captured.agedEvents.map((event, index): Observation => {
+      return { type: 'object', object: toEvent(event, index, taken), supporting: true };
+    });
+    this.engine.observe([
+      ...events,
+      ...this.captured.coverage(at),
+      ...warnings.map((text): Observation => ({ type: 'warning', text })),
+      { type: 'connection', state: 'capture', at },
+    ]);
+  }
+}

@@ -1,0 +1,77 @@
+import { earliestTaken } from '@/lib/capture/aged-events';
+import { latestOf, placeLocalTime, statedTime } from '@/lib/capture/taken-time';
+import type { Time } from '@/lib/model/time';
+import type { LocalLog } from '@/server/cli/option-values';
+import type { Batch } from '@/server/engine/batch';
+import type { Engine } from '@/server/engine/engine';
+import { settle } from '@/server/engine/settle';
+import type { SourceIdentity } from '@/server/sources/source';
+import type { CaptureInput } from './capture-file';
+import { ClusterJudge } from './cluster-judge';
+import type { JudgingOptions } from './cluster-judge';
+import { readLocalLogs } from './log-pass';
+import { openCapture } from './open-capture';
+import type { ReadingOptions } from './open-capture';
+
+export interface CaptureOptions extends JudgingOptions, ReadingOptions {
+  /** Logs from outside the capture, about its first cluster. */
+  localLogs?: LocalLog[];
+}
+
+export interface JudgedCluster {
+  identity: SourceIdentity;
+  engine: Engine;
+  /** To be committed in order. */
+  batches: Batch[];
+}
+
+export interface JudgedCapture {
+  /** The time that it was judged as of. */
+  at: Time;
+  clusters: JudgedCluster[];
+  /** About its files. Each cluster's status has them too. */
+  warnings: string[];
+}
+
+/** Throws a UserError if the inputs hold no object, or go past a limit. */
+export async function judgeCapture(
+  inputs: CaptureInput[],
+  options: CaptureOptions,
+): Promise<JudgedCapture> {
+  const capture = await openCapture(inputs, options);
+  const stated = statedTime(capture.files);
+  let now = options.at ?? stated ?? Date.now();
+
+  const judges = new Map<string, ClusterJudge>();
+  for (const [cluster, captured] of capture.clusters) {
+    const name = { cluster, isOnlyOne: capture.clusters.size === 1 };
+    judges.set(cluster, new ClusterJudge(name, captured, () => now, options));
+  }
+  const all = [...judges.values()];
+  const inferTime = (): Time | undefined => {
+    const newest = latestOf(
+      all.flatMap(({ engine, captured }) => [
+        engine.newestEvidence,
+        earliestTaken(captured.agedEvents),
+      ]),
+    );
+    return capture.localTime === undefined ? newest : placeLocalTime(capture.localTime, newest);
+  };
+
+  for (const judge of all) judge.sendObjects();
+  // Some log formats leave out the year, and take it from the present.
+  now = options.at ?? stated ?? inferTime() ?? now;
+  await capture.readLogs((cluster) => judges.get(cluster));
+  if (all[0]) await readLocalLogs(options.localLogs ?? [], all[0]);
+  now = options.at ?? stated ?? inferTime() ?? now;
+
+  const warnings = [...capture.warnings];
+  for (const judge of all) judge.finish(stated ?? now, warnings);
+  const batches = settle(all.map(({ engine }) => engine));
+  const clusters = all.map(({ identity, engine }, index) => ({
+    identity,
+    engine,
+    batches: batches[index] ?? [],
+  }));
+  return { at: now, clusters, warnings };
+}

@@ -1,0 +1,135 @@
+import { logPlaceOf } from '@/lib/capture/layout';
+import type { LogPlace } from '@/lib/capture/layout';
+import { LineDecoder, detectEncoding } from '@/lib/capture/line-decoder';
+import { LogUnwrapper } from '@/lib/capture/log-lines';
+import type { LogSource } from '@/lib/capture/log-lines';
+import { TextSplitter } from '@/lib/capture/text-splitter';
+import type { LogLine, LogOrigin } from '@/lib/model/observation';
+import type { LocalLog } from '@/server/cli/option-values';
+import { UserError } from '@/server/user-error';
+import type { CaptureFile, Chunks } from './capture-file';
+import { readLines } from './read-lines';
+import { causeOf, chunksOf } from './stored-files';
+import type { FileVisitor } from './walk-files';
+
+export interface LogSink {
+  lines(origin: LogOrigin, lines: LogLine[]): void;
+  ended(origin: LogOrigin, dropped: number): void;
+}
+
+/** Characters handed on at once. */
+const BATCH_SIZE = 64 * 1024;
+const PREVIOUS_IN_NAME = /[._-]previous$/;
+
+function originOfPlace({ namespace, pod, container, run }: LogPlace): LogOrigin {
+  const name = [namespace, pod, container].filter(Boolean).join('/');
+  return { id: run ? `${name} (${run})` : name, namespace, pod, container };
+}
+
+function originOfFile(path: string): LogOrigin {
+  const name = path.slice(path.lastIndexOf('/') + 1).replace(/\.gz$/, '');
+  return { id: path, pod: name.replace(/\.[^.]*$/, '').replace(PREVIOUS_IN_NAME, '') };
+}
+
+/** Sorts the log lines of one file by where they came from. */
+class FileLogs {
+  private readonly unwrapper = new LogUnwrapper();
+  private readonly batches = new Map<string, { origin: LogOrigin; lines: LogLine[] }>();
+  private size = 0;
+
+  constructor(
+    private readonly fileOrigin: LogOrigin,
+    private readonly sink: LogSink,
+  ) {}
+
+  take(raw: string, around?: LogSource): void {
+    const unwrapped = this.unwrapper.unwrap(raw);
+    if (!unwrapped) return;
+    const source = unwrapped.source
+      ? { namespace: around?.namespace, ...unwrapped.source }
+      : around;
+    const origin = source ? originOfPlace(source) : this.fileOrigin;
+    const batch = this.batches.get(origin.id);
+    if (batch) batch.lines.push(unwrapped.line);
+    else this.batches.set(origin.id, { origin, lines: [unwrapped.line] });
+    this.size += raw.length + 1;
+    if (this.size > BATCH_SIZE) this.send();
+  }
+
+  end(dropped: number): void {
+    this.send();
+    for (const { origin } of this.batches.values()) this.sink.ended(origin, dropped);
+  }
+
+  private send(): void {
+    for (const batch of this.batches.values()) {
+      if (batch.lines.length > 0) this.sink.lines(batch.origin, batch.lines.splice(0));
+    }
+    this.size = 0;
+  }
+}
+
+async function readLogFile(
+  chunks: Chunks,
+  encoding: string,
+  origin: LogOrigin,
+  sink: LogSink,
+): Promise<void> {
+  const logs = new FileLogs(origin, sink);
+  const decoder = new LineDecoder(encoding, false);
+  try {
+    await readLines(chunks, decoder, (line) => logs.take(line));
+  } finally {
+    logs.end(decoder.shortened);
+  }
+}
+
+export async function readLocalLogs(logs: LocalLog[], sink: LogSink): Promise<void> {
+  for (const { group, file } of logs) {
+    await readLogFile(chunksOf(file), 'utf-8', { ...originOfFile(file), group }, sink).catch(
+      (error: unknown) => {
+        throw new UserError(`cannot read ${file}: ${causeOf(error)}`);
+      },
+    );
+  }
+}
+
+/** The second reading of a capture, which streams its logs and keeps none. */
+export class LogPass implements FileVisitor {
+  /** The files with logs, and the archives that hold them. */
+  private readonly wanted = new Set<string>();
+
+  constructor(
+    logPaths: Iterable<string>,
+    private readonly sinkFor: (path: string) => LogSink | undefined,
+    readonly warn: FileVisitor['warn'],
+    readonly progress: FileVisitor['progress'],
+  ) {
+    for (const path of logPaths) {
+      for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
+        this.wanted.add(path.slice(0, end));
+    }
+  }
+
+  wants(path: string): boolean {
+    return this.wanted.has(path);
+  }
+
+  async visit(file: CaptureFile, head: Buffer): Promise<void> {
+    const sink = this.sinkFor(file.path);
+    const encoding = detectEncoding(head);
+    if (!sink || !encoding) return;
+    const place = logPlaceOf(file.path);
+    if (place) return readLogFile(file.chunks, encoding, originOfPlace(place), sink);
+
+    const logs = new FileLogs(originOfFile(file.path), sink);
+    const splitter = new TextSplitter({ log: (line, source) => logs.take(line, source) });
+    const decoder = new LineDecoder(encoding);
+    try {
+      await readLines(file.chunks, decoder, (line) => splitter.push(line));
+      splitter.end();
+    } finally {
+      logs.end(decoder.shortened);
+    }
+  }
+}

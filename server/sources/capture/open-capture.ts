@@ -1,0 +1,123 @@
+import { CapturedCluster } from '@/lib/capture/captured-cluster';
+import type { CaptureFilter, FilePieces } from '@/lib/capture/captured-cluster';
+import { clusterNamer } from '@/lib/capture/cluster-names';
+import { parseLabelSelector } from '@/lib/label-selector';
+import type { Time } from '@/lib/model/time';
+import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
+import { UserError } from '@/server/user-error';
+import type { CaptureInput, CaptureProgress } from './capture-file';
+import { LogPass } from './log-pass';
+import type { LogSink } from './log-pass';
+import { ObjectPass } from './object-pass';
+import { inputName, storedFilesOf } from './stored-files';
+import type { StoredFile } from './stored-files';
+import { FileWalk } from './walk-files';
+import type { FileVisitor } from './walk-files';
+
+export interface ReadingOptions {
+  /** The selection, as for a live cluster. The first of `clusterNames` replaces the input's name. */
+  cluster?: Partial<ClusterOptions>;
+  onProgress?: (progress: CaptureProgress) => void;
+}
+
+/** A capture whose objects have been read, and whose logs have not. */
+export interface OpenCapture {
+  files: FilePieces[];
+  clusters: Map<string, CapturedCluster>;
+  localTime?: Time;
+  warnings: Set<string>;
+  readLogs(sinkFor: (cluster: string) => LogSink | undefined): Promise<void>;
+}
+
+const KNOWN_EXTENSIONS = /(?<=.)(?:\.(?:tar|tgz|gz|zip|ya?ml|jsonl?|txt|md|log))+$/i;
+const MOST_CAUSES = 5;
+
+export async function openCapture(
+  inputs: CaptureInput[],
+  options: ReadingOptions,
+): Promise<OpenCapture> {
+  const filter = filterOf(options.cluster);
+  const warnings = new Set<string>();
+  const warn = (text: string): void => void warnings.add(text);
+  let stored: StoredFile[] = [];
+  for (const input of inputs) stored = stored.concat(await storedFilesOf(input, warn));
+
+  const totalBytes = stored.reduce((total, { size }) => total + size, 0);
+  const progress =
+    (pass: CaptureProgress['pass']): FileVisitor['progress'] =>
+    (bytes, file) =>
+      options.onProgress?.({ pass, bytes, totalBytes, file });
+  const objects = new ObjectPass(warn, progress('objects'));
+  await new FileWalk(objects).over(stored);
+
+  const names = inputs.map(inputName);
+  const fallback =
+    options.cluster?.clusterNames?.[0] ?? (names[0] ?? '').replace(KNOWN_EXTENSIONS, '');
+  const clusterOf = clusterNamer(
+    objects.files.map(({ path }) => path),
+    fallback,
+  );
+  const clusters = clustersIn(objects.files, clusterOf, filter, warn);
+  if (clusters.size === 0) throw nothingToJudge(names, objects, [...warnings]);
+
+  const readLogs: OpenCapture['readLogs'] = async (sinkFor) => {
+    if (options.cluster?.logs === false) return;
+    const logs = new LogPass(
+      objects.logPaths,
+      (path) => sinkFor(clusterOf(path)),
+      warn,
+      progress('logs'),
+    );
+    await new FileWalk(logs).over(stored);
+  };
+  return { files: objects.files, clusters, localTime: objects.localTime, warnings, readLogs };
+}
+
+function filterOf({
+  selection,
+  namespaces = [],
+  selector = '',
+}: Partial<ClusterOptions> = {}): CaptureFilter {
+  const labels = parseLabelSelector(selector);
+  if (!labels) throw new UserError(`${selector} is not a label selector, such as team=a,tier!=web`);
+  return { selection: selection ?? { select: [], exclude: [] }, namespaces, labels };
+}
+
+function clustersIn(
+  files: FilePieces[],
+  clusterOf: (path: string) => string,
+  filter: CaptureFilter,
+  warn: FileVisitor['warn'],
+): Map<string, CapturedCluster> {
+  const filesOf = new Map<string, FilePieces[]>();
+  for (const file of files) {
+    const name = clusterOf(file.path);
+    if (!filesOf.has(name)) filesOf.set(name, []);
+    filesOf.get(name)?.push(file);
+  }
+  const clusters = new Map<string, CapturedCluster>();
+  for (const [name, own] of filesOf) {
+    const cluster = new CapturedCluster(own, filter);
+    if (cluster.latest.length > 0) clusters.set(name, cluster);
+    const firstInFile = new Map(
+      cluster.kindless.toReversed().map(({ path, name }) => [path, name]),
+    );
+    for (const [path, object] of firstInFile)
+      warn(`${path}: ${object} has no kind, and was left out`);
+  }
+  return clusters;
+}
+
+function nothingToJudge(names: string[], objects: ObjectPass, warnings: string[]): UserError {
+  const causes = warnings
+    .slice(0, MOST_CAUSES)
+    .map((warning) => `\n  ${warning}`)
+    .join('');
+  const hasOnlyEvidence =
+    objects.logPaths.size > 0 ||
+    objects.files.some(({ pieces }) => pieces[0]?.type === 'event-row');
+  const advice = hasOnlyEvidence
+    ? '; logs and events need the output of kubectl get -o yaml beside them'
+    : '';
+  return new UserError(`no Kubernetes objects in ${names.join(', ')}${advice}${causes}`);
+}
