@@ -1,20 +1,19 @@
 import type { Command } from 'commander';
-import { addAtFlag, addJudgingFlags } from './options';
-import type { AtFlag, JudgingFlags } from './options';
+import { addAtFlag, addJudgingFlags, addSelectionFlags } from './options';
+import type { AtFlag, ClusterFlags, JudgingFlags } from './options';
 import { addListenFlags } from './serve-options';
 import type { ListenFlags } from './serve-options';
 
-export type OpenFlags = AtFlag & JudgingFlags & ListenFlags;
+export type OpenFlags = AtFlag & ClusterFlags & JudgingFlags & ListenFlags;
 
 export function addOpenCommand(program: Command): void {
   const command = program
     .command('open')
     .description('serve the dashboard over a capture')
     .argument('<path...>', 'files, folders or archives; - for standard input');
-  addListenFlags(addJudgingFlags(addAtFlag(command))).action(
-    async (paths: string[], flags: OpenFlags) => {
-      const { open } = await import('./open-action');
-      await open(paths, flags);
-    },
-  );
+  addListenFlags(addJudgingFlags(addSelectionFlags(addAtFlag(command))));
+  command.action(async (paths: string[], flags: OpenFlags) => {
+    const { open } = await import('./open-action');
+    await open(paths, flags);
+  });
 }

@@ -40,12 +40,19 @@ export function addJudgingFlags(command: Command): Command {
 }
 
 export function addClusterFlags(command: Command): Command {
-  return addFlags(command, [
+  addFlags(command, [
     new Flag(
       '--kubeconfig <file>',
       "default: KUBECONFIG, then ~/.kube/config, then the pod's service account",
     ),
     new Flag('--context <name>', 'a cluster to read; default: the current context', { repeatable }),
+  ]);
+  return addSelectionFlags(command);
+}
+
+/** Those of the cluster flags that apply to a capture too. */
+export function addSelectionFlags(command: Command): Command {
+  return addFlags(command, [
     new Flag('--cluster-name <name>', 'what to call each cluster, in the order of the contexts', {
       repeatable,
     }),

@@ -23,10 +23,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   await runService(flags, (service) => start(service, flags, config));
 }
 
-/** Whoever names a cluster or a team's database wants an error, not made-up incidents. */
+/** Whoever names a team's database wants an error, not made-up incidents. */
 function hasNothingToWatch(flags: ServeFlags, { cluster }: Config): boolean {
-  const namesSomething = flags.databaseUrl ?? cluster.kubeconfig ?? cluster.contexts[0];
-  return !namesSomething && !hasKubeconfig(cluster);
+  return !flags.databaseUrl && !hasKubeconfig(cluster);
 }
 
 async function start(service: Service, flags: ServeFlags, config: Config): Promise<void> {

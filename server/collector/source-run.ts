@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Source } from '@/lib/api/overview';
 import type { RivalClaim } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
 import type { EngineSettings } from '@/server/engine/settings';
@@ -28,6 +29,7 @@ export class SourceRun {
   private readonly end = new AbortController();
   private selection: Selection;
   private rivals: RivalClaim[] = [];
+  private wasListed = false;
 
   constructor(
     private readonly source: LiveSource,
@@ -54,6 +56,8 @@ export class SourceRun {
     }
     const reason: unknown = this.end.signal.reason;
     if (typeof reason !== 'string') throw reason;
+    // Retiring takes the right to write away too, and may do so before we have noticed.
+    if (reason === 'lost' && this.isRetired(await this.stored())) return 'retired';
     return reason as RunEnding;
   }
 
@@ -89,15 +93,26 @@ export class SourceRun {
     return new Pump(source, engine, new Committer(writer, listener, end.signal), end);
   }
 
-  /** Takes in what others wrote: a retirement, a choice of kinds, and other clusters' claims. */
-  private async followStore(pump: Pump): Promise<void> {
+  private async stored(): Promise<Source | undefined> {
     const sources = await this.context.store.sources(EVERYTHING);
     const stored = sources.find(({ key }) => key === this.source.identity.key);
-    if (!stored) return this.finish('retired');
+    this.wasListed ||= stored !== undefined;
+    return stored;
+  }
+
+  /** One that was retired before this run is read, and comes back if it answers. */
+  private isRetired(stored: Source | undefined): boolean {
+    return this.wasListed && !stored;
+  }
+
+  /** Takes in what others wrote: a retirement, a choice of kinds, and other clusters' claims. */
+  private async followStore(pump: Pump): Promise<void> {
+    const stored = await this.stored();
+    if (this.isRetired(stored)) return this.finish('retired');
     const rivals = await this.writer.rivals();
     if (this.end.signal.aborted) return;
 
-    const selection = stored.selection ?? this.context.selection;
+    const selection = stored?.selection ?? this.context.selection;
     if (!isDeepStrictEqual(selection, this.selection)) this.source.reselect(selection);
     if (!isDeepStrictEqual(rivals, this.rivals)) pump.setRivals(rivals);
     this.selection = selection;

@@ -18,6 +18,9 @@ export async function loadPages(
     import('next'),
   ]);
   const app = next({ dir, dev: development, httpServer });
-  await app.prepare();
+  // Next.js reports on its config whatever it is told, and that would be no line of our JSON log.
+  const { log } = console;
+  if (!development) console.log = () => undefined;
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }

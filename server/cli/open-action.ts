@@ -1,0 +1,41 @@
+import { resolveConfig } from '@/server/config/config';
+import { judgeCapture } from '@/server/sources/capture/judge-capture';
+import type { JudgedCluster } from '@/server/sources/capture/judge-capture';
+import { EVERYTHING } from '@/server/store/scope';
+import type { Store } from '@/server/store/store';
+import { UserError } from '@/server/user-error';
+import { Dashboard } from '@/server/web/dashboard';
+import { inputsOf } from './judge-once';
+import type { OpenFlags } from './open';
+import { separateLocation } from './serve-location';
+import { openStoreFor, runService } from './serve-process';
+
+/** In place of an earlier judgement of the same capture. */
+async function save(store: Store, { identity, batches }: JudgedCluster): Promise<void> {
+  await store.removeSource(EVERYTHING, identity.key);
+  const writer = await store.openSource(identity);
+  if (!writer) throw new UserError(`another process is saving ${identity.cluster}`);
+  try {
+    for (const batch of batches) await writer.commit(batch);
+  } finally {
+    await writer.close();
+  }
+}
+
+export async function open(paths: string[], flags: OpenFlags): Promise<void> {
+  const { settings, cluster, mutes } = resolveConfig(flags);
+  const { at, localLogs } = flags;
+  await runService(flags, async (service) => {
+    const store = await openStoreFor(service, separateLocation(flags.dataDir, 'captures'));
+    await store.setConfigMutes(mutes);
+    service.log.info('reading the capture');
+    const capture = await judgeCapture(inputsOf(paths), { settings, cluster, at, localLogs });
+    for (const warning of capture.warnings) service.log.warn(warning);
+    for (const judged of capture.clusters) await save(store, judged);
+
+    service.isReady = true;
+    await new Dashboard(service, store, { mode: 'capture', notice: null }).load();
+    const names = capture.clusters.map(({ identity }) => identity.cluster).join(', ');
+    service.log.info({ url: service.url }, `Crosscheck is showing ${names} at ${service.url}`);
+  });
+}
