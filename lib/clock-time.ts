@@ -23,3 +23,13 @@ export function formatDateTime(time: Time, zone: Zone): string {
   const text = wallClock(time, zone).replace('T', ' ');
   return zone === 'utc' ? `${text} UTC` : text;
 }
+
+const DAY_FORMATS: Record<Zone, Intl.DateTimeFormat> = {
+  local: new Intl.DateTimeFormat('en-GB', { dateStyle: 'full' }),
+  utc: new Intl.DateTimeFormat('en-GB', { dateStyle: 'full', timeZone: 'UTC' }),
+};
+
+/** `Tuesday, 4 March 2025` */
+export function formatDay(time: Time, zone: Zone): string {
+  return DAY_FORMATS[zone].format(time);
+}

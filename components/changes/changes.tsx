@@ -1,0 +1,87 @@
+'use client';
+
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useFindings } from '@/components/api/queries';
+import { usePresent } from '@/components/api/use-present';
+import { FilterBar } from '@/components/filters/filter-bar';
+import { MoreRows } from '@/components/filters/more-rows';
+import { useView } from '@/components/filters/use-view';
+import { Loaded } from '@/components/ui/loaded';
+import { PageHeader } from '@/components/ui/page-header';
+import { Panel } from '@/components/ui/panel';
+import { useZone } from '@/components/ui/preferences';
+import { EmptyState } from '@/components/ui/states';
+import { SteadyArea, useSteadyRows, WaitingRows } from '@/components/ui/steady-area';
+import { encodeView, filterOf } from '@/lib/browse-view';
+import { formatDay } from '@/lib/clock-time';
+import { findingChanges } from '@/lib/finding-changes';
+import type { FindingChange } from '@/lib/finding-changes';
+import { formatTime, MINUTE, parseDuration, parseTime } from '@/lib/model/time';
+import { ChangeRow } from './change-row';
+import { RangePicker } from './range-picker';
+
+const FIRST_ROWS = 200;
+
+function ChangesByDay({ changes, view }: { changes: FindingChange[]; view?: string }): ReactNode {
+  const zone = useZone();
+  const { rows, waiting } = useSteadyRows(changes, view);
+  if (rows.length === 0) {
+    return (
+      <EmptyState title="No finding opened or closed" icon={History}>
+        Try a longer time range, or fewer filters.
+      </EmptyState>
+    );
+  }
+  const dated = rows.map(({ row }) => ({ change: row, day: formatDay(row.at, zone) }));
+  const days = [...new Set(dated.map(({ day }) => day))];
+  return (
+    <>
+      {days.map((day) => (
+        <div key={day} className="-mt-px border-t">
+          <h2 className="bg-sunken px-4 py-1.5 text-xs font-medium text-muted">{day}</h2>
+          <ol>
+            {dated
+              .filter((entry) => entry.day === day)
+              .map(({ change }) => (
+                <ChangeRow key={change.id} change={change} />
+              ))}
+          </ol>
+        </div>
+      ))}
+      <WaitingRows count={waiting.length} noun="change" />
+    </>
+  );
+}
+
+export function Changes(): ReactNode {
+  const view = useView();
+  const { to, last, limit = FIRST_ROWS } = view;
+  // Whole minutes, so that the query is not a new one with every tick of the clock.
+  const present = Math.floor(usePresent(view) / MINUTE) * MINUTE;
+  const length = last === undefined ? undefined : parseDuration(last);
+  const from = length === undefined ? view.from : formatTime(present - length);
+  const query = useFindings({ ...filterOf(view), from, to, limit });
+  const range = { from: parseTime(from), to: parseTime(to) };
+
+  return (
+    <>
+      <PageHeader title="What changed">Findings that opened or closed, latest first.</PageHeader>
+      <RangePicker />
+      <FilterBar />
+      <Panel className="overflow-clip">
+        <Loaded query={query} rows={6}>
+          {({ findings, total }) => (
+            <SteadyArea>
+              <ChangesByDay
+                changes={findingChanges(findings, range)}
+                view={query.isPlaceholderData ? undefined : encodeView(view)}
+              />
+              <MoreRows limit={limit} total={total} />
+            </SteadyArea>
+          )}
+        </Loaded>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { ListPanel } from '@/components/ui/list-panel';
+import { Age, Timestamp } from '@/components/ui/time';
+import type { ControllerDetail } from '@/lib/api/overview';
+import { resourcesPath } from '@/lib/links';
+import { counted } from '@/lib/wording';
+import { LogsBadge } from './controller-badges';
+
+const SPREAD = 'flex items-start justify-between gap-3';
+const QUIET = 'text-xs text-faint';
+
+export function KindsPanel({ kinds, cluster }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel title="Kinds it maintains" items={kinds} empty="No kind is known to be its own.">
+      {({ group, kind, why }) => (
+        <>
+          <Link
+            href={resourcesPath({ cluster, group, kind })}
+            prefetch={false}
+            className="link font-medium"
+          >
+            {kind}
+          </Link>
+          <p className={QUIET}>{why}</p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+export function PodsPanel({ pods, source }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel title="Pods" items={pods} empty="No pod was found.">
+      {({ name, ready, restarts, image, startedAt }) => (
+        <>
+          <div className={SPREAD}>
+            <span className="font-medium">{name}</span>
+            <Badge colour={ready ? 'good' : 'bad'} plain={ready}>
+              {ready ? 'Ready' : 'Not ready'}
+            </Badge>
+          </div>
+          <p className={`${QUIET} font-mono`}>{image}</p>
+          <p className={QUIET}>
+            {counted(restarts, 'restart')}
+            {startedAt && (
+              <>
+                {' '}
+                · started <Age at={startedAt} source={source} ago />
+              </>
+            )}
+          </p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+export function LogsPanel({ logs }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel
+      title="Logs"
+      items={logs}
+      empty="None is read, so statuses are not checked against them."
+    >
+      {(log) => (
+        <>
+          <div className={SPREAD}>
+            <span className="font-mono text-xs leading-5">{log.origin}</span>
+            <LogsBadge logs={[log]} />
+          </div>
+          <p className={QUIET}>
+            {log.why} {log.dropped > 0 && `${counted(log.dropped, 'line')} dropped.`}
+          </p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+export function HappeningsPanel({ happenings }: ControllerDetail): ReactNode {
+  const latestFirst = happenings.toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  return (
+    <ListPanel title="Restarts and image changes" items={latestFirst} empty="None was seen.">
+      {({ type, at, text }) => (
+        <>
+          <div className={SPREAD}>
+            <Badge colour={type === 'restart' ? 'warn' : 'busy'}>
+              {type === 'restart' ? 'Restart' : 'New image'}
+            </Badge>
+            <Timestamp at={at} className={QUIET} />
+          </div>
+          <p className="mt-1">{text}</p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+export function ErrorsPanel({ errors }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel title="Errors that name no resource" items={errors} empty="None was seen.">
+      {({ text, count, lastAt, origin }) => (
+        <>
+          <p className="font-mono text-xs whitespace-pre-wrap">{text}</p>
+          <p className={`${QUIET} mt-0.5`}>
+            <Timestamp at={lastAt} /> · {counted(count, 'time')} · {origin}
+          </p>
+        </>
+      )}
+    </ListPanel>
+  );
+}

@@ -1,0 +1,42 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useController } from '@/components/api/queries';
+import { ResourceTable } from '@/components/resources/resource-table';
+import { Loaded } from '@/components/ui/loaded';
+import { PageHeader } from '@/components/ui/page-header';
+import type { ControllerDetail } from '@/lib/api/overview';
+import { HealthBadge } from './controller-badges';
+import {
+  ErrorsPanel,
+  HappeningsPanel,
+  KindsPanel,
+  LogsPanel,
+  PodsPanel,
+} from './controller-panels';
+
+function Details(controller: ControllerDetail): ReactNode {
+  const { id, name, namespace, workload, cluster, health, why } = controller;
+  return (
+    <>
+      <PageHeader title={name} actions={<HealthBadge health={health} />}>
+        Controller · {workload} {namespace && `in ${namespace}`} on {cluster}
+        {why && <p className={health === 'down' ? 'font-medium text-bad' : undefined}>{why}</p>}
+      </PageHeader>
+      <div className="mb-4 grid grid-cols-1 gap-4 lg:grid-cols-3">
+        <PodsPanel {...controller} />
+        <LogsPanel {...controller} />
+        <KindsPanel {...controller} />
+        <HappeningsPanel {...controller} />
+        <div className="grid lg:col-span-2">
+          <ErrorsPanel {...controller} />
+        </div>
+      </div>
+      <ResourceTable filter={{ controller: id }} />
+    </>
+  );
+}
+
+export function ControllerView({ id }: { id: string }): ReactNode {
+  return <Loaded query={useController(id)}>{(controller) => <Details {...controller} />}</Loaded>;
+}

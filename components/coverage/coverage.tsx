@@ -1,0 +1,47 @@
+'use client';
+
+import { Hourglass } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useControllers, useKinds, useSources } from '@/components/api/queries';
+import { Loaded } from '@/components/ui/loaded';
+import { PageHeader } from '@/components/ui/page-header';
+import { EmptyState } from '@/components/ui/states';
+import type { KindSummary, Source } from '@/lib/api/overview';
+import { SourceCoverage } from './source-coverage';
+
+function Sources({ sources, kinds }: { sources: Source[]; kinds: KindSummary[] }): ReactNode {
+  const controllers = useControllers().data ?? [];
+  if (sources.length === 0) return <EmptyState title="No cluster is being read" icon={Hourglass} />;
+  return (
+    <div className="grid gap-6">
+      {sources.map((source) => (
+        <SourceCoverage
+          key={source.key}
+          source={source}
+          kinds={kinds.filter((kind) => kind.source === source.key)}
+          controllers={controllers.filter((controller) => controller.source === source.key)}
+        />
+      ))}
+    </div>
+  );
+}
+
+export function Coverage(): ReactNode {
+  const sourceQuery = useSources();
+  const kindQuery = useKinds();
+  return (
+    <>
+      <PageHeader title="Coverage">
+        What Crosscheck can and cannot see. What it cannot see is left unchecked, never taken for
+        healthy.
+      </PageHeader>
+      <Loaded query={sourceQuery}>
+        {(sources) => (
+          <Loaded query={kindQuery}>
+            {(kinds) => <Sources sources={sources} kinds={kinds} />}
+          </Loaded>
+        )}
+      </Loaded>
+    </>
+  );
+}

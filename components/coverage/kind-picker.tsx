@@ -1,0 +1,96 @@
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useSetSelection } from '@/components/api/mutations';
+import { Button } from '@/components/ui/button';
+import { InlineError } from '@/components/ui/states';
+import type { KindSummary, Source } from '@/lib/api/overview';
+import { kindName } from '@/lib/model/kube';
+import { resourceName } from '@/lib/selection';
+import { formatCount } from '@/lib/wording';
+import { KindChoices } from './kind-choices';
+
+interface Props {
+  source: Source;
+  kinds: KindSummary[];
+  onDone: () => void;
+}
+
+function isWatched({ selected, state }: KindSummary): boolean {
+  return selected && state !== 'dropped' && state !== 'unwatched';
+}
+
+export function KindPicker({ source, kinds, onDone }: Props): ReactNode {
+  const custom = kinds.filter((kind) => kind.custom);
+  const [ticks, setTicks] = useState<Record<string, boolean>>({});
+  const [watchNew, setWatchNew] = useState(
+    source.selection ? source.selection.select.length === 0 : custom.every(isWatched),
+  );
+  const [search, setSearch] = useState('');
+  const setSelection = useSetSelection(source.key);
+
+  const isTicked = (kind: KindSummary): boolean => ticks[resourceName(kind)] ?? isWatched(kind);
+  const ticked = custom.filter(isTicked);
+  const shown = custom.filter((kind) =>
+    kindName(kind).toLowerCase().includes(search.trim().toLowerCase()),
+  );
+  const selection = watchNew
+    ? { select: [], exclude: custom.filter((kind) => !isTicked(kind)).map(resourceName) }
+    : { select: ticked.map(resourceName), exclude: [] };
+  const save = (choice: Source['selection']): void =>
+    setSelection.mutate(choice, { onSuccess: onDone });
+
+  function tick(changed: KindSummary[], value: boolean): void {
+    setTicks({
+      ...ticks,
+      ...Object.fromEntries(changed.map((kind) => [resourceName(kind), value])),
+    });
+  }
+
+  return (
+    <div className="grid grid-cols-1 gap-3">
+      <div className="flex gap-2">
+        <input
+          type="search"
+          aria-label="Find a kind or group"
+          placeholder="Find a kind or group"
+          className="field flex-1"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+        <Button onClick={() => tick(shown, true)}>All</Button>
+        <Button onClick={() => tick(shown, false)}>None</Button>
+      </div>
+      <KindChoices kinds={shown} isTicked={isTicked} onTick={tick} />
+      <label className="flex cursor-pointer items-center gap-2.5">
+        <input
+          type="checkbox"
+          className="accent-accent"
+          checked={watchNew}
+          onChange={({ target }) => setWatchNew(target.checked)}
+        />
+        Also watch kinds that are installed later
+      </label>
+      <InlineError error={setSelection.error} />
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        <p role="status" className="mr-auto text-muted">
+          {ticked.length === 0
+            ? 'Choose at least one kind'
+            : `${formatCount(ticked.length)} of ${formatCount(custom.length)} chosen`}
+        </p>
+        {source.selection && (
+          <Button variant="ghost" onClick={() => save(null)}>
+            Go back to the flags
+          </Button>
+        )}
+        <Button onClick={onDone}>Cancel</Button>
+        <Button
+          variant="primary"
+          disabled={ticked.length === 0 || setSelection.isPending}
+          onClick={() => save(selection)}
+        >
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+}

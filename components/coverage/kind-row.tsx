@@ -1,0 +1,105 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { HealthBadge, LogsBadge } from '@/components/controllers/controller-badges';
+import { Badge } from '@/components/ui/badge';
+import type { Colour } from '@/components/ui/tones';
+import type { Controller, KindSummary } from '@/lib/api/overview';
+import { isUnreadable } from '@/lib/kind-tally';
+import { controllerPath, resourcesPath } from '@/lib/links';
+import { formatCount, qualifiedName } from '@/lib/wording';
+
+export const COLUMNS =
+  'gap-x-6 px-4 lg:grid-cols-[minmax(0,3fr)_4.5rem_minmax(0,2fr)_minmax(0,5fr)_6rem]';
+
+const STATES: Record<KindSummary['state'], [string, Colour]> = {
+  pending: ['Not read yet', 'busy'],
+  listed: ['Watched', 'good'],
+  forbidden: ['Forbidden', 'bad'],
+  failing: ['Failing', 'warn'],
+  dropped: ['No longer watched', 'neutral'],
+  unwatched: ['Not watched', 'neutral'],
+};
+
+const QUIET = 'text-xs text-faint';
+
+interface Props {
+  kind: KindSummary;
+  controller: Controller | undefined;
+  isCapture: boolean;
+}
+
+/** Stands in for a column's heading on a phone, and for a screen reader. */
+function Heading({ children }: { children: string }): ReactNode {
+  return <span className={clsx(QUIET, 'mr-1.5 lg:sr-only')}>{children}</span>;
+}
+
+function ControllerCell({ kind, controller }: Omit<Props, 'isCapture'>): ReactNode {
+  if (!kind.selected && !controller) return null;
+  return (
+    <>
+      <Heading>Controller</Heading>
+      {controller ? (
+        <Link href={controllerPath(controller.id)} prefetch={false} className="link mr-2">
+          {qualifiedName(controller)}
+        </Link>
+      ) : (
+        <span className="text-muted">Not found</span>
+      )}
+      {controller?.health === 'down' && <HealthBadge health="down" />}
+      <p className={QUIET}>{kind.controllerWhy}</p>
+    </>
+  );
+}
+
+export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
+  const [words, colour] = STATES[kind.state];
+  const href = resourcesPath({ cluster: kind.cluster, group: kind.group, kind: kind.kind });
+  return (
+    <li
+      className={clsx(
+        'grid grid-cols-[minmax(0,1fr)_auto] gap-y-0.5 border-t py-2 wrap-anywhere',
+        COLUMNS,
+      )}
+    >
+      <div>
+        <Link href={href} data-row prefetch={false} className="font-medium hover:underline">
+          {kind.kind}
+        </Link>
+        <p className={QUIET}>{kind.group || 'core'}</p>
+      </div>
+      <div className="text-right text-muted tabular-nums">
+        {kind.selected && (
+          <>
+            <Heading>Resources</Heading>
+            {formatCount(kind.total)}
+          </>
+        )}
+      </div>
+      <div className="max-lg:col-span-2">
+        <Heading>Objects</Heading>
+        {isCapture && !isUnreadable(kind) ? (
+          <Badge plain>
+            {kind.state === 'listed' || kind.total > 0 ? 'In the capture' : 'Not in the capture'}
+          </Badge>
+        ) : (
+          <Badge colour={colour} plain={!isUnreadable(kind)}>
+            {words}
+          </Badge>
+        )}
+        <p className={QUIET}>{kind.why}</p>
+      </div>
+      <div className="max-lg:col-span-2">
+        <ControllerCell kind={kind} controller={controller} />
+      </div>
+      <div>
+        {controller && (
+          <>
+            <Heading>Its logs</Heading>
+            <LogsBadge logs={controller.logs} />
+          </>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,72 @@
+import { ListChecks } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { Panel } from '@/components/ui/panel';
+import { Timestamp } from '@/components/ui/time';
+import type { Colour } from '@/components/ui/tones';
+import type { Controller, KindSummary, Source } from '@/lib/api/overview';
+import type { SourceState } from '@/lib/model/observation';
+import { counted } from '@/lib/wording';
+import { KindPicker } from './kind-picker';
+import { KindTable } from './kind-table';
+import { MissingRights } from './missing-rights';
+import { RetireButton } from './retire-button';
+
+const STATES: Record<SourceState, [string, Colour]> = {
+  connecting: ['Connecting', 'busy'],
+  live: ['Live', 'good'],
+  stale: ['Stale', 'warn'],
+  capture: ['Capture', 'neutral'],
+};
+
+interface Props {
+  source: Source;
+  kinds: KindSummary[];
+  controllers: Controller[];
+}
+
+export function SourceCoverage({ source, kinds, controllers }: Props): ReactNode {
+  const [picking, setPicking] = useState(false);
+  const close = (): void => setPicking(false);
+  const [words, colour] = STATES[source.state];
+  const isCapture = source.state === 'capture';
+
+  const note = (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <Badge colour={colour}>{words}</Badge>
+      <span>
+        {isCapture ? 'as of' : 'since'} <Timestamp at={isCapture ? source.now : source.since} /> ·{' '}
+        {counted(source.resources, 'resource')}
+        {source.selection && ' · kinds chosen here'}
+      </span>
+    </span>
+  );
+  const actions = !isCapture && (
+    <>
+      {source.state === 'stale' && <RetireButton source={source} />}
+      <Button size="sm" icon={ListChecks} onClick={() => setPicking(true)}>
+        Choose kinds
+      </Button>
+    </>
+  );
+
+  return (
+    <Panel title={source.cluster} note={note} actions={actions} className="overflow-clip">
+      {source.why && <p className="border-b px-4 py-2.5 text-warn wrap-anywhere">{source.why}</p>}
+      <MissingRights kinds={kinds} controllers={controllers} />
+      <KindTable source={source} kinds={kinds} controllers={controllers} />
+      <Dialog
+        open={picking}
+        onClose={close}
+        wide
+        title={`Kinds to watch on ${source.cluster}`}
+        description="The choice takes effect at once, and is kept over restarts in place of --select and --exclude."
+      >
+        <KindPicker source={source} kinds={kinds} onDone={close} />
+      </Dialog>
+    </Panel>
+  );
+}

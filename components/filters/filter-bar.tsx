@@ -1,0 +1,113 @@
+import clsx from 'clsx';
+import { ListFilter, Search } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useSources } from '@/components/api/queries';
+import { Button } from '@/components/ui/button';
+import { filterOf, isFiltered, NO_FILTER } from '@/lib/browse-view';
+import { REPORTED_STATES, RULE_IDS } from '@/lib/model/verdict';
+import type { Severity } from '@/lib/model/verdict';
+import { ruleLabel, STATE_LABELS } from '@/lib/wording';
+import { ChoiceFilter } from './choice-filter';
+import { FilterChips } from './filter-chips';
+import { KindFilter } from './kind-filter';
+import { TextFilter } from './text-filter';
+import { changeView, useView } from './use-view';
+
+const FINDING_CHOICES: [Severity | 'muted', string][] = [
+  ['critical', 'Critical'],
+  ['warning', 'Warning or worse'],
+  ['info', 'Any severity'],
+  ['muted', 'Muted'],
+];
+
+export function ClearFiltersButton({ variant }: { variant?: 'ghost' }): ReactNode {
+  return (
+    <Button variant={variant} onClick={() => changeView(NO_FILTER)}>
+      Clear filters
+    </Button>
+  );
+}
+
+function chooseFindings(choice: Severity | 'muted' | undefined): void {
+  changeView(
+    choice === 'muted'
+      ? { severity: undefined, muted: true }
+      : { severity: choice, muted: undefined },
+  );
+}
+
+/** `children` are the page's own controls, which follow the filters. */
+export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
+  const view = useView();
+  const clusters = [...new Set(useSources().data?.map(({ cluster }) => cluster))];
+  const [unfolded, setUnfolded] = useState(false);
+  const { q, group, ...folded } = filterOf(view);
+  const foldedCount = Object.keys(folded).length;
+
+  return (
+    <div role="search" className="mb-4 flex flex-wrap items-center gap-2">
+      <div className="relative min-w-40 flex-1 sm:max-w-72">
+        <Search
+          aria-hidden
+          className="pointer-events-none absolute top-[9px] left-2.5 size-3.5 text-faint"
+        />
+        <TextFilter
+          name="q"
+          type="search"
+          label="Search"
+          placeholder="Search names and findings"
+          className="w-full pl-8"
+        />
+      </div>
+      <Button
+        icon={ListFilter}
+        aria-expanded={unfolded}
+        onClick={() => setUnfolded(!unfolded)}
+        className="sm:hidden"
+      >
+        Filters{foldedCount > 0 && ` (${foldedCount})`}
+      </Button>
+      <div className={clsx('w-full flex-wrap gap-2 sm:contents', unfolded ? 'flex' : 'hidden')}>
+        {(clusters.length > 1 || view.cluster) && (
+          <ChoiceFilter
+            label="Cluster"
+            value={view.cluster}
+            choices={clusters.map((cluster) => [cluster, cluster])}
+            onChange={(cluster) => changeView({ cluster })}
+          />
+        )}
+        <KindFilter />
+        <ChoiceFilter
+          label="State"
+          value={view.state}
+          choices={REPORTED_STATES.map((state) => [state, STATE_LABELS[state]])}
+          onChange={(state) => changeView({ state })}
+        />
+        <ChoiceFilter
+          label="Findings"
+          unset="With or without"
+          value={view.muted ? 'muted' : view.severity}
+          choices={FINDING_CHOICES}
+          onChange={chooseFindings}
+        />
+        <ChoiceFilter
+          label="Rule"
+          value={view.rule}
+          choices={RULE_IDS.toSorted().map((rule) => [rule, ruleLabel(rule)])}
+          onChange={(rule) => changeView({ rule })}
+        />
+        <TextFilter name="namespace" label="Namespace" className="w-32 max-sm:grow" />
+        <TextFilter
+          name="labels"
+          label="Labels"
+          placeholder="Labels: team=a"
+          className="w-36 max-sm:grow"
+        />
+        <FilterChips view={view} />
+        {isFiltered(view) && <ClearFiltersButton variant="ghost" />}
+        {children}
+      </div>
+    </div>
+  );
+}

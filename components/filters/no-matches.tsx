@@ -1,0 +1,14 @@
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { EmptyState } from '@/components/ui/states';
+import { ClearFiltersButton } from './filter-bar';
+
+export function NoMatches({ what }: { what: string }): ReactNode {
+  return (
+    <EmptyState
+      title={`No ${what} match these filters`}
+      icon={SearchX}
+      action={<ClearFiltersButton />}
+    />
+  );
+}

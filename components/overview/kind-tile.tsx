@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { RowLink } from '@/components/ui/row-link';
+import type { KindTally } from '@/lib/kind-tally';
+import { REPORTED_STATES } from '@/lib/model/verdict';
+import { formatCount } from '@/lib/wording';
+import { FindingHistory } from './finding-history';
+import { StateBar } from './state-bar';
+
+interface Props {
+  tally: KindTally;
+  href: string;
+}
+
+const CELL = 'relative min-w-0 border-r border-b px-4 hover:bg-canvas';
+
+function statesInWords({ counts }: KindTally): string {
+  const present = REPORTED_STATES.filter((state) => counts[state] > 0);
+  return present.map((state) => `${formatCount(counts[state])} ${state}`).join(', ');
+}
+
+function Trouble({ tally }: { tally: KindTally }): ReactNode {
+  if (tally.unreadable) return <span className="font-medium text-warn">Cannot be read</span>;
+  if (tally.withFindings === 0) return <span className="text-faint">No findings</span>;
+  return (
+    <span className="truncate font-medium text-warn">
+      {formatCount(tally.withFindings)} contradicted
+    </span>
+  );
+}
+
+export function KindTile({ tally, href }: Props): ReactNode {
+  const states = statesInWords(tally);
+  return (
+    <li className={`${CELL} py-3`} title={`${tally.id}: ${states}`}>
+      <div className="flex items-baseline justify-between gap-2">
+        <RowLink href={href} className="truncate font-medium">
+          {tally.kind}
+        </RowLink>
+        <span className="text-xs text-faint tabular-nums">{formatCount(tally.total)}</span>
+      </div>
+      <p className="truncate text-2xs text-faint">{tally.group || 'core'}</p>
+      <StateBar counts={tally.counts} className="my-1.5 h-1" />
+      <p className="h-4.5 truncate text-xs text-muted">{states}</p>
+      <div className="flex items-center justify-between gap-1 text-xs">
+        <Trouble tally={tally} />
+        <FindingHistory history={tally.history} />
+      </div>
+    </li>
+  );
+}
+
+export function QuietKind({ tally, href }: Props): ReactNode {
+  const states = statesInWords(tally);
+  const isUniform = REPORTED_STATES.some((state) => tally.counts[state] === tally.total);
+  const ready = `${formatCount(tally.counts.ready)}/${formatCount(tally.total)} ready`;
+  return (
+    <li
+      className={`${CELL} flex h-8 items-center justify-between gap-2 text-xs`}
+      title={`${tally.id}: ${states}`}
+    >
+      <RowLink href={href} className="truncate text-muted">
+        {tally.kind}
+      </RowLink>
+      <span className="shrink-0 text-faint tabular-nums">{isUniform ? states : ready}</span>
+    </li>
+  );
+}

@@ -1,0 +1,72 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useResources } from '@/components/api/queries';
+import { MuteButton } from '@/components/mutes/mute-button';
+import { StateBadge } from '@/components/ui/badge';
+import { buttonClass } from '@/components/ui/button';
+import { Loaded } from '@/components/ui/loaded';
+import { RowLink } from '@/components/ui/row-link';
+import { useSteadyRows } from '@/components/ui/steady-area';
+import type { Problem } from '@/lib/api/overview';
+import type { Filter } from '@/lib/api/queries';
+import type { StoredResource } from '@/lib/api/resource';
+import { resourcePath, resourcesPath } from '@/lib/links';
+import { formatCount, qualifiedName } from '@/lib/wording';
+
+const MOST_MEMBERS = 8;
+
+function Members({
+  resources,
+  problem,
+}: {
+  resources: StoredResource[];
+  problem: Problem;
+}): ReactNode {
+  const { rows } = useSteadyRows(resources, problem.id);
+  return (
+    <ul aria-label="Resources with this problem" className="divide-y">
+      {rows.map(({ row, gone }) => (
+        <li key={row.id} className="relative flex h-9 items-center gap-3 px-3 hover:bg-canvas">
+          <RowLink
+            href={resourcePath(row.id)}
+            className={clsx('min-w-0 flex-1 truncate', gone && 'text-faint line-through')}
+          >
+            <span className="text-faint">{row.kind}</span> {qualifiedName(row)}
+          </RowLink>
+          <StateBadge state={row.reported} plain />
+          {problem.rule && (
+            <span className="relative -mr-1.5 flex max-sm:hidden">
+              <MuteButton rule={problem.rule} resource={row} variant="ghost" />
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** `filter` already names the problem. */
+export function ProblemMembers({
+  problem,
+  filter,
+}: {
+  problem: Problem;
+  filter: Filter;
+}): ReactNode {
+  const query = useResources({ ...filter, limit: MOST_MEMBERS });
+  return (
+    <div className="px-4 pb-3 sm:pl-28">
+      <div className="overflow-clip rounded-md border">
+        <Loaded query={query} rows={2}>
+          {({ resources }) => <Members resources={resources} problem={problem} />}
+        </Loaded>
+      </div>
+      <div className="mt-2 flex gap-2">
+        <Link href={resourcesPath(filter)} className={buttonClass({ size: 'sm' })}>
+          List all {formatCount(problem.count)}
+        </Link>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,109 @@
+import clsx from 'clsx';
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useSeveralClusters } from '@/components/api/use-several-clusters';
+import { MuteButton } from '@/components/mutes/mute-button';
+import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { Facts } from '@/components/ui/facts';
+import { RowLink } from '@/components/ui/row-link';
+import { Age } from '@/components/ui/time';
+import type { Problem } from '@/lib/api/overview';
+import type { Filter } from '@/lib/api/queries';
+import { resourcePath } from '@/lib/links';
+import { counted, qualifiedName, ruleLabel } from '@/lib/wording';
+import { ProblemMembers } from './problem-members';
+import { useOpenRow } from './use-open-row';
+
+interface Props {
+  problem: Problem;
+  filter: Filter;
+  gone: boolean;
+}
+
+function Mark({ problem, gone }: Omit<Props, 'filter'>): ReactNode {
+  if (gone) return <Badge>Left the list</Badge>;
+  if (problem.type === 'failure') return <StateBadge state="failed" plain className="sm:px-1.5" />;
+  return <SeverityBadge severity={problem.severity} />;
+}
+
+function whoHasIt({ resources, count }: Problem): string {
+  const [first] = resources;
+  if (!first) return '';
+  const name = `${first.kind} ${qualifiedName(first)}`;
+  return count > 1 ? `${name} and ${counted(count - 1, 'other')}` : name;
+}
+
+export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
+  const { id, title, rule, count, dependants, since } = problem;
+  const [first] = problem.resources;
+  const only = count === 1 ? first : undefined;
+  const [open, toggle] = useOpenRow(id);
+  const severalClusters = useSeveralClusters();
+  const heading = (
+    <span
+      className={clsx(
+        'line-clamp-3 font-medium wrap-anywhere sm:line-clamp-2',
+        gone && 'text-faint line-through',
+      )}
+    >
+      {title}
+    </span>
+  );
+
+  return (
+    <li>
+      <div className="group relative grid grid-cols-[1fr_auto] items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-canvas sm:grid-cols-[5.25rem_minmax(0,1fr)_auto]">
+        <div className="flex">
+          <Mark problem={problem} gone={gone} />
+        </div>
+        <div className="order-last col-span-2 min-w-0 sm:order-none sm:col-span-1">
+          {only ? (
+            <RowLink href={resourcePath(only.id)} className="block">
+              {heading}
+            </RowLink>
+          ) : (
+            <button
+              type="button"
+              data-row
+              aria-expanded={open}
+              onClick={toggle}
+              className="row-target block text-left"
+            >
+              {heading}
+            </button>
+          )}
+          <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
+            <span className="truncate text-muted">{whoHasIt(problem)}</span>
+            <Facts
+              className="shrink-0 sm:max-w-3/5"
+              facts={[
+                rule ? ruleLabel(rule) : 'Honest failure',
+                severalClusters && first?.cluster,
+                dependants > 0 && counted(dependants, 'dependant'),
+              ]}
+            />
+          </div>
+        </div>
+        <div className="flex items-center gap-2">
+          {!only && (
+            <Badge className="pr-1">
+              {counted(count, 'resource')}
+              <ChevronRight aria-hidden className={clsx('size-3.5', open && 'rotate-90')} />
+            </Badge>
+          )}
+          <Age
+            at={since}
+            cluster={first?.cluster}
+            className="min-w-13 text-right text-xs text-faint"
+          />
+        </div>
+        {only && !gone && (
+          <div className="absolute top-1.5 right-19 flex gap-1.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 max-sm:hidden pointer-coarse:hidden">
+            {rule && <MuteButton rule={rule} resource={only} />}
+          </div>
+        )}
+      </div>
+      {open && !only && <ProblemMembers problem={problem} filter={{ ...filter, problem: id }} />}
+    </li>
+  );
+}

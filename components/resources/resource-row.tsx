@@ -1,0 +1,110 @@
+import clsx from 'clsx';
+import { BellOff, Trash2 } from 'lucide-react';
+import { memo } from 'react';
+import type { ReactNode } from 'react';
+import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { RowLink } from '@/components/ui/row-link';
+import { Age } from '@/components/ui/time';
+import type { ApiFinding, StoredResource } from '@/lib/api/resource';
+import { resourcePath } from '@/lib/links';
+import type { RuleId } from '@/lib/model/verdict';
+import { findingToShow } from './finding-to-show';
+import { RecentTimeline } from './recent-timeline';
+
+/** Shared with the header. Below `lg`, a row is three lines instead. */
+export const COLUMNS =
+  'gap-x-4 px-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,2.5fr)_minmax(0,2.5fr)_6rem_minmax(0,9fr)_6rem_4.5rem]';
+
+function Remark({
+  resource,
+  finding,
+}: {
+  resource: StoredResource;
+  finding?: ApiFinding;
+}): ReactNode {
+  if (!finding) {
+    const { reason, message, text } = resource.claim;
+    const claim = resource.reported === 'ready' ? text : (message ?? reason ?? text);
+    return (
+      <span
+        className={clsx('truncate', resource.reported === 'failed' ? 'text-muted' : 'text-faint')}
+      >
+        {claim}
+      </span>
+    );
+  }
+  const others = resource.findings.filter((other) => other !== finding && !other.causedBy).length;
+  return (
+    <>
+      {finding.mutedBy ? (
+        <Badge icon={BellOff}>Muted</Badge>
+      ) : (
+        <SeverityBadge severity={finding.severity} />
+      )}
+      <span className={clsx('truncate', finding.mutedBy && 'text-faint')}>{finding.summary}</span>
+      {others > 0 && <span className="shrink-0 text-xs text-faint">+{others}</span>}
+    </>
+  );
+}
+
+interface Props {
+  resource: StoredResource;
+  /** It has left this part of the list, and what is known of it is old. */
+  gone: boolean;
+  showCluster: boolean;
+  rule?: RuleId;
+}
+
+export const ResourceRow = memo(function ResourceRow({
+  resource,
+  gone,
+  showCluster,
+  rule,
+}: Props): ReactNode {
+  const finding = gone ? undefined : findingToShow(resource, rule);
+  const { id, name, kind, namespace, cluster } = resource;
+  const place = [showCluster && cluster, namespace].filter(Boolean).join(' / ');
+  return (
+    <div
+      className={clsx(
+        'relative grid h-full grid-cols-[auto_minmax(0,1fr)_6rem] content-center items-center hover:bg-canvas max-lg:gap-x-2',
+        COLUMNS,
+      )}
+    >
+      <RowLink
+        href={resourcePath(id)}
+        title={[`${kind} ${place} ${name}`, finding?.summary].join('\n').trim()}
+        className="truncate font-medium max-lg:col-span-2"
+      >
+        {name}
+      </RowLink>
+      <span className="truncate text-muted max-lg:row-start-2 max-lg:max-w-40 max-lg:text-xs">
+        {kind}
+      </span>
+      <span className="truncate text-faint max-lg:row-start-2 max-lg:text-xs">{place}</span>
+      <span className="flex max-lg:col-start-3 max-lg:row-start-1 max-lg:justify-end">
+        {!gone && resource.deletedAt && (
+          <Badge icon={Trash2} plain>
+            Deleted
+          </Badge>
+        )}
+        {!gone && !resource.deletedAt && <StateBadge state={resource.reported} plain />}
+      </span>
+      <span className="flex min-w-0 items-center gap-2 max-lg:col-span-3 max-lg:row-start-3 max-lg:mt-0.5 max-lg:h-5 max-lg:text-xs">
+        {gone ? (
+          <Badge>Moved or left the list</Badge>
+        ) : (
+          <Remark resource={resource} finding={finding} />
+        )}
+      </span>
+      <span className="max-lg:row-start-2">
+        {!gone && <RecentTimeline resource={resource} finding={finding} />}
+      </span>
+      <Age
+        at={resource.changedAt}
+        source={resource.source}
+        className="text-right text-xs text-faint max-lg:hidden"
+      />
+    </div>
+  );
+});

@@ -1,0 +1,32 @@
+import type { StoredResource } from '@/lib/api/resource';
+import { HOUR } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { ReportedState } from '@/lib/model/verdict';
+
+const WINDOW = HOUR;
+
+/** `start` and `end` run from 0, an hour ago, to 1, the present. */
+export interface Stretch {
+  state: ReportedState;
+  start: number;
+  end: number;
+}
+
+export function placeInLastHour(time: string, present: Time): number {
+  return Math.min(1, Math.max(0, 1 - (present - Date.parse(time)) / WINDOW));
+}
+
+export function recentStretches(
+  { recent, deletedAt }: Pick<StoredResource, 'recent' | 'deletedAt'>,
+  present: Time,
+): Stretch[] {
+  const stretches = recent.map(({ state, from }, index) => {
+    const to = recent[index + 1]?.from ?? deletedAt;
+    return {
+      state,
+      start: placeInLastHour(from, present),
+      end: to ? placeInLastHour(to, present) : 1,
+    };
+  });
+  return stretches.filter(({ end }) => end > 0);
+}
