@@ -1,0 +1,148 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { foldFindings, headlineOf } from './headline';
+import { writeHtmlFile } from './html-file/html-file';
+import { MARKDOWN } from './markdown';
+import { writeMessage } from './message';
+import { previewOf } from './preview';
+import { isLocalLink } from './reach';
+import { fileNameOf } from './report';
+import { developmentsSince } from './since-then';
+import { SLACK } from './slack';
+import { at, reportSaying, testContent, testFinding, testReport } from './test-content';
+
+fc.configureGlobal({ seed: 7, numRuns: 150 });
+
+const LINK = 'https://crosscheck.example/r/r1';
+const FRAGMENTS = [
+  ...['@channel', '@here', '<!everyone>', '<@U123>', '<https://x.example|click>', '@octocat'],
+  ...['[a](https://x.example)', '![', '</pre>', '<script>', '" onload="', "'", '&', ':fire:'],
+  ...['`', '```', '*', '_', '~', '\\', '\n', '\n# ', '\u202e', ' ', 'word'],
+];
+const hostileText = fc
+  .array(fc.constantFrom(...FRAGMENTS), { minLength: 1 })
+  .map((parts) => `x${parts.join('')}`);
+const occurrences = (text, pattern) => text.match(pattern)?.length ?? 0;
+
+describe('Slack text', () => {
+  it('has the claim, the evidence, the command and the link', () => {
+    expect(writeMessage(SLACK, testReport(), LINK).split('\n')).toEqual([
+      '*Critical: Reports Ready, but its controller logs errors about it*',
+      'Widget shop/orders in prod, as of 2025-03-04 11:00:00 UTC',
+      'Reports `Ready=True`',
+      'Disagrees since 2025-03-04 10:30:00 UTC (error-logs):',
+      '• log, 2025-03-04 10:55:00 UTC ×12: `connection refused`',
+      '```kubectl -n ops logs deploy/widgets```',
+      LINK,
+    ]);
+  });
+
+  it('pings nobody and keeps its shape, whatever the cluster says', () => {
+    const plain = writeMessage(SLACK, reportSaying('x'), LINK);
+    fc.assert(
+      fc.property(hostileText, (text) => {
+        const message = writeMessage(SLACK, reportSaying(text), LINK);
+        expect(message).not.toMatch(/@(channel|here|everyone)|<|\u202e/);
+        expect(message.replace(/```.*```/, '')).not.toMatch(/@\w|:fire:|:\/\/x/);
+        expect(occurrences(message, /[`\n]/g)).toBe(occurrences(plain, /[`\n]/g));
+        expect(occurrences(message.replace(/`+[^`]*`+/g, ''), /[*~]/g)).toBe(2);
+      }),
+    );
+  });
+
+  it('leaves a JSONPath command able to run', () => {
+    const command = `kubectl get widget a_b -o jsonpath='{.status.conditions[?(@.type=="Ready")]}'`;
+    expect(SLACK.command(command)).toBe(`\`\`\`${command}\`\`\``);
+  });
+});
+
+describe('Markdown', () => {
+  it('leaves no syntax or mention in text', () => {
+    fc.assert(
+      fc.property(hostileText, (text) => {
+        const unescaped = MARKDOWN.text(text).replace(/\\./g, '');
+        expect(unescaped).not.toMatch(/[`*_~[\]<>&\n]|@\w|:\/\//);
+      }),
+    );
+  });
+
+  it('fences code with more backticks than it holds', () => {
+    expect(MARKDOWN.code('a `` b')).toBe('``` a `` b ```');
+    expect(MARKDOWN.command('a\n```\nb')).toBe('````sh\na ``` b\n````');
+  });
+});
+
+describe('the HTML file', () => {
+  it('has the same elements and attributes, whatever the cluster says', () => {
+    const skeleton = (text) => {
+      const tags = writeHtmlFile(reportSaying(text), LINK).match(/<[^>]*>/g);
+      return tags.map((tag) => tag.replace(/"[^"]*"/g, ''));
+    };
+    const plain = skeleton('x');
+    fc.assert(fc.property(hostileText, (text) => void expect(skeleton(text)).toEqual(plain)));
+  });
+
+  it('has no script and names no address but its link', () => {
+    const file = writeHtmlFile(testReport(), LINK);
+    expect(file).not.toMatch(/<script|<link|<img|url\(|@import/);
+    expect(file.match(/https?:[^"]*/g)).toEqual([LINK]);
+  });
+
+  it('is named after its subject', () => {
+    const name = fileNameOf(testReport({ name: 'system:a/b' }));
+    expect(name).toBe('crosscheck-widget-shop-system-a-b-20250304T1100Z');
+  });
+});
+
+it('previews the verdict and quotes no evidence', () => {
+  expect(previewOf(testReport())).toEqual({
+    title: 'Critical: Reports Ready, but its controller logs errors about it',
+    description: 'Widget shop/orders in prod. Reports Ready=True. As of 2025-03-04 11:00:00 UTC',
+  });
+});
+
+describe('the headline', () => {
+  const mutedBy = { id: 'm', reason: 'known' };
+  it.each([
+    [{ findings: [] }, 'Ready: Reports ready, and nothing disagrees'],
+    [
+      { findings: [], unchecked: [{ what: 'logs', why: 'forbidden' }] },
+      'Ready: Reports ready, and nothing that could be checked disagrees',
+    ],
+    [{ findings: [testFinding({ mutedBy })] }, 'Ready: Reports ready, and what disagrees is muted'],
+    [
+      { findings: [], reported: 'failed', claim: { text: 'Ready=False', reason: 'Quota' } },
+      'Honest failure: Reports a failure: Ready=False (Quota)',
+    ],
+    [{ deletedAt: at(59) }, 'Deleted: Was deleted, and last reported Ready=True'],
+  ])('%#', (overrides, expected) => {
+    const { label, sentence } = headlineOf(testContent(overrides).resource);
+    expect(`${label}: ${sentence}`).toBe(expected);
+  });
+
+  it('folds a finding under its cause, and loses none whose cause is absent', () => {
+    const lead = testFinding({ rule: 'missing-reference' });
+    const secondary = testFinding({ causedBy: 'missing-reference' });
+    const orphan = testFinding({ rule: 'flapping', causedBy: 'controller-down' });
+    expect(foldFindings([secondary, orphan, lead])).toEqual([
+      { lead, secondary: [secondary] },
+      { lead: orphan, secondary: [] },
+    ]);
+  });
+});
+
+it('says what changed since a snapshot', () => {
+  const { resource } = testContent();
+  const labels = (now) => developmentsSince(resource, now).map(({ label }) => label);
+  expect(labels(resource)).toEqual([]);
+  expect(labels(undefined)).toEqual(['Gone']);
+  expect(labels({ ...resource, findings: [], deletedAt: at(70) })).toEqual(['Deleted']);
+  const later = { findings: [testFinding({ rule: 'flapping' })], claim: { text: 'Ready=False' } };
+  expect(labels({ ...resource, ...later })).toEqual(['New', 'Closed', 'Status']);
+});
+
+it('knows a link that only works on this machine', () => {
+  const local = ['localhost:4310', '127.0.0.1', '[::1]:1', 'app.localhost'];
+  const hosts = [...local, '10.0.0.4', 'localhost.example.com', '127.example.com'];
+  expect(hosts.filter((host) => isLocalLink(`http://${host}/r/1`))).toEqual(local);
+});

@@ -1,0 +1,83 @@
+import type { ApiClaim, ApiFinding, ResourceName, StoredResource } from '@/lib/api/resource';
+import { displayName } from '@/lib/model/kube';
+import type { ReportedState, Severity } from '@/lib/model/verdict';
+import { SEVERITY_HUES } from '@/lib/timeline/chart';
+import type { Hue } from '@/lib/timeline/chart';
+import { SEVERITY_LABELS } from '@/lib/wording';
+
+/** What is wrong with a resource, if anything, in a label and one sentence. */
+export interface Headline {
+  tone: Hue;
+  label: string;
+  sentence: string;
+}
+
+export function severityMark(severity: Severity): Omit<Headline, 'sentence'> {
+  return { tone: SEVERITY_HUES[severity], label: SEVERITY_LABELS[severity] };
+}
+
+export const HONEST_FAILURE = { tone: 'bad', label: 'Honest failure' } as const;
+
+const STATE_HEADLINES: Record<Exclude<ReportedState, 'failed'>, Headline> = {
+  ready: { tone: 'good', label: 'Ready', sentence: 'Reports ready' },
+  progressing: { tone: 'busy', label: 'Progressing', sentence: 'Reports that it is on its way' },
+  suspended: { tone: 'neutral', label: 'Suspended', sentence: 'Is suspended' },
+  deleting: { tone: 'warn', label: 'Deleting', sentence: 'Is being deleted' },
+  unknown: { tone: 'neutral', label: 'Unknown', sentence: 'Reports nothing that can be read' },
+};
+
+export function nameOf({ kind, namespace, name }: Omit<ResourceName, 'id' | 'cluster'>): string {
+  return displayName({ kind, namespace: namespace ?? '', name });
+}
+
+export function claimText({ text, reason }: ApiClaim): string {
+  return reason && !text.includes(reason) ? `${text} (${reason})` : text;
+}
+
+export interface FindingFamily<Member extends ApiFinding> {
+  lead: Member;
+  secondary: Member[];
+}
+
+/** Puts each finding under the one that explains it. One whose lead is absent leads itself. */
+export function foldFindings<Member extends ApiFinding>(
+  findings: Member[],
+): FindingFamily<Member>[] {
+  const leads = findings.filter(({ causedBy }) => !causedBy);
+  const families = leads.map((lead): FindingFamily<Member> => ({ lead, secondary: [] }));
+  for (const finding of findings.filter(({ causedBy }) => causedBy)) {
+    const family = families.find(({ lead }) => lead.rule === finding.causedBy);
+    if (family) family.secondary.push(finding);
+    else families.push({ lead: finding, secondary: [] });
+  }
+  return families.sort((a, b) => Number(!!a.lead.mutedBy) - Number(!!b.lead.mutedBy));
+}
+
+/** The finding that a resource's headline tells of. */
+export function leadingFinding({ findings, deletedAt }: StoredResource): ApiFinding | undefined {
+  const lead = foldFindings(findings)[0]?.lead;
+  return deletedAt || lead?.mutedBy ? undefined : lead;
+}
+
+function qualifier({ findings, unchecked }: StoredResource): string {
+  if (findings.length > 0) return 'what disagrees is muted';
+  return unchecked.length > 0 ? 'nothing that could be checked disagrees' : 'nothing disagrees';
+}
+
+/** Never quotes a log line or an event, so it is safe in a preview. */
+export function headlineOf(resource: StoredResource): Headline {
+  if (resource.deletedAt) {
+    const sentence = `Was deleted, and last reported ${claimText(resource.claim)}`;
+    return { tone: 'neutral', label: 'Deleted', sentence };
+  }
+  const lead = leadingFinding(resource);
+  if (lead) {
+    return { ...severityMark(lead.severity), sentence: lead.summary };
+  }
+  if (resource.reported === 'failed') {
+    return { ...HONEST_FAILURE, sentence: `Reports a failure: ${claimText(resource.claim)}` };
+  }
+  const headline = STATE_HEADLINES[resource.reported];
+  if (resource.reported === 'unknown') return headline;
+  return { ...headline, sentence: `${headline.sentence}, and ${qualifier(resource)}` };
+}

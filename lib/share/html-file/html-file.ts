@@ -1,0 +1,73 @@
+import type { Problem } from '@/lib/api/overview';
+import type { FrozenResource } from '@/lib/api/snapshots';
+import { inUtc } from '@/lib/timeline/clock';
+import { headlineOf, nameOf } from '../headline';
+import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from '../report';
+import type { Report, ViewReport } from '../report';
+import { html } from './markup';
+import type { Markup } from './markup';
+import { badge, resourceSections } from './resource-sections';
+import { STYLE } from './style';
+
+/** The file holds no script and fetches nothing, and this has the browser see to it. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+
+function problemItem(problem: Problem): Markup {
+  return html`<li>
+    ${badge(headlineOfProblem(problem))} <strong>${problem.title}</strong>
+    <small>${affectedBy(problem)} · since ${inUtc(problem.since)}</small>
+  </li>`;
+}
+
+function foldedResource(content: FrozenResource): Markup {
+  const { resource } = content;
+  return html`<details>
+    <summary>${badge(headlineOf(resource))} ${nameOf(resource)} in ${resource.cluster}</summary>
+    <div class="stack">${resourceSections(content, {})}</div>
+  </details>`;
+}
+
+function viewSections({ problems, worst, total }: ViewReport): Markup {
+  const heading = worst.length < total ? `The worst ${worst.length} of ${total}` : 'Resources';
+  return html`${
+      problems.length > 0 &&
+      html`<ul class="panel">
+        ${problems.map(problemItem)}
+      </ul>`
+    }
+    <h2>${heading}</h2>
+    ${worst.map(foldedResource)}`;
+}
+
+export function writeHtmlFile(report: Report, url: string): string {
+  const headline = headlineOfReport(report);
+  const sections =
+    report.type === 'resource'
+      ? resourceSections(report.content, report.view)
+      : viewSections(report);
+  const style = { markup: `<style>${STYLE}</style>` };
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="color-scheme" content="light dark" />
+        <title>${subjectOf(report)} · Crosscheck</title>
+        ${style}
+      </head>
+      <body>
+        <main>
+          <header class="stack">
+            <p>${badge(headline)} ${subjectOf(report)}</p>
+            <h1>${headline.sentence}</h1>
+            <small>
+              Saved from Crosscheck, as of ${inUtc(report.takenAt)}. This file does not update.
+              <a href="${url}">Open in Crosscheck</a>
+            </small>
+          </header>
+          ${report.note && html`<p class="panel note">${report.note}</p>`} ${sections}
+        </main>
+      </body>
+    </html>`.markup;
+}

@@ -1,0 +1,100 @@
+import type { ApiEvidence, ApiFinding, ResourceDetail } from '@/lib/api/resource';
+import type { FrozenResource } from '@/lib/api/snapshots';
+import { groupActivity } from '@/lib/timeline/activity-groups';
+import { inUtc } from '@/lib/timeline/clock';
+import { evidenceKey } from '@/lib/timeline/evidence-key';
+import type { View } from '@/lib/timeline/view';
+import { toYaml } from '@/lib/timeline/yaml-diff';
+import { claimText, foldFindings, severityMark } from '../headline';
+import type { FindingFamily, Headline } from '../headline';
+import { rangeShown } from '../report-scene';
+import { html } from './markup';
+import type { Markup } from './markup';
+import { timelineSection } from './timeline-section';
+
+export function badge({ tone, label }: Omit<Headline, 'sentence'>): Markup {
+  return html`<span class="badge ${tone}">${label}</span>`;
+}
+
+type Quote = Omit<ApiEvidence, 'source'> & { source: string };
+
+function quote({ source, at, origin, count = 1, text }: Quote, isSelected: boolean): Markup {
+  const facts = [source, inUtc(at), origin, count > 1 && `×${count}`].filter(Boolean).join(' · ');
+  const marker = isSelected && 'selected';
+  return html`<li class="${marker}"><small>${facts}</small><code>${text}</code></li>`;
+}
+
+function findingBlock(finding: ApiFinding, view: View): Markup {
+  const { severity, summary, rule, since, mutedBy, command } = finding;
+  const evidence = finding.evidence.map((item, index) => {
+    return quote(item, evidenceKey(finding, index) === view.evidence);
+  });
+  return html`<div class="stack">
+    <div>
+      ${badge(severityMark(severity))} <strong>${summary}</strong>
+      <small>${rule} · since ${inUtc(since)}${mutedBy && ` · muted: ${mutedBy.reason}`}</small>
+    </div>
+    <ul>
+      ${evidence}
+    </ul>
+    <pre>${command}</pre>
+  </div>`;
+}
+
+function familyBlock({ lead, secondary }: FindingFamily<ApiFinding>, view: View): Markup {
+  const folded = secondary.map((finding) => {
+    const block = findingBlock(finding, view);
+    return html`<details>
+      <summary>Same cause: ${finding.rule}</summary>
+      ${block}
+    </details>`;
+  });
+  return html`${findingBlock(lead, view)}${folded}`;
+}
+
+function verdictSection({ claim, findings, unchecked }: ResourceDetail, view: View): Markup {
+  const families = foldFindings(findings).map((family) => familyBlock(family, view));
+  return html`<section class="panel verdict">
+    <div class="stack">
+      <h2>What it reports</h2>
+      <code>${claimText(claim)}</code>
+      ${claim.message && html`<p>${claim.message}</p>`}
+      ${claim.field && html`<small>Decided by ${claim.field}</small>`}
+      ${claim.since && html`<small>Since ${inUtc(claim.since)}</small>`}
+    </div>
+    <div class="stack">
+      <h2>What the evidence says</h2>
+      ${families.length > 0 ? families : html`<p>Nothing that was checked disagrees.</p>`}
+      ${unchecked.map(({ what, why }) => html`<small>Not checked: ${what} (${why})</small>`)}
+    </div>
+  </section>`;
+}
+
+function activitySection(content: FrozenResource, view: View): Markup | false {
+  const quotes = groupActivity(content.activity, rangeShown(content, view)).map((group) => {
+    const { source, level, lastAt, origin, reason, text } = group.latest;
+    const line = { at: lastAt, origin, text: reason ? `${reason}: ${text}` : text };
+    const item = { ...line, source: `${source} (${level})`, count: group.count };
+    return quote(item, group.key === view.evidence);
+  });
+  if (quotes.length === 0) return false;
+  return html`<details class="panel" open>
+    <summary>Logs and events</summary>
+    <ul>
+      ${quotes}
+    </ul>
+  </details>`;
+}
+
+function objectSection({ object }: FrozenResource): Markup | false {
+  if (!object) return false;
+  return html`<details class="panel">
+    <summary>The object at ${inUtc(object.revision.at)}</summary>
+    <pre>${toYaml(object.object)}</pre>
+  </details>`;
+}
+
+export function resourceSections(content: FrozenResource, view: View): Markup {
+  return html`${verdictSection(content.resource, view)} ${timelineSection(content, view)}
+  ${activitySection(content, view)} ${objectSection(content)}`;
+}

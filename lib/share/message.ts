@@ -1,0 +1,85 @@
+import type { ApiEvidence, ApiFinding } from '@/lib/api/resource';
+import { inUtc } from '@/lib/timeline/clock';
+import { evidenceKey } from '@/lib/timeline/evidence-key';
+import { counted } from '@/lib/wording';
+import { claimText, foldFindings } from './headline';
+import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from './report';
+import type { Report, ResourceReport, ViewReport } from './report';
+
+/** How one chat or tracker writes things. Each function takes raw text, and escapes it. */
+export interface Dialect {
+  text(raw: string): string;
+  strong(raw: string): string;
+  code(raw: string): string;
+  command(raw: string): string;
+  link(label: string, url: string): string;
+  bullet: string;
+  paragraphBreak: string;
+}
+
+const MOST_EVIDENCE = 4;
+const MOST_FINDINGS = 3;
+const MOST_PROBLEMS = 8;
+
+function list(dialect: Dialect, items: string[], total: number): string {
+  const rest = total > items.length ? [`and ${total - items.length} more`] : [];
+  return [...items, ...rest].map((item) => `${dialect.bullet} ${item}`).join('\n');
+}
+
+function evidenceLine(dialect: Dialect, { source, at, text, count = 1 }: ApiEvidence): string {
+  const repeats = count > 1 ? ` ×${count}` : '';
+  return `${source}, ${inUtc(at)}${repeats}: ${dialect.code(text)}`;
+}
+
+function evidenceList(dialect: Dialect, finding: ApiFinding, selected?: string): string {
+  const shown = finding.evidence.filter((_, index) => {
+    return index < MOST_EVIDENCE || evidenceKey(finding, index) === selected;
+  });
+  const lines = shown.map((evidence) => evidenceLine(dialect, evidence));
+  return list(dialect, lines, finding.evidence.length);
+}
+
+function aboutResource(dialect: Dialect, { content, view }: ResourceReport): string[] {
+  const { claim, findings, unchecked } = content.resource;
+  const leads = foldFindings(findings)
+    .map(({ lead }) => lead)
+    .filter(({ mutedBy }) => !mutedBy);
+  const message = claim.message ? ` ${dialect.code(claim.message)}` : '';
+  const details = leads.slice(0, MOST_FINDINGS).flatMap((finding, index) => {
+    const opening = index === 0 ? 'Disagrees' : `Also: ${dialect.strong(finding.summary)},`;
+    return [
+      `${opening} since ${inUtc(finding.since)} (${finding.rule}):`,
+      evidenceList(dialect, finding, view.evidence),
+      dialect.command(finding.command),
+    ];
+  });
+  const omitted = leads.length - MOST_FINDINGS;
+  const blindSpots = unchecked.map(({ what, why }) => `${what} (${why})`).join('; ');
+  return [
+    `Reports ${dialect.code(claimText(claim))}${message}`,
+    ...details,
+    omitted > 0 ? `And ${counted(omitted, 'more finding')}.` : '',
+    blindSpots && `Not checked: ${dialect.text(blindSpots)}`,
+  ];
+}
+
+function aboutView(dialect: Dialect, { problems }: ViewReport): string[] {
+  const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => {
+    const { label, sentence } = headlineOfProblem(problem);
+    const text = dialect.text(`${sentence} — ${affectedBy(problem)}`);
+    return `${dialect.strong(label)}: ${text}, since ${inUtc(problem.since)}`;
+  });
+  return [list(dialect, lines, problems.length)];
+}
+
+export function writeMessage(dialect: Dialect, report: Report, url: string): string {
+  const { label, sentence } = headlineOfReport(report);
+  const paragraphs = [
+    dialect.strong(`${label}: ${sentence}`),
+    dialect.text(`${subjectOf(report)}, as of ${inUtc(report.takenAt)}`),
+    report.note && `Note: ${dialect.text(report.note)}`,
+    ...(report.type === 'resource' ? aboutResource(dialect, report) : aboutView(dialect, report)),
+    dialect.link('Open in Crosscheck', url),
+  ];
+  return paragraphs.filter((paragraph) => paragraph !== '').join(dialect.paragraphBreak);
+}

@@ -1,0 +1,91 @@
+import type { Problem } from '@/lib/api/overview';
+import type { Filter } from '@/lib/api/queries';
+import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
+import type { Time } from '@/lib/model/time';
+import { parseView } from '@/lib/timeline/view';
+import type { View } from '@/lib/timeline/view';
+import { counted } from '@/lib/wording';
+import { HONEST_FAILURE, headlineOf, nameOf, severityMark } from './headline';
+import type { Headline } from './headline';
+
+interface ReportBase {
+  takenAt: Time;
+  note: string;
+}
+
+export interface ResourceReport extends ReportBase {
+  type: 'resource';
+  content: FrozenResource;
+  view: View;
+}
+
+export interface ViewReport extends ReportBase {
+  type: 'view';
+  filter: Filter;
+  problems: Problem[];
+  /** How many resources match. */
+  total: number;
+  worst: FrozenResource[];
+}
+
+/** What is being shared, live or frozen. Every format is made from one. */
+export type Report = ResourceReport | ViewReport;
+
+export function reportOfSnapshot(snapshot: Snapshot): Report {
+  const { subject, frozen, problems, total, note } = snapshot;
+  const [content] = frozen;
+  if (subject.type === 'resource' && content) {
+    const takenAt = Date.parse(content.timeline.now);
+    return { type: 'resource', takenAt, note, content, view: parseView(snapshot.view) };
+  }
+  const filter = subject.type === 'view' ? subject.filter : {};
+  const takenAt = Date.parse(snapshot.createdAt);
+  return { type: 'view', takenAt, note, filter, problems, total, worst: frozen };
+}
+
+export function headlineOfProblem({ type, severity, title }: Problem): Headline {
+  const kind = type === 'failure' ? HONEST_FAILURE : severityMark(severity);
+  return { ...kind, sentence: title };
+}
+
+/** `Shovel default/orders and 39 more` */
+export function affectedBy({ resources, count }: Problem): string {
+  const named = resources.slice(0, 2).map(nameOf);
+  const others = count - named.length;
+  return others > 0 ? `${named.join(', ')} and ${others} more` : named.join(' and ');
+}
+
+/** These hold ids, which mean nothing to a reader. */
+const OPAQUE_FILTERS = ['problem', 'controller', 'source'];
+
+export function subjectOf(report: Report): string {
+  if (report.type === 'resource') {
+    const { resource } = report.content;
+    return `${nameOf(resource)} in ${resource.cluster}`;
+  }
+  const terms = Object.entries(report.filter)
+    .filter(([name, value]) => value !== undefined && !OPAQUE_FILTERS.includes(name))
+    .map(([name, value]) => `${name === 'q' ? 'text' : name} ${String(value)}`);
+  const resources = counted(report.total, 'resource');
+  return terms.length > 0 ? `${resources} with ${terms.join(', ')}` : resources;
+}
+
+export function headlineOfReport(report: Report): Headline {
+  if (report.type === 'resource') return headlineOf(report.content.resource);
+  const [worst, ...others] = report.problems;
+  if (!worst) return { tone: 'neutral', label: 'No findings', sentence: 'Nothing disagrees' };
+  const headline = headlineOfProblem(worst);
+  if (others.length === 0) return headline;
+  return {
+    ...headline,
+    sentence: `${worst.title}, and ${counted(others.length, 'other problem')}`,
+  };
+}
+
+/** A name that every file system takes, with no extension. */
+export function fileNameOf(report: Report): string {
+  const name = report.type === 'resource' ? nameOf(report.content.resource) : 'view';
+  const stamp = new Date(report.takenAt).toISOString().slice(0, 16).replace(/[-:]/g, '');
+  const subject = name.toLowerCase().replace(/[^a-z0-9.]+/g, '-');
+  return `crosscheck-${subject.slice(0, 80)}-${stamp}Z`;
+}

@@ -1,0 +1,37 @@
+import type { ApiFinding, StoredResource } from '@/lib/api/resource';
+import type { Tone } from '@/lib/model/history';
+import { findingKey } from '@/lib/model/verdict';
+import { claimText } from './headline';
+
+export interface Development {
+  tone: Tone;
+  label: string;
+  text: string;
+}
+
+function missingFrom(others: ApiFinding[], findings: ApiFinding[]): ApiFinding[] {
+  const keys = new Set(others.map(findingKey));
+  return findings.filter((finding) => !finding.causedBy && !keys.has(findingKey(finding)));
+}
+
+/** What has changed between a snapshot and the present. Empty if nothing has. */
+export function developmentsSince(then: StoredResource, now?: StoredResource): Development[] {
+  if (!now) {
+    return [{ tone: 'neutral', label: 'Gone', text: 'Crosscheck no longer has this resource' }];
+  }
+  if (now.deletedAt && !then.deletedAt) {
+    return [{ tone: 'neutral', label: 'Deleted', text: 'The resource has been deleted' }];
+  }
+  // A finding also closes when its source is retired, so this does not claim a repair.
+  const closed = missingFrom(now.findings, then.findings).map(({ summary }): Development => {
+    return { tone: 'good', label: 'Closed', text: summary };
+  });
+  const opened = missingFrom(then.findings, now.findings).map(({ summary }): Development => {
+    return { tone: 'bad', label: 'New', text: summary };
+  });
+  const [before, after] = [claimText(then.claim), claimText(now.claim)];
+  const text = `Reported ${before}, and now reports ${after}`;
+  const restated: Development[] =
+    before === after ? [] : [{ tone: 'neutral', label: 'Status', text }];
+  return [...opened, ...closed, ...restated];
+}

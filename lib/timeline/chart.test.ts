@@ -1,0 +1,125 @@
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import {
+  at,
+  minute,
+  testActivity,
+  testContent,
+  testFinding,
+  testSpan,
+} from '@/lib/share/test-content';
+import { groupActivity } from './activity-groups';
+import { buildChart } from './chart';
+import { rangeText, shortMoment } from './clock';
+import { defaultRange } from './default-range';
+import { evidenceKey, holdsEvidence } from './evidence-key';
+import { layOutScene } from './scene';
+import { diffYaml, toYaml } from './yaml-diff';
+
+const chartOf = (changes = {}) => buildChart({ ...testContent().timeline, ...changes }, []);
+const reported = (...spans) => [{ kind: 'reported', type: 'reported', spans }];
+
+describe('the scene', () => {
+  it('shades the disagreement, and hatches gaps and the time before first sight', () => {
+    const chart = chartOf({ gaps: [{ from: at(40), to: null, why: 'connection lost' }] });
+    const range = { from: minute(0), to: minute(80) };
+    const scene = layOutScene(chart, { range, pixels: 800, zone: 'utc', now: minute(60) });
+    expect(scene.disagreements).toEqual([{ left: 0.375, width: 0.375 }]);
+    expect(scene.unobserved).toEqual([
+      { left: 0, width: 0.125 },
+      { left: 0.5, width: 0.25 },
+    ]);
+  });
+
+  it('untangles spans whose timestamps overlap or run backwards', () => {
+    const chart = chartOf({
+      lanes: reported(testSpan(20, 5), testSpan(0, 30), testSpan(25, null)),
+    });
+    expect(chart.lanes[0].stretches.map(({ from, to }) => [from, to])).toEqual([
+      [minute(0), minute(20)],
+      [minute(20), minute(20)],
+      [minute(25), Infinity],
+    ]);
+  });
+});
+
+describe('the default range', () => {
+  const inMinutes = (chart, end) => {
+    const { from, to } = defaultRange(chart, minute(end));
+    return [from, to].map((time) => Math.round((time - minute(0)) / 60_000));
+  };
+
+  it('shows an open finding with what led to it, not a year of calm', () => {
+    expect(inMinutes(chartOf({ lanes: reported(testSpan(-500_000, null)) }), 60)).toEqual([21, 61]);
+  });
+
+  it('shows an honest failure', () => {
+    const lanes = reported(testSpan(-900, 50), testSpan(50, null, { tone: 'bad' }));
+    expect(inMinutes(chartOf({ lanes, findings: [] }), 60)).toEqual([47, 60]);
+  });
+
+  it('stays near an incident that ended hours ago', () => {
+    const findings = [testFinding({ closedAt: at(40) })];
+    expect(inMinutes(chartOf({ findings }), 600)).toEqual([21, 61]);
+  });
+
+  it('shows the whole life of a young, healthy resource', () => {
+    expect(inMinutes(chartOf({ findings: [] }), 60)).toEqual([-1, 61]);
+  });
+});
+
+describe('log lines and events', () => {
+  const range = { from: minute(0), to: minute(60) };
+  const activity = [
+    testActivity({ firstAt: at(1), lastAt: at(2), count: 3 }),
+    testActivity({ firstAt: at(9), lastAt: at(9), count: 1, text: 'connection refused again' }),
+    testActivity({ firstAt: at(70), lastAt: at(71) }),
+    testActivity({ source: 'event', reason: 'BackOff', firstAt: at(5), lastAt: at(5), count: 1 }),
+  ];
+
+  it('collapses the repeats within the range, newest first', () => {
+    expect(groupActivity(activity, range)).toMatchObject([
+      { count: 4, from: minute(1), to: minute(9), latest: { text: 'connection refused again' } },
+      { count: 1, latest: { source: 'event' } },
+    ]);
+  });
+
+  it('searches reasons too, whatever the case', () => {
+    expect(groupActivity(activity, range, ' backoff')).toHaveLength(1);
+  });
+});
+
+it('finds selected evidence after its finding closed, but not in a later episode', () => {
+  const key = evidenceKey(testFinding(), 0);
+  expect(holdsEvidence(testFinding({ closedAt: at(70), evidence: [] }), key)).toBe(true);
+  expect(holdsEvidence(testFinding({ since: at(90) }), key)).toBe(false);
+});
+
+describe('the clock', () => {
+  afterEach(() => vi.unstubAllEnvs());
+
+  it('names the day only where it differs', () => {
+    vi.stubEnv('TZ', 'America/St_Johns');
+    const range = { from: minute(-420), to: minute(0) };
+    expect(rangeText(range, 'local')).toBe('2025-03-03 23:30:00 – 2025-03-04 06:30:00');
+    expect(rangeText(range, 'utc')).toBe('2025-03-04 03:00:00 – 10:00:00 UTC');
+    expect(shortMoment(minute(-420), 'utc', minute(0))).toBe('03:00:00');
+    expect(shortMoment(minute(-420), 'local', minute(0))).toBe('2025-03-03 23:30:00');
+  });
+});
+
+describe('the diff', () => {
+  it('shows a removed field under the keys that enclose it', () => {
+    const stack = { a: 1, b: 2, c: 3, d: 4 };
+    const before = toYaml({ spec: { stack: { ...stack, suspend: true } } });
+    const [hunk, ...others] = diffYaml(before, toYaml({ spec: { stack } }));
+    expect(others).toEqual([]);
+    expect(hunk.path).toBe('spec.stack');
+    expect(hunk.lines.filter(({ change }) => change !== 'same')).toEqual([
+      { change: 'removed', text: '    suspend: true' },
+    ]);
+  });
+
+  it('leaves out managed fields', () => {
+    expect(toYaml({ metadata: { name: 'a', managedFields: [{}] } })).toBe('metadata:\n  name: a\n');
+  });
+});

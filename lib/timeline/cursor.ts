@@ -1,0 +1,46 @@
+import type { ApiRevision } from '@/lib/api/resource';
+import type { Time } from '@/lib/model/time';
+import type { Chart, Gap, Lane, Stretch } from './chart';
+import type { TimeRange } from './range';
+import { countBefore } from './search';
+
+export function stretchAt(stretches: Stretch[], time: Time): Stretch | undefined {
+  const latest = stretches[countBefore(stretches, ({ from }) => from <= time) - 1];
+  return latest && time < latest.to ? latest : undefined;
+}
+
+export function gapAt({ unobserved }: Chart, time: Time): Gap | undefined {
+  return unobserved.find(({ from, to }) => from <= time && time < to);
+}
+
+/** Undefined before the object was first seen. */
+export function revisionAt(revisions: ApiRevision[], time: Time): ApiRevision | undefined {
+  return revisions[countBefore(revisions, ({ at }) => Date.parse(at) <= time) - 1];
+}
+
+function itemsOf(lane: Lane): TimeRange[] {
+  return lane.shape === 'stretches' ? lane.stretches : lane.occurrences;
+}
+
+/** Every time at which something began or ended, oldest first: the stops of the keyboard. */
+export function momentsOf({ lanes }: Chart): Time[] {
+  const edges = lanes.flatMap(itemsOf).flatMap(({ from, to }) => [from, to]);
+  return [...new Set(edges.filter(Number.isFinite))].sort((a, b) => a - b);
+}
+
+export function momentBefore(moments: Time[], time: Time): Time | undefined {
+  return moments[countBefore(moments, (moment) => moment < time) - 1];
+}
+
+export function momentAfter(moments: Time[], time: Time): Time | undefined {
+  return moments[countBefore(moments, (moment) => moment <= time)];
+}
+
+/** A pointer cannot hit a millisecond, so a click near a moment means that moment. */
+export function snap(moments: Time[], time: Time, reach: number): Time {
+  const distance = (moment: Time): number => Math.abs(moment - time);
+  const near = [momentBefore(moments, time + 1), momentAfter(moments, time)]
+    .filter((moment) => moment !== undefined)
+    .filter((moment) => distance(moment) <= reach);
+  return near.sort((a, b) => distance(a) - distance(b))[0] ?? time;
+}
