@@ -104,10 +104,12 @@ export function useActivity(
   return useSteadyQuery(activityQuery(id, query));
 }
 
+export function objectQuery(id: string, query: ObjectQuery = {}): UseQueryOptions<ObjectAt> {
+  return routeQuery(resourceRoute(id, '/object'), { topics: [], resource: id }, query);
+}
+
 export function useObjectAt(id: string, query?: ObjectQuery): UseQueryResult<ObjectAt> {
-  return useSteadyQuery(
-    routeQuery<ObjectAt>(resourceRoute(id, '/object'), { topics: [], resource: id }, query),
-  );
+  return useSteadyQuery(objectQuery(id, query));
 }
 
 export function useInbox(query: Partial<InboxQuery>): UseQueryResult<Inbox> {

@@ -17,7 +17,7 @@ function chooseRoute(routes: Route[], method: string): Route {
   throw new HttpProblem(405, `This route takes ${allow}.`, { allow });
 }
 
-function toProblem(error: unknown): HttpProblem {
+export function toProblem(error: unknown): HttpProblem {
   if (error instanceof HttpProblem) return error;
   // By name, because the store's UserError is a class of another bundle.
   if (error instanceof Error && error.name === 'UserError') {

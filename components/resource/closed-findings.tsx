@@ -1,0 +1,71 @@
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Panel } from '@/components/ui/panel';
+import type { FindingRecord } from '@/lib/api/resource';
+import { formatDuration } from '@/lib/model/time';
+import { rangeOfFinding } from '@/lib/timeline/chart';
+import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
+import { lengthOf } from '@/lib/timeline/range';
+import { Proof } from './finding';
+import { Fold } from './fold';
+import { Moment } from './moment';
+import type { PageAxis } from './use-axis';
+import { useView } from './view-context';
+
+const SHOWN_AT_FIRST = 3;
+
+function Summary({ finding, now }: { finding: FindingRecord; now: number }): ReactNode {
+  const range = rangeOfFinding(finding);
+  const isFixed = finding.resolution === 'fixed';
+  return (
+    <span className="flex flex-wrap items-start gap-x-2">
+      <Badge colour={isFixed ? 'good' : 'neutral'}>
+        {isFixed ? 'Fixed' : 'No longer observed'}
+      </Badge>
+      <span className="min-w-0 flex-1 basis-64">{finding.summary}</span>
+      <span className="text-xs leading-5 text-faint">
+        <Moment at={range.from} now={now} /> – <Moment at={range.to} now={now} /> ·{' '}
+        {formatDuration(lengthOf(range))}
+      </span>
+    </span>
+  );
+}
+
+/** A link that was sent during an incident is often opened after it, so its evidence opens here. */
+export function ClosedFindings(props: { findings: FindingRecord[]; axis: PageAxis }): ReactNode {
+  const { findings, axis } = props;
+  const { view } = useView();
+  const [showsAll, setShowsAll] = useState(false);
+  const isLinked = (finding: FindingRecord): boolean => holdsEvidence(finding, view.evidence);
+  const closed = findings
+    .filter((finding) => finding.closedAt && (!finding.causedBy || isLinked(finding)))
+    .sort((a, b) => rangeOfFinding(b).to - rangeOfFinding(a).to);
+  if (closed.length === 0) return null;
+
+  const shown = closed.filter((finding, index) => {
+    return showsAll || index < SHOWN_AT_FIRST || isLinked(finding);
+  });
+  const showAll = shown.length < closed.length && (
+    <Button size="sm" variant="ghost" onClick={() => setShowsAll(true)}>
+      Show all
+    </Button>
+  );
+  return (
+    <Panel title="Closed findings" note={closed.length} actions={showAll}>
+      <div className="divide-y">
+        {shown.map((finding) => (
+          <Fold
+            key={`${episodeKey(finding)} ${finding.openedAt}`}
+            className="px-4 py-1"
+            reveal={isLinked(finding)}
+            summary={<Summary finding={finding} now={axis.now} />}
+          >
+            <Proof finding={finding} axis={axis} />
+          </Fold>
+        ))}
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,105 @@
+import { X } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useObjectAt, useResource } from '@/components/api/queries';
+import { Button } from '@/components/ui/button';
+import { Loaded } from '@/components/ui/loaded';
+import { Panel } from '@/components/ui/panel';
+import type { Relative, ResourceDetail } from '@/lib/api/resource';
+import { resourcePath } from '@/lib/links';
+import type { Time } from '@/lib/model/time';
+import { headlineOf } from '@/lib/share/headline';
+import { toYaml } from '@/lib/timeline/yaml-diff';
+import { Claim } from './claim';
+import { Fold } from './fold';
+import { HeadlineBadge } from './headline';
+import { Diff } from './inspector/diff';
+import { useView } from './view-context';
+
+function Side({ resource, now }: { resource: ResourceDetail; now: Time }): ReactNode {
+  return (
+    <div className="grid grid-cols-1 content-start gap-2 px-4 py-3">
+      <h3 className="flex items-center gap-2 font-semibold">
+        <Link className="min-w-0 link wrap-anywhere" href={resourcePath(resource.id)}>
+          {resource.cluster}
+        </Link>
+        <HeadlineBadge resource={resource} />
+      </h3>
+      <p className="wrap-anywhere">{headlineOf(resource).sentence}</p>
+      <Claim resource={resource} now={now} />
+    </div>
+  );
+}
+
+/** These differ between any two clusters, and would bury what matters. */
+function withoutBookkeeping({ metadata, ...object }: Record<string, unknown>): string {
+  const { uid, resourceVersion, creationTimestamp, ...rest } = metadata as Record<string, unknown>;
+  return toYaml({ ...object, metadata: rest });
+}
+
+function ObjectDifference({ id, twinId }: { id: string; twinId: string }): ReactNode {
+  const here = useObjectAt(id);
+  const there = useObjectAt(twinId);
+  return (
+    <Loaded query={here}>
+      {(ours) => (
+        <Loaded query={there}>
+          {(theirs) => (
+            <Diff
+              before={withoutBookkeeping(ours.object)}
+              after={withoutBookkeeping(theirs.object)}
+            />
+          )}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+interface Props {
+  resource: ResourceDetail;
+  twin: Relative;
+  now: Time;
+}
+
+export default function Comparison({ resource, twin, now }: Props): ReactNode {
+  const { change } = useView();
+  const other = useResource(twin.id);
+  const actions = (
+    <>
+      {resource.twins.length > 1 && (
+        <select
+          aria-label="Cluster to compare with"
+          className="field max-w-48"
+          value={twin.id}
+          onChange={(event) => change({ compare: event.target.value })}
+        >
+          {resource.twins.map(({ id, cluster }) => (
+            <option key={id} value={id}>
+              {cluster}
+            </option>
+          ))}
+        </select>
+      )}
+      <Button icon={X} size="sm" variant="ghost" onClick={() => change({ compare: undefined })}>
+        Stop comparing
+      </Button>
+    </>
+  );
+  return (
+    <Panel title="Side by side" actions={actions}>
+      <div className="grid grid-cols-1 max-sm:divide-y sm:grid-cols-2 sm:divide-x">
+        <Side resource={resource} now={now} />
+        <Loaded query={other} rows={2}>
+          {(detail) => <Side resource={detail} now={now} />}
+        </Loaded>
+      </div>
+      <Fold
+        className="border-t px-4 py-1"
+        summary={`How the objects differ: − ${resource.cluster}, + ${twin.cluster}`}
+      >
+        <ObjectDifference id={resource.id} twinId={twin.id} />
+      </Fold>
+    </Panel>
+  );
+}

@@ -1,0 +1,83 @@
+import { BellOff } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { MuteButton } from '@/components/mutes/mute-button';
+import { SeverityBadge } from '@/components/ui/badge';
+import { CommandBlock } from '@/components/ui/command-block';
+import { Age } from '@/components/ui/time';
+import type { ApiFinding, ResourceName } from '@/lib/api/resource';
+import { MUTES_PATH } from '@/lib/links';
+import type { FindingFamily } from '@/lib/share/headline';
+import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
+import { ruleLabel } from '@/lib/wording';
+import { EvidenceList } from './evidence-list';
+import { Fold } from './fold';
+import { Moment } from './moment';
+import type { PageAxis } from './use-axis';
+import { useView } from './view-context';
+
+export function Proof({ finding, axis }: { finding: ApiFinding; axis: PageAxis }): ReactNode {
+  return (
+    <div className="grid grid-cols-1 gap-1.5">
+      <EvidenceList finding={finding} axis={axis} />
+      <p className="text-xs text-faint">Confirm it yourself</p>
+      <CommandBlock command={finding.command} />
+    </div>
+  );
+}
+
+interface Props {
+  family: FindingFamily<ApiFinding>;
+  axis: PageAxis;
+  /** The page's headline has already said it. */
+  isHeadline: boolean;
+  /** Absent in a snapshot, where nothing can be muted. */
+  mutable: ResourceName | undefined;
+}
+
+export function Finding({ family, axis, isHeadline, mutable }: Props): ReactNode {
+  const { view } = useView();
+  const { lead, secondary } = family;
+  return (
+    <article className="grid grid-cols-1 gap-1">
+      {!isHeadline && (
+        <h4 className="font-medium wrap-anywhere">
+          <SeverityBadge severity={lead.severity} className="mr-1 align-top" /> {lead.summary}
+        </h4>
+      )}
+      <div className="flex items-center justify-between gap-2">
+        <p className="text-muted">
+          <span className="font-medium text-ink">{ruleLabel(lead.rule)}</span> for{' '}
+          <Age at={lead.since} now={axis.now} />, since <Moment at={lead.since} now={axis.now} />
+        </p>
+        {mutable && !lead.mutedBy && (
+          <MuteButton rule={lead.rule} resource={mutable} variant="ghost" />
+        )}
+      </div>
+      {lead.mutedBy && (
+        <p className="text-muted wrap-anywhere">
+          <BellOff aria-hidden className="mr-1.5 inline size-3.5" />
+          <Link className="link" href={MUTES_PATH}>
+            Muted
+          </Link>
+          : {lead.mutedBy.reason}
+        </p>
+      )}
+      <Proof finding={lead} axis={axis} />
+      {secondary.map((finding) => (
+        <Fold
+          key={episodeKey(finding)}
+          className="first-of-type:mt-1"
+          reveal={holdsEvidence(finding, view.evidence)}
+          summary={
+            <>
+              <span className="text-faint">Same cause:</span> {finding.summary}
+            </>
+          }
+        >
+          <Proof finding={finding} axis={axis} />
+        </Fold>
+      ))}
+    </article>
+  );
+}

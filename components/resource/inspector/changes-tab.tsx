@@ -1,0 +1,87 @@
+import clsx from 'clsx';
+import { useMemo } from 'react';
+import type { ReactNode } from 'react';
+import type { ObjectAt } from '@/lib/api/resource';
+import { toYaml } from '@/lib/timeline/yaml-diff';
+import { Moment } from '../moment';
+import type { Shown } from '../shown';
+import type { PageAxis } from '../use-axis';
+import { useView } from '../view-context';
+import { Diff } from './diff';
+import { NotYetSeen, RevisionBody, chosenRevision } from './revision-body';
+import { ScrollList } from './scroll-list';
+import { CERTAINTY_NOTES, Writer } from './writer';
+
+function Change({ body, now }: { body: ObjectAt; now: number }): ReactNode {
+  const { revision, previous, object } = body;
+  const before = useMemo(() => previous && toYaml(previous), [previous]);
+  const after = useMemo(() => toYaml(object), [object]);
+  if (before === null) {
+    return (
+      <p className="px-4 py-3 text-muted">
+        This is the earliest copy that Crosscheck has, so there is nothing to compare it with.
+      </p>
+    );
+  }
+  return (
+    <>
+      <div className="px-4 py-2 text-xs">
+        <p className="flex flex-wrap items-center gap-x-2 text-sm">
+          <Moment at={revision.at} now={now} />
+          <Writer writer={revision.writer} />
+        </p>
+        <p className="text-faint">{CERTAINTY_NOTES[revision.writer.certainty]}</p>
+      </div>
+      <Diff before={before} after={after} />
+    </>
+  );
+}
+
+export default function ChangesTab({ shown, axis }: { shown: Shown; axis: PageAxis }): ReactNode {
+  const { view } = useView();
+  const { revisions } = shown.timeline;
+  const newestFirst = useMemo(() => revisions.toReversed(), [revisions]);
+  const chosen = chosenRevision(shown, view);
+  const focus = chosen ? newestFirst.indexOf(chosen) : newestFirst.length - 1;
+  return (
+    <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[19rem_minmax(0,1fr)] md:divide-x">
+      <ScrollList
+        label="Changes"
+        items={newestFirst}
+        focus={focus}
+        className="max-h-56 md:max-h-144"
+      >
+        {(revision) => (
+          <button
+            type="button"
+            aria-pressed={revision === chosen}
+            onClick={() => axis.setCursor(Date.parse(revision.at), { revision: revision.number })}
+            className={clsx(
+              'block w-full px-4 py-2 text-left text-xs -outline-offset-2',
+              revision === chosen ? 'bg-accent-soft' : 'hover:bg-sunken',
+            )}
+          >
+            <span className="flex items-center justify-between gap-2">
+              <Writer writer={revision.writer} />
+              <span className="shrink-0 text-muted">
+                <Moment at={revision.at} now={axis.now} />
+              </span>
+            </span>
+            <span className="line-clamp-2 font-mono text-2xs text-muted wrap-anywhere">
+              {revision.fields.join(', ') || 'First seen'}
+            </span>
+          </button>
+        )}
+      </ScrollList>
+      <div role="group" aria-label="Difference" tabIndex={0} className="max-h-144 overflow-y-auto">
+        {chosen ? (
+          <RevisionBody shown={shown} revision={chosen.number}>
+            {(body) => <Change body={body} now={axis.now} />}
+          </RevisionBody>
+        ) : (
+          <NotYetSeen />
+        )}
+      </div>
+    </div>
+  );
+}

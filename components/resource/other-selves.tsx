@@ -1,0 +1,84 @@
+import { Columns2, History, Trash2 } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import type { Relative, ResourceDetail } from '@/lib/api/resource';
+import { resourcePath } from '@/lib/links';
+import type { Time } from '@/lib/model/time';
+import { Moment } from './moment';
+import { Notice } from './notice';
+import { useView } from './view-context';
+
+interface Props {
+  resource: ResourceDetail;
+  now: Time;
+}
+
+const birthOf = ({ createdAt, deletedAt }: Pick<Relative, 'createdAt' | 'deletedAt'>): number =>
+  Date.parse(createdAt ?? deletedAt ?? '') || Infinity;
+
+/** Links to the lives just before and after this one. Each of those links on in its turn. */
+export function OtherLives({ resource, now }: Props): ReactNode {
+  const lives = resource.otherLives.toSorted((a, b) => birthOf(a) - birthOf(b));
+  const isLater = (life: Relative): boolean =>
+    !!resource.deletedAt && (!life.deletedAt || birthOf(life) > birthOf(resource));
+  const earlier = lives.findLast((life) => !isLater(life));
+  const later = lives.find(isLater);
+  return (
+    <>
+      {resource.deletedAt && (
+        <Notice icon={Trash2}>
+          Deleted at <Moment at={resource.deletedAt} now={now} />. This is its last known state.{' '}
+          {later && (
+            <Link className="link" href={resourcePath(later.id)}>
+              See the one that replaced it
+            </Link>
+          )}
+        </Notice>
+      )}
+      {earlier && (
+        <Notice icon={History}>
+          Re-created under the same name.{' '}
+          <Link className="link" href={resourcePath(earlier.id)}>
+            See its earlier life
+          </Link>
+          {earlier.deletedAt && (
+            <>
+              , which ended at <Moment at={earlier.deletedAt} now={now} />
+            </>
+          )}
+          .
+        </Notice>
+      )}
+    </>
+  );
+}
+
+const MOST_TWINS_NAMED = 3;
+
+export function Twins({ twins }: { twins: Relative[] }): ReactNode {
+  const { view, change } = useView();
+  const [first] = twins;
+  if (!first || view.compare) return null;
+  const unnamed = twins.length - MOST_TWINS_NAMED;
+  const compare = (
+    <Button size="sm" onClick={() => change({ compare: first.id })}>
+      Compare
+    </Button>
+  );
+  return (
+    <Notice icon={Columns2} action={compare}>
+      Also in{' '}
+      {twins.slice(0, MOST_TWINS_NAMED).map(({ id, cluster, reported, deletedAt }, index) => (
+        <span key={id}>
+          {index > 0 && ', '}
+          <Link className="link" href={resourcePath(id)}>
+            {cluster}
+          </Link>{' '}
+          ({deletedAt ? 'deleted' : reported})
+        </span>
+      ))}
+      {unnamed > 0 && ` and ${unnamed} more`}
+    </Notice>
+  );
+}

@@ -1,0 +1,134 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { Panel } from '@/components/ui/panel';
+import type { Relative, ResourceDetail, ResourceName } from '@/lib/api/resource';
+import { resourcePath } from '@/lib/links';
+import { leadingFinding } from '@/lib/share/headline';
+import { counted, qualifiedName } from '@/lib/wording';
+
+type ResourceLink = ResourceDetail['links'][number];
+
+interface GraphNode {
+  edge?: string;
+  field?: string;
+  target: Omit<ResourceName, 'id' | 'cluster'>;
+  id?: string;
+  state: ReactNode;
+}
+
+const OUTGOING = { owner: 'Owned by', input: 'Reads', output: 'Writes' };
+const INCOMING = { owner: 'Owns', input: 'Read by', output: 'Written by' };
+
+function stateOf(relative: Pick<Relative, 'reported' | 'severity' | 'deletedAt'>): ReactNode {
+  if (relative.deletedAt) return <Badge plain>Deleted</Badge>;
+  return (
+    <>
+      <StateBadge plain state={relative.reported} />
+      {relative.severity && <SeverityBadge severity={relative.severity} />}
+    </>
+  );
+}
+
+function presenceOf({ presence, optional, resource }: ResourceLink): ReactNode {
+  if (presence === 'missing') {
+    return optional ? <Badge>Absent, optional</Badge> : <Badge colour="bad">Missing</Badge>;
+  }
+  if (resource) return stateOf(resource);
+  if (presence === 'unchecked') return <Badge>Not checked</Badge>;
+  return (
+    <Badge plain colour="good">
+      Exists
+    </Badge>
+  );
+}
+
+function linkNode(link: ResourceLink): GraphNode {
+  const { relation, field, target, resource } = link;
+  return { edge: OUTGOING[relation], field, target, id: resource?.id, state: presenceOf(link) };
+}
+
+function Card({ node, isSelf }: { node: GraphNode; isSelf?: boolean }): ReactNode {
+  const { edge, field, target, id, state } = node;
+  const name = qualifiedName(target);
+  return (
+    <div
+      className={clsx(
+        'relative rounded-md border px-2.5 py-1.5 text-xs',
+        isSelf ? 'border-accent/50 bg-accent-soft' : 'bg-surface',
+      )}
+    >
+      <div className="flex flex-wrap items-center gap-x-2">
+        <span className="mr-auto min-w-0 text-faint wrap-anywhere">
+          {edge} <span className="font-medium text-muted">{target.kind}</span>
+        </span>
+        {state}
+      </div>
+      <p className="text-sm font-medium wrap-anywhere">
+        {id ? (
+          <Link className="link" href={resourcePath(id)}>
+            {name}
+          </Link>
+        ) : (
+          name
+        )}
+      </p>
+      {field && (
+        <p title={field} className="truncate font-mono text-2xs text-faint">
+          {field}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Each node hangs by an elbow from a spine that ends at the node farthest from the resource. */
+function Branch({ nodes, side }: { nodes: GraphNode[]; side: 'above' | 'below' }): ReactNode {
+  if (nodes.length === 0) return null;
+  return (
+    <ul aria-label={side === 'above' ? 'What it depends on' : 'What depends on it'}>
+      {nodes.map((node, index) => (
+        <li
+          key={index}
+          className={clsx(
+            'relative ml-3 pl-4 before:absolute before:inset-y-0 before:left-0 before:border-l before:border-line-strong',
+            'after:absolute after:top-1/2 after:left-0 after:w-4 after:border-t after:border-line-strong',
+            side === 'above' ? 'pb-2 first:before:top-1/2' : 'pt-2 last:before:bottom-1/2',
+          )}
+        >
+          <Card node={node} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Owners and inputs above the resource; its outputs and dependants below. */
+export function Relations({ resource }: { resource: ResourceDetail }): ReactNode {
+  const { links, dependants, dependantCount } = resource;
+  const linked = (wanted: ResourceLink['relation']): GraphNode[] =>
+    links.filter(({ relation }) => relation === wanted).map(linkNode);
+  const dependantNodes = dependants.map((target) => {
+    return { edge: INCOMING[target.relation], target, id: target.id, state: stateOf(target) };
+  });
+  const severity = leadingFinding(resource)?.severity ?? null;
+  const unlisted = dependantCount - dependants.length;
+  return (
+    <Panel title="Related">
+      <div className="p-4">
+        <Branch side="above" nodes={[...linked('owner'), ...linked('input')]} />
+        <Card isSelf node={{ target: resource, state: stateOf({ ...resource, severity }) }} />
+        <Branch side="below" nodes={[...linked('output'), ...dependantNodes]} />
+        {unlisted > 0 && (
+          <p className="mt-2 ml-7 text-xs text-faint">and {counted(unlisted, 'more dependant')}</p>
+        )}
+        {links.length + dependantCount === 0 && (
+          <p className="mt-3 text-xs text-faint">
+            It names no other object, and nothing that is watched names it.
+          </p>
+        )}
+      </div>
+    </Panel>
+  );
+}

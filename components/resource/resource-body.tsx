@@ -1,0 +1,50 @@
+import { lazy, Suspense, useMemo } from 'react';
+import type { ReactNode } from 'react';
+import { TimelinePanel } from '@/components/timeline/timeline-panel';
+import { buildChart } from '@/lib/timeline/chart';
+import { ClosedFindings } from './closed-findings';
+import { Inspector } from './inspector/inspector';
+import { OtherLives, Twins } from './other-selves';
+import { Relations } from './relations';
+import type { Shown } from './shown';
+import { useAxis } from './use-axis';
+import { useTwinChart } from './use-twin-chart';
+import { Verdict } from './verdict';
+import { useView } from './view-context';
+
+const Comparison = lazy(() => import('./comparison'));
+
+export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
+  const { resource, timeline, activity, now, isFrozen } = shown;
+  const { view } = useView();
+  const chart = useMemo(() => buildChart(timeline, activity), [timeline, activity]);
+  const axis = useAxis(chart, now, resource.deletedAt);
+
+  // A snapshot does not hold the twin, and a live one beside it would mislead.
+  const twins = isFrozen ? [] : resource.twins;
+  const twin = twins.find(({ id }) => id === view.compare);
+  const twinChart = useTwinChart(twin?.id);
+  const plots = [
+    { ...resource, chart },
+    ...(twin && twinChart ? [{ ...twin, chart: twinChart }] : []),
+  ];
+  return (
+    <div className="grid grid-cols-1 gap-4">
+      <OtherLives resource={resource} now={now} />
+      <Verdict resource={resource} axis={axis} isFrozen={isFrozen} />
+      <ClosedFindings findings={timeline.findings} axis={axis} />
+      {twin ? (
+        <Suspense>
+          <Comparison resource={resource} twin={twin} now={now} />
+        </Suspense>
+      ) : (
+        <Twins twins={twins} />
+      )}
+      <TimelinePanel plots={plots} axis={axis} />
+      <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
+        <Inspector shown={shown} chart={chart} axis={axis} />
+        <Relations resource={resource} />
+      </div>
+    </div>
+  );
+}

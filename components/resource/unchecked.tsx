@@ -1,0 +1,25 @@
+import { EyeOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CommandBlock } from '@/components/ui/command-block';
+import type { Resource } from '@/lib/api/resource';
+
+export function Unchecked({ unchecked }: Pick<Resource, 'unchecked'>): ReactNode {
+  if (unchecked.length === 0) return null;
+  return (
+    <div className="rounded-md border border-dashed border-line-strong px-3 py-2 text-xs">
+      <h4 className="mb-1 flex items-center gap-1.5 font-medium">
+        <EyeOff aria-hidden className="size-3.5 text-muted" /> Could not be checked
+      </h4>
+      <ul className="grid grid-cols-1 gap-1.5">
+        {unchecked.map(({ what, why, command }, index) => (
+          <li key={index} className="grid grid-cols-1 gap-1">
+            <p className="wrap-anywhere">
+              {what}: <span className="text-muted">{why}</span>
+            </p>
+            {command && <CommandBlock command={command} />}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { useMemo } from 'react';
+import type { AxisControls } from '@/components/timeline/axis-controls';
+import type { Time } from '@/lib/model/time';
+import type { Chart } from '@/lib/timeline/chart';
+import { defaultRange, rangeLimits, wholeRange } from '@/lib/timeline/default-range';
+import { contains, keepWithin, reveal } from '@/lib/timeline/range';
+import type { View } from '@/lib/timeline/view';
+import { useView } from './view-context';
+
+export interface PageAxis extends AxisControls {
+  /** Also says what at that time is meant, such as a piece of evidence. */
+  setCursor(cursor: Time | undefined, meant?: View): void;
+}
+
+export function useAxis(chart: Chart, now: Time, deletedAt: string | null): PageAxis {
+  const { view, change } = useView();
+  const end = deletedAt ? Date.parse(deletedAt) : now;
+  const fitted = useMemo(() => defaultRange(chart, end), [chart, end]);
+  const whole = useMemo(() => wholeRange(chart, now), [chart, now]);
+  const range = view.range ?? fitted;
+  return {
+    range,
+    whole,
+    now,
+    isPinned: view.range !== undefined,
+    cursor: view.cursor,
+    setRange: (wanted) =>
+      change({ range: wanted && keepWithin(wanted, rangeLimits(whole, wanted)) }),
+    setCursor(cursor, meant) {
+      const isOffAxis = cursor !== undefined && !contains(range, cursor);
+      const moved = isOffAxis && { range: reveal(range, cursor) };
+      change({ cursor, revision: undefined, ...moved, ...meant });
+    },
+  };
+}

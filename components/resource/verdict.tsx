@@ -1,0 +1,83 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { CommandBlock } from '@/components/ui/command-block';
+import type { ResourceDetail } from '@/lib/api/resource';
+import { foldFindings, headlineOf, leadingFinding } from '@/lib/share/headline';
+import type { Hue } from '@/lib/timeline/chart';
+import { episodeKey } from '@/lib/timeline/evidence-key';
+import { Claim } from './claim';
+import { describeCommand } from './describe-command';
+import { Finding } from './finding';
+import { HeadlineBadge } from './headline';
+import { Unchecked } from './unchecked';
+import type { PageAxis } from './use-axis';
+
+const EDGES: Record<Hue, string> = {
+  good: 'border-l-good-solid',
+  busy: 'border-l-busy-solid',
+  warn: 'border-l-warn-solid',
+  bad: 'border-l-bad-solid',
+  neutral: 'border-l-neutral-solid',
+};
+
+const COLUMN_TITLE = 'mb-2 text-2xs font-semibold tracking-wider text-faint uppercase';
+
+function explanation({ reported, deletedAt, unchecked }: ResourceDetail): string {
+  if (deletedAt) return 'Nothing is checked once a resource is gone.';
+  const scope = unchecked.length > 0 ? 'that could be checked ' : '';
+  const agreement = `Nothing ${scope}in its references, events or logs disagrees`;
+  if (reported === 'failed') return `It has failed, and says so itself. ${agreement}.`;
+  if (reported === 'unknown')
+    return `It makes no claim, so it is not known to be healthy. ${agreement}.`;
+  return `${agreement}.`;
+}
+
+interface Props {
+  resource: ResourceDetail;
+  axis: PageAxis;
+  isFrozen: boolean;
+}
+
+/** The claim on the left, and the evidence on the right. */
+export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
+  const { tone, sentence } = headlineOf(resource);
+  const families = foldFindings(resource.findings);
+  return (
+    <section
+      aria-label="Verdict"
+      className={clsx('rounded-lg border border-l-3 bg-surface', EDGES[tone])}
+    >
+      <div className="flex flex-col items-start gap-x-3 gap-y-1.5 border-b px-4 py-3 sm:flex-row">
+        <span className="flex sm:mt-0.5">
+          <HeadlineBadge resource={resource} />
+        </span>
+        <h2 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{sentence}</h2>
+      </div>
+      <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[minmax(0,1fr)_minmax(0,2fr)] md:divide-x">
+        <div className="px-4 py-3">
+          <h3 className={COLUMN_TITLE}>What it reports</h3>
+          <Claim resource={resource} now={axis.now} />
+        </div>
+        <div className="px-4 py-3">
+          <h3 className={COLUMN_TITLE}>What the evidence says</h3>
+          <div className="grid grid-cols-1 gap-3 [&>article+article]:border-t [&>article+article]:pt-3">
+            {families.map((family) => (
+              <Finding
+                key={episodeKey(family.lead)}
+                family={family}
+                axis={axis}
+                isHeadline={family.lead === leadingFinding(resource)}
+                mutable={isFrozen ? undefined : resource}
+              />
+            ))}
+            {families.length === 0 && <p className="text-muted">{explanation(resource)}</p>}
+            {families.length === 0 && !resource.deletedAt && (
+              <CommandBlock command={describeCommand(resource)} />
+            )}
+            <Unchecked unchecked={resource.unchecked} />
+          </div>
+        </div>
+      </div>
+    </section>
+  );
+}

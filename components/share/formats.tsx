@@ -1,0 +1,66 @@
+import { useMutation } from '@tanstack/react-query';
+import { FileDown, FileText, Image, MessageSquare } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { copyText } from '@/components/ui/clipboard';
+import { InlineError } from '@/components/ui/states';
+import { MARKDOWN } from '@/lib/share/markdown';
+import { writeMessage } from '@/lib/share/message';
+import type { Dialect } from '@/lib/share/message';
+import { fileNameOf } from '@/lib/share/report';
+import { SLACK } from '@/lib/share/slack';
+import { copyPicture, download } from './deliver';
+import type { Shareable } from './shareable';
+
+/** What can be pasted where the link cannot be opened or previewed. */
+export function Formats({ shareable, url }: { shareable: Shareable; url: string }): ReactNode {
+  const { report, picturePath, complete } = shareable;
+  // The work starts in the click itself, which the clipboard insists on.
+  const outcome = useMutation({ mutationFn: (work: Promise<string>) => work });
+
+  async function copyAs(dialect: Dialect, name: string): Promise<string> {
+    await copyText(writeMessage(dialect, report, url));
+    return `Copied as ${name}.`;
+  }
+
+  async function copyImage(): Promise<string> {
+    const result = await copyPicture(picturePath, `${fileNameOf(report)}.png`);
+    return result === 'copied'
+      ? 'Copied as an image.'
+      : 'This browser would not copy an image, so it was downloaded.';
+  }
+
+  async function saveHtml(): Promise<string> {
+    const { writeHtmlFile } = await import('@/lib/share/html-file/html-file');
+    const file = writeHtmlFile(await complete(), url);
+    download(new Blob([file], { type: 'text/html' }), `${fileNameOf(report)}.html`);
+    return 'Downloaded. The file opens anywhere, with no network.';
+  }
+
+  const formats = [
+    { label: 'Copy for Slack', icon: MessageSquare, start: () => copyAs(SLACK, 'Slack text') },
+    { label: 'Copy Markdown', icon: FileText, start: () => copyAs(MARKDOWN, 'Markdown') },
+    { label: 'Copy image', icon: Image, start: copyImage },
+    { label: 'Download HTML', icon: FileDown, start: saveHtml },
+  ];
+  const idle = outcome.isPending ? 'Working…' : 'All but the image quote log lines and events.';
+  return (
+    <div className="grid grid-cols-1 gap-1.5">
+      <h3 className="font-medium">For readers who cannot open the link</h3>
+      <div className="grid grid-cols-2 gap-2">
+        {formats.map(({ label, icon, start }) => (
+          <Button key={label} icon={icon} onClick={() => outcome.mutate(start())}>
+            {label}
+          </Button>
+        ))}
+      </div>
+      <p
+        role="status"
+        className={`text-xs ${outcome.data ? 'font-medium text-good' : 'text-faint'}`}
+      >
+        {outcome.data ?? idle}
+      </p>
+      <InlineError error={outcome.error} />
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { Snowflake } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { InlineError } from '@/components/ui/states';
+
+interface Props {
+  isPending: boolean;
+  error: Error | null;
+  onFreeze: (note: string) => void;
+}
+
+export function FreezeForm({ isPending, error, onFreeze }: Props): ReactNode {
+  const [note, setNote] = useState('');
+  return (
+    <div className="grid grid-cols-1 gap-1.5">
+      <h3 className="font-medium">Snapshot</h3>
+      <div className="flex items-start gap-2">
+        <textarea
+          aria-label="Note"
+          placeholder="Add a note (optional)"
+          rows={1}
+          maxLength={2000}
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+          className="field max-h-40 flex-1 resize-none py-[5px] field-sizing-content"
+        />
+        <Button
+          icon={Snowflake}
+          disabled={isPending}
+          onClick={() => onFreeze(note.trim())}
+          className="w-26"
+        >
+          Freeze
+        </Button>
+      </div>
+      <p className="text-xs text-faint">
+        Keeps what you see now, after the fix and after retention.
+      </p>
+      <InlineError error={error} />
+    </div>
+  );
+}

@@ -1,0 +1,141 @@
+import { useQueryClient } from '@tanstack/react-query';
+import type { QueryClient } from '@tanstack/react-query';
+import { usePathname, useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useCreateSnapshot } from '@/components/api/mutations';
+import {
+  activityQuery,
+  objectQuery,
+  resourceQuery,
+  timelineQuery,
+  useInbox,
+  useResources,
+} from '@/components/api/queries';
+import { usePresent } from '@/components/api/use-present';
+import { chosenRevision } from '@/components/resource/inspector/revision-body';
+import { LiveResource } from '@/components/resource/live-resource';
+import type { Shown } from '@/components/resource/shown';
+import { useView } from '@/components/resource/view-context';
+import { Loaded } from '@/components/ui/loaded';
+import { useZone } from '@/components/ui/preferences';
+import type { Filter } from '@/lib/api/queries';
+import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
+import { resourcePath, resourcesPath, withQuery } from '@/lib/links';
+import { formatTime } from '@/lib/model/time';
+import type { ResourceReport, ViewReport } from '@/lib/share/report';
+import { pinnedView } from '@/lib/share/report-scene';
+import { rangeText } from '@/lib/timeline/clock';
+import { formatView } from '@/lib/timeline/view';
+import { FreezeForm } from './freeze-form';
+import { SharePanel } from './share-panel';
+import ShareSnapshot from './share-snapshot';
+
+const MOST_RESOURCES_IN_FILE = 10;
+
+type Freeze = (view: string) => ReactNode;
+
+async function fetchContent(client: QueryClient, id: string): Promise<FrozenResource> {
+  const [resource, timeline, { activity }, object] = await Promise.all([
+    client.fetchQuery(resourceQuery(id)),
+    client.fetchQuery(timelineQuery(id)),
+    client.fetchQuery(activityQuery(id)),
+    client.fetchQuery(objectQuery(id)),
+  ]);
+  return { resource, timeline, activity, object };
+}
+
+function ShareResource({ shown, freeze }: { shown: Shown; freeze: Freeze }): ReactNode {
+  const client = useQueryClient();
+  const zone = useZone();
+  const { id } = shown.resource;
+  const content = { ...shown, timeline: { ...shown.timeline, now: formatTime(shown.now) } };
+  const view = pinnedView(content, useView().view);
+  const query = formatView(view);
+  const report: ResourceReport = { type: 'resource', takenAt: shown.now, note: '', content, view };
+
+  async function complete(): Promise<ResourceReport> {
+    const revision = chosenRevision(shown, view)?.number;
+    const object = await client.fetchQuery(objectQuery(id, { revision }));
+    return { ...report, content: { ...content, object } };
+  }
+
+  return (
+    <SharePanel
+      report={report}
+      path={`${resourcePath(id)}?${query}`}
+      picturePath={`${resourcePath(id)}/preview.png?${query}`}
+      promise={`Opens the live page at ${rangeText(view.range, zone)}.`}
+      complete={complete}
+    >
+      {freeze(query)}
+    </SharePanel>
+  );
+}
+
+/** The page itself, with its sorting, if it shows this filter. A group has no page but the list. */
+function usePathOfView(filter: Filter): string {
+  const pathname = usePathname();
+  const search = useSearchParams();
+  const isShown = Object.entries(filter).every(([name, value]) => {
+    return value === undefined || search.get(name) === String(value);
+  });
+  return isShown ? withQuery(pathname, Object.fromEntries(search)) : resourcesPath(filter);
+}
+
+function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): ReactNode {
+  const client = useQueryClient();
+  const inbox = useInbox(filter);
+  const list = useResources({ ...filter, limit: MOST_RESOURCES_IN_FILE });
+  const takenAt = usePresent(filter);
+  const path = usePathOfView(filter);
+
+  function panel(report: ViewReport, ids: string[]): ReactNode {
+    const complete = async (): Promise<ViewReport> => {
+      return { ...report, worst: await Promise.all(ids.map((id) => fetchContent(client, id))) };
+    };
+    return (
+      <SharePanel
+        report={report}
+        path={path}
+        picturePath={withQuery('/resources/preview.png', filter)}
+        promise="Opens the live view, which changes as things are repaired."
+        complete={complete}
+      >
+        {freeze(path.split('?')[1] ?? '')}
+      </SharePanel>
+    );
+  }
+
+  return (
+    <Loaded query={inbox}>
+      {({ problems }) => (
+        <Loaded query={list}>
+          {({ resources, total }) =>
+            panel(
+              { type: 'view', takenAt, note: '', filter, problems, total, worst: [] },
+              resources.map(({ id }) => id),
+            )
+          }
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+export default function ShareLive({ subject }: Pick<SnapshotRequest, 'subject'>): ReactNode {
+  const freezing = useCreateSnapshot();
+  if (freezing.data) return <ShareSnapshot snapshot={freezing.data} isNew />;
+  const freeze: Freeze = (view) => (
+    <FreezeForm
+      isPending={freezing.isPending}
+      error={freezing.error}
+      onFreeze={(note) => freezing.mutate({ subject, note, view })}
+    />
+  );
+  if (subject.type === 'view') return <ShareView filter={subject.filter} freeze={freeze} />;
+  return (
+    <LiveResource id={subject.id}>
+      {(shown) => <ShareResource shown={shown} freeze={freeze} />}
+    </LiveResource>
+  );
+}

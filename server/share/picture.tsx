@@ -1,0 +1,82 @@
+import { ImageResponse } from 'next/og';
+import type { ReactNode } from 'react';
+import { LIGHT } from '@/lib/share/palette';
+import { PICTURE_SIZE } from '@/lib/share/preview';
+import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from '@/lib/share/report';
+import type { Report, ViewReport } from '@/lib/share/report';
+import { stillScene } from '@/lib/share/report-scene';
+import { inUtc } from '@/lib/timeline/clock';
+import { drawable, loadFonts } from './fonts';
+import { Line, Pill } from './picture-parts';
+import { PictureTimeline, TRACK_PIXELS } from './picture-timeline';
+
+const MOST_PROBLEMS = 4;
+const COLUMN = { display: 'flex', flexDirection: 'column' } as const;
+const ROW = { display: 'flex', alignItems: 'center', gap: 16 } as const;
+
+function Problems({ problems }: ViewReport): ReactNode {
+  return (
+    <div style={COLUMN}>
+      {problems.slice(0, MOST_PROBLEMS).map((problem) => (
+        <div
+          key={problem.id}
+          style={{ ...ROW, padding: '12px 0', borderTop: `1px solid ${LIGHT.line}` }}
+        >
+          <div style={{ display: 'flex', width: 170, fontSize: 20 }}>
+            <Pill {...headlineOfProblem(problem)} />
+          </div>
+          <div style={{ ...COLUMN, width: 918 }}>
+            <Line text={problem.title} style={{ fontSize: 24, fontWeight: 600 }} />
+            <Line text={affectedBy(problem)} style={{ fontSize: 20, color: LIGHT.muted }} />
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Picture({ report }: { report: Report }): ReactNode {
+  const headline = headlineOfReport(report);
+  const page = { width: '100%', height: '100%', padding: '34px 48px 26px', fontFamily: 'Inter' };
+  const colours = { background: LIGHT.panel, color: LIGHT.text };
+  const edge = `8px solid ${LIGHT.tones[headline.tone].edge}`;
+  const sentence = { fontSize: 38, fontWeight: 600, lineHeight: 1.2, letterSpacing: -0.6 };
+  const legend = 'Shaded: status and evidence disagree · Hatched: not observed';
+  return (
+    <div style={{ ...COLUMN, ...page, ...colours, borderTop: edge }}>
+      <div style={{ ...ROW, fontSize: 24 }}>
+        <Pill {...headline} />
+        <Line text={subjectOf(report)} style={{ color: LIGHT.muted, maxWidth: 900 }} />
+      </div>
+      <div
+        style={{
+          ...sentence,
+          display: 'block',
+          lineClamp: 2,
+          marginTop: 14,
+          wordBreak: 'break-word',
+        }}
+      >
+        {drawable(headline.sentence)}
+      </div>
+      <div style={{ ...COLUMN, flexGrow: 1, justifyContent: 'center' }}>
+        {report.type === 'resource' ? (
+          <PictureTimeline scene={stillScene(report.content, report.view, TRACK_PIXELS)} />
+        ) : (
+          <Problems {...report} />
+        )}
+      </div>
+      <div style={{ ...ROW, fontSize: 18, color: LIGHT.muted }}>
+        <Line text="Crosscheck" style={{ fontWeight: 600, color: LIGHT.text }} />
+        <Line text={`As of ${inUtc(report.takenAt)}`} style={{ flexGrow: 1 }} />
+        {report.type === 'resource' && <Line text={legend} />}
+      </div>
+    </div>
+  );
+}
+
+/** Drawn whole before it is sent, so that a failure is an error and not half an image. */
+export async function drawPicture(report: Report): Promise<ArrayBuffer> {
+  const options = { ...PICTURE_SIZE, fonts: await loadFonts() };
+  return new ImageResponse(<Picture report={report} />, options).arrayBuffer();
+}

@@ -1,0 +1,39 @@
+import type { Filter } from '@/lib/api/queries';
+import { reportOfSnapshot } from '@/lib/share/report';
+import type { Report } from '@/lib/share/report';
+import type { View } from '@/lib/timeline/view';
+import type { Reader } from '@/server/web/reader';
+
+const MOST_ACTIVITY = 1000;
+const MOST_PROBLEMS = 100;
+
+export async function readResourceReport(
+  { store, scope }: Reader,
+  id: string,
+  view: View,
+): Promise<Report | undefined> {
+  const [resource, timeline, lines] = await Promise.all([
+    store.resource(scope, id),
+    store.timeline(scope, id, {}),
+    store.activity(scope, id, { limit: MOST_ACTIVITY }),
+  ]);
+  if (!resource || !timeline || !lines) return undefined;
+  const content = { resource, timeline, activity: lines.activity, object: null };
+  return { type: 'resource', takenAt: Date.parse(timeline.now), note: '', content, view };
+}
+
+export async function readViewReport({ store, scope }: Reader, filter: Filter): Promise<Report> {
+  const [{ problems }, { total }] = await Promise.all([
+    store.inbox(scope, { ...filter, limit: MOST_PROBLEMS }),
+    store.resources(scope, { ...filter, limit: 1, sort: 'worst' }),
+  ]);
+  return { type: 'view', takenAt: Date.now(), note: '', filter, problems, total, worst: [] };
+}
+
+export async function readSnapshotReport(
+  { store, scope }: Reader,
+  id: string,
+): Promise<Report | undefined> {
+  const snapshot = await store.snapshot(scope, id);
+  return snapshot && reportOfSnapshot(snapshot);
+}
