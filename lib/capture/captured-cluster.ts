@@ -12,7 +12,7 @@ import { placeRows } from './aged-events';
 import type { AgedEvent } from './aged-events';
 import { historiesOf } from './histories';
 import type { Life } from './histories';
-import { KnownKinds } from './known-kinds';
+import { KnownKinds, isBareCrd } from './known-kinds';
 import { isTrimmed, listedNamespaceOf } from './layout';
 import type { ListPiece, ObjectPiece, Piece, RefusalPiece } from './piece';
 import { isSupporting } from './supporting-kinds';
@@ -87,15 +87,17 @@ export class CapturedCluster {
   }
 
   private completed(): ObjectPiece[] {
-    return this.files.flatMap(({ path, pieces }) =>
-      pieces.flatMap((piece): ObjectPiece[] => {
-        if (piece.type !== 'kindless') return [];
-        const object = this.kinds.complete(piece);
-        if (object) this.kinds.learn(object);
-        else this.kindless.push({ path, name: piece.name });
-        return object ? [{ type: 'object', object }] : [];
-      }),
+    const bare = this.files.flatMap(({ path, pieces }) =>
+      pieces.filter((piece) => piece.type === 'kindless').map((piece) => ({ path, piece })),
     );
+    // A CRD may be what tells another's kind.
+    bare.sort((a, b) => Number(isBareCrd(b.piece.value)) - Number(isBareCrd(a.piece.value)));
+    return bare.flatMap(({ path, piece }): ObjectPiece[] => {
+      const object = this.kinds.complete(piece);
+      if (object) this.kinds.learn(object);
+      else this.kindless.push({ path, name: piece.name });
+      return object ? [{ type: 'object', object }] : [];
+    });
   }
 
   private isSelected(kind: GroupKind): boolean {

@@ -1,4 +1,5 @@
 import { asObject, asText, objectsIn } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
 import { guessPlural, kindFromCrd } from '@/lib/model/kind';
 import type { KindInfo } from '@/lib/model/kind';
 import { groupOf, keyOf, kindName, toKubeObject } from '@/lib/model/kube';
@@ -8,6 +9,10 @@ import type { KindlessPiece } from './piece';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 const SELF_LINK = /^\/(?:api|apis\/([^/]+))\/([^/]+)\/(?:namespaces\/[^/]+\/)?([^/]+)\/[^/]+/;
+
+export function isBareCrd(value: JsonObject): boolean {
+  return asText(asObject(asObject(value.spec)?.names)?.kind) !== undefined;
+}
 
 /** The kinds that one cluster's capture knows of: built in, declared by a CRD, or merely seen. */
 export class KnownKinds {
@@ -41,7 +46,7 @@ export class KnownKinds {
 
   /** Go clients leave out the kind of what they fetch, so tools that save it often do too. */
   complete({ value }: KindlessPiece): KubeObject | undefined {
-    if (asText(asObject(asObject(value.spec)?.names)?.kind)) return toKubeObject(value, CRD);
+    if (isBareCrd(value)) return toKubeObject(value, CRD);
     if (asObject(value.involvedObject))
       return toKubeObject(value, { apiVersion: 'v1', kind: 'Event' });
 

@@ -9,7 +9,7 @@ export interface KubectlCommand {
 }
 
 const KUBECTL_LINE =
-  /^(?:(?:\S.{0,160}?)??[$#%>❯»+] +|➜ .{0,80}? )?(?:sudo |microk8s[ .]|k3s )?(?:kubectl|oc|k)(?:\.exe)? +(\S.*)$/;
+  /^(?:(?:[^\s"][^"]{0,160}?)??[$#%>❯»+] +|➜ .{0,80}? )?(?:sudo |microk8s[ .]|k3s )?(?:kubectl|oc|k)(?:\.exe)? +(\S.*)$/;
 const OTHER_PROMPT =
   /^(?:[\w.-]+@[\w.-]+:\S*[$#]|\[[\w.-]+@[^\]]+\][$#]|PS [A-Z/][^>]*>|[$❯])(?: |$)/;
 const FLAGS_WITH_VALUE =

@@ -36,6 +36,11 @@ export function logPlaceOf(path: string): LogPlace | undefined {
   return groups?.pod ? { ...groups, pod: groups.pod } : undefined;
 }
 
+/** In a file of such a name, even lines of no known format are log lines. */
+export function isNamedAsLog(path: string): boolean {
+  return /\.log(?:\.\d+)?(?:\.gz)?$/i.test(path);
+}
+
 const IGNORED = [
   /(?:^|\/)(?:\.git|node_modules|__MACOSX)\/|(?:^|\/)(?:\._[^/]*|\.DS_Store)$/,
   // Logs of nodes and of the API server: they name resources, but are no controller's.

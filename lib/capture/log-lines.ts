@@ -19,7 +19,7 @@ const LOG_OPENINGS = [
   /(?:time|ts|t|level|lvl|timestamp)=/,
   /\[?(?:TRACE|DEBUG|DEBU|INFO|WARN|WARNING|ERROR|ERRO|FATAL|CRITICAL)\b/,
   /(?:TASK|PLAY) \[/,
-  /\{.{0,2000}?"(?:msg|message|level|severity|ts|time|@timestamp)" ?:/,
+  /\{.{0,2000}?"(?:msg|message|level|severity|ts|time|timestamp|@t\w*)" ?:/,
 ];
 const LOG_OPENING = new RegExp(`^(?:${LOG_OPENINGS.map(({ source }) => source).join('|')})`);
 

@@ -27,6 +27,7 @@ interface OpenSection {
 }
 
 const FENCE = /^ *(?:```|~~~)[^`]*$/;
+const GOES_ON = /^(?:[\s#-]|(?:kind|metadata|spec|status):)/;
 const DUMP_START = /^==== START logs for container (\S+) of pod (\S+)\/(\S+) ====$/;
 const DUMP_END = /==== END logs for container \S+ of pod \S+ ====$/;
 
@@ -57,7 +58,7 @@ export class TextSplitter {
   private take(line: string, next: string): void {
     this.number++;
     if (this.inDumpedLog) this.takeDumpedLog(line);
-    else if (!this.takeBoundary(line) && !this.extend(line, next) && !this.open(line)) {
+    else if (!this.takeBoundary(line, next) && !this.extend(line, next) && !this.open(line)) {
       this.takeLoose(line, this.number);
     }
   }
@@ -70,7 +71,7 @@ export class TextSplitter {
     this.source = undefined;
   }
 
-  private takeBoundary(line: string): boolean {
+  private takeBoundary(line: string, next: string): boolean {
     const indent = indentOf(line);
     if (indent > (this.section?.indent ?? Infinity) || looksLikeLog(line)) return false;
     const text = line.slice(indent);
@@ -87,6 +88,8 @@ export class TextSplitter {
       this.restart(this.inFence ? this.command : undefined);
       return true;
     }
+    // A root prompt and a comment within a YAML object look the same.
+    if (this.section && text.startsWith('#') && GOES_ON.test(next)) return false;
     const command = parseCommandLine(text);
     if (command) this.restart(command);
     return command !== undefined;

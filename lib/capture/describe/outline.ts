@@ -12,27 +12,34 @@ export interface Entry {
   children: Entry[];
 }
 
+interface Placed {
+  indent: number;
+  entry: Entry;
+}
+
 /** kubectl pads a value by two spaces or more; only labels of its own may have one. */
 const PADDED = /^(\S.{0,300}?):(?:\s{2,}(.*)|\s?)$/;
 const TITLED = /^([A-Z][\w-]*(?: [\w-]+){0,8}):\s(.*)$/;
+const FIELD_LABEL = /^(?:[A-Z][A-Za-z -]*|\S+)$/;
+const TOP_LABELS = ['Metadata', 'Spec', 'Status', 'IP', 'Containers', 'Conditions', 'Volumes'];
 const DEEPEST = 100;
 
 export function outlineOf(lines: string[]): Entry {
   const root: Entry = { value: '', text: '', padded: false, children: [] };
   const open = [{ indent: -1, entry: root }];
-  lines.forEach((line, index) => {
-    if (isBlank(line)) return;
+  for (const line of lines) {
+    if (isBlank(line)) continue;
     const indent = indentOf(line);
     const entry = entryOf(line.slice(indent));
     const last = open.at(-1);
-    if (last && continuesValue(last, indent, entry, lines[index + 1] ?? '')) {
+    if (last && continuesValue(last, { indent, entry })) {
       last.entry.value += `\n${line}`;
-      return;
+      continue;
     }
     while ((open.at(-1)?.indent ?? -1) >= indent || open.length > DEEPEST) open.pop();
     open.at(-1)?.entry.children.push(entry);
     open.push({ indent, entry });
-  });
+  }
   return root;
 }
 
@@ -50,25 +57,14 @@ function entryOf(text: string): Entry {
 }
 
 /** A value's own line breaks are printed as they are, so its later lines begin anywhere. */
-function continuesValue(
-  last: { indent: number; entry: Entry },
-  indent: number,
-  entry: Entry,
-  next: string,
-): boolean {
-  if (last.indent <= 0 || last.entry.label === undefined || last.entry.value === '') return false;
-  const isField = entry.label !== undefined && PADDED.test(entry.text);
-  if (indent === 0) {
-    const isHeading =
-      isField &&
-      (entry.value !== '' ||
-        indentOf(next) === 2 ||
-        /^(Spec|Status|Events)$/.test(entry.label ?? ''));
-    return (!isHeading && last.entry.label.endsWith('Message')) || entry.label === undefined;
-  }
-  return (
-    last.entry.label.endsWith('Message') && (indent > last.indent || entry.label === undefined)
-  );
+function continuesValue(last: Placed, { indent, entry }: Placed): boolean {
+  const { label, value } = last.entry;
+  if (last.indent <= 0 || label === undefined || value === '') return false;
+  if (indent === 0 && entry.label === undefined) return true;
+  if (!/(?:Message|Error)$/.test(label)) return false;
+  if (indent > last.indent || entry.label === undefined) return true;
+  if (indent === 0) return !TOP_LABELS.includes(entry.label);
+  return indent < last.indent && !(PADDED.test(entry.text) && FIELD_LABEL.test(entry.label));
 }
 
 export function childOf(entry: Entry | undefined, label: string): Entry | undefined {

@@ -1,4 +1,4 @@
-import { logPlaceOf } from '@/lib/capture/layout';
+import { isNamedAsLog, logPlaceOf } from '@/lib/capture/layout';
 import type { LogPlace } from '@/lib/capture/layout';
 import { LineDecoder, detectEncoding } from '@/lib/capture/line-decoder';
 import { LogUnwrapper } from '@/lib/capture/log-lines';
@@ -123,7 +123,10 @@ export class LogPass implements FileVisitor {
     if (place) return readLogFile(file.chunks, encoding, originOfPlace(place), sink);
 
     const logs = new FileLogs(originOfFile(file.path), sink);
-    const splitter = new TextSplitter({ log: (line, source) => logs.take(line, source) });
+    const splitter = new TextSplitter({
+      log: (line, source) => logs.take(line, source),
+      prose: isNamedAsLog(file.path) ? (line) => logs.take(line) : undefined,
+    });
     const decoder = new LineDecoder(encoding);
     try {
       await readLines(file.chunks, decoder, (line) => splitter.push(line));

@@ -1,5 +1,5 @@
 import type { FilePieces } from '@/lib/capture/captured-cluster';
-import { localTimeOf, logPlaceOf } from '@/lib/capture/layout';
+import { isNamedAsLog, localTimeOf, logPlaceOf } from '@/lib/capture/layout';
 import { LineDecoder, detectEncoding } from '@/lib/capture/line-decoder';
 import type { Piece } from '@/lib/capture/piece';
 import { TextSplitter } from '@/lib/capture/text-splitter';
@@ -11,7 +11,7 @@ import type { StoredFile } from './stored-files';
 import type { FileVisitor } from './walk-files';
 
 const STRUCTURED_NAME = /\.(?:ya?ml|json)(?:\.gz)?$/i;
-const ARCHIVE_NAME = /\.(?:tar|tgz|gz|zip)$/i;
+const ARCHIVE_NAME = /\.(?:tar|tgz|tar\.gz|zip)$/i;
 const MOST_PROBLEMS_A_FILE = 5;
 
 /** The first reading of a capture. It keeps all but the logs, and notes which files have those. */
@@ -59,6 +59,7 @@ export class ObjectPass implements FileVisitor {
     } finally {
       this.keep(path, pieces);
     }
+    if (firstProse !== undefined && isNamedAsLog(path)) this.logPaths.add(path);
     if (pieces.length > 0 || this.logPaths.has(path)) return;
     if (isNamed || (isExpected && firstProse !== undefined)) {
       this.warn(`${path}:${firstProse ?? 1}: not Kubernetes objects, kubectl output or a log`);
