@@ -25,6 +25,10 @@ export interface Fault {
   times?: number;
   /** Milliseconds to hold the request for. */
   delay?: number;
+  /** Holds the request until this resolves. */
+  until?: Promise<unknown>;
+  /** Replaces the request's Accept header, so that the server answers as an older one would. */
+  accept?: string;
   /** Answers with this in place of the API server. */
   status?: number;
   headers?: Record<string, string>;
@@ -93,7 +97,9 @@ export class FaultProxy {
     const record = this.record(request, response);
     const fault = this.takeFault(record);
     if (fault?.delay) await sleep(fault.delay);
+    await fault?.until;
     if (!record.isOpen) return;
+    if (fault?.accept) request.headers.accept = fault.accept;
 
     response.setHeader('date', this.date());
     if (fault?.hang) {

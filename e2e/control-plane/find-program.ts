@@ -40,12 +40,15 @@ async function installOnce(folder: string, install: () => Promise<unknown>): Pro
   });
 }
 
-async function fromCondaForge(client: string, name: ProgramName): Promise<string | undefined> {
-  const folder = path.join(TOOLS, PROGRAMS[name].folder);
+async function fromCondaForge(name: ProgramName): Promise<string | undefined> {
+  const { conda, folder }: Distribution = PROGRAMS[name];
+  const client = CONDA_CLIENTS.map(findOnPath).find(Boolean);
+  if (!client || !conda) return undefined;
+  const prefix = path.join(TOOLS, folder);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  const args = ['create', '--yes', '--quiet', '--prefix', folder, ...channel, PROGRAMS[name].conda];
-  await installOnce(folder, () => run(client, args));
-  return findIn([path.join(folder, 'bin'), path.join(folder, 'sbin')], name);
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, conda];
+  await installOnce(prefix, () => run(client, args));
+  return findIn([path.join(prefix, 'bin'), path.join(prefix, 'sbin')], name);
 }
 
 async function download(url: string, folder: string): Promise<void> {
@@ -68,14 +71,9 @@ async function fromRelease(name: ProgramName): Promise<string | undefined> {
     .find((file) => path.basename(file) === name && isProgram(file));
 }
 
-function install(name: ProgramName): Promise<string | undefined> {
-  const client = CONDA_CLIENTS.map(findOnPath).find(Boolean);
-  return client ? fromCondaForge(client, name) : fromRelease(name);
-}
-
 /** A program's path: from KUBEBUILDER_ASSETS or PATH, else installed into .tools/. */
 export async function findProgram(name: ProgramName): Promise<string> {
-  const program = findOnPath(name) ?? (await install(name));
+  const program = findOnPath(name) ?? (await fromCondaForge(name)) ?? (await fromRelease(name));
   if (program) return program;
   throw new Error(`The tests need ${name}. Put it on PATH, or install micromamba to fetch it.`);
 }

@@ -7,7 +7,7 @@ export interface Distribution {
   /** The folder under .tools/ that it is installed in. */
   folder: string;
   /** Its package on conda-forge. */
-  conda: string;
+  conda?: string;
   /** Its makers' own build: a program, or a .tar.gz that holds it. */
   release?: string;
 }
@@ -42,7 +42,6 @@ export const PROGRAMS = {
   },
   alertmanager: {
     folder: 'alertmanager',
-    conda: 'alertmanager',
     release: `https://github.com/prometheus/alertmanager/releases/download/v0.28.1/alertmanager-0.28.1.${OS}-${ARCH}.tar.gz`,
   },
 } satisfies Record<string, Distribution>;

@@ -1,0 +1,115 @@
+import manifest from '@/package.json';
+import type { JsonObject } from '@/lib/model/json';
+import type { Tuning } from '../tuning';
+import { ApiError } from './api-error';
+import { readObject } from './bodies';
+import type { WireRequest, WireResponse } from './connection';
+import { ConnectionPool } from './connection-pool';
+import { Credentials } from './credentials';
+import { Deadline } from './deadline';
+import type { KubeContext } from './kube-context';
+import { isLoopback } from './proxy';
+import { Throttle } from './throttle';
+
+export interface ApiRequest {
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  accept?: string;
+  signal: AbortSignal;
+  /** How long the answer may take to begin. */
+  timeout?: number;
+  /** How long its body may then be silent. */
+  idleTimeout?: number;
+  /** Skips the queue of the rate cap. */
+  urgent?: boolean;
+}
+
+type Reader<T> = (response: WireResponse) => Promise<T>;
+
+function queryText(query: ApiRequest['query'] = {}): string {
+  const parameters = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) parameters.set(name, String(value));
+  }
+  return parameters.size > 0 ? `?${parameters.toString()}` : '';
+}
+
+/** Reads from one API server. It has no way to write. */
+export class ApiClient {
+  readonly throttle: Throttle;
+  readonly pool: ConnectionPool;
+  readonly server: URL;
+  private readonly credentials: Credentials;
+
+  constructor(
+    context: KubeContext,
+    reload: () => KubeContext,
+    private readonly tuning: Tuning,
+  ) {
+    this.server = new URL(context.cluster.server);
+    this.throttle = new Throttle(tuning);
+    this.pool = new ConnectionPool(context.cluster, tuning);
+    this.credentials = new Credentials(context, reload, tuning);
+  }
+
+  get(request: ApiRequest): Promise<JsonObject> {
+    // On loopback, compressing costs more time than it saves.
+    return this.exchange(request, readObject, isLoopback(this.server) ? 'identity' : 'gzip');
+  }
+
+  /** The request lasts as long as `read`, which is called only for a success. */
+  stream<T>(request: ApiRequest, read: Reader<T>): Promise<T> {
+    return this.exchange(request, read, 'identity');
+  }
+
+  private async exchange<T>(request: ApiRequest, read: Reader<T>, encoding: string): Promise<T> {
+    if (!request.urgent) await this.throttle.requests.take(request.signal);
+    const { timeout = this.tuning.requestTimeout, idleTimeout = timeout } = request;
+    const deadline = new Deadline(request.signal);
+    try {
+      deadline.allowSilence(timeout);
+      const response = await this.begin(this.toWire(request, encoding, deadline.signal), deadline);
+      deadline.allowSilence(idleTimeout);
+      return await read({ ...response, body: deadline.guard(response.body) });
+    } catch (error) {
+      throw deadline.signal.aborted ? deadline.signal.reason : error;
+    } finally {
+      deadline.release();
+    }
+  }
+
+  private toWire(request: ApiRequest, encoding: string, signal: AbortSignal): WireRequest {
+    // Gateways such as Rancher's serve a cluster under a path.
+    const prefix = this.server.pathname.replace(/\/$/, '');
+    const headers = {
+      accept: request.accept ?? 'application/json',
+      'accept-encoding': encoding,
+      'user-agent': `crosscheck/${manifest.version}`,
+    };
+    return { path: prefix + request.path + queryText(request.query), headers, signal };
+  }
+
+  private async begin(
+    request: WireRequest,
+    deadline: Deadline,
+    isRetry = false,
+  ): Promise<WireResponse> {
+    const credential = await deadline.race(this.credentials.current());
+    const headers = { ...request.headers, ...credential.headers };
+    const sentAt = performance.now();
+    const response = await deadline.race(this.pool.send({ ...request, headers }, credential.tls));
+    if (response.status < 300) {
+      this.throttle.recordLatency(performance.now() - sentAt);
+      return response;
+    }
+
+    const body = await readObject(response).catch(() => undefined);
+    const error = new ApiError(response.status, body, response.headers['retry-after']);
+    // A kind whose cache is still filling answers 429 too, on a server that is quite well.
+    if (error.status === 429 && !/initializing/.test(error.message))
+      this.throttle.recordRejection();
+    if (error.status !== 401 || isRetry) throw error;
+    this.credentials.reject(credential);
+    return this.begin(request, deadline, true);
+  }
+}

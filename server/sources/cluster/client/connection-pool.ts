@@ -1,0 +1,68 @@
+import { setMaxListeners } from 'node:events';
+import { TLSSocket } from 'node:tls';
+import type { ConnectionOptions } from 'node:tls';
+import type { Cluster } from '@kubernetes/client-node/dist/config_types.js';
+import type { Tuning } from '../tuning';
+import type { Connection, WireRequest, WireResponse } from './connection';
+import { dial } from './dial';
+import { Http1Connection } from './http1-connection';
+import { Http2Connection } from './http2-connection';
+import { proxyFor } from './proxy';
+
+/** As few connections to one API server as will carry the requests. */
+export class ConnectionPool {
+  /** Told when a connection was found dead, with the last time that it was heard from. */
+  onSilence?: (since: number) => void;
+  private connections: Connection[] = [];
+  private dialling?: Promise<void>;
+  private generation = new AbortController();
+  private clientCertificate = '';
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly tuning: Tuning,
+  ) {}
+
+  get hasPing(): boolean {
+    return !this.connections.some((connection) => connection instanceof Http1Connection);
+  }
+
+  async send(request: WireRequest, tls: ConnectionOptions): Promise<WireResponse> {
+    // A connection keeps the certificate that it was made with, even after that has expired.
+    if (String(tls.cert) !== this.clientCertificate) this.discard();
+    this.clientCertificate = String(tls.cert);
+
+    for (;;) {
+      request.signal.throwIfAborted();
+      const connection = this.connections.find(({ hasRoom }) => hasRoom);
+      if (connection) return connection.send(request);
+      this.dialling ??= this.connect(tls).finally(() => (this.dialling = undefined));
+      await this.dialling;
+    }
+  }
+
+  /** Fails every request under way. Later ones get new connections. */
+  discard(): void {
+    this.generation.abort();
+    this.generation = new AbortController();
+    this.connections.splice(0).forEach((connection) => connection.close());
+  }
+
+  private async connect(tls: ConnectionOptions): Promise<void> {
+    const { signal } = this.generation;
+    setMaxListeners(Infinity, signal);
+    const server = new URL(this.cluster.server);
+    const proxy = proxyFor(server, this.cluster.proxyUrl);
+    const route = { server, proxy, tls, signal, timeout: this.tuning.probeTimeout };
+    const socket = await dial(route, ['h2', 'http/1.1']);
+
+    this.connections = this.connections.filter(({ isOpen }) => isOpen);
+    if (socket instanceof TLSSocket && socket.alpnProtocol === 'h2') {
+      const onSilence = (since: number): void => this.onSilence?.(since);
+      this.connections.push(new Http2Connection(server.origin, socket, this.tuning, onSilence));
+    } else {
+      socket.destroy();
+      this.connections.push(new Http1Connection(route));
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
+import type { Tuning } from '../tuning';
+import { TokenBucket } from './token-bucket';
+
+const SAMPLES = 9;
+const SLOWEST_PACE = 0.02;
+
+/** Holds back what we ask of an API server, and more so the slower that it answers. */
+export class Throttle {
+  readonly requests: TokenBucket;
+  readonly forbiddenRetries: TokenBucket;
+  readonly lists: LimitFunction;
+  /** Apart from the others, so that kinds which hang cannot starve those which work. */
+  readonly failingLists = pLimit(2);
+  readonly gets: LimitFunction;
+  readonly logReads: LimitFunction;
+  private readonly latencies = new Array<number>(SAMPLES).fill(0);
+
+  constructor(private readonly tuning: Tuning) {
+    this.requests = new TokenBucket(tuning.requestsPerSecond);
+    this.forbiddenRetries = new TokenBucket(tuning.forbiddenRetriesPerSecond);
+    this.lists = pLimit(tuning.concurrentLists);
+    this.gets = pLimit(tuning.concurrentGets);
+    this.logReads = pLimit(tuning.concurrentLogReads);
+  }
+
+  /** Goes by the median, because one slow kind is not a slow server. */
+  recordLatency(latency: number): void {
+    this.latencies.shift();
+    this.latencies.push(latency);
+    const median = this.latencies.toSorted((a, b) => a - b)[Math.floor(SAMPLES / 2)] ?? 0;
+    const pace = Math.min(1, Math.max(SLOWEST_PACE, (this.tuning.healthyLatency / median) ** 2));
+    this.requests.rate = this.tuning.requestsPerSecond * pace;
+    this.lists.concurrency = Math.ceil(this.tuning.concurrentLists * pace);
+    this.gets.concurrency = Math.ceil(this.tuning.concurrentGets * pace);
+  }
+
+  /** A server that sheds load does so quickly, yet it is in trouble. */
+  recordRejection(): void {
+    this.recordLatency(3 * this.tuning.healthyLatency);
+  }
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import type { SourceIdentity } from '@/server/sources/source';
+import { UserError } from '@/server/user-error';
+import { ApiClient } from './client/api-client';
+import { authorityOf, loadContext } from './client/kube-context';
+import type { KubeContext } from './client/kube-context';
+import type { ClusterOptions } from './cluster-options';
+import type { Tuning } from './tuning';
+
+export interface ClusterTarget {
+  identity: SourceIdentity;
+  client: ApiClient;
+  /** The context's namespace. */
+  home: string;
+}
+
+/** Needs no answer from the cluster. One that is rebuilt under its old name has a new authority. */
+function sourceKey({ name, cluster }: KubeContext): string {
+  const facts = JSON.stringify([name ?? '', cluster.server, authorityOf(cluster)]);
+  return `cluster-${createHash('sha256').update(facts).digest('hex').slice(0, 16)}`;
+}
+
+function refuseRepeats(what: string, names: string[]): void {
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) throw new UserError(`the ${what} "${repeated}" is given twice`);
+}
+
+/** The clusters that the options name. Nothing is connected yet. */
+export function findTargets(options: ClusterOptions, tuning: Tuning): ClusterTarget[] {
+  const { kubeconfig, contexts, clusterNames } = options;
+  const wanted = contexts.length > 0 ? contexts : [undefined];
+  refuseRepeats('context', contexts);
+  if (clusterNames.length > wanted.length) {
+    throw new UserError('there are more cluster names than contexts: give one for each --context');
+  }
+
+  const targets = wanted.map((name, index): ClusterTarget => {
+    const context = loadContext(kubeconfig, name);
+    const cluster = clusterNames[index] || (context.name ?? 'in-cluster');
+    return {
+      identity: { key: sourceKey(context), cluster, type: 'cluster', context: context.name },
+      client: new ApiClient(context, () => loadContext(kubeconfig, context.name), tuning),
+      home: context.namespace,
+    };
+  });
+  refuseRepeats(
+    'cluster name',
+    targets.map(({ identity }) => identity.cluster),
+  );
+  return targets;
+}

@@ -1,0 +1,54 @@
+import { SECOND } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { Tuning } from '../tuning';
+
+/** The `Date` header has whole seconds, and Go's servers round them down. */
+const HEADER_PRECISION = SECOND;
+
+/** The cluster's time, and whether this machine slept. */
+export class ClusterClock {
+  /** The cluster's clock less ours. */
+  offset = 0;
+  private tickedAt?: number;
+  private ticker?: NodeJS.Timeout;
+
+  constructor(private readonly tuning: Tuning) {}
+
+  /** Stands still after a sleep until that was reported, so that nothing falls due on old data. */
+  now(): Time {
+    return this.fromWall(this.sleptAt() ?? this.tuning.wallClock());
+  }
+
+  fromWall(time: number): Time {
+    return time + this.offset;
+  }
+
+  /** Keeps the offset for as long as it could be right, so that the clock does not jitter. */
+  learn(dateHeader: string | undefined, sentAt: number): void {
+    const date = Date.parse(dateHeader ?? '');
+    if (Number.isNaN(date)) return;
+    const least = date - this.tuning.wallClock() - HEADER_PRECISION;
+    const most = date - sentAt + 2 * HEADER_PRECISION;
+    const fits = (offset: number): boolean => least <= offset && offset <= most;
+    if (!fits(this.offset)) this.offset = fits(0) ? 0 : Math.round((least + most) / 2);
+  }
+
+  start(onWake: (sleptAt: Time) => void): void {
+    this.tickedAt = this.tuning.wallClock();
+    this.ticker = setInterval(() => {
+      const sleptAt = this.sleptAt();
+      if (sleptAt !== undefined) onWake(this.fromWall(sleptAt));
+      this.tickedAt = this.tuning.wallClock();
+    }, this.tuning.tickInterval);
+  }
+
+  stop(): void {
+    clearInterval(this.ticker);
+    this.tickedAt = undefined;
+  }
+
+  private sleptAt(): number | undefined {
+    const gap = this.tuning.wallClock() - (this.tickedAt ?? Infinity);
+    return gap > this.tuning.sleepGap ? this.tickedAt : undefined;
+  }
+}

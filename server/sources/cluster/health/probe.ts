@@ -1,0 +1,34 @@
+import { messageOf } from '@/server/user-error';
+import type { ApiClient } from '../client/api-client';
+import { hasStatus } from '../client/api-error';
+import { readObject } from '../client/bodies';
+import type { Tuning } from '../tuning';
+import type { ClusterClock } from './cluster-clock';
+
+export interface ProbeParts {
+  client: ApiClient;
+  clock: ClusterClock;
+  tuning: Tuning;
+}
+
+/** Asks for the cheapest thing there is, and sets the clock by it. Returns what is wrong, if anything. */
+export async function probe(
+  { client, clock, tuning }: ProbeParts,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const sentAt = tuning.wallClock();
+  const request = { path: '/version', signal, timeout: tuning.probeTimeout, urgent: true };
+  try {
+    await client.stream(request, async (response) => {
+      await readObject(response);
+      clock.learn(response.headers.date, sentAt);
+    });
+    return undefined;
+  } catch (error) {
+    // A server that refuses this one route, or is busy, is still there.
+    if (hasStatus(error, 403, 404, 429)) return undefined;
+    const { origin } = client.server;
+    if (hasStatus(error, 401)) return `${origin} does not accept the credentials`;
+    return `cannot reach ${origin}: ${messageOf(error)}`;
+  }
+}

@@ -1,0 +1,97 @@
+import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { messageOf } from '@/server/user-error';
+import { ApiError, hasStatus, SilenceError } from '../client/api-error';
+import type { ClusterAccess } from '../cluster-access';
+import { backoff, jittered, pause } from '../pause';
+
+export interface Trouble {
+  state: 'forbidden' | 'failing';
+  /** When it began. */
+  at: Time;
+  why: string;
+}
+
+/** A restarting API server refuses even those who have rights, so no single failure is believed. */
+const TRIES_IF_REFUSED_FROM_THE_START = 2;
+const TRIES = 4;
+const LONGEST_RETRY_AFTER = 5 * MINUTE;
+
+/** Any other refusal came from a server that is plainly there. */
+export function mayBeOutage(error: unknown): boolean {
+  return !(error instanceof ApiError) || error.status === 401 || error.status >= 500;
+}
+
+export function retryAfter(error: unknown): number {
+  return error instanceof ApiError ? Math.min(error.retryAfter, LONGEST_RETRY_AFTER) : 0;
+}
+
+/** What one reader does about its failures: when it reports them, and when it tries again. */
+export class Retries {
+  private failures = 0;
+  private failingSince?: Time;
+  private hasWorked = false;
+  private reported?: Trouble;
+
+  constructor(
+    private readonly access: ClusterAccess,
+    private readonly signal: AbortSignal,
+    private readonly report: (trouble: Trouble, error: unknown) => void,
+  ) {
+    signal.addEventListener('abort', () => access.link.status.caughtUp(this));
+  }
+
+  get isInTrouble(): boolean {
+    return this.reported !== undefined;
+  }
+
+  succeeded(): void {
+    this.failures = 0;
+    this.failingSince = undefined;
+    this.reported = undefined;
+    this.hasWorked = true;
+    this.access.link.status.caughtUp(this);
+  }
+
+  /** Returns when it is time to try again. */
+  async failed(error: unknown): Promise<void> {
+    const { link } = this.access;
+    if (this.signal.aborted) return;
+    if (!this.reported) link.status.fellBehind(this);
+    this.failingSince ??= this.access.now() - (error instanceof SilenceError ? error.length : 0);
+    if (mayBeOutage(error) && (await link.isToBlame())) return link.whenUp();
+    if (this.signal.aborted) return;
+
+    this.failures += 1;
+    if (this.failures >= this.triesFor(error)) this.admit(error, this.failingSince);
+    await this.wait(error);
+    await link.whenUp();
+  }
+
+  private triesFor(error: unknown): number {
+    if (error instanceof SilenceError) return 1;
+    return hasStatus(error, 400, 403, 404) && !this.hasWorked
+      ? TRIES_IF_REFUSED_FROM_THE_START
+      : TRIES;
+  }
+
+  private admit(error: unknown, at: Time = this.access.now()): void {
+    const state = hasStatus(error, 403) ? 'forbidden' : 'failing';
+    if (state !== this.reported?.state) {
+      this.reported = { state, at, why: messageOf(error) };
+      this.report(this.reported, error);
+    }
+    this.access.link.status.caughtUp(this);
+  }
+
+  private async wait(error: unknown): Promise<void> {
+    const { client, tuning } = this.access;
+    if (this.reported?.state === 'forbidden') {
+      await pause(jittered(tuning.forbiddenRetry), this.signal);
+      await client.throttle.forbiddenRetries.take(this.signal);
+    } else {
+      const length = backoff(this.failures, tuning.firstBackoff, tuning.longestBackoff);
+      await pause(Math.max(length, retryAfter(error)), this.signal);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import type { ConnectionChanged } from '@/lib/model/observation';
+import type { Time } from '@/lib/model/time';
+
+/** Decides when a source is `live`: it is reachable, knows its kinds, and has made up for any gap. */
+export class SourceStatus {
+  private current?: ConnectionChanged;
+  private isReachable = false;
+  private knowsKinds = false;
+  private readonly lagging = new Set<object>();
+
+  constructor(
+    private readonly now: () => Time,
+    private readonly onChange: (change: ConnectionChanged) => void,
+  ) {}
+
+  connecting(): void {
+    this.change({ type: 'connection', state: 'connecting', at: this.now() });
+  }
+
+  /** A gap that is already open keeps its start. */
+  stale(since: Time, why: string): void {
+    const open = this.current?.state === 'stale' ? this.current : undefined;
+    if (open?.why === why) return;
+    this.change({ type: 'connection', state: 'stale', at: open?.at ?? since, why });
+  }
+
+  setReachable(isReachable: boolean): void {
+    this.isReachable = isReachable;
+    this.review();
+  }
+
+  kindsAnnounced(): void {
+    this.knowsKinds = true;
+    this.review();
+  }
+
+  fellBehind(reader: object): void {
+    this.lagging.add(reader);
+  }
+
+  /** Also for a reader that stopped, or that has reported its own trouble. */
+  caughtUp(reader: object): void {
+    if (this.lagging.delete(reader)) this.review();
+  }
+
+  private review(): void {
+    const isCurrent = this.isReachable && this.knowsKinds && this.lagging.size === 0;
+    if (!isCurrent || this.current?.state === 'live') return;
+    this.change({ type: 'connection', state: 'live', at: this.now() });
+  }
+
+  private change(change: ConnectionChanged): void {
+    this.current = change;
+    this.onChange(change);
+  }
+}

@@ -1,0 +1,109 @@
+import { asNumber, asObject, asText, objectsIn } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
+import { toKubeObject } from '@/lib/model/kube';
+import type { KubeObject } from '@/lib/model/kube';
+import { SECOND } from '@/lib/model/time';
+import { ApiError } from '../client/api-error';
+import { parseObject, readLines } from '../client/bodies';
+import { apiVersionOf, collectionPath } from '../client/paths';
+import type { ApiKind } from '../client/paths';
+import type { ClusterAccess } from '../cluster-access';
+import { jittered } from '../pause';
+import { acceptMetadata, isMetadataOnly, stripToIdentity } from './stripping';
+
+export interface CollectionSpec {
+  kind: ApiKind;
+  /** Empty for every namespace. */
+  namespace: string;
+  selector?: string;
+  pageSize?: number;
+}
+
+export interface WatchListener {
+  opened(): void;
+  /** A bookmark has a version and no object. */
+  event(type: string, version: string | undefined, object: KubeObject | undefined): void;
+}
+
+/** The server began a watch and could not go on, so the same place is no good to resume from. */
+export class WatchError extends ApiError {}
+
+/** Far above the largest object that etcd can be set to hold. */
+const LONGEST_EVENT = 128 * 1024 * 1024;
+
+/** The list and watch requests for one kind in one scope. */
+export class Collection {
+  private readonly isMetadataOnly: boolean;
+  private readonly type: { apiVersion: string; kind: string };
+
+  constructor(
+    private readonly access: ClusterAccess,
+    private readonly spec: CollectionSpec,
+    private readonly signal: AbortSignal,
+  ) {
+    this.isMetadataOnly = isMetadataOnly(spec.kind);
+    this.type = { apiVersion: apiVersionOf(spec.kind), kind: spec.kind.kind };
+  }
+
+  /** Returns the version to watch from. */
+  async list(onPage: (objects: KubeObject[]) => void): Promise<string> {
+    let next = this.requestPage();
+    for (;;) {
+      const { metadata, items } = await next;
+      this.signal.throwIfAborted();
+      const version = asText(asObject(metadata)?.resourceVersion);
+      // Taken for an empty list, a stray answer from a proxy would delete everything.
+      if (!version || items === undefined) throw new Error('the answer is not a list');
+
+      const token = asText(asObject(metadata)?.continue);
+      if (token) next = this.requestPage(token);
+      onPage(objectsIn(items).flatMap((item) => this.toObject(item) ?? []));
+      if (!token) return version;
+    }
+  }
+
+  /** Returns when the server ends the watch in good order. */
+  watch(resourceVersion: string, listener: WatchListener): Promise<void> {
+    const { client, tuning } = this.access;
+    const usual = client.pool.hasPing ? tuning.watchTimeout : tuning.watchTimeoutWithoutPing;
+    const timeoutSeconds = Math.ceil(jittered(usual) / SECOND);
+    const query = { watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
+    const request = {
+      path: collectionPath(this.spec.kind, this.spec.namespace),
+      query: { ...query, labelSelector: this.spec.selector },
+      accept: this.isMetadataOnly ? acceptMetadata('object') : undefined,
+      idleTimeout: timeoutSeconds * SECOND + tuning.watchGrace,
+      signal: this.signal,
+    };
+    return client.stream(request, ({ body }) => {
+      listener.opened();
+      return readLines(body, LONGEST_EVENT, (line) => this.dispatch(line, listener));
+    });
+  }
+
+  private requestPage(token?: string): Promise<JsonObject> {
+    const { kind, namespace, selector, pageSize = this.access.tuning.pageSize } = this.spec;
+    return this.access.client.get({
+      path: collectionPath(kind, namespace),
+      query: { limit: pageSize, continue: token, labelSelector: selector },
+      accept: this.isMetadataOnly ? acceptMetadata('list') : undefined,
+      signal: this.signal,
+    });
+  }
+
+  private dispatch(line: string, listener: WatchListener): void {
+    this.signal.throwIfAborted();
+    if (line === '') return;
+    const event = parseObject(line);
+    const body = asObject(event.object);
+    if (event.type === 'ERROR') throw new WatchError(asNumber(body?.code) ?? 500, body);
+    if (!body) throw new Error('the answer is not a watch event');
+    const version = asText(asObject(body.metadata)?.resourceVersion);
+    listener.event(asText(event.type) ?? '', version, this.toObject(body));
+  }
+
+  private toObject(item: JsonObject): KubeObject | undefined {
+    const object = toKubeObject(item, this.type);
+    return object && this.isMetadataOnly ? stripToIdentity(object, this.type.kind) : object;
+  }
+}

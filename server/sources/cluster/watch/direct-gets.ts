@@ -1,0 +1,105 @@
+import { setMaxListeners } from 'node:events';
+import { keyOf, keyText, kindName, toKubeObject } from '@/lib/model/kube';
+import type { ObjectKey } from '@/lib/model/kube';
+import type { Observation } from '@/lib/model/observation';
+import { messageOf } from '@/server/user-error';
+import { ApiError, hasStatus } from '../client/api-error';
+import { objectPath } from '../client/paths';
+import type { ClusterAccess } from '../cluster-access';
+import { mayBeOutage, retryAfter } from '../health/retries';
+import type { Catalog } from '../kinds/catalog';
+import { backoff, pause } from '../pause';
+import { isMetadataOnly, stripToKeys } from './stripping';
+
+const TRIES = 3;
+const TRIES_IF_FORBIDDEN = 2;
+
+/** Answers demands for single objects. */
+export class DirectGets {
+  /** Each object being fetched, with whether the answer under way may already be out of date. */
+  private readonly underWay = new Map<string, { isOvertaken: boolean }>();
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly access: ClusterAccess,
+    private readonly catalog: Catalog,
+    private readonly isResource: (key: ObjectKey) => boolean,
+  ) {
+    setMaxListeners(Infinity, this.stopping.signal);
+  }
+
+  want(key: ObjectKey): void {
+    if (!this.overtake(key)) void this.answer(key);
+  }
+
+  /** An answer must not undo what a watch has said since it was asked for. */
+  notice(observation: Observation): void {
+    if (this.underWay.size === 0) return;
+    if (observation.type === 'object') this.overtake(keyOf(observation.object));
+    if (observation.type === 'gone') this.overtake(observation.key);
+  }
+
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  private overtake(key: ObjectKey): boolean {
+    const fetch = this.underWay.get(keyText(key));
+    if (fetch) fetch.isOvertaken = true;
+    return fetch !== undefined;
+  }
+
+  private async answer(key: ObjectKey): Promise<void> {
+    const fetch = { isOvertaken: false };
+    this.underWay.set(keyText(key), fetch);
+    await this.catalog.ready;
+    let answer = await this.fetchPatiently(key, fetch);
+    for (let tries = 1; fetch.isOvertaken && tries < TRIES; tries += 1) {
+      answer = await this.fetchPatiently(key, fetch);
+    }
+    this.underWay.delete(keyText(key));
+    const why = 'it changes faster than it can be read';
+    this.access.emit(fetch.isOvertaken ? { type: 'unreadable', key, why } : answer);
+  }
+
+  private async fetchPatiently(
+    key: ObjectKey,
+    fetch: { isOvertaken: boolean },
+  ): Promise<Observation> {
+    const { client, link, tuning } = this.access;
+    const { signal } = this.stopping;
+    for (let failures = 0; ;) {
+      try {
+        return await client.throttle.gets(async () => {
+          await link.whenUp();
+          fetch.isOvertaken = false;
+          return this.fetch(key);
+        });
+      } catch (error) {
+        if (!signal.aborted && mayBeOutage(error) && (await link.isToBlame())) continue;
+        failures += 1;
+        const tries = hasStatus(error, 403) ? TRIES_IF_FORBIDDEN : TRIES;
+        if (failures >= tries) return { type: 'unreadable', key, why: messageOf(error) };
+        const length = backoff(failures, tuning.firstBackoff, tuning.longestBackoff);
+        await pause(Math.max(length, retryAfter(error)), signal);
+      }
+    }
+  }
+
+  private async fetch(key: ObjectKey): Promise<Observation> {
+    const kind = this.catalog.find(key);
+    if (!kind) return { type: 'unreadable', key, why: `${kindName(key)} is not served` };
+    try {
+      const path = objectPath(kind, key.namespace, key.name);
+      const body = await this.access.client.get({ path, signal: this.stopping.signal });
+      const whole = toKubeObject(body);
+      if (!whole) throw new Error('the answer is not an object');
+      const object = isMetadataOnly(kind) ? stripToKeys(whole) : whole;
+      return { type: 'object', object, supporting: !this.isResource(key) };
+    } catch (error) {
+      const isMissing = error instanceof ApiError && error.status === 404 && error.objectName;
+      if (isMissing) return { type: 'gone', key, at: this.access.now() };
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+import { collectionPath } from '../client/paths';
+import type { ApiKind } from '../client/paths';
+import type { ClusterAccess } from '../cluster-access';
+import { KindCoverage } from './kind-coverage';
+import { KnownObjects } from './known-objects';
+import type { Departure } from './known-objects';
+import { Reflector } from './reflector';
+import type { ReflectorState } from './reflector';
+import { EVERYWHERE, planWatches } from './watch-plan';
+import type { Reach } from './watch-plan';
+
+export interface WatchSettings extends Reach {
+  selector?: string;
+  /** Told of an object that may be deleted, or may only have lost the selector's labels. */
+  onLeftSelector(key: ObjectKey): void;
+}
+
+/** Runs the fewest reflectors that cover what is needed of one kind. */
+export class KindWatch {
+  private served?: ApiKind;
+  private selected = false;
+  private clusterWide: 'untried' | 'allowed' | 'forbidden' = 'untried';
+  private readonly demanded = new Set<string>();
+  private readonly reflectors = new Map<string, Reflector>();
+  private readonly coverage: KindCoverage;
+  private readonly known = new KnownObjects({
+    changed: (object, at) => this.sendObject(object, at),
+    gone: (departure) => this.sendGone(departure),
+  });
+
+  constructor(
+    private readonly access: ClusterAccess,
+    readonly kind: GroupKind,
+    private readonly settings: WatchSettings,
+  ) {
+    this.coverage = new KindCoverage(access, kind);
+  }
+
+  isResource({ namespace, name }: ObjectKey): boolean {
+    return this.isSelectedIn(namespace) && this.known.has(namespace, name);
+  }
+
+  demand(namespace: string): void {
+    if (this.demanded.has(namespace)) return;
+    this.demanded.add(namespace);
+    this.reconcile();
+  }
+
+  serve(kind: ApiKind, selected: boolean): void {
+    const hasMoved = this.served && collectionPath(this.served, '') !== collectionPath(kind, '');
+    if (this.selected && !selected) {
+      this.drop('no longer selected');
+    } else if (hasMoved || selected !== this.selected) {
+      this.stop();
+      this.known.outdate();
+    }
+    this.served = kind;
+    this.selected = selected;
+    this.reconcile();
+  }
+
+  /** The cluster has ceased to serve the kind. */
+  withdraw(objectsAreGone: boolean): void {
+    this.served = undefined;
+    if (objectsAreGone) this.known.removeAll();
+    this.drop('no longer served');
+    this.selected = false;
+  }
+
+  /** Answers the demands for a kind that the cluster does not serve. */
+  answerUnserved(state: 'dropped' | 'failing', why: string): void {
+    if (this.served) return;
+    for (const scope of this.demanded) this.coverage.report(scope, { state, selected: false, why });
+  }
+
+  stop(): void {
+    this.reflectors.forEach((reflector) => reflector.stop());
+    this.reflectors.clear();
+    this.clusterWide = 'untried';
+  }
+
+  private drop(why: string): void {
+    this.stop();
+    this.known.forget();
+    this.coverage.dropAll(why);
+  }
+
+  private isSelectedIn(namespace: string): boolean {
+    const { named } = this.settings;
+    return this.selected && (named.length === 0 || namespace === '' || named.includes(namespace));
+  }
+
+  private reconcile(): void {
+    const { served, selected, demanded } = this;
+    if (!served || this.clusterWide === 'allowed') return;
+    const plan = planWatches({ namespaced: served.namespaced, selected, demanded }, this.settings);
+    if (plan.clusterWide) {
+      this.ensureReflector(served, EVERYWHERE);
+    } else if (demanded.has(EVERYWHERE)) {
+      const why = `only these namespaces are watched: ${this.settings.named.join(', ')}`;
+      this.coverage.report(EVERYWHERE, { state: 'forbidden', selected: false, why });
+    }
+    if (plan.clusterWide && this.clusterWide === 'untried') return;
+    for (const namespace of plan.namespaces) this.ensureReflector(served, namespace);
+  }
+
+  private ensureReflector(kind: ApiKind, namespace: string): void {
+    if (this.reflectors.has(namespace)) return;
+    const selected = this.isSelectedIn(namespace);
+    const spec = { kind, namespace, selector: selected ? this.settings.selector : undefined };
+    const listener =
+      namespace === EVERYWHERE
+        ? {
+            admitted: () => this.takeOverClusterWide(),
+            stateChanged: (state: ReflectorState) => this.reportClusterWide(state),
+          }
+        : {
+            stateChanged: (state: ReflectorState) =>
+              this.coverage.report(namespace, { ...state, selected }),
+          };
+    this.coverage.reportPending(namespace, selected);
+    this.reflectors.set(namespace, new Reflector(this.access, spec, this.known, listener));
+  }
+
+  private takeOverClusterWide(): void {
+    this.clusterWide = 'allowed';
+    for (const [namespace, reflector] of this.reflectors) {
+      if (namespace === EVERYWHERE) continue;
+      reflector.stop();
+      this.reflectors.delete(namespace);
+    }
+  }
+
+  private reportClusterWide(state: ReflectorState): void {
+    if (state.state === 'forbidden') {
+      this.clusterWide = 'forbidden';
+      this.reconcile();
+    }
+    // It speaks also for the namespaces that once had a watch of their own.
+    for (const scope of this.coverage.scopes) {
+      if (scope !== EVERYWHERE && this.reflectors.has(scope)) continue;
+      this.coverage.report(scope, { ...state, selected: this.selected });
+    }
+  }
+
+  private sendObject(object: KubeObject, at?: Time): void {
+    const supporting = !this.isSelectedIn(object.metadata.namespace ?? '');
+    this.access.emit({ type: 'object', object, at, supporting });
+  }
+
+  private sendGone({ namespace, name, uid }: Departure): void {
+    const key = { ...this.kind, namespace, name };
+    this.access.emit({ type: 'gone', key, uid, at: this.access.now() });
+    const isFiltered = this.settings.selector && this.isSelectedIn(namespace);
+    if (isFiltered && this.served) this.settings.onLeftSelector(key);
+  }
+}

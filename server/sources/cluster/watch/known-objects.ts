@@ -1,0 +1,80 @@
+import type { KubeObject } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+
+export interface Departure {
+  namespace: string;
+  name: string;
+  uid?: string;
+}
+
+export interface ChangeListener {
+  changed(object: KubeObject, at?: Time): void;
+  gone(departure: Departure): void;
+}
+
+interface Entry {
+  uid?: string;
+  version?: string;
+  /** The count of sightings when it was last seen. */
+  sighting: number;
+}
+
+/** Which objects of one kind were passed on, so that a new list passes on only the difference. */
+export class KnownObjects {
+  private readonly namespaces = new Map<string, Map<string, Entry>>();
+  private sightings = 0;
+
+  constructor(private readonly listener: ChangeListener) {}
+
+  has(namespace: string, name: string): boolean {
+    return this.namespaces.get(namespace)?.has(name) ?? false;
+  }
+
+  put(object: KubeObject, at?: Time): void {
+    const { namespace = '', name, uid, resourceVersion: version } = object.metadata;
+    const entries = this.namespaces.get(namespace) ?? new Map<string, Entry>();
+    const before = entries.get(name);
+    this.namespaces.set(namespace, entries.set(name, { uid, version, sighting: ++this.sightings }));
+
+    const isSameObject = before?.uid === uid;
+    if (before && !isSameObject) this.listener.gone({ namespace, name, uid: before.uid });
+    const isUnchanged = isSameObject && version !== undefined && before?.version === version;
+    if (!isUnchanged) this.listener.changed(object, at);
+  }
+
+  remove(namespace: string, name: string): void {
+    const entries = this.namespaces.get(namespace);
+    const entry = entries?.get(name);
+    if (!entries || !entry) return;
+    entries.delete(name);
+    if (entries.size === 0) this.namespaces.delete(namespace);
+    this.listener.gone({ namespace, name, uid: entry.uid });
+  }
+
+  /** Call it before a list, and what it returns after: whatever was not seen between is gone. */
+  beginSweep(scope: string): () => void {
+    const start = this.sightings;
+    return () => {
+      for (const namespace of scope === '' ? this.namespaces.keys() : [scope]) {
+        for (const [name, { sighting }] of this.namespaces.get(namespace) ?? []) {
+          if (sighting <= start) this.remove(namespace, name);
+        }
+      }
+    };
+  }
+
+  removeAll(): void {
+    this.beginSweep('')();
+  }
+
+  /** Has the next list pass everything on again. */
+  outdate(): void {
+    for (const entries of this.namespaces.values()) {
+      for (const entry of entries.values()) entry.version = undefined;
+    }
+  }
+
+  forget(): void {
+    this.namespaces.clear();
+  }
+}

@@ -1,0 +1,117 @@
+import type { KubeObject } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+import { hasStatus } from '../client/api-error';
+import type { ClusterAccess } from '../cluster-access';
+import { Retries } from '../health/retries';
+import type { Trouble } from '../health/retries';
+import { Collection, WatchError } from './collection';
+import type { CollectionSpec } from './collection';
+import type { KnownObjects } from './known-objects';
+
+export type ReflectorState = Trouble | { state: 'listed'; at: Time };
+
+export interface ReflectorListener {
+  /** The server let us read. Called before any object of that answer is passed on. */
+  admitted?(): void;
+  stateChanged(state: ReflectorState): void;
+}
+
+/** Keeps `known` the same as a collection in the cluster, whatever goes wrong, until stopped. */
+export class Reflector {
+  private readonly stopping = new AbortController();
+  private readonly collection: Collection;
+  private readonly retries: Retries;
+  /** Where to resume watching. Without one, we must list. */
+  private version?: string;
+  private isListed = false;
+
+  constructor(
+    private readonly access: ClusterAccess,
+    readonly spec: CollectionSpec,
+    private readonly known: KnownObjects,
+    private readonly listener: ReflectorListener,
+  ) {
+    this.collection = new Collection(access, spec, this.stopping.signal);
+    this.retries = new Retries(access, this.stopping.signal, (trouble) => {
+      this.isListed = false;
+      listener.stateChanged(trouble);
+    });
+    void this.run();
+  }
+
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  private async run(): Promise<void> {
+    await this.access.link.whenUp();
+    while (!this.stopping.signal.aborted) {
+      try {
+        this.version ??= await this.list();
+        await this.watch(this.version);
+      } catch (error) {
+        if (mustListAgain(error)) this.version = undefined;
+        await this.retries.failed(error);
+      }
+    }
+  }
+
+  private async list(): Promise<string> {
+    const { lists, failingLists } = this.access.client.throttle;
+    const version = await (this.retries.isInTrouble ? failingLists : lists)(async () => {
+      await this.access.link.whenUp();
+      const sweep = this.known.beginSweep(this.spec.namespace);
+      const listedVersion = await this.collection.list((objects) => {
+        this.listener.admitted?.();
+        for (const object of objects) this.known.put(object);
+      });
+      sweep();
+      return listedVersion;
+    });
+    // After trouble, only a watch that holds shows that it is over.
+    if (!this.retries.isInTrouble) this.reportListed();
+    return version;
+  }
+
+  private async watch(from: string): Promise<void> {
+    let settling: NodeJS.Timeout | undefined;
+    let hasSettled = false;
+    const settle = (): void => {
+      hasSettled = true;
+      this.reportListed();
+      this.retries.succeeded();
+    };
+    try {
+      await this.collection.watch(from, {
+        opened: () => {
+          this.listener.admitted?.();
+          settling = setTimeout(settle, this.access.tuning.watchSettle);
+        },
+        event: (type, version, object) => this.apply(type, version, object),
+      });
+    } finally {
+      clearTimeout(settling);
+    }
+    // Counted as a failure, so that a server which ends every watch is not asked in a tight loop.
+    if (!hasSettled) throw new Error('the watch ends as soon as it begins');
+  }
+
+  private apply(type: string, version: string | undefined, object: KubeObject | undefined): void {
+    this.version = version ?? this.version;
+    if (!object) return;
+    const { namespace = '', name } = object.metadata;
+    if (type === 'DELETED') this.known.remove(namespace, name);
+    else this.known.put(object, this.access.now());
+  }
+
+  private reportListed(): void {
+    if (this.isListed || this.stopping.signal.aborted) return;
+    this.isListed = true;
+    this.listener.stateChanged({ state: 'listed', at: this.access.now() });
+  }
+}
+
+/** 410: our version is too old. 504: it is too new, as after a restore. 404: the kind was away. */
+function mustListAgain(error: unknown): boolean {
+  return hasStatus(error, 404, 410, 504) || (error instanceof WatchError && error.status !== 429);
+}

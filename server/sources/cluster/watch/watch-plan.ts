@@ -1,0 +1,36 @@
+export const EVERYWHERE = '';
+
+/** Where a source may look. */
+export interface Reach {
+  /** From `--namespace`. Empty when it may look everywhere. */
+  named: string[];
+  /** The context's namespace, for a user who may not look everywhere. */
+  home: string;
+  namespaceWatches: number;
+}
+
+export interface Need {
+  namespaced: boolean;
+  selected: boolean;
+  demanded: ReadonlySet<string>;
+}
+
+export interface WatchPlan {
+  /** Whether to try one watch for the whole cluster. */
+  clusterWide: boolean;
+  /** What to watch where that one is not tried, or is forbidden. */
+  namespaces: string[];
+}
+
+export function planWatches({ namespaced, selected, demanded }: Need, reach: Reach): WatchPlan {
+  if (!namespaced) return { clusterWide: selected || demanded.size > 0, namespaces: [] };
+
+  const isRestricted = reach.named.length > 0;
+  const needsAll = selected || demanded.has(EVERYWHERE);
+  const insteadOfAll = isRestricted ? reach.named : [reach.home];
+  const namespaces = [...(needsAll ? insteadOfAll : []), ...demanded];
+  return {
+    clusterWide: !isRestricted && (needsAll || demanded.size > reach.namespaceWatches),
+    namespaces: namespaces.filter((namespace) => namespace !== EVERYWHERE),
+  };
+}

@@ -1,0 +1,92 @@
+import { kindName } from '@/lib/model/kube';
+import type { GroupKind, ObjectKey } from '@/lib/model/kube';
+import type { Selection } from '@/lib/selection';
+import type { ClusterAccess } from '../cluster-access';
+import { Catalog } from '../kinds/catalog';
+import { isSelected, unmatchedPatterns } from '../kinds/custom-kinds';
+import type { ServedKind } from '../kinds/custom-kinds';
+import { KindWatch } from './kind-watch';
+import type { WatchSettings } from './kind-watch';
+import { EVERYWHERE } from './watch-plan';
+
+const EVENTS = { group: '', kind: 'Event' };
+
+/** Watches the kinds that are both served and needed, as either changes. */
+export class Watches {
+  readonly catalog: Catalog;
+  private readonly byKind = new Map<string, KindWatch>();
+
+  constructor(
+    private readonly access: ClusterAccess,
+    private readonly settings: WatchSettings,
+    private selection: Selection,
+  ) {
+    this.catalog = new Catalog(access, {
+      served: (kind, info) => {
+        if (info) access.emit({ type: 'kind', kind: info });
+        this.serve(kind);
+      },
+      withdrawn: (kind, objectsAreGone) => {
+        this.watchOf(kind).withdraw(objectsAreGone);
+        this.answerIfUnserved(this.watchOf(kind));
+      },
+      complete: () => this.complete(),
+    });
+  }
+
+  start(): void {
+    const { named } = this.settings;
+    for (const scope of named.length > 0 ? named : [EVERYWHERE]) this.demand(EVENTS, scope);
+    this.catalog.start();
+  }
+
+  demand(kind: GroupKind, namespace: string): void {
+    const watch = this.watchOf(kind);
+    watch.demand(namespace);
+    if (this.catalog.isReady) this.answerIfUnserved(watch);
+  }
+
+  reselect(selection: Selection): void {
+    this.selection = selection;
+    for (const kind of this.catalog.all()) this.serve(kind);
+  }
+
+  isResource(key: ObjectKey): boolean {
+    return this.byKind.get(kindName(key))?.isResource(key) ?? false;
+  }
+
+  stop(): void {
+    this.catalog.stop();
+    this.byKind.forEach((watch) => watch.stop());
+  }
+
+  private serve(kind: ServedKind): void {
+    this.watchOf(kind).serve(kind, isSelected(kind, this.selection, this.settings.named));
+  }
+
+  private complete(): void {
+    this.byKind.forEach((watch) => this.answerIfUnserved(watch));
+    if (this.catalog.isReady) return;
+    for (const pattern of unmatchedPatterns(this.selection, this.catalog.all())) {
+      this.access.emit({ type: 'warning', text: `No kind in the cluster matches "${pattern}".` });
+    }
+    this.access.link.status.kindsAnnounced();
+  }
+
+  private answerIfUnserved(watch: KindWatch): void {
+    const { group } = watch.kind;
+    if (this.catalog.failedGroups.has(group)) {
+      watch.answerUnserved('failing', `the server for ${group} does not answer`);
+    } else {
+      watch.answerUnserved('dropped', 'the cluster does not serve this kind');
+    }
+  }
+
+  private watchOf({ group, kind }: GroupKind): KindWatch {
+    const name = kindName({ group, kind });
+    const watch =
+      this.byKind.get(name) ?? new KindWatch(this.access, { group, kind }, this.settings);
+    this.byKind.set(name, watch);
+    return watch;
+  }
+}
