@@ -1,0 +1,19 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '@/server/user-error';
+import { tryLockFile } from './database/file-lock';
+import { explainSqliteError } from './database/sqlite-errors';
+
+/** Claims the folder until the process ends, or the returned function is called. */
+export function lockDataDir(dir: string): () => void {
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    const release = tryLockFile(join(dir, 'crosscheck.lock'));
+    if (release) return release;
+  } catch (error) {
+    throw explainSqliteError(error, dir);
+  }
+  throw new UserError(
+    `Another Crosscheck is already using ${dir}. Stop it, or choose another --data-dir.`,
+  );
+}

@@ -1,0 +1,32 @@
+import { closeSync, existsSync, openSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import { codeOf } from './connection';
+
+/** Keeps a lock whose holder has dropped it from being collected, which would release it. */
+const held = new Set<Sqlite.Database>();
+
+export function createPrivateFile(path: string): void {
+  // Closing a file drops every lock that this process has on it, so one that exists is left alone.
+  if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+}
+
+/**
+ * Takes SQLite's exclusive lock on an empty file, which the system releases however the process
+ * ends. Returns how to release it, or undefined while another process or thread holds it.
+ */
+export function tryLockFile(path: string): (() => void) | undefined {
+  createPrivateFile(path);
+  const file = new Sqlite(path, { timeout: 0 });
+  try {
+    file.exec('pragma journal_mode = memory; begin exclusive');
+  } catch (error) {
+    file.close();
+    if (codeOf(error).startsWith('SQLITE_BUSY')) return undefined;
+    throw error;
+  }
+  held.add(file);
+  return () => {
+    held.delete(file);
+    file.close();
+  };
+}

@@ -1,0 +1,162 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PostgresDialect, sql } from 'kysely';
+import type { Kysely } from 'kysely';
+import pg from 'pg';
+import { UserError } from '@/server/user-error';
+import { connect, transact } from './connection';
+import { COMMIT_CHANNEL } from './database';
+import type { Database, Dialect, Lock, Tx } from './database';
+import { explainPostgresError } from './postgres-errors';
+import { openSession } from './postgres-session';
+import type { Session } from './postgres-session';
+import type { Tables } from './tables';
+import { storableValue } from './text';
+
+const RECONNECT_INTERVAL = 500;
+
+const dialect: Dialect = {
+  name: 'postgres',
+  placeholder: (position) => `$${position}`,
+  among: (value, list) => sql`${value} = any(${list.map(storableValue)})`,
+  position: (text, part) => sql`strpos(${text}, ${part})`,
+  like: sql`ilike`,
+};
+
+/** Counts and ids come as text by default, in case they are too large for a number. Ours are not. */
+function numberTypes(): pg.CustomTypesConfig {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+  return types;
+}
+
+class PostgresServer implements Database {
+  private readonly pool: Kysely<Tables>;
+  private readonly sessions = new Set<Session>();
+
+  constructor(
+    private readonly config: pg.ClientConfig,
+    readonly label: string,
+  ) {
+    const pool = new pg.Pool({ ...config, max: 10, query_timeout: 120_000 });
+    // A connection that breaks fails its query, if it has one, and the pool makes another.
+    pool.on('error', () => undefined);
+    pool.on('connect', (client) => client.on('error', () => undefined));
+    this.pool = connect(new PostgresDialect({ pool }));
+  }
+
+  read<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    // Compiling a query takes longer than running any of ours.
+    return this.transact(
+      'begin isolation level repeatable read read only; set local jit = off',
+      work,
+    );
+  }
+
+  write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    // A writer that hangs must not keep a standby, or every other source, waiting for its locks.
+    const begin = `begin isolation level read committed;
+      set local idle_in_transaction_session_timeout = '60s'`;
+    return this.transact(begin, work);
+  }
+
+  tryLock(name: string): Promise<Lock | undefined> {
+    return this.explaining(async () => {
+      const session = await this.openSession();
+      const { rows } = await session.client.query<{ taken: boolean }>(
+        'select pg_try_advisory_lock(hashtextextended(current_schema() || $1, 0)) as taken',
+        [name],
+      );
+      if (rows[0]?.taken) return { lost: session.broken, release: () => this.endSession(session) };
+      await this.endSession(session);
+      return undefined;
+    });
+  }
+
+  watch(wake: () => void): () => void {
+    const stopper = new AbortController();
+    void this.keepListening(wake, stopper.signal);
+    return () => stopper.abort();
+  }
+
+  /** Files do not shrink when rows go, so where they are too large the rows themselves are weighed. */
+  exceeds(bytes: number): Promise<boolean> {
+    return this.read(async ({ db }) => {
+      const { rows: tables } = await sql<{ name: string; size: number }>`
+        select tablename as name, pg_total_relation_size(quote_ident(tablename)) as size
+        from pg_tables where schemaname = current_schema()`.execute(db);
+      if (tables.reduce((sum, { size }) => sum + size, 0) <= bytes) return false;
+      let weight = 0;
+      for (const { name } of tables) {
+        const { rows } = await sql<{ size: number | null }>`
+          select sum(pg_column_size(stored.*)) as size from ${sql.table(name)} as stored`.execute(
+          db,
+        );
+        weight += rows[0]?.size ?? 0;
+      }
+      return weight > bytes;
+    });
+  }
+
+  /** Autovacuum does this. */
+  async compact(): Promise<void> {}
+
+  async close(): Promise<void> {
+    await Promise.all([...this.sessions].map((session) => this.endSession(session)));
+    await this.pool.destroy();
+  }
+
+  private async keepListening(wake: () => void, signal: AbortSignal): Promise<void> {
+    const stopped = once(signal, 'abort');
+    while (!signal.aborted) {
+      const session = await this.openSession().catch(() => undefined);
+      if (session) {
+        session.client.on('notification', wake);
+        // Whatever was committed while nobody listened is found by waking once.
+        const listening = session.client.query(`listen ${COMMIT_CHANNEL}`).then(wake);
+        await listening.then(() => Promise.race([session.broken, stopped])).catch(() => undefined);
+        await this.endSession(session);
+      }
+      await sleep(RECONNECT_INTERVAL, undefined, { ref: false });
+    }
+  }
+
+  private async openSession(): Promise<Session> {
+    const session = await openSession(this.config);
+    this.sessions.add(session);
+    return session;
+  }
+
+  private endSession(session: Session): Promise<void> {
+    this.sessions.delete(session);
+    return session.close();
+  }
+
+  private transact<T>(begin: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+    return this.explaining(() => transact(this.pool, begin, (db) => work({ db, dialect })));
+  }
+
+  private async explaining<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw explainPostgresError(error, this.label);
+    }
+  }
+}
+
+export function openPostgres(connectionString: string): Database {
+  const url = URL.canParse(connectionString) ? new URL(connectionString) : undefined;
+  if (!url || !['postgres:', 'postgresql:'].includes(url.protocol)) {
+    throw new UserError('--database-url must look like postgres://USER:PASSWORD@HOST/DATABASE.');
+  }
+  const config = {
+    connectionString,
+    application_name: 'crosscheck',
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    types: numberTypes(),
+  };
+  return new PostgresServer(config, `PostgreSQL at ${url.host}${url.pathname}`);
+}

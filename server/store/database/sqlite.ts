@@ -1,0 +1,147 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { sql, SqliteDialect } from 'kysely';
+import type { Kysely, SqliteDatabase } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { codeOf, connect, transact } from './connection';
+import type { Database, Dialect, Lock, Tx } from './database';
+import { createPrivateFile, tryLockFile } from './file-lock';
+import { explainSqliteError } from './sqlite-errors';
+import type { Tables } from './tables';
+import { digest, storableValue } from './text';
+
+const PAGE_SIZE = 16_384;
+const POLL_INTERVAL = 20;
+/** SQLite blocks the thread while it waits for a lock, so the long wait is made of short ones. */
+const BLOCKING_WAIT = 10;
+const LONGEST_WAIT = 60_000;
+const PAGES_FREED_A_STEP = 256;
+
+const dialect: Dialect = {
+  name: 'sqlite',
+  placeholder: () => '?',
+  among: (value, list) =>
+    sql`${value} in (select value from json_each(${JSON.stringify(list.map(storableValue))}))`,
+  position: (text, part) => sql`instr(${text}, ${part})`,
+  like: sql`like`,
+};
+
+function withStatementCache(file: Sqlite.Database): SqliteDatabase {
+  const statements = new LRUCache<string, Sqlite.Statement>({
+    max: 500,
+    memoMethod: (text) => file.prepare(text),
+  });
+  return { prepare: (text) => statements.memo(text), close: () => file.close() };
+}
+
+function configure(file: Sqlite.Database): void {
+  if (file.pragma('page_count', { simple: true }) === 0) {
+    file.pragma(`page_size = ${PAGE_SIZE}`);
+    file.pragma('auto_vacuum = incremental');
+    file.pragma('journal_mode = wal');
+  }
+  file.pragma('synchronous = normal');
+  file.pragma('foreign_keys = on');
+  // The container's file system may be read-only, with no folder for temporary files.
+  file.pragma('temp_store = memory');
+  file.pragma('cache_size = -32000');
+  file.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
+}
+
+async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promise<T> {
+  const deadline = performance.now() + LONGEST_WAIT;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const waits = codeOf(error).startsWith('SQLITE_BUSY') && performance.now() < deadline;
+      if (!waits) throw explainSqliteError(error, path);
+      await sleep(1);
+    }
+  }
+}
+
+class SqliteFile implements Database {
+  private readonly pool: Kysely<Tables>;
+
+  constructor(
+    private readonly dir: string,
+    readonly label: string,
+    private readonly file: Sqlite.Database,
+  ) {
+    this.pool = connect(new SqliteDialect({ database: withStatementCache(file) }));
+  }
+
+  read<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    return this.transact('begin', work);
+  }
+
+  write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    return this.transact('begin immediate', work);
+  }
+
+  async tryLock(name: string): Promise<Lock | undefined> {
+    const folder = join(this.dir, 'locks');
+    const release = await patiently(folder, () => {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      return tryLockFile(join(folder, `${digest(name)}.lock`));
+    });
+    return release && { lost: new Promise(() => undefined), release: async () => release() };
+  }
+
+  watch(wake: () => void): () => void {
+    const timer = setInterval(wake, POLL_INTERVAL).unref();
+    return () => clearInterval(timer);
+  }
+
+  async exceeds(bytes: number): Promise<boolean> {
+    const pages = await this.read(async () => this.count('page_count') - this.freePages());
+    return pages * this.count('page_size') > bytes;
+  }
+
+  async compact(): Promise<void> {
+    const step = async (): Promise<boolean> => {
+      const before = this.freePages();
+      this.file.exec(`pragma incremental_vacuum(${PAGES_FREED_A_STEP})`);
+      return this.freePages() < before;
+    };
+    while (await this.write(step)) await yieldToOthers();
+    // The file shrinks only at a checkpoint, which cannot run within a transaction.
+    const checkpoint = sql`pragma wal_checkpoint(truncate)`;
+    await patiently(this.label, () => checkpoint.execute(this.pool));
+  }
+
+  async close(): Promise<void> {
+    await this.pool.connection().execute(async () => this.file.close());
+  }
+
+  private transact<T>(begin: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+    return patiently(this.label, () => transact(this.pool, begin, (db) => work({ db, dialect })));
+  }
+
+  private freePages(): number {
+    return this.count('freelist_count');
+  }
+
+  private count(pragma: string): number {
+    return Number(this.file.pragma(pragma, { simple: true }));
+  }
+}
+
+export function openSqlite(dir: string): Promise<Database> {
+  const path = join(dir, 'crosscheck.db');
+  return patiently(path, () => {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    createPrivateFile(path);
+    const file = new Sqlite(path, { timeout: BLOCKING_WAIT });
+    try {
+      configure(file);
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+    return new SqliteFile(dir, path, file);
+  });
+}

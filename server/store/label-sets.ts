@@ -1,0 +1,28 @@
+import { hash } from 'node:crypto';
+import { sql } from 'kysely';
+import type { LabelRequirement } from '@/lib/label-selector';
+import type { Condition, Tx } from './database/database';
+
+/** Labels are stored as `,key=value,key=value,`, once for all the resources that share them. */
+export function labelsText(labels: Record<string, string> = {}): string {
+  let text = ',';
+  for (const [key, value] of Object.entries(labels)) text += `${escape(key)}=${escape(value)},`;
+  return text;
+}
+
+/** Only a capture can hold a label with a separator in it, and no selector can name one. */
+function escape(text: string): string {
+  return text.replace(/[,=]/g, ' ');
+}
+
+/** 52 bits of a hash, so that storing a set needs no look-up. */
+export function labelSetId(source: string, text: string): number {
+  return parseInt(hash('sha256', source + text, 'hex').slice(0, 13), 16);
+}
+
+export function meetsRequirement(tx: Tx, { key, values, negated }: LabelRequirement): Condition {
+  const parts = values?.map((value) => `,${key}=${value},`) ?? [`,${key}=`];
+  const tests = parts.map((part) => sql`${tx.dialect.position(sql.ref('labels'), part)} > 0`);
+  const found = sql<boolean>`(${sql.join(tests, sql` or `)})`;
+  return negated ? sql<boolean>`not ${found}` : found;
+}

@@ -1,0 +1,105 @@
+import { CommitWatcher } from './commit-watcher';
+import type { Database } from './database/database';
+import { migrate } from './migrations/migrate';
+import { listActivity } from './read/activity';
+import { changesSince, readSequence } from './read/changes';
+import { controllerDetail, listControllers } from './read/controllers';
+import { resourceDetail } from './read/detail';
+import { listFindings } from './read/findings';
+import { inbox } from './read/inbox';
+import { listKinds } from './read/kinds';
+import { listMutes } from './read/mutes';
+import { objectAt } from './read/objects';
+import { findResource, latestNamed, listResources } from './read/resources';
+import { listSources } from './read/sources';
+import { timeline } from './read/timeline';
+import { openView } from './read/view';
+import type { View } from './read/view';
+import { prune } from './retention';
+import type { PlacedResource } from './rows';
+import type { Scope } from './scope';
+import { freeze } from './snapshots/freeze';
+import { readSnapshot } from './snapshots/thaw';
+import type { Store, StoreEditor, StoreLocation, StoreReader } from './store';
+import { addMute, removeMute, setConfigMutes } from './write/mutes';
+import { removeSource, setSelection, shareUpload } from './write/source-edits';
+import { openSource } from './write/source-writer';
+
+type Read<Args extends unknown[], Result> = (view: View, ...args: Args) => Promise<Result>;
+
+function createReader(database: Database, commits: CommitWatcher): StoreReader {
+  const scoped =
+    <Args extends unknown[], Result>(read: Read<Args, Result>) =>
+    (scope: Scope, ...args: Args) =>
+      database.read(async (tx) => read(await openView(tx, scope), ...args));
+  const ofResource = <Args extends unknown[], Result>(
+    read: Read<[PlacedResource, ...Args], Result>,
+  ) =>
+    scoped(async (view, id: string, ...args: Args) => {
+      const row = await findResource(view, id);
+      return row && read(view, row, ...args);
+    });
+  return {
+    resources: scoped(listResources),
+    resource: ofResource(resourceDetail),
+    latestNamed: scoped(latestNamed),
+    timeline: ofResource(timeline),
+    activity: ofResource(listActivity),
+    objectAt: ofResource(objectAt),
+    inbox: scoped(inbox),
+    findings: scoped(listFindings),
+    kinds: scoped(listKinds),
+    sources: scoped(listSources),
+    controllers: scoped(listControllers),
+    controller: scoped(controllerDetail),
+    mutes: scoped(listMutes),
+    snapshot: scoped(readSnapshot),
+    sequence: () => database.read(readSequence),
+    changesSince: scoped(changesSince),
+    onCommit: (listener) => commits.listen(listener),
+  };
+}
+
+function createEditor(database: Database, reader: StoreReader): StoreEditor {
+  return {
+    addMute: (scope, request) => addMute(database, scope, request),
+    removeMute: (scope, id) => removeMute(database, scope, id),
+    async freeze(scope, request) {
+      const id = await freeze(database, scope, request);
+      return id === undefined ? undefined : reader.snapshot(scope, id);
+    },
+    setSelection: (scope, source, selection) => setSelection(database, scope, source, selection),
+    shareUpload: (scope, source, shared) => shareUpload(database, scope, source, shared),
+    removeSource: (scope, source) => removeSource(database, scope, source),
+  };
+}
+
+/** Each driver is loaded only where it is used. */
+async function openDatabase(location: StoreLocation): Promise<Database> {
+  if ('dataDir' in location)
+    return (await import('./database/sqlite')).openSqlite(location.dataDir);
+  return (await import('./database/postgres')).openPostgres(location.databaseUrl);
+}
+
+export async function openStore(location: StoreLocation): Promise<Store> {
+  const database = await openDatabase(location);
+  try {
+    await migrate(database);
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+  const commits = new CommitWatcher(database);
+  const reader = createReader(database, commits);
+  return {
+    ...reader,
+    ...createEditor(database, reader),
+    openSource: (identity, upload) => openSource(database, identity, upload),
+    setConfigMutes: (mutes) => setConfigMutes(database, mutes),
+    prune: (retention) => prune(database, retention),
+    close() {
+      commits.stop();
+      return database.close();
+    },
+  };
+}

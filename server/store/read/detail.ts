@@ -1,0 +1,137 @@
+import { sql } from 'kysely';
+import type { Relative, ResourceDetail } from '@/lib/api/resource';
+import { guessPlural } from '@/lib/model/kind';
+import { keyText } from '@/lib/model/kube';
+import type { KubeObject } from '@/lib/model/kube';
+import type { Link } from '@/lib/model/verdict';
+import type { ControllerStatus } from '@/server/engine/batch';
+import { fromJson } from '../database/text';
+import { formatOptionalTime, keyOfRow } from '../rows';
+import type { PlacedResource, StoredVerdict } from '../rows';
+import { severityOf, stateOf } from '../standing';
+import { loadResources, presentName, presentResources } from './present';
+import { selectNamed } from './resources';
+import { allOf } from './view';
+import type { View } from './view';
+
+const MOST_RELATIVES = 20;
+const MOST_LINKS = 200;
+
+/** A snapshot keeps a relative's source, to tell later who may see it. */
+export type WithSource<T> = T & { source?: string };
+
+function presentRelative(view: View, row: PlacedResource): WithSource<Relative> {
+  return {
+    ...presentName(view, row),
+    ...(view.keepsNeeds && { source: row.source }),
+    reported: stateOf(row.standing),
+    severity: severityOf(row.standing),
+    createdAt: formatOptionalTime(row.created_at),
+    deletedAt: formatOptionalTime(row.deleted_at),
+  };
+}
+
+async function presentLink(
+  view: View,
+  source: string,
+  link: Link,
+): Promise<ResourceDetail['links'][number]> {
+  const { resourceId, target, ...rest } = link;
+  const lives = await selectNamed(view, { source, ...target })
+    .limit(MOST_RELATIVES)
+    .execute();
+  const row = lives.find((life) => life.public_id === resourceId) ?? lives[0];
+  return {
+    ...rest,
+    target: { ...target, namespace: target.namespace === '' ? null : target.namespace },
+    resource: row ? presentRelative(view, row) : null,
+  };
+}
+
+async function dependantsOf(
+  view: View,
+  row: PlacedResource,
+): Promise<Pick<ResourceDetail, 'dependants' | 'dependantCount'>> {
+  const found = await view.db
+    .selectFrom('links')
+    .innerJoin('resources', 'resources.id', 'links.resource_id')
+    .select(['resources.id', sql<number>`count(*) over ()`.as('total')])
+    .where('target_place', '=', row.place_id)
+    .where('target_name', '=', row.name)
+    .where('resources.id', '!=', row.id)
+    .where(allOf([view.inPlaces('resources.place_id + 0')]))
+    .orderBy('resources.standing')
+    .orderBy('resources.name')
+    .limit(MOST_RELATIVES)
+    .execute();
+  const target = keyText(keyOfRow(row));
+  const dependants = (
+    await loadResources(
+      view,
+      found.map(({ id }) => id),
+    )
+  ).map((dependant) => {
+    const { links } = fromJson<StoredVerdict>(dependant.verdict);
+    const relation = links.find((link) => keyText(link.target) === target)?.relation ?? 'input';
+    return { ...presentRelative(view, dependant), relation };
+  });
+  return { dependants, dependantCount: found[0]?.total ?? 0 };
+}
+
+async function namesakesOf(
+  view: View,
+  row: PlacedResource,
+): Promise<Pick<ResourceDetail, 'otherLives' | 'twins'>> {
+  const named = selectNamed(view, keyOfRow(row))
+    .where('resources.id', '!=', row.id)
+    .limit(MOST_RELATIVES);
+  const otherLives = await named.where('places.source', '=', row.source).execute();
+  const twins = await named.where('places.source', '!=', row.source).execute();
+  return {
+    otherLives: otherLives.map((life) => presentRelative(view, life)),
+    twins: twins.map((twin) => presentRelative(view, twin)),
+  };
+}
+
+async function kindOf(
+  view: View,
+  row: PlacedResource,
+): Promise<Pick<ResourceDetail, 'plural' | 'controller'>> {
+  const kind = await view.db
+    .selectFrom('kinds')
+    .leftJoin('controllers', 'controllers.id', 'kinds.controller_id')
+    .select(['plural', 'controller_why', 'controllers.status'])
+    .where('kinds.source', '=', row.source)
+    .where('api_group', '=', row.api_group)
+    .where('kind', '=', row.kind)
+    .executeTakeFirst();
+  const plural = kind?.plural ?? guessPlural(row.kind);
+  if (!kind?.status) return { plural, controller: null };
+  const { id, namespace, name } = fromJson<ControllerStatus>(kind.status);
+  return { plural, controller: { id, namespace, name, why: kind.controller_why ?? '' } };
+}
+
+export async function resourceDetail(
+  view: View,
+  row: PlacedResource,
+): Promise<ResourceDetail | undefined> {
+  const [resource] = await presentResources(view, [row]);
+  const stored = await view.db
+    .selectFrom('bodies')
+    .select('body')
+    .where('resource_id', '=', row.id)
+    .executeTakeFirst();
+  if (!resource || !stored) return undefined;
+  const links: ResourceDetail['links'] = [];
+  for (const link of fromJson<StoredVerdict>(row.verdict).links.slice(0, MOST_LINKS)) {
+    links.push(await presentLink(view, row.source, link));
+  }
+  return {
+    ...resource,
+    labels: fromJson<KubeObject>(stored.body).metadata.labels ?? {},
+    links,
+    ...(await kindOf(view, row)),
+    ...(await dependantsOf(view, row)),
+    ...(await namesakesOf(view, row)),
+  };
+}

@@ -1,0 +1,133 @@
+import { sql } from 'kysely';
+import type { Filter } from '@/lib/api/queries';
+import { parseLabelSelector } from '@/lib/label-selector';
+import { SEVERITIES } from '@/lib/model/verdict';
+import type { Severity } from '@/lib/model/verdict';
+import { UserError } from '@/server/user-error';
+import type { Condition } from '../database/database';
+import { keyable } from '../database/text';
+import { meetsRequirement } from '../label-sets';
+import { ALL_STANDINGS, DELETED, severityOf, stateOf } from '../standing';
+import { allOf } from './view';
+import type { View } from './view';
+
+const isGiven = (condition: Condition | undefined): condition is Condition =>
+  condition !== undefined;
+
+function equals(column: string, value: string | undefined): Condition | undefined {
+  return value === undefined ? undefined : sql`${sql.ref(column)} = ${keyable(value)}`;
+}
+
+/** Whether any of the columns holds the text, in which `%` and `_` are ordinary characters. */
+export function mentions({ dialect }: View, columns: string[], text: string): Condition {
+  const escaped = text.replace(/[\\%_]/g, '\\$&');
+  const tests = columns.map(
+    (column) => sql`${sql.ref(column)} ${dialect.like} ${`%${escaped}%`} escape '\\'`,
+  );
+  return sql`(${sql.join(tests, sql` or `)})`;
+}
+
+/** The part of a filter that is about the table `places`. */
+export function placeConditions(filter: Filter): Condition[] {
+  const { cluster, controller } = filter;
+  return [
+    equals('places.source', filter.source),
+    equals('places.api_group', filter.group),
+    equals('places.kind', filter.kind),
+    equals('places.namespace', filter.namespace),
+    cluster === undefined
+      ? undefined
+      : sql<boolean>`places.source in (select key from sources where cluster = ${cluster})`,
+    controller === undefined
+      ? undefined
+      : sql<boolean>`(places.kind, places.api_group, places.source) in
+          (select kind, api_group, source from kinds where controller_id = ${controller})`,
+  ].filter(isGiven);
+}
+
+function isAsBad(severity: Severity | null, least: Severity): boolean {
+  return severity !== null && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
+}
+
+/** The test of a `standing` column for a state, a severity and being deleted. */
+export function standingCondition(
+  { state, severity }: Pick<Filter, 'state' | 'severity'>,
+  deleted = false,
+): Condition | undefined {
+  if (!state && !severity) return deleted ? undefined : sql`standing < ${sql.lit(DELETED)}`;
+  const standings = ALL_STANDINGS.filter(
+    (standing) =>
+      (deleted || standing < DELETED) &&
+      (!state || stateOf(standing) === state) &&
+      (!severity || isAsBad(severityOf(standing), severity)),
+  );
+  return sql`standing in (${sql.join(standings.map((standing) => sql.lit(standing)))})`;
+}
+
+function labelCondition(view: View, selector: string | undefined): Condition | undefined {
+  const requirements = parseLabelSelector(selector ?? '');
+  if (!requirements) {
+    throw new UserError(`"${selector}" is not a label selector, such as team=a,tier!=web,owner.`);
+  }
+  if (requirements.length === 0) return undefined;
+  const met = allOf(requirements.map((requirement) => meetsRequirement(view, requirement)));
+  return sql`resources.label_set in (select id from label_sets where ${met})`;
+}
+
+/** Tests of the table `resources` for a name, labels and a problem. */
+export function identityConditions(view: View, { name, labels, problem }: Filter): Condition[] {
+  return [
+    equals('resources.name', name),
+    labelCondition(view, labels),
+    problem === undefined
+      ? undefined
+      : sql<boolean>`resources.id in (select resource_id from problem_members where problem = ${problem})`,
+  ].filter(isGiven);
+}
+
+/** Tests of a table that has a row for each finding, under its name. */
+export function findingConditions(table: string, { rule, severity }: Filter): Condition[] {
+  return [
+    equals(`${table}.rule`, rule),
+    severity && sql<boolean>`${sql.ref(`${table}.severity`)} <= ${SEVERITIES.indexOf(severity)}`,
+  ].filter(isGiven);
+}
+
+export const IS_MUTED = sql<boolean>`findings.mute_id is not null`;
+
+export function hasOpenFinding(conditions: Condition[]): Condition {
+  return sql`resources.id in
+    (select resource_id from findings where closed_at is null and ${allOf(conditions)})`;
+}
+
+/** Text in a resource's name, namespace or kind. */
+export function isNamedWith(view: View, text: string): Condition {
+  const inPlace = mentions(view, ['places.namespace', 'places.kind'], text);
+  return sql`(${mentions(view, ['resources.name'], text)}
+    or resources.place_id in (select places.id from places where ${inPlace}))`;
+}
+
+/**
+ * A filter as tests of a table with a row for each finding. Rule, severity and text are asked of
+ * the row itself, and the rest of its resource.
+ */
+export function rowConditions(
+  view: View,
+  table: 'findings' | 'problem_members',
+  filter: Filter,
+): Condition {
+  const { q, state } = filter;
+  const ofResource = (condition: Condition): Condition =>
+    sql`exists (select 1 from resources where resources.id = ${sql.ref(`${table}.resource_id`)} and ${condition})`;
+  const resource = [...identityConditions(view, filter), standingCondition({ state }, true)].filter(
+    isGiven,
+  );
+  return allOf([
+    view.inPlaces(`${table}.place_id + 0`, placeConditions(filter)),
+    ...findingConditions(table, filter),
+    resource.length > 0 ? ofResource(allOf(resource)) : undefined,
+    q
+      ? sql`(${mentions(view, [`${table}.summary`], q)} or ${ofResource(isNamedWith(view, q))})`
+      : undefined,
+  ]);
+}

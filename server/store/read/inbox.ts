@@ -1,0 +1,156 @@
+import { sql } from 'kysely';
+import type { Inbox, Problem } from '@/lib/api/overview';
+import type { InboxQuery } from '@/lib/api/queries';
+import { DAY, formatTime, HOUR } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { SEVERITIES } from '@/lib/model/verdict';
+import { isIn } from '../database/bulk';
+import type { Condition } from '../database/database';
+import type { ProblemMemberRow } from '../database/tables';
+import { groupBy } from '../rows';
+import { presentOf } from '../silence';
+import { IS_MUTED, rowConditions } from './filters';
+import { countFindings } from './findings';
+import { loadResources, presentName } from './present';
+import { allOf } from './view';
+import type { View } from './view';
+
+const LONGSTANDING = 7 * DAY;
+const LISTED_RESOURCES = 5;
+/** Dependants are counted for this many problems beyond the limit, the next by severity and age. */
+const RUNNERS_UP = 200;
+
+interface Candidate {
+  problem: string;
+  severity: number;
+  since: Time;
+  count: number;
+  /** How long before the present of its source it began. */
+  age: number;
+  total: number;
+}
+
+async function findCandidates(view: View, where: Condition, limit: number): Promise<Candidate[]> {
+  const presents = [...view.sources.values()].map(
+    (source) => sql`when ${source.key} then cast(${presentOf(source)} as double precision)`,
+  );
+  if (presents.length === 0) return [];
+  const { rows } = await sql<Candidate>`
+    with problems as (
+      select problem, min(severity) as severity, min(since) as since, count(*) as count,
+        min(place_id) as place_id
+      from problem_members where ${where} group by problem
+    ), aged as (
+      select problems.*, case places.source ${sql.join(presents, sql` `)} end - since as age
+      from problems join places on places.id = problems.place_id
+    )
+    select *, (select count(*) from problems) as total from aged
+    order by age > ${LONGSTANDING}, severity, age, problem limit ${limit}`.execute(view.db);
+  return rows;
+}
+
+async function countDependants(view: View, members: Condition): Promise<Map<string, number>> {
+  const isVisible = view.inPlaces('(select place_id from resources where id = links.resource_id)');
+  const { rows } = await sql<{ problem: string; dependants: number }>`
+    select problem, count(distinct links.resource_id) as dependants
+    from problem_members cross join resources as target cross join links
+    where ${allOf([members, isVisible])} and target.id = problem_members.resource_id
+      and target_place = target.place_id and target_name = target.name
+      and links.resource_id != target.id
+    group by problem`.execute(view.db);
+  return new Map(rows.map(({ problem, dependants }) => [problem, dependants]));
+}
+
+/** Twice the reach makes up for twice the age. Within the first hour, age hardly counts. */
+function urgency({ age, count }: Candidate, dependants: number): number {
+  return (count + dependants) / (HOUR + Math.max(0, age));
+}
+
+async function firstMembers(
+  view: View,
+  where: Condition,
+  problems: Candidate[],
+): Promise<ProblemMemberRow[]> {
+  const query = view.db.selectFrom('problem_members').selectAll().where(where);
+  const small = problems
+    .filter(({ count }) => count <= LISTED_RESOURCES)
+    .map(({ problem }) => problem);
+  const members = await query
+    .where(isIn(view, 'problem', small))
+    .orderBy('problem')
+    .orderBy('resource_id')
+    .execute();
+  for (const { problem } of problems.filter(({ count }) => count > LISTED_RESOURCES)) {
+    const first = query
+      .where('problem', '=', problem)
+      .orderBy('resource_id')
+      .limit(LISTED_RESOURCES);
+    members.push(...(await first.execute()));
+  }
+  return members;
+}
+
+async function rankedProblems(
+  view: View,
+  where: Condition,
+  candidates: Candidate[],
+  limit: number,
+): Promise<Problem[]> {
+  const ids = candidates.map(({ problem }) => problem);
+  const dependants = await countDependants(view, allOf([isIn(view, 'problem', ids), where]));
+  const urgencyOf = (candidate: Candidate): number =>
+    urgency(candidate, dependants.get(candidate.problem) ?? 0);
+  const ranked = candidates
+    .sort(
+      (a, b) =>
+        Number(a.age > LONGSTANDING) - Number(b.age > LONGSTANDING) ||
+        a.severity - b.severity ||
+        urgencyOf(b) - urgencyOf(a),
+    )
+    .slice(0, limit);
+
+  const members = await firstMembers(view, where, ranked);
+  const rows = await loadResources(
+    view,
+    members.map((member) => member.resource_id),
+  );
+  const names = new Map(rows.map((row) => [row.id, presentName(view, row)]));
+  const membersOf = groupBy(members, (member) => member.problem);
+  return ranked.map(({ problem, severity, since, count, age }) => {
+    const listed = membersOf.get(problem) ?? [];
+    const rule = listed[0]?.rule ?? null;
+    return {
+      id: problem,
+      type: rule ? 'finding' : 'failure',
+      rule,
+      severity: SEVERITIES[severity] ?? 'info',
+      title: (count === 1 ? listed[0]?.summary : listed[0]?.title) ?? '',
+      since: formatTime(since),
+      count,
+      dependants: dependants.get(problem) ?? 0,
+      longstanding: age > LONGSTANDING,
+      resources: listed.flatMap((member) => names.get(member.resource_id) ?? []),
+    };
+  });
+}
+
+export async function inbox(view: View, { limit, problem, ...filter }: InboxQuery): Promise<Inbox> {
+  const hasMuted = sql<boolean>`problem_members.resource_id in
+    (select resource_id from findings where closed_at is null and ${IS_MUTED})`;
+  const where = allOf([
+    problem === undefined ? undefined : sql`problem = ${problem}`,
+    filter.muted ? hasMuted : undefined,
+    rowConditions(view, 'problem_members', filter),
+  ]);
+  const candidates = await findCandidates(view, where, limit + RUNNERS_UP);
+  const muted = allOf([
+    sql`closed_at is null`,
+    IS_MUTED,
+    rowConditions(view, 'findings', { ...filter, problem }),
+  ]);
+  return {
+    problems: await rankedProblems(view, where, candidates, limit),
+    total: candidates[0]?.total ?? 0,
+    muted: await countFindings(view, muted),
+  };
+}

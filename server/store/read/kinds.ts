@@ -1,0 +1,122 @@
+import { sql } from 'kysely';
+import type { KindSummary } from '@/lib/api/overview';
+import { guessPlural } from '@/lib/model/kind';
+import { HOUR } from '@/lib/model/time';
+import type { KindRow } from '../database/tables';
+import { groupBy } from '../rows';
+import { presentOf } from '../silence';
+import { DELETED, severityOf, stateOf } from '../standing';
+import { allOf } from './view';
+import type { View } from './view';
+
+const HOURS = 24;
+
+type KindKey = Pick<KindRow, 'source' | 'api_group' | 'kind'>;
+type Total = KindKey & { standing: number; count: number };
+/** Findings that began and ended so many whole hours ago. One that is open ended 0 hours ago. */
+type Stretch = KindKey & { began: number; ended: number; count: number };
+
+const keyOf = ({ source, api_group, kind }: KindKey): string => `${source}\0${api_group}\0${kind}`;
+
+function loadTotals(view: View): Promise<Total[]> {
+  return view.db
+    .selectFrom('places')
+    .innerJoin('totals', 'totals.place_id', 'places.id')
+    .select(['kind', 'api_group', 'source', 'standing', sql<number>`sum(count)`.as('count')])
+    .where('standing', '<', DELETED)
+    .where('count', '>', 0)
+    .where(allOf([view.visiblePlace]))
+    .groupBy(['kind', 'api_group', 'source', 'standing'])
+    .execute();
+}
+
+async function loadStretches(view: View): Promise<Stretch[]> {
+  const stretches: Stretch[] = [];
+  for (const source of view.sources.values()) {
+    const now = presentOf(source);
+    const hoursAgo = (column: string): unknown =>
+      sql`floor((${now} - ${sql.ref(column)}) / ${sql.lit(HOUR)})`;
+    const { rows } = await sql<Stretch>`
+      select kind, api_group, source, count(*) as count,
+        case when since < ${now - HOURS * HOUR} then ${sql.lit(HOURS)} else ${hoursAgo('since')} end as began,
+        coalesce(${hoursAgo('closed_at')}, 0) as ended
+      from (
+        select place_id, since, closed_at from findings where closed_at is null union all
+        select place_id, since, closed_at from findings where closed_at > ${now - HOURS * HOUR}
+      ) as recent cross join places
+      where places.id = place_id and source = ${source.key} and ${allOf([view.visiblePlace])}
+      group by kind, api_group, source, began, ended`.execute(view.db);
+    stretches.push(...rows);
+  }
+  return stretches;
+}
+
+function hourlyHistory(stretches: Stretch[]): number[] {
+  const history = new Array<number>(HOURS).fill(0);
+  for (const { began, ended, count } of stretches) {
+    for (let ago = Math.max(0, ended); ago <= Math.max(0, began) && ago < HOURS; ago++) {
+      history[ago] = (history[ago] ?? 0) + count;
+    }
+  }
+  return history.reverse();
+}
+
+function summarise(view: View, row: KindRow, totals: Total[], stretches: Stretch[]): KindSummary {
+  const counts = { failed: 0, progressing: 0, deleting: 0, unknown: 0, suspended: 0, ready: 0 };
+  let [total, withFindings] = [0, 0];
+  for (const { standing, count } of totals) {
+    counts[stateOf(standing)] += count;
+    total += count;
+    if (severityOf(standing)) withFindings += count;
+  }
+  return {
+    source: row.source,
+    cluster: view.source(row.source).cluster,
+    group: row.api_group,
+    kind: row.kind,
+    plural: row.plural,
+    selected: row.selected === 1,
+    custom: row.custom === 1,
+    state: row.state,
+    why: row.why,
+    controllerId: row.controller_id,
+    controllerWhy: row.controller_why,
+    total,
+    counts,
+    withFindings,
+    history: hourlyHistory(stretches),
+  };
+}
+
+/** A kind that has resources, and of which its source has said nothing else. */
+function impliedKind({ source, api_group, kind }: KindKey): KindRow {
+  const unknown = { why: null, controller_id: null, controller_why: null };
+  const plural = guessPlural(kind);
+  return { source, api_group, kind, plural, selected: 1, custom: 0, state: 'listed', ...unknown };
+}
+
+export async function visibleKinds(view: View): Promise<KindRow[]> {
+  const rows = await view.db
+    .selectFrom('kinds')
+    .selectAll()
+    .orderBy('source')
+    .orderBy('api_group')
+    .orderBy('kind')
+    .execute();
+  return rows.filter(
+    ({ source, api_group, kind }) =>
+      !view.source(source).retired && view.overlaps({ source, group: api_group, kind }),
+  );
+}
+
+export async function listKinds(view: View): Promise<KindSummary[]> {
+  const totals = await loadTotals(view);
+  const kinds = new Map((await visibleKinds(view)).map((row) => [keyOf(row), row]));
+  for (const total of totals)
+    if (!kinds.has(keyOf(total))) kinds.set(keyOf(total), impliedKind(total));
+  const totalsOf = groupBy(totals, keyOf);
+  const stretchesOf = groupBy(await loadStretches(view), keyOf);
+  return [...kinds].map(([key, row]) =>
+    summarise(view, row, totalsOf.get(key) ?? [], stretchesOf.get(key) ?? []),
+  );
+}

@@ -1,0 +1,51 @@
+import { sql } from 'kysely';
+import type { Source } from '@/lib/api/overview';
+import { formatTime } from '@/lib/model/time';
+import type { Selection } from '@/server/sources/source';
+import type { SourceRow } from '../database/tables';
+import { fromJson } from '../database/text';
+import { COLLECTOR_SILENT, isSilent, presentOf } from '../silence';
+import { DELETED } from '../standing';
+import { allOf, wholeOf } from './view';
+import type { View } from './view';
+
+function presentSource(view: View, row: SourceRow, resources: number): Source {
+  const { key, cluster, type, owner, upload_bytes: bytes } = row;
+  const health = isSilent(row)
+    ? {
+        state: 'stale' as const,
+        since: formatTime(row.present ?? row.since),
+        why: COLLECTOR_SILENT,
+      }
+    : { state: row.state, since: formatTime(row.since), why: row.why };
+  // These sentences name kinds and namespaces from all over the source.
+  const sentences = (json: string): string[] => (view.covers(wholeOf(key)) ? fromJson(json) : []);
+  return {
+    key,
+    cluster,
+    type,
+    ...health,
+    now: formatTime(presentOf(row)),
+    ready: row.ready === 1,
+    unread: sentences(row.unread),
+    warnings: sentences(row.warnings),
+    resources,
+    selection: row.selection === null ? null : fromJson<Selection>(row.selection),
+    upload: bytes === null ? null : { owner, shared: row.shared === 1, bytes },
+  };
+}
+
+export async function listSources(view: View): Promise<Source[]> {
+  const totals = await view.db
+    .selectFrom('totals')
+    .innerJoin('places', 'places.id', 'totals.place_id')
+    .select(['source', sql<number>`sum(count)`.as('count')])
+    .where('standing', '<', DELETED)
+    .where(allOf([view.visiblePlace]))
+    .groupBy('source')
+    .execute();
+  const counts = new Map(totals.map(({ source, count }) => [source, count]));
+  return [...view.sources.values()]
+    .filter(({ key, retired }) => !retired && view.overlaps({ source: key }))
+    .map((row) => presentSource(view, row, counts.get(row.key) ?? 0));
+}

@@ -1,0 +1,106 @@
+import { sql } from 'kysely';
+import type { Right } from '@/lib/model/verdict';
+import type { Condition, Dialect, Tx } from '../database/database';
+import type { SourceRow } from '../database/tables';
+import type { Grant, Scope } from '../scope';
+import { GrantSet } from './grant-set';
+
+const NARROWING = ['group', 'kind', 'namespace'] as const;
+
+export const wholeOf = (source: string): Grant => ({
+  source,
+  group: '*',
+  kind: '*',
+  namespace: '*',
+});
+
+export const userOf = (scope: Scope): string | null => (scope.everything ? null : scope.user);
+
+export function allOf(conditions: (Condition | undefined)[]): Condition {
+  const given = conditions.filter((condition) => condition !== undefined);
+  return given.length === 0 ? sql`1 = 1` : sql`(${sql.join(given, sql` and `)})`;
+}
+
+/** Kubernetes has no say over an upload: it is seen whole, or not at all. */
+function grantsOf(scope: Scope, sources: SourceRow[]): GrantSet | undefined {
+  if (scope.everything) return undefined;
+  const uploads = sources.filter((source) => source.upload_bytes !== null);
+  const visible = uploads.filter(({ owner, shared }) => shared || owner === scope.user);
+  return new GrantSet([
+    ...scope.grants.filter((grant) => !uploads.some(({ key }) => key === grant.source)),
+    ...visible.map(({ key }) => wholeOf(key)),
+  ]);
+}
+
+/** A transaction, as one reader sees it. */
+export class View implements Tx {
+  readonly db: Tx['db'];
+  readonly dialect: Dialect;
+  readonly sources: Map<string, SourceRow>;
+  /** Undefined for a reader who sees everything. */
+  private readonly granted?: GrantSet;
+
+  constructor(
+    tx: Tx,
+    readonly scope: Scope,
+    sources: SourceRow[],
+    /** For a snapshot: evidence keeps its `needs`, to be restricted for each later reader. */
+    readonly keepsNeeds = false,
+  ) {
+    this.db = tx.db;
+    this.dialect = tx.dialect;
+    this.sources = new Map(sources.map((source) => [source.key, source]));
+    this.granted = grantsOf(scope, sources);
+  }
+
+  /** On the table `places`. Undefined where every place is visible. */
+  get visiblePlace(): Condition | undefined {
+    return this.granted?.condition(this);
+  }
+
+  covers(asked: Grant): boolean {
+    return this.granted?.covers(asked) ?? true;
+  }
+
+  /** `source` is that of the resource which the evidence is about. */
+  allows(source: string, right: Right): boolean {
+    return this.covers({ ...right, source: right.source ?? source });
+  }
+
+  /** Whether the reader sees any part of it. What is left out, or `*`, stands for all. */
+  overlaps(asked: Partial<Grant> & Pick<Grant, 'source'>): boolean {
+    const matches = (grant: Grant, field: keyof Grant): boolean =>
+      grant[field] === '*' || (asked[field] ?? '*') === '*' || grant[field] === asked[field];
+    const overlaps = (grant: Grant): boolean =>
+      grant.source === asked.source && NARROWING.every((field) => matches(grant, field));
+    return this.granted?.grants.some(overlaps) ?? true;
+  }
+
+  mayEdit({ key, upload_bytes, owner }: SourceRow): boolean {
+    if (this.scope.everything) return true;
+    return upload_bytes === null ? this.covers(wholeOf(key)) : owner === this.scope.user;
+  }
+
+  source(key: string): SourceRow {
+    const source = this.sources.get(key);
+    if (!source) throw new Error(`The source ${key} is not stored`);
+    return source;
+  }
+
+  /** That `column` holds the id of a visible place which meets the conditions. */
+  inPlaces(column: string, conditions: Condition[] = []): Condition | undefined {
+    if (!this.granted && conditions.length === 0) return undefined;
+    const where = allOf([this.visiblePlace, ...conditions]);
+    return sql`${sql.raw(column)} in (select places.id from places where ${where})`;
+  }
+}
+
+export async function openView(tx: Tx, scope: Scope): Promise<View> {
+  const sources = await tx.db
+    .selectFrom('sources')
+    .selectAll()
+    .orderBy('cluster')
+    .orderBy('key')
+    .execute();
+  return new View(tx, scope, sources);
+}

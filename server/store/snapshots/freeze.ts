@@ -1,0 +1,161 @@
+import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
+import type { Filter } from '@/lib/api/queries';
+import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
+import { UserError } from '@/server/user-error';
+import { isIn } from '../database/bulk';
+import type { Database } from '../database/database';
+import { listActivity } from '../read/activity';
+import { resourceDetail } from '../read/detail';
+import { inbox } from '../read/inbox';
+import { objectAt } from '../read/objects';
+import {
+  findResource,
+  listResources,
+  matchCondition,
+  matching,
+  selectVisible,
+} from '../read/resources';
+import { timeline } from '../read/timeline';
+import { openView, userOf, View, wholeOf } from '../read/view';
+import { EVERYTHING } from '../scope';
+import type { Grant, Scope } from '../scope';
+import type { SnapshotContent } from './content';
+
+const MOST = { resources: 25, problems: 50, places: 500, activity: 200 };
+const TIMELINE_LIMITS = { spans: 2000, findings: 100, revisions: 200, gaps: 100 };
+const LARGEST_OBJECT = 512 * 1024;
+const LARGEST_SNAPSHOT = 4 * 2 ** 20;
+const ALL_SNAPSHOTS = 512 * 2 ** 20;
+
+type Selected = Pick<SnapshotContent, 'reach' | 'total' | 'problems'> & { ids: string[] };
+
+const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+async function reachOf(view: View, filter: Filter): Promise<Grant[]> {
+  const matches = view.db
+    .selectFrom('resources')
+    .select('place_id')
+    .where(matchCondition(view, matching(view, filter), true));
+  const places = await view.db
+    .selectFrom('places')
+    .select(['source', 'api_group as group', 'kind', 'namespace'])
+    .where('id', 'in', matches)
+    .execute();
+  if (places.length <= MOST.places) return places;
+  return [...new Set(places.map(({ source }) => source))].map(wholeOf);
+}
+
+async function selectView(view: View, filter: Filter): Promise<Selected> {
+  const { resources, total } = await listResources(view, {
+    ...filter,
+    sort: 'worst',
+    limit: MOST.resources,
+  });
+  const { problems } = await inbox(view, { ...filter, limit: MOST.problems });
+  const firstIds = problems.map((problem) => problem.resources[0]?.id ?? '');
+  const firsts = await selectVisible(view)
+    .where(isIn(view, 'public_id', firstIds))
+    .execute();
+  const sources = new Map(firsts.map((row) => [row.public_id, row.source]));
+  // The inbox takes honest failures for warnings, and a list does not.
+  const reach = await reachOf(view, { ...filter, severity: undefined, q: undefined });
+  return {
+    ids: resources.map(({ id }) => id),
+    total,
+    reach,
+    problems: problems.map((problem, i) => ({
+      ...problem,
+      source: sources.get(firstIds[i] ?? '') ?? '',
+    })),
+  };
+}
+
+async function selectResource(view: View, id: string): Promise<Selected | undefined> {
+  const row = await findResource(view, id);
+  if (!row) return undefined;
+  const { source, api_group: group, kind, namespace } = row;
+  return { ids: [id], total: 1, reach: [{ source, group, kind, namespace }], problems: [] };
+}
+
+async function freezeResource(whole: View, id: string): Promise<FrozenResource | undefined> {
+  const row = await findResource(whole, id);
+  const resource = row && (await resourceDetail(whole, row));
+  if (!row || !resource) return undefined;
+  const object = (await objectAt(whole, row, {})) ?? null;
+  const frozen = {
+    resource,
+    timeline: await timeline(whole, row, {}, TIMELINE_LIMITS),
+    activity: (await listActivity(whole, row, { limit: MOST.activity })).activity,
+    object: sizeOf(object) > LARGEST_OBJECT ? null : object,
+  };
+  if (sizeOf(frozen) <= LARGEST_SNAPSHOT) return frozen;
+  const fewer = { spans: 100, findings: 10, revisions: 20, gaps: 20 };
+  return {
+    ...frozen,
+    timeline: await timeline(whole, row, {}, fewer),
+    activity: frozen.activity.slice(0, 20),
+  };
+}
+
+async function gather(view: View, request: SnapshotRequest): Promise<SnapshotContent | undefined> {
+  const { subject } = request;
+  const selected = await (subject.type === 'view'
+    ? selectView(view, subject.filter)
+    : selectResource(view, subject.id));
+  if (!selected) return undefined;
+
+  const { ids, ...counts } = selected;
+  const sources = [...view.sources.values()];
+  const whole = new View(view, EVERYTHING, sources, true);
+  const frozen: FrozenResource[] = [];
+  let room = LARGEST_SNAPSHOT;
+  for (const id of ids) {
+    const resource = await freezeResource(whole, id);
+    if (!resource || sizeOf(resource) > room) continue;
+    room -= sizeOf(resource);
+    frozen.push(resource);
+  }
+  if (subject.type === 'resource' && frozen.length === 0) {
+    throw new UserError('This resource is too large for a snapshot, which holds at most 4 MiB.');
+  }
+  const uploads = sources
+    .filter(
+      ({ key, upload_bytes }) =>
+        upload_bytes !== null && counts.reach.some(({ source }) => source === key),
+    )
+    .map(({ key, owner, shared }) => [key, shared ? null : (owner ?? '')] as const);
+  const createdBy = userOf(view.scope);
+  return {
+    version: 1,
+    request,
+    createdBy,
+    ...counts,
+    frozen,
+    uploads: Object.fromEntries(uploads),
+  };
+}
+
+/** Returns the new snapshot's id. */
+export async function freeze(
+  database: Database,
+  scope: Scope,
+  request: SnapshotRequest,
+): Promise<string | undefined> {
+  const gathered = await database.read(async (tx) => gather(await openView(tx, scope), request));
+  if (!gathered) return undefined;
+  const [id, content] = [randomBytes(12).toString('base64url'), JSON.stringify(gathered)];
+  const bytes = Buffer.byteLength(content);
+  await database.write(async ({ db }) => {
+    const { used } = await db
+      .selectFrom('snapshots')
+      .select(sql<number>`coalesce(sum(bytes), 0)`.as('used'))
+      .executeTakeFirstOrThrow();
+    if (used + bytes > ALL_SNAPSHOTS) throw new UserError('Snapshots have used up their 512 MiB.');
+    await db
+      .insertInto('snapshots')
+      .values({ id, created_at: Date.now(), bytes, content })
+      .execute();
+  });
+  return id;
+}

@@ -1,0 +1,115 @@
+import type { Problem } from '@/lib/api/overview';
+import type { ApiActivity, ApiFinding, ResourceDetail, ResourceName } from '@/lib/api/resource';
+import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
+import { formatTime } from '@/lib/model/time';
+import { isIn } from '../database/bulk';
+import { fromJson } from '../database/text';
+import type { WithSource } from '../read/detail';
+import { presentResources, restrictEvidence } from '../read/present';
+import type { WithNeeds } from '../read/present';
+import { selectVisible } from '../read/resources';
+import { View, wholeOf } from '../read/view';
+import type { SnapshotContent } from './content';
+
+function sees(view: View, source: string, { group, kind, namespace }: ResourceName): boolean {
+  return view.covers({ source, group, kind, namespace: namespace ?? '' });
+}
+
+function visibleRelatives<T extends ResourceName>(view: View, relatives: WithSource<T>[]): T[] {
+  return relatives.flatMap(({ source = '', ...fields }) => {
+    const relative = fields as unknown as T;
+    return sees(view, source, relative) ? [relative] : [];
+  });
+}
+
+function restrictFindings<T extends ApiFinding>(view: View, source: string, findings: T[]): T[] {
+  return findings.map((finding) => ({
+    ...finding,
+    evidence: finding.evidence.map((evidence) => restrictEvidence(view, source, evidence)),
+  }));
+}
+
+function restrictDetail(view: View, resource: ResourceDetail): ResourceDetail {
+  const dependants = visibleRelatives(view, resource.dependants);
+  return {
+    ...resource,
+    findings: restrictFindings(view, resource.source, resource.findings),
+    links: resource.links.map((link) => ({
+      ...link,
+      resource: visibleRelatives(view, link.resource ? [link.resource] : [])[0] ?? null,
+    })),
+    dependants,
+    dependantCount: view.covers(wholeOf(resource.source))
+      ? resource.dependantCount
+      : dependants.length,
+    otherLives: visibleRelatives(view, resource.otherLives),
+    twins: visibleRelatives(view, resource.twins),
+  };
+}
+
+function restrictFrozen(
+  view: View,
+  { resource, timeline, activity, object }: FrozenResource,
+): FrozenResource {
+  const { source } = resource;
+  return {
+    resource: restrictDetail(view, resource),
+    timeline: { ...timeline, findings: restrictFindings(view, source, timeline.findings) },
+    activity: activity.flatMap(({ needs, ...item }: WithNeeds<ApiActivity>) =>
+      !needs || view.allows(source, needs) ? [item] : [],
+    ),
+    object,
+  };
+}
+
+/** For a reader who does not see all that was counted, counts are of what is listed. */
+function restrictProblems(view: View, content: SnapshotContent, seesAll: boolean): Problem[] {
+  return content.problems.flatMap(({ source, ...problem }) => {
+    const resources = problem.resources.filter((resource) => sees(view, source, resource));
+    if (resources.length === 0) return [];
+    const count = seesAll ? problem.count : resources.length;
+    const dependants = view.covers(wholeOf(source)) ? problem.dependants : 0;
+    return { ...problem, resources, count, dependants };
+  });
+}
+
+/** A snapshot outlives its upload, for those who could see that. */
+function withRemovedUploads(view: View, { uploads }: SnapshotContent): View {
+  const { scope } = view;
+  if (scope.everything) return view;
+  const kept = Object.entries(uploads).filter(
+    ([key, owner]) => !view.sources.has(key) && (owner === null || owner === scope.user),
+  );
+  const grants = [...scope.grants, ...kept.map(([key]) => wholeOf(key))];
+  return new View(view, { ...scope, grants }, [...view.sources.values()]);
+}
+
+export async function readSnapshot(reader: View, id: string): Promise<Snapshot | undefined> {
+  const row = await reader.db
+    .selectFrom('snapshots')
+    .selectAll()
+    .where('id', '=', id)
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const content = fromJson<SnapshotContent>(row.content);
+  const view = withRemovedUploads(reader, content);
+  const seesAll = content.reach.every((grant) => view.covers(grant));
+  const frozen = content.frozen.filter(({ resource }) => sees(view, resource.source, resource));
+  const problems = restrictProblems(view, content, seesAll);
+  if (!seesAll && frozen.length === 0 && problems.length === 0) return undefined;
+
+  const ids = frozen.map(({ resource }) => resource.id);
+  const current = await selectVisible(view)
+    .where(isIn(view, 'public_id', ids))
+    .execute();
+  return {
+    ...content.request,
+    id,
+    createdAt: formatTime(row.created_at),
+    createdBy: content.createdBy,
+    problems,
+    frozen: frozen.map((resource) => restrictFrozen(view, resource)),
+    total: seesAll ? content.total : frozen.length,
+    current: await presentResources(view, current),
+  };
+}

@@ -1,0 +1,91 @@
+import type { Span } from '@/lib/model/history';
+import { isIn, upsertRows } from '../database/bulk';
+import type { BodyRow, RevisionRow, SpanRow } from '../database/tables';
+import { groupBy } from '../rows';
+import { activityRows, writeActivity } from './activity';
+import type { ResourceDraft } from './resource-draft';
+import type { Writing } from './writing';
+
+/** What one resource may keep, however fast it changes. Checked once in `TRIM_EVERY` changes. */
+const MOST_REVISIONS = 2000;
+const MOST_SPANS = 50_000;
+const TRIM_EVERY = 100;
+
+function spanRow({ id, row }: ResourceDraft, span: Span): SpanRow {
+  return {
+    resource_id: id,
+    serial: row.serial_base + span.serial,
+    kind: span.kind,
+    type: span.type,
+    status: span.status,
+    tone: span.tone,
+    reason: span.reason ?? null,
+    message: span.message ?? null,
+    from_at: span.from,
+    to_at: span.to,
+    generation: span.generation ?? null,
+    writer: span.writer ?? null,
+  };
+}
+
+async function trim({ db }: Writing, { id, row, before, chain }: ResourceDraft): Promise<void> {
+  const due = chain.rows.findLast(
+    ({ number }) => number > MOST_REVISIONS && number % TRIM_EVERY === 0,
+  );
+  if (due) {
+    await db
+      .deleteFrom('revisions')
+      .where('resource_id', '=', id)
+      .where('number', '<=', due.number - MOST_REVISIONS)
+      .execute();
+  }
+  const step = (serial: number): number => Math.floor(serial / TRIM_EVERY);
+  if (row.last_serial > MOST_SPANS && step(row.last_serial) > step(before?.last_serial ?? 0)) {
+    await db
+      .deleteFrom('spans')
+      .where('resource_id', '=', id)
+      .where('serial', '<=', row.last_serial - MOST_SPANS)
+      .where('to_at', 'is not', null)
+      .execute();
+  }
+}
+
+async function endSpansOfDeleted(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+  const gone = drafts.filter(({ change }) => typeof change.goneAt === 'number');
+  for (const [at, group] of groupBy(gone, ({ row }) => row.deleted_at)) {
+    await tx.db
+      .updateTable('spans')
+      .set({ to_at: at })
+      .where(
+        isIn(
+          tx,
+          'resource_id',
+          group.map(({ id }) => id),
+        ),
+      )
+      .where('to_at', 'is', null)
+      .execute();
+  }
+}
+
+export async function writeHistory(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+  const bodies: BodyRow[] = [];
+  const revisions: RevisionRow[] = [];
+  const spans: SpanRow[] = [];
+  for (const draft of drafts) {
+    const body = draft.chain.bodyRow(draft.id);
+    if (body) bodies.push(body);
+    for (const row of draft.chain.rows) revisions.push({ ...row, resource_id: draft.id });
+    for (const span of draft.change.spans) spans.push(spanRow(draft, span));
+  }
+  await upsertRows(tx, 'bodies', ['resource_id'], bodies);
+  await upsertRows(tx, 'revisions', ['resource_id', 'number'], revisions);
+  await upsertRows(tx, 'spans', ['resource_id', 'serial'], spans);
+  await endSpansOfDeleted(tx, drafts);
+
+  const activity = drafts.flatMap(({ id, change }) =>
+    activityRows(change.activity).map((row) => ({ ...row, resource_id: id })),
+  );
+  await writeActivity(tx, 'activity', activity);
+  for (const draft of drafts) if (draft.before) await trim(tx, draft);
+}

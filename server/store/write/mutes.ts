@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import type { Mute, MuteRequest } from '@/lib/api/mutes';
+import { muteFor } from '@/lib/mutes';
+import { UserError } from '@/server/user-error';
+import { insertRows, isIn } from '../database/bulk';
+import type { Database, Tx } from '../database/database';
+import type { MuteRow, SourceRow } from '../database/tables';
+import { digest } from '../database/text';
+import { coversMute } from '../read/mutes';
+import { openView, userOf } from '../read/view';
+import { keyOfRow, loadMutes, selectResources } from '../rows';
+import type { Scope } from '../scope';
+import { presentOf } from '../silence';
+import { ChangeLog } from './change-log';
+import { emptyChange, writeResources } from './resources';
+import { lockSources } from './writing';
+
+export function hasExpired({ expires }: MuteRequest): boolean {
+  return expires !== undefined && Date.parse(expires) <= Date.now();
+}
+
+/** Rewrites the resources that have an open finding whose mute is no longer the right one. */
+async function reapplyMutes(
+  tx: Tx,
+  source: SourceRow,
+  mutes: Mute[],
+  rules: string[],
+  log: ChangeLog,
+): Promise<void> {
+  const rows = await selectResources(tx)
+    .innerJoin('findings', 'findings.resource_id', 'resources.id')
+    .select(['findings.rule', 'findings.mute_id'])
+    .where('findings.closed_at', 'is', null)
+    .where('places.source', '=', source.key)
+    .where(isIn(tx, 'findings.rule', rules))
+    .execute();
+  const outdated = rows.filter((row) => {
+    const resource = { ...keyOfRow(row), cluster: source.cluster };
+    return (muteFor(mutes, resource, row.rule, Date.now())?.id ?? null) !== row.mute_id;
+  });
+  const changes = new Map(outdated.map((row) => [row.id, emptyChange(row)]));
+  await writeResources({ ...tx, source, at: presentOf(source), mutes, log }, [...changes.values()]);
+}
+
+interface MuteEdit {
+  add?: (Pick<MuteRow, 'id' | 'origin' | 'created_by'> & { request: MuteRequest })[];
+  remove?: Mute[];
+}
+
+/** Returns the mutes afterwards, or undefined if `decide` changes nothing. */
+function editMutes(
+  database: Database,
+  decide: (tx: Tx, mutes: Mute[]) => MuteEdit | Promise<MuteEdit>,
+): Promise<Mute[] | undefined> {
+  return database.write(async (tx) => {
+    const sources = await lockSources(tx);
+    const { add = [], remove = [] } = await decide(tx, await loadMutes(tx));
+    if (add.length === 0 && remove.length === 0) return undefined;
+
+    await tx.db
+      .deleteFrom('mutes')
+      .where(
+        isIn(
+          tx,
+          'id',
+          remove.map(({ id }) => id),
+        ),
+      )
+      .execute();
+    const rows = add.map((mute) => ({
+      ...mute,
+      created_at: Date.now(),
+      request: JSON.stringify(mute.request),
+    }));
+    await insertRows(tx, 'mutes', rows, 'on conflict do nothing');
+
+    const [mutes, log] = [await loadMutes(tx), new ChangeLog(null)];
+    const rules = [...add.map(({ request }) => request), ...remove].map(({ rule }) => rule);
+    for (const source of sources) await reapplyMutes(tx, source, mutes, rules, log);
+    log.note('mutes');
+    await log.publish(tx);
+    return mutes;
+  });
+}
+
+export async function addMute(
+  database: Database,
+  scope: Scope,
+  request: MuteRequest,
+): Promise<Mute | undefined> {
+  if (hasExpired(request))
+    throw new UserError(`The mute's expiry, ${request.expires}, has passed.`);
+  const id = randomUUID();
+  const mutes = await editMutes(database, async (tx) => {
+    if (!coversMute(await openView(tx, scope), request)) return {};
+    return { add: [{ id, origin: 'dashboard', created_by: userOf(scope), request }] };
+  });
+  return mutes?.find((mute) => mute.id === id);
+}
+
+/** A mute from the config file can only be removed there. */
+export async function removeMute(database: Database, scope: Scope, id: string): Promise<boolean> {
+  const mutes = await editMutes(database, async (tx, stored) => {
+    const view = await openView(tx, scope);
+    const named = stored.filter((mute) => mute.id === id && mute.from === 'dashboard');
+    return { remove: named.filter((mute) => coversMute(view, mute)) };
+  });
+  return mutes !== undefined;
+}
+
+export async function setConfigMutes(database: Database, requests: MuteRequest[]): Promise<void> {
+  const inForce = requests.filter((request) => !hasExpired(request));
+  const wanted = new Map(inForce.map((request) => [digest(JSON.stringify(request)), request]));
+  await editMutes(database, (_, stored) => ({
+    remove: stored.filter(({ id, from }) => from === 'config' && !wanted.has(id)),
+    add: [...wanted]
+      .filter(([id]) => !stored.some((mute) => mute.id === id))
+      .map(([id, request]) => ({ id, origin: 'config', created_by: null, request })),
+  }));
+}
+
+export async function liftExpiredMutes(database: Database): Promise<void> {
+  await editMutes(database, (_, stored) => ({ remove: stored.filter(hasExpired) }));
+}

@@ -1,0 +1,121 @@
+import type { Span } from '@/lib/model/history';
+import type { Time } from '@/lib/model/time';
+import { SEVERITIES } from '@/lib/model/verdict';
+import type { ReportedState } from '@/lib/model/verdict';
+import type { ResourceChange } from '@/server/engine/batch';
+import type { FindingRow, ResourceRow } from '../database/tables';
+import { fromJson, keyable } from '../database/text';
+import type { RecentState, StoredVerdict } from '../rows';
+import { deletedStanding, liveStanding } from '../standing';
+import { planFindings } from './finding-plan';
+import type { FindingPlan } from './finding-plan';
+import { RevisionChain } from './revision-chain';
+import type { ChainHead } from './revision-chain';
+import type { Writing } from './writing';
+
+const RECENT_STATES = 8;
+const NO_VERDICT: StoredVerdict = {
+  reported: 'unknown',
+  claim: { text: 'no status' },
+  unchecked: [],
+  links: [],
+};
+
+/** What the database holds about a resource that is about to change. */
+export interface Before {
+  row?: ResourceRow;
+  head?: ChainHead;
+  findings: FindingRow[];
+}
+
+/** A change worked out in memory, ready to be written. */
+export interface ResourceDraft {
+  /** Zero until a new resource's row is inserted. */
+  id: number;
+  change: ResourceChange;
+  before?: ResourceRow;
+  row: Omit<ResourceRow, 'id'>;
+  verdict: StoredVerdict;
+  /** When the reported state began. */
+  stateSince: Time;
+  chain: RevisionChain;
+  findings: FindingPlan;
+}
+
+/** An engine that has forgotten a deleted resource sends it as new, with serials from the start. */
+function isSentAsNew(
+  { goneAt, revisions, verdict }: ResourceChange,
+  before?: ResourceRow,
+): boolean {
+  const wasDeleted = before !== undefined && before.deleted_at !== null;
+  return wasDeleted && goneAt === undefined && revisions.length > 0 && verdict !== undefined;
+}
+
+function recentStates(stored: string | undefined, spans: Span[], base: number): RecentState[] {
+  const states = new Map(fromJson<RecentState[]>(stored ?? '[]').map((state) => [state[0], state]));
+  for (const { kind, serial, status, from } of spans) {
+    if (kind !== 'reported') continue;
+    states.set(base + serial, [base + serial, status as ReportedState, from]);
+  }
+  const ordered = [...states.values()].sort((a, b) => a[0] - b[0]);
+  return ordered.filter((state, i) => state[1] !== ordered[i - 1]?.[1]).slice(-RECENT_STATES);
+}
+
+function verdictAfter({ verdict }: ResourceChange, before?: ResourceRow): StoredVerdict {
+  if (!verdict) return before ? fromJson<StoredVerdict>(before.verdict) : NO_VERDICT;
+  const { findings, ...rest } = verdict;
+  return rest;
+}
+
+function standingOf(
+  state: ReportedState,
+  { unmuted }: FindingPlan,
+  deletedAt: Time | null,
+): number {
+  if (deletedAt !== null) return deletedStanding(state);
+  const worst = SEVERITIES.find((level) => unmuted.some(({ severity }) => severity === level));
+  return liveStanding(state, worst);
+}
+
+export function draftResource(
+  tx: Writing,
+  change: ResourceChange,
+  { row: before, head, findings: openFindings }: Before,
+  ids: Pick<ResourceRow, 'place_id' | 'label_set'>,
+): ResourceDraft {
+  const reborn = isSentAsNew(change, before);
+  const storedDeletion = reborn ? null : (before?.deleted_at ?? null);
+  const deletedAt = change.goneAt === undefined ? storedDeletion : change.goneAt;
+  const base = reborn ? (before?.last_serial ?? 0) + 1 : (before?.serial_base ?? 0);
+  const chain = new RevisionChain(head);
+  for (const revision of change.revisions) chain.add(revision);
+
+  const verdict = verdictAfter(change, before);
+  const findings = planFindings(tx, change, openFindings, deletedAt);
+  const recent = recentStates(before?.recent, change.spans, base);
+  const latest = change.revisions.at(-1)?.body.metadata;
+  const changedAt = Math.max(before?.changed_at ?? 0, chain.changedAt ?? 0, deletedAt ?? 0);
+  const row: ResourceDraft['row'] = {
+    public_id: change.id,
+    place_id: ids.place_id,
+    name: before?.name ?? keyable(change.key.name),
+    standing: standingOf(verdict.reported, findings, deletedAt),
+    label_set: ids.label_set,
+    uid: change.uid ?? before?.uid ?? null,
+    created_at: change.createdAt ?? before?.created_at ?? null,
+    observed_from: before?.observed_from ?? Math.min(tx.at, change.revisions[1]?.at ?? tx.at),
+    changed_at: changedAt,
+    deleted_at: deletedAt,
+    resource_version: (latest ? latest.resourceVersion : before?.resource_version) ?? null,
+    serial_base: base,
+    last_serial: change.spans.reduce(
+      (last, { serial }) => Math.max(last, base + serial),
+      Math.max(base, before?.last_serial ?? 0),
+    ),
+    recent: JSON.stringify(recent),
+    verdict: JSON.stringify(verdict),
+    memory: change.memory ? JSON.stringify(change.memory) : (before?.memory ?? null),
+  };
+  const stateSince = recent.at(-1)?.[2] ?? row.observed_from;
+  return { id: before?.id ?? 0, change, before, row, verdict, stateSince, chain, findings };
+}

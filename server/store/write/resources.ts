@@ -1,0 +1,177 @@
+import type { Topic } from '@/lib/api/overview';
+import type { ResourceChange } from '@/server/engine/batch';
+import { insertRows, isIn, upsertRows } from '../database/bulk';
+import type { ResourceRow, Tables } from '../database/tables';
+import { labelSetId, labelsText } from '../label-sets';
+import { keyOfRow, loadOpenFindings } from '../rows';
+import type { PlacedResource } from '../rows';
+import { stateOf } from '../standing';
+import { writeHistory } from './history';
+import { writeLinks } from './links';
+import { ensurePlaces } from './places';
+import { problemMembers } from './problem-members';
+import { draftResource } from './resource-draft';
+import type { ResourceDraft } from './resource-draft';
+import type { ChainHead } from './revision-chain';
+import { adjustTotals } from './totals';
+import type { Writing } from './writing';
+
+/** Bounds the memory that a large batch needs. */
+const CHUNK = 512;
+
+async function loadHeads(tx: Writing, ids: number[]): Promise<Map<number, ChainHead>> {
+  if (ids.length === 0) return new Map();
+  const heads = await tx.db
+    .selectFrom('bodies')
+    .innerJoin('revisions', (join) =>
+      join
+        .onRef('revisions.resource_id', '=', 'bodies.resource_id')
+        .onRef('revisions.number', '=', 'bodies.revision'),
+    )
+    .selectAll()
+    .where(isIn(tx, 'bodies.resource_id', ids))
+    .execute();
+  return new Map(heads.map((head) => [head.resource_id, head]));
+}
+
+async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<ResourceDraft[]> {
+  const publicIds = changes.map(({ id }) => id);
+  const rows = await tx.db
+    .selectFrom('resources')
+    .selectAll()
+    .where(isIn(tx, 'public_id', publicIds))
+    .execute();
+  const stored = new Map(rows.map((row) => [row.public_id, row]));
+  const revised = changes.filter(({ revisions }) => revisions.length > 0);
+  const heads = await loadHeads(
+    tx,
+    revised.flatMap(({ id }) => stored.get(id)?.id ?? []),
+  );
+  const findings = await loadOpenFindings(
+    tx,
+    rows.map(({ id }) => id),
+  );
+  const placeOf = await ensurePlaces(
+    tx,
+    revised.filter(({ id }) => !stored.has(id)).map(({ key }) => key),
+  );
+
+  const labelSets = new Map<string, Tables['label_sets']>();
+  const labelSetOf = ({ revisions }: ResourceChange): number | undefined => {
+    if (revisions.length === 0) return undefined;
+    const labels = labelsText(revisions.at(-1)?.body.metadata.labels);
+    const source = tx.source.key;
+    const set = labelSets.get(labels) ?? { id: labelSetId(source, labels), source, labels };
+    labelSets.set(labels, set);
+    return set.id;
+  };
+
+  const drafts = changes.flatMap((change) => {
+    const row = stored.get(change.id);
+    const labelSet = labelSetOf(change) ?? row?.label_set;
+    // With no row and no body, it is late news of a resource that retention has removed.
+    if (labelSet === undefined) return [];
+    const before = {
+      row,
+      head: heads.get(row?.id ?? 0),
+      findings: findings.get(row?.id ?? 0) ?? [],
+    };
+    const ids = { place_id: row?.place_id ?? placeOf(change.key), label_set: labelSet };
+    return draftResource(tx, change, before, ids);
+  });
+  await insertRows(tx, 'label_sets', [...labelSets.values()], 'on conflict do nothing');
+  return drafts;
+}
+
+async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+  const fresh = drafts.filter(({ before }) => !before);
+  const inserted = await insertRows<'resources', Pick<ResourceRow, 'id' | 'public_id'>>(
+    tx,
+    'resources',
+    fresh.map(({ row }) => row),
+    'returning id, public_id',
+  );
+  const ids = new Map(inserted.map(({ id, public_id }) => [public_id, id]));
+  for (const draft of fresh) draft.id = ids.get(draft.change.id) ?? 0;
+
+  const updated = drafts.filter(({ before }) => before).map(({ id, row }) => ({ id, ...row }));
+  await upsertRows(tx, 'resources', ['id'], updated);
+  const replaced = drafts.flatMap(({ before }) => before ?? []);
+  await adjustTotals(
+    tx,
+    replaced,
+    drafts.map(({ row }) => row),
+  );
+}
+
+function mayChangeProblems({ before, row, findings }: ResourceDraft): boolean {
+  if (findings.opened.length > 0 || findings.updated.length > 0) return true;
+  return before?.standing !== row.standing || before.verdict !== row.verdict;
+}
+
+async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+  await upsertRows(
+    tx,
+    'findings',
+    ['id'],
+    drafts.flatMap(({ findings }) => findings.updated),
+  );
+  const opened = drafts.flatMap(({ id, row, findings }) =>
+    findings.opened.map((finding) => ({ resource_id: id, place_id: row.place_id, ...finding })),
+  );
+  await insertRows(tx, 'findings', opened);
+
+  const restated = drafts.filter(mayChangeProblems);
+  const stale = restated.filter(({ before }) => before).map(({ id }) => id);
+  if (stale.length > 0) {
+    await tx.db
+      .deleteFrom('problem_members')
+      .where(isIn(tx, 'resource_id', stale))
+      .execute();
+  }
+  const members = restated.flatMap((draft) => problemMembers(tx.source.key, draft));
+  await insertRows(tx, 'problem_members', members);
+}
+
+function topicsOf(draft: ResourceDraft): Topic[] {
+  const { before, row, findings, verdict } = draft;
+  const topics: Topic[] = ['resources'];
+  const findingsChanged = findings.opened.length > 0 || findings.updated.length > 0;
+  const failed = verdict.reported === 'failed' || (before && stateOf(before.standing) === 'failed');
+  if (findingsChanged || (failed && mayChangeProblems(draft))) topics.push('findings');
+  if (before?.standing !== row.standing) topics.push('kinds');
+  if (before?.deleted_at !== row.deleted_at) topics.push('sources');
+  return topics;
+}
+
+/** Splits changes into chunks, in order, so that none has a resource twice. */
+function* chunksOf(changes: ResourceChange[]): Generator<ResourceChange[]> {
+  let chunk = new Map<string, ResourceChange>();
+  for (const change of changes) {
+    if (chunk.size === CHUNK || chunk.has(change.id)) {
+      yield [...chunk.values()];
+      chunk = new Map();
+    }
+    chunk.set(change.id, change);
+  }
+  if (chunk.size > 0) yield [...chunk.values()];
+}
+
+export async function writeResources(tx: Writing, changes: ResourceChange[]): Promise<void> {
+  for (const chunk of chunksOf(changes)) {
+    const drafts = await draftAll(tx, chunk);
+    await writeRows(tx, drafts);
+    await writeHistory(tx, drafts);
+    await writeLinks(tx, drafts);
+    await writeFindings(tx, drafts);
+    for (const draft of drafts) {
+      tx.log.noteResource(draft.row.place_id, draft.change.id, topicsOf(draft));
+    }
+  }
+}
+
+/** A change that says nothing new. Writing it applies the present mutes to the resource. */
+export function emptyChange(row: PlacedResource): ResourceChange {
+  const nothing = { revisions: [], spans: [], activity: [], closed: [] };
+  return { id: row.public_id, key: keyOfRow(row), ...nothing };
+}

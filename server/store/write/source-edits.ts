@@ -1,0 +1,100 @@
+import { TOPICS } from '@/lib/api/overview';
+import type { Selection } from '@/server/sources/source';
+import { isIn } from '../database/bulk';
+import type { Database, Tx } from '../database/database';
+import { toFlag } from '../database/tables';
+import type { SourceRow } from '../database/tables';
+import { openView } from '../read/view';
+import { selectResources } from '../rows';
+import type { Scope } from '../scope';
+import { presentOf } from '../silence';
+import { ChangeLog } from './change-log';
+import { resourcePages } from './recall';
+import { emptyChange, writeResources } from './resources';
+import { lockSources } from './writing';
+
+/** Only its owner may change an upload, and only someone who sees all of it, any other source. */
+function editSource(
+  database: Database,
+  scope: Scope,
+  key: string,
+  edit: (tx: Tx, source: SourceRow) => Promise<boolean>,
+): Promise<boolean> {
+  return database.write(async (tx) => {
+    const [source] = await lockSources(tx, key);
+    if (!source || !(await openView(tx, scope)).mayEdit(source)) return false;
+    return edit(tx, source);
+  });
+}
+
+async function update(tx: Tx, key: string, columns: Partial<SourceRow>): Promise<void> {
+  await tx.db.updateTable('sources').set(columns).where('key', '=', key).execute();
+}
+
+/** For a change to what people can see, which those who have just lost sight must hear of too. */
+async function announceEverything(tx: Tx): Promise<true> {
+  const log = new ChangeLog(null);
+  log.note(...TOPICS);
+  await log.publish(tx);
+  return true;
+}
+
+export function setSelection(
+  database: Database,
+  scope: Scope,
+  key: string,
+  selection: Selection | null,
+): Promise<boolean> {
+  return editSource(database, scope, key, async (tx, source) => {
+    if (source.type === 'capture') return false;
+    await update(tx, key, { selection: selection && JSON.stringify(selection) });
+    const log = new ChangeLog(key);
+    log.note('sources');
+    await log.publish(tx);
+    return true;
+  });
+}
+
+export function shareUpload(
+  database: Database,
+  scope: Scope,
+  key: string,
+  shared: boolean,
+): Promise<boolean> {
+  return editSource(database, scope, key, async (tx, source) => {
+    if (source.upload_bytes === null) return false;
+    await update(tx, key, { shared: toFlag(shared) });
+    return announceEverything(tx);
+  });
+}
+
+async function deleteCapture(tx: Tx, { key }: SourceRow): Promise<void> {
+  const places = tx.db.selectFrom('places').select('id').where('source', '=', key);
+  await tx.db.deleteFrom('resources').where('place_id', 'in', places).execute();
+  await tx.db.deleteFrom('sources').where('key', '=', key).execute();
+}
+
+/** Its writer loses the right to write, because what its engine remembers is no longer stored. */
+async function retire(tx: Tx, source: SourceRow): Promise<void> {
+  const at = presentOf(source);
+  const writing = { ...tx, source, at, mutes: [], log: new ChangeLog(source.key) };
+  for (const ids of await resourcePages(tx, source.key, 'live')) {
+    const rows = await selectResources(tx)
+      .where(isIn(tx, 'resources.id', ids))
+      .execute();
+    await writeResources(
+      writing,
+      rows.map((row) => ({ ...emptyChange(row), goneAt: at })),
+    );
+  }
+  await tx.db.deleteFrom('claims').where('source', '=', source.key).execute();
+  await update(tx, source.key, { retired: 1, writer: null });
+}
+
+export function removeSource(database: Database, scope: Scope, key: string): Promise<boolean> {
+  return editSource(database, scope, key, async (tx, source) => {
+    if (source.retired) return false;
+    await (source.type === 'capture' ? deleteCapture(tx, source) : retire(tx, source));
+    return announceEverything(tx);
+  });
+}

@@ -1,0 +1,156 @@
+import { randomUUID } from 'node:crypto';
+import type { Time } from '@/lib/model/time';
+import type { Batch, ExternalClaim, RecalledResource, RivalClaim } from '@/server/engine/batch';
+import type { SourceIdentity } from '@/server/sources/source';
+import { UserError } from '@/server/user-error';
+import type { Database, Lock, Tx } from '../database/database';
+import { fromJson } from '../database/text';
+import { loadMutes } from '../rows';
+import type { SourceWriter, Upload } from '../store';
+import { ChangeLog } from './change-log';
+import { writeBatch, writeGaps } from './commit';
+import { hasExpired, liftExpiredMutes } from './mutes';
+import { recall } from './recall';
+import { lockSources } from './writing';
+
+const NOT_RUNNING = 'Crosscheck was not watching';
+
+/** Makes `token` the source's writer. Returns since when nobody has observed it, if it is not new. */
+async function takeOver(
+  tx: Tx,
+  { key, cluster, type }: SourceIdentity,
+  token: string,
+  upload?: Upload,
+): Promise<Time | undefined> {
+  const [stored] = await lockSources(tx, key);
+  const now = Date.now();
+  const state = type === 'capture' ? 'capture' : 'connecting';
+  const fresh = {
+    cluster,
+    state,
+    since: now,
+    why: null,
+    ready: 0,
+    heartbeat_at: now,
+    writer: token,
+  } as const;
+  const owned = {
+    upload_bytes: upload?.bytes ?? null,
+    owner: upload?.owner ?? null,
+    shared: 0,
+  } as const;
+  await tx.db
+    .insertInto('sources')
+    .values({
+      key,
+      type,
+      unread: '[]',
+      warnings: '[]',
+      retired: 0,
+      pruned_before: 0,
+      ...fresh,
+      ...owned,
+    })
+    .onConflict((conflict) => conflict.column('key').doUpdateSet(fresh))
+    .execute();
+
+  const from = type === 'capture' ? undefined : (stored?.present ?? undefined);
+  if (from !== undefined) {
+    // The new engine knows nothing of the last one's gaps, so it would never end them.
+    await tx.db
+      .updateTable('gaps')
+      .set({ to_at: from })
+      .where('source', '=', key)
+      .where('to_at', 'is', null)
+      .execute();
+    await writeGaps(tx, key, [{ from, to: null, why: NOT_RUNNING }]);
+  }
+  const log = new ChangeLog(key);
+  log.note('sources');
+  await log.publish(tx);
+  return from;
+}
+
+class LockedWriter implements SourceWriter {
+  readonly lost: Promise<void>;
+  private lose = (): void => undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly lock: Lock,
+    private readonly identity: SourceIdentity,
+    private readonly token: string,
+    private unobservedFrom: Time | undefined,
+  ) {
+    this.lost = Promise.race([lock.lost, new Promise<void>((resolve) => (this.lose = resolve))]);
+  }
+
+  recall(): Promise<RecalledResource[]> {
+    return recall(this.database, this.identity.key);
+  }
+
+  async commit(batch: Batch): Promise<void> {
+    const from = batch.status.state === 'connecting' ? undefined : this.unobservedFrom;
+    const ended =
+      from === undefined ? [] : [{ from, to: Math.max(from, batch.at), why: NOT_RUNNING }];
+    const mutesExpired = await this.database.write(async (tx) => {
+      const [source] = await lockSources(tx, this.identity.key);
+      if (source?.writer !== this.token) throw this.displaced();
+      const [mutes, log] = [await loadMutes(tx), new ChangeLog(source.key)];
+      const gaps = [...ended, ...batch.gaps];
+      await writeBatch({ ...tx, source, at: batch.at, mutes, log }, { ...batch, gaps });
+      await log.publish(tx);
+      return mutes.some(hasExpired);
+    });
+    if (from !== undefined) this.unobservedFrom = undefined;
+    // The batch is in, so it must not be retried. The next commit tries the mutes again.
+    if (mutesExpired) await liftExpiredMutes(this.database).catch(() => undefined);
+  }
+
+  async rivals(): Promise<RivalClaim[]> {
+    const { key, type } = this.identity;
+    const rows = await this.database.read(({ db }) =>
+      db
+        .selectFrom('claims')
+        .innerJoin('sources', 'sources.key', 'claims.source')
+        .select(['claims.source', 'sources.cluster', 'claims.claim'])
+        .where('claims.source', '!=', key)
+        .where('sources.type', '=', type)
+        .where(
+          'identity',
+          'in',
+          db.selectFrom('claims').select('identity').where('source', '=', key),
+        )
+        .orderBy('claims.public_id')
+        .execute(),
+    );
+    return rows.map(({ claim, ...origin }) => ({ ...fromJson<ExternalClaim>(claim), ...origin }));
+  }
+
+  close(): Promise<void> {
+    return this.lock.release();
+  }
+
+  private displaced(): UserError {
+    this.lose();
+    const { cluster } = this.identity;
+    return new UserError(`${cluster} was removed, or another collector has taken it over.`);
+  }
+}
+
+export async function openSource(
+  database: Database,
+  identity: SourceIdentity,
+  upload?: Upload,
+): Promise<SourceWriter | undefined> {
+  const lock = await database.tryLock(`source ${identity.key}`);
+  if (!lock) return undefined;
+  try {
+    const token = randomUUID();
+    const from = await database.write((tx) => takeOver(tx, identity, token, upload));
+    return new LockedWriter(database, lock, identity, token, from);
+  } catch (error) {
+    await lock.release();
+    throw error;
+  }
+}
