@@ -1,5 +1,5 @@
 import { childPath } from '@/lib/model/field-path';
-import { asObject, isObject, isTrue } from '@/lib/model/json';
+import { asObject, asText, isFalse, isObject, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { readFieldName } from './field-name';
 import type { FieldName } from './field-name';
@@ -7,16 +7,18 @@ import { guessKind } from './guess-kind';
 import type { Reference } from './reference';
 import { hintsOf, propertyOf } from './schema-hints';
 import type { Referrer, Site } from './site';
-import { isFalse, toReference } from './to-reference';
+import { toReference } from './to-reference';
 import type { Surroundings } from './to-reference';
 
 const DEEPEST_FIELD = 16;
+const EXTERNAL_GROUP = /^(secrets?manager|keyvault)\./;
 
 interface Level extends Surroundings {
   holder: JsonObject;
   path: string;
   schema?: JsonObject;
   depth: number;
+  isExternal: boolean;
 }
 
 function isDisabled(block: JsonObject): boolean {
@@ -29,7 +31,8 @@ function isDisabledBeside(parent: JsonObject, key: string): boolean {
 
 /** Pods made from a template run beside the resource, so what they name is needed there. */
 function isPodTemplate(block: JsonObject): boolean {
-  return Array.isArray((asObject(block.spec) ?? block).containers);
+  const isBeside = asObject(block.metadata)?.namespace === undefined;
+  return isBeside && Array.isArray((asObject(block.spec) ?? block).containers);
 }
 
 function describesOtherObjects(block: JsonObject, { holds }: FieldName): boolean {
@@ -75,6 +78,8 @@ class SpecSearch {
       path: fieldAt(level, key, index),
       schema: index === undefined ? schema : asObject(schema?.items),
       depth: level.depth + 1,
+      namespace: asText(value.namespace) ?? level.namespace,
+      isExternal: level.isExternal || fieldName.isExternal,
       isOutput: fieldName.isOutput,
       isDoubtful: level.isDoubtful || fieldName.isDoubtful,
     });
@@ -89,9 +94,9 @@ class SpecSearch {
     pathToName = '',
   ): void {
     const fieldName = readFieldName(key);
-    const { holder: parent, schema: parentSchema } = level;
+    const { holder: parent, schema: parentSchema, isExternal, namespace } = level;
     const hints = hintsOf(propertyOf(parentSchema, key));
-    const site: Site = { key, fieldName, hints, name, parent, parentSchema, details };
+    const site: Site = { key, fieldName, hints, name, parent, parentSchema, details, isExternal };
     const guess = guessKind(site, this.referrer);
     if (!guess || isDisabledBeside(parent, key)) return;
     const reference = toReference(
@@ -100,6 +105,7 @@ class SpecSearch {
       guess,
       this.referrer,
       {
+        namespace,
         isOutput: level.isOutput || fieldName.isOutput,
         isDoubtful: level.isDoubtful || fieldName.isDoubtful,
       },
@@ -117,6 +123,15 @@ export function conventionalReferences(referrer: Referrer, schema?: JsonObject):
   const holder = asObject(referrer.object.spec);
   if (!holder || referrer.kind.endsWith('Template')) return [];
   const search = new SpecSearch(referrer);
-  search.search({ holder, path: 'spec', schema, depth: 0, isOutput: false, isDoubtful: false });
+  search.search({
+    holder,
+    path: 'spec',
+    schema,
+    depth: 0,
+    namespace: asText(holder.namespace),
+    isOutput: false,
+    isDoubtful: false,
+    isExternal: EXTERNAL_GROUP.test(referrer.group),
+  });
   return search.found;
 }

@@ -12,6 +12,8 @@ export interface FieldName {
   isOutput: boolean;
   /** What lies under it may be gone, or elsewhere, with nothing wrong. */
   isDoubtful: boolean;
+  /** What lies under it is in the terms of an outside system, where a secret is not a Secret. */
+  isExternal: boolean;
   /** What lies under it describes other objects, or matches them. */
   holds?: 'template' | 'opaque';
 }
@@ -30,13 +32,15 @@ const BUILT_IN_STEMS: [RegExp, GroupKind][] = [
 
 const OUTPUT = wordSet('write output outputs generated publish export');
 const DOUBTFUL = wordSet(`
-  bootstrap init initdb initial restore recovery import clone seed steps tasks remote destination
+  bootstrap init initdb initial restore recovery import clone seed steps tasks parameters params
   previous old fallback default defaults`);
 const TEMPLATE = wordSet('template templates');
 const OPAQUE = wordSet(`
   values manifest manifests patch patches selector selectors match matches exclude excludes ignore
   labels annotations metadata affinity tolerations schema subjects filter filters vars variables
-  parameters params raw renderers blueprint generate mutate preconditions`);
+  raw renderers blueprint generate mutate preconditions`);
+
+const EXTERNAL = /\bvault$|secrets? manager|parameter store|^(for|init) provider$/;
 
 function singular(word: string): string {
   return /[^s]s$/.test(word) ? word.slice(0, -1) : word;
@@ -70,6 +74,7 @@ export const readFieldName = memoised((key): FieldName => {
     builtIn: BUILT_IN_STEMS.find(([pattern]) => pattern.test(text))?.[1],
     isOutput: words.some((word) => OUTPUT.has(word)),
     isDoubtful: words.some((word) => DOUBTFUL.has(word)) || text === 'data source',
+    isExternal: EXTERNAL.test(words.join(' ')),
     holds: isKeySelector ? undefined : holdsOf(written),
   };
 });

@@ -1,24 +1,19 @@
 import { asText } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
-import type { GroupKind } from '@/lib/model/kube';
 import { wordSet } from '@/lib/model/words';
+import { guessByName, guessByShape } from './guess-built-in';
 import { kindAfterStem, kindEndingWith, kindsNamed, nearestKind } from './related-kinds';
 import { propertyOf } from './schema-hints';
 import type { Guess, Referrer, Site } from './site';
 
-const SECRET: GroupKind = { group: '', kind: 'Secret' };
+/** Fields that mean what they do in a Pod, whatever kinds the operator has. */
+const KUBERNETES_FIELD = /^(serviceAccountName|secret|secretName|secretRef|secretKeyRef)$/;
 
 /** Last words of fields whose `{kind, name}` is needed, and not merely watched or listed. */
 const NEEDED = wordSet('from source to backend service issuer secret map on provider store');
 /** Fields that point back at whatever uses the resource. */
 const USERS = wordSet('claim owner consumer');
-/** Before `Secret`, these show that a bare string is a name and not the secret itself. */
-const SECRET_PURPOSES = wordSet(`
-  existing tls ssl ca cert certs certificate credential credentials creds pull auth connection
-  config configuration kubeconfig license`);
-const SECRET_VALUES = wordSet('client shared api app consumer hmac jwt cookie session signing');
-const CREDENTIALS = wordSet('password username user token credential key cert certificate ca');
 
 function statedGroup(details: JsonObject): string | undefined {
   const group = details.apiGroup ?? details.group;
@@ -60,42 +55,6 @@ function typed(
   return guess && isListed ? { ...guess, certain: false, optional: true } : guess;
 }
 
-function builtIn({ group, kind }: GroupKind, certain: boolean): Guess {
-  return { group, kind, namespaced: kind !== 'StorageClass', certain };
-}
-
-function secret({ fieldName: { stem, suffix }, details, hints, name }: Site): Guess | undefined {
-  const purpose = stem[stem.lastIndexOf('secret') - 1] ?? '';
-  // The kubelet starts a pod whose pull secret is absent.
-  if (purpose === 'pull') return { ...builtIn(SECRET, true), optional: true };
-  const output = stem.at(-1) === 'target' && details?.key === undefined;
-  // SCRAM credentials are derived ones, kept under a name that the operator builds from this.
-  if (details || suffix) return { ...builtIn(SECRET, !stem.includes('scram')), output };
-  if (hints.kind || SECRET_PURPOSES.has(purpose)) return builtIn(SECRET, true);
-  const mayBeValue = SECRET_VALUES.has(purpose) || !/^[a-z]+[a-z\d]*-[a-z]{2}/.test(name);
-  return mayBeValue ? undefined : builtIn(SECRET, false);
-}
-
-function afterBuiltIn(site: Site, kind: GroupKind): Guess | undefined {
-  const { fieldName, details, key } = site;
-  switch (kind.kind) {
-    case 'Secret':
-      return secret(site);
-    case 'ConfigMap':
-      return builtIn(kind, true);
-    case 'ServiceAccount':
-      return builtIn(kind, key === 'serviceAccountName');
-    case 'PersistentVolumeClaim':
-      if (key === 'claimRef' || key === 'claims' || key === 'claim') return undefined;
-      return builtIn(kind, key === 'claimName' || key === 'existingClaim');
-    case 'Service':
-      return details && fieldName.suffix ? builtIn(kind, false) : undefined;
-    default:
-      // A class that does not exist still binds volumes that were made by hand.
-      return { ...builtIn(kind, false), optional: true };
-  }
-}
-
 /** A label or an owner with the same name shows that it is an object's, not an outside thing's. */
 function isCorroborated({ name, fieldName }: Site, guess: Guess, { object }: Referrer): boolean {
   const { labels = {}, ownerReferences = [] } = object.metadata;
@@ -109,7 +68,11 @@ function afterCustomKind(site: Site, referrer: Referrer): Guess | undefined {
   const { fieldName, details, hints, key } = site;
   const { stem, suffix } = fieldName;
   if (stem.length === 0) return undefined;
-  if (suffix === 'ref') return kindAfterStem(stem, referrer) ?? kindEndingWith(stem, referrer);
+  if (suffix === 'ref') {
+    const named = kindAfterStem(stem, referrer) ?? kindEndingWith(stem, referrer);
+    const group = (details && statedGroup(details)) ?? named?.group;
+    return group === named?.group ? named : undefined;
+  }
 
   const guess = nearestKind(referrer.kinds.named(stem.join('')), referrer.group);
   if (!guess || guess.kind === referrer.kind) return undefined;
@@ -125,34 +88,27 @@ function afterCustomKind(site: Site, referrer: Referrer): Guess | undefined {
   const refKey = `${key.replace(/Name$/, '')}Ref`;
   if (site.parent[refKey] ?? propertyOf(site.parentSchema, refKey)) return undefined;
   if (!suffix && guess.group !== referrer.group) return undefined;
-  const isObject = hints.namesObject === true || isCorroborated(site, guess, referrer);
+  const isClass = suffix === 'name' && stem.at(-1) === 'class' && guess.group === referrer.group;
+  const isObject = isClass || hints.namesObject === true || isCorroborated(site, guess, referrer);
   return { ...guess, certain: guess.certain && isObject };
 }
 
-/** Shapes that say what they name, whatever the field is called. */
-function byShape({ key, fieldName, details, hints }: Site, referrer: Referrer): Guess | undefined {
-  if (hints.kind) return builtIn(hints.kind, true);
-  if (!details) return undefined;
-  if (key === 'dependsOn') {
-    const { group, kind, namespace } = referrer;
-    return { group, kind, namespaced: namespace !== '', certain: false };
-  }
-  if ((key === 'target' || key === 'destination') && referrer.kind.endsWith('Secret')) {
-    const isPromised = details.creationPolicy !== 'None' && details.deletionPolicy !== 'Delete';
-    return { ...builtIn(SECRET, isPromised && details.manifest === undefined), output: true };
-  }
-  const isCredential = CREDENTIALS.has(fieldName.stem.at(-1) ?? '');
-  return isCredential && typeof details.key === 'string' ? builtIn(SECRET, false) : undefined;
+function afterOwnKind({ group, kind, namespace }: Referrer): Guess {
+  return { group, kind, namespaced: namespace !== '', certain: false };
 }
 
 export function guessKind(site: Site, referrer: Referrer): Guess | undefined {
-  const { details, fieldName, hints } = site;
-  if (hints.isExternal && !details) return undefined;
+  const { key, details, fieldName, hints } = site;
   const kind = asText(details?.kind);
   if (kind && details) return typed(site, kind, details, referrer);
-  const { builtIn: named } = fieldName;
-  if (named?.kind === 'Secret' || named?.kind === 'ConfigMap') return afterBuiltIn(site, named);
-  // An operator's own ServiceAccount or Service is nearer than Kubernetes'.
-  const custom = site.key === 'serviceAccountName' ? undefined : afterCustomKind(site, referrer);
-  return custom ?? (named ? afterBuiltIn(site, named) : byShape(site, referrer));
+  const isPlain = fieldName.suffix !== 'ref' && details?.key === undefined;
+  if (isPlain && (site.isExternal || hints.isExternal)) return undefined;
+  if (key === 'dependsOn') return details && afterOwnKind(referrer);
+
+  const { builtIn, stem } = fieldName;
+  if (!builtIn) return afterCustomKind(site, referrer) ?? guessByShape(site, referrer);
+  // An operator's own kind, such as a SealedSecret or a cloud's Service, is nearer.
+  const isOwn =
+    !KUBERNETES_FIELD.test(key) && nearestKind(referrer.kinds.named(stem.join('')), referrer.group);
+  return isOwn ? afterCustomKind(site, referrer) : guessByName(site, builtIn, referrer);
 }

@@ -57,7 +57,9 @@ export function kindEndingWith(stem: string[], referrer: Referrer): Guess | unde
   const ending = stem.join('');
   const [only, rival] = referrer.kinds
     .inGroup(referrer.group)
-    .filter(({ kind }) => kind !== referrer.kind && kind.toLowerCase().endsWith(ending));
+    .filter(({ kind }) => kind !== referrer.kind && kind.toLowerCase().endsWith(ending))
+    // Where there is a cluster-wide twin, the namespaced one is the default.
+    .filter(({ kind }) => !/^Cluster[A-Z]/.test(kind));
   if (!only || rival) return undefined;
   return { group: only.group, kind: only.kind, namespaced: only.namespaced, certain: false };
 }

@@ -23,7 +23,7 @@ const NAMES_DATA = new RegExp(
 );
 const NAMES_OBJECT = /\b(custom resource|CR|same namespace|name of the \w+ (object|resource))\b/;
 const OUTPUT =
-  /\b(will|to) be (automatically )?(created|generated|written|populated)|\boperator (will )?(creates?|generates?|writes?)\b|should be written/i;
+  /(secret|config ?map)( resource| object)?( that| which)? (will|to) be (automatically )?(created|generated)|\b(to|in) which .{0,80}(written|stored)|will be (written|stored) (to|in)/i;
 const OPTIONAL = /\bif (it|this \w+|the \w+) (does not|doesn't|is not) (exist|found|present)/i;
 const DOUBTFUL =
   /\b(prefix|suffix|appended|deprecated|no longer used|ignored)\b|\b(operator|controller)('s)? namespace|namespace (of|as|where) the (operator|controller)|\b(remote|target|workload|managed|member|spoke|guest) clusters?\b/i;

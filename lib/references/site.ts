@@ -21,6 +21,8 @@ export interface Site {
   parentSchema?: JsonObject;
   /** The value, where it is an object. */
   details?: JsonObject;
+  /** It lies among the fields of an outside system. */
+  isExternal: boolean;
 }
 
 /** The kind that a site is taken to name. */

@@ -1,5 +1,5 @@
-import { asObject, asText, isTrue, objectsIn } from '@/lib/model/json';
-import type { Json, JsonObject } from '@/lib/model/json';
+import { asObject, asText, isFalse, isTrue, objectsIn } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
 import type { Reference } from './reference';
 import type { Guess, Referrer, Site } from './site';
 
@@ -7,14 +7,12 @@ import type { Guess, Referrer, Site } from './site';
 export interface Surroundings {
   isOutput: boolean;
   isDoubtful: boolean;
+  /** The namespace that the nearest field around it names. */
+  namespace?: string;
 }
 
 /** It also rules out wildcards, URLs, ARNs, paths and templates. */
 const OBJECT_NAME = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
-
-export function isFalse(value: Json | undefined): boolean {
-  return value === false || value === 'false';
-}
 
 function isOptional(holder: JsonObject): boolean {
   const isLenient = asObject(holder.policy)?.resolution === 'Optional';
@@ -39,12 +37,13 @@ interface Place {
   certain: boolean;
 }
 
-function placeOf({ details, parent, key }: Site, guess: Guess, referrer: Referrer): Place {
+function placeOf(site: Site, guess: Guess, referrer: Referrer, nearby?: string): Place {
+  const { details, parent, key } = site;
   if (!guess.namespaced) return { namespace: '', certain: true };
   const sibling = parent[`${key.replace(/(Name|Ref)$/, '')}Namespace`];
   const stated = asText(details?.namespace) ?? asText(sibling);
   if (stated) return { namespace: stated, certain: OBJECT_NAME.test(stated) };
-  const nearby = asText(parent.namespace);
+
   if (nearby && nearby !== referrer.namespace) return { namespace: nearby, certain: false };
   // A cluster-scoped resource looks in a namespace that only its controller knows.
   return { namespace: referrer.namespace, certain: referrer.namespace !== '' };
@@ -52,16 +51,20 @@ function placeOf({ details, parent, key }: Site, guess: Guess, referrer: Referre
 
 function isOutput(site: Site, guess: Guess, around: Surroundings): boolean {
   const { details, parent, key, hints } = site;
+  if (guess.group !== '') return false;
   if (guess.output || hints.isOutput) return true;
   if (isTrue(details?.generate) || isTrue(details?.create)) return true;
   // What an issuer is asked for ends up in the Secret.
   if (key === 'secretName' && parent.issuerRef !== undefined) return true;
   // An output that gives a key is a sink's credential, as in a log pipeline.
-  return around.isOutput && guess.group === '' && details?.key === undefined;
+  return around.isOutput && details?.key === undefined;
 }
 
-function isInAnotherCluster({ details, key, parent }: Site): boolean {
-  if (details?.cluster !== undefined || details?.clusterName !== undefined) return true;
+/** Beside a name, these send the search to another cluster, scope or registry. */
+const REDIRECTIONS = ['cluster', 'clusterName', 'clusterScope', 'bundle', 'resolver', 'external'];
+
+function isElsewhere({ details, key, parent }: Site): boolean {
+  if (details && REDIRECTIONS.some((one) => details[one])) return true;
   return key === 'serviceAccountName' && parent.kubeConfig !== undefined;
 }
 
@@ -75,13 +78,13 @@ export function toReference(
   const { name, hints, details, parent } = site;
   if (!OBJECT_NAME.test(name)) return undefined;
   const { group, kind } = guess;
-  const { namespace, certain } = placeOf(site, guess, referrer);
+  const { namespace, certain } = placeOf(site, guess, referrer, around.namespace);
   const isSelf = name === referrer.object.metadata.name && kind === referrer.kind;
   if (isSelf && group === referrer.group && namespace === referrer.namespace) return undefined;
 
   const role = isOutput(site, guess, around) ? 'output' : 'input';
   const hasKeys = role === 'input' && group === '' && (kind === 'Secret' || kind === 'ConfigMap');
-  const isDoubtful = around.isDoubtful || hints.isDoubtful || isInAnotherCluster(site);
+  const isDoubtful = around.isDoubtful || hints.isDoubtful || isElsewhere(site);
   return {
     field,
     target: { group, kind, namespace, name },

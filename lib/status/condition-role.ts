@@ -19,7 +19,6 @@ export type ConditionRole =
   /** Its polarity is not known, so only its reason can tell anything. */
   | 'other';
 
-const SUMMARY = wordSet('ready');
 const MAIN = wordSet(`
   available healthy succeeded successful success complete completed running deployed installed
   established programmed accepted admitted valid compliant readytouse`);
@@ -29,37 +28,41 @@ const SYNC = wordSet(`
 const FAILURE = wordSet('recoverable fallback notready unready unavailable');
 const ADVISORY = wordSet(`
   warning warnings deprecated deprecation advisory upgradeable upgradable info notice notification
-  recommended recommendation limited drifted drift consolidatable disruption ignored`);
-/** Whole types that are False on an idle resource, or True on one that is merely out of date. */
-const ADVISORY_TYPES = wordSet('active updateavailable upgradeavailable updatesavailable');
+  recommended recommendation limited drifted drift consolidatable disruption`);
+const DEPENDENT = wordSet('up found present exists started scheduled');
+/** False on an idle resource, or True on one that is merely out of date. */
+const ADVISORY_TYPE = /^active$|enabled$|(updates?|upgrades?|version)available$/;
+
+/** The last word is the predicate: `ErrorPagesReady` is about being ready. */
+function endsWell(words: string[]): boolean {
+  const last = words.at(-1) ?? '';
+  const isNegated = words.includes('not') || words.includes('non') || words[0] === 'no';
+  // These take their sense from what is before them: `ErrorsFound`, `ScalingUp`.
+  if (isNegated || DEPENDENT.has(last)) return false;
+  return meaningOf(last) === 'good' || meaningOf(last) === 'done';
+}
+
+function roleByMeaning(name: string, words: string[]): ConditionRole {
+  const meaning = meaningOf(name);
+  if (meaning === 'failed' || meaning === 'lacking' || meaning === 'unready') return 'failure';
+  // A longer name is about one feature: `AutoUpgradeDisabled`.
+  if (meaning === 'paused') return words.length > 2 ? 'advisory' : 'pause';
+  if (meaning === 'off') return words.length > 1 ? 'advisory' : 'pause';
+  if (meaning === 'busy' || meaning === 'deleting') return 'activity';
+  return meaning === 'good' || meaning === 'done' ? 'step' : 'other';
+}
 
 const roleOfType = memoised((type): ConditionRole => {
   // Some operators put their domain first: `example.com/app-ready`, `ABC.Synced`.
   const name = type.slice(Math.max(type.lastIndexOf('/'), type.lastIndexOf('.')) + 1);
   const words = splitWords(name);
   const joined = words.join('');
-  if (SUMMARY.has(joined)) return 'summary';
+  if (joined === 'ready') return 'summary';
   if (MAIN.has(joined)) return 'main';
   if (SYNC.has(joined)) return 'sync';
   if (FAILURE.has(joined)) return 'failure';
-  if (ADVISORY_TYPES.has(joined) || words.some((word) => ADVISORY.has(word))) return 'advisory';
-
-  const meaning = meaningOf(name);
-  // The last word is the predicate: `ErrorPagesReady` is about being ready.
-  const last = meaningOf(words.at(-1));
-  const endsWell = last === 'good' || last === 'done';
-  const isNegated = words.includes('not') || words.includes('non') || words[0] === 'no';
-  if (
-    endsWell &&
-    !isNegated &&
-    !(meaning === 'failed' && last !== 'done' && joined.endsWith('found'))
-  ) {
-    return words.at(-1) === 'enabled' ? 'advisory' : 'step';
-  }
-  if (meaning === 'failed' || meaning === 'lacking' || meaning === 'unready') return 'failure';
-  if (meaning === 'paused' || meaning === 'off') return words.length > 2 ? 'advisory' : 'pause';
-  if (meaning === 'busy' || meaning === 'deleting') return 'activity';
-  return meaning === 'good' || meaning === 'done' ? 'step' : 'other';
+  if (ADVISORY_TYPE.test(joined) || words.some((word) => ADVISORY.has(word))) return 'advisory';
+  return endsWell(words) ? 'step' : roleByMeaning(name, words);
 });
 
 export function roleOf(type: string, profile: KindProfile): ConditionRole {

@@ -28,7 +28,8 @@ function whyNot({ reason, message }: Written): Said['meaning'] {
   const meaning = meaningOf(reason);
   if (meaning && meaning !== 'good' && meaning !== 'done') return meaning;
   const told = meaningOf(message);
-  return told === 'good' || told === 'done' ? undefined : told;
+  // A sentence that says "not" only repeats that the condition is False.
+  return told === 'good' || told === 'done' || told === 'lacking' ? undefined : told;
 }
 
 /** A condition that should be True, and is not. */
@@ -39,11 +40,16 @@ function unmet(written: Written): Said {
   if (meaning === 'paused') return { state: 'suspended', meaning };
   if (meaning === 'off') return { state: role === 'step' ? 'unknown' : 'suspended', meaning };
   if (severity === 'Info') return BUSY;
-  if (meaning === 'failed') return { state: 'failed', meaning: severity ? 'lacking' : meaning };
+  if (meaning === 'failed') {
+    // A step that could not be checked has not failed.
+    if (role === 'step' && status === 'Unknown') return { state: 'progressing' };
+    return { state: 'failed', meaning: severity ? 'lacking' : meaning };
+  }
   if (meaning && meaning !== 'lacking' && meaning !== 'unready') {
     return { state: 'progressing', meaning };
   }
-  const isRefusal = role === 'summary' || role === 'sync' || VERDICT.test(type);
+  const isRefusal =
+    role === 'summary' || (role === 'sync' ? meaning !== 'unready' : VERDICT.test(type));
   const isFailure = status === 'False' && (isRefusal || meaning === 'lacking');
   return { state: isFailure ? 'failed' : 'progressing', meaning };
 }

@@ -6,7 +6,7 @@ import type { KindProfile } from '@/lib/profiles/schema';
 import type { StatusReading } from './reading';
 import type { Signal } from './signal';
 
-type Counts = NonNullable<StatusReading['counts']>;
+export type Counts = NonNullable<StatusReading['counts']>;
 
 /** The names under which operators count one sort of member. */
 const COUNTERS = [

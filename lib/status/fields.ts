@@ -1,5 +1,5 @@
 import { childPath } from '@/lib/model/field-path';
-import { asObject, asText, isObject, isTrue } from '@/lib/model/json';
+import { asObject, asText, isFalse, isObject, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -27,7 +27,9 @@ export interface Fields {
 const STATE_NOUNS = wordSet('phase state status health compliant');
 const WHOLE = wordSet('current overall lifecycle printable display provisioning sync app resource');
 const NOT_CURRENT = wordSet('previous prev desired target requested expected old prior');
-const FLAGS = wordSet('ready readytouse healthy available succeeded success synced');
+const FLAGS = wordSet(
+  'ready readytouse healthy available succeeded success synced provisioned reconciled',
+);
 const ERRORS = wordSet(`
   error errors errormessage errormsg errorreason failuremessage failurereason validationerrors
   reconcileerror syncerror`);
@@ -82,7 +84,7 @@ function toStateField(block: JsonObject, path: string, key: string, value: strin
 
 function toFlag(path: string, key: string, value: Json): Signal | undefined {
   const isSet = isTrue(value);
-  if (!isSet && value !== false && value !== 'false' && value !== 'False') return undefined;
+  if (!isSet && !isFalse(value)) return undefined;
   const claim = { field: childPath(path, key), text: `${key}: ${isSet}` };
   return { state: isSet ? 'ready' : 'progressing', claim };
 }

@@ -1,46 +1,21 @@
 import type { Block } from './blocks';
 import { isOlder } from './conditions';
 import type { Condition } from './conditions';
-import { toContradiction, worstOf } from './signal';
+import { currentConditions } from './current-conditions';
+import type { StateField } from './fields';
+import { contradicted, worstOf } from './signal';
 import type { Signal } from './signal';
 
-const isPositive = ({ role }: Condition): boolean =>
-  role === 'summary' || role === 'main' || role === 'sync' || role === 'step';
 const isError = ({ meaning }: Signal): boolean => meaning === 'failed';
+const isBusy = ({ meaning }: Signal): boolean => meaning === 'busy';
 const isReady = ({ state }: Signal): boolean => state === 'ready';
 const isFailed = ({ state }: Signal): boolean => state === 'failed';
 const isProgressing = ({ state }: Signal): boolean => state === 'progressing';
+const isAboutWhole = ({ role }: Condition): boolean => role === 'main' || role === 'sync';
+const isAboutStep = ({ role }: Condition): boolean => role === 'step' || role === 'other';
 
-/** Operators keep these up to date on every pass, so their age does not make them history. */
-function isMaintained({ role, type }: Condition): boolean {
-  return role === 'sync' || type.endsWith('Degraded');
-}
-
-/** Whether the resource has recovered since the condition was written. */
-function isSuperseded(condition: Condition, recoveries: Condition[]): boolean {
-  return recoveries.some((recovery) => {
-    const generation = condition.observedGeneration ?? Infinity;
-    if (generation < (recovery.observedGeneration ?? 0)) return true;
-    return isOlder(condition, recovery) && !isMaintained(condition);
-  });
-}
-
-function currentConditions({ conditions: { current } }: Block): Condition[] {
-  const summaries = current.filter(({ role }) => role === 'summary');
-  const leaders = summaries.length > 0 ? summaries : current.filter(({ role }) => role === 'main');
-  const recoveries = leaders.filter(isReady);
-  if (recoveries.length === 0) return current;
-  return current.filter(
-    (condition) =>
-      leaders.includes(condition) || isReady(condition) || !isSuperseded(condition, recoveries),
-  );
-}
-
-export function contradicted(ready: Signal, errors: Signal[]): Signal {
-  if (errors.length === 0) return ready;
-  const contradictions = [...(ready.contradictions ?? []), ...errors.map(toContradiction)];
-  return { ...ready, contradictions };
-}
+/** Steps that say only that work has begun. */
+const PRELIMINARY = /^(initiali[sz]ed|created|started|scheduled|launched|registered|approved)$/i;
 
 function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[] {
   return [
@@ -51,72 +26,76 @@ function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[
 }
 
 function activityIn(conditions: Condition[]): Condition | undefined {
-  return conditions.find((one) => one.role === 'activity' && isProgressing(one));
+  return conditions.find(
+    (one) => isBusy(one) && (one.role === 'activity' || one.role === 'failure'),
+  );
+}
+
+/** "Not ready" with no error is no failure while something says that work goes on. */
+function unlessAtWork(failure: Signal, block: Block, conditions: Condition[]): Signal {
+  if (!isFailed(failure) || isError(failure)) return failure;
+  const isAtWork =
+    block.states.some(isBusy) ||
+    conditions.some((one) => isBusy(one) && !/retry/i.test(one.claim.reason ?? ''));
+  return isAtWork ? { ...failure, state: 'progressing' } : failure;
 }
 
 function judgeBySummary(block: Block, conditions: Condition[], summary: Condition): Signal {
-  const phase = worstOf(block.states.filter(({ primary }) => primary));
-  const errors = errorsIn(block, conditions, summary);
+  const phase = phaseOf(block);
   if (isReady(summary)) {
+    const errors = errorsIn(block, conditions, summary);
     if (errors.length > 0) return contradicted(summary, errors);
-    if (phase?.meaning === 'busy' || phase?.meaning === 'paused') return phase;
+    if (phase && (isBusy(phase) || phase.meaning === 'paused')) return dated(phase, conditions);
     return activityIn(conditions) ?? summary;
   }
   if (isError(summary) || summary.state === 'suspended') return summary;
-  const declared = errors.find(
-    (error) => !conditions.some((one) => one === error && one.role === 'step'),
-  );
-  if (declared) return isFailed(summary) ? summary : declared;
-  if (phase?.state === 'suspended') return phase;
-  // "Not ready" with no error is no failure while something says that work goes on.
-  const isAtWork = activityIn(conditions) !== undefined || phase?.state === 'progressing';
-  return isFailed(summary) && isAtWork ? { ...summary, state: 'progressing' } : summary;
+  const ofWhole = conditions.filter((one) => !isAboutStep(one) || !isBusy(summary));
+  const [error] = errorsIn(block, ofWhole, summary);
+  if (error) return isFailed(summary) ? summary : error;
+  return phase?.state === 'suspended' ? phase : unlessAtWork(summary, block, conditions);
 }
 
-function judgeByPhase(block: Block, conditions: Condition[], phase: Signal): Signal {
-  const whole = conditions.filter(({ role }) => role === 'main' || role === 'sync');
-  const failure = conditions.find(
-    (one) => isError(one) && !isPositive(one) && one.role !== 'other',
-  );
+/** A phase seldom has a time of its own, but a condition that says the same has. */
+function dated(phase: StateField, conditions: Condition[]): Signal {
+  if (phase.claim.since) return phase;
+  const twin =
+    conditions.find(({ type, status }) => type === phase.value && status === 'True') ??
+    conditions.find((one) => one.state === phase.state && (!isReady(one) || isAboutWhole(one)));
+  return twin ? { ...phase, claim: { ...phase.claim, since: twin.claim.since } } : phase;
+}
+
+function judgeByPhase(block: Block, conditions: Condition[], field: StateField): Signal {
+  const phase = dated(field, conditions);
   if (isFailed(phase) || phase.state === 'suspended') return phase;
-  if (phase.meaning === 'done') return phase;
-  const admitted = failure ?? whole.find(isFailed);
-  if (admitted) return admitted;
-  if (!isReady(phase)) {
-    // Conditions have a time, and a phase seldom does.
-    return phase.claim.since ? phase : (whole.find(isProgressing) ?? phase);
-  }
-  const lead = whole.find(({ role }) => role === 'main');
-  const errors = errorsIn(block, conditions, lead ?? phase);
-  if (lead && isProgressing(lead)) return lead;
-  return contradicted(lead && isReady(lead) ? lead : phase, errors);
+  if (phase.meaning === 'done') return contradicted(phase, block.errors);
+  const failure = conditions.find((one) => isError(one) && !isAboutStep(one));
+  if (failure) return failure;
+  if (!isReady(phase)) return phase;
+
+  const whole = conditions.filter(isAboutWhole);
+  const unmet = whole.find((one) => isFailed(one) || (one.role === 'main' && isProgressing(one)));
+  if (unmet) return unlessAtWork(unmet, block, conditions);
+  const errors = errorsIn(block, conditions, phase);
+  return errors.length > 0 ? contradicted(phase, errors) : (conditions.find(isBusy) ?? phase);
 }
 
 function judgeByConditions(block: Block, conditions: Condition[]): Signal | undefined {
-  const whole = conditions.filter(({ role }) => role === 'main' || role === 'sync');
-  const steps = conditions.filter(({ role }) => role === 'step' || role === 'other');
-  const lead = whole.find((one) => one.role === 'main' && isReady(one)) ?? whole.find(isReady);
-  const activity = activityIn(conditions);
-
-  const failures = conditions.filter(isFailed);
-  const failure =
-    failures.find(isError) ??
-    failures.find(
-      (one) => !activity && (!lead || whole.includes(one) || /resolved/i.test(one.type)),
-    );
-  if (failure) return failure;
-
-  const hasMain = whole.some(({ role }) => role === 'main');
-  const deciding = hasMain ? whole : [...whole, ...steps];
-  const unfinished = deciding.find(isProgressing) ?? activity;
+  const whole = conditions.filter(isAboutWhole);
+  const main = whole.filter(({ role }) => role === 'main');
+  // Beside a condition about the whole, an unmet step may be a feature that is not in use.
+  const deciding = conditions.filter(
+    (one) => main.length === 0 || !isAboutStep(one) || /resolved/i.test(one.type),
+  );
+  const failure = conditions.find(isError) ?? deciding.find(isFailed);
+  if (failure) return unlessAtWork(failure, block, conditions);
+  const unfinished = deciding.find(isProgressing);
   if (unfinished) return block.errors[0] ?? unfinished;
-  const ready = lead ?? steps.findLast((one) => isReady(one) && !isPreliminary(one));
-  return ready && contradicted(ready, errorsIn(block, conditions, ready));
-}
 
-/** Steps that say only that work has begun. */
-function isPreliminary({ type }: Condition): boolean {
-  return /^(initiali[sz]ed|created|started|scheduled|launched|registered|approved)$/i.test(type);
+  const ready =
+    main.find(isReady) ??
+    whole.find(isReady) ??
+    conditions.findLast((one) => isAboutStep(one) && isReady(one) && !PRELIMINARY.test(one.type));
+  return ready && contradicted(ready, errorsIn(block, conditions, ready));
 }
 
 function judgeByFields({ states, flags, errors }: Block): Signal | undefined {
@@ -125,19 +104,16 @@ function judgeByFields({ states, flags, errors }: Block): Signal | undefined {
   return said && isFailed(said) ? said : (errors[0] ?? said);
 }
 
-/** The status's own word that it is paused. */
-export function pauseIn({ conditions }: Block): Signal | undefined {
-  return conditions.current.find(
-    ({ state, role }) => state === 'suspended' && role !== 'step' && role !== 'summary',
-  );
+function phaseOf({ states }: Block): StateField | undefined {
+  return worstOf(states.filter(({ primary }) => primary));
 }
 
 /** Lets the field that speaks for most of the resource decide, and checks it against the others. */
 export function judgeBlock(block: Block): Signal | undefined {
-  const conditions = currentConditions(block);
-  const summary = worstOf(conditions.filter(({ role }) => role === 'summary'));
+  const conditions = currentConditions(block.conditions.current);
+  const summary = conditions.find(({ role }) => role === 'summary');
   if (summary) return judgeBySummary(block, conditions, summary);
-  const phase = worstOf(block.states.filter(({ primary }) => primary));
+  const phase = phaseOf(block);
   if (phase) return judgeByPhase(block, conditions, phase);
   return judgeByConditions(block, conditions) ?? judgeByFields(block);
 }

@@ -5,10 +5,10 @@ import { REPORTED_STATES } from '@/lib/model/verdict';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { Block } from './blocks';
 import { judgeCounts } from './counts';
+import type { Counts } from './counts';
 import type { StateField } from './fields';
-import { contradicted, judgeBlock } from './judge-block';
-import type { StatusReading } from './reading';
-import { worstOf } from './signal';
+import { judgeBlock } from './judge-block';
+import { contradicted, worstOf } from './signal';
 import type { Signal } from './signal';
 
 /** The field that a profile names as the state. A value that it does not list is unknown. */
@@ -24,12 +24,12 @@ export function profiledState(object: KubeObject, profile: KindProfile): StateFi
 }
 
 /** A profile's ready conditions must all be there. */
-function awaitingCondition(block: Block, profile: KindProfile, ready: Signal): Signal | undefined {
+function awaitingCondition(block: Block, profile: KindProfile, said: Signal): Signal | undefined {
   const { current } = block.conditions;
   const types = profile.status?.conditions?.ready;
   const absent = types?.find((type) => !current.some((condition) => condition.type === type));
-  if (!absent || current.length === 0) return undefined;
-  const claim = { field: 'status.conditions', text: `no ${absent} yet`, since: ready.claim.since };
+  if (!absent || current.length === 0 || said.state === 'failed') return undefined;
+  const claim = { field: 'status.conditions', text: `no ${absent} yet`, since: said.claim.since };
   return { state: 'progressing', claim };
 }
 
@@ -41,35 +41,49 @@ function judgeParts(parts: Block[]): Signal[] {
   });
 }
 
+/** Where the only conditions say that work has begun, that it is off, or that nothing is wrong. */
+function lastResort({ conditions: { current } }: Block): Signal | undefined {
+  const off = current.find(({ state }) => state === 'suspended');
+  if (off) return off;
+  const begun = current.findLast(({ role, state }) => role === 'step' && state === 'ready');
+  if (begun) return { state: 'progressing', claim: begun.claim, openEnded: true };
+  return current.find(({ state }) => state === 'ready');
+}
+
+/** These say that the spec was taken in, or that enough members are up, and no more. */
+const SHORT_OF_READY = /^(Available|Admitted|Accepted|Synced|Reconciled|Applied)=True$/;
+
+function checkCounts(ready: Signal, counts: Counts): Signal {
+  const counted = judgeCounts(counts);
+  if (counted.state === 'ready') return ready;
+  if (SHORT_OF_READY.test(ready.claim.text)) return counted;
+  const isEmpty = counts.ready === 0 && counts.current !== 0;
+  return isEmpty ? contradicted(ready, [counted]) : ready;
+}
+
 /** Weighs what a status says of the whole against its parts and its counts. */
 export function judgeStatus(
   block: Block,
   parts: Block[],
-  counts: StatusReading['counts'],
+  counts: Counts | undefined,
   profile: KindProfile,
 ): Signal | undefined {
   const whole = judgeBlock(block);
-  if (whole && whole.state !== 'ready') return whole;
-  const counted = counts && judgeCounts(counts);
-  const ofParts = judgeParts(parts);
-  if (!whole) return worstOf(counted ? [...ofParts, counted] : ofParts) ?? begun(block);
-
-  const awaiting = awaitingCondition(block, profile, whole);
-  if (awaiting) return awaiting;
-  // Available means only that enough members are up to serve.
-  if (counted?.state === 'progressing' && whole.claim.text === 'Available=True') return counted;
-  if (whole.meaning === 'done') return whole;
-  return contradicted(
-    whole,
-    ofParts.filter(({ meaning }) => meaning === 'failed'),
-  );
-}
-
-/** Where the only conditions say that work has begun, or that nothing is wrong. */
-function begun({ conditions }: Block): Signal | undefined {
-  const step = conditions.current.findLast(
-    ({ role, state }) => role === 'step' && state === 'ready',
-  );
-  if (step) return { state: 'progressing', claim: step.claim, openEnded: true };
-  return conditions.current.find(({ state }) => state === 'ready');
+  if (!whole) {
+    const signals = [...judgeParts(parts), ...(counts ? [judgeCounts(counts)] : [])];
+    const said = worstOf(signals) ?? lastResort(block);
+    return said && (awaitingCondition(block, profile, said) ?? said);
+  }
+  // Nothing is available of what was scaled to nothing.
+  if (
+    counts?.desired === 0 &&
+    whole.claim.text === 'Available=False' &&
+    whole.meaning !== 'failed'
+  ) {
+    return judgeCounts(counts);
+  }
+  if (whole.state !== 'ready') return whole;
+  const failedParts = judgeParts(parts).filter(({ meaning }) => meaning === 'failed');
+  const ready = contradicted(whole, failedParts);
+  return awaitingCondition(block, profile, whole) ?? (counts ? checkCounts(ready, counts) : ready);
 }

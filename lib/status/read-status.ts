@@ -1,4 +1,4 @@
-import { asObject, isObject } from '@/lib/model/json';
+import { asNumber, asObject, isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
@@ -6,14 +6,14 @@ import type { KindProfile } from '@/lib/profiles/schema';
 import { readBlock, readParts } from './blocks';
 import type { Block } from './blocks';
 import { readCounts } from './counts';
+import type { Counts } from './counts';
 import { findObservedGeneration } from './generation';
-import { pauseIn } from './judge-block';
 import { judgeStatus, profiledState } from './judge-status';
-import { lanesOf, toLane } from './lanes';
+import { lanesOf } from './lanes';
 import type { StatusReading } from './reading';
-import { asRun, isFinished } from './runs';
+import { asRun } from './runs';
 import type { Signal } from './signal';
-import { findSuspension, isSwitchedOff } from './suspension';
+import { findOffSwitch, findSuspension } from './suspension';
 import type { Switch } from './suspension';
 import { judgeWorkload } from './workloads';
 
@@ -32,20 +32,35 @@ function statusOf({ status }: KubeObject): JsonObject {
   return typeof status === 'string' ? { status } : {};
 }
 
-function unreadable(block: Block, hasStatus: boolean): Report {
+function unreadable(object: KubeObject, block: Block, hasStatus: boolean): Report {
+  const off = findOffSwitch(object);
+  if (off) return { state: 'suspended', claim: off };
   const unread = block.states[0] ?? block.conditions.current[0];
   const text = hasStatus ? 'no readable status' : 'no status';
   return { state: 'unknown', claim: unread?.claim ?? { text } };
 }
 
-function overriding(object: KubeObject, set?: Switch, pause?: Signal): Report | undefined {
-  const { deletionTimestamp } = object.metadata;
-  if (deletionTimestamp) {
-    const since = parseTime(deletionTimestamp);
-    const claim = { field: 'metadata.deletionTimestamp', text: 'being deleted', since };
-    return { state: 'deleting', claim };
-  }
-  return set ? { state: 'suspended', claim: { ...set, since: pause?.claim.since } } : pause;
+function deletion({ metadata: { deletionTimestamp } }: KubeObject): Report | undefined {
+  if (!deletionTimestamp) return undefined;
+  const since = parseTime(deletionTimestamp);
+  const claim = { field: 'metadata.deletionTimestamp', text: 'being deleted', since };
+  return { state: 'deleting', claim };
+}
+
+function pause({ conditions }: Block, set: Switch | undefined): Report | undefined {
+  const said = conditions.current.find(
+    ({ meaning, role }) => meaning === 'paused' && role !== 'step',
+  );
+  return set ? { state: 'suspended', claim: { ...set, since: said?.claim.since } } : said;
+}
+
+function isDisabled(object: KubeObject, { states, conditions }: Block, counts?: Counts): boolean {
+  return (
+    (counts?.desired ?? asNumber(asObject(object.spec)?.replicas)) === 0 ||
+    findOffSwitch(object) !== undefined ||
+    states.some(({ primary, meaning }) => primary && meaning === 'off') ||
+    conditions.current.some(({ role, meaning }) => role !== 'step' && meaning === 'off')
+  );
 }
 
 /** What an object says about itself, by the conventions that operators share. */
@@ -55,8 +70,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   const parts = readParts(status, profile);
   const counts = readCounts(object, profile);
   const profiled = profiledState(object, profile);
-  const lanes = lanesOf(block, parts).filter(({ type }) => type !== profiled?.key);
-  if (profiled) lanes.unshift(toLane('state', profiled.key, profiled.value, profiled));
+  const lanes = lanesOf(block, parts, profiled);
   const hasStatus = lanes.length > 0 || counts !== undefined || holdsValue(status);
 
   let signal: Signal | undefined = profiled;
@@ -65,35 +79,24 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     signal ??= judgeStatus(block, parts, counts, profile);
     signal &&= asRun(object.kind, status, signal);
   }
-  const underlying = signal
-    ? { state: signal.state, claim: signal.claim }
-    : unreadable(block, hasStatus);
-  const finished = signal !== undefined && isFinished(object.kind, status, signal);
+  const underlying = signal ?? unreadable(object, block, hasStatus);
+  const finished = signal?.finished ?? false;
   const suspension = finished ? undefined : findSuspension(object, profile);
-  const pause = finished ? undefined : pauseIn(block);
-  const { state, claim } = overriding(object, suspension, pause) ?? underlying;
+  const { state, claim } = deletion(object) ?? pause(block, suspension) ?? underlying;
   const conditions = [block, ...parts].flatMap((one) => one.conditions.current);
-  const isScaledToNothing = counts?.desired === 0 || asObject(object.spec)?.replicas === 0;
 
   return {
     state,
     claim,
-    underlying,
+    underlying: { state: underlying.state, claim: underlying.claim },
     hasStatus,
     lanes,
     observedGeneration: findObservedGeneration(object, profile, conditions),
     suspension: suspension && { field: suspension.field },
     finished,
-    disabled: isSwitchedOff(object) || isScaledToNothing || saysOff(block),
+    disabled: isDisabled(object, block, counts),
     idle: state === 'progressing' && (signal?.openEnded === true || signal?.meaning === 'waiting'),
     contradictions: [...(signal?.contradictions ?? []), ...block.conditions.duplicates],
     counts,
   };
-}
-
-function saysOff({ states, conditions }: Block): boolean {
-  return (
-    states.some(({ primary, meaning }) => primary && meaning === 'off') ||
-    conditions.current.some(({ role, meaning }) => role !== 'step' && meaning === 'off')
-  );
 }

@@ -4,7 +4,7 @@ import { endOf, startOf } from './fields';
 import type { Signal } from './signal';
 
 /** Nouns for work that ends. The first sort is as long as whatever a user gave it to do. */
-const OPEN_ENDED_RUNS = wordSet('job run workflow experiment task test pod');
+const OPEN_ENDED_RUNS = wordSet('job run workflow experiment task test');
 const OPERATIONS = wordSet('backup restore snapshot migration build upload download operation');
 const RECURRING = wordSet('cron scheduled schedule scaled recurring periodic');
 
@@ -16,24 +16,22 @@ const sortOfRun = memoised((kind) => {
   return OPEN_ENDED_RUNS.has(noun) ? 'open-ended' : undefined;
 });
 
-const UNDER_WAY = /^(phase: |state: |status: )(running|started|accepted|active)$|^Running=True$/i;
+const UNDER_WAY = /^(phase|state|status): (running|started|accepted|active)$|^Running=True$/i;
 const ENDED = /succe|complete|finished|done|fail|error|abort|cancel|readyToUse: true/i;
+const ABOUT_A_PASS = /reconcil|sync| is set$/i;
 
 /** For a service, running is the goal. For a backup or a job, it is the way there. */
 export function asRun(kind: string, status: JsonObject, signal: Signal): Signal {
   const sort = sortOfRun(kind);
-  if (!sort || kind === 'Pod') return signal;
+  const { state, claim } = signal;
   const openEnded = sort === 'open-ended';
-  if (signal.state !== 'ready' || !UNDER_WAY.test(signal.claim.text)) {
-    const isRunning = openEnded && signal.claim.reason === 'Running';
-    return isRunning ? { ...signal, openEnded } : signal;
+  if (sort && state === 'ready' && UNDER_WAY.test(claim.text)) {
+    const since = claim.since ?? startOf(status);
+    return { state: 'progressing', claim: { ...claim, since }, openEnded };
   }
-  const claim = { ...signal.claim, since: signal.claim.since ?? startOf(status) };
-  return { state: 'progressing', claim, openEnded };
-}
-
-export function isFinished(kind: string, status: JsonObject, { state, claim }: Signal): boolean {
-  if (state !== 'ready' && state !== 'failed') return false;
-  const isRun = sortOfRun(kind) !== undefined || endOf(status) !== undefined;
-  return isRun && ENDED.test(claim.text);
+  if (openEnded && claim.reason === 'Running') return { ...signal, openEnded };
+  if ((state !== 'ready' && state !== 'failed') || (!sort && !endOf(status))) return signal;
+  if (!ENDED.test(claim.text) || ABOUT_A_PASS.test(claim.text)) return signal;
+  // The errors that a finished run met on its way no longer contradict anything.
+  return { state, claim, finished: true };
 }

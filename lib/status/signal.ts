@@ -10,6 +10,8 @@ export interface Signal {
   meaning?: Meaning;
   /** Progressing, with no time by which it should be over. */
   openEnded?: boolean;
+  /** A run that is over. */
+  finished?: boolean;
   contradictions?: Contradiction[];
 }
 
@@ -47,6 +49,13 @@ export function worstOf<S extends Signal>(signals: S[]): S | undefined {
   return undefined;
 }
 
-export function toContradiction({ claim }: Signal): Contradiction {
-  return { field: claim.field, text: claim.text, message: claim.message, since: claim.since };
+export function contradicted(ready: Signal, errors: Pick<Signal, 'claim'>[]): Signal {
+  if (errors.length === 0) return ready;
+  const added = errors.map(({ claim: { field, text, message, since } }) => ({
+    field,
+    text,
+    message,
+    since,
+  }));
+  return { ...ready, contradictions: [...(ready.contradictions ?? []), ...added] };
 }

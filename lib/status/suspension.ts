@@ -1,5 +1,5 @@
 import { childPath, valuesAt } from '@/lib/model/field-path';
-import { asObject, isTrue } from '@/lib/model/json';
+import { asObject, isFalse, isTrue } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { memoised, splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
@@ -68,9 +68,11 @@ export function findSuspension(object: KubeObject, profile: KindProfile): Switch
   return set && { field: set.field, text: `${set.field}: true` };
 }
 
-export function isSwitchedOff(object: KubeObject): boolean {
+/** The switch by which the resource itself is turned off. Its controller still looks after it. */
+export function findOffSwitch(object: KubeObject): Switch | undefined {
   const spec = asObject(object.spec);
-  if (!spec) return false;
-  const isOff = spec.enabled === false || spec.enabled === 'false' || isTrue(spec.disabled);
-  return isOff || spec.managementState === 'Removed';
+  if (isFalse(spec?.enabled)) return { field: 'spec.enabled', text: 'enabled: false' };
+  if (isTrue(spec?.disabled)) return { field: 'spec.disabled', text: 'disabled: true' };
+  if (spec?.managementState !== 'Removed') return undefined;
+  return { field: 'spec.managementState', text: 'managementState: Removed' };
 }

@@ -30,7 +30,7 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
   lacking: wordSet(`
     missing absent insufficient unresolved unschedulable mismatch disconnected offline warning warn
     blocked canceled cancelled duplicate orphaned inconsistent incorrect wrong pressure gone
-    unbound inadmissible`),
+    unbound inadmissible alreadyexists`),
   unready: wordSet('unready unavailable incomplete partial partially yellow outdated unsynced'),
   busy: wordSet(`
     pending progressing inprogress progress waiting wait awaiting creating provisioning initializing
@@ -41,7 +41,7 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     promoting finalizing finalising modifying pulling unpacking importing cloning uploading
     downloading validating verifying draining stopping pausing suspending resuming retrying
     remediating replacing joining connecting attaching settingup backingup notyet
-    notstarted inflight ongoing transitioning dependencynotready dependenciesnotready`),
+    notstarted being inflight ongoing transitioning dependencynotready dependenciesnotready`),
   waiting: wordSet(`
     firstconsumer approval manualapproval requiresapproval waitingpromotion unapproved inconclusive`),
   paused: wordSet('paused suspended unmanaged halted frozen onhold'),
@@ -56,7 +56,7 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     initialised uptodate resolved issued approved registered attached published promoted updated
     upgraded operational normal serving live alive exists present found allocated satisfied
     processed enforced reachable working listening watching streaming replicating monitoring
-    succeeding passing idle standby released scheduled started launched`),
+    succeeding passing idle standby released scheduled started launched allowed`),
   done: wordSet(`
     succeeded success successful successfully complete completed finished done passed restored`),
 };

@@ -4,16 +4,17 @@ import type { KubeObject } from '@/lib/model/kube';
 import type { Block } from './blocks';
 import type { Condition } from './conditions';
 import { judgeCounts } from './counts';
+import type { Counts } from './counts';
 import { startOf } from './fields';
 import { meaningOf } from './meaning';
-import type { StatusReading } from './reading';
+
 import type { Signal } from './signal';
 
 interface Workload {
   object: KubeObject;
   status: JsonObject;
   block: Block;
-  counts: StatusReading['counts'];
+  counts?: Counts;
 }
 
 function conditionOf({ block }: Workload, type: string): Condition | undefined {
@@ -62,7 +63,8 @@ function failingContainer(workload: Workload): Signal | undefined {
 
 function judgePod(workload: Workload): Signal | undefined {
   const phase = workload.block.states.find(({ key }) => key === 'phase');
-  if (phase?.value === 'Succeeded' || phase?.value === 'Failed') return phase;
+  if (phase?.value === 'Succeeded' || phase?.value === 'Failed')
+    return { ...phase, finished: true };
   const ready = conditionOf(workload, 'Ready');
   if (ready?.status === 'True') return ready;
   const scheduled = conditionOf(workload, 'PodScheduled');

@@ -39,6 +39,7 @@ kinds:
   - match: { group: rabbitmq.com, kinds: [User] }
     references:
       fields:
+        - { field: spec.importCredentialsSecret.name, kind: Secret }
         - { field: status.credentials.name, kind: Secret, role: output }
 
   - match: { group: rabbitmq.com, kinds: [RabbitmqCluster] }

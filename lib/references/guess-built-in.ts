@@ -1,0 +1,86 @@
+import type { GroupKind } from '@/lib/model/kube';
+import { wordSet } from '@/lib/model/words';
+import type { Guess, Referrer, Site } from './site';
+
+const SECRET: GroupKind = { group: '', kind: 'Secret' };
+
+/** Before `Secret`, these show that a bare string is a name and not the secret itself. */
+const SECRET_PURPOSES = wordSet(`
+  existing tls ssl ca cert certs certificate credential credentials creds auth connection config
+  configuration kubeconfig license`);
+const SECRET_VALUES = wordSet('client shared api app consumer hmac jwt cookie session signing');
+const CREDENTIALS = wordSet('password token credential');
+/** These are kept in a ConfigMap as often as in a Secret. */
+const NEAR_CREDENTIALS = wordSet('username user key cert certificate ca');
+/** With one of these beside the name, the field defines an object in place. */
+const CONTENTS = ['value', 'data', 'stringData', 'valueFrom', 'template'];
+
+function builtIn({ group, kind }: GroupKind, certain: boolean): Guess {
+  return { group, kind, namespaced: kind !== 'StorageClass', certain };
+}
+
+function bareSecret({ hints, name }: Site, purpose: string): Guess | undefined {
+  if (hints.kind || SECRET_PURPOSES.has(purpose)) return builtIn(SECRET, true);
+  const mayBeValue = SECRET_VALUES.has(purpose) || !/^[a-z]+\d*-[a-z]{2}/.test(name);
+  return mayBeValue ? undefined : builtIn(SECRET, false);
+}
+
+function secret(site: Site, referrer: Referrer): Guess | undefined {
+  const { fieldName, details, key, isExternal } = site;
+  const { stem, suffix } = fieldName;
+  const purpose = stem[stem.lastIndexOf('secret') - 1] ?? '';
+  // The kubelet starts a pod whose pull secret is absent.
+  if (purpose === 'pull') return { ...builtIn(SECRET, true), optional: true };
+  if (!details && !suffix) return bareSecret(site, purpose);
+
+  const hasKey = details?.key !== undefined;
+  // The Secret of a request or a binding is its answer.
+  const isAnswer =
+    stem.length === 1 &&
+    site.parent === referrer.object.spec &&
+    /(Request|Binding)$/.test(referrer.kind);
+  const output = !hasKey && (stem.at(-1) === 'target' || isAnswer);
+  // SCRAM credentials are derived, and kept under a name that the operator builds from this one.
+  const isDoubtful =
+    stem.includes('scram') || key === 'secrets' || (isExternal && !hasKey && !purpose);
+  return { ...builtIn(SECRET, !isDoubtful), output };
+}
+
+/** For a field that is named after one of Kubernetes' own kinds. */
+export function guessByName(site: Site, kind: GroupKind, referrer: Referrer): Guess | undefined {
+  const { fieldName, details, key } = site;
+  if (details && CONTENTS.some((one) => details[one] !== undefined)) return undefined;
+  switch (kind.kind) {
+    case 'Secret':
+      return secret(site, referrer);
+    case 'ConfigMap':
+      return builtIn(kind, true);
+    case 'ServiceAccount':
+      return builtIn(kind, key === 'serviceAccountName');
+    case 'PersistentVolumeClaim':
+      if (key === 'claimRef' || key === 'claims' || key === 'claim') return undefined;
+      return builtIn(kind, key === 'claimName' || key === 'existingClaim');
+    case 'Service':
+      return details && fieldName.suffix ? builtIn(kind, false) : undefined;
+    default:
+      // A class that does not exist still binds volumes that were made by hand.
+      return { ...builtIn(kind, false), optional: true };
+  }
+}
+
+/** For a field whose description or shape gives a Secret or ConfigMap away. */
+export function guessByShape(site: Site, referrer: Referrer): Guess | undefined {
+  const { key, fieldName, details, hints } = site;
+  // A bare string that a description ties to a Secret is as often a key in it as its name.
+  if (hints.kind)
+    return builtIn(hints.kind, details !== undefined || fieldName.stem.at(-1) !== 'key');
+  if (!details) return undefined;
+  if ((key === 'target' || key === 'destination') && referrer.kind.endsWith('Secret')) {
+    const isPromised = details.creationPolicy !== 'None' && details.deletionPolicy !== 'Delete';
+    return { ...builtIn(SECRET, isPromised && details.manifest === undefined), output: true };
+  }
+  const noun = fieldName.stem.at(-1) ?? '';
+  if (typeof details.key !== 'string') return undefined;
+  if (CREDENTIALS.has(noun)) return builtIn(SECRET, details.type === undefined);
+  return NEAR_CREDENTIALS.has(noun) ? builtIn(SECRET, false) : undefined;
+}

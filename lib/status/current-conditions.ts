@@ -1,0 +1,26 @@
+import { isOlder } from './conditions';
+import type { Condition } from './conditions';
+
+/** Operators keep these up to date on every pass, so their age does not make them history. */
+function isMaintained({ role, type }: Condition): boolean {
+  return role === 'sync' || type.endsWith('Degraded');
+}
+
+function isSupersededBy(condition: Condition, recovery: Condition): boolean {
+  if ((condition.observedGeneration ?? Infinity) < (recovery.observedGeneration ?? 0)) return true;
+  // A run that has succeeded is no longer running.
+  if (condition.type === 'Running' && /^(Succeeded|Completed?)$/.test(recovery.type)) return true;
+  return isOlder(condition, recovery) && !isMaintained(condition);
+}
+
+/** Leaves out the errors and the work in progress that are older than the recovery. */
+export function currentConditions(conditions: Condition[]): Condition[] {
+  const leading = conditions.some(({ role }) => role === 'summary') ? 'summary' : 'main';
+  const recoveries = conditions.filter(({ role, state }) => role === leading && state === 'ready');
+  if (recoveries.length === 0) return conditions;
+  return conditions.filter((condition) => {
+    const isLeader = condition.role === leading && condition.type !== 'Running';
+    if (isLeader || condition.state === 'ready') return true;
+    return !recoveries.some((recovery) => isSupersededBy(condition, recovery));
+  });
+}
