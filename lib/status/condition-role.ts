@@ -29,6 +29,7 @@ const FAILURE = wordSet('recoverable fallback notready unready unavailable');
 const ADVISORY = wordSet(`
   warning warnings deprecated deprecation advisory upgradeable upgradable info notice notification
   recommended recommendation limited drifted drift consolidatable disruption`);
+const QUALIFIERS = wordSet('not non partially');
 const DEPENDENT = wordSet('up found present exists started scheduled');
 /** False on an idle resource, or True on one that is merely out of date. */
 const ADVISORY_TYPE = /^active$|enabled$|(updates?|upgrades?|version)available$/;
@@ -36,7 +37,7 @@ const ADVISORY_TYPE = /^active$|enabled$|(updates?|upgrades?|version)available$/
 /** The last word is the predicate: `ErrorPagesReady` is about being ready. */
 function endsWell(words: string[]): boolean {
   const last = words.at(-1) ?? '';
-  const isNegated = words.includes('not') || words.includes('non') || words[0] === 'no';
+  const isNegated = words[0] === 'no' || words.some((word) => QUALIFIERS.has(word));
   // These take their sense from what is before them: `ErrorsFound`, `ScalingUp`.
   if (isNegated || DEPENDENT.has(last)) return false;
   return meaningOf(last) === 'good' || meaningOf(last) === 'done';

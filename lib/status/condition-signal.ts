@@ -21,8 +21,10 @@ const BUSY: Said = { state: 'progressing', meaning: 'busy' };
 const FAILED: Said = { state: 'failed', meaning: 'failed' };
 
 /** Types whose being False is a refusal, and not a step still to come. */
-const VERDICT =
-  /(accepted|admitted|valid|validated|healthy|succeeded|success|compliant|resolvedrefs)$/i;
+const VERDICT = /(accepted|admitted|valid|validated|healthy|succeeded|success|compliant)$/i;
+const ADMISSION = /^(Accepted|Admitted|Valid|ResolvedRefs)$/;
+/** Types that say that a run is over, and leave it to their reason to say how. */
+const ENDING = /^(Completed?|Finished|Done)$/;
 
 function whyNot({ reason, message }: Written): Said['meaning'] {
   const meaning = meaningOf(reason);
@@ -48,6 +50,7 @@ function unmet(written: Written): Said {
   if (meaning && meaning !== 'lacking' && meaning !== 'unready') {
     return { state: 'progressing', meaning };
   }
+  if (status === 'False' && ADMISSION.test(type)) return FAILED;
   const isRefusal =
     role === 'summary' || (role === 'sync' ? meaning !== 'unready' : VERDICT.test(type));
   const isFailure = status === 'False' && (isRefusal || meaning === 'lacking');
@@ -61,6 +64,7 @@ function positive(written: Written): Said {
     const meaning = meaningOf(status);
     return meaning ? { state: STATE_OF_MEANING[meaning], meaning } : SILENT;
   }
+  if (ENDING.test(type) && meaningOf(reason) === 'failed') return FAILED;
   // What is running here is the reconciliation, not the thing that it manages.
   const isPass =
     type === 'Running' && reason === type && /^$|reconcil/i.test(written.message ?? '');

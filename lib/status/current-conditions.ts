@@ -2,7 +2,9 @@ import { isOlder } from './conditions';
 import type { Condition } from './conditions';
 
 /** Operators keep these up to date on every pass, so their age does not make them history. */
-function isMaintained({ role, type }: Condition): boolean {
+function isMaintained({ role, type, claim }: Condition): boolean {
+  // A workload's `Progressing` stays True between rollouts, so only its reason moves.
+  if (type === 'Progressing') return claim.reason?.endsWith('Updated') ?? false;
   return role === 'sync' || type.endsWith('Degraded');
 }
 

@@ -24,7 +24,7 @@ export interface Fields {
   errors: Signal[];
 }
 
-const STATE_NOUNS = wordSet('phase state status health compliant');
+const STATE_NOUNS = wordSet('phase state status health compliant progress result');
 const WHOLE = wordSet('current overall lifecycle printable display provisioning sync app resource');
 const NOT_CURRENT = wordSet('previous prev desired target requested expected old prior');
 const FLAGS = wordSet(

@@ -3,11 +3,12 @@ import { isOlder } from './conditions';
 import type { Condition } from './conditions';
 import { currentConditions } from './current-conditions';
 import type { StateField } from './fields';
+import { meaningOf } from './meaning';
 import { contradicted, worstOf } from './signal';
 import type { Signal } from './signal';
 
 const isError = ({ meaning }: Signal): boolean => meaning === 'failed';
-const isBusy = ({ meaning }: Signal): boolean => meaning === 'busy';
+const isBusy = ({ meaning }: Signal): boolean => meaning === 'busy' || meaning === 'waiting';
 const isReady = ({ state }: Signal): boolean => state === 'ready';
 const isFailed = ({ state }: Signal): boolean => state === 'failed';
 const isProgressing = ({ state }: Signal): boolean => state === 'progressing';
@@ -17,9 +18,16 @@ const isAboutStep = ({ role }: Condition): boolean => role === 'step' || role ==
 /** Steps that say only that work has begun. */
 const PRELIMINARY = /^(initiali[sz]ed|created|started|scheduled|launched|registered|approved)$/i;
 
+/** A condition about the whole that is False, and not for a harmless reason. */
+function isDenial(condition: Condition): boolean {
+  return (
+    isAboutWhole(condition) && isFailed(condition) && meaningOf(condition.claim.reason) !== 'good'
+  );
+}
+
 function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[] {
   return [
-    ...conditions.filter((one) => isFailed(one) && (isError(one) || one.role === 'sync')),
+    ...conditions.filter((one) => isError(one) || isDenial(one)),
     ...block.states.filter(isError),
     ...block.errors.filter((error) => !isOlder(error, ready)),
   ];
@@ -50,9 +58,10 @@ function judgeBySummary(block: Block, conditions: Condition[], summary: Conditio
   }
   if (isError(summary) || summary.state === 'suspended') return summary;
   const ofWhole = conditions.filter((one) => !isAboutStep(one) || !isBusy(summary));
-  const [error] = errorsIn(block, ofWhole, summary);
+  const error = errorsIn(block, ofWhole, summary).find(isError);
   if (error) return isFailed(summary) ? summary : error;
-  return phase?.state === 'suspended' ? phase : unlessAtWork(summary, block, conditions);
+  if (phase?.state === 'suspended' || phase?.meaning === 'waiting') return phase;
+  return unlessAtWork(summary, block, conditions);
 }
 
 /** A phase seldom has a time of its own, but a condition that says the same has. */
@@ -64,16 +73,25 @@ function dated(phase: StateField, conditions: Condition[]): Signal {
   return twin ? { ...phase, claim: { ...phase.claim, since: twin.claim.since } } : phase;
 }
 
+function deniesReadiness(condition: Condition): boolean {
+  if (condition.role === 'main' && isProgressing(condition)) return true;
+  return isFailed(condition) && (isAboutWhole(condition) || condition.type.endsWith('Healthy'));
+}
+
 function judgeByPhase(block: Block, conditions: Condition[], field: StateField): Signal {
   const phase = dated(field, conditions);
+  if (phase.meaning === 'off') {
+    // It was asked to be off, and says that all is as it was asked.
+    return conditions.find((one) => one.role === 'main' && isReady(one)) ?? phase;
+  }
   if (isFailed(phase) || phase.state === 'suspended') return phase;
-  if (phase.meaning === 'done') return contradicted(phase, block.errors);
+  // What was met on the way to completion is history.
+  if (phase.meaning === 'done') return phase;
   const failure = conditions.find((one) => isError(one) && !isAboutStep(one));
   if (failure) return failure;
   if (!isReady(phase)) return phase;
 
-  const whole = conditions.filter(isAboutWhole);
-  const unmet = whole.find((one) => isFailed(one) || (one.role === 'main' && isProgressing(one)));
+  const unmet = conditions.find(deniesReadiness);
   if (unmet) return unlessAtWork(unmet, block, conditions);
   const errors = errorsIn(block, conditions, phase);
   return errors.length > 0 ? contradicted(phase, errors) : (conditions.find(isBusy) ?? phase);
@@ -84,7 +102,7 @@ function judgeByConditions(block: Block, conditions: Condition[]): Signal | unde
   const main = whole.filter(({ role }) => role === 'main');
   // Beside a condition about the whole, an unmet step may be a feature that is not in use.
   const deciding = conditions.filter(
-    (one) => main.length === 0 || !isAboutStep(one) || /resolved/i.test(one.type),
+    (one) => main.length === 0 || !isAboutStep(one) || deniesReadiness(one),
   );
   const failure = conditions.find(isError) ?? deciding.find(isFailed);
   if (failure) return unlessAtWork(failure, block, conditions);

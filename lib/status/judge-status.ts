@@ -33,21 +33,39 @@ function awaitingCondition(block: Block, profile: KindProfile, said: Signal): Si
   return { state: 'progressing', claim };
 }
 
-function judgeParts(parts: Block[]): Signal[] {
-  return parts.flatMap((part) => {
-    const signal = judgeBlock(part);
-    if (!signal) return [];
-    return { ...signal, claim: { ...signal.claim, text: `${part.label}.${signal.claim.text}` } };
-  });
+function generationOf({ conditions }: Block): number {
+  return conditions.current.reduce((most, one) => Math.max(most, one.observedGeneration ?? 0), 0);
 }
 
-/** Where the only conditions say that work has begun, that it is off, or that nothing is wrong. */
-function lastResort({ conditions: { current } }: Block): Signal | undefined {
-  const off = current.find(({ state }) => state === 'suspended');
-  if (off) return off;
+function judgePart(part: Block): Signal | undefined {
+  const [first] = part.conditions.current;
+  const signal = judgeBlock(part) ?? (first && { state: 'unknown' as const, claim: first.claim });
+  return (
+    signal && { ...signal, claim: { ...signal.claim, text: `${part.label}.${signal.claim.text}` } }
+  );
+}
+
+/** A part that was written for an older spec than its siblings is a leftover, such as a former parent's. */
+function judgeParts(parts: Block[]): Signal[] {
+  const newest = parts.reduce((highest, part) => Math.max(highest, generationOf(part)), 0);
+  return parts
+    .filter((part) => (generationOf(part) || newest) === newest)
+    .flatMap((part) => judgePart(part) ?? []);
+}
+
+function judgeMembers(parts: Block[], counts: Counts | undefined): Signal | undefined {
+  const signals = [...judgeParts(parts), ...(counts ? [judgeCounts(counts)] : [])];
+  const worst = worstOf(signals);
+  if (worst?.state !== 'ready' || counts) return worst;
+  return signals.find(({ state }) => state === 'unknown') ?? worst;
+}
+
+/** Where the only conditions say that work has begun, or that nothing is wrong. */
+function lastResort({ conditions: { current }, states }: Block): Signal | undefined {
   const begun = current.findLast(({ role, state }) => role === 'step' && state === 'ready');
   if (begun) return { state: 'progressing', claim: begun.claim, openEnded: true };
-  return current.find(({ state }) => state === 'ready');
+  // No error is not enough beside a state that we cannot read.
+  return states.length > 0 ? undefined : current.find(({ state }) => state === 'ready');
 }
 
 /** These say that the spec was taken in, or that enough members are up, and no more. */
@@ -69,9 +87,13 @@ export function judgeStatus(
   profile: KindProfile,
 ): Signal | undefined {
   const whole = judgeBlock(block);
+  const off = block.conditions.current.find(
+    ({ role, meaning }) => role === 'pause' && meaning === 'off',
+  );
+  // What is switched off has a good reason not to be ready.
+  if (off && whole?.state !== 'ready' && whole?.meaning !== 'failed') return off;
   if (!whole) {
-    const signals = [...judgeParts(parts), ...(counts ? [judgeCounts(counts)] : [])];
-    const said = worstOf(signals) ?? lastResort(block);
+    const said = judgeMembers(parts, counts) ?? lastResort(block);
     return said && (awaitingCondition(block, profile, said) ?? said);
   }
   // Nothing is available of what was scaled to nothing.

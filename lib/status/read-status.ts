@@ -13,7 +13,7 @@ import { lanesOf } from './lanes';
 import type { StatusReading } from './reading';
 import { asRun } from './runs';
 import type { Signal } from './signal';
-import { findOffSwitch, findSuspension } from './suspension';
+import { findOffSwitch, findRolloutPause, findSuspension } from './suspension';
 import type { Switch } from './suspension';
 import { judgeWorkload } from './workloads';
 
@@ -71,7 +71,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   const counts = readCounts(object, profile);
   const profiled = profiledState(object, profile);
   const lanes = lanesOf(block, parts, profiled);
-  const hasStatus = lanes.length > 0 || counts !== undefined || holdsValue(status);
+  const hasStatus = lanes.length + block.flags.length > 0 || counts !== undefined || holdsValue(status);
 
   let signal: Signal | undefined = profiled;
   if (!profile.status?.state && hasStatus) {
@@ -82,7 +82,8 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   const underlying = signal ?? unreadable(object, block, hasStatus);
   const finished = signal?.finished ?? false;
   const suspension = finished ? undefined : findSuspension(object, profile);
-  const { state, claim } = deletion(object) ?? pause(block, suspension) ?? underlying;
+  const { state, claim } =
+    deletion(object) ?? pause(block, suspension ?? findRolloutPause(object)) ?? underlying;
   const conditions = [block, ...parts].flatMap((one) => one.conditions.current);
 
   return {

@@ -1,5 +1,6 @@
 import { childPath, valuesAt } from '@/lib/model/field-path';
 import { asObject, isFalse, isTrue } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { memoised, splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
@@ -49,12 +50,15 @@ function markIn({ metadata }: KubeObject, map: 'annotations' | 'labels'): Switch
   return undefined;
 }
 
+function switchIn(block: JsonObject | undefined, path: string): Switch | undefined {
+  const key = block && SPEC_SWITCHES.find((name) => isTrue(block[name]));
+  return key ? { field: `${path}.${key}`, text: `${key}: true` } : undefined;
+}
+
 function switchInSpec(object: KubeObject): Switch | undefined {
   const spec = asObject(object.spec);
-  if (!spec) return undefined;
-  const key = SPEC_SWITCHES.find((name) => isTrue(spec[name]));
-  if (key) return { field: `spec.${key}`, text: `${key}: true` };
-  if (spec.managementState !== 'Unmanaged') return undefined;
+  const set = switchIn(spec, 'spec') ?? switchIn(asObject(spec?.runPolicy), 'spec.runPolicy');
+  if (set || spec?.managementState !== 'Unmanaged') return set;
   return { field: 'spec.managementState', text: 'managementState: Unmanaged' };
 }
 
@@ -66,6 +70,17 @@ export function findSuspension(object: KubeObject, profile: KindProfile): Switch
   }
   const set = paths.flatMap((path) => valuesAt(object, path)).find(({ value }) => isTrue(value));
   return set && { field: set.field, text: `${set.field}: true` };
+}
+
+/** A pause of the rollout alone. The controller goes on looking after the members that there are. */
+export function findRolloutPause(object: KubeObject): Switch | undefined {
+  const spec = asObject(object.spec);
+  const key = spec?.updateStrategy ? 'updateStrategy' : 'strategy';
+  const strategy = asObject(spec?.[key]);
+  return (
+    switchIn(strategy, `spec.${key}`) ??
+    switchIn(asObject(strategy?.rollingUpdate), `spec.${key}.rollingUpdate`)
+  );
 }
 
 /** The switch by which the resource itself is turned off. Its controller still looks after it. */

@@ -30,8 +30,8 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
   lacking: wordSet(`
     missing absent insufficient unresolved unschedulable mismatch disconnected offline warning warn
     blocked canceled cancelled duplicate orphaned inconsistent incorrect wrong pressure gone
-    unbound inadmissible alreadyexists`),
-  unready: wordSet('unready unavailable incomplete partial partially yellow outdated unsynced'),
+    down unbound inadmissible alreadyexists`),
+  unready: wordSet('unready unavailable partial partially yellow outdated unsynced'),
   busy: wordSet(`
     pending progressing inprogress progress waiting wait awaiting creating provisioning initializing
     initialising init uninitialized starting restarting updating upgrading downgrading installing
@@ -41,13 +41,14 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     promoting finalizing finalising modifying pulling unpacking importing cloning uploading
     downloading validating verifying draining stopping pausing suspending resuming retrying
     remediating replacing joining connecting attaching settingup backingup notyet
-    notstarted being inflight ongoing transitioning dependencynotready dependenciesnotready`),
+    notstarted being incomplete notcomplete notcompleted notfinished failingover switchover
+    shuttingdown inflight ongoing transitioning dependencynotready dependenciesnotready`),
   waiting: wordSet(`
     firstconsumer approval manualapproval requiresapproval waitingpromotion unapproved inconclusive`),
   paused: wordSet('paused suspended unmanaged halted frozen onhold'),
   off: wordSet(`
     stopped disabled hibernated hibernating poweroff poweredoff shutdown shutoff inactive ignored
-    sleeping scaledtozero`),
+    hibernation sleeping scaledtozero scaleddown`),
   deleting: wordSet('deleting terminating uninstalling destroying deprovisioning deleteinprogress'),
   good: wordSet(`
     ready available healthy running active ok okay green up online bound established synced insync
@@ -56,9 +57,10 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     initialised uptodate resolved issued approved registered attached published promoted updated
     upgraded operational normal serving live alive exists present found allocated satisfied
     processed enforced reachable working listening watching streaming replicating monitoring
-    succeeding passing idle standby released scheduled started launched allowed`),
+    succeeding passing idle standby released scheduled started launched allowed latest
+    protected forwarding leading following receiving polling collecting mirroring enforcing`),
   done: wordSet(`
-    succeeded success successful successfully complete completed finished done passed restored`),
+    succeeded success successful successfully complete completed finished done passed restored withwarnings`),
 };
 
 const MEANINGS = new Map(

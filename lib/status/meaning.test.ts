@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { roleOf } from './condition-role';
+import { meaningOf } from './meaning';
+
+test.each(
+  Object.entries({
+    failed: [
+      'CREATE_FAILED',
+      'CrashLoopBackOff',
+      'TimedOut',
+      'UPDATE_ROLLBACK_COMPLETE',
+      'NonCompliant',
+      "Couldn't dial",
+    ],
+    lacking: ['SecretNotFound', 'DoesNotExist', 'HEALTH_WARN', 'AlreadyExists'],
+    unready: ['NotReady', 'NotAllPodsReady', 'yellow'],
+    busy: [
+      'InProgress',
+      'ScalingUp',
+      'Waiting for pods to be ready',
+      'DependencyNotReady',
+      'Failing over',
+    ],
+    waiting: ['WaitForFirstConsumer', 'PendingApproval'],
+    paused: ['ReconcilePaused'],
+    off: ['POWEROFF', 'Hibernated'],
+    good: ['in-sync', 'NoErrors', 'NewReplicaSetAvailable', 'All in a healthy state'],
+    done: ['ScalingCompleted', 'UPDATE_COMPLETE', 'CompletedWithWarnings'],
+  }).flatMap(([meaning, texts]) => texts.map((text) => [text, meaning])),
+)('%s means %s', (text, meaning) => {
+  expect(meaningOf(text)).toBe(meaning);
+});
+
+test.each(['', '2', 'Purple', 'Unknown', 'NotPaused', 'constructor'])(
+  '%j means nothing',
+  (text) => {
+    expect(meaningOf(text)).toBeUndefined();
+  },
+);
+
+test.each(
+  Object.entries({
+    summary: ['Ready', 'mill.example/ready'],
+    main: ['Available', 'Succeeded'],
+    sync: ['Synced', 'Mill.ResourceSynced'],
+    step: ['ErrorPagesReady', 'UpToDate', 'InstallSucceeded'],
+    failure: [
+      'Degraded',
+      'NotReady',
+      'ErrorsFound',
+      'InvalidSpec',
+      'DiskPressure',
+      'PartiallyReady',
+    ],
+    activity: ['Reconciling', 'ScalingUp', 'RollingOut'],
+    pause: ['ReconciliationPaused'],
+    advisory: ['NoWarnings', 'Upgradeable', 'NewVersionAvailable', 'MetricsEnabled', 'Active'],
+    other: ['ContinuousWeaving'],
+  }).flatMap(([role, types]) => types.map((type) => [type, role])),
+)('a condition of type %s has the role %s', (type, role) => {
+  expect(roleOf(type, {})).toBe(role);
+});

@@ -1,0 +1,316 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { REPORTED_STATES } from '@/lib/model/verdict';
+import { readStatus } from './read-status';
+
+const at = (minute) => `2031-05-06T07:${String(minute).padStart(2, '0')}:00Z`;
+
+/** Each condition is written `Type=Status/Reason@minute`. */
+function conditions(text) {
+  const list = text.split(' ').map((one) => {
+    const [, type, status, reason, minute] = /^(.+)=(\w+)(?:\/(\w+))?(?:@(\d+))?$/.exec(one);
+    return { type, status, reason, lastTransitionTime: minute && at(minute) };
+  });
+  return { conditions: list };
+}
+
+function read(status, { metadata = {}, profile = {}, ...rest } = {}) {
+  const object = {
+    apiVersion: 'mill.example/v1',
+    kind: 'Loom',
+    metadata: { name: 'north', generation: 4, ...metadata },
+    status: typeof status === 'string' ? conditions(status) : status,
+    ...rest,
+  };
+  return readStatus(object, profile);
+}
+
+const summaryOf = ({ state, contradictions }) =>
+  [state, ...contradictions.map(({ text }) => text)].join(' but ');
+
+describe('the state', () => {
+  test.each([
+    ['Ready=True Degraded=False ScalingUp=False/NotScalingUp', 'ready'],
+    ['Ready=True Warning=True/OldField Active=False/NoTraffic', 'ready'],
+    ['Ready=True@9 Error=True/Refused@3', 'ready'],
+    ['Ready=True@9 Reconciling=True@3', 'ready'],
+    ['Ready=True@3 Reconciling=True@9', 'progressing'],
+    ['Ready=True@3 Error=True@9', 'ready but Error=True'],
+    ['Ready=True@9 Synced=False@3', 'ready but Synced=False'],
+    ['Ready=True LastOperation=False/UpdateFailure', 'ready but LastOperation=False'],
+    ['Ready=True Healthy=False', 'ready but Healthy=False'],
+    ['Ready=False@3 Ready=True@9', 'ready but Ready=False'],
+    ['Ready=False@1 Ready=True@2 Ready=False@3 Ready=True@4', 'ready'],
+    ['Ready=True Synced=False/ReconcilePaused', 'suspended'],
+    ['Ready=False', 'failed'],
+    ['Ready=False/Creating', 'progressing'],
+    ['Ready=False/Creating Synced=False/ReconcileError', 'failed'],
+    ['Ready=False/DoesNotExist Issuing=True', 'progressing'],
+    ['Ready=False/TokenNotFound Reconciling=True/ProgressingWithRetry', 'failed'],
+    ['Ready=False Hibernated=True', 'suspended'],
+    ['Ready=Unknown', 'progressing'],
+    ['Ready=Perhaps Installed=True', 'unknown'],
+    ['Available=True Degraded=True', 'failed'],
+    ['Available=True Progressing=True/NewReplicaSetAvailable', 'ready'],
+    ['Available=True Progressing=False/ProgressDeadlineExceeded', 'failed'],
+    ['Running=True@3 Error=Unknown/Update@9', 'failed'],
+    ['Running=True@9 Error=Unknown/Update@3', 'ready'],
+    ['Deployed=True@3 ReleaseFailed=True@9', 'failed'],
+    ['Running=False Succeeded=True', 'ready'],
+    ['Running=True/Running', 'progressing'],
+    ['Complete=True/JobFailed', 'failed'],
+    ['NotReady=True/Creating', 'progressing'],
+    ['Initialized=True', 'progressing'],
+    ['WarpReady=True WeftReady=False', 'progressing'],
+    ['Purple=True', 'unknown'],
+    [{ phase: 'Running' }, 'ready'],
+    [{ phase: 'Threading' }, 'progressing'],
+    [{ phase: 'Purple' }, 'unknown'],
+    [{ phase: 'Purple', ...conditions('Degraded=False') }, 'unknown'],
+    [{ state: 2 }, 'unknown'],
+    [{ phase: 'Ready', health: 'red' }, 'failed'],
+    [{ phase: 'Running', ...conditions('PodsHealthy=False') }, 'failed'],
+    [{ phase: 'Failed', ...conditions('Ready=True') }, 'ready but phase: Failed'],
+    [{ state: 'POWEROFF', ...conditions('Running=True') }, 'ready'],
+    [{ state: 'STABLE', error: 'no shuttle' }, 'ready but error is set'],
+    [{ state: 'STABLE', error: '', errors: [], lastError: 'old' }, 'ready'],
+    [{ loomStatus: 'creating', ...conditions('Synced=False') }, 'progressing'],
+    [{ ready: 'true' }, 'ready'],
+    [{ ready: false }, 'progressing'],
+    [{ ready: false, failureMessage: 'no yarn' }, 'failed'],
+    [{ replicas: '3', readyReplicas: '3' }, 'ready'],
+    [{ ready: '1/3' }, 'progressing'],
+    [{ replicas: 3, readyReplicas: 2, ...conditions('Available=True') }, 'progressing'],
+    [{ replicas: 3, readyReplicas: 2, phase: 'Running' }, 'ready'],
+    [{ replicas: 3, readyReplicas: 0, phase: 'Running' }, 'ready but 0 of 3 ready'],
+    [{ health: { status: 'Healthy' }, sync: { status: 'OutOfSync' } }, 'ready'],
+    [{ parents: [conditions('Accepted=True'), conditions('Accepted=False')] }, 'failed'],
+    [{ parents: [conditions('Accepted=True'), conditions('Purple=True')] }, 'unknown'],
+    [
+      { phase: 'Ready', tasks: [{ name: 'a', state: 'FAILED' }] },
+      'ready but tasks[a].state: FAILED',
+    ],
+    [{ phase: 'Ready', history: [{ state: 'FAILED' }], lastRun: { phase: 'Failed' } }, 'ready'],
+    [{ conditions: { Ready: { status: true } } }, 'ready'],
+    [{ conditions: { Ready: 'False' } }, 'failed'],
+    [{ conditions: [null, 7, { status: 'True' }] }, 'unknown'],
+  ])('%j is %s', (status, expected) => {
+    expect(summaryOf(read(status))).toBe(expected);
+  });
+
+  test('the claim names the field that decided, and since when', () => {
+    expect(read('Synced=True@1 Ready=False/Refused@5').claim).toEqual({
+      field: 'status.conditions[1]',
+      text: 'Ready=False',
+      reason: 'Refused',
+      since: Date.parse(at(5)),
+    });
+  });
+
+  test('a phase takes its time from the condition that says the same', () => {
+    const { claim } = read({
+      phase: 'Building',
+      ...conditions('Created=True@1 Running=Unknown@5'),
+    });
+    expect(claim).toMatchObject({ field: 'status.phase', since: Date.parse(at(5)) });
+  });
+
+  test('1970 is no time', () => {
+    const ready = { type: 'Ready', status: 'True', lastTransitionTime: '1970-01-01T00:00:00Z' };
+    expect(read({ conditions: [ready] }).claim.since).toBeUndefined();
+  });
+
+  test("a former parent's verdict is a leftover", () => {
+    const parent = (status, observedGeneration) => ({
+      conditions: [{ type: 'Accepted', status, observedGeneration }],
+    });
+    expect(read({ parents: [parent('False', 3), parent('True', 4)] }).state).toBe('ready');
+  });
+
+  test.each([undefined, null, {}, { conditions: [], observedGeneration: -1, url: '' }])(
+    '%j is no status',
+    (status) => {
+      expect(read(status)).toMatchObject({ state: 'unknown', hasStatus: false });
+    },
+  );
+});
+
+test('lanes have a tone by polarity, and a part is named after its parent', () => {
+  const parents = [{ parentRef: { name: 'gate' }, ...conditions('Accepted=False') }];
+  const { lanes } = read({
+    phase: 'Pending',
+    parents,
+    ...conditions('Degraded=False Warning=True'),
+  });
+  expect(lanes.map(({ type, tone }) => `${type} ${tone}`)).toEqual([
+    'Degraded good',
+    'Warning neutral',
+    'phase busy',
+    'parents[gate].Accepted bad',
+  ]);
+});
+
+describe('suspension and deletion', () => {
+  const annotated = (annotations) => ({ metadata: { annotations } });
+
+  test.each([
+    [{ spec: { suspend: 'true' } }, 'spec.suspend'],
+    [{ spec: { managementState: 'Unmanaged' } }, 'spec.managementState'],
+    [annotated({ 'a.b/paused': '' }), 'metadata.annotations["a.b/paused"]'],
+    [
+      { metadata: { labels: { pauseReconciliation: 'true' } } },
+      'metadata.labels.pauseReconciliation',
+    ],
+    [{ spec: { nap: true }, profile: { status: { suspend: ['spec.nap'] } } }, 'spec.nap'],
+  ])('%j suspends', (extra, field) => {
+    expect(read('Ready=True', extra)).toMatchObject({
+      state: 'suspended',
+      suspension: { field },
+      underlying: { state: 'ready' },
+    });
+  });
+
+  test.each([
+    { spec: { suspend: false } },
+    annotated({ 'a.b/paused': 'false' }),
+    annotated({ 'a.b/reconcile': 'disabled' }),
+    annotated({ 'suspend-on-move': 'yes' }),
+  ])('%j does not', (extra) => {
+    expect(read('Ready=True', extra).state).toBe('ready');
+  });
+
+  test('deletion comes before suspension', () => {
+    const reading = read('Ready=True', {
+      spec: { paused: true },
+      metadata: { deletionTimestamp: at(8) },
+    });
+    expect(reading).toMatchObject({ state: 'deleting', claim: { since: Date.parse(at(8)) } });
+  });
+});
+
+test.each([
+  [
+    'YarnBackup',
+    { phase: 'Completed', error: 'one retry' },
+    { state: 'ready', finished: true, contradictions: [] },
+  ],
+  ['YarnBackup', { phase: 'Running' }, { state: 'progressing', idle: false }],
+  ['WeaveJob', { phase: 'Running' }, { state: 'progressing', idle: true }],
+  ['WeaveJob', 'ReconcileSuccess=True', { state: 'ready', finished: false }],
+  ['ScheduledBackup', { phase: 'Active' }, { state: 'ready', finished: false }],
+  ['Loom', { status: 'CREATE_COMPLETE' }, { state: 'ready', finished: false }],
+  ['Loom', { phase: 'Failed', finishedAt: at(2) }, { state: 'failed', finished: true }],
+  ['Loom', { phase: 'AwaitingApproval' }, { state: 'progressing', idle: true }],
+  ['Loom', { replicas: 0, readyReplicas: 0 }, { state: 'ready', disabled: true }],
+  [
+    'Loom',
+    { provisioned: false, ...conditions('Ignored=True') },
+    { state: 'suspended', disabled: true },
+  ],
+])('a %s with %j is %j', (kind, status, expected) => {
+  expect(read(status, { kind })).toMatchObject(expected);
+});
+
+test.each([
+  [{ observedGeneration: '3' }, {}, 3],
+  [{ conditions: [{ type: 'Ready', status: 'True', observedGeneration: 2 }] }, {}, 2],
+  [{}, { 'a.b/observed-generation': '1' }, 1],
+  [{ conditions: [{ type: 'Moved', status: 'True', observedGeneration: 2 }] }, {}, undefined],
+  [{ observedGeneration: '7c9f' }, {}, undefined],
+  [{ observedGeneration: 8812345 }, {}, undefined],
+  [{ observedGeneration: 0 }, {}, undefined],
+])('%j with annotations %j describes generation %s', (status, annotations, expected) => {
+  expect(read(status, { metadata: { annotations } }).observedGeneration?.value).toBe(expected);
+});
+
+describe("Kubernetes' own kinds", () => {
+  const waiting = (reason) => [{ name: 'app', state: { waiting: { reason } } }];
+
+  test.each([
+    ['apps/v1', 'Deployment', { readyReplicas: 2 }, 'ready'],
+    ['apps/v1', 'Deployment', { replicas: 2, ...conditions('Available=False') }, 'progressing'],
+    ['apps/v1', 'Deployment', conditions('ReplicaFailure=True'), 'failed'],
+    ['apps/v1', 'StatefulSet', { replicas: 2, readyReplicas: 1 }, 'progressing'],
+    ['apps/v1', 'DaemonSet', { desiredNumberScheduled: 5, numberReady: 5 }, 'ready'],
+    ['batch/v1', 'Job', { active: 1, failed: 2 }, 'progressing'],
+    ['batch/v1', 'Job', conditions('Failed=True'), 'failed'],
+    ['v1', 'Pod', { phase: 'Running', ...conditions('Ready=False') }, 'progressing'],
+    ['v1', 'Pod', { phase: 'Pending', containerStatuses: waiting('ErrImagePull') }, 'failed'],
+    [
+      'v1',
+      'Pod',
+      { phase: 'Pending', containerStatuses: waiting('ContainerCreating') },
+      'progressing',
+    ],
+    ['v1', 'Pod', { phase: 'Succeeded', ...conditions('Ready=False') }, 'ready'],
+    ['v1', 'PersistentVolumeClaim', { phase: 'Lost' }, 'failed'],
+    ['v1', 'Namespace', { phase: 'Active' }, 'ready'],
+  ])('%s %s with %j is %s', (apiVersion, kind, status, expected) => {
+    expect(summaryOf(read(status, { apiVersion, kind, spec: { replicas: 2 } }))).toBe(expected);
+  });
+});
+
+describe('with a profile', () => {
+  const types = {
+    conditions: { ready: ['Warped', 'Oiled'], failure: ['Jam'], advisory: ['Degraded'] },
+  };
+  const state = { state: { field: 'status.code', ready: ['1'], failed: ['2'] } };
+
+  test.each([
+    [types, 'Warped=True Oiled=True Degraded=True Ready=False', 'ready'],
+    [types, 'Warped=True', 'progressing'],
+    [types, 'Warped=True Oiled=True Jam=Unknown', 'failed'],
+    [state, { code: 2, phase: 'Ready' }, 'failed'],
+    [state, { code: 3, phase: 'Ready' }, 'unknown'],
+    [{ none: true }, { phase: 'Failed' }, 'unknown'],
+  ])('%j reads %j as %s', (status, written, expected) => {
+    expect(summaryOf(read(written, { profile: { status } }))).toBe(expected);
+  });
+
+  test('a pool is ready once it has as many members as it promises', () => {
+    const profile = { pool: { size: 'spec.want', ready: 'status.have' } };
+    const pool = (have) => read({ have }, { spec: { want: 2 }, profile });
+    expect(pool(0)).toMatchObject({
+      state: 'progressing',
+      hasStatus: true,
+      counts: { desired: 2, ready: 0 },
+    });
+    expect(pool(2).state).toBe('ready');
+  });
+});
+
+test('any JSON gives a state, with a field that decided it and lanes of different names', () => {
+  const key = fc.constantFrom(
+    ...'conditions type status reason phase ready error replicas readyReplicas parents name observedGeneration containerStatuses state __proto__'.split(
+      ' ',
+    ),
+  );
+  const leaf = fc.oneof(
+    fc.constantFrom('Ready', 'True', 'False', 'Failed', 'Running'),
+    fc.jsonValue({ maxDepth: 1 }),
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      leaf,
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(key, tie('value')),
+    ),
+  }));
+  const kind = fc.constantFrom(
+    ['a.b/v1', 'Loom'],
+    ['v1', 'Pod'],
+    ['batch/v1', 'Job'],
+    ['apps/v1', 'Deployment'],
+  );
+  fc.assert(
+    fc.property(kind, value, value, ([apiVersion, kind], spec, status) => {
+      const reading = readStatus({ apiVersion, kind, metadata: { name: 'a' }, spec, status }, {});
+      expect(REPORTED_STATES).toContain(reading.state);
+      expect(reading.state === 'unknown' || reading.claim.field !== undefined).toBe(true);
+      const names = reading.lanes.map((lane) => `${lane.kind} ${lane.type}`);
+      expect(new Set(names).size).toBe(names.length);
+    }),
+    { seed: 31, numRuns: 1500 },
+  );
+});
