@@ -71,7 +71,8 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   const counts = readCounts(object, profile);
   const profiled = profiledState(object, profile);
   const lanes = lanesOf(block, parts, profiled);
-  const hasStatus = lanes.length + block.flags.length > 0 || counts !== undefined || holdsValue(status);
+  const hasStatus =
+    lanes.length + block.flags.length > 0 || counts !== undefined || holdsValue(status);
 
   let signal: Signal | undefined = profiled;
   if (!profile.status?.state && hasStatus) {
