@@ -20,8 +20,7 @@ const SAVED = {
   'UTF-16 with no BOM': (text) => Buffer.from(text, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   coloured: (text) => Buffer.from(text.replace(/[a-z]+/g, '\x1b[1;32m$&\x1b[0m')),
-  'no-break indentation': (text) =>
-    Buffer.from(text.replace(/^ +/gm, (indent) => '\u00A0'.repeat(indent.length))),
+  'no-break spaces': (text) => Buffer.from(text.replaceAll(' ', '\u00A0')),
 };
 
 it.each(Object.keys(SAVED))('gives the same lines for %s, wherever chunks end', (form) => {

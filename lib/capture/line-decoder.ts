@@ -6,7 +6,6 @@ const TERMINAL_CODE =
 const LINE_BREAK = /\r*\n|\r/;
 /** Files joined with `>>` have marks in the middle, and a NUL is what is left of mixed encodings. */
 const INVISIBLE = /[\uFEFF\0]/g;
-const NO_BREAK_INDENT = /^[ \u00A0]*\u00A0/gm;
 const SAMPLE_BYTES = 512;
 
 /** Undefined for bytes that are not text. */
@@ -83,7 +82,6 @@ export class LineDecoder {
 
 function clean(line: string): string {
   const plain = line.includes('\x1b') ? line.replace(TERMINAL_CODE, '') : line;
-  if (!plain.includes('\u00A0')) return plain;
-  // Browsers and chats keep indentation by turning it into no-break spaces.
-  return plain.replace(NO_BREAK_INDENT, (indent) => ' '.repeat(indent.length));
+  // Browsers and chats keep the spacing of text by turning it into no-break spaces.
+  return plain.includes('\u00A0') ? plain.replaceAll('\u00A0', ' ') : plain;
 }

@@ -1,0 +1,138 @@
+// Scans support bundles of growing size, to show that memory stays level and time grows in line.
+// Usage: tsx e2e/bench/bundle.ts [largest size in MiB]
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { pack } from 'tar-stream';
+import { MIB } from '@/lib/capture/limits';
+import type { JsonObject } from '@/lib/model/json';
+import { SECOND, formatTime } from '@/lib/model/time';
+import { packageRoot } from '@/server/package-root';
+
+const MOST_MEMORY = 500 * MIB;
+/** Of the time for each byte, from the smallest bundle to the largest. */
+const MOST_SLOWDOWN = 1.5;
+
+const LOG_BYTES = 16 * MIB;
+const OBJECTS_A_KIND = 100;
+const START = Date.UTC(2025, 2, 4);
+const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`;
+
+function listOf(
+  apiVersion: string,
+  kind: string,
+  namespace: string,
+  fields: (name: string) => JsonObject,
+): string {
+  const items = Array.from({ length: OBJECTS_A_KIND }, (_, index) => {
+    const name = `item-${index}`;
+    const metadata = {
+      name,
+      namespace,
+      uid: `${namespace}-${kind}-${index}`,
+      creationTimestamp: formatTime(START),
+    };
+    return { metadata, ...fields(name) };
+  });
+  return JSON.stringify({ apiVersion, kind: `${kind}List`, items }, null, 2);
+}
+
+/** Every line names a resource, and one in fifty is an error. */
+function logOf(namespace: string): string {
+  const lines: string[] = [];
+  for (let size = 0, index = 0; size < LOG_BYTES; index++) {
+    const ts = formatTime(START + (index * SECOND) / 20);
+    const outcome =
+      index % 50 === 0
+        ? { level: 'error', msg: 'Reconciler error', error: 'no route to host' }
+        : { level: 'info', msg: 'Reconciling' };
+    const subject = { controllerKind: 'Widget', namespace, name: `item-${index % OBJECTS_A_KIND}` };
+    const line = `${ts} ${JSON.stringify({ ts, ...outcome, ...subject, reconcileID: crypto.randomUUID() })}\n`;
+    lines.push(line);
+    size += line.length;
+  }
+  return lines.join('');
+}
+
+function* filesOf(namespace: string): Generator<[string, string]> {
+  const spec = Object.fromEntries(
+    Array.from({ length: 40 }, (_, index) => [`setting${index}`, `${namespace} value ${index}`]),
+  );
+  const status = {
+    conditions: [{ type: 'Ready', status: 'True', lastTransitionTime: formatTime(START) }],
+  };
+  yield [`pods/logs/${namespace}/item-0/manager.log`, logOf(namespace)];
+  yield [`pods/${namespace}.json`, listOf('v1', 'Pod', namespace, () => ({ spec, status }))];
+  yield [
+    `custom-resources/widgets.example.com/${namespace}.json`,
+    listOf('example.com/v1', 'Widget', namespace, () => ({ spec, status })),
+  ];
+  const eventAbout = (name: string): JsonObject => ({
+    involvedObject: { apiVersion: 'example.com/v1', kind: 'Widget', namespace, name },
+    type: 'Normal',
+    reason: 'Reconciled',
+    lastTimestamp: formatTime(START),
+  });
+  yield [`events/${namespace}.json`, listOf('v1', 'Event', namespace, eventAbout)];
+}
+
+async function writeBundle(file: string, namespaces: number): Promise<void> {
+  const archive = pack();
+  const written = pipeline(
+    Readable.from(archive),
+    createGzip({ level: 1 }),
+    fs.createWriteStream(file),
+  );
+  for (let index = 0; index < namespaces; index++) {
+    for (const [name, text] of filesOf(`team-${index}`)) {
+      await new Promise((resolve) =>
+        archive.entry({ name: `bundle/cluster-resources/${name}` }, text, resolve),
+      );
+    }
+  }
+  archive.finalize();
+  await written;
+}
+
+function scan(file: string, expected: number): { seconds: number; peak: number } {
+  const program = path.join(packageRoot, 'bin', 'crosscheck.js');
+  const started = performance.now();
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ['--import', REPORT_PEAK, program, 'scan', file, '--json'],
+    {
+      encoding: 'utf8',
+      maxBuffer: 1024 * MIB,
+    },
+  );
+  const seconds = (performance.now() - started) / SECOND;
+  const found = stdout ? (JSON.parse(stdout) as { resources: unknown[] }).resources.length : 0;
+  if (found !== expected)
+    throw new Error(`The scan listed ${found} of ${expected} resources. ${stderr}`);
+  return { seconds, peak: Number(stderr) * 1024 };
+}
+
+const largest = Number(process.argv[2] ?? 2048) * MIB;
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-bundle-'));
+try {
+  const costs: number[] = [];
+  for (const size of [largest / 16, largest / 4, largest]) {
+    const namespaces = Math.ceil(size / LOG_BYTES);
+    const file = path.join(folder, 'bundle.tar.gz');
+    await writeBundle(file, namespaces);
+    const { seconds, peak } = scan(file, namespaces * OBJECTS_A_KIND);
+    const rate = (namespaces * LOG_BYTES) / MIB / seconds;
+    console.log(
+      `${(namespaces * LOG_BYTES) / MIB} MiB of logs: ${seconds.toFixed(1)} s, ${rate.toFixed(0)} MiB/s, peak ${(peak / MIB).toFixed(0)} MiB`,
+    );
+    costs.push(1 / rate);
+    if (peak > MOST_MEMORY) process.exitCode = 1;
+  }
+  if ((costs.at(-1) ?? 0) > MOST_SLOWDOWN * Math.min(...costs)) process.exitCode = 1;
+} finally {
+  fs.rmSync(folder, { recursive: true });
+}
