@@ -1,0 +1,94 @@
+import { asNumber, asObject, asText, objectsIn } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
+import type { KubeObject } from '@/lib/model/kube';
+import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { programsOf, serviceAccountOf } from './workload';
+
+export interface Container {
+  name: string;
+  image?: string;
+  restarts: number;
+  /** False while it waits for its first start, when it has no log. */
+  hasStarted: boolean;
+  /** Why it is waiting, and why it last ended. */
+  waiting?: string;
+  lastExit?: { reason: string; at?: Time };
+}
+
+export interface Pod {
+  namespace: string;
+  name: string;
+  labels: JsonObject;
+  /** The name of what runs it, if an owner says. */
+  workload?: string;
+  /** A Job's pod, or one that has ended, is no controller. */
+  isOver: boolean;
+  /** Owned by a StatefulSet or by a custom resource. */
+  isOperand: boolean;
+  serviceAccount: string;
+  programs: string[];
+  containers: Container[];
+  /** Undefined where its status does not say. */
+  ready?: boolean;
+  readinessSince?: Time;
+  startedAt?: Time;
+}
+
+/** Kubernetes' suffixes: a template hash and five random characters, those alone, or an ordinal. */
+const POD_SUFFIX = /(-[a-z0-9]{6,10}-[bcdfghj-np-tv-z0-9]{5}|-[bcdfghj-np-tv-z2-9]{5}|-\d+)$/;
+
+export const workloadNameOf = (podName: string): string => podName.replace(POD_SUFFIX, '');
+
+function readContainer(spec: JsonObject, statuses: JsonObject[]): Container {
+  const status = statuses.find(({ name }) => name === spec.name);
+  const waiting = asObject(asObject(status?.state)?.waiting);
+  const exit = asObject(asObject(status?.lastState)?.terminated);
+  const restarts = asNumber(status?.restartCount) ?? 0;
+  return {
+    name: asText(spec.name) ?? '',
+    image: asText(spec.image),
+    restarts,
+    hasStarted: !waiting || restarts > 0,
+    waiting: asText(waiting?.reason),
+    lastExit: exit && {
+      reason: asText(exit.reason) ?? `exit code ${asText(exit.exitCode)}`,
+      at: parseTime(exit.finishedAt),
+    },
+  };
+}
+
+export function readPod(object: KubeObject): Pod {
+  const { namespace = '', name, labels = {}, ownerReferences, creationTimestamp } = object.metadata;
+  const [owner] = ownerReferences ?? [];
+  const status = asObject(object.status) ?? {};
+  const ready = objectsIn(status.conditions).find(({ type }) => type === 'Ready');
+  const statuses = objectsIn(status.containerStatuses);
+  const isUnstarted = status.phase === 'Pending' && status.conditions !== undefined;
+  const readyByPhase = isUnstarted ? false : undefined;
+  return {
+    namespace,
+    name,
+    labels,
+    workload: owner?.kind === 'ReplicaSet' ? owner.name.replace(/-[a-z0-9]+$/, '') : owner?.name,
+    isOver: owner?.kind === 'Job' || status.phase === 'Succeeded' || status.phase === 'Failed',
+    isOperand: owner !== undefined && !['ReplicaSet', 'DaemonSet', 'Node'].includes(owner.kind),
+    serviceAccount: serviceAccountOf(object.spec),
+    programs: programsOf(object.spec),
+    containers: objectsIn(asObject(object.spec)?.containers).map((spec) =>
+      readContainer(spec, statuses),
+    ),
+    ready: ready ? asText(ready.status)?.toLowerCase() === 'true' : readyByPhase,
+    readinessSince: parseTime(ready?.lastTransitionTime) ?? parseTime(creationTimestamp),
+    startedAt: parseTime(status.startTime) ?? parseTime(creationTimestamp),
+  };
+}
+
+const SIDECAR = /proxy|sidecar|reloader|exporter|fluent|otel|vault-agent/;
+
+/** The containers whose logs may speak of resources. */
+export function mainContainers({ containers }: Pod, named: string | undefined): Container[] {
+  const chosen = containers.filter(({ name }) => name === named);
+  const plain = containers.filter(({ name }) => !SIDECAR.test(name));
+  return [chosen, plain, containers].find((candidates) => candidates.length > 0) ?? [];
+}

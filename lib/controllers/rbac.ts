@@ -1,0 +1,71 @@
+import { asObject, asText, objectsIn, stringsIn } from '@/lib/model/json';
+import type { KubeObject } from '@/lib/model/kube';
+
+/** The groups and resources that a role may change. What it may only read identifies nobody. */
+export interface Role {
+  id: string;
+  writes: { groups: string[]; resources: string[] }[];
+}
+
+export interface Binding {
+  role: string;
+  /** `namespace/name` of each service account. */
+  accounts: string[];
+}
+
+/** How closely a right fits a kind's controller, weakest first. */
+export const FITS = ['none', 'object', 'group', 'status'] as const;
+export type Fit = (typeof FITS)[number];
+
+const WRITING_VERBS = ['update', 'patch', '*'];
+
+export function readRole({ metadata, rules }: KubeObject): Role {
+  const writing = objectsIn(rules).filter((rule) =>
+    stringsIn(rule.verbs).some((verb) => WRITING_VERBS.includes(verb)),
+  );
+  return {
+    id: `${metadata.namespace ?? ''}/${metadata.name}`,
+    writes: writing.map((rule) => ({
+      groups: stringsIn(rule.apiGroups),
+      resources: stringsIn(rule.resources),
+    })),
+  };
+}
+
+export function readBinding({ metadata, roleRef, subjects }: KubeObject): Binding {
+  const role = asObject(roleRef);
+  const own = metadata.namespace ?? '';
+  const accounts = objectsIn(subjects).filter(({ kind }) => kind === 'ServiceAccount');
+  return {
+    role: `${role?.kind === 'Role' ? own : ''}/${asText(role?.name)}`,
+    accounts: accounts.map(({ namespace, name }) => `${asText(namespace) ?? own}/${asText(name)}`),
+  };
+}
+
+/** A rule for every group counts for nothing: cluster-admin and the garbage collector have one. */
+export function fitOf(role: Role, group: string, plural: string): Fit {
+  const resources = role.writes
+    .filter(({ groups }) => groups.includes(group))
+    .flatMap((rule) => rule.resources);
+  if (resources.includes(`${plural}/status`)) return 'status';
+  if (resources.includes('*') || resources.includes('*/status')) return 'group';
+  return resources.includes(plural) ? 'object' : 'none';
+}
+
+/** The closest fit of each service account that may change a kind. */
+export function accountsThatWrite(
+  roles: Iterable<Role>,
+  accountsByRole: ReadonlyMap<string, string[]>,
+  group: string,
+  plural: string,
+): Map<string, Fit> {
+  const fits = new Map<string, Fit>();
+  for (const role of roles) {
+    const accounts = accountsByRole.get(role.id);
+    const fit = accounts ? fitOf(role, group, plural) : 'none';
+    for (const account of accounts ?? []) {
+      if (FITS.indexOf(fit) > FITS.indexOf(fits.get(account) ?? 'none')) fits.set(account, fit);
+    }
+  }
+  return fits;
+}

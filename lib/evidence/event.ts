@@ -1,0 +1,98 @@
+import { meaningOf } from '@/lib/logs/meaning';
+import type { LogMeaning } from '@/lib/logs/record';
+import type { Activity } from '@/lib/model/history';
+import { asNumber, asObject, asText } from '@/lib/model/json';
+import { groupOf } from '@/lib/model/kube';
+import type { KubeObject } from '@/lib/model/kube';
+import { parseTime } from '@/lib/model/time';
+import { rightToEvents } from '@/lib/model/verdict';
+import type { KindProfile } from '@/lib/profiles/schema';
+import type { Trace } from './trace';
+
+/** An Event, from either of its two APIs. */
+export interface EventFacts {
+  /** A table of events names no group and no uid. */
+  about: { group?: string; kind: string; namespace: string; name: string; uid?: string };
+  activity: Activity;
+}
+
+export function readEvent(event: KubeObject): EventFacts | undefined {
+  const { metadata } = event;
+  const about = asObject(event.involvedObject ?? event.regarding);
+  const kind = asText(about?.kind);
+  const name = asText(about?.name);
+  const series = asObject(event.series);
+  const firstAt =
+    parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp) ??
+    parseTime(event.eventTime) ??
+    parseTime(metadata.creationTimestamp);
+  const lastAt =
+    parseTime(series?.lastObservedTime) ??
+    parseTime(event.lastTimestamp ?? event.deprecatedLastTimestamp) ??
+    firstAt;
+  if (!about || !kind || !name || lastAt === undefined) return undefined;
+
+  const apiVersion = asText(about.apiVersion);
+  const reason = asText(event.reason);
+  const reporter =
+    asText(event.reportingComponent ?? event.reportingController) ??
+    asText(asObject(event.source ?? event.deprecatedSource)?.component);
+  const namespace = asText(about.namespace) ?? '';
+  return {
+    about: {
+      group: apiVersion && groupOf(apiVersion),
+      kind,
+      namespace,
+      name,
+      uid: asText(about.uid),
+    },
+    activity: {
+      key: metadata.uid ?? metadata.name,
+      source: 'event',
+      fingerprint: `${asText(event.type)} ${reason}`,
+      level: event.type === 'Warning' ? 'warning' : 'info',
+      reason,
+      text: asText(event.message ?? event.note) ?? '',
+      origin: reporter ?? 'unknown reporter',
+      firstAt: Math.min(firstAt ?? lastAt, lastAt),
+      lastAt,
+      count: asNumber(series?.count ?? event.count ?? event.deprecatedCount) || 1,
+      needs: rightToEvents(metadata.namespace ?? namespace),
+    },
+  };
+}
+
+/** Reports on the resource, or by it on others, as opposed to warnings about its own working. */
+const REPORT = /violation|audit|complian|deprecat|vulnerab|drift(detected|corrected)|^warning/i;
+const SUCCESS_REASON =
+  /(?<!un)succe|(?<!not|un)(ready|synced|completed?|reconciled|available|healthy)$/i;
+const WAIT_REASON = /wait|pending|start/i;
+
+function meaningOfEvent(
+  { level, reason = '' }: Activity,
+  text: string,
+  profile: KindProfile,
+): LogMeaning {
+  const isWarning = level === 'warning';
+  const record = {
+    level: isWarning ? 'error' : 'info',
+    message: text,
+    fields: {},
+    raw: text,
+  } as const;
+  const meaning = meaningOf(record, profile.phrases);
+  if (isWarning) {
+    if (REPORT.test(reason)) return 'other';
+    return meaning === 'stalled' ? 'error' : meaning;
+  }
+  if (meaning !== 'work' && meaning !== 'error') return meaning;
+  return SUCCESS_REASON.test(reason) && !WAIT_REASON.test(reason) ? 'success' : 'work';
+}
+
+export function traceOfEvent({ activity }: EventFacts, profile: KindProfile): Trace {
+  const { fingerprint, origin, firstAt, lastAt, count, needs, reason } = activity;
+  const text = reason ? `${reason}: ${activity.text}` : activity.text;
+  const meaning = meaningOfEvent(activity, text, profile);
+  const times = firstAt === lastAt ? [lastAt] : [firstAt, lastAt];
+  return { source: 'event', meaning, fingerprint, text, origin, times, count, needs };
+}

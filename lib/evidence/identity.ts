@@ -1,0 +1,63 @@
+import { valueAt } from '@/lib/model/field-path';
+import { asObject, asText, isObject } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
+import type { KubeObject } from '@/lib/model/kube';
+
+/** A UUID, an ARN, a resource path, or a cloud's prefixed hex: unique wherever it is found. */
+const GLOBALLY_UNIQUE =
+  /[0-9a-f]{8}-[0-9a-f]{4}-|^arn:|^\/?(subscriptions|projects)\/|-[0-9a-f]{8,}$/i;
+const IDENTIFIER_KEY = /^(.*?)(id|uuid|arn)$/i;
+
+/** `id` and `stackID` identify a Stack itself, whereas `projectID` identifies what it is in. */
+function identifiesItself(key: string, kind: string): boolean {
+  const subject = IDENTIFIER_KEY.exec(key)?.[1]?.toLowerCase();
+  if (subject === undefined) return false;
+  return subject === 'external' || subject === 'resource' || kind.toLowerCase().endsWith(subject);
+}
+
+function identifierIn(fields: JsonObject, kind: string): string | undefined {
+  for (const key in fields) {
+    const value = fields[key];
+    if (typeof value !== 'string' || !identifiesItself(key, kind)) continue;
+    if (GLOBALLY_UNIQUE.test(value)) return value;
+  }
+  return undefined;
+}
+
+const DESCRIBES_ITSELF = /provider|metadata|external/i;
+
+/** What the resource manages outside the cluster, where its status or its profile says. */
+export function externalIdentity(
+  object: KubeObject,
+  field: string | undefined,
+): string | undefined {
+  if (field) return asText(valueAt(object, field));
+  const status = asObject(object.status);
+  if (!status) return undefined;
+  let found = identifierIn(status, object.kind);
+  for (const key in status) {
+    const nested = status[key];
+    if (isObject(nested) && DESCRIBES_ITSELF.test(key)) found ??= identifierIn(nested, object.kind);
+  }
+  return found;
+}
+
+const CLASS_KEY = /^(class|controller|controllerName|.*[cC]lassName)$/;
+
+/**
+ * Which controller a resource asks for, by a class or by the kind of an embedded provider spec.
+ * Resources of one kind are siblings only where this is equal: the others may be nobody's.
+ */
+export function variantOf(object: KubeObject): string {
+  const spec = asObject(object.spec) ?? {};
+  let variant = '';
+  for (const key in spec) {
+    const value = spec[key];
+    if (typeof value === 'string' && CLASS_KEY.test(key) && !key.startsWith('storage')) {
+      variant += `/${value}`;
+    } else if (isObject(value) && value.name === undefined && typeof value.kind === 'string') {
+      variant += `/${value.kind}`;
+    }
+  }
+  return variant;
+}

@@ -1,0 +1,40 @@
+import { specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
+import { latest } from '@/lib/model/extremes';
+import type { Time } from '@/lib/model/time';
+import type { Dossier, Neighbour } from './dossier';
+
+const DEPTH = 3;
+
+/** The last sign, in the object itself, that it is getting anywhere. */
+export function ownAdvance({ state }: Neighbour): Time | undefined {
+  if (!state) return undefined;
+  const { facts, past } = state;
+  // With one revision to go by, a status that counts its progress moved when it was last written.
+  const isFirstSight = past.progressSeen === undefined;
+  const counted = facts.marks.countsProgress
+    ? (statusWrittenAt(facts) ?? facts.marks.newestTime)
+    : undefined;
+  return latest([past.advancedAt, ...(isFirstSight ? [facts.marks.movedAt, counted] : [])]);
+}
+
+/** A child advances its owner by getting on, or by becoming ready. A failing one does not. */
+function advanceBelow(dossier: Dossier, owner: Neighbour, depth: number): Time | undefined {
+  const advances = dossier.neighbourhood.childrenOf(owner).flatMap((child) => {
+    const state = child.state?.facts.status.state;
+    const below = depth > 1 ? advanceBelow(dossier, child, depth - 1) : undefined;
+    if (state === 'ready') return [child.state?.facts.status.claim.since, below];
+    return state === 'progressing' && child.isResource ? [ownAdvance(child), below] : [below];
+  });
+  return latest(advances);
+}
+
+/** The last sign of advancing: in its status, its children, its log, or an edit that restarted it. */
+export function lastAdvance(dossier: Dossier): Time | undefined {
+  const { self, facts, past, traces } = dossier;
+  return latest([
+    ownAdvance(self),
+    past.editedAt ?? specWrittenAt(facts),
+    advanceBelow(dossier, self, DEPTH),
+    ...traces.map((trace) => trace.advancedAt),
+  ]);
+}

@@ -1,0 +1,39 @@
+import type { RuleId } from '@/lib/model/verdict';
+import { competingControllers } from './competing-controllers';
+import { conflictingConditions } from './conflicting-conditions';
+import { controllerDown } from './controller-down';
+import { errorLogs } from './error-logs';
+import { falseSuccess } from './false-success';
+import { flapping } from './flapping';
+import { missingReference } from './missing-reference';
+import { revertedChange } from './reverted-change';
+import type { Rule } from './rule';
+import { silentStatus } from './silent-status';
+import { staleFailure } from './stale-failure';
+import { staleGeneration } from './stale-generation';
+import { starvedPool } from './starved-pool';
+import { stuckDeletion } from './stuck-deletion';
+import { stuckProgress } from './stuck-progress';
+import { suspendIgnored } from './suspend-ignored';
+import { unhealthyDependency } from './unhealthy-dependency';
+import { warningEvents } from './warning-events';
+
+export const RULES: Record<RuleId, Rule> = {
+  'controller-down': controllerDown,
+  'competing-controllers': competingControllers,
+  'suspend-ignored': suspendIgnored,
+  'missing-reference': missingReference,
+  'starved-pool': starvedPool,
+  'stale-failure': staleFailure,
+  'false-success': falseSuccess,
+  'stuck-deletion': stuckDeletion,
+  'error-logs': errorLogs,
+  'conflicting-conditions': conflictingConditions,
+  'warning-events': warningEvents,
+  'unhealthy-dependency': unhealthyDependency,
+  'silent-status': silentStatus,
+  'reverted-change': revertedChange,
+  'stale-generation': staleGeneration,
+  'stuck-progress': stuckProgress,
+  flapping,
+};

@@ -1,0 +1,79 @@
+import { lastTime, newestFirst, timesOf } from '@/lib/evidence/trace';
+import type { Trace } from '@/lib/evidence/trace';
+import { latest } from '@/lib/model/extremes';
+import { MINUTE, SECOND } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { Dossier } from './dossier';
+
+/** controller-runtime's longest wait before it tries again. */
+const FULL_BACK_OFF = 1000 * SECOND;
+
+/** With no repeat for this long, an error is history. */
+export const ERROR_LIFETIME = 2 * FULL_BACK_OFF;
+
+/** Lines this close together belong to one pass of a controller. */
+export const ONE_PASS = 5 * SECOND;
+
+/** Errors that nothing has put behind us. */
+export interface ErrorRun {
+  /** The last success or healthy transition before it, or zero. */
+  recovered: Time;
+  first: Time;
+  last: Time;
+  /** Newest first. */
+  traces: Trace[];
+  /** When a later pass with no error would end the run, if no error comes first. */
+  lapsesAt?: Time;
+}
+
+/** The times of successes, less those that were only a step in a pass that then failed. */
+export function successTimes(traces: readonly Trace[]): Time[] {
+  const errors = timesOf(traces.filter((trace) => trace.meaning === 'error'));
+  const successes = traces.filter((trace) => trace.meaning === 'success' && !trace.speaker?.owned);
+  const failsNext = (at: Time): boolean =>
+    errors.some((error) => error > at && error <= at + ONE_PASS);
+  return timesOf(successes).filter((at) => !failsNext(at));
+}
+
+function recoveredAt({ facts, past, traces }: Dossier, lastError: Time): Time {
+  const success = successTimes(traces).at(-1);
+  if (facts.status.state !== 'ready') return success ?? 0;
+  // A mere bound may be the status write of a failing pass, so it counts only after them all.
+  const isTransition = !past.sinceIsBound || (past.stateSince ?? 0) > lastError + ONE_PASS;
+  return (
+    latest([success, facts.status.claim.since, isTransition ? past.stateSince : undefined]) ?? 0
+  );
+}
+
+/** Back-off at most doubles, so a later pass, and then a longer silence, mean that it went well. */
+function lapseOf(traces: readonly Trace[], previous: Time, last: Time): Time | undefined {
+  const workedSince = traces.some(
+    (trace) => trace.meaning === 'work' && lastTime(trace) > last + 2 * ONE_PASS,
+  );
+  return workedSince ? last + 2 * (last - previous) + 2 * MINUTE : undefined;
+}
+
+/** The latest unbroken run among `errors`, after the resource's last recovery. */
+export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefined {
+  const all = timesOf(errors);
+  const last = all.at(-1);
+  if (last === undefined) return undefined;
+  const recovered = recoveredAt(dossier, last);
+  const times = all.filter((time) => time > recovered);
+  if (times.length === 0) return undefined;
+
+  // An Event keeps only its two ends, and a long log trace only an outline: their gaps are not real.
+  const isComplete = errors.every((trace) => trace.count === trace.times.length);
+  const isBreak = (time: Time, index: number): boolean =>
+    time - (times[index - 1] ?? time) > ERROR_LIFETIME;
+  const start = isComplete ? Math.max(times.findLastIndex(isBreak), 0) : 0;
+  const first = times[start] ?? last;
+  const previous = times.findLast((time) => time < last - ONE_PASS) ?? first;
+  return {
+    recovered,
+    first,
+    last,
+    traces: newestFirst(errors.filter((trace) => lastTime(trace) >= first)),
+    lapsesAt: lapseOf(dossier.traces, previous, last),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Lapse } from '@/lib/evidence/past';
+import { formatDuration, HOUR, MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { kubectlGet } from './kubectl';
+import { fire, notYet, quiet } from './rule';
+import type { Rule } from './rule';
+
+const ROUND_TRIPS = 3;
+const LONGEST_ROUTINE_PASS = MINUTE;
+const WAITS_FOR_ANOTHER = /dependenc/i;
+
+type RoundTrip = Lapse & { to: Time };
+
+function isRoundTrip(lapse: Lapse): lapse is RoundTrip {
+  const { from, to, failed, reason = '' } = lapse;
+  if (to === undefined || WAITS_FOR_ANOTHER.test(reason)) return false;
+  return failed || to - from >= LONGEST_ROUTINE_PASS;
+}
+
+export const flapping: Rule = {
+  id: 'flapping',
+  severity: 'warning',
+  grace: 0,
+  check(dossier, grace) {
+    const { past, now, facts } = dossier;
+    const trips = (past.lapses ?? []).filter(isRoundTrip).filter((trip) => trip.to + HOUR > now);
+    const [first] = trips;
+    if (!first || trips.length < ROUND_TRIPS) {
+      return quiet(`It has not left ready and come back ${ROUND_TRIPS} times in an hour.`);
+    }
+    if (now < first.from + grace)
+      return notYet('It is within its grace period.', first.from + grace);
+    return fire(
+      {
+        severity: trips.some((trip) => trip.failed) ? undefined : 'info',
+        summary: `Left ready and came back ${trips.length} times in an hour, with its spec unchanged`,
+        since: first.from,
+        evidence: trips.slice(-5).map(({ from, to, claim, reason }) => ({
+          source: 'history',
+          at: from,
+          text: `${claim}${reason ? ` (${reason})` : ''} for ${formatDuration(to - from)}`,
+        })),
+        command: kubectlGet(dossier, facts.key, '--watch'),
+      },
+      first.to + HOUR,
+    );
+  },
+};

@@ -1,0 +1,60 @@
+import type { Reversal } from '@/lib/evidence/edits';
+import { HOUR } from '@/lib/model/time';
+import type { Evidence } from '@/lib/model/verdict';
+import { getSelf } from './kubectl';
+import { fire, quiet } from './rule';
+import type { Rule } from './rule';
+
+/** Long enough for whoever made the change to find out what became of it. */
+const LIFETIME = 6 * HOUR;
+
+/** A request for something to be done once, which the controller clears by design. */
+const ONE_SHOT =
+  /trigger|restart(?!Policy)|request(?!s)|refresh(?!Int)|force|once|now$|immediate|operation|abort/i;
+
+function evidenceOf({ field, value, madeAt, madeBy, undoneAt, undoneBy }: Reversal): Evidence[] {
+  const change = value === undefined ? `removed ${field}` : `set ${field} to ${value}`;
+  return [
+    { source: 'history', at: madeAt, text: `${madeBy} ${change}` },
+    {
+      source: 'history',
+      at: undoneAt,
+      text: `${undoneBy.name} undid it (writer ${undoneBy.certainty})`,
+    },
+  ];
+}
+
+export const revertedChange: Rule = {
+  id: 'reverted-change',
+  severity: 'info',
+  grace: 0,
+  check(dossier, grace) {
+    const { past, now, facts } = dossier;
+    // A person who undoes a change knows that they did.
+    const recent = (past.reversals ?? []).filter(
+      ({ byController, undoneAt, field }) =>
+        byController && undoneAt + LIFETIME > now && !ONE_SHOT.test(field.split('.').at(-1) ?? ''),
+    );
+    const last = recent.findLast((reversal) => reversal.stands);
+    if (!last || facts.deletion)
+      return quiet("No controller was seen to undo another writer's change.");
+
+    const repeats = recent.filter(
+      ({ id, undoneBy }) => id === last.id && undoneBy.name === last.undoneBy.name,
+    );
+    const since = repeats[0]?.undoneAt ?? last.undoneAt;
+    if (now < since + grace)
+      return { found: [], why: 'It is within its grace period.', recheckAt: since + grace };
+    const times = repeats.length > 1 ? `, ${repeats.length} times` : '';
+    return fire(
+      {
+        severity: repeats.length > 1 ? 'warning' : undefined,
+        summary: `${last.undoneBy.name} undid ${last.madeBy}'s change to ${last.field}${times}`,
+        since,
+        evidence: repeats.slice(-3).flatMap(evidenceOf),
+        command: getSelf(dossier, '--show-managed-fields'),
+      },
+      since + LIFETIME,
+    );
+  },
+};

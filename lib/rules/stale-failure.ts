@@ -1,0 +1,107 @@
+import { timesOf, toEvidence } from '@/lib/evidence/trace';
+import { latest } from '@/lib/model/extremes';
+import { displayName } from '@/lib/model/kube';
+import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { Evidence } from '@/lib/model/verdict';
+import { claimEvidence, reports } from './claim';
+import type { Dossier, Neighbour } from './dossier';
+import { getSelf } from './kubectl';
+import { afterGrace, quiet, undecided } from './rule';
+import type { Rule } from './rule';
+import { onlyEndsAPass, successesOf } from './success';
+
+/** A sign that the failure is over. `what` completes "…, but". */
+interface Relief {
+  what: string;
+  evidence: Evidence;
+}
+
+/** The API server's own wording, which controllers pass on: `secrets "db" not found`. */
+const NOT_FOUND = /([A-Za-z]+)(?:\.[\w.-]+)? \\?"(?:[\w.-]+\/)?([\w.-]+)\\?" not found/;
+const ABSENT = /not found|does not exist|missing/i;
+const UNREADY = /not (yet )?(ready|available|healthy)/i;
+
+function succeededSince(dossier: Dossier, quietFrom: Time, hadErrors: boolean): Relief | undefined {
+  // The end of a pass is news only from a controller whose passes used to end in errors.
+  const telling = successesOf(dossier).filter(
+    (trace) => hadErrors || !onlyEndsAPass(dossier, trace),
+  );
+  for (const trace of telling) {
+    const at = trace.times.find((time) => time > quietFrom);
+    if (at !== undefined) {
+      return { what: 'its controller has succeeded since', evidence: toEvidence(trace, at) };
+    }
+  }
+  return undefined;
+}
+
+function blamedIn(dossier: Dossier, message: string): Neighbour[] {
+  const { references, neighbourhood, facts } = dossier;
+  const [, kind, name] = NOT_FOUND.exec(message) ?? [];
+  const words = new Set(message.split(/[^\w.-]+/));
+  const named = references.filter((reference) =>
+    name ? reference.target.name === name : words.has(reference.target.name),
+  );
+  if (named.length > 0) {
+    const whole = named.flatMap((reference) =>
+      reference.presence === 'present' && reference.missingKeys.length === 0
+        ? [reference.found]
+        : [],
+    );
+    return whole.length === named.length ? whole : [];
+  }
+  const found = kind && name ? neighbourhood.find(kind, facts.key.namespace, name) : undefined;
+  return found ? [found] : [];
+}
+
+function blameHasGone(dossier: Dossier, quietFrom: Time): Relief | undefined {
+  const { message = '' } = dossier.facts.status.claim;
+  const wasAbsent = ABSENT.test(message);
+  if (!wasAbsent && !UNREADY.test(message)) return undefined;
+
+  for (const { key, createdAt, state } of blamedIn(dossier, message)) {
+    const readySince =
+      state?.facts.status.state === 'ready' ? state.facts.status.claim.since : undefined;
+    const at = wasAbsent ? createdAt : readySince;
+    if (at === undefined || at <= quietFrom) continue;
+    const text = `${displayName(key)} ${wasAbsent ? 'was created' : 'became ready'}`;
+    return {
+      what: `${displayName(key)}, which it blames, ${wasAbsent ? 'exists' : 'is ready'} now`,
+      evidence: { source: 'reference', at, text },
+    };
+  }
+  return undefined;
+}
+
+export const staleFailure: Rule = {
+  id: 'stale-failure',
+  severity: 'warning',
+  grace: 20 * MINUTE,
+  check(dossier, grace) {
+    const { facts, past, now, traces, covered } = dossier;
+    if (facts.status.state !== 'failed') return quiet('It does not report failed.');
+    if (facts.status.finished) return quiet('It is a finished run, whose failure is final.');
+    if (past.stateSince === undefined) return quiet('Nothing says when it failed.');
+
+    const lastError = timesOf(traces.filter((trace) => trace.meaning === 'error')).at(-1);
+    const failedAt = latest([past.stateSince, facts.status.claim.since, lastError]) ?? now;
+    const relief =
+      blameHasGone(dossier, failedAt) ??
+      succeededSince(dossier, failedAt + MINUTE, lastError !== undefined);
+    if (!relief) {
+      const why = 'Nothing shows that its failure is over.';
+      // After a restart, the errors that gave meaning to a pass's success are out of reach.
+      const isUnseen =
+        lastError === undefined && (!covered.logs || successesOf(dossier).length > 0);
+      return isUnseen ? undecided(why) : quiet(why);
+    }
+    const since = relief.evidence.at;
+    return afterGrace(now, since, grace, () => ({
+      summary: `${reports(dossier)}, but ${relief.what}`,
+      since,
+      evidence: [claimEvidence(dossier), relief.evidence],
+      command: getSelf(dossier),
+    }));
+  },
+};

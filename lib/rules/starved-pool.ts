@@ -1,0 +1,90 @@
+import { earliest } from '@/lib/model/extremes';
+import { displayName, kindName } from '@/lib/model/kube';
+import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { Dossier, Neighbour } from './dossier';
+import { getSelf } from './kubectl';
+import { notYet, quiet } from './rule';
+import type { Rule } from './rule';
+
+const NAMED_IN_EVIDENCE = 5;
+
+/** The children, or grandchildren, of the one kind that is numerous enough to fill the pool. */
+function membersOf({ neighbourhood, self, profile }: Dossier, size: number): Neighbour[] {
+  const children = neighbourhood.childrenOf(self);
+  const grandchildren = children.flatMap((child) => neighbourhood.childrenOf(child));
+  const named = profile.pool && kindName(profile.pool.members);
+  for (const generation of [children, grandchildren]) {
+    // One that counts members of its own is a set in between.
+    const candidates = generation.filter(
+      ({ isResource, state }) => isResource && !state?.facts.counts,
+    );
+    const kinds = named ? [named] : new Set(candidates.map(({ key }) => kindName(key)));
+    for (const kind of kinds) {
+      const members = candidates.filter(({ key }) => kindName(key) === kind);
+      if (members.length >= size) return members;
+    }
+  }
+  return [];
+}
+
+/** A failed member has no finding of its own, and the pool gets a while to replace it. */
+function failedSince({ state }: Neighbour): Time | undefined {
+  if (state?.facts.status.state !== 'failed') return undefined;
+  return state.past.stateSince ?? state.facts.createdAt;
+}
+
+export const starvedPool: Rule = {
+  id: 'starved-pool',
+  severity: 'critical',
+  grace: 30 * MINUTE,
+  check(dossier, grace) {
+    const { facts, now } = dossier;
+    const { counts, status } = facts;
+    if (!counts) return quiet('It does not count members.');
+    if (counts.ready >= counts.desired)
+      return quiet('It has all the ready members that it promises.');
+    if (status.state === 'suspended' || status.state === 'deleting')
+      return quiet(`It is ${status.state}.`);
+
+    const members = membersOf(dossier, counts.desired);
+    const stuck = members.flatMap((member) => {
+      const failed = failedSince(member);
+      const since =
+        member.stuckSince ?? (failed !== undefined && failed + grace <= now ? failed : undefined);
+      return since === undefined ? [] : [{ member, since }];
+    });
+    const since = earliest(stuck.map((entry) => entry.since));
+    const [first] = stuck;
+    if (!first || since === undefined) {
+      const failed = earliest(members.map(failedSince));
+      const why = 'Its places are not all taken, or none by a stuck member.';
+      return failed === undefined ? quiet(why) : notYet(why, failed + grace);
+    }
+    if (members.length - stuck.length >= counts.desired)
+      return quiet('It is replacing its stuck members.');
+
+    const { kind } = first.member.key;
+    const holders =
+      stuck.length > 1
+        ? `${stuck.length} stuck ${kind}s hold their places`
+        : `a stuck ${kind} holds its place`;
+    const details = stuck
+      .slice(0, NAMED_IN_EVIDENCE)
+      .map(({ member: { key, state }, since: at }) => ({
+        source: 'reference' as const,
+        at,
+        text: `${displayName(key)} reports ${state?.facts.status.claim.text}`,
+        needs: { group: key.group, kind: key.kind, namespace: key.namespace },
+      }));
+    const count = {
+      source: 'status' as const,
+      at: since,
+      text: `${counts.field}: ${counts.ready}`,
+    };
+    const summary = `Has ${counts.ready} of ${counts.desired} members ready and makes no more: ${holders}`;
+    return {
+      found: [{ summary, since, evidence: [count, ...details], command: getSelf(dossier) }],
+    };
+  },
+};

@@ -1,0 +1,48 @@
+import { newestFirst, toEvidence } from '@/lib/evidence/trace';
+import { latest } from '@/lib/model/extremes';
+import { formatDuration, MINUTE } from '@/lib/model/time';
+import type { Evidence } from '@/lib/model/verdict';
+import { lastAdvance } from './advance';
+import { claimEvidence, reports } from './claim';
+import type { Dossier } from './dossier';
+import { getSelf } from './kubectl';
+import { afterGrace, quiet } from './rule';
+import type { Rule } from './rule';
+
+/** "Far longer" than its kind normally takes. */
+const TIMES_USUAL = 3;
+
+function comparison({ usualDuration, facts }: Dossier, at: number): Evidence[] {
+  if (usualDuration === undefined) return [];
+  const text = `Other ${facts.key.kind} resources were ready in about ${formatDuration(usualDuration)}`;
+  return [{ source: 'history', at, text }];
+}
+
+export const stuckProgress: Rule = {
+  id: 'stuck-progress',
+  severity: 'warning',
+  grace: 30 * MINUTE,
+  check(dossier, grace) {
+    const { facts, past, now, usualDuration = 0 } = dossier;
+    if (facts.status.state !== 'progressing') return quiet('It does not report progressing.');
+    if (facts.status.idle || facts.status.disabled) return quiet('It is waiting as designed.');
+    const since = past.stateSince;
+    if (since === undefined) return quiet('Nothing says when it began.');
+
+    const stillSince = latest([since, lastAdvance(dossier)]) ?? since;
+    const errors = dossier.traces.filter((trace) => trace.meaning === 'error');
+    return afterGrace(now, stillSince, Math.max(grace, TIMES_USUAL * usualDuration), () => ({
+      summary: `${reports(dossier)}, and shows no sign of advancing`,
+      since,
+      evidence: [
+        claimEvidence(dossier),
+        { source: 'history', at: stillSince, text: 'The last sign of advancing' },
+        ...comparison(dossier, since),
+        ...newestFirst(errors)
+          .slice(0, 2)
+          .map((trace) => toEvidence(trace)),
+      ],
+      command: getSelf(dossier),
+    }));
+  },
+};

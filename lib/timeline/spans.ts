@@ -1,0 +1,78 @@
+import type { LaneReading, Span } from '@/lib/model/history';
+import type { Time } from '@/lib/model/time';
+
+export interface SpanLog {
+  open: Span[];
+  lastSerial: number;
+}
+
+export interface Moment {
+  at: Time;
+  /** Whether the change was seen as it happened. If not, the object's own times are believed. */
+  watched: boolean;
+  generation?: number;
+  writer?: string;
+}
+
+const sameLane = (span: Span, reading: LaneReading): boolean =>
+  span.kind === reading.kind && span.type === reading.type;
+
+function startOf(reading: LaneReading, previous: Span | undefined, moment: Moment): Time {
+  const claimed = moment.watched && previous ? undefined : reading.since;
+  const isPlausible = claimed !== undefined && claimed > (previous?.from ?? -Infinity);
+  const start = isPlausible ? Math.min(claimed, moment.at) : moment.at;
+  return Math.max(start, previous?.from ?? -Infinity);
+}
+
+/**
+ * Brings the lanes that `covers` picks out up to date with `readings`, in place, and returns the
+ * spans that changed. A new message alone starts no span: some operators put a counter in it.
+ */
+export function recordLanes(
+  log: SpanLog,
+  readings: LaneReading[],
+  moment: Moment,
+  covers: (span: Span) => boolean,
+): Span[] {
+  const changed: Span[] = [];
+  const unmatched = new Set(log.open.filter(covers));
+  const open = log.open.filter((span) => !unmatched.has(span));
+
+  for (const reading of readings) {
+    if (open.some((span) => sameLane(span, reading))) continue;
+    const previous = log.open.find((span) => sameLane(span, reading));
+    if (previous) unmatched.delete(previous);
+    const { kind, type, status, tone, reason, message } = reading;
+
+    if (previous?.status === status && previous.reason === reason) {
+      const isSame = previous.message === message && previous.tone === tone;
+      const span = isSame ? previous : { ...previous, message, tone };
+      if (!isSame) changed.push(span);
+      open.push(span);
+      continue;
+    }
+    const from = startOf(reading, previous, moment);
+    if (previous) changed.push({ ...previous, to: from });
+    const { generation, writer } = moment;
+    const serial = ++log.lastSerial;
+    const span = {
+      serial,
+      kind,
+      type,
+      status,
+      tone,
+      reason,
+      message,
+      from,
+      to: null,
+      generation,
+      writer,
+    };
+    changed.push(span);
+    open.push(span);
+  }
+
+  for (const span of unmatched) changed.push({ ...span, to: Math.max(moment.at, span.from) });
+  log.open = open;
+  return changed;
+}
