@@ -1,0 +1,17 @@
+import { hash } from 'node:crypto';
+import type { ObjectKey } from '@/lib/model/kube';
+
+const ID_LENGTH = 20;
+
+/** Stored, and part of links: what goes into an id must never change. */
+function idOf(...parts: string[]): string {
+  return hash('sha256', JSON.stringify(parts), 'hex').slice(0, ID_LENGTH);
+}
+
+export function resourceId(source: string, key: ObjectKey, uid: string | undefined): string {
+  return idOf(source, key.group, key.kind, key.namespace, key.name, uid ?? '');
+}
+
+export function controllerId(source: string, namespace: string, name: string): string {
+  return idOf(source, 'controller', namespace, name);
+}

@@ -1,0 +1,26 @@
+import { toApiClaim, toApiFinding } from '@/lib/api/convert';
+import type { Resource as ApiResource } from '@/lib/api/resource';
+import type { Verdict } from '@/lib/model/verdict';
+import type { ResourceIdentity } from './batch';
+
+export interface JudgedResource extends ResourceIdentity {
+  cluster: string;
+  labels: Record<string, string>;
+  verdict: Verdict;
+}
+
+export function toApiResource({ id, cluster, key, uid, verdict }: JudgedResource): ApiResource {
+  return {
+    id,
+    cluster,
+    group: key.group,
+    kind: key.kind,
+    namespace: key.namespace || null,
+    name: key.name,
+    uid,
+    reported: verdict.reported,
+    claim: toApiClaim(verdict.claim),
+    findings: verdict.findings.map((finding) => toApiFinding(finding)),
+    unchecked: verdict.unchecked,
+  };
+}

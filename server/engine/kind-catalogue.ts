@@ -1,0 +1,57 @@
+import { guessPlural } from '@/lib/model/kind';
+import type { KindInfo } from '@/lib/model/kind';
+import { kindName } from '@/lib/model/kube';
+import type { GroupKind, ObjectKey } from '@/lib/model/kube';
+import { BUILT_IN_KINDS } from '@/lib/references/built-in-kinds';
+import type { KindDirectory } from '@/lib/references/reference';
+import { MultiMap } from './multi-map';
+
+/** The kinds that a source serves or holds. */
+export class KindCatalogue implements KindDirectory {
+  private readonly byName = new Map<string, KindInfo>();
+  private readonly byWord = new MultiMap<KindInfo>();
+  private readonly byGroup = new MultiMap<KindInfo>();
+
+  constructor() {
+    for (const kind of BUILT_IN_KINDS) this.add(kind);
+  }
+
+  get(kind: GroupKind): KindInfo | undefined {
+    return this.byName.get(kindName(kind));
+  }
+
+  add(info: KindInfo): void {
+    const previous = this.get(info);
+    if (previous) {
+      this.byWord.delete(info.kind.toLowerCase(), previous);
+      this.byGroup.delete(info.group, previous);
+    }
+    this.byName.set(kindName(info), info);
+    this.byWord.add(info.kind.toLowerCase(), info);
+    this.byGroup.add(info.group, info);
+  }
+
+  /** A capture may hold objects without their CRD. */
+  inferFrom({ group, kind, namespace }: ObjectKey): void {
+    if (this.get({ group, kind })) return;
+    const plural = guessPlural(kind);
+    this.add({ group, kind, plural, version: '', shortNames: [], namespaced: namespace !== '' });
+  }
+
+  named(kind: string): readonly KindInfo[] {
+    return this.byWord.get(kind.toLowerCase());
+  }
+
+  inGroup(group: string): readonly KindInfo[] {
+    return this.byGroup.get(group);
+  }
+
+  pluralOf(kind: GroupKind): string {
+    return this.get(kind)?.plural ?? guessPlural(kind.kind);
+  }
+
+  /** `shovels.rabbitmq.com`, as `kubectl` takes it. */
+  resourceName(kind: GroupKind): string {
+    return kind.group === '' ? this.pluralOf(kind) : `${this.pluralOf(kind)}.${kind.group}`;
+  }
+}

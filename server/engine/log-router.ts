@@ -1,0 +1,194 @@
+import { hashText } from '@/lib/evidence/spec-digest';
+import { attribute } from '@/lib/logs/attribute';
+import { fingerprint, headline } from '@/lib/logs/headline';
+import { LogReader } from '@/lib/logs/log-reader';
+import { meaningOf } from '@/lib/logs/meaning';
+import type { LogRecord, SubjectDirectory } from '@/lib/logs/record';
+import type { LogLines, LogOrigin } from '@/lib/model/observation';
+import { MINUTE, SECOND } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { rightToLogs } from '@/lib/model/verdict';
+import type { Entry } from './entry';
+import { Journal } from './journal';
+import type { Remark } from './journal';
+import type { Speaker } from './log-book';
+import type { Resource } from './resource';
+import { POD } from './supporting-kinds';
+import type { World } from './world';
+
+interface Channel {
+  origin: LogOrigin;
+  reader: LogReader;
+  speaker: Speaker;
+  directory: SubjectDirectory<Entry>;
+  /** The resource whose own pod this is. */
+  owner?: Resource;
+}
+
+/** A line about a new resource can overtake the watch event that tells of it. */
+const KEPT_STRAYS = 500;
+const STRAY_LIFETIME = MINUTE;
+const CLOCK_SLACK = 5 * SECOND;
+
+/** Turns log lines into remarks in the journals of the resources that they are about. */
+export class LogRouter {
+  newestTime: Time | undefined;
+  private readonly channels = new Map<string, Channel>();
+  private readonly unfinished = new Set<Channel>();
+  private strays: { channel: Channel; record: LogRecord }[] = [];
+
+  constructor(private readonly world: World) {}
+
+  get hasUnfinished(): boolean {
+    return this.unfinished.size > 0;
+  }
+
+  read({ origin, lines }: LogLines): void {
+    const channel = this.channels.get(origin.id) ?? this.open(origin);
+    for (const line of lines) {
+      const record = channel.reader.push(line);
+      if (record) this.route(channel, record);
+    }
+    this.unfinished.add(channel);
+  }
+
+  /** A record is held back until it is known that no line continues it. */
+  finishRecords(): void {
+    for (const channel of this.unfinished) {
+      const record = channel.reader.flush();
+      if (record) this.route(channel, record);
+    }
+    this.unfinished.clear();
+  }
+
+  retryStrays(): void {
+    const oldest = this.world.now() - STRAY_LIFETIME;
+    this.strays = this.strays.filter(
+      ({ channel, record }) => (record.at ?? 0) > oldest && !this.deliver(channel, record),
+    );
+  }
+
+  close(originId: string): void {
+    this.channels.delete(originId);
+  }
+
+  private open(origin: LogOrigin): Channel {
+    const { index, table, catalogue, logBook, controllers, now, isLive } = this.world;
+    const speaker = logBook.speakerOf(origin, isLive ? 'following' : 'ended');
+    const isSubject = ({ resource, key }: Entry): boolean => {
+      if (!resource) return false;
+      if (origin.group === undefined) return controllers.maySpeak(speaker, resource.controllerKind);
+      return key.group === origin.group || resource.controllerKind.endsWith(`.${origin.group}`);
+    };
+    const directory: SubjectDirectory<Entry> = {
+      named: (name) => index.named(name).filter(isSubject),
+      withUid: (uid) => [table.byUid.get(uid)?.entry].find((entry) => entry && isSubject(entry)),
+      isKind: (kind) => catalogue.named(kind).length > 0,
+    };
+    const channel = {
+      origin,
+      reader: new LogReader(now),
+      speaker,
+      directory,
+      owner: this.ownerOf(origin, speaker),
+    };
+    this.channels.set(origin.id, channel);
+    return channel;
+  }
+
+  private ownerOf(
+    { namespace, pod: name = '' }: LogOrigin,
+    speaker: Speaker,
+  ): Resource | undefined {
+    const { index, controllers } = this.world;
+    if (controllers.isController(speaker) || /operator|controller/.test(speaker.name))
+      return undefined;
+    const isHere = ({ key }: Entry): boolean => (namespace ?? key.namespace) === key.namespace;
+    const pod = index.named(name).find((entry) => entry.key.kind === POD.kind && isHere(entry));
+    if (pod) return index.ancestorsOf(pod).find((ancestor) => ancestor.resource)?.resource;
+    // Without the Pod, an ordinal after a resource's name is the one convention to go by.
+    const namesakes = /-\d+$/.test(name)
+      ? index.named(speaker.name).filter((entry) => entry.resource && isHere(entry))
+      : [];
+    return namesakes.length === 1 ? namesakes[0]?.resource : undefined;
+  }
+
+  private route(channel: Channel, record: LogRecord): void {
+    const { horizon = Infinity, isLive, keepsHistory, now, controllers } = this.world;
+    if (record.at !== undefined) {
+      if (record.at > horizon) return;
+      this.newestTime = Math.max(this.newestTime ?? 0, record.at);
+    }
+    if (this.deliver(channel, record)) return;
+
+    const meaning = meaningOf(record);
+    if (meaning === 'stalled') channel.speaker.noteStall(this.remark(channel, record));
+    if (meaning === 'stalled' || meaning === 'error') {
+      if (keepsHistory) channel.speaker.journal.file(this.remark(channel, record));
+      controllers.touch('health');
+    }
+    if (isLive && (record.at ?? 0) > now() - STRAY_LIFETIME) {
+      this.strays.push({ channel, record });
+      if (this.strays.length >= 2 * KEPT_STRAYS) this.strays = this.strays.slice(KEPT_STRAYS);
+    }
+  }
+
+  private deliver(channel: Channel, record: LogRecord): boolean {
+    const { owner, directory } = channel;
+    if (owner) {
+      const isError = meaningOf(record, owner.profile.phrases) === 'error';
+      if (isError && owner.entry.resource) this.note(channel, record, owner);
+      return true;
+    }
+    const subjects = attribute(record, directory);
+    for (const { subject } of subjects) {
+      const isOfAnEarlierLife = (record.at ?? Infinity) < (subject.createdAt ?? 0) - CLOCK_SLACK;
+      if (subject.resource && !isOfAnEarlierLife) this.note(channel, record, subject.resource);
+    }
+    return subjects.length > 0;
+  }
+
+  private note(channel: Channel, record: LogRecord, resource: Resource): void {
+    const { keepsHistory, agenda, controllers } = this.world;
+    const { speaker, owner } = channel;
+    const remark = this.remark(channel, record, resource);
+    resource.journal ??= new Journal();
+    // An Event written to the log is that Event again, not more evidence.
+    if (remark.meaning !== 'echo') resource.journal.trace(remark);
+    if (keepsHistory) resource.journal.file(remark);
+    agenda.touch(resource);
+    if (owner) return;
+
+    speaker.workedAt = Math.max(speaker.workedAt ?? 0, remark.at);
+    if (speaker.stall) controllers.touch('health');
+    if (!speaker.kinds.has(resource.controllerKind)) {
+      speaker.kinds.add(resource.controllerKind);
+      controllers.touch('choice');
+    }
+  }
+
+  private remark(
+    { origin, speaker, owner }: Channel,
+    record: LogRecord,
+    subject?: Resource,
+  ): Remark {
+    // Without the subject's name, the same error about many resources has one fingerprint.
+    const wording = fingerprint(record);
+    const name = subject?.entry.key.name;
+    return {
+      at: record.at ?? this.world.now(),
+      level: record.level,
+      meaning: meaningOf(record, subject?.profile.phrases),
+      fingerprint: hashText(name ? wording.replaceAll(name, '#') : wording).toString(36),
+      headline: headline(record),
+      raw: record.raw,
+      origin: origin.id,
+      speaker: {
+        workload: `${speaker.namespace}/${speaker.name}`,
+        pod: origin.pod ?? origin.id,
+        owned: !!owner,
+      },
+      needs: rightToLogs(origin.namespace ?? ''),
+    };
+  }
+}

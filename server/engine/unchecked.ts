@@ -1,0 +1,48 @@
+import { displayName } from '@/lib/model/kube';
+import type { Unchecked } from '@/lib/model/verdict';
+import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
+import { kubectl } from '@/lib/rules/kubectl';
+import { eventNamespaceOf } from './dossier';
+import type { Resource } from './resource';
+import { EVENT } from './supporting-kinds';
+import type { World } from './world';
+
+const NO_HISTORY: Unchecked = {
+  what: 'flapping and undone changes',
+  why: 'the capture holds only one revision of it',
+};
+
+function ofReference(dossier: Dossier, reference: CheckedReference): Unchecked[] {
+  const { target, certain, optional } = reference;
+  if (!certain || optional) return [];
+  if (reference.presence === 'present' && reference.keysUnchecked) {
+    return [{ what: `the keys of ${displayName(target)}`, why: reference.keysUnchecked }];
+  }
+  if (reference.presence !== 'unchecked') return [];
+  // `describe` shows a Secret's keys, and not its values.
+  const resource = dossier.kubectl.resourceName(target);
+  const words = target.kind === 'Secret' ? ['describe', resource] : ['get', resource, '-o', 'yaml'];
+  const command = dossier.isCapture ? kubectl(dossier, target.namespace, ...words) : undefined;
+  return [{ what: displayName(target), why: reference.why, command }];
+}
+
+function whyNoEvents({ coverage, events, isLive }: World, resource: Resource): string | undefined {
+  const sight = coverage.sightOf(EVENT, eventNamespaceOf(resource));
+  if (sight?.state === 'forbidden' || sight?.state === 'failing')
+    return sight.why ?? 'they cannot be listed';
+  return isLive || sight || events.hasSeenAny ? undefined : 'the capture holds no Events';
+}
+
+/** What could not be looked at, and why. */
+export function uncheckedOf(world: World, resource: Resource, dossier: Dossier): Unchecked[] {
+  const all = dossier.references.flatMap((reference) => ofReference(dossier, reference));
+  const unchecked = all.filter(
+    ({ what }, index) => all.findIndex((other) => other.what === what) === index,
+  );
+  const logs = world.controllers.of(resource.controllerKind)?.logs.why;
+  if (logs) unchecked.push({ what: 'controller logs', why: logs });
+  const events = whyNoEvents(world, resource);
+  if (events) unchecked.push({ what: 'events', why: events });
+  if (!world.isLive && resource.revisions === 1) unchecked.push(NO_HISTORY);
+  return unchecked;
+}
