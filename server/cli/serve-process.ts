@@ -1,4 +1,5 @@
 import { createLog } from '@/server/log';
+import { lockDataDir } from '@/server/store/data-dir-lock';
 import { openStore } from '@/server/store/open-store';
 import type { Store, StoreLocation } from '@/server/store/store';
 import { Service } from '@/server/web/service';
@@ -20,6 +21,7 @@ export async function runService(
 }
 
 export async function openStoreFor(service: Service, location: StoreLocation): Promise<Store> {
+  if ('dataDir' in location) service.onStop(lockDataDir(location.dataDir));
   const store = await openStore(location);
   service.onStop(() => store.close());
   return store;

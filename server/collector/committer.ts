@@ -7,7 +7,7 @@ import type { SourceWriter } from '@/server/store/store';
 import { messageOf } from '@/server/user-error';
 
 export interface CommitListener {
-  committed(status: SourceStatus): void;
+  committed(batch: Batch): void;
   failed(why: string): void;
 }
 
@@ -42,7 +42,7 @@ export class Committer {
     await this.persist(batch);
     this.lastAt = performance.now();
     this.lastStatus = batch.status;
-    this.listener.committed(batch.status);
+    this.listener.committed(batch);
   }
 
   private async persist(batch: Batch): Promise<void> {

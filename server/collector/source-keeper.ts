@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
-import type { SourceStatus } from '@/server/engine/batch';
+import type { Batch } from '@/server/engine/batch';
 import type { LiveSource } from '@/server/sources/source';
 import { messageOf, UserError } from '@/server/user-error';
 import type { Trouble } from './messages';
@@ -26,6 +26,7 @@ const LONGEST_PAUSE = 30 * SECOND;
 export class SourceKeeper {
   progress: Progress = 'reading';
   private readonly log: Logger;
+  private readonly startedAt = Date.now();
   private isSpent = false;
   private failures = 0;
   private trouble: Trouble | undefined;
@@ -64,15 +65,17 @@ export class SourceKeeper {
 
     this.isSpent = true;
     const ending = await new SourceRun(this.source, writer, this.context, {
-      committed: (status) => this.noteCommit(status),
+      committed: (batch) => this.noteCommit(batch),
       failed: (why) => this.setTrouble(why),
     }).run();
     if (ending === 'lost') this.say('warn', 'lost the right to write; standing by');
     return ending;
   }
 
-  private noteCommit({ state, ready, why }: SourceStatus): void {
+  private noteCommit({ at, status: { state, ready, why } }: Batch): void {
     this.clearTrouble();
+    const isReplaying = this.source.identity.type === 'demo' && at < this.startedAt;
+    if (isReplaying) return;
     if (state === 'stale') {
       this.say('warn', `stale: ${why ?? 'the cluster does not answer'}`);
       this.setProgress('failing');

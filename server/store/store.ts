@@ -72,7 +72,7 @@ export interface StoreEditor {
   freeze(scope: Scope, request: SnapshotRequest): Promise<Snapshot | undefined>;
   setSelection(scope: Scope, source: string, selection: Selection | null): Promise<boolean>;
   shareUpload(scope: Scope, source: string, shared: boolean): Promise<boolean>;
-  /** Deletes a capture. Retires a cluster: its findings close as unobserved, and its history stays. */
+  /** Deletes a capture or demo. Retires a cluster: findings close as unobserved, history stays. */
   removeSource(scope: Scope, source: string): Promise<boolean>;
 }
 

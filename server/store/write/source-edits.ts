@@ -94,7 +94,7 @@ async function retire(tx: Tx, source: SourceRow): Promise<void> {
 export function removeSource(database: Database, scope: Scope, key: string): Promise<boolean> {
   return editSource(database, scope, key, async (tx, source) => {
     if (source.retired) return false;
-    await (source.type === 'capture' ? deleteCapture(tx, source) : retire(tx, source));
+    await (source.type === 'cluster' ? retire(tx, source) : deleteCapture(tx, source));
     return announceEverything(tx);
   });
 }
