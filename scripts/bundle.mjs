@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 rmSync('dist', { recursive: true, force: true });
 
 await build({
-  entryPoints: { crosscheck: 'server/cli/main.ts' },
+  entryPoints: { crosscheck: 'server/cli/main.ts', collector: 'server/collector/worker.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -1,5 +1,7 @@
 import { Command } from 'commander';
 import manifest from '@/package.json';
+import { addOpenCommand } from './open';
+import { addServeCommand } from './serve';
 
 /** Each command imports its work only when it runs, so that `scan` never loads the server. */
 export function createProgram(): Command {
@@ -7,5 +9,7 @@ export function createProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride();
+  addServeCommand(program);
+  addOpenCommand(program);
   return program;
 }
