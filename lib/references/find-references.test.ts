@@ -156,6 +156,8 @@ test.each([
   ['secretName', 'Skipped if it does not exist.', 'Secret ns/a optional'],
   ['secretName', 'A suffix is appended to it.', 'Secret ns/a guessed'],
   ['secretName', "It must be in the operator's namespace.", 'Secret ns/a guessed'],
+  ['secretName', 'It is read in the mill-system namespace.', 'Secret ns/a guessed'],
+  ['loginKey', 'The key in the Secret.', ''],
   ['clusterName', 'A Cluster in the same namespace.', 'Cluster ns/a'],
   ['clusterRef', 'Where the loom will be created.', 'Cluster ns/a'],
 ])('%s, described as "%s", names %j', (key, description, expected) => {

@@ -20,7 +20,7 @@ function builtIn({ group, kind }: GroupKind, certain: boolean): Guess {
 }
 
 function bareSecret({ hints, name }: Site, purpose: string): Guess | undefined {
-  if (hints.kind || SECRET_PURPOSES.has(purpose)) return builtIn(SECRET, true);
+  if (hints.kind?.kind === 'Secret' || SECRET_PURPOSES.has(purpose)) return builtIn(SECRET, true);
   const mayBeValue = SECRET_VALUES.has(purpose) || !/^[a-z]+\d*-[a-z]{2}/.test(name);
   return mayBeValue ? undefined : builtIn(SECRET, false);
 }
@@ -71,15 +71,14 @@ export function guessByName(site: Site, kind: GroupKind, referrer: Referrer): Gu
 /** For a field whose description or shape gives a Secret or ConfigMap away. */
 export function guessByShape(site: Site, referrer: Referrer): Guess | undefined {
   const { key, fieldName, details, hints } = site;
-  // A bare string that a description ties to a Secret is as often a key in it as its name.
-  if (hints.kind)
-    return builtIn(hints.kind, details !== undefined || fieldName.stem.at(-1) !== 'key');
+  const noun = fieldName.stem.at(-1) ?? '';
+  // The description of a key speaks of a Secret too.
+  if (hints.kind && (details || noun !== 'key')) return builtIn(hints.kind, true);
   if (!details) return undefined;
   if ((key === 'target' || key === 'destination') && referrer.kind.endsWith('Secret')) {
     const isPromised = details.creationPolicy !== 'None' && details.deletionPolicy !== 'Delete';
     return { ...builtIn(SECRET, isPromised && details.manifest === undefined), output: true };
   }
-  const noun = fieldName.stem.at(-1) ?? '';
   if (typeof details.key !== 'string') return undefined;
   if (CREDENTIALS.has(noun)) return builtIn(SECRET, details.type === undefined);
   return NEAR_CREDENTIALS.has(noun) ? builtIn(SECRET, false) : undefined;

@@ -18,15 +18,20 @@ export interface SchemaHints {
 const ARTICLE = '(?:(?:the|an?|existing|kubernetes|k8s|local|opaque|tls) )*';
 const NAMES = `(?:name of|reference to|references|refers to|key (?:of|in|from)) ${ARTICLE}`;
 const NAMES_DATA = new RegExp(
-  `${NAMES}(secret|config ?map)\\b(?! ?(store|key|manager|engine))`,
+  `${NAMES}(secret|config ?map)\\b(?! ?(store|key|manager|engine|provider))`,
   'i',
 );
 const NAMES_OBJECT = /\b(custom resource|CR|same namespace|name of the \w+ (object|resource))\b/;
 const OUTPUT =
   /(secret|config ?map)( resource| object)?( that| which)? (will|to) be (automatically )?(created|generated)|\b(to|in) which .{0,80}(written|stored)|will be (written|stored) (to|in)/i;
 const OPTIONAL = /\bif (it|this \w+|the \w+) (does not|doesn't|is not) (exist|found|present)/i;
-const DOUBTFUL =
-  /\b(prefix|suffix|appended|deprecated|no longer used|ignored)\b|\b(operator|controller)('s)? namespace|namespace (of|as|where) the (operator|controller)|\b(remote|target|workload|managed|member|spoke|guest) clusters?\b/i;
+const DOUBTFUL = [
+  /\b(prefix|suffix|appended|deprecated|no longer used|ignored)\b/i,
+  /\b(operator|controller)('s)? namespace|namespace (of|as|where) the (operator|controller)/i,
+  // A namespace of its own choosing: "in the mill-system namespace".
+  /\bin the ["'`]?[a-z]+-[a-z-]+["'`]? namespace/,
+  /\b(remote|target|workload|managed|member|spoke|guest) clusters?\b/i,
+];
 const EXTERNAL = /\bARN\b|secrets? ?manager|key ?vault|parameter store/i;
 
 const NO_HINTS: SchemaHints = {};
@@ -55,7 +60,7 @@ function readHints(schema: JsonObject): SchemaHints {
     isOutput:
       OUTPUT.test(description) && !/\bif (not|omitted|unset|empty|no|left)\b/i.test(description),
     isOptional: OPTIONAL.test(description),
-    isDoubtful: DOUBTFUL.test(description),
+    isDoubtful: DOUBTFUL.some((pattern) => pattern.test(description)),
     isExternal: EXTERNAL.test(opening) && !/kubernetes|k8s/i.test(description),
   };
 }
