@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '@/package.json';
+import { addScanCommand } from './scan';
 import { addOpenCommand } from './open';
 import { addServeCommand } from './serve';
 
@@ -11,5 +12,6 @@ export function createProgram(): Command {
     .exitOverride();
   addServeCommand(program);
   addOpenCommand(program);
+  addScanCommand(program);
   return program;
 }
