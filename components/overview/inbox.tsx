@@ -38,8 +38,8 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
   const recent = rows.filter(({ row }) => !row.longstanding);
   const old = rows.filter(({ row }) => row.longstanding);
   const unlisted = inbox.total - inbox.problems.length;
-  const list = (problems: SteadyRow<Problem>[]): ReactNode => (
-    <ul className="divide-y">
+  const list = (label: string, problems: SteadyRow<Problem>[]): ReactNode => (
+    <ul aria-label={label} className="divide-y">
       {problems.map(({ row, gone }) => (
         <ProblemRow key={row.id} problem={row} filter={filter} gone={gone} />
       ))}
@@ -49,7 +49,7 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
   return (
     <div className={clsx(outdated && 'cursor-progress')} aria-busy={outdated}>
       {recent.length > 0 ? (
-        list(recent)
+        list('Problems', recent)
       ) : (
         <p className="px-4 py-6 text-center text-muted">Nothing began in the last week.</p>
       )}
@@ -74,7 +74,7 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
           </span>
         </button>
       )}
-      {oldOpen && list(old)}
+      {oldOpen && list('Longstanding problems', old)}
       {(old.length === 0 || oldOpen) && <MoreRows limit={limit} total={inbox.total} />}
       <WaitingRows count={waiting.length} noun="problem" />
     </div>

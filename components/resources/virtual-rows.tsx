@@ -19,7 +19,7 @@ function MissingRow({ error }: { error: Error | undefined }): ReactNode {
       {error ? (
         <span className="truncate">Not loaded: {error.message}</span>
       ) : (
-        <span className="h-2.5 w-1/4 rounded bg-neutral-soft" />
+        <span className="h-2.5 w-1/4 rounded bg-neutral-soft motion-safe:animate-pulse" />
       )}
     </div>
   );
