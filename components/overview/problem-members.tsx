@@ -3,6 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useResources } from '@/components/api/queries';
 import { MuteButton } from '@/components/mutes/mute-button';
+import { ShareButton } from '@/components/share/share-button';
 import { StateBadge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Loaded } from '@/components/ui/loaded';
@@ -66,6 +67,7 @@ export function ProblemMembers({
         <Link href={resourcesPath(filter)} className={buttonClass({ size: 'sm' })}>
           List all {formatCount(problem.count)}
         </Link>
+        <ShareButton subject={{ type: 'view', filter }} size="sm" />
       </div>
     </div>
   );

@@ -3,6 +3,7 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSeveralClusters } from '@/components/api/use-several-clusters';
 import { MuteButton } from '@/components/mutes/mute-button';
+import { ShareButton } from '@/components/share/share-button';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
@@ -100,6 +101,7 @@ export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
         {only && !gone && (
           <div className="absolute top-1.5 right-19 flex gap-1.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 max-sm:hidden pointer-coarse:hidden">
             {rule && <MuteButton rule={rule} resource={only} />}
+            <ShareButton subject={{ type: 'resource', id: only.id }} size="sm" />
           </div>
         )}
       </div>

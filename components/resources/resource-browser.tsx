@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { changeView, useView } from '@/components/filters/use-view';
+import { ShareButton } from '@/components/share/share-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { filterOf, SORT_LABELS } from '@/lib/browse-view';
 import { ResourceTable } from './resource-table';
@@ -26,7 +27,7 @@ export function ResourceBrowser(): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Resources" />
+      <PageHeader title="Resources" actions={<ShareButton subject={{ type: 'view', filter }} />} />
       <FilterBar>
         <ChoiceFilter
           label="Sort"
