@@ -1,56 +1,82 @@
+import { asText } from '@/lib/model/json';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { LogLevel, LogMeaning, LogRecord } from './record';
 import { remembering } from './remembering';
+import { controllerWords, squashed } from './subjects/kind-words';
 import * as wording from './wording';
 
 /** What a line means shows in its start, and the root cause of an error in its end. */
 const READ_LENGTH = 1000;
-const EVENT_LOGGER = /(?:^|\.)events$/;
+const EVENT_LOGGER = /(?:^|[./])events$/;
+
+/** What the words alone say. Whether a `part` such as a Secret is the resource depends on its kind. */
+type Reading = LogMeaning | { part: string };
 
 function readable(text: string): string {
   const isLong = text.length > 2 * READ_LENGTH;
-  return (
-    isLong ? `${text.slice(0, READ_LENGTH)} ${text.slice(-READ_LENGTH)}` : text
-  ).toLowerCase();
+  const read = isLong ? `${text.slice(0, READ_LENGTH)} ${text.slice(-READ_LENGTH)}` : text;
+  return read.toLowerCase();
 }
 
-function meaningOfFailure(text: string): LogMeaning {
+function readFailure(text: string, level: LogLevel): Reading {
   if (wording.STOPPED.test(text)) return 'stalled';
   if (wording.LIST_OR_LEASE_FAILURE.test(text)) {
     return wording.REFUSAL.test(text) ? 'stalled' : 'retry';
   }
-  return wording.ROUTINE.test(text) ? 'retry' : 'error';
+  if (wording.RACE.test(text)) return 'retry';
+  if (wording.WAIT.test(text) && !wording.REFUSAL.test(text)) return 'retry';
+  return level !== 'error' && wording.TOLERATED.test(text) ? 'retry' : 'error';
 }
 
-function meaningOfStatement(text: string): LogMeaning {
+function readSuccess(text: string): Reading | undefined {
+  if (wording.SUCCESS.test(text)) return 'success';
+  const match = wording.SUCCESS_OF.exec(text);
+  if (!match) return undefined;
+  const part = wording.PART.exec(match.slice(1).join(''))?.[0];
+  return part === undefined ? 'success' : { part: squashed(part) };
+}
+
+function readStatement(text: string): Reading {
   if (wording.SUSPENDED.test(text) && !wording.NOT_SUSPENDED.test(text)) return 'suspended';
-  if (wording.SUCCESS.test(text) && !wording.PARTIAL.test(text)) return 'success';
+  const success = readSuccess(text);
+  if (success && !wording.QUALIFIED.test(text)) return success;
   return wording.BYSTANDER.test(text) ? 'other' : 'work';
 }
 
 /** The lower the level, the more plainly the words must say it. */
-function isFailure(text: string, level: LogLevel): boolean {
-  if (level === 'error') return true;
+function saysFailure(text: string, level: LogLevel): boolean {
   if (level === 'debug') return false;
+  if (level === 'error' || wording.STOPPED.test(text)) return true;
   const pattern = level === 'warning' ? wording.MENTIONS_FAILURE : wording.ANNOUNCES_FAILURE;
-  return pattern.test(text.replace(wording.NO_FAILURE, '')) || wording.STOPPED.test(text);
+  return pattern.test(text) && pattern.test(text.replace(wording.NO_FAILURE, ''));
 }
 
-function readerAt(level: LogLevel): (text: string) => LogMeaning {
-  return remembering((written) => {
-    const text = readable(written);
-    if (wording.EVENT_ECHO.test(text)) return 'echo';
-    if (wording.MACHINERY.test(text)) return 'other';
-    return isFailure(text, level) ? meaningOfFailure(text) : meaningOfStatement(text);
-  });
+type Reader = (text: string) => Reading;
+
+function readersAt(level: LogLevel): { plain: Reader; withError: Reader } {
+  const reader = (hasError: boolean): Reader =>
+    remembering((written) => {
+      const text = readable(written);
+      if (wording.EVENT_ECHO.test(text)) return 'echo';
+      if (wording.MACHINERY.test(text)) return 'other';
+      return hasError || saysFailure(text, level) ? readFailure(text, level) : readStatement(text);
+    });
+  return { plain: reader(false), withError: reader(true) };
 }
 
 const READERS = {
-  debug: readerAt('debug'),
-  info: readerAt('info'),
-  warning: readerAt('warning'),
-  error: readerAt('error'),
+  debug: readersAt('debug'),
+  info: readersAt('info'),
+  warning: readersAt('warning'),
+  error: readersAt('error'),
 };
+
+/** "Reconciled secret" is the whole job of an ExternalSecret's controller, and one step of others'. */
+function isWholeJob(part: string, record: LogRecord): boolean {
+  const kind = asText(record.fields.controllerKind ?? record.fields.kind);
+  const words = kind ? [squashed(kind)] : controllerWords(record);
+  return words.some((word) => word.endsWith(part));
+}
 
 function meaningByPhrases(text: string, phrases: KindProfile['phrases']): LogMeaning | undefined {
   if (!phrases) return undefined;
@@ -66,6 +92,11 @@ export function meaningOf(record: LogRecord, phrases?: KindProfile['phrases']): 
   const { message, error, logger, fields } = record;
   if (fields.reason !== undefined && logger && EVENT_LOGGER.test(logger)) return 'echo';
   const text = error === undefined ? message : `${message}: ${error}`;
-  const meaning = READERS[error === undefined ? record.level : 'error'](text);
-  return meaning === 'echo' ? meaning : (meaningByPhrases(text, phrases) ?? meaning);
+  const readers = READERS[record.level];
+  const reading = error === undefined ? readers.plain(text) : readers.withError(text);
+  if (reading === 'echo') return reading;
+  const phrased = meaningByPhrases(text, phrases);
+  if (phrased) return phrased;
+  if (typeof reading === 'string') return reading;
+  return isWholeJob(reading.part, record) ? 'success' : 'work';
 }

@@ -1,5 +1,5 @@
 const MAX_ENTRIES = 5000;
-const MAX_KEY_LENGTH = 300;
+const MAX_KEY_LENGTH = 600;
 
 /** Logs repeat their keys, loggers and messages, so what is worked out from one is kept for a while. */
 export function remembering<Answer>(work: (text: string) => Answer): (text: string) => Answer {
@@ -10,8 +10,8 @@ export function remembering<Answer>(work: (text: string) => Answer): (text: stri
     if (known !== undefined) return known;
     const answer = work(text);
     if (answers.size >= MAX_ENTRIES) answers.clear();
-    // A slice would keep the whole chunk of log that it was cut from alive.
-    answers.set(structuredClone(text), answer);
+    // Joining makes a copy. The text itself may be a slice that keeps a whole chunk of log alive.
+    answers.set(` ${text}`.slice(1), answer);
     return answer;
   };
 }

@@ -47,7 +47,13 @@ function fromFields(written: JsonObject, raw: string): LogRecord {
   return unwrapped({
     at: timeOf(fields.ts ?? fields.time ?? fields.timestamp ?? fields['@timestamp'] ?? fields.t),
     level: levelOf(severityIn(fields)) ?? implied,
-    logger: asText(fields.logger ?? fields.logger_name ?? fields.loggerName ?? fields.component),
+    logger: asText(
+      fields.logger ??
+        fields['log.logger'] ??
+        fields.logger_name ??
+        fields.loggerName ??
+        fields.component,
+    ),
     message: asText(fields.msg ?? fields.message ?? fields.event)?.trimEnd() ?? '',
     error,
     fields,

@@ -1,5 +1,5 @@
 import type { LogRecord, SubjectDirectory } from '../record';
-import { isExactly, isKindWord, squashed, standsFor } from './kind-words';
+import { initialsOf, isChildKind, isExactly, isKindWord, squashed, standsFor } from './kind-words';
 import { isOtherController, isOwnController, oneOf } from './namesakes';
 import type { Named } from './namesakes';
 import { namingIn } from './subject-keys';
@@ -13,6 +13,11 @@ export interface Search<Subject extends Named> {
 
 /** `elsewhere`: the keys do name a subject, and it is not one of ours, or not certainly. */
 type Outcome<Subject> = Subject | 'elsewhere' | undefined;
+
+interface KeyedNaming {
+  word: string;
+  naming: Naming;
+}
 
 function inNamespace<Subject extends Named>(
   naming: Naming,
@@ -55,7 +60,9 @@ function bySubjectKey<Subject extends Named>(
   search: Search<Subject>,
 ): Subject | undefined {
   const { record, keys, directory } = search;
-  const kind = naming.kind ?? keys.kind;
+  // With `request` beside them, `kind` and `name` are those of something that it made.
+  const isOfChild = keys.subjects.length > 1 && isChildKind(keys.kind ?? '');
+  const kind = naming.kind ?? (isOfChild ? undefined : keys.kind);
   if (kind && (/^[A-Z]\w+$/.test(kind) || isKindWord(squashed(kind), directory))) {
     return ofKind(naming, kind, search);
   }
@@ -70,35 +77,42 @@ function namespaceBeside(word: string, { others }: SubjectKeys): string | undefi
   return typeof value === 'string' ? value : undefined;
 }
 
-interface KeyedMatches<Subject> {
-  /** Under a key that is their kind: `backup=shop/nightly`. */
-  byKind: Subject[];
-  /** Under a key that is no kind at all, and with their namespace: `app=shop/cart`. */
-  loose: Subject[];
+/** Under a key that is its kind, or is short for it: `backup=shop/nightly`. */
+function underItsKind<Subject extends Named>(
+  { word, naming }: KeyedNaming,
+  search: Search<Subject>,
+): Subject | undefined {
+  const { record, directory } = search;
+  const namesakes = inNamespace(naming, search);
+  const exact = namesakes.filter(({ key }) => isExactly(word, key.kind));
+  const isShortFor = (kind: string): boolean =>
+    standsFor(word, kind, directory) || (word.length > 1 && word === initialsOf(kind));
+  const near = exact.length > 0 ? exact : namesakes.filter(({ key }) => isShortFor(key.kind));
+  return oneOf(near, record, directory);
 }
 
-function underOtherKeys<Subject extends Named>(search: Search<Subject>): KeyedMatches<Subject> {
+/** Under a key that is no kind at all, it takes its namespace or its own controller to be sure. */
+function underAnyKey<Subject extends Named>(
+  { word, naming }: KeyedNaming,
+  search: Search<Subject>,
+): Subject | undefined {
   const { record, keys, directory } = search;
-  const matches: KeyedMatches<Subject> = { byKind: [], loose: [] };
-  for (const { word, value } of keys.others) {
+  if (naming.kind || isKindWord(word, directory)) return undefined;
+  const isLikely = (kind: string): boolean =>
+    naming.namespace
+      ? !isOtherController(record, kind, directory)
+      : keys.namespace !== undefined && isOwnController(record, kind, directory);
+  const likely = inNamespace(naming, search).filter(({ key }) => isLikely(key.kind));
+  return oneOf(likely, record, directory);
+}
+
+function knownNamings({ keys, directory }: Search<Named>): KeyedNaming[] {
+  return keys.others.flatMap(({ word, value }) => {
     const naming = namingIn(value);
-    if (!naming || directory.named(naming.name).length === 0) continue;
+    if (!naming || directory.named(naming.name).length === 0) return [];
     naming.namespace ??= namespaceBeside(word, keys);
-    const namesakes = inNamespace(naming, search);
-    const kindWord = naming.kind ? squashed(naming.kind) : word;
-    const exact = namesakes.filter(({ key }) => isExactly(kindWord, key.kind));
-    const near = namesakes.filter(({ key }) => standsFor(kindWord, key.kind, directory));
-    const named = oneOf(exact.length > 0 ? exact : near, record, directory);
-    if (named) matches.byKind.push(named);
-    else if (naming.namespace && !naming.kind && !isKindWord(word, directory)) {
-      const possible = namesakes.filter(
-        ({ key }) => !isOtherController(record, key.kind, directory),
-      );
-      const only = oneOf(possible, record, directory);
-      if (only) matches.loose.push(only);
-    }
-  }
-  return matches;
+    return [{ word: naming.kind ? squashed(naming.kind) : word, naming }];
+  });
 }
 
 export function subjectByKeys<Subject extends Named>(search: Search<Subject>): Outcome<Subject> {
@@ -109,7 +123,8 @@ export function subjectByKeys<Subject extends Named>(search: Search<Subject>): O
   const identified = uid === undefined ? undefined : directory.withUid(uid);
   if (identified ?? reconciled) return identified ?? 'elsewhere';
 
-  const { byKind, loose } = underOtherKeys(search);
+  const namings = knownNamings(search);
+  const byKind = namings.flatMap((keyed) => underItsKind(keyed, search) ?? []);
   const own = byKind.find(({ key }) => isOwnController(record, key.kind, directory));
   if (own) return own;
   const [naming] = keys.subjects;
@@ -117,6 +132,7 @@ export function subjectByKeys<Subject extends Named>(search: Search<Subject>): O
   if (named) return named;
 
   const context = byKind.find(({ key }) => !isOtherController(record, key.kind, directory));
-  const isDefinite = naming && (naming.namespace ?? keys.namespace ?? keys.kind) !== undefined;
-  return context ?? (isDefinite ? 'elsewhere' : loose[0]);
+  const isDefinite = naming && (naming.namespace ?? keys.namespace ?? keys.kind);
+  if (context ?? isDefinite) return context ?? 'elsewhere';
+  return namings.flatMap((keyed) => underAnyKey(keyed, search) ?? [])[0];
 }

@@ -38,7 +38,7 @@ function kindSign(words: string[], kind: string, kinds: Kinds): KindSign {
   return 'none';
 }
 
-/** "reconciling ceph cluster in namespace X" names the one that is called after its namespace. */
+/** "reconciling storage cluster in namespace X" names the one that is called after its namespace. */
 function isNamedByItsNamespace({ before }: Mention, key: ObjectKey, kinds: Kinds): boolean {
   if (key.name !== key.namespace || before.slice(-2).join(' ') !== 'in namespace') return false;
   return kindSign(before.slice(0, -2), key.kind, kinds) === 'exact';
@@ -68,6 +68,7 @@ function fits(
   if (labelled) return true;
   // With no word for its kind, a name that is also a namespace's or the program's proves nothing.
   if (key.name === key.namespace || key.name === record.logger) return false;
+  if (FILLER_WORDS.has(mention.before.at(-1) ?? '')) return true;
   return DISTINCTIVE.test(key.name) || (isMarked && isOwnController(record, key.kind, directory));
 }
 

@@ -26,6 +26,10 @@ function singulars(word: string): string[] {
   return [word, word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`];
 }
 
+export function isChildKind(kind: string): boolean {
+  return CHILD_KINDS.has(squashed(kind));
+}
+
 export function isKindWord(word: string, kinds: Kinds): boolean {
   if (word === '' || NICKNAMES.has(word)) return false;
   return singulars(word).some((form) => CHILD_KINDS.has(form) || kinds.isKind(form));
@@ -44,14 +48,20 @@ export function standsFor(word: string, kind: string, kinds: Kinds): boolean {
 }
 
 const ROLE = /controllers?|reconcilers?|operator|^managed/g;
-const NAMES_A_CONTROLLER = /controller|reconciler/i;
+const NAMES_A_CONTROLLER = /controller|reconciler|[a-z]operator$/i;
 
 const wordsOfController = remembering((name) =>
   name
     .split(/[./:, =]+/)
     .map((part) => squashed(part).replace(ROLE, ''))
-    .filter((word) => word !== ''),
+    .filter((word) => /[a-z]/.test(word)),
 );
+
+/** `IngressController` as a controller's name would give it. */
+export const withoutRole = remembering((kind) => squashed(kind).replace(ROLE, ''));
+
+/** `csv` for ClusterServiceVersion. */
+export const initialsOf = remembering((kind) => kind.replace(/[^A-Z]/g, '').toLowerCase());
 
 /** The words in the name of the controller that wrote a record. The last may be its kind. */
 export function controllerWords({ fields, logger }: LogRecord): string[] {

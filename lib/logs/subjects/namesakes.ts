@@ -1,6 +1,13 @@
 import type { ObjectKey } from '@/lib/model/kube';
 import type { LogRecord } from '../record';
-import { controllerWords, isExactly, isKindWord, squashed, standsFor } from './kind-words';
+import {
+  controllerWords,
+  isExactly,
+  isKindWord,
+  squashed,
+  standsFor,
+  withoutRole,
+} from './kind-words';
 import type { Kinds } from './kind-words';
 
 export interface Named {
@@ -10,13 +17,15 @@ export interface Named {
 const MESSAGE_READ_LENGTH = 200;
 
 export function isOwnController(record: LogRecord, kind: string, kinds: Kinds): boolean {
-  return controllerWords(record).some((word) => standsFor(word, kind, kinds));
+  return controllerWords(record).some(
+    (word) => word === withoutRole(kind) || standsFor(word, kind, kinds),
+  );
 }
 
 /** Whether the record comes from the controller of some other kind. */
 export function isOtherController(record: LogRecord, kind: string, kinds: Kinds): boolean {
   const word = controllerWords(record).at(-1);
-  if (word === undefined || squashed(kind).endsWith(word)) return false;
+  if (word === undefined || withoutRole(kind).endsWith(word)) return false;
   return isKindWord(word, kinds) && !isOwnController(record, kind, kinds);
 }
 

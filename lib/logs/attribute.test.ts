@@ -1,0 +1,120 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { attribute } from './attribute';
+import { LogReader } from './log-reader';
+
+const RESOURCES = [
+  'Widget shop/cart',
+  'Widget staging/cart',
+  'WidgetBackup shop/cart',
+  'Widget shop/gift-cards',
+  'Widget shop/default',
+  'SearchEngine shop/products',
+  'IngressController edge/public',
+  'SandboxPool small',
+  'Namespace sandbox-k3x9',
+];
+const KINDS = ['widget', 'widgetbackup', 'searchengine', 'sandboxpool', 'gadget'];
+
+const subjects = RESOURCES.map((id) => {
+  const [kind, path] = id.split(' ');
+  const [name, namespace = ''] = path.split('/').reverse();
+  return { id, key: { group: kind === 'Namespace' ? '' : 'example.com', kind, namespace, name } };
+});
+const directory = {
+  named: (name) => subjects.filter(({ key }) => key.name === name),
+  withUid: (uid) => (uid === 'u-1' ? subjects[0] : undefined),
+  isKind: (kind) => KINDS.includes(kind.toLowerCase()),
+};
+
+function about(line) {
+  const reader = new LogReader(() => 0);
+  reader.push({
+    text: typeof line === 'string' ? line : JSON.stringify({ msg: 'at work', ...line }),
+  });
+  return attribute(reader.flush(), directory).map(({ subject, by }) => `${subject.id} by ${by}`);
+}
+
+const cart = { namespace: 'shop', name: 'cart' };
+
+describe('attribute', () => {
+  it.each([
+    [{ controllerKind: 'Widget', Widget: cart, name: 'cart-svc' }, 'Widget shop/cart'],
+    [{ 'reconciler kind': 'WidgetBackup', ...cart }, 'WidgetBackup shop/cart'],
+    [{ controller: 'widget-controller', request: 'shop/cart' }, 'Widget shop/cart'],
+    [{ logger: 'controllers.WidgetBackup', ...cart }, 'WidgetBackup shop/cart'],
+    [{ msg: 'sync widget backup', key: 'shop/cart' }, 'WidgetBackup shop/cart'],
+    [{ kind: 'widget', name: 'staging/cart' }, 'Widget staging/cart'],
+    [{ gvk: 'example.com/v1, Kind=Widget', ...cart }, 'Widget shop/cart'],
+    [{ 'Request.Namespace': 'shop', 'Request.Name': 'products' }, 'SearchEngine shop/products'],
+    [{ 'widget.Namespace': 'staging', 'widget.Name': 'cart' }, 'Widget staging/cart'],
+    [{ backup: 'shop/cart' }, 'WidgetBackup shop/cart'],
+    [{ wb: 'cart', namespace: 'shop' }, 'WidgetBackup shop/cart'],
+    [{ app: 'shop/products' }, 'SearchEngine shop/products'],
+    [
+      { logger: 'searchengine-controller', namespace: 'shop', idx_name: 'products' },
+      'SearchEngine shop/products',
+    ],
+    [{ controller: 'ingress_controller', request: 'edge/public' }, 'IngressController edge/public'],
+    [{ request: 'shop/products', kind: 'Service', name: 'web' }, 'SearchEngine shop/products'],
+    [{ uid: 'u-1' }, 'Widget shop/cart'],
+    [{ request: '/small' }, 'SandboxPool small'],
+    [{ name: 'small', namespace: 'sandbox-k3x9' }, 'SandboxPool small'],
+    [{ namespace: 'sandbox-k3x9' }, 'Namespace sandbox-k3x9'],
+    [{ msg: 'copying Widget shop/gift-cards', widget: 'shop/cart' }, 'Widget shop/cart'],
+    ['INFO W:1 - Reconciliation #7(timer) Widget(shop/cart): begun', 'Widget shop/cart'],
+    ['INFO pass{object.ref=Widget.v1.example.com/cart.shop}: op: begun', 'Widget shop/cart'],
+    ['op [INFO ] [shop/products] begun', 'SearchEngine shop/products'],
+  ])('finds the keys in %j', (line, id) => expect(about(line)).toEqual([`${id} by keys`]));
+
+  it.each([
+    ['cannot sync widget "staging/cart"', 'Widget staging/cart'],
+    ['cannot sync widget backup "cart" in namespace "shop"', 'WidgetBackup shop/cart'],
+    ['applied Widget/shop/cart.', 'Widget shop/cart'],
+    ['gift-cards: scaling up', 'Widget shop/gift-cards'],
+    ['Reconciling engine products', 'SearchEngine shop/products'],
+    ['cannot update widgets.example.com "default"', 'Widget shop/default'],
+    ['[small] pool is full', 'SandboxPool small'],
+    ['created namespace [sandbox-k3x9] in [small] pool', 'Namespace sandbox-k3x9'],
+  ])('finds the name in %j', (line, id) => expect(about(line)).toEqual([`${id} by text`]));
+
+  it.each([
+    [cart],
+    [{ controllerKind: 'Gadget', namespace: 'shop', name: 'products' }],
+    [{ controllerKind: 'Widget', controllerGroup: 'other.io', ...cart }],
+    [{ controller: 'gadget', namespace: 'shop', name: 'products' }],
+    [{ component: 'gadgetoperator', key: 'shop/products' }],
+    [{ kind: 'Secret', namespace: 'shop', name: 'products' }],
+    [{ secret: 'shop/products' }],
+    [{ key: 'staging/products' }],
+    [{ msg: 'copying Widget shop/gift-cards', key: 'shop/unknown' }],
+    ['cannot sync widget "cart"'],
+    ['cannot read Secret "gift-cards"'],
+    ['cannot read the gift-cards secret'],
+    ['cannot sync widget gift-cards in namespace staging'],
+    ['cannot sync staging/gift-cards'],
+    ['Widget "gift-cards" not found'],
+    ['GET https://example.com/gift-cards'],
+    ['using the widget default of 3'],
+    ['indexed 40 products'],
+  ])('gives %j to none', (line) => expect(about(line)).toEqual([]));
+
+  it('never goes against the kind or namespace in the keys', () => {
+    const one = (field) =>
+      fc.constantFrom(...subjects.map(({ key }) => key[field]).filter(Boolean));
+    const line = fc.record({
+      controllerKind: one('kind'),
+      namespace: one('namespace'),
+      name: one('name'),
+      msg: fc.constantFrom(...RESOURCES),
+    });
+    const property = fc.property(line, (fields) => {
+      const { controllerKind: kind, namespace, name } = fields;
+      const right = RESOURCES.filter((id) =>
+        [`${kind} ${namespace}/${name}`, `${kind} ${name}`].includes(id),
+      );
+      expect(about(fields)).toEqual(right.map((id) => `${id} by keys`));
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});
