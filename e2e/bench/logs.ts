@@ -41,7 +41,7 @@ const FORMATS: Record<string, (key: ObjectKey, msg: string, error?: string) => s
   logfmt: ({ namespace, name }, msg, error) =>
     `time=${TIME} level=info msg="${msg}" key=${namespace}/${name}${pair(error)}`,
   'names in text': ({ namespace, name }, msg, error) =>
-    `2025-03-04 10:12:00,123 INFO  Syncer:42 - ${msg} ${namespace}/${name} ${error ?? ''}`,
+    `2025-03-04 10:12:00,123 INFO  Syncer:42 - ${msg} ${namespace}/${name}${error ? `: ${error}` : ''}`,
 };
 
 const MESSAGES = ['Start reconciling', 'Applying the desired state', 'Successfully reconciled'];

@@ -94,7 +94,8 @@ export class DemoSource implements LiveSource {
     schedule.advanceTo(to);
     this.cluster.renewLeases();
     const missed = feed.take().map((seen): Observation => {
-      return seen.type === 'object' ? { ...seen, at: undefined } : seen;
+      if (seen.type === 'gone') return { ...seen, at: to };
+ return seen.type === 'object' ? { ...seen, at: undefined } : seen;
     });
     observe([...missed, { type: 'connection', state: 'live', at: to }]);
   }
