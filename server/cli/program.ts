@@ -1,7 +1,8 @@
 import { Command } from 'commander';
 import manifest from '@/package.json';
-import { addScanCommand } from './scan';
+import { addExplainCommand } from './explain';
 import { addOpenCommand } from './open';
+import { addScanCommand } from './scan';
 import { addServeCommand } from './serve';
 
 /** Each command imports its work only when it runs, so that `scan` never loads the server. */
@@ -13,5 +14,6 @@ export function createProgram(): Command {
   addServeCommand(program);
   addOpenCommand(program);
   addScanCommand(program);
+  addExplainCommand(program);
   return program;
 }

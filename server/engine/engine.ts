@@ -1,4 +1,6 @@
 import { earliest, latest } from '@/lib/model/extremes';
+import type { KindInfo } from '@/lib/model/kind';
+import type { GroupKind } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Dossier } from '@/lib/rules/dossier';
@@ -16,6 +18,12 @@ import { identityOf, takeChange } from './resource';
 import type { Resource } from './resource';
 import { World } from './world';
 import type { EngineOptions } from './world';
+
+/** All that the rules see of a resource, and why its controller was chosen. */
+export interface Inspection {
+  dossier: Dossier;
+  controllerWhy?: string;
+}
 
 /**
  * Judges one source. It does no I/O and reads no clock of its own: observations go in, and `flush`
@@ -111,8 +119,11 @@ export class Engine {
     );
   }
 
-  /** All that the rules see of a resource, and why its controller was chosen. */
-  inspect(id: string): { dossier: Dossier; controllerWhy?: string } | undefined {
+  kindOf(kind: GroupKind): KindInfo | undefined {
+    return this.world.catalogue.get(kind);
+  }
+
+  inspect(id: string): Inspection | undefined {
     const resource = this.world.table.byId.get(id);
     if (!resource) return undefined;
     const controllerWhy = this.world.controllers.of(resource.controllerKind)?.choice?.why;

@@ -1,0 +1,51 @@
+import type { KindInfo } from '@/lib/model/kind';
+import { displayName } from '@/lib/model/kube';
+import { resolveConfig } from '@/server/config/config';
+import { UserError } from '@/server/user-error';
+import type { ExplainFlags } from './explain';
+import { explanationOf } from './explanation';
+import { judgeOnce } from './judge-once';
+import { plainText } from './scan-report/plain-text';
+
+const SUGGESTED = 10;
+
+/** As `kubectl` reads it: a kind, its plural or a short name, and after a dot perhaps its group. */
+function isCalled({ kind, plural, shortNames, group }: KindInfo, text: string): boolean {
+  const [word = '', ...groupLabels] = text.toLowerCase().split('.');
+  const isInGroup = groupLabels.length === 0 || groupLabels.join('.') === group;
+  return isInGroup && [kind.toLowerCase(), plural, ...shortNames].includes(word);
+}
+
+export async function explain(wanted: string, paths: string[], flags: ExplainFlags): Promise<void> {
+  const [kind, name, ...rest] = wanted.split('/');
+  if (!kind || !name || rest.length > 0) {
+    throw new UserError(
+      `expected KIND/NAME, such as shovel/orders, and got "${plainText(wanted)}"`,
+    );
+  }
+  const config = resolveConfig(flags);
+  const { clusters, faults } = await judgeOnce(paths, {
+    config,
+    at: flags.at,
+    localLogs: flags.localLogs,
+  });
+  if (faults.length > 0) throw new UserError(faults.map(plainText).join('\n'));
+
+  const ofKind = clusters.flatMap(({ engine }) =>
+    engine.judged().flatMap((resource) => {
+      const info = engine.kindOf(resource.key);
+      return info && isCalled(info, kind) ? [{ engine, resource }] : [];
+    }),
+  );
+  const explanations = ofKind
+    .filter(({ resource }) => resource.key.name === name)
+    .flatMap(({ engine, resource }) => {
+      const inspection = engine.inspect(resource.id);
+      return inspection ? [explanationOf(resource, inspection, config.settings.rules)] : [];
+    });
+  if (explanations.length > 0) return console.log(explanations.join('\n\n'));
+
+  const others = ofKind.slice(0, SUGGESTED).map(({ resource }) => displayName(resource.key));
+  const hint = others.length > 0 ? `There are: ${others.join(', ')}` : 'There is none of that kind';
+  throw new UserError(plainText(`no resource is called ${wanted}. ${hint}.`));
+}
