@@ -85,7 +85,7 @@ describe('by convention', () => {
     [{ watch: [{ kind: 'Vat', name: 'a' }] }, 'Vat ns/a optional guessed'],
     [{ bootstrap: { secretRef: a } }, 'Secret ns/a guessed'],
     [{ peer: { namespace: 'far', tls: { secretRef: a } } }, 'Secret far/a guessed'],
-    [{ issuerRef: { name: 'a', cluster: 'east' } }, 'Issuer ns/a guessed'],
+    [{ issuerRef: { name: 'a', clusterScope: true } }, 'Issuer ns/a guessed'],
     [{ storageClassName: 'a' }, 'StorageClass a optional guessed'],
     [{ dependsOn: [a] }, 'Loom ns/a guessed'],
   ])('%j is only a guess at %s', (spec, expected) => {

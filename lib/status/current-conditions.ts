@@ -1,6 +1,8 @@
 import { isOlder } from './conditions';
 import type { Condition } from './conditions';
 
+const LEADING_ROLES = ['summary', 'main', 'sync'];
+
 /** Operators keep these up to date on every pass, so their age does not make them history. */
 function isMaintained({ role, type, claim }: Condition): boolean {
   // A workload's `Progressing` stays True between rollouts, so only its reason moves.
@@ -17,7 +19,7 @@ function isSupersededBy(condition: Condition, recovery: Condition): boolean {
 
 /** Leaves out the errors and the work in progress that are older than the recovery. */
 export function currentConditions(conditions: Condition[]): Condition[] {
-  const leading = conditions.some(({ role }) => role === 'summary') ? 'summary' : 'main';
+  const leading = LEADING_ROLES.find((wanted) => conditions.some(({ role }) => role === wanted));
   const recoveries = conditions.filter(({ role, state }) => role === leading && state === 'ready');
   if (recoveries.length === 0) return conditions;
   return conditions.filter((condition) => {

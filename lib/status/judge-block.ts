@@ -88,11 +88,12 @@ function judgeByPhase(block: Block, conditions: Condition[], field: StateField):
   // What was met on the way to completion is history.
   if (phase.meaning === 'done') return phase;
   const failure = conditions.find((one) => isError(one) && !isAboutStep(one));
-  if (failure) return failure;
+  // "Running" can be true of something that is failing. "Ready" cannot.
+  if (failure && !/^(ready|healthy)$/i.test(field.value)) return failure;
   if (!isReady(phase)) return phase;
 
   const unmet = conditions.find(deniesReadiness);
-  if (unmet) return unlessAtWork(unmet, block, conditions);
+  if (unmet && !failure) return unlessAtWork(unmet, block, conditions);
   const errors = errorsIn(block, conditions, phase);
   return errors.length > 0 ? contradicted(phase, errors) : (conditions.find(isBusy) ?? phase);
 }
