@@ -11,18 +11,23 @@ import type { Follower, SectionType } from './section';
 
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
 const LONE_BRACKET = /^[{[]\s*$/;
+const EXPECTS_ITEM = /(?:\[|\},)\s*$/;
 const UNQUOTED_MASK = /(: *)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
 
 function follow(first: string): Follower {
   const scanner = new JsonScanner();
   scanner.scan(first);
   let indented: boolean | undefined;
+  let expectsItem = EXPECTS_ITEM.test(first);
   return (line) => {
     if (scanner.depth <= 0) return false;
     if (isBlank(line)) return true;
     indented ??= /^\s/.test(line);
     // A document that was cut short must not swallow what was appended to it.
-    if ((indented || first.startsWith('{"')) && /^[^\s}\]",]/.test(line)) return false;
+    const isAppended =
+      /^[^\s}\]",]/.test(line) && (indented || (first.startsWith('{"') && !expectsItem));
+    if (isAppended) return false;
+    expectsItem = EXPECTS_ITEM.test(line.slice(-8));
     scanner.scan(line);
     return true;
   };

@@ -66,7 +66,8 @@ export function readEvent(event: KubeObject): EventFacts | undefined {
 const REPORT = /violation|audit|complian|deprecat|vulnerab|drift(detected|corrected)|^warning/i;
 const SUCCESS_REASON =
   /(?<!un)succe|(?<!not|un)(ready|synced|completed?|reconciled|available|healthy)$/i;
-const WAIT_REASON = /wait|pending|start/i;
+const SUCCESS_MESSAGE = /\b(successfully|succeeded)\b/i;
+const STEP_REASON = /wait|pending|start|request|finalizer|delet|^SuccessfulCreate$/i;
 
 function meaningOfEvent(
   { level, reason = '' }: Activity,
@@ -86,7 +87,8 @@ function meaningOfEvent(
     return meaning === 'stalled' ? 'error' : meaning;
   }
   if (meaning !== 'work' && meaning !== 'error') return meaning;
-  return SUCCESS_REASON.test(reason) && !WAIT_REASON.test(reason) ? 'success' : 'work';
+  const saysSuccess = SUCCESS_REASON.test(reason) || SUCCESS_MESSAGE.test(text);
+  return saysSuccess && !STEP_REASON.test(reason) ? 'success' : 'work';
 }
 
 export function traceOfEvent({ activity }: EventFacts, profile: KindProfile): Trace {
