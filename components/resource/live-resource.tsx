@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { useResource, useSources, useTimeline } from '@/components/api/queries';
+import { useResource, useSources } from '@/components/api/queries';
 import { Loaded } from '@/components/ui/loaded';
 import type { ActivityList, ResourceDetail, Timeline } from '@/lib/api/resource';
 import type { Shown } from './shown';
-import { useLiveActivity } from './use-live-activity';
+import { useActivityIn, useSettledView, useTimelineIn } from './use-history';
+import { useView } from './view-context';
 
 interface Props {
   id: string;
@@ -13,8 +14,9 @@ interface Props {
 /** Loads all that there is to show of a resource, and keeps it current. */
 export function LiveResource({ id, children }: Props): ReactNode {
   const detail = useResource(id);
-  const history = useTimeline(id);
-  const lines = useLiveActivity(id);
+  const view = useSettledView(useView().view);
+  const history = useTimelineIn(id, view);
+  const lines = useActivityIn(id, view);
   const { data: sources } = useSources();
 
   function combine(resource: ResourceDetail, timeline: Timeline, list: ActivityList): Shown {

@@ -12,7 +12,6 @@ import {
   useResources,
 } from '@/components/api/queries';
 import { usePresent } from '@/components/api/use-present';
-import { chosenRevision } from '@/components/resource/inspector/revision-body';
 import { LiveResource } from '@/components/resource/live-resource';
 import type { Shown } from '@/components/resource/shown';
 import { useView } from '@/components/resource/view-context';
@@ -25,6 +24,7 @@ import { formatTime } from '@/lib/model/time';
 import type { ResourceReport, ViewReport } from '@/lib/share/report';
 import { pinnedView } from '@/lib/share/report-scene';
 import { rangeText } from '@/lib/timeline/clock';
+import { objectQueryAt } from '@/lib/timeline/cursor';
 import { formatView } from '@/lib/timeline/view';
 import { FreezeForm } from './freeze-form';
 import { SharePanel } from './share-panel';
@@ -54,8 +54,8 @@ function ShareResource({ shown, freeze }: { shown: Shown; freeze: Freeze }): Rea
   const report: ResourceReport = { type: 'resource', takenAt: shown.now, note: '', content, view };
 
   async function complete(): Promise<ResourceReport> {
-    const revision = chosenRevision(shown, view)?.number;
-    const object = await client.fetchQuery(objectQuery(id, { revision }));
+    const wanted = objectQueryAt(shown.timeline.revisions, view);
+    const object = await client.fetchQuery(objectQuery(id, wanted));
     return { ...report, content: { ...content, object } };
   }
 

@@ -11,6 +11,7 @@ import { groupActivity } from './activity-groups';
 import { buildChart } from './chart';
 import { rangeText, shortMoment } from './clock';
 import { defaultRange } from './default-range';
+import { lacksStartOf, withEarlier } from './earlier';
 import { evidenceKey, holdsEvidence } from './evidence-key';
 import { layOutScene } from './scene';
 import { diffYaml, toYaml } from './yaml-diff';
@@ -92,6 +93,18 @@ it('finds selected evidence after its finding closed, but not in a later episode
   const key = evidenceKey(testFinding(), 0);
   expect(holdsEvidence(testFinding({ closedAt: at(70), evidence: [] }), key)).toBe(true);
   expect(holdsEvidence(testFinding({ since: at(90) }), key)).toBe(false);
+});
+
+it('joins an older part of a long history to the latest, with nothing twice', () => {
+  const part = (numbers, ...spans) => {
+    const revisions = numbers.map((number) => ({ number, at: at(number) }));
+    return { ...testContent().timeline, revisions, lanes: reported(...spans) };
+  };
+  const latest = part([3, 4], testSpan(3, 4), testSpan(4, null));
+  const whole = withEarlier(latest, part([1, 3], testSpan(1, 3), testSpan(3, null)));
+  expect(whole).toEqual(part([1, 3, 4], testSpan(1, 3), testSpan(3, 4), testSpan(4, null)));
+  const range = { from: minute(0), to: minute(9) };
+  expect([lacksStartOf(range, latest), lacksStartOf(range, whole)]).toEqual([true, false]);
 });
 
 describe('the clock', () => {

@@ -55,6 +55,7 @@ export interface Gap extends TimeRange {
 export interface Chart {
   lanes: Lane[];
   disagreements: TimeRange[];
+  /** The first is the time before the resource was first seen. */
   unobserved: Gap[];
 }
 

@@ -1,8 +1,11 @@
+import type { ObjectQuery } from '@/lib/api/queries';
 import type { ApiRevision } from '@/lib/api/resource';
+import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Chart, Gap, Lane, Stretch } from './chart';
 import type { TimeRange } from './range';
 import { countBefore } from './search';
+import type { View } from './view';
 
 export function stretchAt(stretches: Stretch[], time: Time): Stretch | undefined {
   const latest = stretches[countBefore(stretches, ({ from }) => from <= time) - 1];
@@ -13,9 +16,13 @@ export function gapAt({ unobserved }: Chart, time: Time): Gap | undefined {
   return unobserved.find(({ from, to }) => from <= time && time < to);
 }
 
-/** Undefined before the object was first seen. */
-export function revisionAt(revisions: ApiRevision[], time: Time): ApiRevision | undefined {
-  return revisions[countBefore(revisions, ({ at }) => Date.parse(at) <= time) - 1];
+/** Asks by number where it can, so that moving the cursor within one revision fetches nothing. */
+export function objectQueryAt(revisions: ApiRevision[], view: View): ObjectQuery {
+  const { cursor = Infinity } = view;
+  const inForce = revisions[countBefore(revisions, ({ at }) => Date.parse(at) <= cursor) - 1];
+  const revision = view.revision ?? inForce?.number;
+  if (revision !== undefined) return { revision };
+  return view.cursor === undefined ? {} : { at: formatTime(cursor) };
 }
 
 function itemsOf(lane: Lane): TimeRange[] {

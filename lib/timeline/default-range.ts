@@ -50,7 +50,9 @@ export function defaultRange(chart: Chart, end: Time): TimeRange {
 }
 
 export function wholeRange(chart: Chart, now: Time): TimeRange {
-  return withMargins({ from: momentsOf(chart)[0] ?? now, to: now }, RUN_OUT);
+  const firstSight = chart.unobserved[0]?.to ?? now;
+  const from = Math.min(momentsOf(chart)[0] ?? now, firstSight);
+  return withMargins({ from, to: now }, RUN_OUT);
 }
 
 export function lastRange(length: number, now: Time): TimeRange {

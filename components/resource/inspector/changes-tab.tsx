@@ -2,13 +2,14 @@ import clsx from 'clsx';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import type { ObjectAt } from '@/lib/api/resource';
+import { objectQueryAt } from '@/lib/timeline/cursor';
 import { toYaml } from '@/lib/timeline/yaml-diff';
 import { Moment } from '../moment';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
 import { useView } from '../view-context';
 import { Diff } from './diff';
-import { NotYetSeen, RevisionBody, chosenRevision } from './revision-body';
+import { RevisionBody } from './revision-body';
 import { ScrollList } from './scroll-list';
 import { CERTAINTY_NOTES, Writer } from './writer';
 
@@ -41,7 +42,8 @@ export default function ChangesTab({ shown, axis }: { shown: Shown; axis: PageAx
   const { view } = useView();
   const { revisions } = shown.timeline;
   const newestFirst = useMemo(() => revisions.toReversed(), [revisions]);
-  const chosen = chosenRevision(shown, view);
+  const wanted = objectQueryAt(revisions, view);
+  const chosen = revisions.find(({ number }) => number === wanted.revision);
   const focus = chosen ? newestFirst.indexOf(chosen) : newestFirst.length - 1;
   return (
     <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[19rem_minmax(0,1fr)] md:divide-x">
@@ -74,13 +76,7 @@ export default function ChangesTab({ shown, axis }: { shown: Shown; axis: PageAx
         )}
       </ScrollList>
       <div role="group" aria-label="Difference" tabIndex={0} className="max-h-144 overflow-y-auto">
-        {chosen ? (
-          <RevisionBody shown={shown} revision={chosen.number}>
-            {(body) => <Change body={body} now={axis.now} />}
-          </RevisionBody>
-        ) : (
-          <NotYetSeen />
-        )}
+        <RevisionBody shown={shown}>{(body) => <Change body={body} now={axis.now} />}</RevisionBody>
       </div>
     </div>
   );

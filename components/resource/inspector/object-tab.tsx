@@ -6,8 +6,7 @@ import { toYaml } from '@/lib/timeline/yaml-diff';
 import { Moment } from '../moment';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
-import { useView } from '../view-context';
-import { NotYetSeen, RevisionBody, chosenRevision } from './revision-body';
+import { RevisionBody } from './revision-body';
 import { YamlLine } from './yaml-line';
 
 const Yaml = memo(function Yaml({ object }: Pick<ObjectAt, 'object'>): ReactNode {
@@ -27,10 +26,8 @@ const Yaml = memo(function Yaml({ object }: Pick<ObjectAt, 'object'>): ReactNode
 });
 
 export default function ObjectTab({ shown, axis }: { shown: Shown; axis: PageAxis }): ReactNode {
-  const chosen = chosenRevision(shown, useView().view);
-  if (!chosen) return <NotYetSeen />;
   return (
-    <RevisionBody shown={shown} revision={chosen.number}>
+    <RevisionBody shown={shown}>
       {({ revision, object }) => (
         <>
           <div className="flex items-center justify-between gap-2 border-b px-4 py-2">

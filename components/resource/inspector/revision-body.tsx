@@ -4,47 +4,44 @@ import { useObjectAt } from '@/components/api/queries';
 import { isNotFound } from '@/components/api/request';
 import { Loaded } from '@/components/ui/loaded';
 import { EmptyState } from '@/components/ui/states';
-import type { ApiRevision, ObjectAt } from '@/lib/api/resource';
-import { revisionAt } from '@/lib/timeline/cursor';
-import type { View } from '@/lib/timeline/view';
+import type { ObjectQuery } from '@/lib/api/queries';
+import type { ObjectAt } from '@/lib/api/resource';
+import { objectQueryAt } from '@/lib/timeline/cursor';
 import type { Shown } from '../shown';
+import { useView } from '../view-context';
 
-/** The revision in force at the cursor. Before the first there is none. */
-export function chosenRevision({ timeline }: Shown, view: View): ApiRevision | undefined {
-  const named = timeline.revisions.find(({ number }) => number === view.revision);
-  return named ?? revisionAt(timeline.revisions, view.cursor ?? Infinity);
-}
+type Draw = (body: ObjectAt) => ReactNode;
 
-export function NotYetSeen(): ReactNode {
-  return (
-    <EmptyState title="Crosscheck has no copy of the object from this time">
-      Move the cursor past the first mark in the Changes lane.
-    </EmptyState>
-  );
-}
-
-interface Props {
-  shown: Shown;
-  revision: number;
-  children: (body: ObjectAt) => ReactNode;
-}
-
-function StoredBody({ shown, revision, children }: Props): ReactNode {
-  const query = useObjectAt(shown.resource.id, { revision });
+function StoredBody(props: { id: string; wanted: ObjectQuery; children: Draw }): ReactNode {
+  const query = useObjectAt(props.id, props.wanted);
+  const isOld = query.isPlaceholderData;
   if (isNotFound(query.error)) return <EmptyState title="This revision is no longer stored" />;
   return (
-    <div
-      aria-busy={query.isPlaceholderData}
-      className={clsx(query.isPlaceholderData && 'opacity-50')}
-    >
-      <Loaded query={query}>{children}</Loaded>
+    <div aria-busy={isOld} className={clsx(isOld && 'opacity-50 transition-opacity delay-200')}>
+      <Loaded query={query}>{props.children}</Loaded>
     </div>
   );
 }
 
-/** A snapshot holds one revision. The others are read from the history, for as long as it lasts. */
-export function RevisionBody(props: Props): ReactNode {
-  const { object } = props.shown;
-  if (object?.revision.number === props.revision) return props.children(object);
-  return <StoredBody {...props} />;
+/** The object at the cursor. A snapshot holds one revision, and the history has the others. */
+export function RevisionBody({ shown, children }: { shown: Shown; children: Draw }): ReactNode {
+  const { view } = useView();
+  const { resource, timeline, object } = shown;
+  const wanted = objectQueryAt(timeline.revisions, view);
+  const draw: Draw = (body) => (
+    <>
+      {Date.parse(body.revision.at) > (view.cursor ?? Infinity) && (
+        <p className="border-b bg-warn-soft px-4 py-2 text-warn">
+          Crosscheck has no copy from the time of the cursor. This is the earliest that it has.
+        </p>
+      )}
+      {children(body)}
+    </>
+  );
+  if (object && object.revision.number === wanted.revision) return draw(object);
+  return (
+    <StoredBody id={resource.id} wanted={wanted}>
+      {draw}
+    </StoredBody>
+  );
 }

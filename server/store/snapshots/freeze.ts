@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
+import { formatTime } from '@/lib/model/time';
+import { parseView } from '@/lib/timeline/view';
 import { UserError } from '@/server/user-error';
 import { isIn } from '../database/bulk';
 import type { Database } from '../database/database';
@@ -78,15 +80,23 @@ async function selectResource(view: View, id: string): Promise<Selected | undefi
   return { ids: [id], total: 1, reach: [{ source, group, kind, namespace }], problems: [] };
 }
 
-async function freezeResource(whole: View, id: string): Promise<FrozenResource | undefined> {
+/** `page` is the sender's query string. The object and the log lines are those that it showed. */
+async function freezeResource(
+  whole: View,
+  id: string,
+  page: string,
+): Promise<FrozenResource | undefined> {
   const row = await findResource(whole, id);
   const resource = row && (await resourceDetail(whole, row));
   if (!row || !resource) return undefined;
-  const object = (await objectAt(whole, row, {})) ?? null;
+  const { range, cursor, revision } = parseView(page);
+  const at = cursor === undefined ? undefined : formatTime(cursor);
+  const to = range && formatTime(range.to);
+  const object = (await objectAt(whole, row, { at, revision })) ?? null;
   const frozen = {
     resource,
     timeline: await timeline(whole, row, {}, TIMELINE_LIMITS),
-    activity: (await listActivity(whole, row, { limit: MOST.activity })).activity,
+    activity: (await listActivity(whole, row, { to, limit: MOST.activity })).activity,
     object: sizeOf(object) > LARGEST_OBJECT ? null : object,
   };
   if (sizeOf(frozen) <= LARGEST_SNAPSHOT) return frozen;
@@ -111,7 +121,7 @@ async function gather(view: View, request: SnapshotRequest): Promise<SnapshotCon
   const frozen: FrozenResource[] = [];
   let room = LARGEST_SNAPSHOT;
   for (const id of ids) {
-    const resource = await freezeResource(whole, id);
+    const resource = await freezeResource(whole, id, request.view);
     if (!resource || sizeOf(resource) > room) continue;
     room -= sizeOf(resource);
     frozen.push(resource);
