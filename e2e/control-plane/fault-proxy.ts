@@ -15,6 +15,8 @@ export interface ProxiedRequest {
   isWatch: boolean;
   at: number;
   isOpen: boolean;
+  /** Whether the headers of its answer were sent. */
+  readonly isAnswered: boolean;
   /** Ends the answer cleanly, as a server does when a watch times out. */
   end(): void;
 }
@@ -84,7 +86,9 @@ export class FaultProxy {
   }
 
   endWatches(): void {
-    this.requests.filter(({ isWatch, isOpen }) => isWatch && isOpen).forEach(({ end }) => end());
+    for (const request of this.requests) {
+      if (request.isWatch && request.isOpen && request.isAnswered) request.end();
+    }
   }
 
   stop(): void {
@@ -123,6 +127,9 @@ export class FaultProxy {
       isWatch: searchParams.has('watch'),
       at: Date.now(),
       isOpen: true,
+      get isAnswered() {
+        return response.headersSent;
+      },
       end: () => response.end(),
     };
     response.on('error', () => response.destroy()).once('close', () => (record.isOpen = false));

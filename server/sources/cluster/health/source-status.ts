@@ -44,8 +44,9 @@ export class SourceStatus {
   }
 
   private review(): void {
-    const isCurrent = this.isReachable && this.knowsKinds && this.lagging.size === 0;
-    if (!isCurrent || this.current?.state === 'live') return;
+    const state = this.current?.state;
+    if (state === 'live' || !this.isReachable || !this.knowsKinds) return;
+    if (state === 'stale' && this.lagging.size > 0) return;
     this.change({ type: 'connection', state: 'live', at: this.now() });
   }
 
