@@ -95,7 +95,7 @@ export class DemoSource implements LiveSource {
     this.cluster.renewLeases();
     const missed = feed.take().map((seen): Observation => {
       if (seen.type === 'gone') return { ...seen, at: to };
- return seen.type === 'object' ? { ...seen, at: undefined } : seen;
+      return seen.type === 'object' ? { ...seen, at: undefined } : seen;
     });
     observe([...missed, { type: 'connection', state: 'live', at: to }]);
   }
