@@ -6,7 +6,8 @@ import { messageOf, UserError } from './user-error';
 
 const PREFIX = `crosscheck-${hostname()}-pid`;
 
-const remove = (folder: string): void => rmSync(folder, { recursive: true, force: true });
+const remove = (folder: string): void =>
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 
 function hasEnded(pid: number): boolean {
   try {
