@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '@/package.json';
+import { addDoctorCommand } from './doctor';
 import { addExplainCommand } from './explain';
 import { addOpenCommand } from './open';
 import { addScanCommand } from './scan';
@@ -15,5 +16,6 @@ export function createProgram(): Command {
   addOpenCommand(program);
   addScanCommand(program);
   addExplainCommand(program);
+  addDoctorCommand(program);
   return program;
 }

@@ -1,7 +1,7 @@
 import manifest from '@/package.json';
 import type { JsonObject } from '@/lib/model/json';
 import type { Tuning } from '../tuning';
-import { ApiError } from './api-error';
+import { ApiError, isCacheFilling } from './api-error';
 import { readObject } from './bodies';
 import type { WireRequest, WireResponse } from './connection';
 import { ConnectionPool } from './connection-pool';
@@ -105,9 +105,7 @@ export class ApiClient {
 
     const body = await readObject(response).catch(() => undefined);
     const error = new ApiError(response.status, body, response.headers['retry-after']);
-    // A kind whose cache is still filling answers 429 too, on a server that is quite well.
-    if (error.status === 429 && !/initializing/.test(error.message))
-      this.throttle.recordRejection();
+    if (error.status === 429 && !isCacheFilling(error)) this.throttle.recordRejection();
     if (error.status !== 401 || isRetry) throw error;
     this.credentials.reject(credential);
     return this.begin(request, deadline, true);

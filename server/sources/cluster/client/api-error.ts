@@ -29,3 +29,8 @@ export class SilenceError extends Error {
 export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status);
 }
+
+/** The first watch of a kind is answered 429, by a server that is quite well. */
+export function isCacheFilling(error: unknown): boolean {
+  return hasStatus(error, 429) && error.message.includes('initializing');
+}

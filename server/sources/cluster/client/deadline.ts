@@ -5,6 +5,7 @@ export class Deadline {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
   private timer?: NodeJS.Timeout;
+  private wasRead = false;
   private readonly giveUp = (): void => this.controller.abort(this.caller.reason);
 
   constructor(private readonly caller: AbortSignal) {
@@ -31,9 +32,12 @@ export class Deadline {
       yield chunk;
     }
     this.signal.throwIfAborted();
+    this.wasRead = true;
   }
 
+  /** Also ends an answer that was not read to its end. */
   release(): void {
+    if (!this.wasRead) this.controller.abort();
     clearTimeout(this.timer);
     this.caller.removeEventListener('abort', this.giveUp);
   }

@@ -1,4 +1,4 @@
-import { SECOND } from '@/lib/model/time';
+import { formatDuration, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Tuning } from '../tuning';
 
@@ -8,11 +8,20 @@ const HEADER_PRECISION = SECOND;
 /** The cluster's time, and whether this machine slept. */
 export class ClusterClock {
   /** The cluster's clock less ours. */
-  offset = 0;
+  private offset = 0;
   private tickedAt?: number;
   private ticker?: NodeJS.Timeout;
 
   constructor(private readonly tuning: Tuning) {}
+
+  /** A sentence for the user, if the two clocks are minutes apart. */
+  get skew(): string | undefined {
+    const distance = Math.abs(this.offset);
+    if (distance < MINUTE) return undefined;
+    const length = formatDuration(Math.round(distance / MINUTE) * MINUTE);
+    const side = this.offset > 0 ? 'ahead of' : 'behind';
+    return `The cluster's clock is ${length} ${side} this machine's. Times are the cluster's.`;
+  }
 
   /** Stands still after a sleep until that was reported, so that nothing falls due on old data. */
   now(): Time {

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { formatDuration, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { backoff, pause } from '../pause';
 import { probe } from './probe';
@@ -97,13 +96,9 @@ export class Link {
     if (fault) return fault;
     const { clock } = this.parts;
     this.confirmedAt = clock.now();
-    if (Math.abs(clock.offset) >= MINUTE && !this.hasWarnedOfSkew) {
+    if (clock.skew && !this.hasWarnedOfSkew) {
       this.hasWarnedOfSkew = true;
-      const length = formatDuration(Math.round(Math.abs(clock.offset) / MINUTE) * MINUTE);
-      const side = clock.offset > 0 ? 'ahead of' : 'behind';
-      this.warn(
-        `The cluster's clock is ${length} ${side} this machine's. Times are the cluster's.`,
-      );
+      this.warn(clock.skew);
     }
     return undefined;
   }

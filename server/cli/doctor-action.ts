@@ -1,0 +1,32 @@
+import { resolveConfig } from '@/server/config/config';
+import { findTargets } from '@/server/sources/cluster/cluster-targets';
+import { examine } from '@/server/sources/cluster/doctor/examine';
+import { leastRbac } from '@/server/sources/cluster/doctor/least-rbac';
+import { describeExamination, isReadable } from '@/server/sources/cluster/doctor/report';
+import { DEFAULT_TUNING } from '@/server/sources/cluster/tuning';
+import { UserError } from '@/server/user-error';
+import type { DoctorFlags } from './doctor';
+import { plainLines } from './scan-report/plain-text';
+
+/** Returns the exit code: 1 if something cannot be read. */
+export async function doctor(flags: DoctorFlags, print: (text: string) => void): Promise<number> {
+  const options = resolveConfig(flags).cluster;
+  const targets = findTargets(options, DEFAULT_TUNING);
+  if (flags.rbac && targets.length > 1) {
+    throw new UserError('--rbac is for one cluster at a time: choose it with --context');
+  }
+
+  const all = await Promise.all(targets.map((target) => examine(target, options, DEFAULT_TUNING)));
+  const reached = all.filter(({ fault }) => !fault);
+  const reports = reached.map((found) =>
+    flags.rbac ? leastRbac(found.checks).trimEnd() : describeExamination(found),
+  );
+  const text = reports.join('\n\n\n');
+  if (text) print(plainLines(text));
+
+  const faults = all.flatMap(({ identity, fault }) =>
+    fault ? `cluster ${identity.cluster}: ${fault}` : [],
+  );
+  if (faults.length > 0) throw new UserError(plainLines(faults.join('\n  ')));
+  return flags.rbac || reached.every(({ checks }) => checks.every(isReadable)) ? 0 : 1;
+}

@@ -1,0 +1,80 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import { doctor } from './doctor-action';
+
+const group = 'shop.example.com';
+const READ = ['get', 'list', 'watch'];
+let cluster;
+
+async function run(user, flags = {}) {
+  let text = '';
+  const kubeconfig = cluster.kubeconfig({ namespace: 'north', ...user });
+  const code = await doctor({ kubeconfig, ...flags }, (printed) => (text += printed));
+  return { code, text };
+}
+
+async function lackingRights(user, flags) {
+  const { text } = await run(user, { ...flags, rbac: true });
+  return parseAllDocuments(text).map((document) => document.toJS());
+}
+
+beforeAll(async () => {
+  cluster = await startControlPlane();
+  await cluster.api.createCrd({ group, kind: 'Widget' });
+  await cluster.api.createNamespace('north');
+});
+afterAll(() => cluster?.stop());
+
+it('has nothing to mend for an administrator', async () => {
+  const { code, text } = await run({ user: 'admin' });
+  expect(text).toContain(`Can be read cluster-wide\n  for judging them: widgets.${group}`);
+  expect(text).not.toMatch(/Forbidden|Failing|Role/);
+  expect(code).toBe(0);
+});
+
+it('says what cannot be read, and prints just the rights that mend it', async () => {
+  const user = cluster.newUser();
+  await cluster.api.grant(
+    user,
+    [{ apiGroups: [group], resources: ['widgets'], verbs: READ }],
+    'north',
+  );
+  await cluster.api.grant(user, [
+    { apiGroups: ['apps'], resources: ['*'], verbs: READ },
+    { apiGroups: [''], resources: ['events'], verbs: ['list'] },
+  ]);
+  const { code, text } = await run({ user });
+  expect(text).toContain(`but can be read in north\n  for judging them: widgets.${group}`);
+  expect(text).toContain("for controllers' logs: pods/log");
+  expect(code).toBe(1);
+
+  const [role, binding] = await lackingRights({ user });
+  expect(role.rules).toContainEqual({ apiGroups: [''], resources: ['events'], verbs: ['watch'] });
+  expect(JSON.stringify(role)).not.toMatch(/"apps"|\*/);
+  for (const manifest of [role, binding]) await cluster.api.apply(manifest);
+  await expect.poll(async () => (await run({ user })).code).toBe(0);
+});
+
+it('keeps to the named namespaces, and knows a service account', async () => {
+  const account = { credentials: { token: await cluster.api.serviceAccountToken('north', 'us') } };
+  const flags = { namespace: ['north'], logs: false };
+  const manifests = await lackingRights(account, flags);
+  const resourcesOf = (wanted) =>
+    manifests.find(({ kind }) => kind === wanted).rules.flatMap(({ resources }) => resources);
+  expect(resourcesOf('ClusterRole')).toEqual([
+    'customresourcedefinitions',
+    'namespaces',
+    'clusterroles',
+    'clusterrolebindings',
+  ]);
+  expect(resourcesOf('Role')).not.toContain('pods/log');
+  for (const manifest of manifests) await cluster.api.apply(manifest);
+  await expect.poll(async () => (await run(account, flags)).code).toBe(0);
+});
+
+it('names the cause when nothing can be read', async () => {
+  await expect(run({ credentials: { token: 'wrong' } })).rejects.toThrow(
+    /cluster test: .* does not accept the credentials/,
+  );
+});

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { addFlags, Flag } from './flag';
+import { addClusterFlags, addJudgingFlags } from './options';
+import type { ClusterFlags, JudgingFlags } from './options';
+
+export interface DoctorFlags extends ClusterFlags, JudgingFlags {
+  rbac?: boolean;
+}
+
+export function addDoctorCommand(program: Command): void {
+  const command = program
+    .command('doctor')
+    .description('say what can and cannot be read in a cluster, and which rights would mend that');
+  addFlags(command, [new Flag('--rbac', 'print only the lacking rights, for kubectl apply')]);
+  addJudgingFlags(addClusterFlags(command)).action(async (flags: DoctorFlags) => {
+    const { doctor } = await import('./doctor-action');
+    process.exitCode = await doctor(flags, console.log);
+  });
+}

@@ -1,0 +1,98 @@
+import { asObject, asText, objectsIn } from '@/lib/model/json';
+import { resourceName } from '@/lib/selection';
+import type { SourceIdentity } from '@/server/sources/source';
+import { messageOf } from '@/server/user-error';
+import type { ApiClient } from '../client/api-client';
+import { collectionPath } from '../client/paths';
+import type { ClusterOptions } from '../cluster-options';
+import type { ClusterTarget } from '../cluster-targets';
+import { ClusterClock } from '../health/cluster-clock';
+import { probe } from '../health/probe';
+import { CRD_KIND, isSelected, looksCustom, unmatchedPatterns } from '../kinds/custom-kinds';
+import type { ServedKind } from '../kinds/custom-kinds';
+import { discover } from '../kinds/discovery';
+import type { Discovery } from '../kinds/discovery';
+import type { Tuning } from '../tuning';
+import { acceptMetadata } from '../watch/stripping';
+import { needsOf } from './needs';
+import type { Need } from './needs';
+import { tryNeed } from './try-need';
+import type { Attempt } from './try-need';
+
+export interface Check extends Attempt {
+  /** The context's namespace, if what is forbidden cluster-wide can be read there. */
+  onlyIn?: string;
+}
+
+export interface Examination {
+  identity: SourceIdentity;
+  server: string;
+  /** Why nothing could be checked. */
+  fault?: string;
+  notes: string[];
+  checks: Check[];
+}
+
+async function crdNames(client: ApiClient, signal: AbortSignal): Promise<Set<unknown>> {
+  const path = collectionPath(CRD_KIND, '');
+  const { items } = await client.get({ path, accept: acceptMetadata('list'), signal });
+  return new Set(objectsIn(items).map(({ metadata }) => asText(asObject(metadata)?.name)));
+}
+
+function servedKinds({ kinds }: Discovery, crds: Set<unknown> | undefined): ServedKind[] {
+  return [...kinds.values()].map((found) => {
+    const isCustom = crds ? crds.has(resourceName(found.info)) : looksCustom(found);
+    return { ...found.info, isCustom };
+  });
+}
+
+async function check({ client, home }: ClusterTarget, need: Need, scope: string): Promise<Check> {
+  const attempt = await tryNeed(client, need, scope);
+  if (attempt.forbidden.length === 0 || scope !== '' || !need.kind.namespaced) return attempt;
+  const atHome = await tryNeed(client, need, home);
+  return atHome.forbidden.length === 0 ? { ...attempt, onlyIn: home } : attempt;
+}
+
+async function survey(
+  target: ClusterTarget,
+  { selection, namespaces, logs }: ClusterOptions,
+  signal: AbortSignal,
+): Promise<Pick<Examination, 'notes' | 'checks'>> {
+  const { client } = target;
+  const discovery = await discover(client, signal);
+  const kinds = servedKinds(discovery, await crdNames(client, signal).catch(() => undefined));
+  const selected = kinds.filter((kind) => isSelected(kind, selection, namespaces));
+  const checks = needsOf(selected, discovery, logs).flatMap((need) => {
+    const scopes = need.kind.namespaced && namespaces.length > 0 ? namespaces : [''];
+    return scopes.map((scope) => client.throttle.lists(() => check(target, need, scope)));
+  });
+
+  const notes = [
+    ...unmatchedPatterns(selection, kinds).map((pattern) => `No kind matches "${pattern}".`),
+    ...[...discovery.failedGroups].map((group) => `The server for ${group} does not answer.`),
+  ];
+  if (selected.length === 0) notes.push('No kind is selected, so there is nothing to judge.');
+  return { notes, checks: await Promise.all(checks) };
+}
+
+/** Finds out what can be read in one cluster. */
+export async function examine(
+  target: ClusterTarget,
+  options: ClusterOptions,
+  tuning: Tuning,
+): Promise<Examination> {
+  const { client, identity } = target;
+  const { signal } = new AbortController();
+  const clock = new ClusterClock(tuning);
+  const blank = { identity, server: client.server.origin, notes: [], checks: [] };
+  try {
+    const fault = await probe({ client, clock, tuning }, signal);
+    if (fault) return { ...blank, fault };
+    const { notes, checks } = await survey(target, options, signal);
+    return { ...blank, checks, notes: clock.skew ? [clock.skew, ...notes] : notes };
+  } catch (error) {
+    return { ...blank, fault: `cannot find out which kinds are served: ${messageOf(error)}` };
+  } finally {
+    client.pool.discard();
+  }
+}

@@ -1,0 +1,66 @@
+import type { ApiKind } from '../client/paths';
+import type { Discovery } from '../kinds/discovery';
+
+export type Verb = 'get' | 'list' | 'watch';
+
+/** A right that Crosscheck would use, and what for. */
+export interface Need {
+  kind: ApiKind;
+  subresource?: 'log';
+  verbs: Verb[];
+  purpose: string;
+}
+
+const FOLLOW: Verb[] = ['list', 'watch'];
+/** A referenced object is fetched before it is called missing. */
+const FOLLOW_AND_FETCH: Verb[] = ['get', 'list', 'watch'];
+const RBAC_KINDS = ['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'];
+
+const SUPPORTING_KINDS = [
+  {
+    purpose: 'schemas, and new kinds at once',
+    verbs: FOLLOW,
+    names: ['CustomResourceDefinition.apiextensions.k8s.io'],
+  },
+  { purpose: 'events about resources', verbs: FOLLOW, names: ['Event'] },
+  {
+    purpose: 'references to them',
+    verbs: FOLLOW_AND_FETCH,
+    names: ['Secret', 'ConfigMap', 'ServiceAccount', 'Service', 'Namespace'],
+  },
+  {
+    purpose: 'controllers and workloads',
+    verbs: FOLLOW_AND_FETCH,
+    names: ['Pod', 'Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'],
+  },
+  {
+    purpose: "finding each kind's controller",
+    verbs: FOLLOW,
+    names: [
+      'Lease.coordination.k8s.io',
+      ...RBAC_KINDS.map((kind) => `${kind}.rbac.authorization.k8s.io`),
+    ],
+  },
+];
+
+export function needsOf(selected: ApiKind[], { kinds }: Discovery, logs: boolean): Need[] {
+  const needs: Need[] = selected.map((kind) => ({
+    kind,
+    verbs: FOLLOW_AND_FETCH,
+    purpose: 'judging them',
+  }));
+  for (const { names, verbs, purpose } of SUPPORTING_KINDS) {
+    const served = names.flatMap((name) => kinds.get(name)?.info ?? []);
+    needs.push(...served.map((kind) => ({ kind, verbs, purpose })));
+  }
+  const pods = kinds.get('Pod')?.info;
+  if (logs && pods) {
+    needs.push({ kind: pods, subresource: 'log', verbs: ['get'], purpose: "controllers' logs" });
+  }
+  return needs;
+}
+
+/** As RBAC writes it: `pods/log`. */
+export function rbacResource({ kind, subresource }: Need): string {
+  return subresource ? `${kind.plural}/${subresource}` : kind.plural;
+}

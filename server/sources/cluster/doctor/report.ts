@@ -1,0 +1,44 @@
+import { resourceName } from '@/lib/selection';
+import { listed } from '@/lib/wording';
+import type { Check, Examination } from './examine';
+import { leastRbac } from './least-rbac';
+
+const REMEDY =
+  'What is forbidden is reported as unchecked. This grants it (--rbac prints it alone):';
+
+export function isReadable({ forbidden, fault }: Check): boolean {
+  return forbidden.length === 0 && fault === undefined;
+}
+
+function outcomeOf(check: Check): string {
+  const where = check.namespace === '' ? 'cluster-wide' : `in ${check.namespace}`;
+  if (isReadable(check)) return `Can be read ${where}`;
+  if (check.forbidden.length === 0) return `Failing ${where}: ${check.fault}`;
+  return `Forbidden ${where}${check.onlyIn ? `, but can be read in ${check.onlyIn}` : ''}`;
+}
+
+function nameOf({ need }: Check): string {
+  return resourceName(need.kind) + (need.subresource ? `/${need.subresource}` : '');
+}
+
+function groupBy(checks: Check[], keyOf: (check: Check) => string): [string, Check[]][] {
+  const keys = [...new Set(checks.map(keyOf))];
+  return keys.map((key) => [key, checks.filter((check) => keyOf(check) === key)]);
+}
+
+function sectionsOf(checks: Check[]): string[] {
+  const readableFirst = checks.toSorted((a, b) => Number(isReadable(b)) - Number(isReadable(a)));
+  return groupBy(readableFirst, outcomeOf).map(([outcome, alike]) => {
+    const lines = groupBy(alike, ({ need }) => need.purpose).map(
+      ([purpose, group]) => `  for ${purpose}: ${listed(group.map(nameOf))}`,
+    );
+    return [outcome, ...lines].join('\n');
+  });
+}
+
+export function describeExamination({ identity, server, notes, checks }: Examination): string {
+  const heading = `Cluster ${identity.cluster} (${server})`;
+  const rbac = leastRbac(checks);
+  const ending = rbac ? [REMEDY, rbac.trimEnd()] : ['No right is lacking.'];
+  return [heading, ...notes, ...sectionsOf(checks), ...ending].join('\n\n');
+}

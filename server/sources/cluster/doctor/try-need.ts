@@ -1,0 +1,49 @@
+import { messageOf } from '@/server/user-error';
+import type { ApiClient, ApiRequest } from '../client/api-client';
+import { hasStatus, isCacheFilling } from '../client/api-error';
+import { collectionPath } from '../client/paths';
+import { acceptMetadata } from '../watch/stripping';
+import type { Need, Verb } from './needs';
+
+export interface Attempt {
+  need: Need;
+  /** Empty for the whole cluster. */
+  namespace: string;
+  forbidden: Verb[];
+  /** Whom the server took us for, which it says only when it refuses. */
+  user?: string;
+  /** A fault that no right would mend. */
+  fault?: string;
+}
+
+/** Rights are checked before existence, so a name that nothing has shows them and reads nothing. */
+const NO_SUCH_NAME = 'crosscheck-doctor';
+
+function requestFor(need: Need, namespace: string, verb: Verb): Omit<ApiRequest, 'signal'> {
+  const path = collectionPath(need.kind, namespace);
+  if (verb === 'list') return { path, query: { limit: 1 }, accept: acceptMetadata('list') };
+  if (verb === 'get')
+    return { path: [path, NO_SUCH_NAME, need.subresource].filter(Boolean).join('/') };
+  const fieldSelector = `metadata.name=${NO_SUCH_NAME}`;
+  return { path, query: { watch: true, resourceVersion: 0, timeoutSeconds: 1, fieldSelector } };
+}
+
+/** Tries each verb for real: that needs no POST, and holds for any kind of authorizer. */
+export async function tryNeed(client: ApiClient, need: Need, namespace: string): Promise<Attempt> {
+  const attempt: Attempt = { need, namespace, forbidden: [] };
+  for (const verb of need.verbs) {
+    const { signal } = new AbortController();
+    try {
+      await client.stream({ ...requestFor(need, namespace, verb), signal }, async () => undefined);
+    } catch (error) {
+      const isLetIn = verb === 'get' ? hasStatus(error, 400, 404) : isCacheFilling(error);
+      if (hasStatus(error, 403)) {
+        attempt.forbidden.push(verb);
+        attempt.user = /User "([^"]+)"/.exec(error.message)?.[1];
+      } else if (!isLetIn) {
+        attempt.fault ??= messageOf(error);
+      }
+    }
+  }
+  return attempt;
+}
