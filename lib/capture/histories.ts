@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/group-by';
 import { asNumber } from '@/lib/model/json';
 import { keyOf, keyText } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
@@ -10,17 +11,6 @@ export interface Life {
   revisions: KubeObject[];
   latest: KubeObject;
   deleted: boolean;
-}
-
-function groupBy<Item>(items: Item[], keyOfItem: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOfItem(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** The API serves each Event in two groups. */

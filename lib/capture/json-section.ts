@@ -11,26 +11,28 @@ import type { Follower, SectionType } from './section';
 
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
 const LONE_BRACKET = /^[{[]\s*$/;
-const EXPECTS_ITEM = /(?:\[|\},)\s*$/;
 const UNQUOTED_MASK = /(: *)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
 
 function follow(first: string): Follower {
   const scanner = new JsonScanner();
   scanner.scan(first);
-  let indented: boolean | undefined;
-  let expectsItem = EXPECTS_ITEM.test(first);
+  let previous = first;
   return (line) => {
     if (scanner.depth <= 0) return false;
     if (isBlank(line)) return true;
-    indented ??= /^\s/.test(line);
     // A document that was cut short must not swallow what was appended to it.
-    const isAppended =
-      /^[^\s}\]",]/.test(line) && (indented || (first.startsWith('{"') && !expectsItem));
-    if (isAppended) return false;
-    expectsItem = EXPECTS_ITEM.test(line.slice(-8));
+    if (!mayFollow(previous, line)) return false;
     scanner.scan(line);
+    previous = line;
     return true;
   };
+}
+
+function mayFollow(previous: string, line: string): boolean {
+  if (/^[\s}\]",]/.test(line)) return true;
+  if (!/^(?:[{[\d-]|true|false|null)/.test(line)) return false;
+  const ending = previous.trimEnd().slice(-2);
+  return /[[:]$|[}\]],$/.test(ending) || (ending.endsWith(',') && indentOf(previous) === 0);
 }
 
 /** Several values may follow each other with no line break, which reads as a list of them. */

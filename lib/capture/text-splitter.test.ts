@@ -37,6 +37,9 @@ const FORMS = {
   'a bare YAML array': yaml,
   'a JSON List': (all) => pretty(listOf(all)),
   'a JSON List on one line': (all) => JSON.stringify(listOf(all)),
+  'a JSON List with an item on each line': (all) =>
+    `{"kind":"List","items":[\n${all.map((one) => JSON.stringify(one)).join(',\n')}\n]}`,
+  'JSON with no indentation': (all) => pretty(listOf(all)).replace(/^ +/gm, ''),
   'a bare JSON array': pretty,
   'JSON appended': (all) => all.map(pretty).join(''),
   'JSON lines': (all) => all.map((one) => JSON.stringify(one)).join('\n'),
@@ -147,6 +150,14 @@ describe('bad input', () => {
     const { names, problems } = read(text.slice(0, text.lastIndexOf('status') - 2));
     expect(names).toEqual(['a', 'b']);
     expect(problems[0].text).toContain('cut short');
+  });
+
+  it('reads what was appended to JSON that is cut short', () => {
+    const cut = pretty(widget('a')).split('\n').slice(0, 5).join('\n');
+    expect(read(`${cut}\n${pretty(widget('b'))}`)).toMatchObject({
+      names: ['b'],
+      problems: [{ line: 5 }],
+    });
   });
 
   it('fails an object with a stray line in it, rather than lose its status', () => {

@@ -32,14 +32,15 @@ export class Intake {
 
   constructor(private readonly world: World) {}
 
-  see({ object: unredacted, at, supporting = false }: ObjectSeen): void {
+  see({ object: unredacted, at, supporting }: ObjectSeen): void {
     const { index, platform, controllers, lookups, catalogue } = this.world;
     const object = redactObject(unredacted);
     const key = keyOf(object);
     if (isEvent(key)) return this.seeEvent(key, object);
 
     catalogue.inferFrom(key);
-    const sighting = this.sightingOf(object, key, at);
+    const isResource = this.isResource(object, key, supporting);
+    const sighting = this.sightingOf(object, key, at, isResource);
     if (sighting && sighting.at > (this.world.horizon ?? Infinity) && this.isTooLate(key, sighting))
       return;
 
@@ -55,8 +56,7 @@ export class Intake {
     lookups.forget(key);
 
     if (isBuiltIn(key)) controllers.touch(platform.update(key, object));
-    if (sighting)
-      this.readState(entry, sighting, this.isResource(object, key, supporting), isRepeat);
+    if (sighting) this.readState(entry, sighting, isResource, isRepeat);
     if (key.kind === 'Namespace' && wasTerminating !== entry.isTerminating)
       this.touchNamespace(key.name);
     if (!face || !isDeepStrictEqual(face, outwardFace(entry))) this.touchNeighbours(entry);
@@ -107,10 +107,11 @@ export class Intake {
     object: KubeObject,
     key: ObjectKey,
     at: Time | undefined,
+    isResource: boolean,
   ): Sighting | undefined {
     const { settings, isLive, now } = this.world;
     const isAdopted = isBuiltIn(key) && settings.profiles.adopts(object);
-    if (!hasHealth(key) && !isAdopted) return undefined;
+    if (!hasHealth(key) && !isAdopted && !isResource) return undefined;
     const sighting = sight(object, settings.profiles.for(object), at, isLive ? now() : undefined);
     const touchedAt = isLive ? undefined : (at ?? lastTouchedAt(sighting.facts));
     if (touchedAt !== undefined) this.newestTime = Math.max(this.newestTime ?? 0, touchedAt);
@@ -123,10 +124,10 @@ export class Intake {
     return index.get(key) !== undefined || (facts.createdAt ?? 0) > horizon;
   }
 
-  private isResource(object: KubeObject, key: ObjectKey, supporting: boolean): boolean {
+  private isResource(object: KubeObject, key: ObjectKey, supporting?: boolean): boolean {
     if (!isBuiltIn(key)) return !supporting;
     const { settings, coverage, isLive } = this.world;
-    if (isLive && !supporting && coverage.isSelected(key)) return true;
+    if (isLive ? !supporting && coverage.isSelected(key) : supporting === false) return true;
     // A built-in object takes part in an operator's lifecycle only while that operator is watched.
     const owners = ownersOf(object);
     const isOfInterest =

@@ -7,7 +7,7 @@ import type { Resource } from './resource';
 import { EVENT } from './supporting-kinds';
 import type { World } from './world';
 
-const NO_HISTORY: Unchecked = {
+export const NO_HISTORY: Unchecked = {
   what: 'flapping and undone changes',
   why: 'the capture holds only one revision of it',
 };
@@ -42,7 +42,13 @@ export function uncheckedOf(world: World, resource: Resource, dossier: Dossier):
   const logs = world.controllers.of(resource.controllerKind)?.logs.why;
   if (logs) unchecked.push({ what: 'controller logs', why: logs });
   const events = whyNoEvents(world, resource);
-  if (events) unchecked.push({ what: 'events', why: events });
+  if (events) {
+    const words = ['get', 'events', '-o', 'yaml'];
+    const command = world.isLive
+      ? undefined
+      : kubectl(dossier, eventNamespaceOf(resource), ...words);
+    unchecked.push({ what: 'events', why: events, command });
+  }
   if (!world.isLive && resource.revisions === 1) unchecked.push(NO_HISTORY);
   return unchecked;
 }

@@ -1,7 +1,10 @@
 import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
+import { groupBy } from '@/lib/group-by';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import type { Unchecked } from '@/lib/model/verdict';
+import { NO_HISTORY } from '@/server/engine/unchecked';
 import { claimOf, lagOf, unmuted } from './report';
 import type { ScanReport } from './report';
 
@@ -69,23 +72,30 @@ export function digestOf(report: ScanReport): Digest {
   };
 }
 
+/** Nearly every capture is of one moment, and that alone does not make it inconclusive. */
 function inconclusiveOf(resources: Resource[]): Digest['inconclusive'] {
-  const affected = resources.filter(({ unchecked }) => unchecked.length > 0);
+  const affected = resources.filter(({ unchecked }) =>
+    unchecked.some(({ what }) => what !== NO_HISTORY.what),
+  );
   if (affected.length === 0) return undefined;
-  const all = affected.flatMap(({ unchecked }) => unchecked);
+  const all = affected
+    .flatMap(({ unchecked }) => unchecked)
+    .filter(({ what }) => what !== NO_HISTORY.what);
+  const whatsFor = groupBy(all, ({ why }) => why);
   const share =
     resources.length === 1 ? 'the resource' : `${affected.length} of ${resources.length} resources`;
+  const gapOf = (same: Unchecked[]): string =>
+    `${firstFew(commonestFirst(same.map(({ what }) => what)), 2).join(', ')}: ${same[0]?.why}`;
   return {
     headline: `Inconclusive: ${share} could not be checked in full`,
-    gaps: commonestFirst(all.map(({ what, why }) => `${what}: ${why}`)),
+    gaps: whatsFor.sort((a, b) => b.length - a.length).map(gapOf),
     commands: commonestFirst(all.flatMap(({ command }) => command ?? [])),
   };
 }
 
 function commonestFirst(texts: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]).map(([text]) => text);
+  const groups = groupBy(texts, (text) => text).sort((a, b) => b.length - a.length);
+  return groups.map(([text = '']) => text);
 }
 
 function problemsOf(
@@ -132,7 +142,11 @@ function summaryOf({ resources, at }: ScanReport, problems: Problem[]): string {
     return count > 0 ? [`${count} ${state}`] : [];
   });
   const found = problems.length === 0 ? 'No findings' : counted(problems.length, 'problem');
-  return `${found} in ${counted(resources.length, 'resource')} (${states.join(', ')}) as of ${at}`;
+  const noHistory = resources.every(({ unchecked }) =>
+    unchecked.some(({ what }) => what === NO_HISTORY.what),
+  );
+  const caveat = noHistory ? ', with no history to check' : '';
+  return `${found} in ${counted(resources.length, 'resource')} (${states.join(', ')}) as of ${at}${caveat}`;
 }
 
 /** The first few, and a line that counts the rest. */
@@ -140,6 +154,13 @@ export function firstFew(texts: string[], most: number): string[] {
   return texts.length <= most + 1
     ? texts
     : [...texts.slice(0, most), `… and ${texts.length - most} more`];
+}
+
+/** `missing-reference for 5m, since …; also error-logs`. */
+export function ruleNote({ finding, age, alsoSeenBy }: Problem): string {
+  const lasting = age === '0s' ? '' : ` for ${age},`;
+  const also = alsoSeenBy.length > 0 ? `; also ${alsoSeenBy.join(', ')}` : '';
+  return `${finding.rule}${lasting} since ${finding.since}${also}`;
 }
 
 export function evidenceNote({ count = 1, origin }: ApiEvidence): string {

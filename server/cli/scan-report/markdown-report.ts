@@ -1,4 +1,4 @@
-import { digestOf, evidenceNote, firstFew } from './digest';
+import { digestOf, evidenceNote, firstFew, ruleNote } from './digest';
 import type { Digest, Problem } from './digest';
 import { excerpt, plainText } from './plain-text';
 import type { ScanReport } from './report';
@@ -53,13 +53,13 @@ function inconclusiveBlocks({
   return [...blocks, 'To collect what is lacking:', shellBlock(commands.slice(0, MOST_LISTED))];
 }
 
-function problemBlocks({ title, finding, age, subjects, alsoSeenBy }: Problem): string[] {
-  const { severity, rule, since, evidence, command } = finding;
-  const also = alsoSeenBy.length > 0 ? `; also ${alsoSeenBy.join(', ')}` : '';
+function problemBlocks(problem: Problem): string[] {
+  const { title, finding, subjects } = problem;
+  const { severity, evidence, command } = finding;
   return [
     `### ${severity.toUpperCase()}: ${code(title)}`,
     list(subjects.map(code)),
-    `${rule} for ${age}, since ${since}${also}. Evidence:`,
+    `${ruleNote(problem)}. Evidence:`,
     list(
       evidence.map((item) => `${item.at} ${item.source}: ${code(item.text + evidenceNote(item))}`),
     ),

@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { Severity } from '@/lib/model/verdict';
-import { digestOf, evidenceNote, firstFew } from './digest';
+import { digestOf, evidenceNote, firstFew, ruleNote } from './digest';
 import type { Digest, Problem } from './digest';
 import { excerpt, plainText } from './plain-text';
 import type { ScanReport } from './report';
@@ -53,14 +53,14 @@ function inconclusiveLines({
   ];
 }
 
-function problemLines({ title, finding, age, subjects, alsoSeenBy }: Problem): string[] {
-  const { severity, rule, since, evidence, command } = finding;
-  const also = alsoSeenBy.length > 0 ? `; also ${alsoSeenBy.join(', ')}` : '';
+function problemLines(problem: Problem): string[] {
+  const { title, finding, subjects } = problem;
+  const { severity, evidence, command } = finding;
   return [
     `${SEVERITY_COLORS[severity](bold(severity.toUpperCase()))} ${bold(plainText(title))}`,
     ...indented([
       ...firstFew(subjects, MOST_LISTED).map(plainText),
-      dim(`${rule} for ${age}, since ${since}${also}`),
+      dim(ruleNote(problem)),
       ...evidence.map(
         (item) =>
           `${dim(`${item.at} ${item.source}:`)} ${excerpt(item.text)}${dim(plainText(evidenceNote(item)))}`,

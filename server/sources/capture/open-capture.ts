@@ -1,6 +1,7 @@
 import { CapturedCluster } from '@/lib/capture/captured-cluster';
 import type { CaptureFilter, FilePieces } from '@/lib/capture/captured-cluster';
 import { clusterNamer } from '@/lib/capture/cluster-names';
+import { groupBy } from '@/lib/group-by';
 import { parseLabelSelector } from '@/lib/label-selector';
 import type { Time } from '@/lib/model/time';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
@@ -89,14 +90,9 @@ function clustersIn(
   filter: CaptureFilter,
   warn: FileVisitor['warn'],
 ): Map<string, CapturedCluster> {
-  const filesOf = new Map<string, FilePieces[]>();
-  for (const file of files) {
-    const name = clusterOf(file.path);
-    if (!filesOf.has(name)) filesOf.set(name, []);
-    filesOf.get(name)?.push(file);
-  }
   const clusters = new Map<string, CapturedCluster>();
-  for (const [name, own] of filesOf) {
+  for (const own of groupBy(files, ({ path }) => clusterOf(path))) {
+    const name = clusterOf(own[0]?.path ?? '');
     const cluster = new CapturedCluster(own, filter);
     if (cluster.latest.length > 0) clusters.set(name, cluster);
     const firstInFile = new Map(

@@ -1,0 +1,144 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { afterAll, describe, expect, it } from 'vitest';
+import { resourceSchema } from '@/lib/api/resource';
+import { packageRoot } from '@/server/package-root';
+
+const PROGRAM = path.join(packageRoot, 'bin/crosscheck.js');
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-scan-'));
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+function scan(objects, ...flags) {
+  const options = { input: JSON.stringify(objects), encoding: 'utf8', env: {} };
+  return spawnSync(process.execPath, [PROGRAM, 'scan', '-', ...flags], options);
+}
+
+const SINCE = '2025-03-04T10:00:00Z';
+const relay = (name, secret, condition = {}) => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Relay',
+  metadata: { name, namespace: 'shop', uid: name, creationTimestamp: SINCE },
+  spec: secret ? { secretRef: { name: secret } } : {},
+  status: {
+    conditions: [{ type: 'Ready', status: 'True', lastTransitionTime: SINCE, ...condition }],
+  },
+});
+const secret = {
+  apiVersion: 'v1',
+  kind: 'Secret',
+  metadata: { name: 'present', namespace: 'shop' },
+};
+const lying = [relay('a', 'absent'), relay('b', 'absent'), relay('fine', 'present'), secret];
+const failing = (message) => [
+  relay('down', undefined, { status: 'False', reason: 'Failed', message }),
+];
+
+describe('the report', () => {
+  it('is JSON of the documented shape, worst first, as of --at', () => {
+    const { stdout, stderr } = scan(lying.toReversed(), '--json', '--at', '2025-03-04T10:30:00Z');
+    const { at, resources, warnings } = JSON.parse(stdout);
+    expect({ at, warnings, stderr }).toEqual({
+      at: '2025-03-04T10:30:00Z',
+      warnings: [],
+      stderr: '',
+    });
+    expect(resources.map((resource) => resourceSchema.parse(resource).name)).toEqual([
+      'a',
+      'b',
+      'fine',
+    ]);
+  });
+
+  it('shows findings with one cause once, with the command that confirms them', () => {
+    const { stdout } = scan(lying);
+    expect(stdout.match(/CRITICAL/g)).toHaveLength(1);
+    expect(stdout).toMatch(
+      /CRITICAL Secret shop\/absent .*\n {2}Relay shop\/a\n {2}Relay shop\/b\n/,
+    );
+    expect(stdout).toMatch(/Confirm: kubectl .*absent/);
+  });
+
+  it('says first that it is inconclusive, and how to collect what is lacking', () => {
+    const { stdout } = scan([relay('a', 'unknown')]);
+    expect(stdout).toMatch(/^Inconclusive/);
+    expect(stdout).toMatch(/\n {2}kubectl .*secret/i);
+  });
+
+  it.each([
+    ['text', '\uFFFD[2J <b> ` @all \uFFFD'],
+    ['markdown', '`` Ready=False (Failed): \uFFFD[2J <b> ` @all \uFFFD ``'],
+    ['junit', '\uFFFD[2J &lt;b&gt; ` @all \uFFFD'],
+  ])("keeps a cluster's text harmless in %s", (format, expected) => {
+    expect(scan(failing('\x1b[2J <b>\n` @all \u202E'), '-o', format).stdout).toContain(expected);
+  });
+
+  it('has a JUnit case for each resource, failed where it fails the scan', () => {
+    const { stdout } = scan(lying, '-o', 'junit');
+    expect(stdout).toContain('tests="3" failures="2"');
+    expect(stdout.match(/<testcase .*?<failure/g)).toHaveLength(2);
+  });
+
+  it('may be left unread', async () => {
+    const child = spawn(process.execPath, [PROGRAM, 'scan', '-', '--json']);
+    child.stdout.destroy();
+    child.stdin.end(JSON.stringify(lying));
+    expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [1, null]]);
+  });
+});
+
+describe('the exit code', () => {
+  it.each([
+    ['a finding', lying, [], 1],
+    [
+      'a finding outside the selection',
+      [...lying, { ...relay('c'), metadata: { name: 'c', namespace: 'lab' } }],
+      ['-n', 'lab'],
+      0,
+    ],
+    ['an honest failure', failing('no'), [], 0],
+    ['an honest failure, if asked', failing('no'), ['--fail-on', 'critical,failed'], 1],
+    ['what is unchecked', [relay('a', 'unknown')], [], 0],
+    ['what is unchecked, if asked', [relay('a', 'unknown')], ['--fail-on', 'unchecked'], 1],
+  ])('for %s', (_, objects, flags, code) => {
+    expect(scan(objects, ...flags).status).toBe(code);
+  });
+
+  it('follows the severity given to --fail-on', () => {
+    const stale = relay('a');
+    stale.metadata.generation = 2;
+    stale.status.observedGeneration = 1;
+    const codeWith = (severity) =>
+      scan([stale], '--at', '2025-03-04T12:00:00Z', '--fail-on', severity).status;
+    expect(['critical', 'warning', 'info'].map(codeWith)).toEqual([0, 1, 1]);
+  });
+
+  it('is 0 for a muted finding, which is still listed', () => {
+    const config = path.join(folder, 'config.yaml');
+    fs.writeFileSync(
+      config,
+      'version: 1\nmutes:\n- {rule: missing-reference, kind: Relay, reason: moving}\n',
+    );
+    const { status, stdout } = scan(lying, '--json', '--config', config);
+    expect(JSON.parse(stdout).resources[0].findings).toMatchObject([
+      { mutedBy: { reason: 'moving' } },
+    ]);
+    expect(status).toBe(0);
+  });
+
+  it.each([
+    [['--select', 'nothing.example'], 'no resource matches --select nothing.example'],
+    [['--selector', 'a in'], 'not a label selector'],
+    [['--wait', '1m'], '--wait watches a live cluster'],
+    [['--fail-on', 'everything'], 'Expected any of critical'],
+    [['no-such-file'], 'cannot read no-such-file: no such file'],
+  ])('is 2 with %j', (flags, cause) => {
+    const { status, stdout, stderr } = scan(lying, ...flags);
+    expect(stderr).toContain(cause);
+    expect(stderr).not.toMatch(/^\s+at /m);
+    expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  });
+});

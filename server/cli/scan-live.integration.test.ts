@@ -1,0 +1,118 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import { findProgram } from '@/e2e/control-plane/find-program';
+import { freePort } from '@/e2e/control-plane/ports';
+import { CrosscheckProcess } from '@/e2e/fixtures/crosscheck-process';
+
+let cluster, relays, settings;
+
+beforeAll(async () => {
+  cluster = await startControlPlane({ audit: true });
+  relays = await cluster.api.createCrd({ group: 'example.com', kind: 'Relay' });
+  settings = await cluster.api.createCrd({ group: 'example.com', kind: 'Setting', status: false });
+});
+afterAll(() => cluster?.stop());
+
+function start(args, kubeconfig = cluster.kubeconfig()) {
+  const crosscheck = new CrosscheckProcess(['scan', '--kubeconfig', kubeconfig, ...args]);
+  onTestFinished(() => crosscheck.stop());
+  return crosscheck;
+}
+
+async function scan(args, kubeconfig) {
+  const crosscheck = start(args, kubeconfig);
+  return { code: await crosscheck.exited, stdout: crosscheck.stdout, stderr: crosscheck.stderr };
+}
+
+const readyAt = (observedGeneration) => ({
+  observedGeneration,
+  conditions: [{ type: 'Ready', status: 'True' }],
+});
+
+async function readyRelay(namespace, name, spec) {
+  await cluster.api.createNamespace(namespace);
+  const relay = await cluster.api.create(relays.object(name, { spec }, namespace));
+  return cluster.api.patchStatus(relay, readyAt(1));
+}
+
+const rulesByName = (stdout) =>
+  Object.fromEntries(
+    JSON.parse(stdout).resources.map(({ name, findings }) => [
+      name,
+      findings.map(({ rule }) => rule),
+    ]),
+  );
+
+it("finds the same in a live cluster as in kubectl's dump and description of it", async () => {
+  await readyRelay('orders', 'lying', { secretRef: { name: 'absent' } });
+  await readyRelay('orders', 'honest', { secretRef: { name: 'present' } });
+  await cluster.api.create({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { namespace: 'orders', name: 'present' },
+    stringData: { uri: 'x' },
+  });
+  const expected = { lying: ['missing-reference'], honest: [] };
+
+  const live = await scan(['-n', 'orders', '--json']);
+  expect(rulesByName(live.stdout)).toEqual(expected);
+  expect(live.code).toBe(1);
+
+  const kubectl = await findProgram('kubectl');
+  const shared = [
+    'relays,secrets',
+    '-n',
+    'orders',
+    '--kubeconfig',
+    cluster.kubeconfig(),
+    '--cache-dir',
+    cluster.folder,
+  ];
+  for (const command of [['get', '-o', 'yaml'], ['get', '-o', 'json'], ['describe']]) {
+    const file = path.join(cluster.folder, 'dump');
+    writeFileSync(file, execFileSync(kubectl, [...command, ...shared]));
+    expect(rulesByName((await scan([file, '--json'])).stdout)).toEqual(expected);
+  }
+});
+
+it('waits until a deploy is ready for its new spec', async () => {
+  const relay = await readyRelay('deploy', 'relay', { size: 1 });
+  await cluster.api.create(settings.object('never-has-a-status', {}, 'deploy'));
+  await cluster.api.patch(relay, { spec: { size: 2 } });
+
+  const early = await scan(['-n', 'deploy', '--wait', '8s']);
+  expect(early.stdout).toMatch(
+    /Not ready in time\n {2}Relay deploy\/relay {2}its status is about an older spec\n\n/,
+  );
+  expect(early.code).toBe(1);
+
+  const user = cluster.newUser();
+  await cluster.api.grant(user, [
+    { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
+  ]);
+  const waiting = start(['-n', 'deploy', '--wait', '2m'], cluster.kubeconfig({ user }));
+  const isItsWatch = (entry) =>
+    entry.user.username === user && entry.verb === 'watch' && entry.requestURI.includes('relays');
+  await expect.poll(() => cluster.auditLog().some(isItsWatch)).toBe(true);
+  await cluster.api.patchStatus(relay, readyAt(2));
+  expect(await waiting.exited).toBe(0);
+});
+
+it.each([[[]], [['--wait', '2m']]])(
+  'exits 2 for a selection that matches nothing, with %j',
+  async (flags) => {
+    const { code, stderr } = await scan(['--select', 'nothing.example', ...flags]);
+    expect(stderr).toContain('no resource matches --select nothing.example');
+    expect(code).toBe(2);
+  },
+);
+
+it('exits 2 and says why when the cluster cannot be reached', async () => {
+  const kubeconfig = cluster.kubeconfig({ server: `https://127.0.0.1:${await freePort()}` });
+  const { code, stdout, stderr } = await scan(['--json'], kubeconfig);
+  expect(stderr).toMatch(/cluster \S+ cannot be read: .*refused/i);
+  expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+});
