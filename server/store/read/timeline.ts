@@ -67,13 +67,11 @@ async function gapsOf(
   if (isSilent(source) && source.present !== null) {
     gaps.unshift({ from_at: source.present, to_at: null, why: COLLECTOR_SILENT });
   }
-  return gaps
-    .reverse()
-    .map(({ from_at, to_at, why }) => ({
-      from: formatTime(from_at),
-      to: formatOptionalTime(to_at),
-      why,
-    }));
+  return gaps.reverse().map(({ from_at, to_at, why }) => ({
+    from: formatTime(from_at),
+    to: formatOptionalTime(to_at),
+    why,
+  }));
 }
 
 export async function timeline(

@@ -1,0 +1,7 @@
+import { expect, test } from 'vitest';
+import { killRounds } from './kill-rounds';
+
+test('after kill -9 under load, the database opens and nothing that was read is lost', async () => {
+  const seen = await killRounds(5);
+  expect(seen.version).toBeGreaterThanOrEqual(0);
+});

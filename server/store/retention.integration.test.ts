@@ -1,0 +1,113 @@
+import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DAY } from '@/lib/model/time';
+import { EVERYTHING } from './scope';
+import {
+  NOW,
+  sampleActivity,
+  sampleBatch,
+  sampleBody,
+  sampleFinding,
+  sampleKey,
+  sampleResource,
+  sampleRevision,
+  sampleSpan,
+  sampleUpdate,
+  sampleVerdict,
+} from './testing/batches';
+import { onBothDatabases, writerFor } from './testing/on-both-databases';
+
+const OLD = NOW - 20 * DAY;
+const DEFAULTS = { maxAge: 14 * DAY, maxBytes: 2 ** 30 };
+
+function oldResource(name, fields = {}) {
+  const revisions = [0, 1, 2].map((n) =>
+    sampleRevision(sampleBody(sampleKey(name), { spec: { n } }), OLD + n),
+  );
+  const spans = [sampleSpan(1, { from: OLD, to: OLD + 1 }), sampleSpan(2, { from: OLD + 1 })];
+  const activity = [sampleActivity('line', { firstAt: OLD, lastAt: OLD })];
+  return sampleResource(name, { revisions, spans, activity, ...fields });
+}
+
+onBothDatabases((t) => {
+  test('age drops old history, but no snapshot, open span, open finding’s evidence or upload', async () => {
+    const evidence = [{ source: 'log', at: OLD, text: 'refused' }];
+    const verdict = sampleVerdict({ findings: [sampleFinding({ since: OLD, evidence })] });
+    await t.commit(
+      ['open', 'fixed', 'gone'].map((name) => oldResource(name, { verdict })),
+      { at: OLD },
+    );
+    const { id } = await t.store.freeze(EVERYTHING, {
+      subject: { type: 'resource', id: 'gone' },
+      note: '',
+      view: '',
+    });
+    await t.commit(
+      [
+        sampleUpdate('gone', { goneAt: OLD + 5 }),
+        sampleUpdate('fixed', { verdict: sampleVerdict() }),
+      ],
+      { at: OLD + 5 },
+    );
+    await t.commit();
+    const upload = await writerFor(t.store, 'dump', { owner: null, bytes: 1 });
+    await upload.commit(sampleBatch([oldResource('uploaded')], { at: OLD }));
+    await upload.commit(sampleBatch());
+    await t.store.prune(DEFAULTS);
+
+    const kept = async (name) => {
+      const { conditions, revisions, findings } = await t.store.timeline(EVERYTHING, name, {});
+      const { total } = await t.store.activity(EVERYTHING, name, { limit: 9 });
+      return {
+        spans: conditions[0].spans.length,
+        revisions: revisions.length,
+        findings: findings.length,
+        lines: total,
+      };
+    };
+    expect(await t.ids({ deleted: true, labels: '!absent' })).toEqual([
+      'open',
+      'fixed',
+      'uploaded',
+    ]);
+    expect(await t.ids({ deleted: true })).toHaveLength(3);
+    expect(await kept('open')).toEqual({ spans: 1, revisions: 1, findings: 1, lines: 1 });
+    expect(await kept('fixed')).toEqual({ spans: 1, revisions: 1, findings: 0, lines: 0 });
+    expect(await kept('uploaded')).toEqual({ spans: 2, revisions: 3, findings: 0, lines: 1 });
+    expect((await t.store.objectAt(EVERYTHING, 'open', {})).object.spec).toEqual({ n: 2 });
+    expect(
+      (await t.store.snapshot(EVERYTHING, id)).frozen[0].resource.findings[0].evidence,
+    ).toHaveLength(1);
+  });
+
+  test('size drops the oldest history first, and shrinks the file', async () => {
+    await t.commit([sampleResource('a')], { at: NOW - 12 * DAY });
+    const lines = Array.from({ length: 1200 }, (_, i) => {
+      const at = NOW - i * (DAY / 100);
+      return sampleActivity(`line${i}`, {
+        text: randomBytes(3000).toString('hex'),
+        firstAt: at,
+        lastAt: at,
+      });
+    });
+    await t.commit([sampleUpdate('a', { activity: lines })]);
+    const remaining = async () =>
+      (await t.store.activity(EVERYTHING, 'a', { limit: 5000 })).activity;
+    await t.store.prune(DEFAULTS);
+    expect(await remaining()).toHaveLength(1200);
+
+    const maxBytes = 4 * 2 ** 20;
+    await t.store.prune({ ...DEFAULTS, maxBytes });
+    const left = await remaining();
+    expect(left.length).toBeGreaterThan(100);
+    expect(left.length * 6000).toBeLessThan(maxBytes);
+    expect(left.at(-1).key).toBe(`line${left.length - 1}`);
+    if (!('dataDir' in t.location)) return;
+    const sizes = ['db', 'db-wal'].map(
+      (end) => statSync(join(t.location.dataDir, `crosscheck.${end}`)).size,
+    );
+    expect(sizes[0] + sizes[1]).toBeLessThanOrEqual(maxBytes);
+  });
+});
