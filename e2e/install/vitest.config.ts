@@ -1,11 +1,11 @@
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
-import { packageRoot } from '../../server/package-root';
 
 const TWENTY_MINUTES = 20 * 60_000;
 
 /** Installs the last commit from the registry's packages, which is too slow for `npm test`. */
 export default defineConfig({
-  resolve: { alias: { '@': packageRoot } },
+  resolve: { alias: { '@': path.resolve(import.meta.dirname, '../..') } },
   test: {
     include: ['e2e/install/*.check.ts'],
     testTimeout: TWENTY_MINUTES,

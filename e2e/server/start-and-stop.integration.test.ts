@@ -85,6 +85,19 @@ it('plays the demo with no kubeconfig, says so, and leaves nothing after SIGTERM
   expect(left.filter((entry) => !entry.isDirectory())).toEqual([]);
 });
 
+it('exits when its collector thread dies', async () => {
+  const fault = write(
+    'fault.cjs',
+    `const { isMainThread } = require('node:worker_threads');
+    if (!isMainThread) setTimeout(() => { throw new Error('a fault in the thread'); }, 2000);`,
+  );
+  const env = { NODE_OPTIONS: `--require "${fault}"` };
+  const crosscheck = new CrosscheckProcess(['--kubeconfig', kubeconfig], { env });
+  onTestFinished(() => crosscheck.stop());
+  expect(await crosscheck.exited).toBe(2);
+  expect(crosscheck.stderr).toContain('a fault in the thread');
+});
+
 it('is healthy, not ready and not the demo while its cluster is down', async () => {
   const crosscheck = await start(['--kubeconfig', kubeconfig]);
   const sources = async () => (await crosscheck.get('sources')).sources;
