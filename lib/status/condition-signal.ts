@@ -22,6 +22,8 @@ const FAILED: Said = { state: 'failed', meaning: 'failed' };
 
 /** Types whose being False is a refusal, and not a step still to come. */
 const VERDICT = /(accepted|admitted|valid|validated|healthy|succeeded|success|compliant)$/i;
+const NOT_APPLICABLE =
+  /(unused|skipped|not(required|needed|applicable|requested|enabled|configured))$/i;
 const ADMISSION = /^(Accepted|Admitted|Valid|ResolvedRefs)$/;
 /** Types that say that a run is over, and leave it to their reason to say how. */
 const ENDING = /^(Completed?|Finished|Done)$/;
@@ -34,9 +36,16 @@ function whyNot({ reason, message }: Written): Said['meaning'] {
   return told === 'good' || told === 'done' || told === 'lacking' ? undefined : told;
 }
 
+/** The step does not apply, or something steady, such as replicating, goes on in its place. */
+function isByDesign({ reason = '' }: Written): boolean {
+  if (NOT_APPLICABLE.test(reason)) return true;
+  return reason !== 'Running' && reason.endsWith('ing') && meaningOf(reason) === 'good';
+}
+
 /** A condition that should be True, and is not. */
 function unmet(written: Written): Said {
   const { type, role, status, severity } = written;
+  if (role === 'step' && isByDesign(written)) return SILENT;
   const meaning = whyNot(written);
   if (severity === 'Error') return FAILED;
   if (meaning === 'paused') return { state: 'suspended', meaning };
