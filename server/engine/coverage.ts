@@ -27,7 +27,10 @@ export class Coverage {
 
   record({ group, kind, namespace, state, selected, why, at }: KindCoverage): void {
     const record = this.recordOf({ group, kind });
-    record.selected = selected && (state !== 'dropped' || namespace !== '');
+    // A selected kind is also watched as mere evidence, in namespaces outside the selection.
+    const isEvidenceElsewhere = !selected && namespace !== '' && state !== 'dropped';
+    if (!isEvidenceElsewhere)
+      record.selected = selected && (state !== 'dropped' || namespace !== '');
     // One watch across all namespaces takes the place of those that were waited for in each.
     if (namespace === '' && state !== 'forbidden') record.sights.clear();
     record.sights.set(namespace, { state, why });

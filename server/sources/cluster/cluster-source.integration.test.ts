@@ -232,6 +232,10 @@ describe('demands', () => {
     source.want({ type: 'kind', ...PODS, namespace: 'north' });
     await expect.poll(() => mirror.states('Pod', 'north')).toEqual(['pending', 'listed']);
     expect(mirror.states('Thing', 'north')).toEqual(['dropped']);
+
+    await expect.poll(() => mirror.state).toBe('live');
+    source.want({ type: 'kind', group: 'nowhere.example.com', kind: 'Thing', namespace: 'north' });
+    await expect.poll(() => mirror.states('Thing', 'north')).toEqual(['dropped', 'dropped']);
   });
 
   it('joins many namespaces in one watch, and asks nothing for a selected kind', async () => {
@@ -283,6 +287,12 @@ describe('little rights', () => {
     await api.apply(widgets.object('still-seen', {}, 'north'));
     await expect.poll(() => mirror.seen('still-seen')).toBeDefined();
     expect(mirror.all('gone')).toEqual([]);
+  });
+
+  it('answers for a forbidden cluster-scoped kind that is asked for in a namespace', async () => {
+    const { source, mirror } = await watchCluster(cluster, { kubeconfig: { user: 'limited' } });
+    source.want({ type: 'kind', group, kind: 'Region', namespace: 'north' });
+    await expect.poll(() => mirror.coverage('Region', 'north')).toBe('forbidden');
   });
 
   it('calls a forbidden Secret unreadable, never missing', async () => {

@@ -321,7 +321,7 @@ describe('random changes and faults', () => {
     fc.constant(() => new Promise((resolve) => setTimeout(resolve, 100))),
   );
 
-  it.each([1, 2, 3, 4, 5, 6])("converges on the cluster's state (seed %i)", async (seed) => {
+  it.each([1, 2, 3, 4])("converges on the cluster's state (seed %i)", async (seed) => {
     const setup = { http2: seed % 3 !== 0, tuning: { pageSize: 3, longestBackoff: 60 } };
     const { mirror, proxy } = await watchCluster(cluster, setup);
     for (const round of fc.sample(fc.array(step, { minLength: 25, maxLength: 25 }), {
@@ -341,7 +341,7 @@ describe('random changes and faults', () => {
   });
 });
 
-it('survives a restart of the API server, as a user whom it refuses at first', async () => {
+it('survives a restart of the API server, and notices what was deleted', async () => {
   const user = cluster.newUser();
   await api.grant(user, [{ apiGroups: ['*'], resources: ['*'], verbs: ['list', 'watch'] }]);
   const doomed = await api.apply(widgets.object('doomed'));

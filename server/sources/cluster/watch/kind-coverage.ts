@@ -2,15 +2,16 @@ import type { GroupKind } from '@/lib/model/kube';
 import type { CoverageState } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { ClusterAccess } from '../cluster-access';
+import { EVERYWHERE } from './watch-plan';
 
-export interface ScopeState {
+interface ScopeState {
   state: CoverageState;
   selected: boolean;
   at?: Time;
   why?: string;
 }
 
-/** Sends one kind's coverage when it changes, and remembers for which scopes it did. */
+/** Sends one kind's coverage when it changes, and remembers what it sent for each scope. */
 export class KindCoverage {
   private readonly sent = new Map<string, ScopeState>();
 
@@ -24,12 +25,10 @@ export class KindCoverage {
   }
 
   report(namespace: string, scope: ScopeState): void {
-    const { state, selected, why, at = this.access.now() } = scope;
     const before = this.sent.get(namespace);
-    if (before?.state === state && before.selected === selected) return;
+    if (before?.state === scope.state && before.selected === scope.selected) return;
     this.sent.set(namespace, scope);
-    const { group, kind } = this.kind;
-    this.access.emit({ type: 'coverage', group, kind, namespace, state, selected, at, why });
+    this.repeat(namespace);
   }
 
   /** A scope that is watched anew in the same role keeps its state until there is news. */
@@ -39,8 +38,22 @@ export class KindCoverage {
     this.report(namespace, { state: 'pending', selected });
   }
 
+  /** Gives a namespace the state of the whole cluster. */
+  inherit(namespace: string): void {
+    const everywhere = this.sent.get(EVERYWHERE);
+    if (everywhere) this.report(namespace, everywhere);
+  }
+
+  repeat(namespace: string): void {
+    const scope = this.sent.get(namespace);
+    if (!scope) return;
+    const { state, selected, why, at = this.access.now() } = scope;
+    this.access.emit({ type: 'coverage', ...this.kind, namespace, state, selected, at, why });
+  }
+
+  /** One observation ends the coverage of every namespace. */
   dropAll(why: string): void {
-    for (const scope of this.scopes) this.report(scope, { state: 'dropped', selected: false, why });
+    if (this.sent.size > 0) this.report(EVERYWHERE, { state: 'dropped', selected: false, why });
     this.sent.clear();
   }
 }

@@ -43,7 +43,7 @@ export class KindWatch {
   }
 
   demand(namespace: string): void {
-    if (this.demanded.has(namespace)) return;
+    if (this.demanded.has(namespace)) return this.coverage.repeat(namespace);
     this.demanded.add(namespace);
     this.reconcile();
   }
@@ -100,8 +100,9 @@ export class KindWatch {
       this.ensureReflector(served, EVERYWHERE);
     } else if (demanded.has(EVERYWHERE)) {
       const why = `only these namespaces are watched: ${this.settings.named.join(', ')}`;
-      this.coverage.report(EVERYWHERE, { state: 'forbidden', selected: false, why });
+      this.coverage.report(EVERYWHERE, { state: 'forbidden', selected, why });
     }
+    if (!served.namespaced) demanded.forEach((namespace) => this.coverage.inherit(namespace));
     if (plan.clusterWide && this.clusterWide === 'untried') return;
     for (const namespace of plan.namespaces) this.ensureReflector(served, namespace);
   }
@@ -134,15 +135,15 @@ export class KindWatch {
   }
 
   private reportClusterWide(state: ReflectorState): void {
-    if (state.state === 'forbidden') {
-      this.clusterWide = 'forbidden';
-      this.reconcile();
+    this.coverage.report(EVERYWHERE, { ...state, selected: this.selected });
+    // It speaks also for the namespaces that have no watch of their own any more.
+    for (const scope of this.coverage.scopes.filter((scope) => scope !== EVERYWHERE)) {
+      if (this.reflectors.has(scope)) this.coverage.repeat(scope);
+      else this.coverage.inherit(scope);
     }
-    // It speaks also for the namespaces that once had a watch of their own.
-    for (const scope of this.coverage.scopes) {
-      if (scope !== EVERYWHERE && this.reflectors.has(scope)) continue;
-      this.coverage.report(scope, { ...state, selected: this.selected });
-    }
+    if (state.state !== 'forbidden') return;
+    this.clusterWide = 'forbidden';
+    this.reconcile();
   }
 
   private sendObject(object: KubeObject, at?: Time): void {
