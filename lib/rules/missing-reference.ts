@@ -3,7 +3,7 @@ import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { claimEvidence, neverHasStatus, reports, reportsNothing, whyStatusIsOwed } from './claim';
+import { claimEvidence, reports, reportsNothing, whyStatusIsOwed } from './claim';
 import type { CheckedReference, Dossier } from './dossier';
 import { kubectl, kubectlGet } from './kubectl';
 import { notYet, quiet } from './rule';
@@ -73,18 +73,13 @@ function describe(dossier: Dossier, reference: CheckedReference): Disagreement {
   };
 }
 
-function isExpectedToReport(dossier: Dossier): boolean {
-  if (neverHasStatus(dossier)) return false;
-  return dossier.declaresStatus === undefined || whyStatusIsOwed(dossier) !== undefined;
-}
-
 export const missingReference: Rule = {
   id: 'missing-reference',
   severity: 'critical',
   grace: 0,
   check(dossier, grace) {
     const { status } = dossier.facts;
-    if (status.state !== 'ready' && !(reportsNothing(dossier) && isExpectedToReport(dossier))) {
+    if (status.state !== 'ready' && !(reportsNothing(dossier) && whyStatusIsOwed(dossier))) {
       return quiet('It neither reports ready nor withholds a status that it should have.');
     }
     if (status.finished) return quiet('It is a finished run, and needs nothing any more.');

@@ -4,6 +4,8 @@ import type { Time } from '@/lib/model/time';
 export interface SpanLog {
   open: Span[];
   lastSerial: number;
+  /** When a lane last vanished. One that comes back cannot claim to have begun before that. */
+  vanishedAt?: Time;
 }
 
 export interface Moment {
@@ -51,7 +53,7 @@ export function recordLanes(
       open.push(span);
       continue;
     }
-    const from = startOf(reading, previous, moment);
+    const from = Math.max(startOf(reading, previous, moment), previous ? 0 : (log.vanishedAt ?? 0));
     if (previous) changed.push({ ...previous, to: from });
     const { generation, writer } = moment;
     const serial = ++log.lastSerial;
@@ -73,6 +75,7 @@ export function recordLanes(
   }
 
   for (const span of unmatched) changed.push({ ...span, to: Math.max(moment.at, span.from) });
+  if (unmatched.size > 0) log.vanishedAt = moment.at;
   log.open = open;
   return changed;
 }

@@ -1,0 +1,25 @@
+import { anvil, condition } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const readyAnd = (age, other) => [
+  anvil({ status: { conditions: [condition('Ready', 'True', age), other] } }),
+];
+
+testRule('conflicting-conditions', {
+  fires: {
+    'a current error beside Ready': [
+      'Reports Ready, but also Synced=False',
+      readyAnd(600, condition('Synced', 'False', 20, { reason: 'ReconcileError' })),
+    ],
+    'one type with two values': ['but also', readyAnd(600, condition('Ready', 'False', 20))],
+  },
+  staysQuiet: {
+    'a fresh error': readyAnd(600, condition('Synced', 'False', 1, { reason: 'ReconcileError' })),
+    'an error from before the recovery': readyAnd(30, condition('Error', 'True', 90)),
+    'an advisory condition': readyAnd(
+      600,
+      condition('Warning', 'True', 20, { reason: 'DeprecatedField' }),
+    ),
+    'a negative condition that is False': readyAnd(600, condition('Degraded', 'False', 20)),
+  },
+});

@@ -1,0 +1,60 @@
+import {
+  ago,
+  anvil,
+  condition,
+  lease,
+  logged,
+  operatorPod,
+  ready,
+} from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const subject = anvil({ status: ready() });
+const running = operatorPod({ phase: 'Running', ...ready() });
+const crashing = (age) =>
+  operatorPod({ phase: 'Running', conditions: [condition('Ready', 'False', age)] });
+const refused = logged(
+  'error',
+  'failed to list *v1.Anvil: anvils.forge.example is forbidden',
+  [9, 6, 3, 1],
+  { about: {} },
+);
+const scaledDown = anvil({
+  kind: 'Deployment',
+  apiVersion: 'apps/v1',
+  name: 'forge-operator',
+  spec: { replicas: 0 },
+  writes: { kubectl: 10 },
+});
+
+testRule('controller-down', {
+  fires: {
+    'a crashing pod': [
+      'its controller smithy/forge-operator has no ready pod',
+      [subject, crashing(10)],
+    ],
+    'a Deployment scaled to zero': ['is scaled to zero', [subject, scaledDown]],
+    'an expired Lease': ['stopped renewing its Lease', [subject, running, lease(10)]],
+    'lists that are refused': ['cannot list what it watches', [subject, running, refused]],
+  },
+  staysQuiet: {
+    'a running controller': [subject, running, lease(0.1)],
+    'a restart': [subject, crashing(1)],
+    'a second replica that is ready': [
+      subject,
+      crashing(10),
+      operatorPod(ready(), 'forge-operator-7d9c8b6f54-x7m2q'),
+    ],
+    'an unready pod that still leads': [subject, crashing(10), lease(0.1)],
+    'refused lists while it works on': [
+      subject,
+      running,
+      refused,
+      logged('info', 'Start reconciling', [2]),
+    ],
+    'a finished run': [
+      anvil({ status: { phase: 'Completed', completionTime: ago(90) } }),
+      crashing(10),
+    ],
+  },
+});

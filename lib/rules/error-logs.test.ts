@@ -1,0 +1,56 @@
+import { anvil, failed, logged, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const subject = anvil({ status: ready() });
+const errors = (...ages) => logged('error', 'cannot light the furnace', ages);
+const ownPod = { pod: 'north-1', about: {} };
+
+testRule('error-logs', {
+  fires: {
+    'repeated errors': [
+      'Reports Ready, but its controller keeps logging errors',
+      [subject, errors(5, 3, 1)],
+    ],
+    'errors at full back-off': ['keeps logging', [subject, errors(48, 31.4, 14.7)]],
+    'a success that is only a step of each failing pass': [
+      'keeps logging',
+      [subject, logged('info', 'Successfully reconciled', [5.01, 3.01, 1.01]), errors(5, 3, 1)],
+    ],
+    'one error, over and over, in its own pod': [
+      'one of its pods',
+      [subject, logged('error', 'cannot reach the primary', [30, 24, 18, 12, 6, 1], ownPod)],
+    ],
+  },
+  staysQuiet: {
+    'errors followed by a success': [
+      subject,
+      errors(9, 7, 5),
+      logged('info', 'Successfully reconciled', [4]),
+    ],
+    'errors followed by a clean pass': [
+      subject,
+      errors(20, 19, 18),
+      logged('info', 'Start reconciling', [16]),
+    ],
+    'errors from before it became ready': [anvil({ status: ready(2) }), errors(9, 7, 5)],
+    'a burst shorter than a minute': [subject, errors(1.5, 1.2, 1)],
+    'errors that stopped two back-offs ago': [subject, errors(50, 45, 40)],
+    'update conflicts': [
+      subject,
+      logged('error', 'the object has been modified; please apply your changes', [5, 3, 1]),
+    ],
+    'an honest failure': [anvil({ status: failed(9) }), errors(5, 3, 1)],
+    'errors about a namesake': [
+      subject,
+      anvil({ namespace: 'yard', status: failed(9) }),
+      logged('error', 'cannot light the furnace', [5, 3, 1], {
+        about: { controllerKind: 'Anvil', namespace: 'yard', name: 'north' },
+      }),
+    ],
+    'errors about an earlier life': [anvil({ age: 2 }), errors(9, 7, 5)],
+    'the odd error in its own pod': [
+      subject,
+      logged('error', 'syntax error in a query', [30, 6, 1], ownPod),
+    ],
+  },
+});

@@ -1,0 +1,45 @@
+import {
+  anvil,
+  anvilKind,
+  event,
+  GROUP,
+  logged,
+  progressing,
+  ready,
+} from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const waiting = anvil({ age: 25, status: progressing(25) });
+const success = (age) => logged('info', 'Install succeeded', [age]);
+
+testRule('false-success', {
+  fires: {
+    'a success that the status never followed': [
+      'although its controller announced success',
+      [waiting, success(15)],
+    ],
+    'a success event': [
+      'announced success',
+      [waiting, event('Normal', 'InstallSucceeded', 'it is installed', [15, 15, 1])],
+    ],
+    'a success whose status write failed': [
+      'announced success',
+      [waiting, success(15), logged('error', 'failed to update status', [14])],
+    ],
+    'a success and no status at all': ['Reports nothing', [anvilKind(true), anvil(), success(15)]],
+    "a profile's phrase": [
+      'announced success',
+      {
+        clusters: [[waiting, logged('info', 'the iron is hot', [25])]],
+        profile: { match: { group: GROUP }, phrases: { success: ['iron is hot'] } },
+      },
+    ],
+  },
+  staysQuiet: {
+    'a recent success': [waiting, success(5)],
+    'a success from before it began': [anvil({ status: progressing(20) }), success(40)],
+    'a step, with work after it': [waiting, success(15), logged('info', 'Checking the heat', [2])],
+    'passes that merely end well': [waiting, logged('info', 'Reconcile succeeded', [20, 15])],
+    'a status that followed': [anvil({ status: ready(15) }), success(15)],
+  },
+});

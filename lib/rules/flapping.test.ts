@@ -1,0 +1,30 @@
+import { anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const trips = (starts, length, away) => [
+  anvil({ status: ready(), watched: 200 }),
+  ...starts.flatMap((age) => [
+    anvil({ status: away(age), watched: age }),
+    anvil({ status: ready(age - length), watched: age - length }),
+  ]),
+];
+
+testRule('flapping', {
+  fires: {
+    'three failures in an hour': ['came back 3 times', trips([50, 30, 10], 0.2, failed)],
+    'long spells of progressing': ['came back 3 times', trips([50, 30, 10], 3, progressing)],
+  },
+  staysQuiet: {
+    'two round trips': trips([30, 10], 3, failed),
+    'round trips spread over hours': trips([150, 80, 10], 3, failed),
+    'routine passes of seconds': trips([50, 30, 10], 0.05, progressing),
+    'waits for a dependency': trips([50, 30, 10], 3, (age) =>
+      progressing(age, 'DependencyNotReady'),
+    ),
+    'a spec that changes': [
+      ...trips([50, 30], 3, failed),
+      anvil({ spec: { heat: 2 }, status: ready(27), watched: 20 }),
+      ...trips([10], 3, failed).slice(1),
+    ],
+  },
+});

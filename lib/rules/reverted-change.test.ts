@@ -1,0 +1,46 @@
+import { anvil, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const edit = (writer, age, spec) =>
+  anvil({ spec, writes: { [writer]: age }, status: ready(), watched: age });
+const start = edit('git-controller', 100, { heat: 1 });
+const undone = [
+  start,
+  edit('kubectl-edit', 30, { heat: 2 }),
+  edit('git-controller', 29, { heat: 1 }),
+];
+
+testRule('reverted-change', {
+  fires: {
+    'a controller that puts a value back': [
+      "git-controller undid kubectl-edit's change to spec.heat",
+      undone,
+    ],
+    'a removal that is undone': [
+      'spec.heat',
+      [start, edit('kubectl-edit', 30, {}), edit('git-controller', 29, { heat: 1 })],
+    ],
+    'a repeat': [
+      '2 times',
+      [...undone, edit('kubectl-edit', 20, { heat: 2 }), edit('git-controller', 19, { heat: 1 })],
+    ],
+  },
+  staysQuiet: {
+    'a writer that undoes its own change': [
+      start,
+      edit('git-controller', 30, { heat: 2 }),
+      edit('git-controller', 29, { heat: 1 }),
+    ],
+    'a change to a third value': [
+      start,
+      edit('kubectl-edit', 30, { heat: 2 }),
+      edit('git-controller', 29, { heat: 3 }),
+    ],
+    'a change that was made again and holds': [...undone, edit('kubectl-edit', 20, { heat: 2 })],
+    'a request that is cleared when done': [
+      start,
+      edit('kubectl-edit', 30, { heat: 1, restart: true }),
+      edit('git-controller', 29, { heat: 1 }),
+    ],
+  },
+});

@@ -1,0 +1,30 @@
+import { ago, anvil, failed, logged, secret } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const blaming = anvil({ status: failed(120, 'secrets "bellows" not found') });
+const errors = (...ages) => logged('error', 'cannot light the furnace', ages);
+const passes = logged('info', 'Successfully reconciled', [60, 30, 5]);
+
+testRule('stale-failure', {
+  fires: {
+    'successes after the errors ended': [
+      'its controller has succeeded since',
+      [anvil({ status: failed(120) }), errors(120, 100), passes],
+    ],
+    'a Secret that has come since': [
+      'Secret smithy/bellows, which it blames, exists now',
+      [blaming, secret('bellows', { age: 60 })],
+    ],
+  },
+  staysQuiet: {
+    'errors that go on': [anvil({ status: failed(120) }), errors(120, 2), passes],
+    'passes that end well while it honestly fails': [anvil({ status: failed(120) }), passes],
+    'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })],
+    'a Secret that is still absent': [blaming, secret('tongs')],
+    'a finished run': [
+      anvil({ status: { phase: 'Failed', completionTime: ago(120) } }),
+      errors(120),
+      passes,
+    ],
+  },
+});

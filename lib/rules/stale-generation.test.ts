@@ -1,0 +1,33 @@
+import { anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const edited = (age, status) =>
+  anvil({ generation: 3, writes: { kubectl: age }, status: { ...status, observedGeneration: 2 } });
+
+testRule('stale-generation', {
+  fires: {
+    'an edit that was never observed': [
+      'for generation 2, and the spec is at generation 3',
+      [edited(20, ready())],
+    ],
+    'a second edit on top of an unobserved one': [
+      'generation 4',
+      [
+        edited(20, ready()),
+        anvil({
+          generation: 4,
+          spec: { size: 2 },
+          writes: { kubectl: 1 },
+          status: { ...ready(), observedGeneration: 2 },
+          watched: 1,
+        }),
+      ],
+    ],
+  },
+  staysQuiet: {
+    'a fresh edit': [edited(1, ready())],
+    'an honest failure': [edited(20, failed(19))],
+    'work that began after the edit': [edited(20, progressing(19))],
+    'a current status': [anvil({ generation: 3, status: { ...ready(), observedGeneration: 3 } })],
+  },
+});

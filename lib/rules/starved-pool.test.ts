@@ -1,0 +1,33 @@
+import { anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const pool = anvil({
+  kind: 'Rack',
+  spec: { replicas: 2 },
+  status: { replicas: 2, readyReplicas: 1 },
+});
+const member = (name, status) => anvil({ name, owner: 'Rack/north', status });
+const healthy = member('a', ready());
+
+testRule('starved-pool', {
+  fires: {
+    'a stuck member': [
+      'Has 1 of 2 members ready and makes no more',
+      [pool, healthy, member('b', progressing(45))],
+    ],
+    'a failed member that is not replaced': [
+      'a stuck Anvil holds its place',
+      [pool, healthy, member('b', failed(45))],
+    ],
+  },
+  staysQuiet: {
+    'a member that is still starting': [pool, healthy, member('b', progressing(5))],
+    'a replacement on its way': [
+      pool,
+      healthy,
+      member('b', failed(45)),
+      member('c', progressing(2)),
+    ],
+    'a pool with a free place': [pool, healthy],
+  },
+});

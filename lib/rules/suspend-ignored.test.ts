@@ -1,0 +1,55 @@
+import { ago, anvil, logged, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const owns = { 'kubectl-patch': 'suspend' };
+const suspended = anvil({
+  spec: { suspend: true },
+  writes: { 'git-controller': 600, 'kubectl-patch': 30 },
+  owns,
+  status: ready(),
+});
+const resumed = (writes, spec = {}) => anvil({ spec, writes, status: ready(), watched: 20 });
+const obeys = logged('info', 'Reconciliation is suspended for this object', [29, 21]);
+
+testRule('suspend-ignored', {
+  fires: {
+    'work while suspended': [
+      'has gone on working',
+      [suspended, logged('info', 'Applied 3 changes', [10])],
+    ],
+    'a run made while suspended': [
+      'has gone on working',
+      [suspended, anvil({ kind: 'Run', name: 'late', owner: 'Anvil/north', age: 10 })],
+    ],
+    'a controller that removed the switch': [
+      'git-controller undid that',
+      [suspended, resumed({ 'git-controller': 20 })],
+    ],
+    'the same, told only by the log and one revision': [
+      'git-controller undid that',
+      [
+        anvil({ writes: { 'git-controller': 20 }, status: ready() }),
+        obeys,
+        logged('info', 'Checking the heat', [19.9, 10]),
+      ],
+    ],
+  },
+  staysQuiet: {
+    'a controller that obeys': [suspended, obeys, logged('info', 'Start reconciling', [29, 21])],
+    'a pass that was under way': [suspended, logged('info', 'Applied 3 changes', [29.5])],
+    'a person who resumed it': [
+      suspended,
+      resumed({ 'git-controller': 600, 'kubectl-edit': 20 }, { suspend: false }),
+    ],
+    'a removal by an unknown writer': [suspended, resumed({ 'git-controller': 600 })],
+    'a timed pause that ended': [
+      anvil({
+        spec: { suspend: true, suspendUntil: ago(20) },
+        writes: { 'kubectl-patch': 30 },
+        owns,
+        status: ready(),
+      }),
+      resumed({ 'forge-controller': 20 }),
+    ],
+  },
+});

@@ -1,0 +1,51 @@
+import { ago, anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const parent = anvil({ status: ready() });
+const child = { kind: 'Hammer', name: 'sledge', owner: 'Anvil/north' };
+const failedRun = { phase: 'Failed', completionTime: ago(60) };
+
+testRule('unhealthy-dependency', {
+  fires: {
+    'a failed child': [
+      'Hammer smithy/sledge, which it owns, has failed',
+      [parent, anvil({ ...child, status: failed(30) })],
+    ],
+    'a failed grandchild': [
+      'Rivet smithy/pin',
+      [
+        parent,
+        anvil({ ...child, status: ready() }),
+        anvil({ kind: 'Rivet', name: 'pin', owner: 'Hammer/sledge', status: failed(30) }),
+      ],
+    ],
+    'an unready object that it names': [
+      'which it names, is not ready',
+      [
+        anvil({ spec: { hammerRef: { name: 'sledge' } }, status: ready() }),
+        anvil({ kind: 'Hammer', name: 'sledge', status: progressing(30) }),
+      ],
+    ],
+  },
+  staysQuiet: {
+    'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
+    'a failed run that a newer one replaced': [
+      parent,
+      anvil({ ...child, age: 70, status: failedRun }),
+      anvil({ ...child, name: 'newer', age: 30, status: { phase: 'Completed' } }),
+    ],
+    'an old revision': [
+      parent,
+      anvil({ ...child, age: 70, metadata: { labels: { revision: '1' } }, status: failed(60) }),
+      anvil({ ...child, name: 'newer', age: 30, status: ready(29) }),
+    ],
+    'an owner that admits the trouble': [
+      anvil({ status: failed(30) }),
+      anvil({ ...child, status: failed(30) }),
+    ],
+    'its own failed owner': [
+      anvil({ owner: 'Hammer/sledge', spec: { hammerRef: { name: 'sledge' } }, status: ready() }),
+      anvil({ kind: 'Hammer', name: 'sledge', status: failed(30) }),
+    ],
+  },
+});

@@ -1,0 +1,34 @@
+import { anvil, event, failed, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const subject = anvil({ status: ready() });
+const warnings = (first, last, count) =>
+  event('Warning', 'SyncFailed', 'the furnace is cold', [first, last, count]);
+
+testRule('warning-events', {
+  fires: {
+    'warnings that keep arriving': [
+      'Warning events about it keep arriving',
+      [subject, warnings(40, 2, 12)],
+    ],
+    'warnings that began before it was ready and go on': [
+      'keep arriving',
+      [anvil({ status: ready(30) }), warnings(40, 2, 20)],
+    ],
+  },
+  staysQuiet: {
+    'warnings from before it was ready': [anvil({ status: ready(5) }), warnings(20, 6, 12)],
+    'one warning': [subject, warnings(2, 2, 1)],
+    'warnings that have stopped': [subject, warnings(25, 22, 9)],
+    'warnings followed by a success': [
+      subject,
+      warnings(9, 3, 6),
+      event('Normal', 'Synced', 'all is well', [2, 2, 1]),
+    ],
+    "a policy's reports": [
+      subject,
+      event('Warning', 'PolicyViolation', 'a pod lacks labels', [40, 2, 12]),
+    ],
+    'an honest failure': [anvil({ status: failed(40) }), warnings(40, 2, 12)],
+  },
+});
