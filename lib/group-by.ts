@@ -1,11 +1,13 @@
-/** Groups in the order in which they were first met. Node 20 has no `Map.groupBy`. */
-export function groupBy<Item>(items: Item[], keyOfItem: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
+/** Node 20 has no `Map.groupBy`. */
+export function groupBy<Item, Key>(
+  items: readonly Item[],
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
   for (const item of items) {
-    const key = keyOfItem(item);
-    const group = groups.get(key);
+    const group = groups.get(keyOf(item));
     if (group) group.push(item);
-    else groups.set(key, [item]);
+    else groups.set(keyOf(item), [item]);
   }
-  return [...groups.values()];
+  return groups;
 }

@@ -14,13 +14,13 @@ import { SECOND, formatTime } from '@/lib/model/time';
 import { packageRoot } from '@/server/package-root';
 
 const MOST_MEMORY = 500 * MIB;
-/** Of the time for each byte, from the smallest bundle to the largest. */
+/** Of the CPU time for each byte, from the smallest bundle to the largest. */
 const MOST_SLOWDOWN = 1.5;
 
 const LOG_BYTES = 16 * MIB;
 const OBJECTS_A_KIND = 100;
 const START = Date.UTC(2025, 2, 4);
-const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`;
+const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 function listOf(
   apiVersion: string,
@@ -98,12 +98,12 @@ async function writeBundle(file: string, namespaces: number): Promise<void> {
   await written;
 }
 
-function scan(file: string, expected: number): { seconds: number; peak: number } {
+function scan(file: string, expected: number): { seconds: number; busy: number; peak: number } {
   const program = path.join(packageRoot, 'bin', 'crosscheck.js');
   const started = performance.now();
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    ['--import', REPORT_PEAK, program, 'scan', file, '--json'],
+    ['--import', REPORT_USAGE, program, 'scan', file, '--json'],
     {
       encoding: 'utf8',
       maxBuffer: 1024 * MIB,
@@ -113,7 +113,8 @@ function scan(file: string, expected: number): { seconds: number; peak: number }
   const found = stdout ? (JSON.parse(stdout) as { resources: unknown[] }).resources.length : 0;
   if (found !== expected)
     throw new Error(`The scan listed ${found} of ${expected} resources. ${stderr}`);
-  return { seconds, peak: Number(stderr) * 1024 };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr) as NodeJS.ResourceUsage;
+  return { seconds, busy: (userCPUTime + systemCPUTime) / 1e6, peak: maxRSS * 1024 };
 }
 
 const largest = Number(process.argv[2] ?? 2048) * MIB;
@@ -124,12 +125,12 @@ try {
     const namespaces = Math.ceil(size / LOG_BYTES);
     const file = path.join(folder, 'bundle.tar.gz');
     await writeBundle(file, namespaces);
-    const { seconds, peak } = scan(file, namespaces * OBJECTS_A_KIND);
-    const rate = (namespaces * LOG_BYTES) / MIB / seconds;
+    const { seconds, busy, peak } = scan(file, namespaces * OBJECTS_A_KIND);
+
     console.log(
-      `${(namespaces * LOG_BYTES) / MIB} MiB of logs: ${seconds.toFixed(1)} s, ${rate.toFixed(0)} MiB/s, peak ${(peak / MIB).toFixed(0)} MiB`,
+      `${(namespaces * LOG_BYTES) / MIB} MiB of logs: ${seconds.toFixed(1)} s, ${busy.toFixed(1)} s of CPU, peak ${(peak / MIB).toFixed(0)} MiB`,
     );
-    costs.push(1 / rate);
+    costs.push(busy / namespaces);
     if (peak > MOST_MEMORY) process.exitCode = 1;
   }
   if ((costs.at(-1) ?? 0) > MOST_SLOWDOWN * Math.min(...costs)) process.exitCode = 1;

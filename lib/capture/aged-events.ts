@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/group-by';
 import { asObject, asText } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { formatTime, parseTime } from '@/lib/model/time';
@@ -13,44 +14,35 @@ export interface AgedEvent {
  * Finds the object that each row is about. A row is left out where that is not one object, or
  * where the capture also has the event whole or in another table.
  */
-export function placeRows(rows: EventRowPiece[], objects: KubeObject[]): AgedEvent[] {
-  if (rows.length === 0) return [];
-  const named = new Map<string, KubeObject[]>();
-  const seen = new Set<string>();
-  for (const object of objects) {
-    const name = `${object.kind}/${object.metadata.name}`.toLowerCase();
-    named.set(name, [...(named.get(name) ?? []), object]);
-    const about =
-      object.kind === 'Event' ? asObject(object.involvedObject ?? object.regarding) : undefined;
-    if (about)
-      seen.add(
-        eventKey(
-          about.kind,
-          about.namespace,
-          about.name,
-          object.reason,
-          object.message ?? object.note,
-        ),
-      );
-  }
-
-  const newestFirst = rows.toSorted((a, b) => a.lastAge - b.lastAge);
-  return newestFirst.flatMap((row) => {
-    const candidates =
-      named.get(`${row.about.kind.split('.')[0]}/${row.about.name}`.toLowerCase()) ?? [];
-    const [about, another] = candidates.filter((object) => couldBe(row.about, object));
-    if (!about || another) return [];
-    const key = eventKey(
-      about.kind,
-      about.metadata.namespace,
-      about.metadata.name,
-      row.reason,
-      row.message,
-    );
-    if (seen.has(key)) return [];
+export function placeRows(
+  rows: EventRowPiece[],
+  objects: KubeObject[],
+): { events: AgedEvent[]; ambiguous: string[] } {
+  if (rows.length === 0) return { events: [], ambiguous: [] };
+  const named = groupBy(objects, ({ kind, metadata }) => rowName(kind, metadata.name));
+  const seen = new Set(objects.filter(({ kind }) => kind === 'Event').map(keyOfWhole));
+  const events: AgedEvent[] = [];
+  const ambiguous = new Set<string>();
+  for (const row of rows.toSorted((a, b) => a.lastAge - b.lastAge)) {
+    const name = rowName(row.about.kind, row.about.name);
+    const [about, another] = named.get(name)?.filter((object) => couldBe(row.about, object)) ?? [];
+    if (another) ambiguous.add(name);
+    if (!about || another) continue;
+    const { kind, metadata } = about;
+    const key = eventKey(kind, metadata.namespace, metadata.name, row.reason, row.message);
+    if (!seen.has(key)) events.push({ row, about });
     seen.add(key);
-    return [{ row, about }];
-  });
+  }
+  return { events, ambiguous: [...ambiguous] };
+}
+
+function rowName(kind: string, name: string): string {
+  return `${kind.split('.')[0]?.toLowerCase()}/${name}`;
+}
+
+function keyOfWhole({ involvedObject, regarding, reason, message, note }: KubeObject): string {
+  const about = asObject(involvedObject ?? regarding);
+  return eventKey(about?.kind, about?.namespace, about?.name, reason, message ?? note);
 }
 
 function eventKey(...parts: unknown[]): string {

@@ -34,6 +34,8 @@ export interface CaptureFilter {
 export class CapturedCluster {
   readonly latest: KubeObject[];
   readonly agedEvents: AgedEvent[];
+  /** Names in tables of events that fit several objects. */
+  readonly ambiguousRows: string[];
   /** The files with an object whose kind nothing tells. */
   readonly kindless: { path: string; name: string }[] = [];
   private readonly kinds = new KnownKinds();
@@ -48,10 +50,10 @@ export class CapturedCluster {
     for (const { object } of objects) this.kinds.learn(object);
     this.histories = historiesOf(objects.concat(this.completed()));
     this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
-    this.agedEvents = placeRows(
-      pieces.filter((piece) => piece.type === 'event-row'),
-      this.latest,
-    );
+    const rows = pieces.filter((piece) => piece.type === 'event-row');
+    const { events, ambiguous } = placeRows(rows, this.latest);
+    this.agedEvents = events;
+    this.ambiguousRows = ambiguous;
   }
 
   /** CRDs come first and Events last, so that each finds what it speaks of. */

@@ -33,7 +33,7 @@ export const clusterApiEventSection: SectionType = {
     const record = lines.join('\n');
     const [, namespace, name] = OPENING.exec(record) ?? [];
     const [, reason, message, full = ''] =
-      /^\s+reason: (.*)\n\s+message: ([^]*?)\n\s+full: (.*)/m.exec(record) ?? [];
+      /^[\t ]+reason: (.*)\n[\t ]+message: ([^]*?)\n[\t ]+full: (.*)/m.exec(record) ?? [];
     const involved = /InvolvedObject:[^}]*/.exec(full)?.[0];
     if (!involved) return [{ type: 'problem', line: 1, text: 'an event is cut short' }];
 

@@ -1,4 +1,5 @@
 import { DAY, parseDuration } from '@/lib/model/time';
+import { LIMITS } from './limits';
 import type { EventRowPiece, Piece } from './piece';
 import type { SectionType } from './section';
 
@@ -7,7 +8,7 @@ const AGE = String.raw`(?:(?:\d+[smhdy])+|<unknown>|<invalid>)`;
 /** `5m`, or `5m (x12 over 1h)`. */
 export const AGES = String.raw`(?<last>${AGE})(?: \(x(?<count>\d+) over (?<first>${AGE})\))?`;
 const ROW = new RegExp(
-  String.raw`^(?:(?<namespace>[a-z0-9-]+)\s+)??${AGES}\s+(?<type>[A-Z]\w+)\s+(?<reason>\S.*?)??\s*(?<kind>[\w.]+)/(?<name>\S+)(?<rest>.*)$`,
+  String.raw`^(?:(?<namespace>[a-z0-9-]+)\s+)??${AGES}\s+(?<type>[A-Z]\w+)\s+(?:(?<reason>\S.{0,128}?)\s+)??(?<kind>[\w.]+)/(?<name>\S+)(?<rest>.*)$`,
 );
 const WIDE_ENDING = new RegExp(String.raw`\s(?<first>${AGE})\s+(?<count>\d+)\s+\S+$`);
 
@@ -28,8 +29,11 @@ export function readAges(
   return { lastAge, firstAge: parseAge(groups.first) ?? lastAge, count: Number(groups.count ?? 1) };
 }
 
+export const searchedPart = (line: string): string => line.slice(0, LIMITS.searchedLine).trimEnd();
+const isRow = (line: string): boolean => ROW.test(searchedPart(line));
+
 function readRow(line: string, header: string, namespace: string | undefined): Piece[] {
-  const row = ROW.exec(line.trimEnd())?.groups;
+  const row = ROW.exec(searchedPart(line))?.groups;
   if (!row) return [];
   const wide = header.includes('FIRST SEEN') ? WIDE_ENDING.exec(row.rest ?? '') : null;
   const ages = readAges({ ...row, ...wide?.groups });
@@ -56,7 +60,7 @@ export const eventTableSection: SectionType = {
   open(line) {
     // A message with a line break in it goes on below its row.
     return HEADER.test(line)
-      ? (row, next) => !HEADER.test(row) && (ROW.test(row) || ROW.test(next))
+      ? (row, next) => !HEADER.test(row) && (isRow(row) || isRow(next))
       : undefined;
   },
   read: ([header = '', ...rows], { command }) =>

@@ -25,14 +25,14 @@ const createdAt = ({ latest }: Life): number => parseTime(latest.metadata.creati
 
 /** For each name, its lives, oldest first. Copies count once, in whatever order they were found. */
 export function historiesOf(pieces: ObjectPiece[]): Life[][] {
-  return groupBy(pieces, nameOf).map((copies) => {
+  return [...groupBy(pieces, nameOf).values()].map((copies) => {
     // Beside what the API server gave, a copy with no uid is a manifest or a description.
     const served = copies.filter(({ object }) => object.metadata.uid !== undefined);
     const byUid = groupBy(
       served.length > 0 ? served : copies,
       ({ object }) => object.metadata.uid ?? '',
     );
-    return byUid.flatMap(lifeOf).sort((a, b) => createdAt(a) - createdAt(b));
+    return [...byUid.values()].flatMap(lifeOf).sort((a, b) => createdAt(a) - createdAt(b));
   });
 }
 
@@ -56,7 +56,7 @@ function distinctInOrder(copies: ObjectPiece[]): ObjectPiece[] {
 
   const contentOf = ({ object }: ObjectPiece): string =>
     object.metadata.resourceVersion ?? JSON.stringify(object);
-  return groupBy(ordered, contentOf).flatMap(
+  return [...groupBy(ordered, contentOf).values()].flatMap(
     (same) => same.find(({ object }) => object.metadata.managedFields) ?? same.slice(-1),
   );
 }

@@ -11,7 +11,7 @@ import type { Follower, SectionType } from './section';
 
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
 const LONE_BRACKET = /^[{[]\s*$/;
-const UNQUOTED_MASK = /(: *)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
+const UNQUOTED_MASK = /(: ?)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
 
 function follow(first: string): Follower {
   const scanner = new JsonScanner();

@@ -1,3 +1,5 @@
+import { LIMITS } from './limits';
+
 /** What a pasted command line tells about the output below it. */
 export interface KubectlCommand {
   /** `get`, `describe`, `logs`; empty for a command that is not kubectl. */
@@ -16,6 +18,7 @@ const FLAGS_WITH_VALUE =
   /^(?:-[nclof]|--(?:namespace|container|selector|output|context|kubeconfig|tail|since|sort-by|field-selector|for))$/;
 
 export function parseCommandLine(line: string): KubectlCommand | undefined {
+  if (line.length > LIMITS.searchedLine) return undefined;
   const commandLine = KUBECTL_LINE.exec(line)?.[1];
   if (commandLine === undefined)
     return OTHER_PROMPT.test(line) ? { verb: '', operands: [] } : undefined;

@@ -8,6 +8,8 @@ export const LIMITS = {
   jsonLine: 256 * MIB,
   /** Characters in any other line. Kubernetes stores no object this large. */
   line: 4 * MIB,
+  /** Characters of a line that are given to a pattern whose time grows faster than its input. */
+  searchedLine: 2000,
   nesting: 200,
   /** Values that a YAML document may gain by its aliases. */
   aliasedValues: 1_000_000,

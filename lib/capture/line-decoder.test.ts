@@ -32,6 +32,18 @@ it.each(Object.keys(SAVED))('gives the same lines for %s, wherever chunks end', 
   fc.assert(property, { seed: 3 });
 });
 
+it.each([
+  ['utf8', 'utf16le'],
+  ['utf16le', 'utf8'],
+])('reads a %s file to which %s was appended', (first, second) => {
+  const lines = Array(100).fill('kind: Widget');
+  const text = `\uFEFF${lines.join('\n')}\n`;
+  expect(decode(Buffer.concat([Buffer.from(text, first), Buffer.from(text, second)]))).toEqual([
+    ...lines,
+    ...lines,
+  ]);
+});
+
 it('takes no picture for text', () => {
   expect(detectEncoding(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'))).toBeUndefined();
 });

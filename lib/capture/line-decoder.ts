@@ -5,7 +5,9 @@ const TERMINAL_CODE =
   /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)|[()][A-Z0-9])/g;
 const LINE_BREAK = /\r*\n|\r/;
 /** Files joined with `>>` have marks in the middle, and a NUL is what is left of mixed encodings. */
-const INVISIBLE = /[\uFEFF\0]/g;
+const INVISIBLE = /[\uFEFF\0]|\uFFFD\uFFFD(?=.\0)/g;
+/** What 8-bit text looks like when it was appended to UTF-16: one long line with no ASCII in it. */
+const APPENDED_BYTES = /^[\u0100-\uFFFF]{40}/;
 const SAMPLE_BYTES = 512;
 
 /** Undefined for bytes that are not text. */
@@ -51,7 +53,11 @@ export class LineDecoder {
   }
 
   end(): string[] {
-    this.extend(this.decoder.decode());
+    if (this.decoder.encoding === 'utf-16le' && APPENDED_BYTES.test(this.unfinished)) {
+      const units = Uint16Array.from(this.unfinished.split(''), (unit) => unit.charCodeAt(0));
+      const rest = new LineDecoder('utf-8');
+      return [...rest.push(new Uint8Array(units.buffer)), ...rest.end()];
+    }
     return this.unfinished === '' ? [] : [clean(this.unfinished)];
   }
 

@@ -8,20 +8,25 @@ import type { Parsed } from './read-document';
 const OPTIONS = { schema: CORE_SCHEMA.withTags(mergeTag), maxDepth: LIMITS.nesting };
 
 /** Redactors and people put these in without quotes, where YAML reads `*` as an alias. */
-const MASKED_VALUE = /^( *(?:- +)*(?:[^\s"'#].*?: +)?)(\*{3}.*?) *$/gm;
-const MASKED_KEY = /^( *(?:- +)*)(\*{3}\S*?):(?= |$)/gm;
-const ELISION = /^ *(?:- )?(?:\.{3,}|…|[[(<](?:\.{3}|…|snip)[\])>]) *$/gm;
+const MASKED_VALUE = /^( *(?:- +)*(?:[^\s"'#].*?: +)?)(\*{3}.*?) *$/;
+const MASKED_KEY = /^( *(?:- +)*)(\*{3}\S*?):(?= |$)/;
+const ELISION = /^ *(?:- )?(?:\.{3,}|…|[[(<](?:\.{3}|…|snip)[\])>]) *$/;
 
 export function parseYaml(text: string): Parsed {
   const parsed = parseStrictly(text);
   if ('value' in parsed) return parsed;
-  const repaired = text
-    .replace(MASKED_KEY, (_, lead: string, key: string) => `${lead}${JSON.stringify(key)}:`)
-    .replace(MASKED_VALUE, (_, lead: string, value: string) => lead + JSON.stringify(value))
-    .replace(ELISION, '');
+  const repaired = text.split('\n').map(repairLine).join('\n');
   // Keys that differed only in what was masked are now the same.
   const masked = text.includes('***');
   return repaired === text && !masked ? parsed : parseStrictly(repaired, masked);
+}
+
+function repairLine(line: string): string {
+  if (line.length > LIMITS.searchedLine) return line;
+  return line
+    .replace(MASKED_KEY, (_, lead: string, key: string) => `${lead}${JSON.stringify(key)}:`)
+    .replace(MASKED_VALUE, (_, lead: string, value: string) => lead + JSON.stringify(value))
+    .replace(ELISION, '');
 }
 
 function parseStrictly(text: string, keysMayRepeat = false): Parsed {

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/group-by';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
 import type { ObjectKey } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
@@ -43,16 +44,6 @@ export function compareFindings(
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule)
   );
-}
-
-export function groupBy<Row, Key>(rows: readonly Row[], keyOf: (row: Row) => Key): Map<Key, Row[]> {
-  const groups = new Map<Key, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(keyOf(row));
-    if (group) group.push(row);
-    else groups.set(keyOf(row), [row]);
-  }
-  return groups;
 }
 
 /** By the id of the resource's row. */

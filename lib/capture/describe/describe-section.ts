@@ -2,7 +2,7 @@ import { asObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
-import { AGES, readAges } from '../event-table';
+import { AGES, readAges, searchedPart } from '../event-table';
 import { looksLikeLog } from '../log-lines';
 import type { Piece } from '../piece';
 import { isBlank } from '../section';
@@ -17,7 +17,7 @@ const SECOND_LINE = /^(?:Namespace|Labels|Roles|Selector|IsDefaultClass|API Vers
 const OTHER_OUTPUT =
   /^(?:apiVersion: |---\s*$|[{[]\s*$|(?:NAMESPACE\s+)?(?:LAST SEEN|NAME)\s\s|Error from server)/;
 const EVENT_ROW = new RegExp(
-  String.raw`^\s*(?<type>[A-Z]\w+)\s+(?<reason>\S.*?)??\s+${AGES}(?<rest>\s.*)$`,
+  String.raw`^\s*(?<type>[A-Z]\w+)\s+(?:(?<reason>\S.{0,128}?)\s+)??${AGES}(?<rest>\s.*)$`,
 );
 const SECRET_KEY = /^([\w.-]+):\s+\S/;
 
@@ -27,7 +27,7 @@ function follow(): Follower {
   return (line, next) => {
     if (OPENING.test(line) && (part !== 'config' || SECOND_LINE.test(next))) return false;
     if (line.startsWith('Events:')) part = 'events';
-    else if (part === 'events') return /^\s/.test(line) || EVENT_ROW.test(next);
+    else if (part === 'events') return /^\s/.test(line) || EVENT_ROW.test(searchedPart(next));
     else if (part === 'secret')
       return isBlank(line) || line.startsWith('====') || isSecretKey(line);
     else if (part === 'fields') {
@@ -75,7 +75,7 @@ function readObject(lines: string[]): KubeObject | undefined {
 }
 
 function readEvent(line: string, { apiVersion, kind, metadata }: KubeObject): Piece[] {
-  const row = EVENT_ROW.exec(line)?.groups;
+  const row = EVENT_ROW.exec(searchedPart(line))?.groups;
   const ages = row && readAges(row);
   if (!row || !ages) return [];
   const rest = (row.rest ?? '').trim();

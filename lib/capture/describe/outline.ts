@@ -18,7 +18,7 @@ interface Placed {
 }
 
 /** kubectl pads a value by two spaces or more; only labels of its own may have one. */
-const PADDED = /^(\S.{0,300}?):(?:\s{2,}(.*)|\s?)$/;
+const PADDED = /^(\S.{0,300}?):(?:\s{2,}(.*)|\s?)$/s;
 const TITLED = /^([A-Z][\w-]*(?: [\w-]+){0,8}):\s(.*)$/;
 const FIELD_LABEL = /^(?:[A-Z][A-Za-z -]*|\S+)$/;
 const TOP_LABELS = ['Metadata', 'Spec', 'Status', 'IP', 'Containers', 'Conditions', 'Volumes'];

@@ -81,21 +81,24 @@ function inconclusiveOf(resources: Resource[]): Digest['inconclusive'] {
   const all = affected
     .flatMap(({ unchecked }) => unchecked)
     .filter(({ what }) => what !== NO_HISTORY.what);
-  const whatsFor = groupBy(all, ({ why }) => why);
+
   const share =
     resources.length === 1 ? 'the resource' : `${affected.length} of ${resources.length} resources`;
   const gapOf = (same: Unchecked[]): string =>
     `${firstFew(commonestFirst(same.map(({ what }) => what)), 2).join(', ')}: ${same[0]?.why}`;
   return {
     headline: `Inconclusive: ${share} could not be checked in full`,
-    gaps: whatsFor.sort((a, b) => b.length - a.length).map(gapOf),
+    gaps: largestGroups(all, ({ why }) => why).map(gapOf),
     commands: commonestFirst(all.flatMap(({ command }) => command ?? [])),
   };
 }
 
+function largestGroups<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
+}
+
 function commonestFirst(texts: string[]): string[] {
-  const groups = groupBy(texts, (text) => text).sort((a, b) => b.length - a.length);
-  return groups.map(([text = '']) => text);
+  return largestGroups(texts, (text) => text).map(([text = '']) => text);
 }
 
 function problemsOf(

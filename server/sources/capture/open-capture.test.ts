@@ -192,6 +192,14 @@ describe('bad input', () => {
     await expect(read({ name: 'x', bytes: Buffer.from(text) })).rejects.toThrow(cause);
   });
 
+  it('gives an event to neither of two namesakes, and says why', async () => {
+    const table = 'LAST SEEN  TYPE  REASON  OBJECT  MESSAGE\n5s  Warning  Failed  widget/a  no';
+    const bytes = Buffer.from(json([widget('a'), widget('a', { namespace: 'lab' })]) + table);
+    const { capture, warnings } = await read({ name: 'x', bytes });
+    expect(capture.clusters.get('x').agedEvents).toEqual([]);
+    expect(warnings).toEqual([expect.stringContaining('widget/a, which is in several namespaces')]);
+  });
+
   it('does not follow links', async () => {
     const folder = folderOf({ 'a.json': json(widget('a')) });
     fs.symlinkSync(folderOf({ 'b.json': json(widget('b')) }), path.join(folder, 'elsewhere'));

@@ -63,12 +63,12 @@ export async function openCapture(
 
   const readLogs: OpenCapture['readLogs'] = async (sinkFor) => {
     if (options.cluster?.logs === false) return;
-    const logs = new LogPass(
-      objects.logPaths,
-      (path) => sinkFor(clusterOf(path)),
-      warn,
-      progress('logs'),
-    );
+    const sinkOf = (path: string): LogSink | undefined => {
+      const sink = sinkFor(clusterOf(path));
+      if (!sink) warn(`${path}: left out, as it is in no folder of a cluster that has objects`);
+      return sink;
+    };
+    const logs = new LogPass(objects.logPaths, sinkOf, warn, progress('logs'));
     await new FileWalk(logs).over(stored);
   };
   return { files: objects.files, clusters, localTime: objects.localTime, warnings, readLogs };
@@ -91,10 +91,13 @@ function clustersIn(
   warn: FileVisitor['warn'],
 ): Map<string, CapturedCluster> {
   const clusters = new Map<string, CapturedCluster>();
-  for (const own of groupBy(files, ({ path }) => clusterOf(path))) {
-    const name = clusterOf(own[0]?.path ?? '');
+  for (const [name, own] of groupBy(files, ({ path }) => clusterOf(path))) {
     const cluster = new CapturedCluster(own, filter);
     if (cluster.latest.length > 0) clusters.set(name, cluster);
+    for (const object of cluster.ambiguousRows)
+      warn(
+        `a table of events names ${object}, which is in several namespaces; list events with -A`,
+      );
     const firstInFile = new Map(
       cluster.kindless.toReversed().map(({ path, name }) => [path, name]),
     );

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/group-by';
 import type { Controller, ControllerDetail } from '@/lib/api/overview';
 import { formatTime } from '@/lib/model/time';
 import { rightToLogs } from '@/lib/model/verdict';
@@ -5,7 +6,7 @@ import type { Right } from '@/lib/model/verdict';
 import type { ControllerStatus } from '@/server/engine/batch';
 import type { KindRow, Tables } from '../database/tables';
 import { fromJson } from '../database/text';
-import { formatOptionalTime, groupBy } from '../rows';
+import { formatOptionalTime } from '../rows';
 import { presentActivity } from './activity';
 import { visibleKinds } from './kinds';
 import type { View } from './view';

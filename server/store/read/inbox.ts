@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { groupBy } from '@/lib/group-by';
 import type { Inbox, Problem } from '@/lib/api/overview';
 import type { InboxQuery } from '@/lib/api/queries';
 import { DAY, formatTime, HOUR } from '@/lib/model/time';
@@ -7,7 +8,6 @@ import { SEVERITIES } from '@/lib/model/verdict';
 import { isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import type { ProblemMemberRow } from '../database/tables';
-import { groupBy } from '../rows';
 import { presentOf } from '../silence';
 import { IS_MUTED, rowConditions } from './filters';
 import { countFindings } from './findings';

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
+import { groupBy } from '@/lib/group-by';
 import type { KindSummary } from '@/lib/api/overview';
 import { guessPlural } from '@/lib/model/kind';
 import { HOUR } from '@/lib/model/time';
 import type { KindRow } from '../database/tables';
-import { groupBy } from '../rows';
 import { presentOf } from '../silence';
 import { DELETED, severityOf, stateOf } from '../standing';
 import { allOf } from './view';

@@ -1,7 +1,7 @@
+import { groupBy } from '@/lib/group-by';
 import type { Span } from '@/lib/model/history';
 import { isIn, upsertRows } from '../database/bulk';
 import type { BodyRow, RevisionRow, SpanRow } from '../database/tables';
-import { groupBy } from '../rows';
 import { activityRows, writeActivity } from './activity';
 import type { ResourceDraft } from './resource-draft';
 import type { Writing } from './writing';

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/group-by';
 import type { Span } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { RecalledResource } from '@/server/engine/batch';
@@ -8,7 +9,6 @@ import { fromJson } from '../database/text';
 import {
   compareFindings,
   findingOfRow,
-  groupBy,
   keyOfRow,
   loadOpenFindings,
   selectResources,
