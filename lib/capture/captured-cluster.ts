@@ -15,7 +15,7 @@ import type { Life } from './histories';
 import { KnownKinds, isBareCrd } from './known-kinds';
 import { isTrimmed, listedNamespaceOf } from './layout';
 import type { ListPiece, ObjectPiece, Piece, RefusalPiece } from './piece';
-import { isSupporting } from './supporting-kinds';
+import { isSupporting } from '@/lib/model/built-in';
 
 export interface FilePieces {
   path: string;

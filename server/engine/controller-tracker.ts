@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { chooseController } from '@/lib/controllers/choose-controller';
 import type { Choice } from '@/lib/controllers/choose-controller';
 import type { Workload } from '@/lib/controllers/workload';
+import { isBuiltIn } from '@/lib/model/built-in';
 import { earliest } from '@/lib/model/extremes';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
@@ -19,7 +20,6 @@ import { LogFollower } from './log-follower';
 import { placeOf } from './platform';
 import type { Impact } from './platform';
 import type { Resource } from './resource';
-import { isBuiltIn } from './supporting-kinds';
 import type { World } from './world';
 
 /** Who looks after one kind that has resources. */

@@ -1,3 +1,4 @@
+import { isBuiltIn } from '@/lib/model/built-in';
 import { kindFromCrd } from '@/lib/model/kind';
 import type { KindInfo } from '@/lib/model/kind';
 import { keyOf, keyText, kindName } from '@/lib/model/kube';
@@ -6,7 +7,7 @@ import { redactText } from '@/lib/redaction/redact-text';
 import type { Connection } from './connection';
 import type { Intake } from './intake';
 import type { KindReporter } from './kind-report';
-import { isBuiltIn, isEvent } from './supporting-kinds';
+import { isEvent } from './supporting-kinds';
 import type { World } from './world';
 
 /** Hands each observation to the part of the engine that it concerns. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readEvent } from '@/lib/evidence/event';
 import { lastTouchedAt } from '@/lib/evidence/facts';
+import { isBuiltIn, isSupporting } from '@/lib/model/built-in';
 import { keyOf, keyText, kindName } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { ObjectGone, ObjectSeen } from '@/lib/model/observation';
@@ -14,7 +15,7 @@ import { changeOf } from './resource';
 import type { Resource } from './resource';
 import { nextSupportingState, revise, sight } from './revise';
 import type { Sighting } from './revise';
-import { hasHealth, isBuiltIn, isEvent } from './supporting-kinds';
+import { hasHealth, isEvent } from './supporting-kinds';
 import type { World } from './world';
 
 /** What others can see of an object. While this stays the same, they need not be judged again. */
@@ -125,7 +126,7 @@ export class Intake {
   }
 
   private isResource(object: KubeObject, key: ObjectKey, supporting?: boolean): boolean {
-    if (!isBuiltIn(key)) return !supporting;
+    if (!isSupporting(key)) return !supporting;
     const { settings, coverage, isLive } = this.world;
     if (isLive ? !supporting && coverage.isSelected(key) : supporting === false) return true;
     // A built-in object takes part in an operator's lifecycle only while that operator is watched.

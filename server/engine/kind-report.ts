@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isBuiltIn } from '@/lib/model/built-in';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
 import type { KindStatus } from './batch';
-import { isBuiltIn } from './supporting-kinds';
 import type { World } from './world';
 
 /** Tells the store of the kinds whose coverage or controller has changed. */

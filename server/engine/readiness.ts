@@ -1,7 +1,8 @@
+import { isBuiltIn } from '@/lib/model/built-in';
 import type { SourceStatus } from './batch';
 import type { Connection } from './connection';
 import type { Resource } from './resource';
-import { isBuiltIn, NAMESPACE } from './supporting-kinds';
+import { NAMESPACE } from './supporting-kinds';
 import type { World } from './world';
 
 const NAMED = 5;

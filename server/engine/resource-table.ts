@@ -1,4 +1,5 @@
 import { digestSpec } from '@/lib/evidence/spec-digest';
+import { isBuiltIn } from '@/lib/model/built-in';
 import { keyText, kindName } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
@@ -12,7 +13,6 @@ import { changeOf, emptyChange, finalChange } from './resource';
 import type { Resource } from './resource';
 import { firstState, recordFirstSight } from './revise';
 import type { Sighting } from './revise';
-import { isBuiltIn } from './supporting-kinds';
 
 export interface TableOptions {
   source: string;

@@ -1,3 +1,4 @@
+import { isSupporting } from '@/lib/model/built-in';
 import type { GroupKind } from '@/lib/model/kube';
 
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
@@ -24,15 +25,6 @@ export const RBAC_KINDS: GroupKind[] = [
   kind,
 }));
 
-/** The groups with a dot that Kubernetes itself serves. Its projects' CRDs end in `k8s.io` too. */
-const BUILT_IN_GROUP =
-  /^(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|metrics|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io$/;
-const BUILT_IN_SHORT_GROUPS = ['', 'apps', 'autoscaling', 'batch', 'extensions', 'policy'];
-
-export function isBuiltIn({ group }: GroupKind): boolean {
-  return BUILT_IN_SHORT_GROUPS.includes(group) || BUILT_IN_GROUP.test(group);
-}
-
 const KINDS_WITH_HEALTH = [
   'Deployment',
   'StatefulSet',
@@ -44,7 +36,7 @@ const KINDS_WITH_HEALTH = [
 
 /** Whether an object of this kind can be an unhealthy dependency. */
 export function hasHealth(kind: GroupKind): boolean {
-  return !isBuiltIn(kind) || KINDS_WITH_HEALTH.includes(kind.kind);
+  return !isSupporting(kind) || KINDS_WITH_HEALTH.includes(kind.kind);
 }
 
 export function isEvent({ group, kind }: GroupKind): boolean {

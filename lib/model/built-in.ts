@@ -1,4 +1,4 @@
-import type { GroupKind } from '@/lib/model/kube';
+import type { GroupKind } from './kube';
 
 /** Kubernetes' own machinery, which a capture holds as evidence about everything else. */
 const SUPPORTING_GROUPS = new Set([
@@ -24,4 +24,9 @@ const SUPPORTING_GROUPS = new Set([
 
 export function isSupporting({ group, kind }: GroupKind): boolean {
   return SUPPORTING_GROUPS.has(group) || (group === 'batch' && kind === 'Job');
+}
+
+/** Served by Kubernetes itself. Its projects' CRDs have groups that end in `k8s.io` too. */
+export function isBuiltIn(kind: GroupKind): boolean {
+  return isSupporting(kind) || ['autoscaling', 'batch', 'policy'].includes(kind.group);
 }
