@@ -15,7 +15,7 @@ const MAX_CONTINUATION_LENGTH = 2000;
 // eslint-disable-next-line no-control-regex -- colour codes begin with the escape character
 const COLOUR = /\u001b\[[\d;]*[A-Za-z]/g;
 const STACK_LINE =
-  /^(?:\s|[}\]]|Caused by: |Traceback \(|During handling of|The above exception|goroutine \d|created by |[\w./-]+\.[\w(*).[\]-]+(?:\(.*\))?$)/;
+  /^(?:\s|[}\]]|Caused by: |Traceback \(|During handling of|The above exception|goroutine \d|created by |[\w./-]{1,200}\.[\w(*).[\]-]{1,200}(?:\(.*\))?$)/;
 const EXCEPTION = /^[\w.$]*(?:Exception|Error)(?::|$)/;
 const ANSIBLE_FAILURE = /^fatal: \[/;
 

@@ -3,17 +3,19 @@ import type { Sensitivity } from './credential-names';
 
 /** The end of a credential's name, its closing quote, and what separates it from its value. */
 const ASSIGNMENT = new RegExp(
-  `(${CREDENTIAL_ENDING})(\\\\{0,7}["'])?` +
+  `(${CREDENTIAL_ENDING})(?:\\\\{0,7}["'])?` +
     // The last but one form is an environment variable as JSON: {"name":"PASSWORD","value":"…"}.
     `( {0,3}(?:=>|[:=])[ \\t]{0,8}|, ?\\\\{0,7}"value\\\\{0,7}": ?| (?=[^\\s-]))`,
   'gi',
 );
-const NAME_START = /[\w.-]{0,60}$/;
+const LONGEST_NAME = 60;
+const NAME_START = /(?<![\w.-])[\w.-]*$/;
 const OPENING_QUOTE = /(?:\[(?!redacted))?(\\{0,7})(["'])/y;
 const BARE_VALUE =
   /(?:(?:Bearer|Basic|Token) )?(?:[^\s"'\\,;&})\]]|[,;&})\]](?=\w)(?!\w{1,40}[=:]))+/y;
 const NOT_A_SCALAR = /^(?:[{[(<|>*$]|&\w+\{|map\[|0x[0-9a-f]+$)/;
 const PROSE = /^(?:[A-Za-z][a-z]*|[A-Z]{2,5}|\d{1,3})[.:]?$/;
+const IDENTIFIER = /^[A-Za-z.]+$/;
 const ENDS_THE_PHRASE = /[ \t]{0,8}(?:$|[\r\n,;}"']|\\[n"]|[\w.-]{1,40}[=:])/y;
 
 interface Value {
@@ -53,10 +55,11 @@ function valueAt(text: string, index: number): Value | undefined {
 /** Tells "cannot get token: connection refused" from "password: swordfish". */
 function continuesSentence(text: string, name: string, value: Value): boolean {
   const word = text.slice(value.start, value.end);
-  if (value.quoted || !PROSE.test(word)) return false;
-  if (!/pass|pwd/i.test(name) || word.endsWith(':')) return true;
+  if (value.quoted) return false;
+  if (word.endsWith(':')) return true;
   ENDS_THE_PHRASE.lastIndex = value.end;
-  return !ENDS_THE_PHRASE.test(text);
+  if (!ENDS_THE_PHRASE.test(text)) return PROSE.test(word) || IDENTIFIER.test(word);
+  return PROSE.test(word) && !/pass|pwd/i.test(name);
 }
 
 function sensitivityInText(name: string, separator: string): Sensitivity {
@@ -73,22 +76,21 @@ export function maskAssignments(text: string): string {
   let copied = 0;
   ASSIGNMENT.lastIndex = 0;
   for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
-    const [, ending = '', nameQuote, separator = ''] = match;
-    const before = text.slice(Math.max(0, match.index - 60), match.index);
+    const [, ending = '', separator = ''] = match;
+    const before = text.slice(Math.max(0, match.index - LONGEST_NAME), match.index);
     const name = (NAME_START.exec(before)?.[0] ?? '') + ending;
     const sensitivity = sensitivityInText(name, separator);
     if (sensitivity === 'none') continue;
 
     const value = valueAt(text, ASSIGNMENT.lastIndex);
     if (!value) continue;
-    ASSIGNMENT.lastIndex = value.end;
-    const mayBeProse = separator.startsWith(': ') && !(nameQuote && value.quoted);
-    if (mayBeProse && (sensitivity !== 'value' || continuesSentence(text, name, value))) {
-      // The word may itself be a name, as in "cannot read secret: password=x".
-      if (!value.quoted) ASSIGNMENT.lastIndex = Math.max(value.start, value.end - 200);
+    const isProse = separator.startsWith(': ') && continuesSentence(text, name, value);
+    if (isProse || !isCredential(sensitivity, text.slice(value.start, value.end))) {
+      // Its end may be the next name, as in "cannot read secret: password: x".
+      ASSIGNMENT.lastIndex = Math.max(value.start, value.end - LONGEST_NAME);
       continue;
     }
-    if (!isCredential(sensitivity, text.slice(value.start, value.end))) continue;
+    ASSIGNMENT.lastIndex = value.end;
     masked += text.slice(copied, value.start) + MASK;
     copied = value.end;
   }

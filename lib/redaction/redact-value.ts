@@ -9,7 +9,7 @@ const MAX_DEPTH = 200;
 
 const CONTAINER_LISTS = new Set(['containers', 'initContainers', 'ephemeralContainers']);
 const UNTOUCHED = new Set(['managedFields', 'labels', 'matchLabels', 'ownerReferences']);
-const REFERENCE_FIELD = /(?:Refs?|Selector|[sS]ecretKeys)$/;
+const REFERENCE_FIELD = /(?:Refs?|Reference|Selectors?|[sS]ecretKeys|Hashes)$/;
 const COPY_ANNOTATION =
   /last-?applied(?!-(?:time|hash|rev|gen))|\/(?:original(?:-diff)?|applied)$/i;
 const COPY_OF_AN_OBJECT = /^\s*\{[^]*"(?:spec|metadata|data)": ?\{|^apiVersion: /;

@@ -8,7 +8,7 @@ import { DemoFeed } from './demo-feed';
 import type { SimulatedCluster } from './simulation/cluster';
 
 /** History is judged at least this often, so that what depends on time passing happens in it. */
-const REPLAY_STEP = MINUTE;
+const REPLAY_STEP = 4 * MINUTE;
 const LIVE_STEP = SECOND;
 
 export interface Outage {

@@ -5,7 +5,7 @@ import type { Schedule, Script } from './schedule';
 /** How much has already happened when the demo opens. */
 export const HISTORY_LENGTH = 6 * HOUR;
 
-const FIRST_RETRY = 5 * SECOND;
+const FIRST_RETRY = 20 * SECOND;
 const LONGEST_RETRY = 1000 * SECOND;
 
 export interface Timetable {
