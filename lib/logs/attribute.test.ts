@@ -71,6 +71,8 @@ describe('attribute', () => {
     ['cannot sync widget "staging/cart"', 'Widget staging/cart'],
     ['cannot sync widget backup "cart" in namespace "shop"', 'WidgetBackup shop/cart'],
     ['applied Widget/shop/cart.', 'Widget shop/cart'],
+    ['reconciler for Widget.v1.example.com/cart.staging failed', 'Widget staging/cart'],
+    ["cannot handle ResourceID{name='cart', namespace='staging'}", 'Widget staging/cart'],
     ['gift-cards: scaling up', 'Widget shop/gift-cards'],
     ['Reconciling engine products', 'SearchEngine shop/products'],
     ['cannot update widgets.example.com "default"', 'Widget shop/default'],

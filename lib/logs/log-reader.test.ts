@@ -48,6 +48,7 @@ describe('formats', () => {
     ['tracing', '2025-03-04T10:12:00.000000Z ERROR op::w: no luck', 'op::w'],
     ['tracing in spans', '2025-03-04T10:12:00Z ERROR pass{id=1}:apply: op::w: no luck', undefined],
     ['env_logger', '[2025-03-04T10:12:00Z ERROR op::w] no luck', 'op::w'],
+    ['.NET', '2025-03-04 10:12:00 fail: Op.W[0] no luck', 'Op.W'],
     ['Go', '2025/03/04 10:12:00 error: no luck', undefined],
   ])('reads %s', (_, raw, logger) => {
     expect(read([raw])).toMatchObject([{ at: AT, level: 'error', message: 'no luck', logger }]);

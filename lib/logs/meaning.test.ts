@@ -38,6 +38,7 @@ const CASES = {
     ['info', 'Widget reconciled successfully'],
     ['info', 'Reconcile succeeded'],
     ['info', 'reconciled'],
+    ['info', 'database has been synced'],
     ['info', "Successfully synced 'shop/cart'"],
     ['info', 'successfully created database [cart] in [main] pool'],
     ['debug', 'Bucket is up to date'],

@@ -107,11 +107,13 @@ const OBJECT = '((?:\\S+ ){0,3}?)';
 /** A success of something, which is captured. It counts if that is the resource and not a part. */
 export const SUCCESS_OF = anyOf(
   new RegExp(`\\b${DONE} ${OBJECT}successfully`),
-  new RegExp(`^${OBJECT}(?:(?:was |has been )?successfully ${DONE}|reconciled)(?:$|[.,!])`),
+  new RegExp(
+    `^${OBJECT}(?:(?:was |has been )?successfully ${DONE}|reconciled|has been synced)(?:$|[.,!])`,
+  ),
   new RegExp(
     `(?:\\bsuccessfully ${DONE}|^reconciled) (.{1,80}?)(?:$| (?:for|in|to|with|on) |[,:[])`,
   ),
-  /^((?:\S+ ){1,3}?)(?:is (?:now |already )?(?:ready|healthy|up[ -]to[ -]date|in[ -]sync))(?:$|[.,!])/,
+  /^((?:\S+ ){1,3}?)(?:(?:is |is now |is already |already )(?:ready|healthy|up[ -]to[ -]date|in[ -]sync))(?:$|[.,!])/,
   /^(\w+ )ready$/,
 );
 

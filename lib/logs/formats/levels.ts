@@ -1,10 +1,10 @@
 import type { LogLevel } from '../record';
 
 const WORDS: Record<LogLevel, string> = {
-  debug: 'd t debug debu dbg trace trac trc fine finer finest verbose',
+  debug: 'd t debug debu dbug dbg trace trac trc fine finer finest verbose',
   info: 'i n info inf information notice log config',
   warning: 'w warn warning wrn',
-  error: 'e f c error erro err eror fatal fata ftl panic pani dpanic critical crit severe alert',
+  error: 'e f c error erro err fail fatal fata ftl panic pani dpanic critical crit severe alert',
 };
 
 const LEVELS = new Map<string, LogLevel>();

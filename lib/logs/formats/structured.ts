@@ -25,7 +25,14 @@ function flattened(fields: JsonObject): JsonObject {
 }
 
 function severityIn(fields: JsonObject): Json | undefined {
-  return fields.level ?? fields.severity ?? fields.lvl ?? fields.levelname ?? fields['log.level'];
+  return (
+    fields.level ??
+    fields.severity ??
+    fields.lvl ??
+    fields.levelname ??
+    fields['log.level'] ??
+    fields.LogLevel
+  );
 }
 
 /** A sidecar or an instance manager may wrap another program's record in an info line. */
@@ -45,7 +52,9 @@ function fromFields(written: JsonObject, raw: string): LogRecord {
   // klog's JSON has no level: an info line has a verbosity, and an error has none.
   const implied = error !== undefined && fields.v === undefined ? 'error' : 'info';
   return unwrapped({
-    at: timeOf(fields.ts ?? fields.time ?? fields.timestamp ?? fields['@timestamp'] ?? fields.t),
+    at: timeOf(
+      fields.ts ?? fields.time ?? fields.timestamp ?? fields['@timestamp'] ?? fields.Timestamp,
+    ),
     level: levelOf(severityIn(fields)) ?? implied,
     logger: asText(
       fields.logger ??
@@ -54,7 +63,8 @@ function fromFields(written: JsonObject, raw: string): LogRecord {
         fields.loggerName ??
         fields.component,
     ),
-    message: asText(fields.msg ?? fields.message ?? fields.event)?.trimEnd() ?? '',
+    message:
+      asText(fields.msg ?? fields.message ?? fields.Message ?? fields.event)?.trimEnd() ?? '',
     error,
     fields,
     raw,

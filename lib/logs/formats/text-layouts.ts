@@ -31,6 +31,8 @@ const LAYOUTS = [
   // kopf, and layouts that name the logger first
   `${THREAD}?(?:${LOGGER} +)?\\[(?<level>[A-Za-z]{3,8}) *\\]:? *`,
   `${LOGGER} +(?:[-|] )?${LEVEL}(?: +[-|] |:? +)`,
+  // .NET
+  '(?<level>dbug|info|warn|fail|crit): (?<logger>[\\w.]{1,200})\\[\\d+\\] *',
   // Rust's env_logger
   `${LEVEL} +${LOGGER}\\] `,
   // Rust's tracing, and any other line with a level

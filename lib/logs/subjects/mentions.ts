@@ -15,6 +15,8 @@ export interface Mention {
 
 const READ_LENGTH = 600;
 const TOKEN = /[\w/][\w./-]*/g;
+/** `Kind.v1.group/name.namespace`, as kube-rs writes it. */
+const RUST_REFERENCE = /\b([A-Z]\w*)\.v\d[\w.-]*\/([a-z0-9.-]+)\.([a-z0-9-]+)/g;
 const OPENING = /["'`[(<]/;
 const CLOSING = /["'`\])>\\]/;
 const WORDS_BEFORE = /(?:[A-Za-z][\w./-]* ){0,4}[A-Za-z][\w./-]*(?=[ :=]{0,3}\\?["'`[(<]?$)/;
@@ -39,7 +41,8 @@ function describe(text: string, start: number, path: string): Mention | undefine
 }
 
 export function mentionsIn(message: string, isName: (word: string) => boolean): Mention[] {
-  const text = message.slice(0, READ_LENGTH);
+  const read = message.slice(0, READ_LENGTH);
+  const text = read.includes('.v') ? read.replace(RUST_REFERENCE, '$1/$3/$2') : read;
   const mentions: Mention[] = [];
   TOKEN.lastIndex = 0;
   for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
@@ -52,7 +55,7 @@ export function mentionsIn(message: string, isName: (word: string) => boolean): 
 }
 
 const NAMESPACE_PHRASE =
-  /\b(?:in|from|of) (?:the )?(?:namespace|ns):? \\?["'[]?([a-z0-9-]+)|\b[Nn]amespace(?:=|: ?)\\?"?([a-z0-9-]+)|\bin (?:the )?["']?(?!the |this |same |target )([a-z0-9-]+)["']? namespace/;
+  /\b(?:in|from|of) (?:the )?(?:namespace|ns):? \\?["'[]?([a-z0-9-]+)|\b[Nn]amespace(?:=|: ?)\\?["']?([a-z0-9-]+)|\bin (?:the )?["']?(?!the |this |same |target )([a-z0-9-]+)["']? namespace/;
 
 export function namespaceIn(message: string): string | undefined {
   const match = NAMESPACE_PHRASE.exec(message.slice(0, READ_LENGTH));

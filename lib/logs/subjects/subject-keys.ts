@@ -50,7 +50,7 @@ const ROLES: [Role, RegExp][] = [
 const meaningOfKey = remembering((key): Role | { word: string } => {
   const word = squashed(key);
   const role = ROLES.find(([, pattern]) => pattern.test(word))?.[0];
-  return role ?? { word: word.replace(/(?<=.)(?:name|key)$/, '') };
+  return role ?? { word: word.replace(/(?<=.)(?:name|key|uid)$/, '') };
 });
 
 /** `Kind.v1.group/name.namespace`, as kube-rs writes it. */
