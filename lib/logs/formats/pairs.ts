@@ -9,7 +9,8 @@ const KEY = '(?:"([^"]{1,80})"|([\\w./-]{1,80}))';
 const PAIR = new RegExp(`\\s*${KEY}=(?:${QUOTED}|${BLOCK}|(${BRACES}|\\S*))`, 'y');
 const STRAY_WORD = /\s*\S+/y;
 const LEADING_QUOTED = new RegExp(`^${QUOTED}`);
-const PAIR_START = /\s[\w./-]{1,80}=/;
+/** A pair after a comma is part of the sentence. */
+const PAIR_START = /(?<!,)\s[\w./-]{1,80}=/;
 
 function unescaped(text: string): string {
   if (!text.includes('\\')) return text;
