@@ -1,9 +1,9 @@
-import { latest } from '@/lib/model/extremes';
+import { earliest, latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject } from '@/lib/model/json';
 import { keyOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
-import { parseTime } from '@/lib/model/time';
+import { parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import { readStatus } from '@/lib/status/read-status';
@@ -87,4 +87,14 @@ export function statusWrittenAt({ writes }: Facts): Time | undefined {
 export function lastTouchedAt(facts: Facts): Time | undefined {
   const { createdAt, deletion, marks, writes } = facts;
   return latest([createdAt, deletion?.at, marks.newestTime, ...writes.map((write) => write.at)]);
+}
+
+/** The controller's clock is not the API server's. */
+const CLOCK_SLACK = 5 * SECOND;
+
+/** What was said earlier was about a namesake. A restored object's status is older than it is. */
+export function lifeStart({ createdAt, status }: Facts): Time {
+  return createdAt === undefined
+    ? 0
+    : (earliest([createdAt, status.claim.since]) ?? 0) - CLOCK_SLACK;
 }

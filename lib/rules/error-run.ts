@@ -1,3 +1,4 @@
+import { lifeStart } from '@/lib/evidence/facts';
 import { lastTime, newestFirst, timesOf } from '@/lib/evidence/trace';
 import type { Trace } from '@/lib/evidence/trace';
 import { latest } from '@/lib/model/extremes';
@@ -57,7 +58,7 @@ function lapseOf(traces: readonly Trace[], previous: Time, last: Time): Time | u
 export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefined {
   const all = timesOf(errors);
   const last = all.at(-1);
-  if (last === undefined) return undefined;
+  if (last === undefined || last < lifeStart(dossier.facts)) return undefined;
   const recovered = recoveredAt(dossier, last);
   const times = all.filter((time) => time > recovered);
   if (times.length === 0) return undefined;

@@ -3,13 +3,17 @@ import { kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { activePeriod } from '@/lib/rules/activity';
+import type { ActivePeriod } from '@/lib/rules/activity';
 import type { Dossier } from '@/lib/rules/dossier';
 import type { ExternalClaim, RivalClaim } from './batch';
 import { MultiMap } from './multi-map';
 import type { Resource } from './resource';
 
-/** A claim is published again only when its activity has moved by this much. */
-const PRECISION = MINUTE;
+/** A claim is published again only when its activity has grown by a quarter, or by a minute. */
+function hasGrown(previous: ActivePeriod, { activeFrom, activeTo }: ActivePeriod): boolean {
+  const precision = Math.min(MINUTE, (activeTo - activeFrom) / 4);
+  return activeFrom < previous.activeFrom || activeTo - previous.activeTo > precision;
+}
 
 /** What this source's resources manage outside the cluster, and who else claims the same. */
 export class Claims {
@@ -23,12 +27,7 @@ export class Claims {
     const identity = period ? `${kindName(key)} ${held}` : null;
     const previous = resource.claim;
     if (!period || !identity) return this.withdraw(resource, dossier.now);
-    const isNew = previous?.identity !== identity;
-    const hasMoved =
-      !previous ||
-      period.activeTo - previous.activeTo >= PRECISION ||
-      period.activeFrom < previous.activeFrom;
-    if (!isNew && !hasMoved) return;
+    if (previous?.identity === identity && !hasGrown(previous, period)) return;
 
     if (previous?.identity) this.holders.delete(previous.identity, resource);
     this.holders.add(identity, resource);

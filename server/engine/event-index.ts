@@ -1,27 +1,22 @@
 import type { EventFacts } from '@/lib/evidence/event';
+import { lifeStart } from '@/lib/evidence/facts';
 import { keyText } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
-import { SECOND } from '@/lib/model/time';
 import type { Entry } from './entry';
 import { MultiMap } from './multi-map';
-
-const CLOCK_SLACK = 5 * SECOND;
 
 /** Tables of events give the kind in lower case, and no group. */
 const subjectText = ({ kind, name }: { kind: string; name: string }): string =>
   `${kind.toLowerCase()}/${name}`;
 
-export function isAbout(
-  { about, activity }: EventFacts,
-  { key, uid, createdAt = 0 }: Entry,
-): boolean {
+export function isAbout({ about, activity }: EventFacts, { key, uid, state }: Entry): boolean {
   if (subjectText(about) !== subjectText(key)) return false;
   if (about.uid !== undefined && uid !== undefined) return about.uid === uid;
   const isSamePlace = key.namespace === '' || about.namespace === key.namespace;
   return (
     isSamePlace &&
     (about.group ?? key.group) === key.group &&
-    activity.lastAt >= createdAt - CLOCK_SLACK
+    activity.lastAt >= (state ? lifeStart(state.facts) : 0)
   );
 }
 

@@ -1,3 +1,4 @@
+import { lifeStart } from '@/lib/evidence/facts';
 import { hashText } from '@/lib/evidence/spec-digest';
 import { attribute } from '@/lib/logs/attribute';
 import { fingerprint, headline } from '@/lib/logs/headline';
@@ -5,7 +6,7 @@ import { LogReader } from '@/lib/logs/log-reader';
 import { meaningOf } from '@/lib/logs/meaning';
 import type { LogRecord, SubjectDirectory } from '@/lib/logs/record';
 import type { LogLines, LogOrigin } from '@/lib/model/observation';
-import { MINUTE, SECOND } from '@/lib/model/time';
+import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToLogs } from '@/lib/model/verdict';
 import type { Entry } from './entry';
@@ -28,7 +29,6 @@ interface Channel {
 /** A line about a new resource can overtake the watch event that tells of it. */
 const KEPT_STRAYS = 500;
 const STRAY_LIFETIME = MINUTE;
-const CLOCK_SLACK = 5 * SECOND;
 
 /** Turns log lines into remarks in the journals of the resources that they are about. */
 export class LogRouter {
@@ -142,8 +142,7 @@ export class LogRouter {
     }
     const subjects = attribute(record, directory);
     for (const { subject } of subjects) {
-      const isOfAnEarlierLife = (record.at ?? Infinity) < (subject.createdAt ?? 0) - CLOCK_SLACK;
-      if (subject.resource && !isOfAnEarlierLife) this.note(channel, record, subject.resource);
+      if (subject.resource) this.note(channel, record, subject.resource);
     }
     return subjects.length > 0;
   }
@@ -152,6 +151,8 @@ export class LogRouter {
     const { keepsHistory, agenda, controllers } = this.world;
     const { speaker, owner } = channel;
     const remark = this.remark(channel, record, resource);
+    // Of an earlier life only the errors matter, in case re-creating the resource did not end them.
+    if (remark.at < lifeStart(resource.state.facts) && remark.meaning !== 'error') return;
     resource.journal ??= new Journal();
     // An Event written to the log is that Event again, not more evidence.
     if (remark.meaning !== 'echo') resource.journal.trace(remark);
