@@ -1,13 +1,17 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
+import { ViewPreview } from '@/app/view-preview';
+import type { ViewPageProps } from '@/app/view-preview';
 import { Overview } from '@/components/overview/overview';
-import { viewPreview } from '@/server/web/view-preview';
-import type { ViewPageProps } from '@/server/web/view-preview';
+import { overviewPath } from '@/lib/links';
 
-export function generateMetadata(props: ViewPageProps): Promise<Metadata> {
-  return viewPreview('Overview', props);
-}
+export const metadata: Metadata = { title: { absolute: 'Overview · Crosscheck' } };
 
-export default function OverviewPage(): ReactNode {
-  return <Overview />;
+export default function OverviewPage({ searchParams }: ViewPageProps): ReactNode {
+  return (
+    <>
+      <ViewPreview path={overviewPath()} searchParams={searchParams} />
+      <Overview />
+    </>
+  );
 }

@@ -1,14 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { filterSchema } from '@/lib/api/queries';
-import {
-  decodeView,
-  describeFilter,
-  encodeView,
-  filterOf,
-  isFiltered,
-  NO_FILTER,
-} from './browse-view';
+import { decodeView, encodeView, filterOf, isFiltered, NO_FILTER } from './browse-view';
 
 test('any text survives the URL', () => {
   const text = fc.string({ unit: 'grapheme', minLength: 1 });
@@ -52,10 +45,4 @@ test('knows every filter of the API', () => {
 test('sorting and open rows are no filters', () => {
   expect(filterOf({ state: 'failed', sort: 'name', open: 'a' })).toEqual({ state: 'failed' });
   expect(isFiltered({ sort: 'name' })).toBe(false);
-});
-
-test('describes a filter', () => {
-  expect(describeFilter({ kind: 'Shovel', state: 'failed', namespace: 'shop' })).toBe(
-    'Shovel, Failed, in shop',
-  );
 });

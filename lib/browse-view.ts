@@ -2,7 +2,6 @@ import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import { withQuery } from '@/lib/links';
 import { formatTime, parseDuration, parseTime } from '@/lib/model/time';
 import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
-import { ruleLabel, SEVERITY_LABELS, STATE_LABELS } from '@/lib/wording';
 
 /** Everything that a browsing page keeps in its URL. */
 export interface BrowseView extends Filter {
@@ -106,21 +105,3 @@ export function isFiltered(view: BrowseView): boolean {
 export const NO_FILTER: Filter = Object.fromEntries(
   Object.keys(FILTER_READERS).map((name) => [name, undefined]),
 );
-
-/** A filter in a few words, for a title: "Shovel, Failed, in shop". Empty where there is none. */
-export function describeFilter(filter: Filter): string {
-  const { kind, group, name, state, rule, severity, namespace, cluster, labels, q, muted } = filter;
-  const phrases = [
-    kind ?? group,
-    name,
-    state && STATE_LABELS[state],
-    rule && ruleLabel(rule),
-    severity && `${SEVERITY_LABELS[severity]} or worse`,
-    namespace && `in ${namespace}`,
-    cluster && `on ${cluster}`,
-    labels,
-    q && `“${q}”`,
-    muted && 'muted',
-  ];
-  return phrases.filter(Boolean).join(', ');
-}

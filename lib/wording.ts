@@ -48,3 +48,15 @@ export function listed(names: string[]): string {
   const parts = rest > 1 ? [...names.slice(0, MOST_LISTED), `${formatCount(rest)} more`] : names;
   return new Intl.ListFormat('en-GB').format(parts);
 }
+
+/** Generated names differ at their ends, so a long one loses its middle. */
+function abridged(text: string, length: number): string {
+  const tail = Math.floor(length / 3);
+  return text.length <= length ? text : `${text.slice(0, length - tail - 1)}…${text.slice(-tail)}`;
+}
+
+/** "Shovel shop/orders", cut so that a long kind or namespace leaves room for the name. */
+export function shortLabel({ kind, namespace, name }: ResourceName): string {
+  const parts = { namespace: namespace && abridged(namespace, 26), name: abridged(name, 42) };
+  return `${abridged(kind, 26)} ${qualifiedName(parts)}`;
+}

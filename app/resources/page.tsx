@@ -1,13 +1,17 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
+import { ViewPreview } from '@/app/view-preview';
+import type { ViewPageProps } from '@/app/view-preview';
 import { ResourceBrowser } from '@/components/resources/resource-browser';
-import { viewPreview } from '@/server/web/view-preview';
-import type { ViewPageProps } from '@/server/web/view-preview';
+import { resourcesPath } from '@/lib/links';
 
-export function generateMetadata(props: ViewPageProps): Promise<Metadata> {
-  return viewPreview('Resources', props);
-}
+export const metadata: Metadata = { title: 'Resources' };
 
-export default function ResourcesPage(): ReactNode {
-  return <ResourceBrowser />;
+export default function ResourcesPage({ searchParams }: ViewPageProps): ReactNode {
+  return (
+    <>
+      <ViewPreview path={resourcesPath()} searchParams={searchParams} />
+      <ResourceBrowser />
+    </>
+  );
 }

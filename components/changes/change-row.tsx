@@ -6,14 +6,11 @@ import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
 import { Timestamp } from '@/components/ui/time';
 import { SEVERITY_COLOURS } from '@/components/ui/tones';
-import type { FindingRecord } from '@/lib/api/resource';
+
 import type { FindingChange } from '@/lib/finding-changes';
 import { resourcePath } from '@/lib/links';
 import { formatDuration } from '@/lib/model/time';
-import { counted, qualifiedName, ruleLabel, SEVERITY_LABELS } from '@/lib/wording';
-
-const nameOf = ({ resource }: FindingRecord): string =>
-  `${resource.kind} ${qualifiedName(resource)}`;
+import { counted, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/wording';
 
 function Mark({ change }: { change: FindingChange }): ReactNode {
   if (change.type === 'fixed')
@@ -60,7 +57,9 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
               {first.summary}
             </RowLink>
             <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
-              <span className="truncate text-muted">{nameOf(first)}</span>
+              <span className="text-muted wrap-anywhere sm:truncate">
+                {shortLabel(first.resource)}
+              </span>
               <Facts facts={facts} className="shrink-0 sm:max-w-3/5" />
             </div>
           </>
@@ -78,7 +77,9 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
             <ul className="relative mt-2 divide-y rounded-md border bg-surface">
               {change.findings.map((finding, index) => (
                 <li key={index} className="relative truncate px-3 py-1.5 hover:bg-canvas">
-                  <RowLink href={resourcePath(finding.resource.id)}>{nameOf(finding)}</RowLink>
+                  <RowLink href={resourcePath(finding.resource.id)}>
+                    {shortLabel(finding.resource)}
+                  </RowLink>
                 </li>
               ))}
             </ul>

@@ -13,6 +13,7 @@ import { Panel } from '@/components/ui/panel';
 import { useZone } from '@/components/ui/preferences';
 import { EmptyState } from '@/components/ui/states';
 import { SteadyArea, useSteadyRows, WaitingRows } from '@/components/ui/steady-area';
+import type { FindingRecord } from '@/lib/api/resource';
 import { encodeView, filterOf } from '@/lib/browse-view';
 import { formatDay } from '@/lib/clock-time';
 import { findingChanges } from '@/lib/finding-changes';
@@ -63,6 +64,8 @@ export function Changes(): ReactNode {
   const from = length === undefined ? view.from : formatTime(present - length);
   const query = useFindings({ ...filterOf(view), from, to, limit });
   const range = { from: parseTime(from), to: parseTime(to) };
+  // Where several rules see one cause, the leading one speaks for it.
+  const isWorthARow = ({ causedBy }: FindingRecord): boolean => !causedBy || Boolean(view.rule);
 
   return (
     <>
@@ -74,7 +77,7 @@ export function Changes(): ReactNode {
           {({ findings, total }) => (
             <SteadyArea>
               <ChangesByDay
-                changes={findingChanges(findings, range)}
+                changes={findingChanges(findings.filter(isWorthARow), range)}
                 view={query.isPlaceholderData ? undefined : encodeView(view)}
               />
               <MoreRows limit={limit} total={total} />

@@ -24,13 +24,15 @@ function Details(controller: ControllerDetail): ReactNode {
         {why && <p className={health === 'down' ? 'font-medium text-bad' : undefined}>{why}</p>}
       </PageHeader>
       <div className="mb-4 grid grid-cols-1 gap-4 lg:grid-cols-3">
-        <PodsPanel {...controller} />
-        <LogsPanel {...controller} />
-        <KindsPanel {...controller} />
-        <HappeningsPanel {...controller} />
-        <div className="grid lg:col-span-2">
+        <div className="grid min-w-0 gap-4">
           <ErrorsPanel {...controller} />
+          <HappeningsPanel {...controller} />
         </div>
+        <div className="grid min-w-0 gap-4">
+          <PodsPanel {...controller} />
+          <LogsPanel {...controller} />
+        </div>
+        <KindsPanel {...controller} />
       </div>
       <ResourceTable filter={{ controller: id }} />
     </>

@@ -10,7 +10,7 @@ import { controllerPath, resourcesPath } from '@/lib/links';
 import { formatCount, qualifiedName } from '@/lib/wording';
 
 export const COLUMNS =
-  'gap-x-6 px-4 lg:grid-cols-[minmax(0,3fr)_4.5rem_minmax(0,2fr)_minmax(0,5fr)_6rem]';
+  'gap-x-6 px-4 lg:grid-cols-[minmax(0,2.5fr)_4.5rem_minmax(0,1.75fr)_minmax(0,6fr)_6rem]';
 
 const STATES: Record<KindSummary['state'], [string, Colour]> = {
   pending: ['Not read yet', 'busy'],
@@ -47,7 +47,9 @@ function ControllerCell({ kind, controller }: Omit<Props, 'isCapture'>): ReactNo
         <span className="text-muted">Not found</span>
       )}
       {controller?.health === 'down' && <HealthBadge health="down" />}
-      <p className={QUIET}>{kind.controllerWhy}</p>
+      <p title={kind.controllerWhy ?? undefined} className={clsx(QUIET, controller && 'truncate')}>
+        {kind.controllerWhy}
+      </p>
     </>
   );
 }
@@ -89,7 +91,7 @@ export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
         )}
         <p className={QUIET}>{kind.why}</p>
       </div>
-      <div className="max-lg:col-span-2">
+      <div className="min-w-0 max-lg:col-span-2">
         <ControllerCell kind={kind} controller={controller} />
       </div>
       <div>

@@ -63,7 +63,7 @@ export function SourceCoverage({ source, kinds, controllers }: Props): ReactNode
         onClose={close}
         wide
         title={`Kinds to watch on ${source.cluster}`}
-        description="The choice takes effect at once, and is kept over restarts in place of --select and --exclude."
+        description="The choice takes effect at once, is kept over restarts, and overrides the command line."
       >
         <KindPicker source={source} kinds={kinds} onDone={close} />
       </Dialog>

@@ -56,7 +56,7 @@ export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
           name="q"
           type="search"
           label="Search"
-          placeholder="Search names and findings"
+          placeholder="Search by name or text"
           className="w-full pl-8"
         />
       </div>

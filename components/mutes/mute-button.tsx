@@ -30,7 +30,7 @@ export function MuteButton({ rule, resource, ...look }: Props): ReactNode {
         open={open}
         onClose={close}
         title={`Mute “${ruleLabel(rule)}”`}
-        description="A muted finding leaves the inbox. It is still checked, and stays on its resource's page."
+        description="A muted finding leaves the overview. It is still checked, and stays on its resource's page."
       >
         <MuteFindingForm rule={rule} resource={resource} onDone={close} />
       </Dialog>

@@ -40,7 +40,7 @@ function Kinds({ summaries, filter }: { summaries: KindSummary[]; filter: Filter
     resourcesPath({ cluster, source, group, kind });
   const coverage = (
     <Link href={COVERAGE_PATH} className={buttonClass({ variant: 'ghost', size: 'sm' })}>
-      Choose kinds
+      See coverage
     </Link>
   );
 

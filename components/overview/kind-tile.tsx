@@ -13,9 +13,16 @@ interface Props {
 
 const CELL = 'relative min-w-0 border-r border-b px-4 hover:bg-canvas';
 
-function statesInWords({ counts }: KindTally): string {
+function statesInWords({ counts }: KindTally): string[] {
   const present = REPORTED_STATES.filter((state) => counts[state] > 0);
-  return present.map((state) => `${formatCount(counts[state])} ${state}`).join(', ');
+  return present.map((state) => `${formatCount(counts[state])} ${state}`);
+}
+
+/** Two states fit on a tile. With more, the worst speaks. */
+function statesInBrief(tally: KindTally): string {
+  const states = statesInWords(tally);
+  if (states.length <= 2) return states.join(', ');
+  return `${states[0]}, ${formatCount(tally.counts.ready)} ready, …`;
 }
 
 function Trouble({ tally }: { tally: KindTally }): ReactNode {
@@ -29,9 +36,9 @@ function Trouble({ tally }: { tally: KindTally }): ReactNode {
 }
 
 export function KindTile({ tally, href }: Props): ReactNode {
-  const states = statesInWords(tally);
+  const states = statesInWords(tally).join(', ');
   return (
-    <li className={`${CELL} py-3`} title={`${tally.id}: ${states}`}>
+    <li className={`${CELL} py-2.5`} title={`${tally.id}: ${states}`}>
       <div className="flex items-baseline justify-between gap-2">
         <RowLink href={href} className="truncate font-medium">
           {tally.kind}
@@ -39,8 +46,8 @@ export function KindTile({ tally, href }: Props): ReactNode {
         <span className="text-xs text-faint tabular-nums">{formatCount(tally.total)}</span>
       </div>
       <p className="truncate text-2xs text-faint">{tally.group || 'core'}</p>
-      <StateBar counts={tally.counts} className="my-1.5 h-1" />
-      <p className="h-4.5 truncate text-xs text-muted">{states}</p>
+      <StateBar tally={tally} className="mt-1.5 mb-1" />
+      <p className="h-4.5 truncate text-xs text-muted">{statesInBrief(tally)}</p>
       <div className="flex items-center justify-between gap-1 text-xs">
         <Trouble tally={tally} />
         <FindingHistory history={tally.history} />
@@ -50,7 +57,7 @@ export function KindTile({ tally, href }: Props): ReactNode {
 }
 
 export function QuietKind({ tally, href }: Props): ReactNode {
-  const states = statesInWords(tally);
+  const states = statesInWords(tally).join(', ');
   const isUniform = REPORTED_STATES.some((state) => tally.counts[state] === tally.total);
   const ready = `${formatCount(tally.counts.ready)}/${formatCount(tally.total)} ready`;
   return (

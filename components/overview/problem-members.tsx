@@ -13,7 +13,7 @@ import type { Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import type { StoredResource } from '@/lib/api/resource';
 import { resourcePath, resourcesPath } from '@/lib/links';
-import { formatCount, qualifiedName } from '@/lib/wording';
+import { formatCount, shortLabel } from '@/lib/wording';
 
 const MOST_MEMBERS = 8;
 
@@ -33,7 +33,7 @@ function Members({
             href={resourcePath(row.id)}
             className={clsx('min-w-0 flex-1 truncate', gone && 'text-faint line-through')}
           >
-            <span className="text-faint">{row.kind}</span> {qualifiedName(row)}
+            {shortLabel(row)}
           </RowLink>
           <StateBadge state={row.reported} plain />
           {problem.rule && (

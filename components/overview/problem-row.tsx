@@ -11,7 +11,7 @@ import { Age } from '@/components/ui/time';
 import type { Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import { resourcePath } from '@/lib/links';
-import { counted, qualifiedName, ruleLabel } from '@/lib/wording';
+import { counted, ruleLabel, shortLabel } from '@/lib/wording';
 import { ProblemMembers } from './problem-members';
 import { useOpenRow } from './use-open-row';
 
@@ -30,7 +30,7 @@ function Mark({ problem, gone }: Omit<Props, 'filter'>): ReactNode {
 function whoHasIt({ resources, count }: Problem): string {
   const [first] = resources;
   if (!first) return '';
-  const name = `${first.kind} ${qualifiedName(first)}`;
+  const name = shortLabel(first);
   return count > 1 ? `${name} and ${counted(count - 1, 'other')}` : name;
 }
 
@@ -43,7 +43,7 @@ export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
   const heading = (
     <span
       className={clsx(
-        'line-clamp-3 font-medium wrap-anywhere sm:line-clamp-2',
+        'line-clamp-4 font-medium wrap-anywhere sm:line-clamp-2',
         gone && 'text-faint line-through',
       )}
     >
@@ -74,7 +74,7 @@ export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
             </button>
           )}
           <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
-            <span className="truncate text-muted">{whoHasIt(problem)}</span>
+            <span className="text-muted wrap-anywhere sm:truncate">{whoHasIt(problem)}</span>
             <Facts
               className="shrink-0 sm:max-w-3/5"
               facts={[

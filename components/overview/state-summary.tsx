@@ -16,7 +16,7 @@ const CELL =
 export function StateSummary({ tally, filter }: { tally: Tally; filter: Filter }): ReactNode {
   return (
     <>
-      <StateBar counts={tally.counts} className="mx-4 mt-4 h-2" />
+      <StateBar tally={tally} className="mx-4 mt-4" />
       <div className="grid grid-cols-2 gap-x-3 p-2">
         {REPORTED_STATES.map((state) => (
           <Link
@@ -42,7 +42,14 @@ export function StateSummary({ tally, filter }: { tally: Tally; filter: Filter }
           prefetch={false}
           className={CELL}
         >
-          <span className="mr-auto text-muted">Contradicted by other evidence</span>
+          <span
+            className={clsx(
+              'mr-auto text-xs font-medium',
+              tally.withFindings > 0 ? 'text-warn' : 'text-faint',
+            )}
+          >
+            Contradicted by other evidence
+          </span>
           <FindingHistory history={tally.history} />
           <span className="min-w-6 text-right font-medium">{formatCount(tally.withFindings)}</span>
         </Link>

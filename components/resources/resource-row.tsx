@@ -3,17 +3,21 @@ import { BellOff, Trash2 } from 'lucide-react';
 import { memo } from 'react';
 import type { ReactNode } from 'react';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { LongName } from '@/components/ui/long-name';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/links';
 import type { RuleId } from '@/lib/model/verdict';
+import { qualifiedName } from '@/lib/wording';
 import { findingToShow } from './finding-to-show';
 import { RecentTimeline } from './recent-timeline';
 
 /** Shared with the header. Below `lg`, a row is three lines instead. */
 export const COLUMNS =
-  'gap-x-4 px-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,2.5fr)_minmax(0,2.5fr)_6rem_minmax(0,9fr)_6rem_4.5rem]';
+  'gap-x-4 px-4 lg:grid-cols-[minmax(0,4.5fr)_minmax(0,2.75fr)_minmax(0,2.5fr)_6rem_minmax(0,9fr)_6rem_4.5rem]';
+
+const REMARK = 'line-clamp-1 leading-4.5 wrap-anywhere lg:line-clamp-2';
 
 function Remark({
   resource,
@@ -26,9 +30,7 @@ function Remark({
     const { reason, message, text } = resource.claim;
     const claim = resource.reported === 'ready' ? text : (message ?? reason ?? text);
     return (
-      <span
-        className={clsx('truncate', resource.reported === 'failed' ? 'text-muted' : 'text-faint')}
-      >
+      <span className={clsx(REMARK, resource.reported === 'failed' ? 'text-muted' : 'text-faint')}>
         {claim}
       </span>
     );
@@ -41,7 +43,7 @@ function Remark({
       ) : (
         <SeverityBadge severity={finding.severity} />
       )}
-      <span className={clsx('truncate', finding.mutedBy && 'text-faint')}>{finding.summary}</span>
+      <span className={clsx(REMARK, finding.mutedBy && 'text-faint')}>{finding.summary}</span>
       {others > 0 && <span className="shrink-0 text-xs text-faint">+{others}</span>}
     </>
   );
@@ -63,7 +65,7 @@ export const ResourceRow = memo(function ResourceRow({
 }: Props): ReactNode {
   const finding = gone ? undefined : findingToShow(resource, rule);
   const { id, name, kind, namespace, cluster } = resource;
-  const place = [showCluster && cluster, namespace].filter(Boolean).join(' / ');
+
   return (
     <div
       className={clsx(
@@ -73,15 +75,21 @@ export const ResourceRow = memo(function ResourceRow({
     >
       <RowLink
         href={resourcePath(id)}
-        title={[`${kind} ${place} ${name}`, finding?.summary].join('\n').trim()}
-        className="truncate font-medium max-lg:col-span-2"
+        aria-label={name}
+        title={`${kind} ${qualifiedName(resource)}\n${finding?.summary ?? resource.claim.text}`}
+        className="min-w-0 font-medium max-lg:col-span-2"
       >
-        {name}
+        <LongName>{name}</LongName>
       </RowLink>
-      <span className="truncate text-muted max-lg:row-start-2 max-lg:max-w-40 max-lg:text-xs">
+      <span className="truncate text-muted max-lg:row-start-2 max-lg:max-w-32 max-lg:text-xs">
         {kind}
       </span>
-      <span className="truncate text-faint max-lg:row-start-2 max-lg:text-xs">{place}</span>
+      <span className="truncate text-muted max-lg:row-start-2 max-lg:text-xs">
+        <span className="truncate lg:block lg:leading-4.5">{namespace}</span>{' '}
+        {showCluster && (
+          <span className="truncate text-faint lg:block lg:text-2xs">on {cluster}</span>
+        )}
+      </span>
       <span className="flex max-lg:col-start-3 max-lg:row-start-1 max-lg:justify-end">
         {!gone && resource.deletedAt && (
           <Badge icon={Trash2} plain>
@@ -90,7 +98,7 @@ export const ResourceRow = memo(function ResourceRow({
         )}
         {!gone && !resource.deletedAt && <StateBadge state={resource.reported} plain />}
       </span>
-      <span className="flex min-w-0 items-center gap-2 max-lg:col-span-3 max-lg:row-start-3 max-lg:mt-0.5 max-lg:h-5 max-lg:text-xs">
+      <span className="flex min-w-0 items-center gap-2 max-lg:col-span-3 max-lg:row-start-3 max-lg:mt-1 max-lg:h-5 max-lg:text-xs">
         {gone ? (
           <Badge>Moved or left the list</Badge>
         ) : (

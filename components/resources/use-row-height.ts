@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
-/** Tailwind's `lg`, from which a resource fits on one line. */
+/** Tailwind's `lg`, from which a resource is a row of columns. */
 const WIDE = '(min-width: 64rem)';
 
 function subscribe(listener: () => void): () => void {
@@ -16,5 +16,5 @@ export function useRowHeight(): number {
     () => matchMedia(WIDE).matches,
     () => true,
   );
-  return wide ? 38 : 78;
+  return wide ? 46 : 84;
 }

@@ -24,12 +24,22 @@ export interface PaletteEntry {
 }
 
 const MOST_PER_GROUP = 6;
+const RESOURCES_TO_RANK = 50;
 
 function matching(entries: PaletteEntry[], text: string): PaletteEntry[] {
   const words = text.toLowerCase().split(/\s+/);
   const matches = ({ label, detail = '' }: PaletteEntry): boolean =>
     words.every((word) => `${label} ${detail}`.toLowerCase().includes(word));
   return entries.filter(matches).slice(0, MOST_PER_GROUP);
+}
+
+/** The search also looks in findings, but whoever types here most likely types a name. */
+function namesFirst(resources: StoredResource[], text: string): StoredResource[] {
+  const named = (resource: StoredResource): number =>
+    Number(
+      `${resource.kind} ${qualifiedName(resource)}`.toLowerCase().includes(text.toLowerCase()),
+    );
+  return resources.toSorted((a, b) => named(b) - named(a)).slice(0, MOST_PER_GROUP);
 }
 
 function worstBadge(resource: StoredResource): ReactNode {
@@ -43,11 +53,11 @@ export function usePaletteGroups(text: string): Record<string, PaletteEntry[]> {
   const router = useRouter();
   const goTo = (path: string) => () => router.push(path);
   const searched = useDebounced(text, 100);
-  const found = useResources({ q: searched || undefined, limit: MOST_PER_GROUP });
+  const found = useResources({ q: searched || undefined, limit: RESOURCES_TO_RANK });
   // Enter must never open what was found for earlier text.
   const current = searched === text && !found.isPlaceholderData ? found.data : undefined;
 
-  const resources = (current?.resources ?? []).map((resource) => ({
+  const resources = namesFirst(current?.resources ?? [], text).map((resource) => ({
     id: resource.id,
     label: qualifiedName(resource),
     detail: `${resource.kind} · ${resource.cluster}`,

@@ -7,6 +7,7 @@ test('forty resources that lack one Secret are one row, which opens', async ({ p
   await expect(page.getByText(/^This shows .* as of 2025-03-0/)).toBeVisible();
   const group = problemRows(page).filter({ hasText: 'broker-uri' });
   await expect(group).toHaveCount(1);
+  await expect(problemRows(page).first()).toContainText('broker-uri');
   await expect(group).toContainText('40 resources');
 
   await group.getByRole('button', { expanded: false }).click();
@@ -27,9 +28,9 @@ test('honest failures are marked, and old problems are folded', async ({ page, c
   await expect(problemRows(page).filter({ hasText: 'shop/honest' })).toContainText(
     'Honest failure',
   );
-  await expect(page.getByText('shop/relic-000000')).toBeHidden();
+  await expect(page.getByText(/shop\/relic-/)).toBeHidden();
   await page.getByRole('button', { name: /Longstanding/ }).click();
-  await expect(page.getByText('shop/relic-000000')).toBeVisible();
+  await expect(page.getByText(/shop\/relic-/).first()).toBeVisible();
 });
 
 test('text from a cluster stays text', async ({ page, crowd }) => {
@@ -65,7 +66,7 @@ test('a broken label selector is explained, and can be mended', async ({ page, c
   await expect(page.getByRole('main').getByRole('alert')).toContainText(/selector/i);
   await page.getByRole('textbox', { name: 'Labels' }).fill('kind=relic');
   await page.keyboard.press('Enter');
-  await expect(resourceRows(page)).toHaveCount(3);
+  await expect(resourceRows(page)).toHaveCount(4);
 });
 
 test('a long list draws only what is in view, and Back returns to the place', async ({
@@ -89,19 +90,19 @@ test('a muted finding leaves the overview, stays findable, and comes back', asyn
   page,
   crowd,
 }) => {
-  const overview = `${crowd.url}/?q=relic-000001&open=longstanding`;
-  const problem = page.getByRole('link', { name: /lost-000001/ });
+  const overview = `${crowd.url}/?q=lonely`;
+  const problem = page.getByRole('link', { name: /lost-login/ });
   await visit(page, overview);
   await problem.hover();
   await page.getByRole('button', { name: 'Mute', exact: true }).click();
   await page.getByLabel('Reason').fill('Being replaced');
   await page.getByLabel('Expires').selectOption('1h');
-  await page.keyboard.press('Tab');
+
   await page.getByRole('dialog').getByRole('button', { name: 'Mute' }).click();
   await expect(problem).toBeHidden();
 
   await page.getByRole('link', { name: '1 muted' }).click();
-  await expect(resourceRows(page)).toContainText([/relic-000001.*Muted/]);
+  await expect(resourceRows(page)).toContainText([/lonely.*Muted/]);
   await page.getByRole('link', { name: 'Mutes' }).click();
   await expect(page.getByRole('list', { name: 'Mutes' })).toContainText(/Being replaced.*Until/);
   await page.getByRole('button', { name: 'Unmute' }).click();
@@ -147,8 +148,9 @@ test('the chosen theme is in the HTML, so it never flashes', async ({ page, crow
 test('a link to a view previews in a chat', async ({ request, crowd }) => {
   const headOf = async (path) =>
     (await (await request.get(crowd.url + path)).text()).split('</head>')[0];
-  expect(await headOf('/?kind=Queue')).toContain('property="og:title" content="1 problem: Queue"');
-  expect(await headOf('/resources?kind=Queue')).toContain('content="40 resources: Queue"');
+  for (const path of ['/?kind=Queue', '/resources?kind=Queue']) {
+    expect(await headOf(path)).toMatch(/property="og:title" content="[^"]*broker-uri/);
+  }
 });
 
 test('the overview needs at most 250 KB of compressed JavaScript', async ({ page, crowd }) => {

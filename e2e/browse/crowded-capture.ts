@@ -75,9 +75,10 @@ export function crowdedCapture(folder: string, healthy = 3000): string[] {
     ...several(3, (number) => ({
       kind: 'Relic',
       name: `relic-${number}`,
-      secret: `lost-${number}`,
+      failure: `Cannot reach the archive`,
       age: 30 * DAY,
     })),
+    resource({ kind: 'Relic', name: 'lonely', secret: 'lost-login' }),
     resource({ name: 'honest', failure: `The provider answered ${MARKUP}` }),
   ];
   const file = path.join(folder, 'crowd.json');

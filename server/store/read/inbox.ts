@@ -17,7 +17,7 @@ import type { View } from './view';
 
 const LONGSTANDING = 7 * DAY;
 const LISTED_RESOURCES = 5;
-/** Dependants are counted for this many problems beyond the limit, the next by severity and age. */
+/** Dependants are counted for this many problems beyond the limit, the next by all else. */
 const RUNNERS_UP = 200;
 
 interface Candidate {
@@ -45,7 +45,8 @@ async function findCandidates(view: View, where: Condition, limit: number): Prom
       from problems join places on places.id = problems.place_id
     )
     select *, (select count(*) from problems) as total from aged
-    order by age > ${LONGSTANDING}, severity, age, problem limit ${limit}`.execute(view.db);
+    order by age > ${LONGSTANDING}, severity, (${HOUR} + abs(age)) / count, problem
+    limit ${limit}`.execute(view.db);
   return rows;
 }
 
