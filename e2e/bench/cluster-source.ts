@@ -16,12 +16,14 @@ const PATIENCE = 600_000;
 async function fill(api: TestApi): Promise<void> {
   const limit = pLimit(8);
   const upTo = (length: number): number[] => Array.from({ length }, (_, index) => index);
+  const widgets = await api.createCrd({ group: 'example.com', kind: 'Widget' });
   await limit.map(upTo(crds - 1), (index) =>
     api.create(crdManifest({ group: `g${index % 100}.example.com`, kind: `Kind${index}` })),
   );
-  const widgets = await api.createCrd({ group: 'example.com', kind: 'Widget' });
   const spec = { padding: 'x'.repeat(1700) };
   await limit.map(upTo(objects), (index) => api.create(widgets.object(`w${index}`, { spec })));
+  const last = `/apis/g${(crds - 2) % 100}.example.com/v1/kind${crds - 2}s`;
+  if (crds > 1) await until('the last CRD to be served', () => api.request('GET', last), PATIENCE);
 }
 
 async function timeListing(kubeconfig: string): Promise<string> {

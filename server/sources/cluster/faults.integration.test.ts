@@ -341,7 +341,7 @@ describe('random changes and faults', () => {
   });
 });
 
-it('survives a restart of the API server, and notices what was deleted', async () => {
+it('is stale while the API server restarts, and then takes nothing else for deleted', async () => {
   const user = cluster.newUser();
   await api.grant(user, [{ apiGroups: ['*'], resources: ['*'], verbs: ['list', 'watch'] }]);
   const doomed = await api.apply(widgets.object('doomed'));
