@@ -9,7 +9,7 @@ import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/links';
 import type { Time } from '@/lib/model/time';
 import { headlineOf } from '@/lib/share/headline';
-import { toYaml } from '@/lib/timeline/yaml-diff';
+import { toComparableYaml } from '@/lib/timeline/yaml-diff';
 import { Claim } from './claim';
 import { Fold } from './fold';
 import { HeadlineBadge } from './headline';
@@ -32,9 +32,8 @@ function Side({ resource, now }: { resource: ResourceDetail; now: Time }): React
 }
 
 /** These differ between any two clusters, and would bury what matters. */
-function withoutBookkeeping({ metadata, ...object }: Record<string, unknown>): string {
-  const { uid, resourceVersion, creationTimestamp, ...rest } = metadata as Record<string, unknown>;
-  return toYaml({ ...object, metadata: rest });
+function withoutBookkeeping(object: Record<string, unknown>): string {
+  return toComparableYaml(object, 'uid', 'creationTimestamp', 'generation');
 }
 
 function ObjectDifference({ id, twinId }: { id: string; twinId: string }): ReactNode {

@@ -20,6 +20,9 @@ const SOURCES: Record<EvidenceSource, { icon: LucideIcon; label: string }> = {
   cluster: { icon: Boxes, label: 'Cluster' },
 };
 
+/** These quote the cluster, where the others are our own sentences. */
+const VERBATIM: EvidenceSource[] = ['status', 'reference', 'event', 'log'];
+
 /** Selecting a piece of evidence moves the cursor to it, and puts it in the link. */
 export function EvidenceList({
   finding,
@@ -30,7 +33,7 @@ export function EvidenceList({
 }): ReactNode {
   const { view, change } = useView();
   return (
-    <ul className="-mx-2">
+    <ul className="-mx-2 grid grid-cols-1 gap-x-4 @xl:grid-cols-[auto_minmax(0,1fr)]">
       {finding.evidence.map(({ source, at, text, origin, count = 1, restricted }, index) => {
         const key = evidenceKey(finding, index);
         const isSelected = view.evidence === key;
@@ -40,31 +43,39 @@ export function EvidenceList({
             ? change({ evidence: undefined })
             : axis.setCursor(Date.parse(at), { evidence: key });
         return (
-          <li key={key}>
+          <li key={key} className="col-span-full grid grid-cols-subgrid">
             <button
               type="button"
               aria-pressed={isSelected}
               title="Show on the timeline, and point the link at it"
               onClick={toggle}
               className={clsx(
-                'grid w-full grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2 rounded-md px-2 py-1.5 text-left text-xs select-text',
+                'col-span-full grid grid-cols-subgrid items-start rounded-md px-2 py-1 text-left text-xs select-text',
                 isSelected ? 'bg-accent-soft inset-ring inset-ring-accent/40' : 'hover:bg-sunken',
               )}
             >
-              <Icon aria-hidden className="size-3.5 text-muted" />
-              <span className="truncate text-faint">
-                <span className="font-medium text-muted">{SOURCES[source].label}</span> ·{' '}
-                <Moment at={at} now={axis.now} />
-                {count > 1 && ` · ${formatCount(count)} times`}
-                {origin && ` · ${origin}`}
+              <span className="flex items-center gap-2 whitespace-nowrap">
+                <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
+                <span className="font-medium text-muted @xl:w-15">{SOURCES[source].label}</span>
+                <span className="text-faint">
+                  <Moment at={at} now={axis.now} />
+                </span>
               </span>
-              <span
-                className={clsx(
-                  'col-start-2 font-mono wrap-anywhere whitespace-pre-wrap',
-                  !isSelected && 'line-clamp-4',
-                )}
-              >
-                {text}
+              <span className="min-w-0 @max-xl:pl-5.5">
+                <span
+                  className={clsx(
+                    'wrap-anywhere whitespace-pre-wrap',
+                    VERBATIM.includes(source) && !restricted ? 'font-mono' : 'text-sm leading-4.5',
+                    isSelected ? 'block' : 'line-clamp-4',
+                  )}
+                >
+                  {text}
+                </span>
+                <span
+                  className={clsx('block text-faint', isSelected ? 'wrap-anywhere' : 'truncate')}
+                >
+                  {[count > 1 && `${formatCount(count)} times`, origin].filter(Boolean).join(' · ')}
+                </span>
               </span>
             </button>
           </li>

@@ -1,4 +1,4 @@
-import { BellOff } from 'lucide-react';
+import { BellOff, SquareTerminal } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { MuteButton } from '@/components/mutes/mute-button';
@@ -16,12 +16,22 @@ import { Moment } from './moment';
 import type { PageAxis } from './use-axis';
 import { useView } from './view-context';
 
+export function Confirmation({ command }: { command: string }): ReactNode {
+  return (
+    <div className="grid grid-cols-1 gap-x-3 gap-y-1 @xl:grid-cols-[auto_minmax(0,1fr)]">
+      <p className="flex items-center gap-2 text-xs font-medium text-muted @xl:h-8.5">
+        <SquareTerminal aria-hidden className="size-3.5" /> Confirm it
+      </p>
+      <CommandBlock command={command} />
+    </div>
+  );
+}
+
 export function Proof({ finding, axis }: { finding: ApiFinding; axis: PageAxis }): ReactNode {
   return (
-    <div className="grid grid-cols-1 gap-1.5">
+    <div className="@container grid grid-cols-1 gap-2">
       <EvidenceList finding={finding} axis={axis} />
-      <p className="text-xs text-faint">Confirm it yourself</p>
-      <CommandBlock command={finding.command} />
+      <Confirmation command={finding.command} />
     </div>
   );
 }

@@ -1,9 +1,12 @@
+import { EyeOff } from 'lucide-react';
 import { lazy, Suspense, useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
 import { buildChart } from '@/lib/timeline/chart';
 import { ClosedFindings } from './closed-findings';
 import { Inspector } from './inspector/inspector';
+import { Moment } from './moment';
+import { Notice } from './notice';
 import { OtherLives, Twins } from './other-selves';
 import { Relations } from './relations';
 import type { Shown } from './shown';
@@ -16,14 +19,20 @@ const Comparison = lazy(() => import('./comparison'));
 
 export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
   const { resource, timeline, activity, now, isFrozen } = shown;
+  const { namespace } = resource;
   const { view } = useView();
-  const chart = useMemo(() => buildChart(timeline, activity), [timeline, activity]);
+  const chart = useMemo(
+    () => buildChart(timeline, activity, namespace),
+    [timeline, activity, namespace],
+  );
   const axis = useAxis(chart, now, resource.deletedAt);
+
+  const blindness = timeline.gaps.find(({ to }) => to === null);
 
   // A snapshot does not hold the twin, and a live one beside it would mislead.
   const twins = isFrozen ? [] : resource.twins;
   const twin = twins.find(({ id }) => id === view.compare);
-  const twinChart = useTwinChart(twin?.id);
+  const twinChart = useTwinChart(twin?.id, namespace);
   const plots = [
     { ...resource, chart },
     ...(twin && twinChart ? [{ ...twin, chart: twinChart }] : []),
@@ -31,6 +40,14 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4">
       <OtherLives resource={resource} now={now} />
+      {blindness && !resource.deletedAt && (
+        <Notice icon={EyeOff}>
+          <strong className="font-semibold">
+            Not observed since <Moment at={blindness.from} now={now} />
+          </strong>
+          , so this is the last that is known. {blindness.why}
+        </Notice>
+      )}
       <Verdict resource={resource} axis={axis} isFrozen={isFrozen} />
       <ClosedFindings findings={timeline.findings} axis={axis} />
       {twin ? (

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import type { AxisControls } from '@/components/timeline/axis-controls';
 import type { Time } from '@/lib/model/time';
 import type { Chart } from '@/lib/timeline/chart';
-import { defaultRange, rangeLimits, wholeRange } from '@/lib/timeline/default-range';
+import { defaultRange, rangeLimits, rangeOfView, wholeRange } from '@/lib/timeline/default-range';
 import { contains, keepWithin, reveal } from '@/lib/timeline/range';
 import type { View } from '@/lib/timeline/view';
 import { useView } from './view-context';
@@ -17,15 +17,18 @@ export function useAxis(chart: Chart, now: Time, deletedAt: string | null): Page
   const end = deletedAt ? Date.parse(deletedAt) : now;
   const fitted = useMemo(() => defaultRange(chart, end), [chart, end]);
   const whole = useMemo(() => wholeRange(chart, now), [chart, now]);
-  const range = view.range ?? fitted;
+  const range = useMemo(() => rangeOfView(view, fitted), [view, fitted]);
   return {
     range,
     whole,
     now,
     isPinned: view.range !== undefined,
     cursor: view.cursor,
-    setRange: (wanted) =>
-      change({ range: wanted && keepWithin(wanted, rangeLimits(whole, wanted)) }),
+    setRange(wanted) {
+      if (wanted) return change({ range: keepWithin(wanted, rangeLimits(whole, wanted)) });
+      const keepsCursor = view.cursor !== undefined && contains(fitted, view.cursor);
+      change({ range: undefined, ...(!keepsCursor && { cursor: undefined, revision: undefined }) });
+    },
     setCursor(cursor, meant) {
       const isOffAxis = cursor !== undefined && !contains(range, cursor);
       const moved = isOffAxis && { range: reveal(range, cursor) };

@@ -1,13 +1,12 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { CommandBlock } from '@/components/ui/command-block';
 import type { ResourceDetail } from '@/lib/api/resource';
 import { foldFindings, headlineOf, leadingFinding } from '@/lib/share/headline';
 import type { Hue } from '@/lib/timeline/chart';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { Claim } from './claim';
 import { describeCommand } from './describe-command';
-import { Finding } from './finding';
+import { Confirmation, Finding } from './finding';
 import { HeadlineBadge } from './headline';
 import { Unchecked } from './unchecked';
 import type { PageAxis } from './use-axis';
@@ -60,7 +59,7 @@ export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
         </div>
         <div className="px-4 py-3">
           <h3 className={COLUMN_TITLE}>What the evidence says</h3>
-          <div className="grid grid-cols-1 gap-3 [&>article+article]:border-t [&>article+article]:pt-3">
+          <div className="@container grid grid-cols-1 gap-3 [&>article+article]:border-t [&>article+article]:pt-3">
             {families.map((family) => (
               <Finding
                 key={episodeKey(family.lead)}
@@ -72,7 +71,7 @@ export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
             ))}
             {families.length === 0 && <p className="text-muted">{explanation(resource)}</p>}
             {families.length === 0 && !resource.deletedAt && (
-              <CommandBlock command={describeCommand(resource)} />
+              <Confirmation command={describeCommand(resource)} />
             )}
             <Unchecked unchecked={resource.unchecked} />
           </div>

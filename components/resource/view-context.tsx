@@ -40,7 +40,8 @@ export function ViewProvider({ fallback = '', children }: Props): ReactNode {
       const search = formatView(draft);
       history.replaceState(null, '', search ? `?${search}` : location.pathname);
     };
-    const timer = setTimeout(write, lastWrite.current + WRITE_INTERVAL - Date.now());
+    const wait = Math.max(0, lastWrite.current + WRITE_INTERVAL - Date.now());
+    const timer = setTimeout(write, wait);
     return () => clearTimeout(timer);
   }, [draft]);
 

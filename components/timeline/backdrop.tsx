@@ -16,7 +16,7 @@ export const Backdrop = memo(function Backdrop(props: { scene: Scene; pixels: nu
       {ticks.map(({ time, left, label }) => (
         <div
           key={time}
-          className="absolute inset-y-0 border-l border-line/70 pl-1 text-2xs leading-6 whitespace-nowrap text-faint"
+          className="absolute inset-y-0 border-l border-line/70 pl-1 text-2xs leading-6 whitespace-nowrap text-faint tabular-nums"
           style={{ left: percent(left) }}
         >
           {(1 - left) * props.pixels > LABEL_ROOM && label}

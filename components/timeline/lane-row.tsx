@@ -11,6 +11,7 @@ import type { Row } from '@/lib/timeline/scene';
 
 /** In pixels. A narrower bar has no room for words, so it is filled in to be seen. */
 const NARROWEST_WITH_TEXT = 22;
+const ROOM_FOR_ELLIPSIS = 64;
 const ROOM_FOR_COUNT = 48;
 
 const OUTLINES: Record<Hue, string> = {
@@ -31,6 +32,10 @@ function StretchBar({ bar, pixels }: { bar: Bar; pixels: number }): ReactNode {
     const look = clsx('absolute inset-y-0 z-1 min-w-0.5', SOLID[bar.tone]);
     return <div data-bar className={look} style={placeOf(bar)} />;
   }
+  const fit =
+    bar.width * pixels < ROOM_FOR_ELLIPSIS
+      ? 'overflow-hidden pl-1 whitespace-nowrap'
+      : 'truncate px-1.5';
   const look = [SOFT[bar.tone], TEXT[bar.tone], OUTLINES[bar.tone]];
   return (
     <div
@@ -38,7 +43,7 @@ function StretchBar({ bar, pixels }: { bar: Bar; pixels: number }): ReactNode {
       className={clsx('absolute inset-y-0 rounded-r-xs border-l-2 inset-ring', look)}
       style={placeOf(bar)}
     >
-      <span className="relative z-3 block truncate px-1.5 leading-5.5 font-medium">{bar.text}</span>
+      <span className={clsx('relative z-3 block leading-5.5 font-medium', fit)}>{bar.text}</span>
     </div>
   );
 }

@@ -70,7 +70,7 @@ export function Plot({ chart, axis, label, hintId }: Props): ReactNode {
       aria-valuetext={describe(chart, spoken, zone)}
       onKeyDown={(event) => handleKey(event, axis, moments)}
       {...handlers}
-      className="relative z-0 cursor-crosshair touch-pan-y rounded-xs pt-7 pb-1 text-xs tabular-nums outline-offset-4 select-none [--label:0px] sm:[--label:10rem] lg:[--label:15rem]"
+      className="relative z-0 cursor-crosshair touch-pan-y rounded-xs pt-7 pb-1 text-xs outline-offset-4 select-none [--label:0px] sm:[--label:10rem] lg:[--label:15rem]"
     >
       <div ref={track} className="pointer-events-none absolute inset-y-0 right-0 left-(--label)">
         <Backdrop scene={scene} pixels={pixels} />

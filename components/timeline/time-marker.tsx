@@ -18,7 +18,7 @@ export function TimeMarker({ left, label, isCursor }: Props): ReactNode {
       {/* Shifted by its own place on the axis, so that it never sticks out at either end. */}
       <span
         className={clsx(
-          'absolute rounded px-1.5 text-2xs leading-5 font-medium whitespace-nowrap',
+          'absolute rounded px-1.5 text-2xs leading-5 font-medium whitespace-nowrap tabular-nums',
           isCursor ? 'bg-accent text-on-accent' : 'bg-ink text-surface',
         )}
         style={{ translate: percent(-left) }}

@@ -1,15 +1,6 @@
 import type { ObjectKey } from '@/lib/model/kube';
+import { asOperand, quote } from '@/lib/shell-words';
 import type { Dossier } from './dossier';
-
-const SAFE_IN_A_SHELL = /^[\w@%+=:,./-]+$/;
-
-/** Names come from a cluster, and the command will be pasted into a shell. */
-function quote(word: string): string {
-  return SAFE_IN_A_SHELL.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-/** A name that begins with a dash would be read as a flag. No real object has one. */
-const asOperand = (name: string): string => name.replace(/^-+/, '');
 
 export function kubectl(
   { kubectl: { context } }: Dossier,

@@ -1,6 +1,7 @@
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { buildChart } from '@/lib/timeline/chart';
-import { defaultRange } from '@/lib/timeline/default-range';
+import type { Chart } from '@/lib/timeline/chart';
+import { defaultRange, rangeOfView } from '@/lib/timeline/default-range';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { contains, fractionAt } from '@/lib/timeline/range';
 import type { TimeRange } from '@/lib/timeline/range';
@@ -14,11 +15,15 @@ export interface StillScene extends Scene {
   cursor: number | undefined;
 }
 
+function chartOf({ resource, timeline, activity }: FrozenResource): Chart {
+  return buildChart(timeline, activity, resource.namespace);
+}
+
 /** The range in the view, or else the one that the page would choose. */
 export function rangeShown(content: FrozenResource, view: View): TimeRange {
-  const { resource, timeline, activity } = content;
+  const { resource, timeline } = content;
   const end = Date.parse(resource.deletedAt ?? timeline.now);
-  return view.range ?? defaultRange(buildChart(timeline, activity), end);
+  return rangeOfView(view, defaultRange(chartOf(content), end));
 }
 
 /** A view that means the same later: its range is fixed, and it points at today's finding. */
@@ -30,10 +35,10 @@ export function pinnedView(content: FrozenResource, view: View): View & { range:
 
 /** A timeline that nobody can move, in UTC because its readers are in many zones. */
 export function stillScene(content: FrozenResource, view: View, pixels: number): StillScene {
-  const { timeline, activity } = content;
+  const { timeline } = content;
   const range = rangeShown(content, view);
   const viewport = { range, pixels, zone: 'utc' as const, now: Date.parse(timeline.now) };
-  const scene = layOutScene(buildChart(timeline, activity), viewport);
+  const scene = layOutScene(chartOf(content), viewport);
   const { cursor } = view;
   const isOnAxis = cursor !== undefined && contains(range, cursor);
   return { ...scene, range, cursor: isOnAxis ? fractionAt(range, cursor) : undefined };

@@ -78,7 +78,7 @@ export function headlineOfReport(report: Report): Headline {
   if (others.length === 0) return headline;
   return {
     ...headline,
-    sentence: `${worst.title}, and ${counted(others.length, 'other problem')}`,
+    sentence: `${worst.title} (and ${counted(others.length, 'other problem')})`,
   };
 }
 

@@ -13,10 +13,11 @@ import { rangeText, shortMoment } from './clock';
 import { defaultRange } from './default-range';
 import { lacksStartOf, withEarlier } from './earlier';
 import { evidenceKey, holdsEvidence } from './evidence-key';
+import { gistOf } from './gist';
 import { layOutScene } from './scene';
 import { diffYaml, toYaml } from './yaml-diff';
 
-const chartOf = (changes = {}) => buildChart({ ...testContent().timeline, ...changes }, []);
+const chartOf = (changes = {}) => buildChart({ ...testContent().timeline, ...changes }, [], 'shop');
 const reported = (...spans) => [{ kind: 'reported', type: 'reported', spans }];
 
 describe('the scene', () => {
@@ -50,7 +51,11 @@ describe('the default range', () => {
   };
 
   it('shows an open finding with what led to it, not a year of calm', () => {
-    expect(inMinutes(chartOf({ lanes: reported(testSpan(-500_000, null)) }), 60)).toEqual([21, 61]);
+    expect(inMinutes(chartOf({ lanes: reported(testSpan(-500_000, null)) }), 60)).toEqual([20, 61]);
+  });
+
+  it('leaves no room for a time before the resource existed', () => {
+    expect(inMinutes(chartOf({ lanes: reported(testSpan(30, null)) }), 60)).toEqual([29, 61]);
   });
 
   it('shows an honest failure', () => {
@@ -60,7 +65,7 @@ describe('the default range', () => {
 
   it('stays near an incident that ended hours ago', () => {
     const findings = [testFinding({ closedAt: at(40) })];
-    expect(inMinutes(chartOf({ findings }), 600)).toEqual([21, 61]);
+    expect(inMinutes(chartOf({ findings }), 600)).toEqual([20, 61]);
   });
 
   it('shows the whole life of a young, healthy resource', () => {
@@ -82,6 +87,11 @@ describe('log lines and events', () => {
       { count: 4, from: minute(1), to: minute(9), latest: { text: 'connection refused again' } },
       { count: 1, latest: { source: 'event' } },
     ]);
+  });
+
+  it('gives the message and the error of a structured line', () => {
+    const text = '{"level":"error","msg":"Reconciler error","name":"a","error":"timed out"}';
+    expect(gistOf(testActivity({ text }))).toBe('Reconciler error: timed out');
   });
 
   it('searches reasons too, whatever the case', () => {

@@ -1,9 +1,10 @@
-import type { ApiActivity, ApiLane, ApiSpan, FindingRecord, Timeline } from '@/lib/api/resource';
+import type { ApiActivity, FindingRecord, Timeline } from '@/lib/api/resource';
 import type { LaneKind, Tone } from '@/lib/model/history';
-import type { Time } from '@/lib/model/time';
 import { ruleLabel } from '@/lib/wording';
-import { union } from './range';
+import { gistOf } from './gist';
+import { byStart, endAt, union } from './range';
 import type { TimeRange } from './range';
+import { spanLane } from './span-lane';
 
 /** A tone, or the colour of a warning. */
 export type Hue = Tone | 'warn';
@@ -70,52 +71,13 @@ const LANE_ORDER: Lane['kind'][] = [
   'event',
   'log',
 ];
-const LANE_LABELS: Partial<Record<LaneKind, string>> = {
-  reported: 'Reported',
-  generation: 'Generation',
-};
-
-const endAt = (time: string | null): Time => (time === null ? Infinity : Date.parse(time));
-const byStart = (a: TimeRange, b: TimeRange): number => a.from - b.from;
-
-function toStretch(span: ApiSpan, kind: LaneKind): Stretch {
-  const isOurWord = kind === 'reported' || kind === 'reference';
-  const status = isOurWord
-    ? span.status.replace(/^./, (first) => first.toUpperCase())
-    : span.status;
-  const addsReason = span.reason && span.reason.toLowerCase() !== status.toLowerCase();
-  return {
-    from: Date.parse(span.from),
-    to: endAt(span.to),
-    tone: span.tone,
-    text: addsReason ? `${status} · ${span.reason}` : status,
-    message: span.message ?? undefined,
-    writer: span.writer ?? undefined,
-  };
-}
-
-/** Operators write their own timestamps, which can overlap or run backwards. */
-function untangle(stretches: Stretch[]): Stretch[] {
-  const sorted = stretches.toSorted(byStart);
-  return sorted.map((stretch, index) => {
-    const end = Math.min(stretch.to, sorted[index + 1]?.from ?? Infinity);
-    return { ...stretch, to: Math.max(stretch.from, end) };
-  });
-}
-
-function spanLane({ kind, type, spans }: ApiLane): StretchLane {
-  const stretches = untangle(spans.map((span) => toStretch(span, kind)));
-  const label = LANE_LABELS[kind] ?? type;
-  return { shape: 'stretches', key: `${kind} ${type}`, kind, label, stretches };
-}
 
 export function rangeOfFinding({ since, closedAt }: FindingRecord): TimeRange {
   return { from: Date.parse(since), to: endAt(closedAt) };
 }
 
 /** One lane for each leading rule, so that the shading always has its words. */
-function findingLanes(findings: FindingRecord[]): StretchLane[] {
-  const leading = findings.filter((finding) => !finding.causedBy);
+function findingLanes(leading: FindingRecord[]): StretchLane[] {
   return [...new Set(leading.map(({ rule }) => rule))].map((rule) => {
     const records = leading.filter((finding) => finding.rule === rule);
     const stretches = union(records.map(rangeOfFinding)).map((range): Stretch => {
@@ -139,9 +101,10 @@ function occurrenceLane(
 function activityOf(source: ApiActivity['source'], activity: ApiActivity[]): Occurrence[] {
   return activity
     .filter((item) => item.source === source)
-    .map(({ firstAt, lastAt, level, text, count }) => {
+    .map((item) => {
+      const { firstAt, lastAt, level, count } = item;
       const range = { from: Date.parse(firstAt), to: Date.parse(lastAt) };
-      return { ...range, tone: LEVEL_HUES[level], text, count };
+      return { ...range, tone: LEVEL_HUES[level], text: gistOf(item), count };
     });
 }
 
@@ -152,17 +115,25 @@ function revisionsOf({ revisions }: Timeline): Occurrence[] {
   });
 }
 
-export function buildChart(timeline: Timeline, activity: ApiActivity[]): Chart {
+export function buildChart(
+  timeline: Timeline,
+  activity: ApiActivity[],
+  namespace: string | null,
+): Chart {
+  const leading = timeline.findings.filter(({ causedBy }) => !causedBy);
+  const firstSight = Date.parse(timeline.observedFrom);
   const lanes: Lane[] = [
-    ...[...timeline.lanes, ...timeline.conditions].map(spanLane),
-    ...findingLanes(timeline.findings),
+    ...[...timeline.lanes, ...timeline.conditions].map((lane) =>
+      spanLane(lane, namespace, firstSight),
+    ),
+    ...findingLanes(leading),
     occurrenceLane('revision', 'Changes', revisionsOf(timeline)),
     occurrenceLane('event', 'Events', activityOf('event', activity)),
     occurrenceLane('log', 'Logs', activityOf('log', activity)),
   ];
   const beforeFirstSight = {
     from: -Infinity,
-    to: Date.parse(timeline.observedFrom),
+    to: firstSight,
     why: "Before Crosscheck first saw it. Values come from the object's own timestamps.",
   };
   const gaps = timeline.gaps.map(({ from, to, why }) => {
@@ -170,7 +141,7 @@ export function buildChart(timeline: Timeline, activity: ApiActivity[]): Chart {
   });
   return {
     lanes: lanes.sort((a, b) => LANE_ORDER.indexOf(a.kind) - LANE_ORDER.indexOf(b.kind)),
-    disagreements: union(timeline.findings.map(rangeOfFinding)),
+    disagreements: union(leading.map(rangeOfFinding)),
     unobserved: [beforeFirstSight, ...gaps],
   };
 }

@@ -2,13 +2,14 @@ import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Chart, Stretch } from './chart';
 import { momentsOf } from './cursor';
-import { lengthOf } from './range';
+import { byStart, lengthOf, reveal } from './range';
 import type { TimeRange } from './range';
+import type { View } from './view';
 
 const SHORTEST_DEFAULT = 5 * MINUTE;
-/** Shares of the incident's length, shown before it began and after the present. */
+/** The share of an incident's length that is shown before it began. */
 const LEAD_IN = 0.3;
-const RUN_OUT = 0.02;
+const MARGIN = 0.02;
 
 function reportedStretches({ lanes }: Chart): Stretch[] {
   const lane = lanes.find(({ kind }) => kind === 'reported');
@@ -22,14 +23,14 @@ function latestIncident(chart: Chart): TimeRange | undefined {
   });
   const candidates = [...chart.disagreements.slice(-1), ...trouble.slice(-1)];
   const latestEnd = Math.max(...candidates.map(({ to }) => to));
-  return candidates.filter(({ to }) => to === latestEnd).sort((a, b) => a.from - b.from)[0];
+  return candidates.filter(({ to }) => to === latestEnd).sort(byStart)[0];
 }
 
-function withMargins({ from, to }: TimeRange, leadIn: number): TimeRange {
+function withMargins({ from, to }: TimeRange): TimeRange {
   const length = Math.max(to - from, SHORTEST_DEFAULT);
   return {
-    from: Math.floor((to - length * (1 + leadIn)) / 1000) * 1000,
-    to: Math.ceil((to + length * RUN_OUT) / 1000) * 1000,
+    from: Math.floor((to - length * (1 + MARGIN)) / 1000) * 1000,
+    to: Math.ceil((to + length * MARGIN) / 1000) * 1000,
   };
 }
 
@@ -42,21 +43,27 @@ export function defaultRange(chart: Chart, end: Time): TimeRange {
   const incident = latestIncident(chart);
   if (!incident || incident.to < end - DAY) {
     const from = moments.find((moment) => moment >= end - DAY) ?? end - HOUR;
-    return withMargins({ from, to: end }, moments[0] === from ? RUN_OUT : LEAD_IN);
+    return withMargins({ from, to: end });
   }
   // Long after its end, an incident would be a sliver if the range ran on to the present.
   const to = Math.min(end, incident.to + Math.max(2 * lengthOf(incident), 10 * MINUTE));
-  return withMargins({ from: incident.from, to }, LEAD_IN);
+  const from = Math.max(moments[0] ?? -Infinity, incident.from - LEAD_IN * (to - incident.from));
+  return withMargins({ from, to });
+}
+
+/** A link can have a cursor and no range, and be opened when the default has moved on. */
+export function rangeOfView({ range, cursor }: View, fitted: TimeRange): TimeRange {
+  return range ?? (cursor === undefined ? fitted : reveal(fitted, cursor));
 }
 
 export function wholeRange(chart: Chart, now: Time): TimeRange {
   const firstSight = chart.unobserved[0]?.to ?? now;
   const from = Math.min(momentsOf(chart)[0] ?? now, firstSight);
-  return withMargins({ from, to: now }, RUN_OUT);
+  return withMargins({ from, to: now });
 }
 
 export function lastRange(length: number, now: Time): TimeRange {
-  return withMargins({ from: now - length, to: now }, 0);
+  return withMargins({ from: now - length, to: now });
 }
 
 /** How far one can zoom and pan: past the history, but never so far as to lose it. */

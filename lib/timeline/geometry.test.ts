@@ -5,7 +5,16 @@ import { DAY } from '@/lib/model/time';
 import { NARROWEST_BAR, layOutBars, layOutMarks } from './bars';
 import type { Stretch } from './chart';
 import { momentAfter, momentBefore, snap, stretchAt } from './cursor';
-import { SHORTEST_RANGE, fractionAt, keepWithin, lengthOf, timeAt, union, zoom } from './range';
+import {
+  SHORTEST_RANGE,
+  followPointers,
+  fractionAt,
+  keepWithin,
+  lengthOf,
+  timeAt,
+  union,
+  zoom,
+} from './range';
 import { layOutTicks } from './ticks';
 
 fc.configureGlobal({ seed: 20250304, numRuns: 200 });
@@ -37,6 +46,24 @@ describe('ranges', () => {
         const zoomed = zoom(range, factor, anchor);
         expect(Math.abs(timeAt(zoomed, anchor) - timeAt(range, anchor))).toBeLessThanOrEqual(1);
         expect(lengthOf(zoomed)).toBeGreaterThanOrEqual(SHORTEST_RANGE);
+      }),
+    );
+  });
+
+  it('keeps under each finger the time that it took hold of', () => {
+    const lefts = fc.double({ min: 0, max: 0.4, noNaN: true });
+    const rights = lefts.map((fraction) => 1 - fraction);
+    const fingers = fc.tuple(
+      fc.record({ start: lefts, current: lefts }),
+      fc.record({ start: rights, current: rights }),
+    );
+    const range = { from: START, to: START + DAY };
+    fc.assert(
+      fc.property(fingers, (travels) => {
+        const moved = followPointers(range, travels);
+        for (const { start, current } of travels) {
+          expect(Math.abs(timeAt(moved, current) - timeAt(range, start))).toBeLessThan(5);
+        }
       }),
     );
   });

@@ -17,6 +17,11 @@ export const SHORTEST_RANGE = 5 * SECOND;
 
 export const lengthOf = ({ from, to }: TimeRange): number => to - from;
 
+/** What has not ended yet ends at infinity. */
+export const endAt = (time: string | null): Time => (time === null ? Infinity : Date.parse(time));
+
+export const byStart = (a: TimeRange, b: TimeRange): number => a.from - b.from;
+
 export const contains = ({ from, to }: TimeRange, time: Time): boolean =>
   from <= time && time <= to;
 
@@ -67,7 +72,7 @@ export function reveal(range: TimeRange, time: Time): TimeRange {
 /** Sorted, with those that touch or overlap joined. */
 export function union(stretches: TimeRange[]): TimeRange[] {
   const joined: TimeRange[] = [];
-  for (const { from, to } of stretches.toSorted((a, b) => a.from - b.from)) {
+  for (const { from, to } of stretches.toSorted(byStart)) {
     const last = joined.at(-1);
     if (last && from <= last.to) last.to = Math.max(last.to, to);
     else joined.push({ from, to });

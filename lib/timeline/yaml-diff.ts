@@ -14,7 +14,7 @@ export interface Hunk {
 }
 
 const CHANGES: Record<string, DiffLine['change']> = { '+': 'added', '-': 'removed' };
-const CONTEXT_LINES = 3;
+const CONTEXT_LINES = 2;
 /** Diffing is quadratic in the number of changed lines. Past this, all of both is shown. */
 const MOST_EDITS = 2000;
 
@@ -29,6 +29,13 @@ function withSortedKeys(value: unknown): unknown {
 export function toYaml(object: Record<string, unknown>): string {
   const { managedFields, ...metadata } = asObject(object.metadata) ?? {};
   return dump(withSortedKeys({ ...object, metadata }), { lineWidth: -1, noRefs: true });
+}
+
+/** For a diff: without the resource version, which always differs, or the `ignored` metadata. */
+export function toComparableYaml(object: Record<string, unknown>, ...ignored: string[]): string {
+  const fields = Object.entries(asObject(object.metadata) ?? {});
+  const kept = fields.filter(([name]) => name !== 'resourceVersion' && !ignored.includes(name));
+  return toYaml({ ...object, metadata: Object.fromEntries(kept) });
 }
 
 function pathTo(lines: string[], index: number): string {

@@ -1,4 +1,5 @@
 import type { Filter } from '@/lib/api/queries';
+import { formatTime } from '@/lib/model/time';
 import { reportOfSnapshot } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
 import type { View } from '@/lib/timeline/view';
@@ -12,14 +13,21 @@ export async function readResourceReport(
   id: string,
   view: View,
 ): Promise<Report | undefined> {
+  const range = view.range && { from: formatTime(view.range.from), to: formatTime(view.range.to) };
   const [resource, timeline, lines] = await Promise.all([
     store.resource(scope, id),
-    store.timeline(scope, id, {}),
-    store.activity(scope, id, { limit: MOST_ACTIVITY }),
+    store.timeline(scope, id, { ...range }),
+    store.activity(scope, id, { ...range, limit: MOST_ACTIVITY }),
   ]);
   if (!resource || !timeline || !lines) return undefined;
   const content = { resource, timeline, activity: lines.activity, object: null };
   return { type: 'resource', takenAt: Date.parse(timeline.now), note: '', content, view };
+}
+
+/** With next to no history, which a title and a description do not need. */
+export function readVerdictReport(reader: Reader, id: string): Promise<Report | undefined> {
+  const now = Date.now();
+  return readResourceReport(reader, id, { range: { from: now, to: now } });
 }
 
 export async function readViewReport({ store, scope }: Reader, filter: Filter): Promise<Report> {

@@ -7,7 +7,7 @@ import { PreviewTags } from '@/components/share/preview-tags';
 import { absoluteUrl, resourcePath } from '@/lib/links';
 import { subjectOf } from '@/lib/share/report';
 import { formatView, parseView } from '@/lib/timeline/view';
-import { readResourceReport } from '@/server/share/read-report';
+import { readVerdictReport } from '@/server/share/read-report';
 import { currentReader } from '@/server/web/current-reader';
 
 interface Props {
@@ -16,7 +16,7 @@ interface Props {
 }
 
 const readReport = cache(async (id: string) => {
-  return (await readResourceReport(await currentReader(), id, {})) ?? notFound();
+  return (await readVerdictReport(await currentReader(), id)) ?? notFound();
 });
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { TEXT } from '@/components/ui/tones';
 import type { ActivityGroup } from '@/lib/timeline/activity-groups';
 import { LEVEL_HUES } from '@/lib/timeline/chart';
+import { gistOf } from '@/lib/timeline/gist';
 import { contains } from '@/lib/timeline/range';
 import { formatCount } from '@/lib/wording';
 import { Moment } from '../moment';
@@ -14,6 +15,7 @@ const LEVELS = { error: 'Error', warning: 'Warning', info: 'Info' };
 export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageAxis }): ReactNode {
   const { view, change } = useView();
   const { key, latest, count, from, to } = group;
+  const gist = gistOf(latest);
   const isSelected = view.evidence === key;
   const isAtCursor = axis.cursor !== undefined && contains(group, axis.cursor);
   const isLater = axis.cursor !== undefined && from > axis.cursor;
@@ -55,9 +57,13 @@ export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageA
           isLater && 'text-faint',
         )}
       >
-        {latest.reason && <span className="font-semibold">{latest.reason}: </span>}
-        {latest.text}
+        {gist}
       </span>
+      {isSelected && !gist.includes(latest.text) && (
+        <span className="mt-1.5 block rounded border bg-surface px-2 py-1.5 font-mono text-muted wrap-anywhere whitespace-pre-wrap">
+          {latest.text}
+        </span>
+      )}
     </button>
   );
 }

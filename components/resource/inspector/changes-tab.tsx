@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import type { ObjectAt } from '@/lib/api/resource';
 import { objectQueryAt } from '@/lib/timeline/cursor';
-import { toYaml } from '@/lib/timeline/yaml-diff';
+import { toComparableYaml } from '@/lib/timeline/yaml-diff';
 import { Moment } from '../moment';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
@@ -15,8 +15,8 @@ import { CERTAINTY_NOTES, Writer } from './writer';
 
 function Change({ body, now }: { body: ObjectAt; now: number }): ReactNode {
   const { revision, previous, object } = body;
-  const before = useMemo(() => previous && toYaml(previous), [previous]);
-  const after = useMemo(() => toYaml(object), [object]);
+  const before = useMemo(() => previous && toComparableYaml(previous), [previous]);
+  const after = useMemo(() => toComparableYaml(object), [object]);
   if (before === null) {
     return (
       <p className="px-4 py-3 text-muted">

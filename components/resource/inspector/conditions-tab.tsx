@@ -33,7 +33,7 @@ export function ConditionsTab({ chart, axis }: { chart: Chart; axis: PageAxis })
             </dd>
             <dd className="text-xs leading-5 text-faint sm:max-w-56 sm:text-right">
               since <Moment at={stretch.from} now={axis.now} />
-              {stretch.writer && `, by ${stretch.writer}`}
+              {stretch.writer && <span className="block">by {stretch.writer}</span>}
             </dd>
           </div>
         ))}

@@ -102,8 +102,8 @@ export function FrozenView({ snapshot, report, actions }: Props): ReactNode {
       <PageHeader title={subjectOf(report)} actions={actions} />
       <div className="grid grid-cols-1 gap-4">
         <SnapshotBanner snapshot={snapshot} livePath={resourcesPath(report.filter)}>
-          {changed} of the {counted(frozen.length, 'resource')} below{' '}
-          {changed === 1 ? 'has' : 'have'} changed.
+          {changed || 'None'} of the {counted(frozen.length, 'resource')} below{' '}
+          {changed <= 1 ? 'has' : 'have'} changed.
         </SnapshotBanner>
         <Problems {...report} />
         <Panel title="Resources at the time" note={kept}>

@@ -3,8 +3,10 @@ import type { FrozenResource } from '@/lib/api/snapshots';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
 import { evidenceKey } from '@/lib/timeline/evidence-key';
+import { gistOf } from '@/lib/timeline/gist';
 import type { View } from '@/lib/timeline/view';
 import { toYaml } from '@/lib/timeline/yaml-diff';
+import { ruleLabel } from '@/lib/wording';
 import { claimText, foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';
 import { rangeShown } from '../report-scene';
@@ -32,7 +34,10 @@ function findingBlock(finding: ApiFinding, view: View): Markup {
   return html`<div class="stack">
     <div>
       ${badge(severityMark(severity))} <strong>${summary}</strong>
-      <small>${rule} · since ${inUtc(since)}${mutedBy && ` · muted: ${mutedBy.reason}`}</small>
+      <small
+        >${ruleLabel(rule)} · since
+        ${inUtc(since)}${mutedBy && ` · muted: ${mutedBy.reason}`}</small
+      >
     </div>
     <ul>
       ${evidence}
@@ -45,7 +50,7 @@ function familyBlock({ lead, secondary }: FindingFamily<ApiFinding>, view: View)
   const folded = secondary.map((finding) => {
     const block = findingBlock(finding, view);
     return html`<details>
-      <summary>Same cause: ${finding.rule}</summary>
+      <summary>Same cause: ${ruleLabel(finding.rule)}</summary>
       ${block}
     </details>`;
   });
@@ -72,8 +77,8 @@ function verdictSection({ claim, findings, unchecked }: ResourceDetail, view: Vi
 
 function activitySection(content: FrozenResource, view: View): Markup | false {
   const quotes = groupActivity(content.activity, rangeShown(content, view)).map((group) => {
-    const { source, level, lastAt, origin, reason, text } = group.latest;
-    const line = { at: lastAt, origin, text: reason ? `${reason}: ${text}` : text };
+    const { source, level, lastAt, origin } = group.latest;
+    const line = { at: lastAt, origin, text: gistOf(group.latest) };
     const item = { ...line, source: `${source} (${level})`, count: group.count };
     return quote(item, group.key === view.evidence);
   });
