@@ -1,33 +1,21 @@
-import { guessPlural } from '@/lib/model/kind';
 import { keyOf } from '@/lib/model/kube';
-import type { GroupKind, KubeObject } from '@/lib/model/kube';
-import { matchesLabels } from '@/lib/label-selector';
-import type { LabelRequirement } from '@/lib/label-selector';
+import type { KubeObject } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { selects } from '@/lib/selection';
-import type { Selection } from '@/lib/selection';
 import { placeRows } from './aged-events';
 import type { AgedEvent } from './aged-events';
+import { CaptureSelection } from './capture-selection';
+import type { CaptureFilter } from './capture-selection';
 import { historiesOf } from './histories';
 import type { Life } from './histories';
 import { KnownKinds, isBareCrd } from './known-kinds';
 import { isTrimmed, listedNamespaceOf } from './layout';
 import type { ListPiece, ObjectPiece, Piece, RefusalPiece } from './piece';
-import { isSupporting } from '@/lib/model/built-in';
 
 export interface FilePieces {
   path: string;
   pieces: Piece[];
-}
-
-/** Which objects are resources. The rest are still evidence. */
-export interface CaptureFilter {
-  selection: Selection;
-  /** Empty for all. */
-  namespaces: string[];
-  labels: LabelRequirement[];
 }
 
 /** What the files of one cluster say, put together and turned into observations. */
@@ -40,16 +28,18 @@ export class CapturedCluster {
   readonly kindless: { path: string; name: string }[] = [];
   private readonly kinds = new KnownKinds();
   private readonly histories: Life[][];
+  private readonly selection: CaptureSelection;
 
   constructor(
     private readonly files: FilePieces[],
-    private readonly filter: CaptureFilter,
+    filter: CaptureFilter,
   ) {
     const pieces = files.flatMap((file) => file.pieces);
     const objects = pieces.filter((piece) => piece.type === 'object');
     for (const { object } of objects) this.kinds.learn(object);
     this.histories = historiesOf(objects.concat(this.completed()));
     this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
+    this.selection = new CaptureSelection(filter, this.kinds, this.latest);
     const rows = pieces.filter((piece) => piece.type === 'event-row');
     const { events, ambiguous } = placeRows(rows, this.latest);
     this.agedEvents = events;
@@ -64,8 +54,9 @@ export class CapturedCluster {
     };
     for (const lives of this.histories.toSorted((a, b) => rank(a) - rank(b))) {
       for (const [index, { revisions, latest, deleted }] of lives.entries()) {
-        const supporting = !this.isResource(latest);
-        for (const object of revisions) yield { type: 'object', object, supporting };
+        const supporting = !this.selection.has(latest);
+        const unselected = supporting && !this.selection.isServedBy(latest);
+        for (const object of revisions) yield { type: 'object', object, supporting, unselected };
 
         const successor = lives[index + 1]?.latest.metadata;
         if (!deleted && !successor) continue;
@@ -102,23 +93,9 @@ export class CapturedCluster {
     });
   }
 
-  private isSelected(kind: GroupKind): boolean {
-    const { selection } = this.filter;
-    if (selection.select.length === 0 && isSupporting(kind)) return false;
-    const plural = this.kinds.get(kind)?.plural ?? guessPlural(kind.kind);
-    return selects(selection, { group: kind.group, plural });
-  }
-
-  private isResource(object: KubeObject): boolean {
-    const { namespaces, labels } = this.filter;
-    const key = keyOf(object);
-    const inScope = namespaces.length === 0 || namespaces.includes(key.namespace);
-    return inScope && this.isSelected(key) && matchesLabels(labels, object.metadata.labels);
-  }
-
   private listCoverage(list: ListPiece, path: string, at: Time): Observation[] {
     const { group, kind, whole } = list;
-    const selected = this.isSelected(list);
+    const selected = this.selection.hasKind(list);
     if (isTrimmed(path, list) || (selected && !whole)) return [];
     const state = whole ? 'listed' : 'failing';
     const why = whole ? undefined : `the list in ${path} is not whole`;
@@ -151,7 +128,7 @@ export class CapturedCluster {
           kind,
           namespace,
           state: 'forbidden',
-          selected: this.isSelected(known),
+          selected: this.selection.hasKind(known),
           at,
           why,
         },

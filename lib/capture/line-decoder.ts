@@ -1,7 +1,7 @@
 import { LIMITS } from './limits';
 
-// eslint-disable-next-line no-control-regex
 const TERMINAL_CODE =
+  // eslint-disable-next-line no-control-regex
   /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)|[()][A-Z0-9])/g;
 const LINE_BREAK = /\r*\n|\r/;
 /** Files joined with `>>` have marks in the middle, and a NUL is what is left of mixed encodings. */

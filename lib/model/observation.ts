@@ -47,6 +47,8 @@ export interface ObjectSeen {
   at?: Time;
   /** Fetched only as evidence for others, so not to be judged. */
   supporting?: boolean;
+  /** In a capture: it serves no selected resource, so no profile may adopt it as one. */
+  unselected?: boolean;
 }
 
 /** Deleted, or a direct GET answered 404. Without `uid`, whatever has that name is gone. */

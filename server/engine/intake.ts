@@ -33,14 +33,14 @@ export class Intake {
 
   constructor(private readonly world: World) {}
 
-  see({ object: unredacted, at, supporting }: ObjectSeen): void {
+  see({ object: unredacted, at, supporting, unselected }: ObjectSeen): void {
     const { index, platform, controllers, lookups, catalogue } = this.world;
     const object = redactObject(unredacted);
     const key = keyOf(object);
     if (isEvent(key)) return this.seeEvent(key, object);
 
     catalogue.inferFrom(key);
-    const isResource = this.isResource(object, key, supporting);
+    const isResource = !unselected && this.isResource(object, key, supporting);
     const sighting = this.sightingOf(object, key, at, isResource);
     if (sighting && sighting.at > (this.world.horizon ?? Infinity) && this.isTooLate(key, sighting))
       return;

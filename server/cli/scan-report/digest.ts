@@ -1,10 +1,10 @@
 import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
-import { groupBy } from '@/lib/group-by';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
-import type { Unchecked } from '@/lib/model/verdict';
 import { NO_HISTORY } from '@/server/engine/unchecked';
+import { inconclusiveOf } from './inconclusive';
+import type { Inconclusive } from './inconclusive';
 import { claimOf, lagOf, unmuted } from './report';
 import type { ScanReport } from './report';
 
@@ -27,7 +27,7 @@ export interface Remark {
 /** A report as people read it, in whatever markup. */
 export interface Digest {
   /** Absent where everything could be checked. */
-  inconclusive?: { headline: string; gaps: string[]; commands: string[] };
+  inconclusive?: Inconclusive;
   problems: Problem[];
   sections: { title: string; remarks: Remark[] }[];
   summary: string;
@@ -70,35 +70,6 @@ export function digestOf(report: ScanReport): Digest {
     sections,
     summary: summaryOf(report, problems),
   };
-}
-
-/** Nearly every capture is of one moment, and that alone does not make it inconclusive. */
-function inconclusiveOf(resources: Resource[]): Digest['inconclusive'] {
-  const affected = resources.filter(({ unchecked }) =>
-    unchecked.some(({ what }) => what !== NO_HISTORY.what),
-  );
-  if (affected.length === 0) return undefined;
-  const all = affected
-    .flatMap(({ unchecked }) => unchecked)
-    .filter(({ what }) => what !== NO_HISTORY.what);
-
-  const share =
-    resources.length === 1 ? 'the resource' : `${affected.length} of ${resources.length} resources`;
-  const gapOf = (same: Unchecked[]): string =>
-    `${firstFew(commonestFirst(same.map(({ what }) => what)), 2).join(', ')}: ${same[0]?.why}`;
-  return {
-    headline: `Inconclusive: ${share} could not be checked in full`,
-    gaps: largestGroups(all, ({ why }) => why).map(gapOf),
-    commands: commonestFirst(all.flatMap(({ command }) => command ?? [])),
-  };
-}
-
-function largestGroups<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
-}
-
-function commonestFirst(texts: string[]): string[] {
-  return largestGroups(texts, (text) => text).map(([text = '']) => text);
 }
 
 function problemsOf(
@@ -150,13 +121,6 @@ function summaryOf({ resources, at }: ScanReport, problems: Problem[]): string {
   );
   const caveat = noHistory ? ', with no history to check' : '';
   return `${found} in ${counted(resources.length, 'resource')} (${states.join(', ')}) as of ${at}${caveat}`;
-}
-
-/** The first few, and a line that counts the rest. */
-export function firstFew(texts: string[], most: number): string[] {
-  return texts.length <= most + 1
-    ? texts
-    : [...texts.slice(0, most), `… and ${texts.length - most} more`];
 }
 
 /** `missing-reference for 5m, since …; also error-logs`. */

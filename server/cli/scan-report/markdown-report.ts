@@ -1,6 +1,7 @@
-import { digestOf, evidenceNote, firstFew, ruleNote } from './digest';
-import type { Digest, Problem } from './digest';
-import { excerpt, plainText } from './plain-text';
+import { digestOf, evidenceNote, ruleNote } from './digest';
+import type { Problem } from './digest';
+import type { Inconclusive } from './inconclusive';
+import { excerpt, firstFew, plainText } from './plain-text';
 import type { ScanReport } from './report';
 
 const MOST_LISTED = 20;
@@ -43,11 +44,7 @@ export function markdownReport(report: ScanReport): string {
   ].join('\n\n');
 }
 
-function inconclusiveBlocks({
-  headline,
-  gaps,
-  commands,
-}: NonNullable<Digest['inconclusive']>): string[] {
+function inconclusiveBlocks({ headline, gaps, commands }: Inconclusive): string[] {
   const blocks = [`**${headline}**`, list(gaps.map(code))];
   if (commands.length === 0) return blocks;
   return [...blocks, 'To collect what is lacking:', shellBlock(commands.slice(0, MOST_LISTED))];

@@ -16,3 +16,10 @@ const LONGEST_QUOTE = 400;
 export function excerpt(text: string): string {
   return plainText(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 }
+
+/** The first few, and a line that counts the rest. */
+export function firstFew(texts: string[], most: number): string[] {
+  return texts.length <= most + 1
+    ? texts
+    : [...texts.slice(0, most), `… and ${texts.length - most} more`];
+}

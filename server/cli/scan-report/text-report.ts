@@ -1,8 +1,9 @@
 import colors from 'picocolors';
 import type { Severity } from '@/lib/model/verdict';
-import { digestOf, evidenceNote, firstFew, ruleNote } from './digest';
-import type { Digest, Problem } from './digest';
-import { excerpt, plainText } from './plain-text';
+import { digestOf, evidenceNote, ruleNote } from './digest';
+import type { Problem } from './digest';
+import type { Inconclusive } from './inconclusive';
+import { excerpt, firstFew, plainText } from './plain-text';
 import type { ScanReport } from './report';
 
 /** picocolors would colour any output in CI, even one that goes to a file. */
@@ -39,11 +40,7 @@ export function textReport(report: ScanReport): string {
     .join('\n\n');
 }
 
-function inconclusiveLines({
-  headline,
-  gaps,
-  commands,
-}: NonNullable<Digest['inconclusive']>): string[] {
+function inconclusiveLines({ headline, gaps, commands }: Inconclusive): string[] {
   const lines = [yellow(bold(headline)), ...indented(firstFew(gaps, MOST_LISTED).map(excerpt))];
   if (commands.length === 0) return lines;
   return [

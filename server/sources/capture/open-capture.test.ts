@@ -284,6 +284,26 @@ describe('what is sent to the engine', () => {
     ).toEqual(expected);
   });
 
+  it.each([
+    ['team=sales', false],
+    ['team!=sales', true],
+    ['team=nobody', true],
+  ])(
+    'leaves out a built-in object along with its owner, under %s',
+    async (selector, unselected) => {
+      const owned = {
+        kind: 'Namespace',
+        metadata: { name: 'n', ownerReferences: [{ kind: 'Widget', name: 'a' }] },
+      };
+      const objects = [owned, widget('a', { labels: { team: 'sales' } }), widget('b')];
+      const { sent } = await read(
+        { name: 'x', bytes: Buffer.from(json(objects)) },
+        { cluster: { selector } },
+      );
+      expect(sent[0]).toMatchObject({ object: { kind: 'Namespace' }, unselected });
+    },
+  );
+
   it('has the kinds that a Go client left out', async () => {
     const crd = {
       metadata: { name: 'widgets.example.com' },

@@ -1,5 +1,6 @@
 import { CapturedCluster } from '@/lib/capture/captured-cluster';
-import type { CaptureFilter, FilePieces } from '@/lib/capture/captured-cluster';
+import type { CaptureFilter } from '@/lib/capture/capture-selection';
+import type { FilePieces } from '@/lib/capture/captured-cluster';
 import { clusterNamer } from '@/lib/capture/cluster-names';
 import { groupBy } from '@/lib/group-by';
 import { parseLabelSelector } from '@/lib/label-selector';

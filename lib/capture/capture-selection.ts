@@ -1,0 +1,60 @@
+import { matchesLabels } from '@/lib/label-selector';
+import type { LabelRequirement } from '@/lib/label-selector';
+import { isSupporting } from '@/lib/model/built-in';
+import { guessPlural } from '@/lib/model/kind';
+import { keyOf } from '@/lib/model/kube';
+import type { GroupKind, KubeObject } from '@/lib/model/kube';
+import { selects } from '@/lib/selection';
+import type { Selection } from '@/lib/selection';
+import type { KnownKinds } from './known-kinds';
+
+export interface CaptureFilter {
+  selection: Selection;
+  /** Empty for all. */
+  namespaces: string[];
+  labels: LabelRequirement[];
+}
+
+/** Which objects of one cluster are resources. The rest are still evidence. */
+export class CaptureSelection {
+  private readonly leftOut = new Set<string>();
+  private readonly matchesNothing: boolean;
+
+  constructor(
+    private readonly filter: CaptureFilter,
+    private readonly kinds: KnownKinds,
+    objects: KubeObject[],
+  ) {
+    const { selection, namespaces, labels } = filter;
+    const isNarrowed = [selection.select, selection.exclude, namespaces, labels].some(
+      (terms) => terms.length > 0,
+    );
+    this.matchesNothing = isNarrowed && !objects.some((object) => this.has(object));
+    for (const object of isNarrowed ? objects : []) {
+      if (!isSupporting(keyOf(object)) && !this.has(object))
+        this.leftOut.add(`${object.kind}/${object.metadata.name}`);
+    }
+  }
+
+  hasKind(kind: GroupKind): boolean {
+    const { selection } = this.filter;
+    if (selection.select.length === 0 && isSupporting(kind)) return false;
+    const plural = this.kinds.get(kind)?.plural ?? guessPlural(kind.kind);
+    return selects(selection, { group: kind.group, plural });
+  }
+
+  has(object: KubeObject): boolean {
+    const { namespaces, labels } = this.filter;
+    const key = keyOf(object);
+    const inScope = namespaces.length === 0 || namespaces.includes(key.namespace);
+    return inScope && this.hasKind(key) && matchesLabels(labels, object.metadata.labels);
+  }
+
+  /** A pool's Namespace, say, is judged along with the pool, and left out along with it. */
+  isServedBy({ metadata: { ownerReferences = [] } }: KubeObject): boolean {
+    return (
+      !this.matchesNothing &&
+      !ownerReferences.some(({ kind, name }) => this.leftOut.has(`${kind}/${name}`))
+    );
+  }
+}
