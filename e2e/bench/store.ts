@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { ResourceQuery } from '@/lib/api/queries';
-import { DAY } from '@/lib/model/time';
+import { SECOND } from '@/lib/model/time';
 import type { ResourceChange } from '@/server/engine/batch';
+import { fromJson } from '@/server/store/database/text';
 import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Scope } from '@/server/store/scope';
@@ -49,7 +50,9 @@ async function commitAll(
   const total = { wall: 0, cpu: 0 };
   for (let start = from; start < to; start += batchSize) {
     const length = Math.min(batchSize, to - start);
-    const batch = sampleBatch(Array.from({ length }, (_, i) => changeOf(start + i)));
+    // Parsed, as objects from a cluster are.
+    const text = JSON.stringify(Array.from({ length }, (_, i) => changeOf(start + i)));
+    const batch = sampleBatch(fromJson(text));
     const { wall, cpu } = await measure(() => writer.commit(batch));
     total.wall += wall;
     total.cpu += cpu;
@@ -124,8 +127,8 @@ async function run(store: Store): Promise<void> {
     report(`${name} (p95)`, await percentile95(read));
   report('recall', await measure(() => writer.recall()));
   report(
-    'prune, with nothing to drop',
-    await measure(() => store.prune({ maxAge: DAY, maxBytes: Infinity })),
+    'prune, a sweep of every resource',
+    await measure(() => store.prune({ maxAge: SECOND, maxBytes: Infinity })),
   );
   await writer.close();
 }

@@ -197,7 +197,9 @@ onBothDatabases((t) => {
     ]);
     expect((await timeline()).findings).toMatchObject([{ resolution: 'unobserved' }]);
 
-    await t.commit([sampleResource('a', { spans: [sampleSpan(1, { from: NOW + MINUTE })] })]);
+    await t.commit([
+      sampleResource('a', { goneAt: null, spans: [sampleSpan(1, { from: NOW + MINUTE })] }),
+    ]);
     expect((await timeline()).conditions[0].spans).toMatchObject([
       { to: formatTime(NOW + SECOND) },
       { to: null },

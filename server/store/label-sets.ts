@@ -12,7 +12,7 @@ export function labelsText(labels: Record<string, string> = {}): string {
 
 /** Only a capture can hold a label with a separator in it, and no selector can name one. */
 function escape(text: string): string {
-  return text.replace(/[,=]/g, ' ');
+  return text.includes(',') || text.includes('=') ? text.replace(/[,=]/g, ' ') : text;
 }
 
 /** 52 bits of a hash, so that storing a set needs no look-up. */

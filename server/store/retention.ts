@@ -17,6 +17,8 @@ import { lockSources } from './write/writing';
 
 /** Kept whatever the size, or a cluster too large for the limit would have no timelines at all. */
 const SHORTEST_HISTORY = 15 * MINUTE;
+/** A sweep visits every resource, so it waits until history is this much older than its limit. */
+const SLACK = 0.02;
 const RESOURCES_A_STEP = 250;
 /** Lets the collector, which polls for the lock, commit between two steps. */
 const PAUSE = 2;
@@ -99,6 +101,7 @@ async function pruneSourceRows(tx: Tx, source: string, cutoff: Time): Promise<vo
 
 async function pruneSource(database: Database, source: SourceRow, age: number): Promise<void> {
   const cutoff = presentOf(source) - age;
+  if (cutoff - source.pruned_before < age * SLACK) return;
   const pages = await database.read((tx) => resourcePages(tx, source.key, 'all', RESOURCES_A_STEP));
   for (const ids of pages) {
     await database.write((tx) => pruneResources(tx, source.key, ids, cutoff));

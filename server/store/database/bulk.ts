@@ -31,6 +31,15 @@ function insertStatement(
   return statement;
 }
 
+function valuesOf(rows: readonly object[], columns: string[]): unknown[] {
+  const values = new Array<unknown>(rows.length * columns.length);
+  let position = 0;
+  for (const row of rows as Record<string, unknown>[]) {
+    for (const column of columns) values[position++] = storableValue(row[column]);
+  }
+  return values;
+}
+
 /**
  * Inserts rows that all have the same columns, many to a statement. It writes the SQL itself
  * because building a syntax tree for each value costs more than storing it.
@@ -46,31 +55,36 @@ export async function insertRows<Name extends keyof Tables, Returned = never>(
   let start = 0;
   for (const size of CHUNK_SIZES[dialect.name]) {
     if (start + size > rows.length) continue;
-    const statement = insertStatement(dialect, table, columns, size, suffix);
+    const query = CompiledQuery.raw(insertStatement(dialect, table, columns, size, suffix));
     for (; start + size <= rows.length; start += size) {
-      const values: unknown[] = [];
-      for (const row of rows.slice(start, start + size) as Record<string, unknown>[]) {
-        for (const column of columns) values.push(storableValue(row[column]));
-      }
-      const result = await db.executeQuery<Returned>(CompiledQuery.raw(statement, values));
+      const parameters = valuesOf(rows.slice(start, start + size), columns);
+      const result = await db.executeQuery<Returned>({ ...query, parameters });
       returned.push(...result.rows);
     }
   }
   return returned;
 }
 
-/** Inserts rows or replaces those with the same key. Of several with one key, the last counts. */
+type Column<Name extends keyof Tables> = keyof Insertable<Tables[Name]> & string;
+
+/**
+ * Inserts rows or replaces those with the same key. Of several with one key, the last counts.
+ * Naming the columns that can differ spares the indexes of the others.
+ */
 export async function upsertRows<Name extends keyof Tables>(
   tx: Tx,
   table: Name,
-  key: (keyof Insertable<Tables[Name]> & string)[],
+  key: Column<Name>[],
   rows: readonly Insertable<Tables[Name]>[],
+  replaced = Object.keys(rows[0] ?? {}) as Column<Name>[],
 ): Promise<void> {
-  const distinct = new Map(rows.map((row) => [key.map((column) => row[column]).join('\0'), row]));
-  const assignments = Object.keys(rows[0] ?? {})
-    .filter((column) => !(key as string[]).includes(column))
+  const assignments = replaced
+    .filter((column) => !key.includes(column))
     .map((column) => `${column} = excluded.${column}`);
   const suffix = `on conflict (${key.join()}) do update set ${assignments.join()}`;
+  if (tx.dialect.name === 'sqlite') return void (await insertRows(tx, table, rows, suffix));
+  // PostgreSQL refuses a statement that changes one row twice.
+  const distinct = new Map(rows.map((row) => [key.map((column) => row[column]).join('\0'), row]));
   await insertRows(tx, table, [...distinct.values()], suffix);
 }
 

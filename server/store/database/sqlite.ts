@@ -3,16 +3,18 @@ import { join } from 'node:path';
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { sql, SqliteDialect } from 'kysely';
-import type { Kysely, SqliteDatabase } from 'kysely';
-import { LRUCache } from 'lru-cache';
+import type { Kysely } from 'kysely';
+
 import { codeOf, connect, transact } from './connection';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
 import { explainSqliteError } from './sqlite-errors';
+import { withStatementCache } from './sqlite-statements';
 import type { Tables } from './tables';
 import { digest, storableValue } from './text';
 
 const PAGE_SIZE = 16_384;
+const LOG_SIZE = 48 * 2 ** 20;
 const POLL_INTERVAL = 20;
 /** SQLite blocks the thread while it waits for a lock, so the long wait is made of short ones. */
 const BLOCKING_WAIT = 10;
@@ -28,14 +30,6 @@ const dialect: Dialect = {
   like: sql`like`,
 };
 
-function withStatementCache(file: Sqlite.Database): SqliteDatabase {
-  const statements = new LRUCache<string, Sqlite.Statement>({
-    max: 500,
-    memoMethod: (text) => file.prepare(text),
-  });
-  return { prepare: (text) => statements.memo(text), close: () => file.close() };
-}
-
 function configure(file: Sqlite.Database): void {
   if (file.pragma('page_count', { simple: true }) === 0) {
     file.pragma(`page_size = ${PAGE_SIZE}`);
@@ -47,7 +41,9 @@ function configure(file: Sqlite.Database): void {
   // The container's file system may be read-only, with no folder for temporary files.
   file.pragma('temp_store = memory');
   file.pragma('cache_size = -32000');
-  file.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
+  // A longer log writes a page that changes often to the file less often.
+  file.pragma(`wal_autocheckpoint = ${LOG_SIZE / PAGE_SIZE}`);
+  file.pragma(`journal_size_limit = ${2 * LOG_SIZE}`);
 }
 
 async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promise<T> {
@@ -102,6 +98,7 @@ class SqliteFile implements Database {
   }
 
   async compact(): Promise<void> {
+    if ((await this.read(async () => this.freePages())) === 0) return;
     const step = async (): Promise<boolean> => {
       const before = this.freePages();
       this.file.exec(`pragma incremental_vacuum(${PAGES_FREED_A_STEP})`);

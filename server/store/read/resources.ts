@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import type { ResourceList } from '@/lib/api/resource';
 import type { ObjectKey } from '@/lib/model/kube';
+import { isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import { selectResources } from '../rows';
 import type { PlacedResource } from '../rows';
@@ -89,22 +90,33 @@ export function matchCondition(
   return allOf([view.inPlaces(column, places), standing, ...others]);
 }
 
-async function countMatches(view: View, where: Condition): Promise<number> {
-  const { total } = await view.db
-    .selectFrom('resources')
-    .select(sql<number>`count(*)`.as('total'))
-    .where(where)
-    .executeTakeFirstOrThrow();
-  return total;
+/** How many match, and the quickest test for them. */
+async function narrow(view: View, match: Matching): Promise<{ total: number; where: Condition }> {
+  const candidates = await sumTotals(view, match);
+  const where = matchCondition(view, match, candidates <= FEW);
+  if (match.others.length === 0) return { total: candidates, where };
+
+  // Keeping the ids of a few matches saves searching for them twice.
+  const matches = view.db.selectFrom('resources').where(where);
+  const first = await matches.select('id').limit(FEW).execute();
+  if (first.length < FEW) {
+    return {
+      total: first.length,
+      where: isIn(
+        view,
+        'resources.id',
+        first.map(({ id }) => id),
+      ),
+    };
+  }
+  const counted = matches.select(sql<number>`count(*)`.as('total'));
+  return { ...(await counted.executeTakeFirstOrThrow()), where };
 }
 
 export async function listResources(view: View, query: ResourceQuery): Promise<ResourceList> {
   const { sort, reverse = false, limit, cursor, offset = 0 } = query;
   const order = { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
-  const match = matching(view, query, query.deleted);
-  const candidates = await sumTotals(view, match);
-  const where = matchCondition(view, match, candidates <= FEW);
-  const total = match.others.length === 0 ? candidates : await countMatches(view, where);
+  const { total, where } = await narrow(view, matching(view, query, query.deleted));
 
   const byPlaces = sort === 'kind' || sort === 'namespace';
   const tables = sql.raw(byPlaces ? 'places cross join resources' : 'resources');

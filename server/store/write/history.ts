@@ -28,6 +28,10 @@ function spanRow({ id, row }: ResourceDraft, span: Span): SpanRow {
   };
 }
 
+function mayHaveTooMuch({ row, chain }: ResourceDraft): boolean {
+  return row.last_serial > MOST_SPANS || (chain.rows.at(-1)?.number ?? 0) > MOST_REVISIONS;
+}
+
 async function trim({ db }: Writing, { id, row, before, chain }: ResourceDraft): Promise<void> {
   const due = chain.rows.findLast(
     ({ number }) => number > MOST_REVISIONS && number % TRIM_EVERY === 0,
@@ -75,7 +79,7 @@ export async function writeHistory(tx: Writing, drafts: ResourceDraft[]): Promis
   for (const draft of drafts) {
     const body = draft.chain.bodyRow(draft.id);
     if (body) bodies.push(body);
-    for (const row of draft.chain.rows) revisions.push({ ...row, resource_id: draft.id });
+    revisions.push(...draft.chain.revisionRows(draft.id));
     for (const span of draft.change.spans) spans.push(spanRow(draft, span));
   }
   await upsertRows(tx, 'bodies', ['resource_id'], bodies);
@@ -87,5 +91,5 @@ export async function writeHistory(tx: Writing, drafts: ResourceDraft[]): Promis
     activityRows(change.activity).map((row) => ({ ...row, resource_id: id })),
   );
   await writeActivity(tx, 'activity', activity);
-  for (const draft of drafts) if (draft.before) await trim(tx, draft);
+  for (const draft of drafts.filter(mayHaveTooMuch)) await trim(tx, draft);
 }

@@ -45,7 +45,8 @@ function failureMember(source: string, draft: ResourceDraft): Member {
 
 /** The rows of the inbox that a resource belongs to. */
 export function problemMembers(source: string, draft: ResourceDraft): ProblemMemberRow[] {
-  if (draft.row.deleted_at !== null) return [];
+  const isWell = draft.findings.unmuted.length === 0 && draft.verdict.reported !== 'failed';
+  if (isWell || draft.row.deleted_at !== null) return [];
   const leading = draft.findings.unmuted.filter((finding) => !finding.causedBy);
   const members = new Map<string, Member>();
   for (const finding of leading.sort(compareFindings)) {

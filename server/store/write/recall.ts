@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { groupBy } from '@/lib/group-by';
 import type { Span } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
@@ -82,12 +83,12 @@ export async function resourcePages(
   return Array.from({ length: pages }, (_, page) => ids.slice(page * size, (page + 1) * size));
 }
 
-export function recall(database: Database, source: string): Promise<RecalledResource[]> {
-  return database.read(async (tx) => {
-    const recalled: RecalledResource[] = [];
-    for (const ids of await resourcePages(tx, source, 'live')) {
-      recalled.push(...(await recallPage(tx, ids)));
-    }
-    return recalled;
-  });
+/** Only its writer changes a source's resources, so the pages need not share a transaction. */
+export async function recall(database: Database, source: string): Promise<RecalledResource[]> {
+  const recalled: RecalledResource[] = [];
+  for (const ids of await database.read((tx) => resourcePages(tx, source, 'live'))) {
+    recalled.push(...(await database.read((tx) => recallPage(tx, ids))));
+    await yieldToOthers();
+  }
+  return recalled;
 }

@@ -42,29 +42,26 @@ export interface ResourceDraft {
   findings: FindingPlan;
 }
 
-/** An engine that has forgotten a deleted resource sends it as new, with serials from the start. */
-function isSentAsNew(
-  { goneAt, revisions, verdict }: ResourceChange,
-  before?: ResourceRow,
-): boolean {
+/** The engine forgets a resource that has gone, so it sends it as new, with serials from the start. */
+function isSentAsNew({ goneAt, revisions }: ResourceChange, before?: ResourceRow): boolean {
   const wasDeleted = before !== undefined && before.deleted_at !== null;
-  return wasDeleted && goneAt === undefined && revisions.length > 0 && verdict !== undefined;
+  return wasDeleted && (goneAt === null || revisions.length > 0);
 }
 
 function recentStates(stored: string | undefined, spans: Span[], base: number): RecentState[] {
-  const states = new Map(fromJson<RecentState[]>(stored ?? '[]').map((state) => [state[0], state]));
+  const states = stored === undefined ? [] : fromJson<RecentState[]>(stored);
   for (const { kind, serial, status, from } of spans) {
-    if (kind !== 'reported') continue;
-    states.set(base + serial, [base + serial, status as ReportedState, from]);
+    const [lastSerial = -1, lastState] = states.at(-1) ?? [];
+    if (kind !== 'reported' || base + serial <= lastSerial || status === lastState) continue;
+    states.push([base + serial, status as ReportedState, from]);
   }
-  const ordered = [...states.values()].sort((a, b) => a[0] - b[0]);
-  return ordered.filter((state, i) => state[1] !== ordered[i - 1]?.[1]).slice(-RECENT_STATES);
+  return states.slice(-RECENT_STATES);
 }
 
 function verdictAfter({ verdict }: ResourceChange, before?: ResourceRow): StoredVerdict {
   if (!verdict) return before ? fromJson<StoredVerdict>(before.verdict) : NO_VERDICT;
-  const { findings, ...rest } = verdict;
-  return rest;
+  const { reported, claim, unchecked, links } = verdict;
+  return { reported, claim, unchecked, links };
 }
 
 function standingOf(

@@ -19,6 +19,20 @@ import type { Writing } from './writing';
 /** Bounds the memory that a large batch needs. */
 const CHUNK = 512;
 
+/** What can change while a resource keeps its standing and labels. */
+const UNRANKED_COLUMNS: (keyof ResourceRow)[] = [
+  'uid',
+  'created_at',
+  'changed_at',
+  'deleted_at',
+  'resource_version',
+  'serial_base',
+  'last_serial',
+  'recent',
+  'verdict',
+  'memory',
+];
+
 async function loadHeads(tx: Writing, ids: number[]): Promise<Map<number, ChainHead>> {
   if (ids.length === 0) return new Map();
   const heads = await tx.db
@@ -83,6 +97,10 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
   return drafts;
 }
 
+function hasMoved({ before, row }: ResourceDraft): boolean {
+  return before?.standing !== row.standing || before.label_set !== row.label_set;
+}
+
 async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const fresh = drafts.filter(({ before }) => !before);
   const inserted = await insertRows<'resources', Pick<ResourceRow, 'id' | 'public_id'>>(
@@ -94,8 +112,11 @@ async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const ids = new Map(inserted.map(({ id, public_id }) => [public_id, id]));
   for (const draft of fresh) draft.id = ids.get(draft.change.id) ?? 0;
 
-  const updated = drafts.filter(({ before }) => before).map(({ id, row }) => ({ id, ...row }));
-  await upsertRows(tx, 'resources', ['id'], updated);
+  const updated = drafts.filter(({ before }) => before);
+  const rowOf = ({ id, row }: ResourceDraft): ResourceRow => ({ id, ...row });
+  await upsertRows(tx, 'resources', ['id'], updated.filter(hasMoved).map(rowOf));
+  const unmoved = updated.filter((draft) => !hasMoved(draft)).map(rowOf);
+  await upsertRows(tx, 'resources', ['id'], unmoved, UNRANKED_COLUMNS);
   const replaced = drafts.flatMap(({ before }) => before ?? []);
   await adjustTotals(
     tx,

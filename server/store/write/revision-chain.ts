@@ -59,6 +59,11 @@ export class RevisionChain {
     this.append(revision, fields, patch);
   }
 
+  revisionRows(resourceId: number): RevisionRow[] {
+    for (const row of this.rows) row.resource_id = resourceId;
+    return this.rows;
+  }
+
   /** Undefined if nothing was added. */
   bodyRow(resourceId: number): BodyRow | undefined {
     const revision = this.rows.at(-1)?.number;
