@@ -32,7 +32,8 @@ export type LogMeaning =
 
 /** The resources that a log may be about. */
 export interface SubjectDirectory<Subject extends { key: ObjectKey }> {
-  named(name: string): readonly Subject[];
+  /** Given a namespace, it may leave out those of other namespaces, which can be thousands. */
+  named(name: string, namespace?: string): readonly Subject[];
   withUid(uid: string): Subject | undefined;
   /** Whether the source has a kind of that name, resource or not. Case is ignored. */
   isKind(kind: string): boolean;

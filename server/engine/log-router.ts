@@ -81,7 +81,7 @@ export class LogRouter {
       return key.group === origin.group || resource.controllerKind.endsWith(`.${origin.group}`);
     };
     const directory: SubjectDirectory<Entry> = {
-      named: (name) => index.named(name).filter(isSubject),
+      named: (name, namespace) => index.named(name, namespace).filter(isSubject),
       withUid: (uid) => [table.byUid.get(uid)?.entry].find((entry) => entry && isSubject(entry)),
       isKind: (kind) => catalogue.named(kind).length > 0,
     };

@@ -13,6 +13,7 @@ const ownerText = (owner: Owner, namespace: string): string => keyText({ ...owne
 export class ObjectIndex implements Neighbourhood {
   private readonly byKey = new Map<string, Entry>();
   private readonly byName = new MultiMap<Entry>();
+  private readonly byPlace = new MultiMap<Entry>();
   /** By the owner's key, as if it were in the child's namespace and as if it were in none. */
   private readonly byOwner = new MultiMap<Entry>();
   private readonly populations = new Map<string, number>();
@@ -21,8 +22,10 @@ export class ObjectIndex implements Neighbourhood {
     return this.byKey.get(keyText(key));
   }
 
-  named(name: string): readonly Entry[] {
-    return this.byName.get(name);
+  /** Given a namespace, only those in it or in none. */
+  named(name: string, namespace?: string): readonly Entry[] {
+    if (!namespace) return this.byName.get(name);
+    return [...this.byPlace.get(`${namespace}/${name}`), ...this.byPlace.get(`/${name}`)];
   }
 
   hasAny(kind: GroupKind, namespace: string): boolean {
@@ -32,6 +35,7 @@ export class ObjectIndex implements Neighbourhood {
   add(entry: Entry): void {
     this.byKey.set(keyText(entry.key), entry);
     this.byName.add(entry.key.name, entry);
+    this.byPlace.add(`${entry.key.namespace}/${entry.key.name}`, entry);
     this.count(entry.key, 1);
   }
 
@@ -39,6 +43,7 @@ export class ObjectIndex implements Neighbourhood {
     this.setOwners(entry, []);
     this.byKey.delete(keyText(entry.key));
     this.byName.delete(entry.key.name, entry);
+    this.byPlace.delete(`${entry.key.namespace}/${entry.key.name}`, entry);
     this.count(entry.key, -1);
   }
 

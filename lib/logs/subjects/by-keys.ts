@@ -23,8 +23,8 @@ function inNamespace<Subject extends Named>(
   naming: Naming,
   { keys, directory }: Search<Subject>,
 ): Subject[] {
-  const namesakes = directory.named(naming.name);
   const namespace = naming.namespace ?? keys.namespace;
+  const namesakes = directory.named(naming.name, namespace);
   if (namespace === undefined) return [...namesakes];
   // Beside a cluster-scoped resource, a separate `namespace` key says where it acts.
   const mayBeClusterScoped = naming.namespace === undefined;
