@@ -1,6 +1,6 @@
 // Installs and builds whatever is missing or out of date, so that a fresh clone needs one command.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { installDependencies, runNode } from './run.mjs';
+import { runNode, runNpm } from './run.mjs';
 
 const SOURCE_FOLDERS = ['app', 'components', 'lib', 'server', 'profiles', 'public'];
 const SOURCE_FILES = ['package.json', 'next.config.mjs', 'scripts/bundle.mjs'];
@@ -26,5 +26,5 @@ function isBuilt() {
   return [...SOURCE_FILES, ...inFolders].every((file) => changedAt(file) < builtAt);
 }
 
-if (!isInstalled()) installDependencies();
+if (!isInstalled()) runNpm('ci', '--include=dev');
 if (!isBuilt()) runNode('scripts/build.mjs');

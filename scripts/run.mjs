@@ -14,8 +14,8 @@ export function runNode(script, args = []) {
 }
 
 /** The npm that runs this script. An outer npm's settings are inherited, so these undo them. */
-export function installDependencies(...args) {
+export function runNpm(...args) {
   const npm = process.env.npm_execpath;
   if (!npm) throw new Error('Run this through npm, as in `npm start`.');
-  runNode(npm, ['ci', '--global=false', '--include=dev', '--no-audit', '--no-fund', ...args]);
+  runNode(npm, [...args, '--global=false', '--no-audit', '--no-fund']);
 }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -81,11 +81,11 @@ it('is installed and built by `npm start` in a fresh clone', async () => {
 });
 
 it.each([
-  ['the tarball', [tarball]],
-  ['git', [gitUrl, '--install-links']],
-])('installs globally from %s', async (name, args) => {
+  ['the tarball', tarball],
+  ['git', gitUrl],
+])('installs globally from %s', async (name, source) => {
   const prefix = newFolder(`global from ${name}`);
-  await run(work, 'npm', ['install', '--global', '--prefix', prefix, ...args]);
+  await run(work, 'npm', ['install', '--global', '--prefix', prefix, source]);
   await expectWorking(path.join(prefix, 'bin'));
 });
 
@@ -97,11 +97,4 @@ it.each([
   writeFileSync(path.join(project, 'package.json'), '{}');
   await run(project, 'npm', ['install', source]);
   await expectWorking(path.join(project, 'node_modules/.bin'));
-});
-
-it('names the flag that a global install from git needs', async () => {
-  const prefix = newFolder('global with no flag');
-  const install = run(work, 'npm', ['install', '--global', '--prefix', prefix, gitUrl]);
-  await expect(install).rejects.toThrow(/needs a flag.*--install-links/);
-  expect(readdirSync(prefix, { recursive: true })).not.toContain('bin/crosscheck');
 });
