@@ -6,7 +6,7 @@ import type { Route } from './route';
 import { ROUTES } from './routes';
 
 type Params = Record<string, string>;
-type Handler = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
+type Handler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
 type Handlers = Record<'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE', Handler>;
 
 function chooseRoute(routes: Route[], method: string): Route {
@@ -35,7 +35,7 @@ export function handlersFor(path: string): Handlers {
       const route = chooseRoute(routes, request.method);
       const reader = await readerFor(request.headers);
       if (route.method !== 'GET') refuseForgery(request.headers, reader.publicUrl);
-      return await route.respond(request, await params, reader);
+      return await route.respond(request, (await params) as Params, reader);
     } catch (error) {
       return toProblem(error).toResponse();
     }
