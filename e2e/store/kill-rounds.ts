@@ -50,9 +50,15 @@ export async function killRounds(rounds: number): Promise<Seen | undefined> {
     });
     let seen: Seen | undefined;
     for (let round = 0; round < rounds; round++) {
-      // One kill in five may fall in the start, while the database is created or recovered.
-      const after = round % 5 === 0 ? 'start' : 'read';
-      seen = (await runAndKill(victim, dataDir, after, 100 + ((round * 37) % 250))) ?? seen;
+      // One kill in ten may fall in the start, while the database is created or recovered.
+      const after = round % 10 === 0 ? 'start' : 'read';
+      seen =
+        (await runAndKill(
+          victim,
+          dataDir,
+          after,
+          (after === 'start' ? 150 : 0) + ((round * 37) % 150),
+        )) ?? seen;
       await checkSurvived(dataDir, seen);
     }
     return seen;

@@ -9,11 +9,10 @@ import { RESOURCES, versionOf } from './kill-check';
 import { firstSight, statusUpdate } from './load';
 
 const dataDir = process.argv[2] ?? '';
-if (isMainThread) {
-  lockDataDir(dataDir);
-  new Worker(new URL(import.meta.url), { argv: [dataDir] });
-}
+if (isMainThread) lockDataDir(dataDir);
 const store = await openStore({ dataDir });
+const versionAtStart = await versionOf(store, 0);
+if (isMainThread) new Worker(new URL(import.meta.url), { argv: [dataDir] });
 
 async function keepCommitting(): Promise<never> {
   const writer = await store.openSource({ key: 'load', cluster: 'load', type: 'cluster' });
@@ -30,7 +29,8 @@ async function keepCommitting(): Promise<never> {
 async function tellWhatIsRead(sequence: number): Promise<void> {
   const version = await versionOf(store, 0);
   const { total } = await store.inbox(EVERYTHING, { limit: 1 });
-  if (version !== undefined) writeSync(1, `${JSON.stringify({ sequence, version, total })}\n`);
+  // The first line sets off the kill, so it waits until this process is committing.
+  if (version !== versionAtStart) writeSync(1, `${JSON.stringify({ sequence, version, total })}\n`);
 }
 
 if (isMainThread) store.onCommit((sequence) => void tellWhatIsRead(sequence));

@@ -46,7 +46,7 @@ export function scopeOf(user: string, ...grants: Partial<Grant>[]): Scope {
 }
 
 /** An empty store with the source `prod`, made anew for each test. */
-export class StoreFixture {
+class StoreFixture {
   location!: StoreLocation;
   store!: Store;
   writer!: SourceWriter;

@@ -7,7 +7,7 @@ import type { FindingRow } from '../database/tables';
 import { findingOfRow } from '../rows';
 import type { Writing } from './writing';
 
-export type NewFinding = Omit<FindingRow, 'id' | 'resource_id' | 'place_id'>;
+type NewFinding = Omit<FindingRow, 'id' | 'resource_id' | 'place_id'>;
 
 /** What one change does to a resource's findings. */
 export interface FindingPlan {

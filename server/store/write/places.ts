@@ -4,7 +4,7 @@ import type { PlaceRow } from '../database/tables';
 import { keyable } from '../database/text';
 import type { Writing } from './writing';
 
-export type PlaceOf = (key: ObjectKey) => number;
+type PlaceOf = (key: ObjectKey) => number;
 
 const pathOf = (group: string, kind: string, namespace: string): string =>
   `${group}\0${kind}\0${namespace}`;
