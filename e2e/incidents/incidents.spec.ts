@@ -71,8 +71,7 @@ async function expectIncident(page, title, lane) {
     new URL(await row.locator('a[href*="/r/"]').first().getAttribute('href'), page.url()).href,
   );
   await expect(verdictOn(tab)).toContainText(title);
-  await expect(timelineOn(tab)).toBeVisible();
-  await expect(tab.getByRole('region', { name: 'Timeline' })).toContainText(lane);
+  await expect(timelineOn(tab)).toContainText(lane);
   await tab.close();
 }
 
@@ -118,7 +117,7 @@ test('RabbitMQ: Ready over a missing Secret, and no status over logged errors', 
     operator.logAbout(federation, 'error', 'failed to retrieve cluster from reference'),
   );
   const silent = 'Reports nothing, but its controller keeps logging errors about it';
-  await expectIncident(page, silent, 'Logs');
+  await expectIncident(page, silent, 'Error logs');
   stop();
   await api.patchStatus(federation, statusWith('Ready', 'True'), 'manager');
   await expect(rowOf(page, 'upstream')).toBeHidden();
@@ -160,7 +159,7 @@ test('ephemeral namespaces: a success that never shows, and the pool that it sta
   const lost = 'Reports env-status: creating, although its controller announced success';
   const starved = 'Has 1 of 2 members ready and makes no more';
   await expectIncident(page, lost, 'env-status');
-  await expectIncident(page, starved, 'Reported');
+  await expectIncident(page, starved, 'Starved pool');
   await api.patch(stuck, { metadata: { annotations: { 'env-status': 'ready' } } }, 'manager');
   await api.patchStatus(pool, { ready: 2, creating: 0 }, 'manager');
   await expect(rowOf(page, lost)).toBeHidden();
@@ -206,7 +205,11 @@ test('Sylva: a suspension is undone, and two clusters work on one stack', async 
     bootstrap.logAbout(stack, 'info', 'updateStatus');
     management.logAbout(copy, 'info', 'updateStatus');
   });
-  await expectIncident(page, 'Cluster bootstrap is reconciling the same thing', 'Logs');
+  await expectIncident(
+    page,
+    'Cluster bootstrap is reconciling the same thing',
+    'Competing controllers',
+  );
   stop();
   await suspend(stack, true);
   await expect(rowOf(page, undone)).toBeHidden();
@@ -245,8 +248,16 @@ test('Aiven: status writes that are lost, beside an error that is honest', async
     'Reports state: REBUILDING, although its controller announced success',
     'Running',
   );
-  await expectIncident(page, 'Reports nothing, although its controller announced success', 'Logs');
-  await expectIncident(page, 'Reports nothing, but its controller keeps logging errors', 'Logs');
+  await expectIncident(
+    page,
+    'Reports nothing, although its controller announced success',
+    'False success',
+  );
+  await expectIncident(
+    page,
+    'Reports nothing, but its controller keeps logging errors',
+    'Error logs',
+  );
   await expect(rowOf(page, 'the plan is not on offer')).toContainText(/honest/i);
   stop();
   for (const mended of [building, acl, refused]) {

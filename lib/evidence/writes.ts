@@ -1,7 +1,7 @@
 import { parseFieldPath } from '@/lib/model/field-path';
 import type { Writer } from '@/lib/model/history';
-import { asObject, asText } from '@/lib/model/json';
-import type { JsonObject } from '@/lib/model/json';
+import { asObject, asText, isObject } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -12,6 +12,14 @@ export interface Write {
   at?: Time;
   spec: boolean;
   status: boolean;
+  /** How many fields of the spec it owns. */
+  owned: number;
+}
+
+function countFields(fields: Json | undefined): number {
+  let count = 0;
+  if (isObject(fields)) for (const key in fields) count += 1 + countFields(fields[key]);
+  return count;
 }
 
 function toWrite(entry: JsonObject): Write {
@@ -23,6 +31,7 @@ function toWrite(entry: JsonObject): Write {
     // People trim `fieldsV1` from what they paste, and a write is then most likely to the spec.
     spec: !isStatusWrite && (fields === undefined || 'f:spec' in fields),
     status: isStatusWrite || (fields !== undefined && 'f:status' in fields),
+    owned: countFields(fields?.['f:spec']),
   };
 }
 
@@ -42,11 +51,15 @@ export function writeOf(object: KubeObject, field: string): Write | undefined {
   return entry && toWrite(entry);
 }
 
-/** The entries that are new or whose time moved. */
+/** The entries that are new, or whose time moved. Times have whole seconds, so gaining fields counts too. */
 export function changedWrites(before: Write[], after: Write[]): Write[] {
   const existed = (write: Write): boolean =>
     before.some(
-      (old) => old.manager === write.manager && old.at === write.at && old.status === write.status,
+      (old) =>
+        old.manager === write.manager &&
+        old.at === write.at &&
+        old.status === write.status &&
+        old.owned >= write.owned,
     );
   return after.filter((write) => !existed(write));
 }

@@ -20,6 +20,23 @@ testRule('reverted-change', {
       'spec.heat',
       [start, edit('kubectl-edit', 30, {}), edit('git-controller', 29, { heat: 1 })],
     ],
+    'a write within the same second as its last': [
+      'spec.heat',
+      [
+        start,
+        anvil({
+          spec: { heat: 2 },
+          writes: { 'git-controller': 100, 'kubectl-edit': 100 },
+          watched: 100,
+        }),
+        anvil({
+          spec: { heat: 1 },
+          writes: { 'git-controller': 100 },
+          owns: { 'git-controller': 'heat' },
+          watched: 100,
+        }),
+      ],
+    ],
     'a repeat': [
       '2 times',
       [...undone, edit('kubectl-edit', 20, { heat: 2 }), edit('git-controller', 19, { heat: 1 })],
