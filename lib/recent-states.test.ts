@@ -10,13 +10,15 @@ test('cuts the states to the last hour', () => {
     { state: 'ready', from: at('09:00') },
     { state: 'failed', from: at('10:45') },
   ];
-  expect(recentStretches({ recent, deletedAt: null }, PRESENT)).toEqual([
+  expect(recentStretches(recent, undefined, PRESENT)).toEqual([
     { state: 'ready', start: 0, end: 0.75 },
     { state: 'failed', start: 0.75, end: 1 },
   ]);
 });
 
-test('ends where the resource was deleted', () => {
-  const resource = { recent: [{ state: 'ready', from: at('10:15') }], deletedAt: at('10:30') };
-  expect(recentStretches(resource, PRESENT)).toEqual([{ state: 'ready', start: 0.25, end: 0.5 }]);
+test('ends where the resource was last seen', () => {
+  const recent = [{ state: 'ready', from: at('10:15') }];
+  expect(recentStretches(recent, at('10:30'), PRESENT)).toEqual([
+    { state: 'ready', start: 0.25, end: 0.5 },
+  ]);
 });

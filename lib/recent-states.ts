@@ -16,12 +16,14 @@ export function placeInLastHour(time: string, present: Time): number {
   return Math.min(1, Math.max(0, 1 - (present - Date.parse(time)) / WINDOW));
 }
 
+/** `endedAt` is when the resource was deleted, or its cluster was last seen. */
 export function recentStretches(
-  { recent, deletedAt }: Pick<StoredResource, 'recent' | 'deletedAt'>,
+  recent: StoredResource['recent'],
+  endedAt: string | undefined,
   present: Time,
 ): Stretch[] {
   const stretches = recent.map(({ state, from }, index) => {
-    const to = recent[index + 1]?.from ?? deletedAt;
+    const to = recent[index + 1]?.from ?? endedAt;
     return {
       state,
       start: placeInLastHour(from, present),

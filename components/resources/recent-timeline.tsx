@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
+import { useSources } from '@/components/api/queries';
 import { usePresent } from '@/components/api/use-present';
 import { SEVERITY_COLOURS, SOLID, STATE_COLOURS } from '@/components/ui/tones';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
@@ -18,7 +19,9 @@ interface Props {
 
 export function RecentTimeline({ resource, finding }: Props): ReactNode {
   const present = usePresent({ source: resource.source });
-  const stretches = recentStretches(resource, present);
+  const source = useSources().data?.find(({ key }) => key === resource.source);
+  const staleSince = source?.state === 'stale' ? source.since : undefined;
+  const stretches = recentStretches(resource.recent, resource.deletedAt ?? staleSince, present);
   const story = stretches.map(({ state }) => state).join(', then ') || 'not observed';
   return (
     <div role="img" aria-label={`In the last hour: ${story}`} className="relative h-2 w-full">
@@ -26,6 +29,12 @@ export function RecentTimeline({ resource, finding }: Props): ReactNode {
         className="absolute inset-y-0 left-0 hatched"
         style={{ width: `${(stretches[0]?.start ?? 1) * 100}%` }}
       />
+      {staleSince && (
+        <span
+          className="absolute inset-y-0 hatched"
+          style={extent(placeInLastHour(staleSince, present), 1)}
+        />
+      )}
       {stretches.map(({ state, start, end }, index) => (
         <span
           key={index}

@@ -46,8 +46,8 @@ test('filters and sorting survive Back and a reload', async ({ page, crowd }) =>
   await expect(page.getByRole('heading', { name: '40 resources' })).toBeVisible();
   await search.pressSequentially('queue-00001');
   await expect(resourceRows(page)).toHaveCount(10);
-  await page.getByRole('button', { name: 'Sort by Name' }).click();
-  await page.getByRole('button', { name: 'Sort by Name', pressed: true }).click();
+  await page.getByRole('button', { name: 'Sort by Name', exact: true }).click();
+  await page.getByRole('button', { name: 'Sort by Name', exact: true, pressed: true }).click();
   await expect(resourceRows(page).first()).toContainText('queue-000019');
 
   await page.reload();
@@ -112,7 +112,7 @@ test('a muted finding leaves the overview, stays findable, and comes back', asyn
 });
 
 test('what changed is narrowed to a time range', async ({ page, crowd }) => {
-  await visit(page, `${crowd.url}/changes`);
+  await visit(page, `${crowd.url}/changes?kind=Queue`);
   await expect(page.getByText('40 findings')).toBeVisible();
   await page.getByLabel('To', { exact: true }).fill('2020-01-01T00:00');
   await page.keyboard.press('Enter');
