@@ -1,5 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
 import type { UseQueryOptions, UseQueryResult } from '@tanstack/react-query';
+import type { AnonymousLink } from '@/lib/api/anonymous-links';
 import type { Mute } from '@/lib/api/mutes';
 import type {
   Controller,
@@ -169,6 +170,12 @@ export function useSnapshot(id: string): UseQueryResult<Snapshot> {
       topics: ['resources', 'findings'],
     }),
   );
+}
+
+export function anonymousLinksQuery(snapshot: string): UseQueryOptions<{ links: AnonymousLink[] }> {
+  const route = `snapshots/${encodeURIComponent(snapshot)}/links`;
+  // The stream does not announce them.
+  return { ...routeQuery<{ links: AnonymousLink[] }>(route, { topics: [] }), staleTime: 0 };
 }
 
 export function useSession(): UseQueryResult<Session> {

@@ -17,6 +17,10 @@ export function isNotFound(error: unknown): boolean {
   return error instanceof ApiError && error.status === 404;
 }
 
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 401;
+}
+
 export function apiUrl(route: string, query?: QueryValues): string {
   return withQuery(`${BASE_PATH}/api/v1/${route}`, query);
 }
@@ -32,9 +36,11 @@ async function errorFrom(response: Response): Promise<ApiError> {
 }
 
 async function request<Answer>(url: string, init: RequestInit): Promise<Answer> {
-  const response = await fetch(url, init).catch(() => {
+  const response = await fetch(url, { ...init, redirect: 'manual' }).catch(() => {
     throw new ApiError('The Crosscheck server cannot be reached.', 0);
   });
+  // The API never redirects, so this is a proxy that wants a new sign-in.
+  if (response.type === 'opaqueredirect') throw new ApiError('You are not signed in.', 401);
   if (!response.ok) throw await errorFrom(response);
   const text = await response.text();
   return (text === '' ? undefined : JSON.parse(text)) as Answer;

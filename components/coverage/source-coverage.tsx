@@ -1,6 +1,7 @@
 import { ListChecks } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useSession } from '@/components/api/queries';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
@@ -32,6 +33,7 @@ export function SourceCoverage({ source, kinds, controllers }: Props): ReactNode
   const [picking, setPicking] = useState(false);
   const close = (): void => setPicking(false);
   const [words, colour] = STATES[source.state];
+  const isAdmin = useSession().data?.admin;
   const isCapture = source.state === 'capture';
 
   const note = (
@@ -44,7 +46,7 @@ export function SourceCoverage({ source, kinds, controllers }: Props): ReactNode
       </span>
     </span>
   );
-  const actions = !isCapture && (
+  const actions = !isCapture && isAdmin && (
     <>
       {source.state === 'stale' && <RetireButton source={source} />}
       <Button size="sm" icon={ListChecks} onClick={() => setPicking(true)}>

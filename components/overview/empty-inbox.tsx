@@ -1,7 +1,7 @@
-import { CircleCheck, CircleDashed, Hourglass } from 'lucide-react';
+import { CircleCheck, CircleDashed, Hourglass, Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useKinds, useSources } from '@/components/api/queries';
+import { useKinds, useSession, useSources } from '@/components/api/queries';
 import { NoMatches } from '@/components/filters/no-matches';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState, LoadingState } from '@/components/ui/states';
@@ -15,8 +15,9 @@ import { counted } from '@/lib/wording';
 export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
   const sources = useSources().data;
   const kinds = useKinds().data;
+  const session = useSession().data;
   if (isFiltered(filter)) return <NoMatches what="problems" />;
-  if (!sources || !kinds) return <LoadingState />;
+  if (!sources || !kinds || !session) return <LoadingState />;
 
   const { total } = sumTallies(kinds);
   const coverage = (
@@ -24,10 +25,18 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
       See what is covered
     </Link>
   );
-  if (sources.some(({ state }) => state === 'stale') || kinds.some(isUnreadable)) {
+  const isStale = sources.some(({ state }) => state === 'stale');
+  if (isStale || session.unverified.length > 0 || kinds.some(isUnreadable)) {
     return (
       <EmptyState title="No problems in what can be read" icon={CircleDashed} action={coverage}>
         Some things cannot be read at present, so there may be problems that do not show here.
+      </EmptyState>
+    );
+  }
+  if (session.user !== null && total === 0 && sources.every(({ ready }) => ready)) {
+    return (
+      <EmptyState title="Nothing that you may see" icon={Lock}>
+        Kubernetes lets {session.user} list none of the resources that Crosscheck has read.
       </EmptyState>
     );
   }

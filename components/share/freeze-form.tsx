@@ -1,6 +1,7 @@
 import { Snowflake } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useSession } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
 
@@ -12,6 +13,7 @@ interface Props {
 
 export function FreezeForm({ isPending, error, onFreeze }: Props): ReactNode {
   const [note, setNote] = useState('');
+  const offersAnonymousLinks = Boolean(useSession().data?.anonymousLinks.length);
   return (
     <div className="grid grid-cols-1 gap-1.5">
       <h3 className="font-medium">Snapshot</h3>
@@ -36,6 +38,7 @@ export function FreezeForm({ isPending, error, onFreeze }: Props): ReactNode {
       </div>
       <p className="text-xs text-faint">
         Keeps what you see now, after the fix and after retention.
+        {offersAnonymousLinks && ' A snapshot can also get a link that needs no sign-in.'}
       </p>
       <InlineError error={error} />
     </div>

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Snapshot } from '@/lib/api/snapshots';
 import { snapshotPath } from '@/lib/links';
 import { reportOfSnapshot } from '@/lib/share/report';
+import { AnonymousLinks } from './anonymous-links';
 import { SharePanel } from './share-panel';
 
 interface Props {
@@ -35,6 +36,7 @@ export default function ShareSnapshot({ snapshot, isNew }: Props): ReactNode {
           </span>
         </p>
       )}
+      <AnonymousLinks snapshot={snapshot.id} />
     </SharePanel>
   );
 }

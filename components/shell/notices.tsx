@@ -8,6 +8,7 @@ import { Timestamp } from '@/components/ui/time';
 import type { Source } from '@/lib/api/overview';
 import { COVERAGE_PATH } from '@/lib/links';
 import { counted, listed } from '@/lib/wording';
+import { AccessNotice } from './access-notice';
 import { Notice } from './notice';
 
 /** Beyond this, the notices would push the page off the screen. */
@@ -67,6 +68,7 @@ export function UrgentNotices({ connection }: { connection: Connection }): React
   return (
     <section aria-label="Connection" aria-live="assertive" className="sticky top-0 z-30">
       <ConnectionNotice connection={connection} />
+      <AccessNotice />
     </section>
   );
 }

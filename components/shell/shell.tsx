@@ -3,14 +3,17 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useLiveUpdates } from '@/components/api/stream/use-live-updates';
+import { useSignedOut } from '@/components/api/use-signed-out';
 import { Notices, UrgentNotices } from './notices';
 import { Overlays } from './overlays';
 import type { Overlay } from './overlays';
+import { SignedOut } from './signed-out';
 import { TopBar } from './top-bar';
 import { useShortcuts } from './use-shortcuts';
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const connection = useLiveUpdates();
+  const isSignedOut = useSignedOut();
   const [overlay, setOverlay] = useState<Overlay>();
   useShortcuts(setOverlay);
   return (
@@ -24,10 +27,10 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </a>
         <TopBar connection={connection} onOpen={setOverlay} />
       </header>
-      <UrgentNotices connection={connection} />
-      <Notices />
+      {!isSignedOut && <UrgentNotices connection={connection} />}
+      {!isSignedOut && <Notices />}
       <main id="main" className="page-width py-5">
-        {children}
+        {isSignedOut ? <SignedOut /> : children}
       </main>
       <Overlays shown={overlay} onShow={setOverlay} />
     </>

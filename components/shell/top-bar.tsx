@@ -10,6 +10,7 @@ import { DESTINATIONS } from './destinations';
 import { Freshness } from './freshness';
 import type { Overlay } from './overlays';
 import { PreferencesMenu } from './preferences-menu';
+import { UserMenu } from './user-menu';
 
 interface Props {
   connection: Connection;
@@ -70,6 +71,7 @@ export function TopBar({ connection, onOpen }: Props): ReactNode {
           </span>
         </button>
         <PreferencesMenu onShowShortcuts={() => onOpen('shortcuts')} />
+        <UserMenu />
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { COVERAGE_STATES, LOG_STATES, SOURCE_STATES } from '@/lib/model/observation';
 import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
+import { anonymousLinkTypeSchema } from './anonymous-links';
 import { activitySchema, resourceNameSchema, timeSchema } from './resource';
 
 /** One row of the inbox: the leading findings that share a cause, or honest failures that do. */
@@ -114,6 +115,12 @@ export const sessionSchema = z.object({
   notice: z.string().nullable().describe('Why the demo is running, if nobody asked for it.'),
   publicUrl: z.string().nullable().describe('The base of links that others can open.'),
   user: z.string().nullable().describe('Null when there is no sign-in.'),
+  admin: z.boolean().describe('May retire a cluster, and choose its kinds.'),
+  unverified: z
+    .array(z.object({ cluster: z.string(), why: z.string() }))
+    .describe("Clusters that every answer leaves out, as the user's rights could not be checked."),
+  signOutUrl: z.string().nullable().describe('Where to go after deleting the session.'),
+  anonymousLinks: z.array(anonymousLinkTypeSchema).describe('The types that may be made.'),
 });
 
 export const TOPICS = [

@@ -32,3 +32,24 @@ export function previewOf(report: Report): Preview {
     description: oneLine(sentences.filter(Boolean).join('. '), 400),
   };
 }
+
+type MetaTag = { property: string; content: string } | { name: string; content: string };
+
+export function previewTags(report: Report, url: string, pictureUrl: string): MetaTag[] {
+  const { title, description } = previewOf(report);
+  return [
+    { property: 'og:site_name', content: 'Crosscheck' },
+    { property: 'og:type', content: 'website' },
+    { property: 'og:url', content: url },
+    { property: 'og:title', content: title },
+    { property: 'og:description', content: description },
+    { property: 'og:image', content: pictureUrl },
+    { property: 'og:image:width', content: String(PICTURE_SIZE.width) },
+    { property: 'og:image:height', content: String(PICTURE_SIZE.height) },
+    { property: 'og:image:alt', content: title },
+    { name: 'twitter:card', content: 'summary_large_image' },
+    { name: 'twitter:title', content: title },
+    { name: 'twitter:description', content: description },
+    { name: 'twitter:image', content: pictureUrl },
+  ];
+}

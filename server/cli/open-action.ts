@@ -23,9 +23,9 @@ async function save(store: Store, { identity, batches }: JudgedCluster): Promise
 }
 
 export async function open(paths: string[], flags: OpenFlags): Promise<void> {
-  const { settings, cluster, mutes } = resolveConfig(flags);
+  const { settings, cluster, mutes, auth } = resolveConfig(flags);
   const { at, localLogs } = flags;
-  await runService(flags, async (service) => {
+  await runService(flags, auth, async (service) => {
     const store = await openStoreFor(service, separateLocation(flags.dataDir, 'captures'));
     await store.setConfigMutes(mutes);
     service.log.info('reading the capture');

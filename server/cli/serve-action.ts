@@ -20,7 +20,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     throw new UserError(`--role ${flags.role} needs --database-url, and cannot play the demo`);
   }
   const config = resolveConfig(flags);
-  await runService(flags, (service) => start(service, flags, config));
+  await runService(flags, config.auth, (service) => start(service, flags, config));
 }
 
 /** Whoever names a team's database wants an error, not made-up incidents. */

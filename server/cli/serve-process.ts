@@ -1,3 +1,4 @@
+import type { AuthConfig } from '@/server/auth/auth-config';
 import { createLog } from '@/server/log';
 import { lockDataDir } from '@/server/store/data-dir-lock';
 import { openStore } from '@/server/store/open-store';
@@ -8,9 +9,10 @@ import type { ListenFlags } from './serve-options';
 /** Serves until a signal or a failure. */
 export async function runService(
   flags: ListenFlags,
+  auth: AuthConfig | undefined,
   start: (service: Service) => Promise<void>,
 ): Promise<void> {
-  const service = new Service(flags, createLog(flags));
+  const service = new Service(flags, auth, createLog(flags));
   try {
     await service.run(() => start(service));
     service.log.info('stopped');

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { MINUTE, SECOND } from '@/lib/model/time';
+import { ReviewDesk } from '@/server/auth/reviews/review-desk';
 import type { Config } from '@/server/config/config';
 import type { LiveSource } from '@/server/sources/source';
 import type { Store } from '@/server/store/store';
@@ -13,6 +14,8 @@ import type { KeeperContext, Progress } from './source-keeper';
 export interface Collection {
   store: Store;
   config: Config;
+  /** Whether any web process may have sign-in on. */
+  answersReviews: boolean;
   createSources(): Promise<LiveSource[]>;
   log: Logger;
   signal: AbortSignal;
@@ -58,6 +61,11 @@ export async function collect(collection: Collection): Promise<void> {
     signal,
     log,
     reportError: (error) => log.warn(`the database cannot be read: ${messageOf(error)}`),
+    async answerReviews({ identity: { key, cluster }, reviewer }) {
+      if (!reviewer || !collection.answersReviews) return undefined;
+      const warn = (text: string): void => log.warn({ cluster }, text);
+      return new ReviewDesk(store.signIn, key, reviewer, warn).open();
+    },
     renew: (source) => renew(source, collection),
     onTrouble: (source, trouble) => tell({ type: 'trouble', source, trouble }),
     onProgress() {

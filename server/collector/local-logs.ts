@@ -51,6 +51,7 @@ export function withLocalLogs(source: LiveSource, logs: LocalLog[]): LiveSource 
   const now = (): Time => source.now();
   return {
     identity: source.identity,
+    reviewer: source.reviewer,
     now,
     want: (demand) => source.want(demand),
     reselect: (selection) => source.reselect(selection),

@@ -17,6 +17,8 @@ export interface RunContext {
   /** From the flags. It applies while none is chosen in the dashboard. */
   selection: Selection;
   signal: AbortSignal;
+  /** Answers the source's access reviews. Returns how to stop. */
+  answerReviews(source: LiveSource): Promise<(() => Promise<void>) | undefined>;
   reportError(error: unknown): void;
 }
 
@@ -46,13 +48,15 @@ export class SourceRun {
     this.context.signal.addEventListener('abort', stop);
     if (this.context.signal.aborted) stop();
     void this.writer.lost.then(() => this.finish('lost'));
+    let stopAnswering: (() => Promise<void>) | undefined;
     try {
+      stopAnswering = await this.context.answerReviews(this.source);
       await this.collect();
     } catch (error) {
       this.end.abort(error);
     } finally {
       this.context.signal.removeEventListener('abort', stop);
-      await Promise.allSettled([this.source.stop(), this.writer.close()]);
+      await Promise.allSettled([stopAnswering?.(), this.source.stop(), this.writer.close()]);
     }
     const reason: unknown = this.end.signal.reason;
     if (typeof reason !== 'string') throw reason;

@@ -33,6 +33,7 @@ try {
   await collect({
     store,
     config,
+    answersReviews: config.auth !== undefined || 'databaseUrl' in location,
     createSources: () => createSources(config),
     log: createLog(flags),
     signal: stopping.signal,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { muteRequestSchema } from '@/lib/api/mutes';
 import { parseDuration } from '@/lib/model/time';
 import { ruleSettingsSchema } from '@/lib/profiles/schema';
+import { authSchema } from '@/server/auth/auth-config';
 import { parseSize } from './size';
 
 const word = z.string().min(1);
@@ -24,6 +25,7 @@ export const configFileSchema = z.strictObject({
   rules: ruleSettingsSchema.optional(),
   mutes: z.array(muteRequestSchema).optional(),
   retention: retentionSchema.optional(),
+  auth: authSchema.optional(),
 });
 
 export type ConfigFile = z.infer<typeof configFileSchema>;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { MuteRequest } from '@/lib/api/mutes';
 import { DAY, parseDuration } from '@/lib/model/time';
+import type { AuthConfig } from '@/server/auth/auth-config';
 import type { ClusterFlags, JudgingFlags } from '@/server/cli/options';
 import type { EngineSettings } from '@/server/engine/settings';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
@@ -22,6 +23,8 @@ export interface Config {
   settings: EngineSettings;
   mutes: MuteRequest[];
   retention: Retention;
+  /** Absent where there is no sign-in. */
+  auth?: AuthConfig;
 }
 
 const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
@@ -36,6 +39,7 @@ export function resolveConfig(flags: JudgingFlags & ClusterFlags & RetentionFlag
     settings: engineSettings(flags, file),
     mutes: file.mutes ?? [],
     retention: retention(flags, file),
+    auth: auth(flags, file),
   };
 }
 
@@ -76,6 +80,13 @@ function engineSettings(flags: JudgingFlags, file: ConfigFile): EngineSettings {
     builtIn: flags.builtinProfiles !== false && file.builtinProfiles !== false,
   });
   return { profiles, rules: file.rules ?? {} };
+}
+
+function auth(flags: JudgingFlags, { auth }: ConfigFile): AuthConfig | undefined {
+  if (!auth?.oidc?.clientSecretFile) return auth;
+  const configFolder = path.dirname(flags.config ?? '.');
+  const clientSecretFile = path.resolve(configFolder, auth.oidc.clientSecretFile);
+  return { ...auth, oidc: { ...auth.oidc, clientSecretFile } };
 }
 
 function retention(flags: RetentionFlags, file: ConfigFile): Retention {

@@ -1,6 +1,7 @@
 import type { Demand, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Selection } from '@/lib/selection';
+import type { Reviewer } from './reviewer';
 
 export const SOURCE_TYPES = ['cluster', 'capture', 'demo'] as const;
 
@@ -21,6 +22,8 @@ export type Observer = (observations: Observation[]) => void;
 /** A source that goes on changing: a cluster, or the demo. */
 export interface LiveSource {
   readonly identity: SourceIdentity;
+  /** Absent where Kubernetes has no say in who sees it. */
+  readonly reviewer?: Reviewer;
   /** The present, on the cluster's clock. */
   now(): Time;
   start(observe: Observer): void;

@@ -18,6 +18,7 @@ import type { View } from './read/view';
 import { prune } from './retention';
 import type { PlacedResource } from './rows';
 import type { Scope } from './scope';
+import { createSignInStore } from './sign-in/sign-in-store';
 import { freeze } from './snapshots/freeze';
 import { readSnapshot } from './snapshots/thaw';
 import type { Store, StoreEditor, StoreLocation, StoreReader } from './store';
@@ -94,6 +95,7 @@ export async function openStore(location: StoreLocation): Promise<Store> {
   return {
     ...reader,
     ...createEditor(database, reader),
+    signIn: createSignInStore(database),
     openSource: (identity, upload) => openSource(database, identity, upload),
     setConfigMutes: (mutes) => setConfigMutes(database, mutes),
     prune: (retention) => prune(database, retention),

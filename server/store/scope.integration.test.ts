@@ -200,7 +200,10 @@ onBothDatabases((t) => {
     const selection = { select: ['example.com'], exclude: [] };
     expect(await t.store.setSelection(ana, 'prod', selection)).toBe(false);
     expect(await t.store.removeSource(ana, 'prod')).toBe(false);
-    expect(await t.store.setSelection(scopeOf('admin', {}), 'prod', selection)).toBe(true);
+    expect(await t.store.setSelection(scopeOf('sees-all', {}), 'prod', selection)).toBe(false);
+    const admin = { ...scopeOf('admin'), admin: true };
+    expect(await t.store.setSelection(admin, 'prod', selection)).toBe(true);
+    expect(await t.store.sources(admin)).toMatchObject([{ key: 'prod', resources: 0 }]);
     expect(await t.store.sources(ana)).toMatchObject([{ selection }]);
   });
 

@@ -16,6 +16,10 @@ export type Scope =
       /** Sees their own uploads whole, and others' only once shared. */
       user: string;
       grants: Grant[];
+      /** Is told of every cluster, and may retire it or choose its kinds. Sees no more for that. */
+      admin?: boolean;
+      /** Is shown no evidence that needs a right of its own, whatever the grants. */
+      anonymous?: boolean;
     };
 
 export const EVERYTHING: Scope = { everything: true };

@@ -28,6 +28,7 @@ import type { ObjectKey } from '@/lib/model/kube';
 import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
 import type { Scope } from './scope';
+import type { SignInStore } from './sign-in/sign-in-store';
 
 export type StoreLocation = { dataDir: string } | { databaseUrl: string };
 
@@ -91,6 +92,7 @@ export interface SourceWriter {
 export const HEARTBEAT_INTERVAL = 5000;
 
 export interface Store extends StoreReader, StoreEditor {
+  readonly signIn: SignInStore;
   /** Undefined while another collector holds the source. Records the time since the last as a gap. */
   openSource(identity: SourceIdentity, upload?: Upload): Promise<SourceWriter | undefined>;
   /** Replaces the mutes that came from the config file. */

@@ -1,5 +1,7 @@
 import type { Session } from '@/lib/api/overview';
 import manifest from '@/package.json';
+import { gate } from '@/server/auth/gate';
+import { SignIn } from '@/server/auth/sign-in';
 import type { Store } from '@/server/store/store';
 import { messageOf } from '@/server/user-error';
 import { ChangeStream } from './change-stream';
@@ -11,13 +13,15 @@ import { SourceHealth } from './source-health';
 /** The pages and the API, over one store. */
 export class Dashboard {
   readonly health: SourceHealth;
+  private readonly signIn?: SignIn;
 
   constructor(
     private readonly service: Service,
     store: Store,
     { mode, notice }: Pick<Session, 'mode' | 'notice'>,
   ) {
-    const { basePath, flags, log, reportError } = service;
+    const { basePath, flags, auth, log, reportError } = service;
+    this.signIn = auth && new SignIn(auth, store, flags.publicUrl, log);
     const warn = (error: unknown): void =>
       log.warn(`the database cannot be read: ${messageOf(error)}`);
     const stream = new ChangeStream(store, warn);
@@ -29,6 +33,7 @@ export class Dashboard {
     provideRuntime({
       store,
       session: { version: manifest.version, mode, notice, publicUrl: flags.publicUrl ?? null },
+      signIn: this.signIn,
       basePath,
       sources: (scope) => this.health.sources(scope),
       openStream: (scope, after) => stream.open(scope, after),
@@ -38,6 +43,7 @@ export class Dashboard {
 
   async load(): Promise<void> {
     const { server, basePath, flags } = this.service;
-    this.service.servePages(await loadPages(server, basePath, flags.dev ?? false));
+    const pages = await loadPages(server, basePath, flags.dev ?? false);
+    this.service.servePages(this.signIn ? gate(this.signIn, basePath, pages) : pages);
   }
 }

@@ -41,6 +41,10 @@ export class HttpProblem extends Error {
   }
 }
 
+export function notSignedIn(): HttpProblem {
+  return new HttpProblem(401, 'You are not signed in.', { 'www-authenticate': 'Bearer' });
+}
+
 export function internalProblem(): HttpProblem {
   return new HttpProblem(500, "Crosscheck could not answer. The cause is in the server's log.");
 }

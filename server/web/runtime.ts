@@ -1,11 +1,14 @@
 import type { Session, Source } from '@/lib/api/overview';
+import type { Person, SignIn } from '@/server/auth/sign-in';
 import type { Scope } from '@/server/store/scope';
 import type { StoreEditor, StoreReader } from '@/server/store/store';
 
 /** What the process hands to the pages and routes, which Next.js bundles apart from it. */
 export interface Runtime {
   store: StoreReader & StoreEditor;
-  session: Omit<Session, 'user'>;
+  session: Omit<Session, keyof Person>;
+  /** Absent where sign-in is off. */
+  signIn?: SignIn;
   /** Empty, or `/sub/path`. */
   basePath: string;
   /** The store's sources, with the troubles that could not be written to it. */

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
+import type { AuthConfig } from '@/server/auth/auth-config';
 import type { ListenFlags } from '@/server/cli/serve-options';
 import { UserError } from '@/server/user-error';
 import { frontDoor } from './front-door';
@@ -28,6 +29,7 @@ export class Service {
 
   constructor(
     readonly flags: ListenFlags,
+    readonly auth: AuthConfig | undefined,
     readonly log: Logger,
   ) {
     this.basePath = flags.publicUrl ? new URL(flags.publicUrl).pathname.replace(/\/$/, '') : '';
@@ -69,10 +71,10 @@ export class Service {
 
   private async listen(): Promise<void> {
     const { flags, basePath } = this;
-    if (!isLoopback(flags.host) && !flags.allowUnauthenticatedAccess) {
+    if (!isLoopback(flags.host) && !this.auth && !flags.allowUnauthenticatedAccess) {
       throw new UserError(
         `--host ${flags.host} lets anyone who can reach this machine read your clusters' resources and logs; ` +
-          'if you mean that, add --allow-unauthenticated-access',
+          'set up sign-in with `auth` in the config file or, if you mean that, add --allow-unauthenticated-access',
       );
     }
     const door = frontDoor({

@@ -31,7 +31,11 @@ export function startLiveUpdates(
   }
 
   function receive(signal: Signal): void {
-    if (signal.type === 'lost') return report({ state: 'lost', since: signal.since });
+    if (signal.type === 'lost') {
+      // EventSource does not say why it failed, and the session may have ended.
+      void client.invalidateQueries({ queryKey: ['session'] }, { cancelRefetch: false });
+      return report({ state: 'lost', since: signal.since });
+    }
     expectSignal();
     report(LIVE);
     // Nobody said what changed before now, and a restarted server may even have another database.

@@ -39,13 +39,20 @@ function viewSections({ problems, worst, total }: ViewReport): Markup {
     ${worst.map(foldedResource)}`;
 }
 
-export function writeHtmlFile(report: Report, url: string): string {
+/** For a copy that is served, not saved. */
+interface Served {
+  nonce: string;
+  head: Markup;
+}
+
+export function writeHtmlFile(report: Report, url: string, served?: Served): string {
   const headline = headlineOfReport(report);
   const sections =
     report.type === 'resource'
       ? resourceSections(report.content, report.view)
       : viewSections(report);
-  const style = { markup: `<style>${STYLE}</style>` };
+  const nonce = served ? ` nonce="${served.nonce}"` : '';
+  const style = { markup: `<style${nonce}>${STYLE}</style>` };
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -54,7 +61,7 @@ export function writeHtmlFile(report: Report, url: string): string {
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="color-scheme" content="light dark" />
         <title>${subjectOf(report)} · Crosscheck</title>
-        ${style}
+        ${served?.head}${style}
       </head>
       <body>
         <main>
@@ -62,7 +69,7 @@ export function writeHtmlFile(report: Report, url: string): string {
             <p>${badge(headline)} ${subjectOf(report)}</p>
             <h1>${headline.sentence}</h1>
             <small>
-              Saved from Crosscheck, as of ${inUtc(report.takenAt)}. This file does not update.
+              Saved from Crosscheck, as of ${inUtc(report.takenAt)}. This copy does not update.
               <a href="${url}">Open in Crosscheck</a>
             </small>
           </header>

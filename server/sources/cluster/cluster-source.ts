@@ -5,6 +5,7 @@ import type { Selection } from '@/lib/selection';
 import type { LiveSource, Observer, SourceIdentity } from '@/server/sources/source';
 import type { ClusterAccess } from './cluster-access';
 import type { ClusterOptions } from './cluster-options';
+import { ClusterReviewer } from './cluster-reviewer';
 import type { ClusterTarget } from './cluster-targets';
 import { ClusterClock } from './health/cluster-clock';
 import { Link } from './health/link';
@@ -18,6 +19,7 @@ import { Watches } from './watch/watches';
 
 export class ClusterSource implements LiveSource {
   readonly identity: SourceIdentity;
+  readonly reviewer: ClusterReviewer;
   private readonly outbox = new Outbox();
   private readonly clock: ClusterClock;
   private readonly link: Link;
@@ -30,6 +32,7 @@ export class ClusterSource implements LiveSource {
     const now = (): Time => this.now();
     const emit = (observation: Observation): void => this.emit(observation);
     this.identity = identity;
+    this.reviewer = new ClusterReviewer(client);
     this.clock = new ClusterClock(tuning);
     const status = new SourceStatus(now, emit);
     const warn = (text: string): void => emit({ type: 'warning', text });

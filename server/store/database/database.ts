@@ -37,8 +37,8 @@ export interface Database {
   write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** Undefined while anyone else holds it. A lock ends with its process. */
   tryLock(name: string): Promise<Lock | undefined>;
-  /** Calls back whenever something may have been committed. Returns how to stop. */
-  watch(wake: () => void): () => void;
+  /** Calls back whenever something may have been committed, or sent on `channel`. Returns how to stop. */
+  watch(wake: () => void, channel?: string): () => void;
   /** Whether the data takes more than this, not counting space that is free for reuse. */
   exceeds(bytes: number): Promise<boolean>;
   /** Gives free space back. */

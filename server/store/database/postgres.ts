@@ -74,9 +74,9 @@ class PostgresServer implements Database {
     });
   }
 
-  watch(wake: () => void): () => void {
+  watch(wake: () => void, channel = COMMIT_CHANNEL): () => void {
     const stopper = new AbortController();
-    void this.keepListening(wake, stopper.signal);
+    void this.keepListening(channel, wake, stopper.signal);
     return () => stopper.abort();
   }
 
@@ -107,14 +107,18 @@ class PostgresServer implements Database {
     await this.pool.destroy();
   }
 
-  private async keepListening(wake: () => void, signal: AbortSignal): Promise<void> {
+  private async keepListening(
+    channel: string,
+    wake: () => void,
+    signal: AbortSignal,
+  ): Promise<void> {
     const stopped = once(signal, 'abort');
     while (!signal.aborted) {
       const session = await this.openSession().catch(() => undefined);
       if (session) {
         session.client.on('notification', wake);
         // Whatever was committed while nobody listened is found by waking once.
-        const listening = session.client.query(`listen ${COMMIT_CHANNEL}`).then(wake);
+        const listening = session.client.query(`listen ${channel}`).then(wake);
         await listening.then(() => Promise.race([session.broken, stopped])).catch(() => undefined);
         await this.endSession(session);
       }

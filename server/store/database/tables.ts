@@ -5,6 +5,7 @@ import type { Time } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
 import type { ClosedFinding, KindStatus } from '@/server/engine/batch';
 import type { SourceIdentity } from '@/server/sources/source';
+import type { SignInTables } from '../sign-in/tables';
 
 /** SQLite has no booleans. */
 type Flag = 0 | 1;
@@ -177,7 +178,7 @@ export interface MuteRow {
   request: JsonText;
 }
 
-export interface Tables {
+export interface Tables extends SignInTables {
   crosscheck_migrations: { name: string };
   clock: { sequence: number };
   changes: { sequence: number; source: string | null; topics: JsonText; places: JsonText };

@@ -2,10 +2,12 @@ import { sql } from 'kysely';
 import { UserError } from '@/server/user-error';
 import type { Database, Tx } from '../database/database';
 import { createInitialSchema } from './0001-initial';
+import { createSignInTables } from './0002-sign-in';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0001-initial': createInitialSchema,
+  '0002-sign-in': createSignInTables,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

@@ -46,6 +46,6 @@ export async function listSources(view: View): Promise<Source[]> {
     .execute();
   const counts = new Map(totals.map(({ source, count }) => [source, count]));
   return [...view.sources.values()]
-    .filter(({ key, retired }) => !retired && view.overlaps({ source: key }))
+    .filter((row) => !row.retired && (view.overlaps({ source: row.key }) || view.mayEdit(row)))
     .map((row) => presentSource(view, row, counts.get(row.key) ?? 0));
 }

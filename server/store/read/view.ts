@@ -64,6 +64,7 @@ export class View implements Tx {
 
   /** `source` is that of the resource which the evidence is about. */
   allows(source: string, right: Right): boolean {
+    if (!this.scope.everything && this.scope.anonymous) return false;
     return this.covers({ ...right, source: right.source ?? source });
   }
 
@@ -76,9 +77,9 @@ export class View implements Tx {
     return this.granted?.grants.some(overlaps) ?? true;
   }
 
-  mayEdit({ key, upload_bytes, owner }: SourceRow): boolean {
+  mayEdit({ upload_bytes, owner }: SourceRow): boolean {
     if (this.scope.everything) return true;
-    return upload_bytes === null ? this.covers(wholeOf(key)) : owner === this.scope.user;
+    return upload_bytes === null ? this.scope.admin === true : owner === this.scope.user;
   }
 
   source(key: string): SourceRow {

@@ -13,7 +13,7 @@ import { resourcePages } from './recall';
 import { emptyChange, writeResources } from './resources';
 import { lockSources } from './writing';
 
-/** Only its owner may change an upload, and only someone who sees all of it, any other source. */
+/** Only its owner may change an upload, and only an admin any other source. */
 function editSource(
   database: Database,
   scope: Scope,

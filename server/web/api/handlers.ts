@@ -9,6 +9,8 @@ type Params = Record<string, string>;
 type Handler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
 type Handlers = Record<'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE', Handler>;
 
+const UNVERIFIED_HEADER = 'X-Crosscheck-Unverified';
+
 function chooseRoute(routes: Route[], method: string): Route {
   if (routes.length === 0) throw new HttpProblem(404, 'No such route. See /api/v1/openapi.json.');
   const chosen = routes.find((route) => route.method === (method === 'HEAD' ? 'GET' : method));
@@ -18,8 +20,8 @@ function chooseRoute(routes: Route[], method: string): Route {
 }
 
 export function toProblem(error: unknown): HttpProblem {
-  if (error instanceof HttpProblem) return error;
-  // By name, because the store's UserError is a class of another bundle.
+  // By name, because the runtime's errors are classes of another bundle.
+  if (error instanceof Error && error.name === 'HttpProblem') return error as HttpProblem;
   if (error instanceof Error && error.name === 'UserError') {
     return new HttpProblem(400, error.message);
   }
@@ -35,7 +37,11 @@ export function handlersFor(path: string): Handlers {
       const route = chooseRoute(routes, request.method);
       const reader = await readerFor(request.headers);
       if (route.method !== 'GET') refuseForgery(request.headers, reader.publicUrl);
-      return await route.respond(request, (await params) as Params, reader);
+      const response = await route.respond(request, (await params) as Params, reader);
+      // A script must be able to tell an empty list from one that could not be filled.
+      const { unverified } = reader.session;
+      if (unverified.length > 0) response.headers.set(UNVERIFIED_HEADER, String(unverified.length));
+      return response;
     } catch (error) {
       return toProblem(error).toResponse();
     }

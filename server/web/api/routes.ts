@@ -1,11 +1,14 @@
 import { z } from 'zod';
-import { sessionSchema } from '@/lib/api/overview';
+import { guardStream } from '@/server/auth/guard-stream';
+import { readerFor } from '@/server/web/reader';
 import { currentRuntime } from '@/server/web/runtime';
+import { ANONYMOUS_LINK_ROUTES } from './anonymous-link-routes';
 import { MUTE_ROUTES } from './mute-routes';
 import { describeApi } from './openapi';
 import { RESOURCE_ROUTES } from './resource-routes';
 import { route } from './route';
 import type { Route } from './route';
+import { SESSION_ROUTES } from './session-routes';
 import { SNAPSHOT_ROUTES } from './snapshot-routes';
 import { SOURCE_ROUTES } from './source-routes';
 
@@ -23,14 +26,8 @@ export const ROUTES: Route[] = [
   ...SOURCE_ROUTES,
   ...MUTE_ROUTES,
   ...SNAPSHOT_ROUTES,
-  route({
-    id: 'getSession',
-    method: 'GET',
-    path: '/api/v1/session',
-    summary: 'The version, the mode and the user',
-    answer: sessionSchema,
-    handle: async ({ session }) => session,
-  }),
+  ...ANONYMOUS_LINK_ROUTES,
+  ...SESSION_ROUTES,
   route({
     id: 'streamChanges',
     method: 'GET',
@@ -40,10 +37,15 @@ export const ROUTES: Route[] = [
       after: sequenceSchema.optional().describe('The last id seen. Last-Event-ID wins over it.'),
     }),
     answer: 'text/event-stream',
-    async handle({ scope, query, headers }) {
+    async handle({ scope, session, query, headers }) {
       const lastEventId = sequenceSchema.safeParse(headers.get('last-event-id') || undefined).data;
       const stream = await currentRuntime().openStream(scope, lastEventId ?? query.after);
-      return new Response(stream, { headers: STREAM_HEADERS });
+      if (session.user === null) return new Response(stream, { headers: STREAM_HEADERS });
+      const guarded = guardStream(stream, [scope, session], async () => {
+        const reader = await readerFor(headers);
+        return [reader.scope, reader.session];
+      });
+      return new Response(guarded, { headers: STREAM_HEADERS });
     },
   }),
   route({

@@ -11,7 +11,7 @@ import type { KubeContext } from './kube-context';
 import { isLoopback } from './proxy';
 import { Throttle } from './throttle';
 
-export interface ApiRequest {
+export interface ApiRequest extends Pick<WireRequest, 'review'> {
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
   accept?: string;
@@ -34,7 +34,7 @@ function queryText(query: ApiRequest['query'] = {}): string {
   return parameters.size > 0 ? `?${parameters.toString()}` : '';
 }
 
-/** Reads from one API server. It has no way to write. */
+/** Reads from one API server, and puts reviews to it. */
 export class ApiClient {
   readonly throttle: Throttle;
   readonly pool: ConnectionPool;
@@ -81,12 +81,14 @@ export class ApiClient {
   private toWire(request: ApiRequest, encoding: string, signal: AbortSignal): WireRequest {
     // Gateways such as Rancher's serve a cluster under a path.
     const prefix = this.server.pathname.replace(/\/$/, '');
+    const { review } = request;
     const headers = {
+      ...(review && { 'content-type': 'application/json' }),
       accept: request.accept ?? 'application/json',
       'accept-encoding': encoding,
       'user-agent': `crosscheck/${manifest.version}`,
     };
-    return { path: prefix + request.path + queryText(request.query), headers, signal };
+    return { path: prefix + request.path + queryText(request.query), headers, review, signal };
   }
 
   private async begin(

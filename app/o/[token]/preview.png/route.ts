@@ -1,0 +1,8 @@
+import { anonymousPictureResponse } from '@/server/share/picture-response';
+
+export async function GET(
+  _request: Request,
+  context: { params: Promise<{ token: string }> },
+): Promise<Response> {
+  return anonymousPictureResponse((await context.params).token);
+}

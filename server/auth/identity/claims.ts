@@ -1,0 +1,34 @@
+import type { Subject } from '@/server/sources/reviewer';
+import { UserError } from '@/server/user-error';
+import type { OidcConfig } from '../auth-config';
+import { outsideSubject } from './identity';
+
+type Claims = Record<string, unknown>;
+
+function usernamePrefixOf({ usernamePrefix, usernameClaim, issuerUrl }: OidcConfig): string {
+  if (usernamePrefix === '-') return '';
+  return usernamePrefix ?? (usernameClaim === 'email' ? '' : `${issuerUrl}#`);
+}
+
+function groupsOf(claims: Claims, { groupsClaim, groupsPrefix }: OidcConfig): string[] {
+  const groups: unknown[] = groupsClaim ? [claims[groupsClaim] ?? []].flat() : [];
+  return groups.map((group) => {
+    if (typeof group === 'string') return groupsPrefix + group;
+    throw new UserError(`the ID token's ${groupsClaim} claim is not a list of names`);
+  });
+}
+
+/** As kube-apiserver's --oidc-* flags read an ID token, so that the same bindings apply. */
+export function subjectOfClaims(claims: Claims, config: OidcConfig): Subject {
+  const name = claims[config.usernameClaim];
+  if (typeof name !== 'string' || name === '') {
+    throw new UserError(`the ID token has no ${config.usernameClaim} claim`);
+  }
+  const isUnverified = claims.email_verified !== undefined && claims.email_verified !== true;
+  if (config.usernameClaim === 'email' && isUnverified) {
+    throw new UserError(`the provider has not verified the address ${name}`);
+  }
+  const subject = outsideSubject(usernamePrefixOf(config) + name, groupsOf(claims, config));
+  if (!subject) throw new UserError('names that begin with system: belong to Kubernetes');
+  return subject;
+}

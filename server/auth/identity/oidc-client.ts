@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import * as openid from 'openid-client';
+import type { Subject } from '@/server/sources/reviewer';
+import { messageOf, UserError } from '@/server/user-error';
+import type { OidcConfig } from '../auth-config';
+import { subjectOfClaims } from './claims';
+
+/** What the browser keeps while it is at the provider, to prove that it is the one that left. */
+export interface Attempt {
+  state: string;
+  nonce: string;
+  verifier: string;
+}
+
+const TIMEOUT_SECONDS = 10;
+
+function readSecret({ clientSecretFile, clientSecretEnv }: OidcConfig): string | undefined {
+  if (clientSecretEnv) {
+    const secret = process.env[clientSecretEnv];
+    if (!secret) throw new UserError(`auth.oidc.clientSecretEnv: ${clientSecretEnv} is not set`);
+    return secret;
+  }
+  try {
+    return clientSecretFile && readFileSync(clientSecretFile, 'utf8').trim();
+  } catch (error) {
+    throw new UserError(`auth.oidc.clientSecretFile: ${messageOf(error)}`);
+  }
+}
+
+/** Basic is what every provider must take, unless it says otherwise. */
+function clientAuthentication(secret: string | undefined): openid.ClientAuth {
+  if (!secret) return openid.None();
+  return (server, ...request) => {
+    const takesBasic =
+      server.token_endpoint_auth_methods_supported?.includes('client_secret_basic');
+    const method = takesBasic === false ? openid.ClientSecretPost : openid.ClientSecretBasic;
+    return method(secret)(server, ...request);
+  };
+}
+
+/** The authorization code flow, with PKCE. */
+export class OidcClient {
+  private readonly secret: string | undefined;
+  private discovered?: openid.Configuration;
+
+  constructor(
+    private readonly config: OidcConfig,
+    private readonly redirectUrl: string,
+  ) {
+    this.secret = readSecret(config);
+  }
+
+  async begin(): Promise<{ url: URL; attempt: Attempt }> {
+    const [state, nonce] = [openid.randomState(), openid.randomNonce()];
+    const verifier = openid.randomPKCECodeVerifier();
+    const url = openid.buildAuthorizationUrl(await this.provider(), {
+      redirect_uri: this.redirectUrl,
+      scope: [...new Set(['openid', ...this.config.scopes])].join(' '),
+      state,
+      nonce,
+      code_challenge: await openid.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: 'S256',
+    });
+    return { url, attempt: { state, nonce, verifier } };
+  }
+
+  /** `search` is the query that the provider sent the browser back with. */
+  async finish(search: string, attempt: Attempt): Promise<Subject> {
+    const url = new URL(this.redirectUrl + search);
+    const tokens = await openid.authorizationCodeGrant(await this.provider(), url, {
+      expectedState: attempt.state,
+      expectedNonce: attempt.nonce,
+      pkceCodeVerifier: attempt.verifier,
+    });
+    return subjectOfClaims(tokens.claims() ?? {}, this.config);
+  }
+
+  /** Not at the start, so that a provider that is down locks out nobody who is signed in. */
+  private async provider(): Promise<openid.Configuration> {
+    const issuer = new URL(this.config.issuerUrl);
+    const execute = [openid.enableNonRepudiationChecks];
+    if (issuer.protocol === 'http:') execute.push(openid.allowInsecureRequests);
+    this.discovered ??= await openid.discovery(
+      issuer,
+      this.config.clientId,
+      undefined,
+      clientAuthentication(this.secret),
+      { execute, timeout: TIMEOUT_SECONDS },
+    );
+    return this.discovered;
+  }
+}

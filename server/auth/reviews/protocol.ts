@@ -1,0 +1,45 @@
+// What web processes and collectors say to each other. The two may be of different versions.
+import { CompactEncrypt, compactDecrypt, exportJWK, generateKeyPair, importJWK } from 'jose';
+import type { JWK } from 'jose';
+import { SECOND } from '@/lib/model/time';
+import type { Right } from '@/lib/model/verdict';
+import type { Subject } from '@/server/sources/reviewer';
+
+export type Question =
+  { type: 'rights'; subject: Subject } | { type: 'token'; token: string; audiences: string[] };
+
+export interface Results {
+  /** `*` in a field stands for all. */
+  rights: Right[];
+  token: Subject | null;
+}
+
+/** `why` may be shown to whoever asked. */
+export type Answer<Result> = { result: Result } | { why: string };
+
+export const ANSWER_WITHIN = 30 * SECOND;
+
+const HEADER = { alg: 'ECDH-ES', enc: 'A256GCM' };
+
+export interface QuestionKeys {
+  publicKey: string;
+  unseal(sealed: string): Promise<Question>;
+}
+
+/** The private key never leaves the collector's memory, so no token can be read from the database. */
+export async function createQuestionKeys(): Promise<QuestionKeys> {
+  const { publicKey, privateKey } = await generateKeyPair(HEADER.alg);
+  return {
+    publicKey: JSON.stringify(await exportJWK(publicKey)),
+    async unseal(sealed) {
+      const { plaintext } = await compactDecrypt(sealed, privateKey);
+      return JSON.parse(Buffer.from(plaintext).toString()) as Question;
+    },
+  };
+}
+
+export async function seal(question: Question, publicKey: string): Promise<string> {
+  const key = await importJWK(JSON.parse(publicKey) as JWK, HEADER.alg);
+  const plaintext = Buffer.from(JSON.stringify(question));
+  return new CompactEncrypt(plaintext).setProtectedHeader(HEADER).encrypt(key);
+}

@@ -1,0 +1,67 @@
+import type { Session } from '@/lib/api/overview';
+import type { Right } from '@/lib/model/verdict';
+import type { Scope } from '@/server/store/scope';
+import type { GuardedSource } from '@/server/store/sign-in/inventory';
+import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
+import type { AuthConfig } from './auth-config';
+import type { Identity } from './identity/identity';
+import { askCollector } from './reviews/ask';
+import type { Answer } from './reviews/protocol';
+import { RightsCache } from './rights-cache';
+
+export interface Access extends Pick<Session, 'admin' | 'unverified'> {
+  scope: Scope;
+}
+
+const WHOLE: Right = { group: '*', kind: '*', namespace: '*' };
+
+/** Turns who somebody is into what they may see. */
+export class Scopes {
+  private readonly cache: RightsCache;
+
+  constructor(
+    private readonly store: SignInStore,
+    private readonly config: AuthConfig,
+    private readonly reportError: (error: unknown) => void,
+  ) {
+    this.cache = new RightsCache(config.recheckAfter);
+  }
+
+  async accessOf(identity: Identity): Promise<Access> {
+    const sources = (await this.store.sources()).filter(
+      ({ key, type }) => type !== 'cluster' || (identity.source ?? key) === key,
+    );
+    const answers = await Promise.all(
+      sources.map(async (source) => ({ ...source, ...(await this.rightsIn(source, identity)) })),
+    );
+    const grants = answers.flatMap((answer) =>
+      'result' in answer ? answer.result.map((right) => ({ ...right, source: answer.key })) : [],
+    );
+    const unverified = answers.flatMap((answer) =>
+      'why' in answer ? { cluster: answer.cluster, why: answer.why } : [],
+    );
+    const admin = this.isAdmin(identity);
+    return { scope: { everything: false, user: identity.name, grants, admin }, admin, unverified };
+  }
+
+  /** Whoever runs one cluster can make up any name in it, so a token is never an admin's. */
+  private isAdmin({ via, subject }: Identity): boolean {
+    const { users, groups } = this.config.admins;
+    if (via === 'token') return false;
+    return users.includes(subject.user) || subject.groups.some((group) => groups.includes(group));
+  }
+
+  private async rightsIn(source: GuardedSource, { subject }: Identity): Promise<Answer<Right[]>> {
+    if (source.type !== 'cluster') return { result: [WHOLE] };
+    // What was worked out while the cluster was still being read may lack most of its kinds.
+    const key = JSON.stringify([source.key, source.ready, subject]);
+    return this.cache.get(key, async () => {
+      try {
+        return await askCollector(this.store.reviews, source.key, { type: 'rights', subject });
+      } catch (error) {
+        this.reportError(error);
+        return { why: 'the question could not be passed to its collector' };
+      }
+    });
+  }
+}
