@@ -1,0 +1,41 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import type { ControlPlane } from '@/e2e/control-plane/control-plane';
+import { startFaultProxy } from '@/e2e/control-plane/fault-proxy';
+import type { FaultProxy } from '@/e2e/control-plane/fault-proxy';
+import { startKubelet } from '@/e2e/control-plane/kubelet';
+import type { Kubelet } from '@/e2e/control-plane/kubelet';
+import type { JsonObject } from '@/lib/model/json';
+
+/** A real control plane, a kubelet, and the fault proxy through which Crosscheck reaches them. */
+export class Stage {
+  constructor(
+    readonly plane: ControlPlane,
+    readonly kubelet: Kubelet,
+    readonly proxy: FaultProxy,
+  ) {}
+
+  /** The flags that lead through the proxy. */
+  clusterFlags(config: JsonObject = {}, user?: string): string[] {
+    const file = path.join(this.newFolder(), 'crosscheck.yaml');
+    writeFileSync(file, JSON.stringify({ version: 1, ...config }));
+    const kubeconfig = this.plane.kubeconfig({ server: this.proxy.url, user });
+    return ['--kubeconfig', kubeconfig, '--config', file];
+  }
+
+  newFolder(): string {
+    return mkdtempSync(path.join(this.plane.folder, 'folder-'));
+  }
+
+  async stop(): Promise<void> {
+    this.proxy.stop();
+    this.kubelet.stop();
+    await this.plane.stop();
+  }
+}
+
+export async function startStage(): Promise<Stage> {
+  const plane = await startControlPlane();
+  return new Stage(plane, await startKubelet(plane), await startFaultProxy(plane));
+}
