@@ -117,6 +117,15 @@ it('joins an older part of a long history to the latest, with nothing twice', ()
   expect([lacksStartOf(range, latest), lacksStartOf(range, whole)]).toEqual([true, false]);
 });
 
+it('knows a flapping lane that was cut short from one that is new', () => {
+  const range = { from: minute(0), to: minute(60) };
+  const lacksStart = (length) => {
+    const spans = Array.from({ length }, (_, index) => testSpan(20 + index, 21 + index));
+    return lacksStartOf(range, { ...testContent().timeline, lanes: reported(...spans) });
+  };
+  expect([lacksStart(2000), lacksStart(3)]).toEqual([true, false]);
+});
+
 describe('the clock', () => {
   afterEach(() => vi.unstubAllEnvs());
 

@@ -2,9 +2,17 @@ import type { ApiLane, Timeline } from '@/lib/api/resource';
 import { episodeKey } from './evidence-key';
 import type { TimeRange } from './range';
 
-/** The server gives only the latest of a long history. Revisions count from 1, which tells. */
-export function lacksStartOf(range: TimeRange, { revisions: [first] }: Timeline): boolean {
-  return !!first && first.number > 1 && range.from < Date.parse(first.at);
+/** A lane with fewer spans that starts late is new, not cut short. */
+const MANY_SPANS = 1000;
+
+/** The server gives only the latest revisions and spans of a long history. */
+export function lacksStartOf(range: TimeRange, timeline: Timeline): boolean {
+  const [first] = timeline.revisions;
+  if (first && first.number > 1 && range.from < Date.parse(first.at)) return true;
+  const wantedFrom = Math.max(range.from, Date.parse(timeline.observedFrom));
+  return [...timeline.lanes, ...timeline.conditions].some(({ spans }) => {
+    return spans.length > MANY_SPANS && Date.parse(spans[0]?.from ?? '') > wantedFrom;
+  });
 }
 
 /** Where both have an item, that of `latest` is kept. */
