@@ -44,6 +44,12 @@ function presenceOf({ presence, optional, resource }: ResourceLink): ReactNode {
   );
 }
 
+/** The resource's own namespace goes without saying. */
+function seenFrom({ namespace }: ResourceDetail, node: GraphNode): GraphNode {
+  const isNeighbour = node.target.namespace === namespace;
+  return isNeighbour ? { ...node, target: { ...node.target, namespace: null } } : node;
+}
+
 function linkNode(link: ResourceLink): GraphNode {
   const { relation, field, target, resource } = link;
   return { edge: OUTGOING[relation], field, target, id: resource?.id, state: presenceOf(link) };
@@ -108,9 +114,12 @@ function Branch({ nodes, side }: { nodes: GraphNode[]; side: 'above' | 'below' }
 export function Relations({ resource }: { resource: ResourceDetail }): ReactNode {
   const { links, dependants, dependantCount } = resource;
   const linked = (wanted: ResourceLink['relation']): GraphNode[] =>
-    links.filter(({ relation }) => relation === wanted).map(linkNode);
+    links
+      .filter(({ relation }) => relation === wanted)
+      .map((link) => seenFrom(resource, linkNode(link)));
   const dependantNodes = dependants.map((target) => {
-    return { edge: INCOMING[target.relation], target, id: target.id, state: stateOf(target) };
+    const edge = INCOMING[target.relation];
+    return seenFrom(resource, { edge, target, id: target.id, state: stateOf(target) });
   });
   const severity = leadingFinding(resource)?.severity ?? null;
   const unlisted = dependantCount - dependants.length;
@@ -118,7 +127,13 @@ export function Relations({ resource }: { resource: ResourceDetail }): ReactNode
     <Panel title="Related">
       <div className="p-4">
         <Branch side="above" nodes={[...linked('owner'), ...linked('input')]} />
-        <Card isSelf node={{ target: resource, state: stateOf({ ...resource, severity }) }} />
+        <Card
+          isSelf
+          node={{
+            target: { ...resource, namespace: null },
+            state: stateOf({ ...resource, severity }),
+          }}
+        />
         <Branch side="below" nodes={[...linked('output'), ...dependantNodes]} />
         {unlisted > 0 && (
           <p className="mt-2 ml-7 text-xs text-faint">and {counted(unlisted, 'more dependant')}</p>

@@ -17,21 +17,19 @@ export function ResourceHeader({ resource, actions }: Props): ReactNode {
     { what: 'Kind', label: kindName(resource), filter: { cluster, group, kind } },
   ];
   return (
-    <div className="flex items-start gap-4">
-      <div className="min-w-0 flex-1">
-        <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">
-          <span className="font-normal text-muted">{kind}</span> {name}
-        </h1>
-        <nav aria-label="Where it is" className="flex flex-wrap gap-x-4 text-xs leading-6">
-          {crumbs.map(({ what, label, filter }) => (
-            <Link key={what} href={resourcesPath(filter)} className="group min-w-0 wrap-anywhere">
-              <span className="text-faint">{what}</span>{' '}
-              <span className="group-hover:underline">{label}</span>
-            </Link>
-          ))}
-        </nav>
-      </div>
-      <div className="flex items-center gap-2">{actions}</div>
+    <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3">
+      <h1 className="text-lg font-semibold tracking-tight wrap-anywhere sm:text-xl">
+        <span className="font-normal text-muted">{kind}</span> {name}
+      </h1>
+      <div className="flex items-center gap-2 self-start">{actions}</div>
+      <nav aria-label="Where it is" className="col-span-2 flex flex-wrap gap-x-4 text-xs leading-6">
+        {crumbs.map(({ what, label, filter }) => (
+          <Link key={what} href={resourcesPath(filter)} className="group min-w-0 wrap-anywhere">
+            <span className="text-faint">{what}</span>{' '}
+            <span className="group-hover:underline">{label}</span>
+          </Link>
+        ))}
+      </nav>
     </div>
   );
 }

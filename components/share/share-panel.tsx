@@ -53,13 +53,13 @@ export function SharePanel({
   return (
     <div className="grid grid-cols-1 gap-4">
       <div className="rounded-lg border px-3 py-2.5 wrap-anywhere">
-        <p className="font-medium">
+        <p className="line-clamp-3 font-medium">
           <Badge colour={tone} className="mr-1 align-top">
             {label}
           </Badge>{' '}
           {sentence}
         </p>
-        <p className="mt-0.5 text-xs text-muted">{subjectOf(shareable.report)}</p>
+        <p className="mt-0.5 line-clamp-2 text-xs text-muted">{subjectOf(shareable.report)}</p>
       </div>
       <LinkField url={url} promise={shareable.promise} />
       {children}

@@ -58,6 +58,11 @@ describe('the default range', () => {
     expect(inMinutes(chartOf({ lanes: reported(testSpan(30, null)) }), 60)).toEqual([29, 61]);
   });
 
+  it('shows what came before a finding that was there at first sight', () => {
+    const findings = [testFinding({ since: at(60) })];
+    expect(inMinutes(chartOf({ findings, observedFrom: at(60) }), 60)).toEqual([-1, 61]);
+  });
+
   it('shows an honest failure', () => {
     const lanes = reported(testSpan(-900, 50), testSpan(50, null, { tone: 'bad' }));
     expect(inMinutes(chartOf({ lanes, findings: [] }), 60)).toEqual([47, 60]);

@@ -11,6 +11,8 @@ const SHORTEST_DEFAULT = 5 * MINUTE;
 const LEAD_IN = 0.3;
 const MARGIN = 0.02;
 
+const firstSightOf = ({ unobserved }: Chart): Time => unobserved[0]?.to ?? Infinity;
+
 function reportedStretches({ lanes }: Chart): Stretch[] {
   const lane = lanes.find(({ kind }) => kind === 'reported');
   return lane?.shape === 'stretches' ? lane.stretches : [];
@@ -41,7 +43,9 @@ function withMargins({ from, to }: TimeRange): TimeRange {
 export function defaultRange(chart: Chart, end: Time): TimeRange {
   const moments = momentsOf(chart);
   const incident = latestIncident(chart);
-  if (!incident || incident.to < end - DAY) {
+  // What was found at first sight, as in a capture, began at some unknown time before it.
+  const wasFoundAtOnce = !!incident && Math.abs(incident.from - firstSightOf(chart)) < MINUTE;
+  if (!incident || incident.to < end - DAY || (wasFoundAtOnce && end - incident.from < HOUR)) {
     const from = moments.find((moment) => moment >= end - DAY) ?? end - HOUR;
     return withMargins({ from, to: end });
   }
@@ -57,8 +61,7 @@ export function rangeOfView({ range, cursor }: View, fitted: TimeRange): TimeRan
 }
 
 export function wholeRange(chart: Chart, now: Time): TimeRange {
-  const firstSight = chart.unobserved[0]?.to ?? now;
-  const from = Math.min(momentsOf(chart)[0] ?? now, firstSight);
+  const from = Math.min(momentsOf(chart)[0] ?? now, firstSightOf(chart));
   return withMargins({ from, to: now });
 }
 

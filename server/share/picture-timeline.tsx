@@ -102,7 +102,7 @@ export function PictureTimeline({ scene }: { scene: StillScene }): ReactNode {
       {scene.ticks.map(({ time, left, label }) => (
         <Line
           key={time}
-          text={left < 0.94 ? label : ''}
+          text={left < 0.91 ? label : ''}
           style={{ ...across({ left, width: 0.1 }), ...tick, color: LIGHT.muted, fontSize: 17 }}
         />
       ))}

@@ -40,7 +40,12 @@ function Picture({ report }: { report: Report }): ReactNode {
   const page = { width: '100%', height: '100%', padding: '34px 48px 26px', fontFamily: 'Inter' };
   const colours = { background: LIGHT.panel, color: LIGHT.text };
   const edge = `8px solid ${LIGHT.tones[headline.tone].edge}`;
-  const sentence = { fontSize: 38, fontWeight: 600, lineHeight: 1.2, letterSpacing: -0.6 };
+  // Long names come before the words that say what is wrong, so those must not be cut off.
+  const fit =
+    headline.sentence.length > 100
+      ? { fontSize: 26, lineClamp: 3 }
+      : { fontSize: 38, lineClamp: 2 };
+  const sentence = { ...fit, fontWeight: 600, lineHeight: 1.2, letterSpacing: -0.6 };
   const legend = 'Shaded: status and evidence disagree · Hatched: not observed';
   return (
     <div style={{ ...COLUMN, ...page, ...colours, borderTop: edge }}>
@@ -52,7 +57,6 @@ function Picture({ report }: { report: Report }): ReactNode {
         style={{
           ...sentence,
           display: 'block',
-          lineClamp: 2,
           marginTop: 14,
           wordBreak: 'break-word',
         }}
