@@ -70,7 +70,12 @@ function walk(
 }
 
 export function readStatusMarks(status: Json | undefined): StatusMarks {
-  const marks: StatusMarks = { progress: 0, countsProgress: false };
+  const marks: StatusMarks = {
+    progress: 0,
+    countsProgress: false,
+    newestTime: undefined,
+    movedAt: undefined,
+  };
   walk(marks, status, 'status', '', 0);
   return marks;
 }

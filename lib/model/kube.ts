@@ -53,9 +53,17 @@ export function keyOf({ apiVersion, kind, metadata }: KubeObject): ObjectKey {
   return { group: groupOf(apiVersion), kind, namespace, name };
 }
 
+/** Kinds are few, and a string that is used again does not have to be built and hashed again. */
+const kindNames = new Map<string, Map<string, string>>();
+
 /** `Shovel.rabbitmq.com`, or `Secret`. Unique, so it also serves as a map key. */
 export function kindName({ group, kind }: GroupKind): string {
-  return group === '' ? kind : `${kind}.${group}`;
+  if (group === '') return kind;
+  const known = kindNames.get(group)?.get(kind);
+  if (known !== undefined) return known;
+  const name = `${kind}.${group}`;
+  kindNames.set(group, (kindNames.get(group) ?? new Map<string, string>()).set(kind, name));
+  return name;
 }
 
 /** A map key for one name in one cluster. */

@@ -25,8 +25,14 @@ function isDisabled(block: JsonObject): boolean {
   return isFalse(block.enabled) || isFalse(block.enable) || isTrue(block.disabled);
 }
 
+/** `tlsEnabled: false` beside `tls`. Most blocks have no such switch, and are spared building its name. */
 function isDisabledBeside(parent: JsonObject, key: string): boolean {
-  return isTrue(parent[`${key}Disabled`]) || isFalse(parent[`${key}Enabled`]);
+  for (const other in parent) {
+    if (!other.endsWith('abled')) continue;
+    if (other === `${key}Disabled` && isTrue(parent[other])) return true;
+    if (other === `${key}Enabled` && isFalse(parent[other])) return true;
+  }
+  return false;
 }
 
 /** Pods made from a template run beside the resource, so what they name is needed there. */

@@ -171,7 +171,6 @@ describe('suspension and deletion', () => {
     expect(read('Ready=True', extra)).toMatchObject({
       state: 'suspended',
       suspension: { field },
-      underlying: { state: 'ready' },
     });
   });
 

@@ -17,7 +17,7 @@ import { findOffSwitch, findRolloutPause, findSuspension } from './suspension';
 import type { Switch } from './suspension';
 import { judgeWorkload } from './workloads';
 
-type Report = StatusReading['underlying'];
+type Report = Pick<StatusReading, 'state' | 'claim'>;
 
 const DEEPEST_VALUE = 8;
 
@@ -90,7 +90,6 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   return {
     state,
     claim,
-    underlying: { state: underlying.state, claim: underlying.claim },
     hasStatus,
     lanes,
     observedGeneration: findObservedGeneration(object, profile, conditions),

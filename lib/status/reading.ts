@@ -14,8 +14,6 @@ export interface Contradiction {
 export interface StatusReading {
   state: ReportedState;
   claim: Claim;
-  /** The state and claim with deletion and suspension left aside. */
-  underlying: { state: ReportedState; claim: Claim };
   /** False for an absent or empty status, or one that holds only defaults. */
   hasStatus: boolean;
   /** A lane for each condition, and for each phase or state field. */

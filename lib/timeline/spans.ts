@@ -1,5 +1,6 @@
 import type { LaneReading, Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
+import { trimmed } from '@/lib/model/trimmed';
 
 export interface SpanLog {
   open: Span[];
@@ -37,13 +38,11 @@ export function recordLanes(
   covers: (span: Span) => boolean,
 ): Span[] {
   const changed: Span[] = [];
-  const unmatched = new Set(log.open.filter(covers));
-  const open = log.open.filter((span) => !unmatched.has(span));
+  const open = log.open.filter((span) => !covers(span));
 
   for (const reading of readings) {
     if (open.some((span) => sameLane(span, reading))) continue;
     const previous = log.open.find((span) => sameLane(span, reading));
-    if (previous) unmatched.delete(previous);
     const { kind, type, status, tone, reason, message } = reading;
 
     if (previous?.status === status && previous.reason === reason) {
@@ -74,8 +73,11 @@ export function recordLanes(
     open.push(span);
   }
 
-  for (const span of unmatched) changed.push({ ...span, to: Math.max(moment.at, span.from) });
-  if (unmatched.size > 0) log.vanishedAt = moment.at;
-  log.open = open;
+  for (const span of log.open) {
+    if (open.some((kept) => sameLane(kept, span))) continue;
+    changed.push({ ...span, to: Math.max(moment.at, span.from) });
+    log.vanishedAt = moment.at;
+  }
+  if (changed.length > 0) log.open = trimmed(open);
   return changed;
 }

@@ -1,5 +1,5 @@
 import { earliest } from '@/lib/model/extremes';
-import type { LaneReading } from '@/lib/model/history';
+import type { LaneReading, Span } from '@/lib/model/history';
 import { displayName } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -11,6 +11,7 @@ import { dossierOf } from './dossier';
 import { BEING_READ, RETRY_AFTER } from './lookups';
 import { changeOf, setVerdict } from './resource';
 import type { Resource } from './resource';
+import { shared } from './shared-text';
 import { uncheckedOf } from './unchecked';
 import type { World } from './world';
 
@@ -49,37 +50,44 @@ function linksOf({ index }: World, { entry }: Resource, { references }: Dossier)
       resourceId: found?.resource?.id,
     };
   });
-  return [...named, ...owners];
+  return named.concat(owners);
 }
 
-function laneOf(reference: CheckedReference): LaneReading[] {
-  if (reference.presence === 'unchecked') return [];
-  const lane = { kind: 'reference', type: displayName(reference.target) } as const;
+function laneOf(reference: CheckedReference, createdAt: Time): LaneReading | undefined {
+  if (reference.presence === 'unchecked') return undefined;
+  const [kind, type] = ['reference', shared(displayName(reference.target))] as const;
   if (reference.presence === 'missing') {
     const tone = reference.optional || reference.role === 'output' ? 'neutral' : 'bad';
-    return [{ ...lane, status: 'missing', tone, since: reference.goneAt }];
+    return { kind, type, status: 'missing', tone, since: reference.goneAt };
   }
   const { found, missingKeys } = reference;
-  if (missingKeys.length === 0)
-    return [{ ...lane, status: 'present', tone: 'good', since: found.createdAt }];
-  return [
-    { ...lane, status: 'incomplete', tone: 'bad', reason: `no key ${missingKeys.join(', ')}` },
-  ];
+  if (missingKeys.length > 0) {
+    return {
+      kind,
+      type,
+      status: 'incomplete',
+      tone: 'bad',
+      reason: `no key ${missingKeys.join(', ')}`,
+    };
+  }
+  const since = found.createdAt && Math.max(found.createdAt, createdAt);
+  return { kind, type, status: 'present', tone: 'good', since };
 }
 
 function recordHistory(resource: Resource, { references, now }: Dossier): void {
   const activity = resource.journal?.takeActivity() ?? [];
   if (activity.length > 0) changeOf(resource).activity.push(...activity);
 
+  const lanes: LaneReading[] = [];
   // A lane whose target cannot be seen for the moment stays as it was.
-  const unseen = references.filter((reference) => obstacleTo(reference) === BEING_READ);
-  const seen = references.filter((reference) => !unseen.includes(reference));
-  const isCovered = ({ kind, type }: Pick<LaneReading, 'kind' | 'type'>): boolean =>
-    kind === 'reference' && !unseen.some(({ target }) => displayName(target) === type);
-  const { createdAt = 0 } = resource.entry;
-  const lanes = seen
-    .flatMap(laneOf)
-    .map((lane) => ({ ...lane, since: lane.since && Math.max(lane.since, createdAt) }));
+  const unseen: string[] = [];
+  for (const reference of references) {
+    const lane = laneOf(reference, resource.entry.createdAt ?? 0);
+    if (obstacleTo(reference) === BEING_READ) unseen.push(displayName(reference.target));
+    else if (lane) lanes.push(lane);
+  }
+  const isCovered = ({ kind, type }: Span): boolean =>
+    kind === 'reference' && !unseen.includes(type);
   const spans = recordLanes(resource, lanes, { at: now, watched: false }, isCovered);
   if (spans.length > 0) changeOf(resource).spans.push(...spans);
 }

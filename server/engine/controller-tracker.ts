@@ -19,6 +19,7 @@ import type { LogAccess } from './log-access';
 import { LogFollower } from './log-follower';
 import { placeOf } from './platform';
 import type { Impact } from './platform';
+import { withFindings } from './resource';
 import type { Resource } from './resource';
 import type { World } from './world';
 
@@ -38,6 +39,8 @@ export interface Stewardship {
 const isSame = (speaker: Speaker, workload: Workload): boolean =>
   speaker.name === workload.name &&
   (speaker.namespace === '' || speaker.namespace === workload.namespace);
+
+const isDown = (view: ControllerView | undefined): boolean => typeof view?.health === 'object';
 
 /** Finds each kind's controller, and keeps up with how it is. */
 export class ControllerTracker {
@@ -123,13 +126,15 @@ export class ControllerTracker {
         (workload) => examinations.get(placeOf(workload)) ?? [],
       );
       // Of several with an equal claim, the controller is down only if they all are.
-      const view = (own.find((examined) => typeof examined.view.health === 'string') ?? own[0])
-        ?.view;
+      const view = (own.find((examined) => !isDown(examined.view)) ?? own[0])?.view;
       const logs = logAccessOf(this.world, stewardship, own);
       if (isDeepStrictEqual([view, logs], [stewardship.view, stewardship.logs])) continue;
+      const bearsOnAll =
+        logs.why !== stewardship.logs.why || isDown(view) || isDown(stewardship.view);
       Object.assign(stewardship, { view, logs });
       this.touchedKinds.add(stewardship.kind);
-      agenda.touchAll(table.byControllerKind.get(kindName(stewardship.kind)));
+      const resources = table.byControllerKind.get(kindName(stewardship.kind));
+      agenda.touchAll(bearsOnAll ? resources : withFindings(resources));
     }
     for (const examination of examinations.values()) this.reporter.note(examination, now());
   }

@@ -10,6 +10,11 @@ export interface Sight {
 
 const WORST_FIRST: CoverageState[] = ['failing', 'forbidden', 'pending', 'listed', 'dropped'];
 
+/** Whether it was tried and cannot be read. */
+export function isBarred(sight: Sight | undefined): boolean {
+  return sight?.state === 'forbidden' || sight?.state === 'failing';
+}
+
 interface KindSights {
   kind: GroupKind;
   selected: boolean;

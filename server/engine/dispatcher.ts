@@ -1,12 +1,14 @@
 import { isBuiltIn } from '@/lib/model/built-in';
 import { kindFromCrd } from '@/lib/model/kind';
 import type { KindInfo } from '@/lib/model/kind';
-import { keyOf, keyText, kindName } from '@/lib/model/kube';
+import { keyOf, kindName } from '@/lib/model/kube';
 import type { KindCoverage, ObjectGone, ObjectSeen, Observation } from '@/lib/model/observation';
 import { redactText } from '@/lib/redaction/redact-text';
 import type { Connection } from './connection';
+import { isBarred } from './coverage';
 import type { Intake } from './intake';
 import type { KindReporter } from './kind-report';
+import { withFindings } from './resource';
 import { isEvent } from './supporting-kinds';
 import type { World } from './world';
 
@@ -34,7 +36,7 @@ export class Dispatcher {
         return this.receive(observation);
       case 'unreadable':
         lookups.refuse(observation.key, observation.why, now());
-        return agenda.touchAll(table.byTarget.get(keyText(observation.key)));
+        return agenda.touchAll(table.byTarget.get(observation.key));
       case 'kind':
         return this.learnKind(observation.kind);
       case 'coverage':
@@ -81,8 +83,8 @@ export class Dispatcher {
     catalogue.add(kind);
     coverage.forget(kind);
     if (isLive && !isBuiltIn(kind)) this.kinds.touch(kind);
-    agenda.touchAll(table.byKind.get(kindName(kind)));
-    agenda.touchAll(table.byTargetKind.get(kindName(kind)));
+    agenda.touchAll(table.byKey.valuesOf(kind));
+    agenda.touchAll(table.byTarget.valuesOf(kind));
   }
 
   private cover(observation: KindCoverage): void {
@@ -90,13 +92,14 @@ export class Dispatcher {
     const { state, selected, namespace, at } = observation;
     const name = kindName(observation);
     const wasSelected = coverage.isSelected(observation);
+    const wasBarred = isBarred(coverage.sightOf(observation, namespace));
     coverage.record(observation);
     if (isLive || state !== 'listed') this.kinds.touch(observation);
     controllers.touch('health');
 
     const isHere = (place: string): boolean => namespace === '' || place === namespace;
     if (isLive && wasSelected && (state === 'dropped' || !selected)) {
-      const unwatched = table.byKind.get(name).filter(({ entry }) => isHere(entry.key.namespace));
+      const unwatched = [...table.byKey.valuesOf(observation, namespace)];
       for (const { entry } of unwatched) this.intake.remove(entry, at);
       if (!selected) coverage.forget(observation);
     }
@@ -104,11 +107,12 @@ export class Dispatcher {
       table.dismissAwaited((key) => kindName(key) === name && isHere(key.namespace), at);
     }
     if (state === 'pending') return;
-    agenda.touchAll(table.byTargetKind.get(name));
-    agenda.touchAll(
-      isEvent(observation)
-        ? table.byId.values()
-        : table.byKind.get(name).filter(({ isHeld }) => isHeld),
-    );
+    agenda.touchAll(table.byTarget.valuesOf(observation, namespace));
+    // A first list changes no verdict by itself, but it may end one that was held for lack of it.
+    const bearsOnAll = wasBarred || isBarred(observation);
+    const affected = isEvent(observation)
+      ? table.all
+      : table.byKey.valuesOf(observation, namespace);
+    agenda.touchAll(bearsOnAll ? affected : withFindings(affected));
   }
 }

@@ -1,11 +1,19 @@
 import { traceOfEvent } from '@/lib/evidence/event';
 import type { Trace } from '@/lib/evidence/trace';
+import type { ObjectKey } from '@/lib/model/kube';
 import type { Dossier } from '@/lib/rules/dossier';
 import type { Resource } from './resource';
-import { EVENT, NAMESPACE } from './supporting-kinds';
+import { EVENT } from './supporting-kinds';
 import type { World } from './world';
 
 const NONE: readonly never[] = [];
+
+const namespaceKey = (name: string): ObjectKey => ({
+  group: '',
+  kind: 'Namespace',
+  namespace: '',
+  name,
+});
 
 function tracesOf({ events }: World, { entry, profile, journal }: Resource): readonly Trace[] {
   const logged = journal?.traces ?? NONE;
@@ -23,6 +31,7 @@ export function dossierOf(world: World, resource: Resource, isSettled: boolean):
   const { catalogue, lookups, index, siblings, controllers, coverage, identity, isLive } = world;
   const { entry, state, profile } = resource;
   const now = world.now();
+  const { reportingSiblings, usualDuration } = siblings.of(state.facts);
   const stewardship = controllers.of(resource.controllerKind);
   return {
     now,
@@ -32,14 +41,13 @@ export function dossierOf(world: World, resource: Resource, isSettled: boolean):
     past: state.past,
     profile,
     declaresStatus: catalogue.get(entry.key)?.declaresStatus,
-    ...siblings.of(state.facts),
-    references: resource.references.map((reference) => ({
-      ...reference,
-      ...lookups.lookUp(reference, now),
-    })),
+    reportingSiblings,
+    usualDuration,
+    references: resource.references.map((reference) =>
+      Object.assign(lookups.lookUp(reference, now), reference),
+    ),
     neighbourhood: index,
-    namespaceIsTerminating:
-      index.get({ ...NAMESPACE, namespace: '', name: entry.key.namespace })?.isTerminating ?? false,
+    namespaceIsTerminating: index.get(namespaceKey(entry.key.namespace))?.isTerminating ?? false,
     traces: tracesOf(world, resource),
     covered: {
       logs: stewardship?.logs.covered ?? false,

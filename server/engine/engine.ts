@@ -8,6 +8,7 @@ import type { SourceIdentity } from '@/server/sources/source';
 import { adjudicate } from './adjudicate';
 import type { Batch, ExternalClaim, RivalClaim } from './batch';
 import { Connection } from './connection';
+import { isBarred } from './coverage';
 import { Dispatcher } from './dispatcher';
 import { dossierOf } from './dossier';
 import { Intake } from './intake';
@@ -107,16 +108,14 @@ export class Engine {
 
   judged(): JudgedResource[] {
     const { cluster } = this.identity;
-    return [...this.world.table.byId.values()].flatMap((resource) => {
-      const { verdict, labels = {} } = resource;
-      return verdict ? [{ ...identityOf(resource), cluster, labels, verdict }] : [];
+    return [...this.world.table.all].flatMap((resource) => {
+      const { verdict } = resource;
+      return verdict ? [{ ...identityOf(resource), cluster, verdict }] : [];
     });
   }
 
   claims(): ExternalClaim[] {
-    return [...this.world.table.byId.values()].flatMap(({ claim }) =>
-      claim?.identity ? [claim] : [],
-    );
+    return [...this.world.table.all].flatMap(({ claim }) => (claim?.identity ? [claim] : []));
   }
 
   kindOf(kind: GroupKind): KindInfo | undefined {
@@ -124,7 +123,7 @@ export class Engine {
   }
 
   inspect(id: string): Inspection | undefined {
-    const resource = this.world.table.byId.get(id);
+    const resource = [...this.world.table.all].find((candidate) => candidate.id === id);
     if (!resource) return undefined;
     const controllerWhy = this.world.controllers.of(resource.controllerKind)?.choice?.why;
     return { dossier: dossierOf(this.world, resource, this.readiness.isSettled), controllerWhy };
@@ -140,13 +139,11 @@ export class Engine {
   private judge(resource: Resource, judged: Set<Resource>): void {
     const { coverage, claims, isLive } = this.world;
     const { key } = resource.entry;
-    const state = isLive ? coverage.sightOf(key, key.namespace)?.state : undefined;
-    resource.isHeld =
-      resource.verdict !== undefined && (state === 'failing' || state === 'forbidden');
-    const dossier = resource.isHeld
-      ? undefined
-      : adjudicate(this.world, resource, this.readiness.isSettled);
-    this.readiness.noteWaiting(resource, !dossier && !resource.isHeld);
+    const isUnreadable = isLive && isBarred(coverage.sightOf(key, key.namespace));
+    // What is known of it may be out of date, so its verdict stands until its kind is read again.
+    const isHeld = isUnreadable && resource.verdict !== undefined;
+    const dossier = isHeld ? undefined : adjudicate(this.world, resource, this.readiness.isSettled);
+    this.readiness.noteWaiting(resource, !dossier && !isHeld);
     if (!dossier) return;
 
     claims.update(resource, dossier);

@@ -1,5 +1,5 @@
 import { asObject } from '@/lib/model/json';
-import { groupOf, keyOf } from '@/lib/model/kube';
+import { groupOf } from '@/lib/model/kube';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Neighbour } from '@/lib/rules/dossier';
@@ -35,14 +35,19 @@ export function ownersOf({ metadata }: KubeObject): readonly Owner[] {
   );
 }
 
-export function newEntry(object: KubeObject): Entry {
+export function newEntry(object: KubeObject, key: ObjectKey): Entry {
   return {
-    key: keyOf(object),
+    key,
     uid: object.metadata.uid,
     createdAt: parseTime(object.metadata.creationTimestamp),
     isResource: false,
     isTerminating: false,
     owners: NO_OWNERS,
+    // Fields that are added later would each cost V8 a second, larger allocation.
+    resourceVersion: undefined,
+    keys: undefined,
+    state: undefined,
+    resource: undefined,
   };
 }
 

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import type { ObjectKey } from '@/lib/model/kube';
 
-const ID_LENGTH = 20;
+const ID_BYTES = 10;
 
 /** Stored, and part of links: what goes into an id must never change. */
 function idOf(...parts: string[]): string {
-  return hash('sha256', JSON.stringify(parts), 'hex').slice(0, ID_LENGTH);
+  return hash('sha256', JSON.stringify(parts), 'buffer').toString('hex', 0, ID_BYTES);
 }
 
 export function resourceId(source: string, key: ObjectKey, uid: string | undefined): string {

@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import { readEvent } from '@/lib/evidence/event';
 import { lastTouchedAt } from '@/lib/evidence/facts';
 import { isBuiltIn, isSupporting } from '@/lib/model/built-in';
-import { keyOf, keyText, kindName } from '@/lib/model/kube';
+import { sameJson } from '@/lib/model/json';
+import { keyOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { ObjectGone, ObjectSeen } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
@@ -50,7 +50,7 @@ export class Intake {
     const isRepeat = resourceVersion !== undefined && known?.resourceVersion === resourceVersion;
     const face = known && outwardFace(known);
     const wasTerminating = known?.isTerminating ?? false;
-    const entry = known ?? newEntry(object);
+    const entry = known ?? newEntry(object, sighting?.facts.key ?? key);
     if (!known) index.add(entry);
     refreshEntry(entry, object);
     this.setOwners(entry, object);
@@ -60,7 +60,7 @@ export class Intake {
     if (sighting) this.readState(entry, sighting, isResource, isRepeat);
     if (key.kind === 'Namespace' && wasTerminating !== entry.isTerminating)
       this.touchNamespace(key.name);
-    if (!face || !isDeepStrictEqual(face, outwardFace(entry))) this.touchNeighbours(entry);
+    if (!face || !sameJson(face, outwardFace(entry))) this.touchNeighbours(entry);
   }
 
   lose({ key, uid, at }: ObjectGone): void {
@@ -75,7 +75,7 @@ export class Intake {
     if (entry && uid !== undefined && entry.uid !== undefined && entry.uid !== uid) return;
     if (entry) this.remove(entry, at);
     if (uid === undefined) lookups.confirmAbsence(key);
-    agenda.touchAll(table.byTarget.get(keyText(key)));
+    agenda.touchAll(table.byTarget.get(key));
   }
 
   /** Stops judging an object, which may still be evidence for others. */
@@ -94,12 +94,12 @@ export class Intake {
     if (entry.resource) this.release(entry.resource, at);
     index.remove(entry);
     if (isBuiltIn(entry.key)) controllers.touch(platform.update(entry.key, undefined));
-    if (table.byTarget.has(keyText(entry.key))) lookups.sawGo(entry.key, at);
+    if (table.byTarget.has(entry.key)) lookups.sawGo(entry.key, at);
   }
 
   touchNeighbours(entry: Entry): void {
     const { agenda, table, index } = this.world;
-    agenda.touchAll(table.byTarget.get(keyText(entry.key)));
+    agenda.touchAll(table.byTarget.get(entry.key));
     if (entry.owners.length === 0) return;
     agenda.touchAll(index.ancestorsOf(entry).flatMap(({ resource }) => resource ?? []));
   }
@@ -150,7 +150,7 @@ export class Intake {
 
   private setOwners(entry: Entry, object: KubeObject): void {
     const owners = ownersOf(object);
-    if (owners === entry.owners || isDeepStrictEqual(owners, entry.owners)) return;
+    if (owners === entry.owners || sameJson(owners, entry.owners)) return;
     if (entry.owners.length > 0) this.touchNeighbours(entry);
     this.world.index.setOwners(entry, owners);
   }
@@ -173,7 +173,6 @@ export class Intake {
     if (before) revise(resource, sighting, keepsHistory);
     else this.welcome(resource);
     resource.profile = sighting.profile;
-    resource.labels = sighting.object.metadata.labels;
     this.readReferences(resource, sighting);
     if (siblings.replace(before, sighting.facts)) this.touchKind(resource);
     controllers.noteResource(resource);
@@ -219,12 +218,12 @@ export class Intake {
   }
 
   private touchKind({ entry }: Resource): void {
-    this.world.agenda.touchAll(this.world.table.byKind.get(kindName(entry.key)));
+    this.world.agenda.touchAll(this.world.table.byKey.valuesOf(entry.key));
   }
 
   private touchNamespace(namespace: string): void {
     const { table, agenda } = this.world;
-    for (const resource of table.byId.values()) {
+    for (const resource of table.all) {
       if (resource.entry.key.namespace === namespace) agenda.touch(resource);
     }
   }

@@ -5,7 +5,6 @@ import type { ResourceIdentity } from './batch';
 
 export interface JudgedResource extends ResourceIdentity {
   cluster: string;
-  labels: Record<string, string>;
   verdict: Verdict;
 }
 

@@ -29,8 +29,8 @@ export class KindReporter {
   private statusOf(kind: GroupKind): KindStatus {
     const { catalogue, coverage, controllers, table, isLive } = this.world;
     const name = kindName(kind);
-    const hasResources = table.byKind.has(name);
-    const adopted = hasResources && isBuiltIn(kind) ? table.byKind.get(name)[0] : undefined;
+    const hasResources = table.byKey.hasAny(kind);
+    const [adopted] = isBuiltIn(kind) ? table.byKey.valuesOf(kind) : [];
     const { view, choice, logs } = controllers.of(adopted?.controllerKind ?? name) ?? {};
     const sight = coverage.overall(kind);
     const unsaid = !isLive && hasResources ? 'listed' : 'unwatched';

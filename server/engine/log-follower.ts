@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { mainContainers } from '@/lib/controllers/pod';
 import type { Pod } from '@/lib/controllers/pod';
 import type { Workload } from '@/lib/controllers/workload';
-import { kindName } from '@/lib/model/kube';
 import { originOf } from '@/lib/model/observation';
 import type { LogTarget } from '@/lib/model/observation';
 import type { Stewardship } from './controller-tracker';
@@ -71,7 +70,7 @@ export class LogFollower {
         )
       )
         continue;
-      for (const namespace of table.namespacesOf(kindName(kind))) coverage.require(POD, namespace);
+      for (const namespace of table.byKey.namespacesOf(kind)) coverage.require(POD, namespace);
     }
   }
 

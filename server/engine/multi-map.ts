@@ -23,7 +23,7 @@ export class MultiMap<Value extends object> {
     return existing instanceof Set ? [...existing] : [existing];
   }
 
-  has(key: string): boolean {
-    return this.values.has(key);
+  get isEmpty(): boolean {
+    return this.values.size === 0;
   }
 }

@@ -1,56 +1,62 @@
 import { guessPlural } from '@/lib/model/kind';
-import { keyText, kindName } from '@/lib/model/kube';
 import type { GroupKind, ObjectKey } from '@/lib/model/kube';
 import type { Neighbour, Neighbourhood } from '@/lib/rules/dossier';
 import type { Entry, Owner } from './entry';
+import { KeyedSets, KeyMap } from './key-map';
 import { MultiMap } from './multi-map';
 
 const MOST_GENERATIONS = 4;
 
-const ownerText = (owner: Owner, namespace: string): string => keyText({ ...owner, namespace });
+function ownerKey({ group, kind, name }: Owner, namespace: string): ObjectKey {
+  return { group, kind, namespace, name };
+}
 
 /** Every object that is known, and who owns whom. */
 export class ObjectIndex implements Neighbourhood {
-  private readonly byKey = new Map<string, Entry>();
+  private readonly byKey = new KeyMap<Entry>();
   private readonly byName = new MultiMap<Entry>();
-  private readonly byPlace = new MultiMap<Entry>();
+  /** By namespace, and then by name. */
+  private readonly byPlace = new Map<string, MultiMap<Entry>>();
   /** By the owner's key, as if it were in the child's namespace and as if it were in none. */
-  private readonly byOwner = new MultiMap<Entry>();
-  private readonly populations = new Map<string, number>();
+  private readonly byOwner = new KeyedSets<Entry>();
 
   get(key: ObjectKey): Entry | undefined {
-    return this.byKey.get(keyText(key));
+    return this.byKey.get(key);
   }
 
   /** Given a namespace, only those in it or in none. */
   named(name: string, namespace?: string): readonly Entry[] {
     if (!namespace) return this.byName.get(name);
-    return [...this.byPlace.get(`${namespace}/${name}`), ...this.byPlace.get(`/${name}`)];
+    return [namespace, ''].flatMap((place) => this.byPlace.get(place)?.get(name) ?? []);
   }
 
   hasAny(kind: GroupKind, namespace: string): boolean {
-    return (this.populations.get(`${kindName(kind)}/${namespace}`) ?? 0) > 0;
+    return this.byKey.hasAny(kind, namespace);
   }
 
   add(entry: Entry): void {
-    this.byKey.set(keyText(entry.key), entry);
-    this.byName.add(entry.key.name, entry);
-    this.byPlace.add(`${entry.key.namespace}/${entry.key.name}`, entry);
-    this.count(entry.key, 1);
+    const { namespace, name } = entry.key;
+    this.byKey.set(entry.key, entry);
+    this.byName.add(name, entry);
+    const names = this.byPlace.get(namespace) ?? new MultiMap<Entry>();
+    names.add(name, entry);
+    this.byPlace.set(namespace, names);
   }
 
   remove(entry: Entry): void {
+    const { namespace, name } = entry.key;
     this.setOwners(entry, []);
-    this.byKey.delete(keyText(entry.key));
-    this.byName.delete(entry.key.name, entry);
-    this.byPlace.delete(`${entry.key.namespace}/${entry.key.name}`, entry);
-    this.count(entry.key, -1);
+    this.byKey.delete(entry.key);
+    this.byName.delete(name, entry);
+    const names = this.byPlace.get(namespace);
+    names?.delete(name, entry);
+    if (names?.isEmpty) this.byPlace.delete(namespace);
   }
 
   setOwners(entry: Entry, owners: readonly Owner[]): void {
-    const places = (owner: Owner): string[] => [
-      ownerText(owner, entry.key.namespace),
-      ownerText(owner, ''),
+    const places = (owner: Owner): ObjectKey[] => [
+      ownerKey(owner, entry.key.namespace),
+      ownerKey(owner, ''),
     ];
     for (const place of entry.owners.flatMap(places)) this.byOwner.delete(place, entry);
     for (const place of owners.flatMap(places)) this.byOwner.add(place, entry);
@@ -59,15 +65,15 @@ export class ObjectIndex implements Neighbourhood {
 
   ownerOf(child: Entry, owner: Owner): Entry | undefined {
     const found =
-      this.byKey.get(ownerText(owner, child.key.namespace)) ?? this.byKey.get(ownerText(owner, ''));
+      this.byKey.get(ownerKey(owner, child.key.namespace)) ?? this.byKey.get(ownerKey(owner, ''));
     const isNamesake =
       found?.uid !== undefined && owner.uid !== undefined && found.uid !== owner.uid;
     return isNamesake ? undefined : found;
   }
 
   childrenOf(owner: Neighbour): Entry[] {
-    const candidates = this.byOwner.get(keyText(owner.key));
-    return candidates.filter((child) =>
+    if (!this.byOwner.has(owner.key)) return [];
+    return [...this.byOwner.get(owner.key)].filter((child) =>
       child.owners.some((named) => this.ownerOf(child, named) === owner),
     );
   }
@@ -87,17 +93,10 @@ export class ObjectIndex implements Neighbourhood {
 
   find(kind: string, namespace: string, name: string): Entry | undefined {
     const word = kind.toLowerCase();
-    return this.named(name).find(
+    return this.named(name, namespace).find(
       ({ key }) =>
-        (key.namespace === namespace || key.namespace === '') &&
-        (key.kind.toLowerCase() === word || guessPlural(key.kind) === word),
+        [namespace, ''].includes(key.namespace) &&
+        [key.kind.toLowerCase(), guessPlural(key.kind)].includes(word),
     );
-  }
-
-  private count(key: ObjectKey, change: number): void {
-    const place = `${kindName(key)}/${key.namespace}`;
-    const population = (this.populations.get(place) ?? 0) + change;
-    if (population > 0) this.populations.set(place, population);
-    else this.populations.delete(place);
   }
 }

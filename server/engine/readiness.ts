@@ -1,6 +1,8 @@
 import { isBuiltIn } from '@/lib/model/built-in';
 import type { SourceStatus } from './batch';
 import type { Connection } from './connection';
+import { isBarred } from './coverage';
+import { withFindings } from './resource';
 import type { Resource } from './resource';
 import { NAMESPACE } from './supporting-kinds';
 import type { World } from './world';
@@ -57,13 +59,10 @@ export class Readiness {
     const { table, coverage, agenda, now } = this.world;
     this.isSettled = true;
     table.dismissAwaited((key) => {
-      const state = coverage.sightOf(key, key.namespace)?.state;
       const isWatched = isBuiltIn(key) || coverage.isSelected(key);
-      return !isWatched || (state !== 'forbidden' && state !== 'failing');
+      return !isWatched || !isBarred(coverage.sightOf(key, key.namespace));
     }, now());
-    for (const resource of table.byId.values()) {
-      if (resource.verdict?.findings.length) agenda.touch(resource);
-    }
+    agenda.touchAll(withFindings(table.all));
   }
 
   private isAnyWaiting(): boolean {

@@ -1,18 +1,22 @@
 import { digestSpec } from '@/lib/evidence/spec-digest';
 import { isBuiltIn } from '@/lib/model/built-in';
-import { keyText, kindName } from '@/lib/model/kube';
+import { sameJson } from '@/lib/model/json';
+import { kindName } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { trimmed } from '@/lib/model/trimmed';
 import type { Reference } from '@/lib/references/reference';
 import type { RecalledResource, ResourceChange } from './batch';
 import type { Entry } from './entry';
 import { resourceId } from './ids';
+import { KeyedSets, KeyMap } from './key-map';
 import { MultiMap } from './multi-map';
 import { changeOf, emptyChange, finalChange } from './resource';
 import type { Resource } from './resource';
 import { firstState, recordFirstSight } from './revise';
 import type { Sighting } from './revise';
+import { shareReference } from './shared-text';
 
 export interface TableOptions {
   source: string;
@@ -30,16 +34,14 @@ const firstSerial = (at: Time): number =>
 
 /** The resources of a source, the ways to find them, and those still to be seen since a restart. */
 export class ResourceTable {
-  readonly byId = new Map<string, Resource>();
+  readonly all = new Set<Resource>();
   readonly byUid = new Map<string, Resource>();
-  readonly byKind = new MultiMap<Resource>();
+  readonly byKey = new KeyMap<Resource>();
   readonly byControllerKind = new MultiMap<Resource>();
-  /** By the key of each object that they name, and by its kind. */
-  readonly byTarget = new MultiMap<Resource>();
-  readonly byTargetKind = new MultiMap<Resource>();
+  /** By the key of each object that they name. */
+  readonly byTarget = new KeyedSets<Resource>();
 
   private readonly awaited = new Map<string, RecalledResource>();
-  private readonly namespaces = new Map<string, Set<string>>();
   private farewells: ResourceChange[] = [];
 
   constructor(private readonly options: TableOptions) {
@@ -54,7 +56,8 @@ export class ResourceTable {
     const id = resourceId(this.options.source, entry.key, entry.uid);
     const recalled = this.awaited.get(id);
     this.awaited.delete(id);
-    const beginning = { ...this.options, recalled };
+    const { isLive, keepsHistory } = this.options;
+    const beginning = { isLive, keepsHistory, recalled };
     const [owner] = isBuiltIn(entry.key) ? entry.owners : [];
     const resource: Resource = {
       id,
@@ -69,48 +72,40 @@ export class ResourceTable {
       open: recalled?.openSpans ?? [],
       lastSerial: recalled?.lastSerial ?? firstSerial(sighting.at),
       verdict: recalled?.verdict,
+      change: undefined,
+      waitingSince: undefined,
     };
-    Object.assign(entry, { resource, state: resource.state, isResource: true });
+    entry.resource = resource;
+    entry.state = resource.state;
+    entry.isResource = true;
     recordFirstSight(resource, sighting, beginning);
 
-    this.byId.set(id, resource);
+    this.all.add(resource);
     if (entry.uid) this.byUid.set(entry.uid, resource);
-    this.byKind.add(kindName(entry.key), resource);
+    this.byKey.set(entry.key, resource);
     this.byControllerKind.add(resource.controllerKind, resource);
-    const namespaces = this.namespaces.get(kindName(entry.key)) ?? new Set<string>();
-    if (entry.key.namespace)
-      this.namespaces.set(kindName(entry.key), namespaces.add(entry.key.namespace));
     return resource;
-  }
-
-  /** Where resources of a kind have been seen. */
-  namespacesOf(kind: string): Iterable<string> {
-    return this.namespaces.get(kind) ?? [];
   }
 
   /** Returns the targets that nothing names any more. */
   setReferences(resource: Resource, references: Reference[]): ObjectKey[] {
     const previous = resource.references;
-    for (const { target } of previous) {
-      this.byTarget.delete(keyText(target), resource);
-      this.byTargetKind.delete(kindName(target), resource);
+    if (sameJson(previous, references)) return [];
+    for (const { target } of previous) this.byTarget.delete(target, resource);
+    for (const reference of references) {
+      shareReference(reference);
+      this.byTarget.add(reference.target, resource);
     }
-    for (const { target } of references) {
-      this.byTarget.add(keyText(target), resource);
-      this.byTargetKind.add(kindName(target), resource);
-    }
-    resource.references = references;
-    return previous
-      .map(({ target }) => target)
-      .filter((target) => !this.byTarget.has(keyText(target)));
+    resource.references = trimmed(references);
+    return previous.map(({ target }) => target).filter((target) => !this.byTarget.has(target));
   }
 
   remove(resource: Resource, at: Time): void {
-    const { id, entry, verdict, state } = resource;
+    const { entry, verdict, state } = resource;
     Object.assign(entry, { resource: undefined, isResource: false });
-    this.byId.delete(id);
+    this.all.delete(resource);
     if (entry.uid) this.byUid.delete(entry.uid);
-    this.byKind.delete(kindName(entry.key), resource);
+    this.byKey.delete(entry.key);
     this.byControllerKind.delete(resource.controllerKind, resource);
 
     const { state: reported, claim } = state.facts.status;

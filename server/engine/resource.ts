@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Facts } from '@/lib/evidence/facts';
 import type { Past } from '@/lib/evidence/past';
 import type { SpecDigest } from '@/lib/evidence/spec-digest';
+import { sameJson } from '@/lib/model/json';
 import type { Time } from '@/lib/model/time';
 import { findingKey } from '@/lib/model/verdict';
 import type { Verdict } from '@/lib/model/verdict';
@@ -25,7 +25,6 @@ export interface Resource extends SpanLog {
   entry: Entry;
   state: State;
   profile: KindProfile;
-  labels?: Record<string, string>;
   references: Reference[];
   spec: SpecDigest;
   /** The kind whose controller looks after it: its own or, for a built-in object, its owner's. */
@@ -37,8 +36,6 @@ export interface Resource extends SpanLog {
   verdict?: Verdict;
   /** When it began to wait for its first verdict. */
   waitingSince?: Time;
-  /** Set while its kind cannot be read, so that what is known of it may be out of date. */
-  isHeld?: boolean;
   claim?: ExternalClaim;
   rivals?: Rival[];
   /** What the store has not been told yet. */
@@ -76,14 +73,15 @@ function closeFindings(
     .map(({ rule, target }) => ({ rule, target, at, resolution }));
 }
 
-/** Compares as JSON where it must, because a recalled verdict has lost its undefined fields. */
-const isSameVerdict = (a: Verdict, b: Verdict): boolean =>
-  isDeepStrictEqual(a, b) || JSON.stringify(a) === JSON.stringify(b);
+export function* withFindings(resources: Iterable<Resource>): Generator<Resource> {
+  for (const resource of resources) if (resource.verdict?.findings.length) yield resource;
+}
 
 export function setVerdict(resource: Resource, verdict: Verdict, at: Time): void {
-  if (resource.verdict && isSameVerdict(resource.verdict, verdict)) return;
+  if (sameJson(resource.verdict, verdict)) return;
   const change = changeOf(resource);
-  change.closed.push(...closeFindings(resource.verdict, verdict, at));
+  if (resource.verdict?.findings.length)
+    change.closed.push(...closeFindings(resource.verdict, verdict, at));
   change.verdict = resource.verdict = verdict;
 }
 

@@ -14,6 +14,7 @@ import { recordLanes } from '@/lib/timeline/spans';
 import type { RecalledResource } from './batch';
 import { changeOf } from './resource';
 import type { Resource, State } from './resource';
+import { shareFacts } from './shared-text';
 
 /** One sight of an object. */
 export interface Sighting {
@@ -25,6 +26,7 @@ export interface Sighting {
 }
 
 const MEMORY_VERSION = 1;
+const NO_LANES: LaneReading[] = [];
 
 const TONES: Record<ReportedState, Tone> = {
   ready: 'good',
@@ -43,6 +45,7 @@ export function sight(
   listedAt: Time | undefined,
 ): Sighting {
   const facts = readFacts(object, profile);
+  shareFacts(facts);
   const at = watchedAt ?? listedAt ?? lastTouchedAt(facts) ?? 0;
   return { object, facts, profile, at, watched: watchedAt !== undefined };
 }
@@ -93,9 +96,10 @@ function recordRevision(
   const moment = { at, watched, generation: facts.generation, writer: writer.name };
   const change = changeOf(resource);
   change.revisions.push({ at, body: object, writer });
-  change.spans.push(
-    ...recordLanes(resource, lanesOf(resource.state), moment, (span) => span.kind !== 'reference'),
-  );
+  // From here on the spans hold what the lanes said.
+  const lanes = lanesOf(resource.state);
+  facts.status.lanes = NO_LANES;
+  change.spans.push(...recordLanes(resource, lanes, moment, (span) => span.kind !== 'reference'));
 }
 
 /** What happened while nobody watched is not known, so only what cannot have lapsed is kept. */

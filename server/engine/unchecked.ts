@@ -1,4 +1,5 @@
 import { displayName } from '@/lib/model/kube';
+import { trimmed } from '@/lib/model/trimmed';
 import type { Unchecked } from '@/lib/model/verdict';
 import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
 import { kubectl } from '@/lib/rules/kubectl';
@@ -50,5 +51,5 @@ export function uncheckedOf(world: World, resource: Resource, dossier: Dossier):
     unchecked.push({ what: 'events', why: events, command });
   }
   if (!world.isLive && resource.revisions === 1) unchecked.push(NO_HISTORY);
-  return unchecked;
+  return trimmed(unchecked);
 }
