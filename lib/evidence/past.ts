@@ -59,7 +59,7 @@ export interface Step {
   changes: FieldChange[];
 }
 
-const KEPT_LAPSES = 12;
+export const KEPT_LAPSES = 12;
 const KEPT_PROGRESS = 6;
 
 function boundOnState(facts: Facts): Time | undefined {

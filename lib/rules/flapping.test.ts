@@ -12,6 +12,14 @@ const trips = (starts, length, away) => [
 testRule('flapping', {
   fires: {
     'three failures in an hour': ['came back 3 times', trips([50, 30, 10], 0.2, failed)],
+    'more round trips than are kept': [
+      'came back over 10 times',
+      trips(
+        Array.from({ length: 30 }, (_, index) => 40 - index),
+        0.2,
+        failed,
+      ),
+    ],
     'long spells of progressing': ['came back 3 times', trips([50, 30, 10], 3, progressing)],
   },
   staysQuiet: {

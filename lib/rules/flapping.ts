@@ -1,3 +1,4 @@
+import { KEPT_LAPSES } from '@/lib/evidence/past';
 import type { Lapse } from '@/lib/evidence/past';
 import { formatDuration, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -30,10 +31,12 @@ export const flapping: Rule = {
     }
     if (now < first.from + grace)
       return notYet('It is within its grace period.', first.from + grace);
+    // The newest lapse that is kept may still be open.
+    const times = trips.length >= KEPT_LAPSES - 1 ? `over ${KEPT_LAPSES - 2}` : trips.length;
     return fire(
       {
         severity: trips.some((trip) => trip.failed) ? undefined : 'info',
-        summary: `Left ready and came back ${trips.length} times in an hour, with its spec unchanged`,
+        summary: `Left ready and came back ${times} times in an hour, with its spec unchanged`,
         since: first.from,
         evidence: trips.slice(-5).map(({ from, to, claim, reason }) => ({
           source: 'history',

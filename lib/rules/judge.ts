@@ -80,7 +80,7 @@ function continued(finding: Finding, open: Finding | undefined): Finding {
 function markSymptoms(findings: Finding[]): Finding[] {
   const marked: Finding[] = [];
   for (const { causedBy, ...finding } of findings) {
-    const cause = marked.find((earlier) => SYMPTOMS[earlier.rule]?.includes(finding.rule));
+    const cause = marked.findLast((earlier) => SYMPTOMS[earlier.rule]?.includes(finding.rule));
     marked.push(cause ? { ...finding, causedBy: cause.causedBy ?? cause.rule } : finding);
   }
   return marked;
