@@ -31,7 +31,9 @@ async function shoot(
 const demo = await startCrosscheck(['--demo']);
 try {
   await demo.ready();
-  const { resources } = await demo.get<ResourceList>('resources?rule=missing-reference&limit=1');
+  const { resources } = await demo.get<ResourceList>(
+    'resources?kind=Shovel&rule=missing-reference',
+  );
   if (!resources[0]) throw new Error('The demo has no resource with a missing reference.');
   const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGS });
   await shoot(browser, 'overview', demo.url + overviewPath());

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { runNode, runNpm } from './run.mjs';
 
-const SOURCE_FOLDERS = ['app', 'components', 'lib', 'server', 'profiles', 'public'];
+const SOURCE_FOLDERS = ['app', 'components', 'lib', 'server', 'public'];
 const SOURCE_FILES = ['package.json', 'next.config.mjs', 'scripts/bundle.mjs'];
 const OUTPUTS = ['dist/crosscheck.js', '.next/BUILD_ID'];
 
@@ -18,8 +18,7 @@ function isInstalled() {
 }
 
 function isBuilt() {
-  const folders = SOURCE_FOLDERS.filter((folder) => existsSync(folder));
-  const inFolders = folders.flatMap((folder) =>
+  const inFolders = SOURCE_FOLDERS.flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
   );
   const builtAt = Math.min(...OUTPUTS.map(changedAt));

@@ -7,5 +7,5 @@ import { profileSchema } from './schema';
 test('the published JSON Schema is current', async () => {
   const schema = { title: 'Crosscheck profile', ...z.toJSONSchema(profileSchema, { io: 'input' }) };
   const text = await format(JSON.stringify(schema), { parser: 'json', printWidth: 100 });
-  await expect(text).toMatchFileSnapshot('../../docs/profile.schema.json');
+  await expect(text).toMatchFileSnapshot('../../public/profile.schema.json');
 });

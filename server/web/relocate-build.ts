@@ -49,6 +49,7 @@ export async function relocateBuild(basePath: string): Promise<string> {
   const copied = (name: string): string => path.join(folder, name);
   await Promise.all([
     copyFolder(built('.next'), copied('.next'), basePath),
+    copyFolder(built('public'), copied('public'), basePath),
     copyFileTo(built('next.config.mjs'), copied('next.config.mjs'), basePath),
     symlink(modulesFolder(), copied('node_modules'), 'junction'),
     // Or Node would go by whatever package.json lies above the copy.
