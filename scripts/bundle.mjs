@@ -5,7 +5,11 @@ import { build } from 'esbuild';
 rmSync('dist', { recursive: true, force: true });
 
 await build({
-  entryPoints: { crosscheck: 'server/cli/main.ts', collector: 'server/collector/worker.ts' },
+  entryPoints: {
+    crosscheck: 'server/cli/main.ts',
+    collector: 'server/collector/worker.ts',
+    upload: 'server/uploads/worker.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -29,6 +29,12 @@ export function useRemoveSource(): Edit<unknown, string> {
   return useEdit((key) => send('DELETE', `sources/${encodeURIComponent(key)}`));
 }
 
+/** Takes whether it is to be shared. */
+export function useShareUpload(source: string): Edit<unknown, boolean> {
+  const route = `sources/${encodeURIComponent(source)}/shared`;
+  return useEdit((shared) => send(shared ? 'PUT' : 'DELETE', route));
+}
+
 /** Null goes back to the selection that the server was started with. */
 export function useSetSelection(source: string): Edit<unknown, Source['selection']> {
   const route = `sources/${encodeURIComponent(source)}/selection`;

@@ -13,6 +13,7 @@ import type {
 } from '@/lib/api/overview';
 import type {
   ActivityQuery,
+  Filter,
   FindingQuery,
   InboxQuery,
   ObjectQuery,
@@ -28,6 +29,8 @@ import type {
   Timeline,
 } from '@/lib/api/resource';
 import type { Snapshot } from '@/lib/api/snapshots';
+import type { UncheckedList } from '@/lib/api/unchecked';
+import type { UploadList } from '@/lib/api/uploads';
 import type { QueryValues } from '@/lib/links';
 import { get } from './request';
 
@@ -140,6 +143,14 @@ export function useSources(): UseQueryResult<Source[]> {
     // A collector that dies announces nothing: its source only turns stale with time.
     refetchInterval: 10_000,
   });
+}
+
+export function uploadsQuery(): UseQueryOptions<UploadList> {
+  return routeQuery('captures', { topics: ['sources'] });
+}
+
+export function useUnchecked(filter: Filter): UseQueryResult<UncheckedList> {
+  return useQuery(routeQuery<UncheckedList>('unchecked', { topics: ['sources'] }, filter));
 }
 
 export function useControllers(): UseQueryResult<Controller[]> {

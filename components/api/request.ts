@@ -3,6 +3,8 @@ import type { QueryValues } from '@/lib/links';
 
 export const BASE_PATH = process.env.NEXT_PUBLIC_BASE_PATH ?? '';
 
+export const UNREACHABLE = 'The Crosscheck server cannot be reached.';
+
 export class ApiError extends Error {
   constructor(
     message: string,
@@ -25,7 +27,7 @@ export function apiUrl(route: string, query?: QueryValues): string {
   return withQuery(`${BASE_PATH}/api/v1/${route}`, query);
 }
 
-async function errorFrom(response: Response): Promise<ApiError> {
+export async function errorFrom(response: Response): Promise<ApiError> {
   // A proxy in front of the server may answer with anything.
   const problem = (await response.json().catch(() => null)) as {
     title?: string;
@@ -37,7 +39,7 @@ async function errorFrom(response: Response): Promise<ApiError> {
 
 async function request<Answer>(url: string, init: RequestInit): Promise<Answer> {
   const response = await fetch(url, { ...init, redirect: 'manual' }).catch(() => {
-    throw new ApiError('The Crosscheck server cannot be reached.', 0);
+    throw new ApiError(UNREACHABLE, 0);
   });
   // The API never redirects, so this is a proxy that wants a new sign-in.
   if (response.type === 'opaqueredirect') throw new ApiError('You are not signed in.', 401);

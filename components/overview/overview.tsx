@@ -1,8 +1,11 @@
 'use client';
 
+import { lazy, Suspense } from 'react';
 import type { ReactNode } from 'react';
+import { useSources } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
+import { ExportLink } from '@/components/share/export-link';
 import { ShareButton } from '@/components/share/share-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { SteadyArea } from '@/components/ui/steady-area';
@@ -10,17 +13,33 @@ import { filterOf } from '@/lib/browse-view';
 import { Inbox } from './inbox';
 import { KindGrid } from './kind-grid';
 
+const CaptureLacks = lazy(() => import('@/components/uploads/capture-lacks'));
+
 export function Overview(): ReactNode {
   const filter = filterOf(useView());
+  const sources = useSources().data ?? [];
+  const shown = sources.filter(
+    ({ key, cluster }) => key === (filter.source ?? key) && cluster === (filter.cluster ?? cluster),
+  );
+  const capture = shown.length === 1 && shown.find(({ state }) => state === 'capture');
   return (
     <>
-      <PageHeader title="Overview" actions={<ShareButton subject={{ type: 'view', filter }} />} />
+      <PageHeader
+        title="Overview"
+        actions={
+          <>
+            <ExportLink filter={filter} />
+            <ShareButton subject={{ type: 'view', filter }} />
+          </>
+        }
+      />
       <FilterBar />
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem] xl:grid-cols-[minmax(0,1fr)_27rem]">
         <SteadyArea>
           <Inbox filter={filter} />
         </SteadyArea>
         <SteadyArea>
+          <Suspense>{capture && <CaptureLacks source={capture} />}</Suspense>
           <KindGrid filter={filter} />
         </SteadyArea>
       </div>

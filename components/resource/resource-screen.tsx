@@ -1,20 +1,34 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { ExportLink } from '@/components/share/export-link';
 import { ShareButton } from '@/components/share/share-button';
+import type { ResourceDetail } from '@/lib/api/resource';
 import { LiveResource } from './live-resource';
 import { ResourceBody } from './resource-body';
 import { ResourceHeader } from './resource-header';
 import { ViewProvider } from './view-context';
 
+function Actions({ resource }: { resource: ResourceDetail }): ReactNode {
+  const { id, source, group, kind, namespace, name } = resource;
+  return (
+    <>
+      <ExportLink filter={{ source, group, kind, namespace: namespace ?? undefined, name }} />
+      <ShareButton subject={{ type: 'resource', id }} />
+    </>
+  );
+}
+
 export function ResourceScreen({ id }: { id: string }): ReactNode {
-  const share = <ShareButton subject={{ type: 'resource', id }} />;
   return (
     <ViewProvider key={id}>
       <LiveResource id={id}>
         {(shown) => (
           <div className="grid grid-cols-1 gap-3">
-            <ResourceHeader resource={shown.resource} actions={share} />
+            <ResourceHeader
+              resource={shown.resource}
+              actions={<Actions resource={shown.resource} />}
+            />
             <ResourceBody shown={shown} />
           </div>
         )}

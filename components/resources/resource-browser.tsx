@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { changeView, useView } from '@/components/filters/use-view';
+import { ExportLink } from '@/components/share/export-link';
 import { ShareButton } from '@/components/share/share-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { filterOf, SORT_LABELS } from '@/lib/browse-view';
@@ -27,7 +28,15 @@ export function ResourceBrowser(): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Resources" actions={<ShareButton subject={{ type: 'view', filter }} />} />
+      <PageHeader
+        title="Resources"
+        actions={
+          <>
+            <ExportLink filter={filter} />
+            <ShareButton subject={{ type: 'view', filter }} />
+          </>
+        }
+      />
       <FilterBar>
         <ChoiceFilter
           label="Sort"

@@ -4,15 +4,17 @@ import type { ReactNode } from 'react';
 import { useSession, useSources } from '@/components/api/queries';
 import type { Connection } from '@/components/api/stream/live-updates';
 import { useRefreshFailure } from '@/components/api/use-refresh-failure';
+import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
 import type { Source } from '@/lib/api/overview';
-import { COVERAGE_PATH } from '@/lib/links';
+import { COVERAGE_PATH, overviewPath } from '@/lib/links';
 import { counted, listed } from '@/lib/wording';
 import { AccessNotice } from './access-notice';
 import { Notice } from './notice';
 
 /** Beyond this, the notices would push the page off the screen. */
 const MOST_STALE_NOTICES = 3;
+const MOST_UPLOADS_NAMED = 3;
 
 function namesOf(sources: Source[]): string {
   return listed(sources.map(({ cluster }) => cluster));
@@ -134,11 +136,36 @@ function CaptureNotices({ sources }: { sources: Source[] }): ReactNode {
   });
 }
 
+/** One line for them all, or each person's uploads would push the page down for good. */
+function UploadsNotice({ sources }: { sources: Source[] }): ReactNode {
+  const others = sources.length - MOST_UPLOADS_NAMED;
+  if (sources.length === 0) return null;
+  return (
+    <Notice colour="neutral" icon={Archive} title="Uploads.">
+      Also here, and not live:{' '}
+      {sources.slice(0, MOST_UPLOADS_NAMED).map(({ key, cluster, now }, index) => (
+        <span key={key}>
+          {index > 0 && ', '}
+          <Link href={overviewPath({ source: key })} className="link">
+            {cluster}
+          </Link>{' '}
+          as of <Timestamp at={now} />
+        </span>
+      ))}
+      {others > 0 && ` and ${others} more`}.
+    </Notice>
+  );
+}
+
 /** Says what the page is showing, whenever that is anything but a whole and current cluster. */
 export function Notices(): ReactNode {
   const session = useSession().data;
   const sources = useSources().data ?? [];
   const clusters = sources.filter(({ state }) => state !== 'capture');
+  const view = useView();
+  const captures = sources.filter(({ state, upload, key, cluster }) =>
+    upload ? key === view.source || cluster === view.cluster : state === 'capture',
+  );
   const warned = clusters.filter(({ warnings }) => warnings.length > 0);
   return (
     <section aria-label="About this data" aria-live="polite">
@@ -148,7 +175,10 @@ export function Notices(): ReactNode {
           These clusters are simulated. {session.notice}
         </Notice>
       )}
-      <CaptureNotices sources={sources.filter(({ state }) => state === 'capture')} />
+      <CaptureNotices sources={captures} />
+      {!view.source && !view.cluster && (
+        <UploadsNotice sources={sources.filter(({ upload }) => upload)} />
+      )}
       <ReadingNotice sources={sources.filter(({ ready, state }) => !ready && state !== 'stale')} />
       {warned.length > 0 && (
         <Notice

@@ -5,6 +5,7 @@ import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { Connection } from '@/components/api/stream/live-updates';
 import { KeyCap } from '@/components/ui/key-cap';
+import { UploadButton } from '@/components/uploads/upload-button';
 import { overviewPath } from '@/lib/links';
 import { DESTINATIONS } from './destinations';
 import { Freshness } from './freshness';
@@ -70,6 +71,7 @@ export function TopBar({ connection, onOpen }: Props): ReactNode {
             <KeyCap>Ctrl K</KeyCap>
           </span>
         </button>
+        <UploadButton />
         <PreferencesMenu onShowShortcuts={() => onOpen('shortcuts')} />
         <UserMenu />
       </div>

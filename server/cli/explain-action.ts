@@ -30,6 +30,11 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
     localLogs: flags.localLogs,
   });
   if (faults.length > 0) throw new UserError(faults.map(plainText).join('\n'));
+  if (clusters.length === 0) {
+    throw new UserError(
+      'an export keeps verdicts, and not how they were reached; use scan or open',
+    );
+  }
 
   const ofKind = clusters.flatMap(({ engine }) =>
     engine.judged().flatMap((resource) => {

@@ -1,6 +1,7 @@
 import type { Time } from '@/lib/model/time';
 import type { Config } from '@/server/config/config';
 import type { Engine } from '@/server/engine/engine';
+import type { RestoredCluster } from '@/server/export/restore';
 import type { CaptureInput } from '@/server/sources/capture/capture-file';
 import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import type { SourceIdentity } from '@/server/sources/source';
@@ -21,6 +22,8 @@ export interface JudgeOptions {
 export interface Judgement {
   at: Time;
   clusters: { identity: SourceIdentity; engine: Engine }[];
+  /** From exports, which need no engine. */
+  restored?: RestoredCluster[];
   warnings: string[];
   /** Why the verdicts may be incomplete or out of date: a cluster was stale, or too slow to read. */
   faults: string[];
@@ -65,7 +68,7 @@ async function judgePaths(
     onProgress: ({ pass, bytes, totalBytes }) =>
       progress.show(`Reading ${pass}: ${Math.floor((100 * bytes) / totalBytes)}%`),
   });
-  const fromEngines = judged.clusters.flatMap(
+  const fromEngines = [...judged.clusters, ...judged.restored].flatMap(
     ({ batches }) => batches.at(-1)?.status.warnings ?? [],
   );
   return { ...judged, warnings: [...new Set([...judged.warnings, ...fromEngines])], faults: [] };

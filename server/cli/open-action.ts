@@ -1,4 +1,5 @@
 import { resolveConfig } from '@/server/config/config';
+import { commitCapture } from '@/server/sources/capture/commit-capture';
 import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import type { JudgedCluster } from '@/server/sources/capture/judge-capture';
 import { EVERYTHING } from '@/server/store/scope';
@@ -11,31 +12,37 @@ import { separateLocation } from './serve-location';
 import { openStoreFor, runService } from './serve-process';
 
 /** In place of an earlier judgement of the same capture. */
-async function save(store: Store, { identity, batches }: JudgedCluster): Promise<void> {
+async function save(
+  store: Store,
+  { identity, batches }: Omit<JudgedCluster, 'engine'>,
+): Promise<void> {
   await store.removeSource(EVERYTHING, identity.key);
   const writer = await store.openSource(identity);
   if (!writer) throw new UserError(`another process is saving ${identity.cluster}`);
   try {
-    for (const batch of batches) await writer.commit(batch);
+    await commitCapture(writer, batches);
   } finally {
     await writer.close();
   }
 }
 
 export async function open(paths: string[], flags: OpenFlags): Promise<void> {
-  const { settings, cluster, mutes, auth } = resolveConfig(flags);
+  const { settings, cluster, mutes, uploads, auth } = resolveConfig(flags);
   const { at, localLogs } = flags;
   await runService(flags, auth, async (service) => {
-    const store = await openStoreFor(service, separateLocation(flags.dataDir, 'captures'));
+    const location = separateLocation(flags.dataDir, 'captures');
+    const store = await openStoreFor(service, location);
     await store.setConfigMutes(mutes);
     service.log.info('reading the capture');
     const capture = await judgeCapture(inputsOf(paths), { settings, cluster, at, localLogs });
     for (const warning of capture.warnings) service.log.warn(warning);
-    for (const judged of capture.clusters) await save(store, judged);
+    const clusters = [...capture.clusters, ...capture.restored];
+    for (const judged of clusters) await save(store, judged);
 
     service.isReady = true;
-    await new Dashboard(service, store, { mode: 'capture', notice: null }).load();
-    const names = capture.clusters.map(({ identity }) => identity.cluster).join(', ');
+    const plan = { flags, location, limits: uploads };
+    await new Dashboard(service, store, { mode: 'capture', notice: null }, plan).load();
+    const names = clusters.map(({ identity }) => identity.cluster).join(', ');
     service.log.info({ url: service.url }, `Crosscheck is showing ${names} at ${service.url}`);
   });
 }

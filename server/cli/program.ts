@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '@/package.json';
 import { addDoctorCommand } from './doctor';
 import { addExplainCommand } from './explain';
+import { addExportCommand } from './export';
 import { addOpenCommand } from './open';
 import { addScanCommand } from './scan';
 import { addServeCommand } from './serve';
@@ -16,6 +17,7 @@ export function createProgram(): Command {
   addOpenCommand(program);
   addScanCommand(program);
   addExplainCommand(program);
+  addExportCommand(program);
   addDoctorCommand(program);
   return program;
 }

@@ -46,7 +46,13 @@ async function start(service: Service, flags: ServeFlags, config: Config): Promi
   }
 
   await store.setConfigMutes(config.mutes);
-  const dashboard = new Dashboard(service, store, { mode: demo ? 'demo' : 'live', notice });
+  const uploads = { flags, location, limits: config.uploads };
+  const dashboard = new Dashboard(
+    service,
+    store,
+    { mode: demo ? 'demo' : 'live', notice },
+    uploads,
+  );
   const collecting = flags.role === 'all' ? collectInto(service, plan, dashboard) : undefined;
   const [clusters] = await Promise.all([collecting, dashboard.load()]);
   if (!clusters) service.isReady = true;

@@ -4,7 +4,10 @@ import { createScratchFolder } from '@/server/scratch-folder';
 import type { StoreLocation } from '@/server/store/store';
 import type { ServeFlags } from './serve';
 
-export function historyLocation({ databaseUrl, dataDir }: ServeFlags): StoreLocation {
+export function historyLocation({
+  databaseUrl,
+  dataDir,
+}: Pick<ServeFlags, 'databaseUrl' | 'dataDir'>): StoreLocation {
   if (databaseUrl) return { databaseUrl };
   return { dataDir: dataDir ?? envPaths('crosscheck', { suffix: '' }).data };
 }

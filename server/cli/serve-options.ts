@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import type { UploadFlags } from '@/server/config/config';
 import { addFlags, Flag } from './flag';
-import { oneOf, portValue, publicUrlValue } from './option-values';
+import { oneOf, portValue, publicUrlValue, sizeValue } from './option-values';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 const LOG_FORMATS = ['text', 'json'] as const;
@@ -8,7 +9,7 @@ const LOG_FORMATS = ['text', 'json'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
 /** For the commands that serve the dashboard. */
-export interface ListenFlags {
+export interface ListenFlags extends UploadFlags {
   host: string;
   port: number;
   publicUrl?: string;
@@ -32,6 +33,15 @@ export function addListenFlags(command: Command): Command {
     }),
     new Flag('--allow-unauthenticated-access', 'listen beyond loopback, with no sign-in'),
     new Flag('--data-dir <dir>', "where history is kept; default: the user's data folder"),
+    new Flag('--upload-max-size <size>', 'the largest file to take; default: 256MiB', {
+      parse: sizeValue,
+    }),
+    new Flag('--upload-quota <size>', 'the room for all uploads; default: 1GiB', {
+      parse: sizeValue,
+    }),
+    new Flag('--upload-memory <size>', 'the heap for reading one upload; default: 1GiB', {
+      parse: sizeValue,
+    }),
     new Flag('--log-level <level>', `${LOG_LEVELS.join(', ')}; default: info`, {
       parse: oneOf(LOG_LEVELS),
     }),

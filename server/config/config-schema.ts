@@ -8,9 +8,11 @@ import { parseSize } from './size';
 const word = z.string().min(1);
 const words = z.array(word);
 
+const size = word.refine(parseSize, 'expected a size such as 500MB or 1GiB').optional();
+
 const retentionSchema = z.strictObject({
   maxAge: word.refine(parseDuration, 'expected a duration such as 12h or 14d').optional(),
-  maxSize: word.refine(parseSize, 'expected a size such as 500MB or 1GiB').optional(),
+  maxSize: size,
 });
 
 export const configFileSchema = z.strictObject({
@@ -23,6 +25,7 @@ export const configFileSchema = z.strictObject({
   profiles: words.optional(),
   builtinProfiles: z.boolean().optional(),
   rules: ruleSettingsSchema.optional(),
+  uploads: z.strictObject({ maxSize: size, quota: size, memory: size }).optional(),
   mutes: z.array(muteRequestSchema).optional(),
   retention: retentionSchema.optional(),
   auth: authSchema.optional(),

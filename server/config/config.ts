@@ -6,6 +6,7 @@ import type { ClusterFlags, JudgingFlags } from '@/server/cli/options';
 import type { EngineSettings } from '@/server/engine/settings';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
 import type { Retention } from '@/server/store/store';
+import type { UploadLimits } from '@/server/uploads/messages';
 import { UserError } from '@/server/user-error';
 import { configFileSchema } from './config-schema';
 import type { ConfigFile } from './config-schema';
@@ -18,9 +19,16 @@ export interface RetentionFlags {
   maxSize?: number;
 }
 
+export interface UploadFlags {
+  uploadMaxSize?: number;
+  uploadQuota?: number;
+  uploadMemory?: number;
+}
+
 export interface Config {
   cluster: ClusterOptions;
   settings: EngineSettings;
+  uploads: UploadLimits;
   mutes: MuteRequest[];
   retention: Retention;
   /** Absent where there is no sign-in. */
@@ -28,15 +36,23 @@ export interface Config {
 }
 
 const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
+const DEFAULT_UPLOADS: UploadLimits = {
+  maxSize: 256 * 1024 ** 2,
+  quota: 1024 ** 3,
+  memory: 1024 ** 3,
+};
 
 /** A flag or its variable wins over the config file, and the file over the default. */
-export function resolveConfig(flags: JudgingFlags & ClusterFlags & RetentionFlags): Config {
+export function resolveConfig(
+  flags: JudgingFlags & ClusterFlags & RetentionFlags & UploadFlags,
+): Config {
   const file: ConfigFile = flags.config
     ? parseYamlFile(flags.config, configFileSchema)
     : { version: 1 };
   return {
     cluster: clusterOptions(flags, file),
     settings: engineSettings(flags, file),
+    uploads: uploadLimits(flags, file),
     mutes: file.mutes ?? [],
     retention: retention(flags, file),
     auth: auth(flags, file),
@@ -87,6 +103,15 @@ function auth(flags: JudgingFlags, { auth }: ConfigFile): AuthConfig | undefined
   const configFolder = path.dirname(flags.config ?? '.');
   const clientSecretFile = path.resolve(configFolder, auth.oidc.clientSecretFile);
   return { ...auth, oidc: { ...auth.oidc, clientSecretFile } };
+}
+
+function uploadLimits(flags: UploadFlags, file: ConfigFile): UploadLimits {
+  const { maxSize = '', quota = '', memory = '' } = file.uploads ?? {};
+  return {
+    maxSize: flags.uploadMaxSize ?? parseSize(maxSize) ?? DEFAULT_UPLOADS.maxSize,
+    quota: flags.uploadQuota ?? parseSize(quota) ?? DEFAULT_UPLOADS.quota,
+    memory: flags.uploadMemory ?? parseSize(memory) ?? DEFAULT_UPLOADS.memory,
+  };
 }
 
 function retention(flags: RetentionFlags, file: ConfigFile): Retention {

@@ -17,12 +17,21 @@ export interface Revision {
   /** Redacted. */
   body: KubeObject;
   writer: Writer;
+  /** From an export: it is stored as it was, and never folded into another. */
+  restored?: { number: number; fields: string[] };
 }
 
 export interface ClosedFinding extends Pick<Finding, 'rule' | 'target'> {
   at: Time;
   /** `unobserved` where the resource or its kind has gone. */
   resolution: 'fixed' | 'unobserved';
+}
+
+/** One finding, from when it opened. */
+export interface FindingPeriod {
+  finding: Finding;
+  openedAt: Time;
+  closed?: Pick<ClosedFinding, 'at' | 'resolution'>;
 }
 
 /** What changed about one resource. What is absent or empty stays as it was. */
@@ -40,6 +49,8 @@ export interface ResourceChange extends ResourceIdentity {
   goneAt?: Time | null;
   /** What the engine needs back after a restart. Opaque to the store. */
   memory?: JsonObject;
+  /** For a new resource from an export: what the store otherwise works out as time passes. */
+  restored?: { observedFrom: Time; changedAt: Time; findings: FindingPeriod[] };
 }
 
 export interface KindStatus extends GroupKind {

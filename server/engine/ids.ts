@@ -15,3 +15,8 @@ export function resourceId(source: string, key: ObjectKey, uid: string | undefin
 export function controllerId(source: string, namespace: string, name: string): string {
   return idOf(source, 'controller', namespace, name);
 }
+
+/** What an id in an export becomes, so that it never collides with the one that it came from. */
+export function restoredId(source: string, exportedId: string): string {
+  return idOf(source, 'restored', exportedId);
+}

@@ -1,5 +1,6 @@
 import { CommitWatcher } from './commit-watcher';
 import type { Database } from './database/database';
+import { exportRecords } from './export/export-records';
 import { migrate } from './migrations/migrate';
 import { listActivity } from './read/activity';
 import { changesSince, readSequence } from './read/changes';
@@ -13,6 +14,7 @@ import { objectAt } from './read/objects';
 import { findResource, latestNamed, listResources } from './read/resources';
 import { listSources } from './read/sources';
 import { timeline } from './read/timeline';
+import { listUnchecked } from './read/unchecked';
 import { openView } from './read/view';
 import type { View } from './read/view';
 import { prune } from './retention';
@@ -49,12 +51,14 @@ function createReader(database: Database, commits: CommitWatcher): StoreReader {
     objectAt: ofResource(objectAt),
     inbox: scoped(inbox),
     findings: scoped(listFindings),
+    unchecked: scoped(listUnchecked),
     kinds: scoped(listKinds),
     sources: scoped(listSources),
     controllers: scoped(listControllers),
     controller: scoped(controllerDetail),
     mutes: scoped(listMutes),
     snapshot: scoped(readSnapshot),
+    export: (scope, filter) => exportRecords(database, scope, filter),
     sequence: () => database.read(readSequence),
     changesSince: scoped(changesSince),
     onCommit: (listener) => commits.listen(listener),

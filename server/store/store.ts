@@ -9,6 +9,7 @@ import type {
 } from '@/lib/api/overview';
 import type {
   ActivityQuery,
+  Filter,
   FindingQuery,
   InboxQuery,
   ObjectQuery,
@@ -24,6 +25,8 @@ import type {
   Timeline,
 } from '@/lib/api/resource';
 import type { Snapshot, SnapshotRequest } from '@/lib/api/snapshots';
+import type { UncheckedList } from '@/lib/api/unchecked';
+import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
@@ -52,6 +55,7 @@ export interface StoreReader {
   objectAt(scope: Scope, id: string, query: ObjectQuery): Promise<ObjectAt | undefined>;
   inbox(scope: Scope, query: InboxQuery): Promise<Inbox>;
   findings(scope: Scope, query: FindingQuery): Promise<FindingList>;
+  unchecked(scope: Scope, filter: Filter): Promise<UncheckedList>;
   kinds(scope: Scope): Promise<KindSummary[]>;
   /** A live source whose collector has stopped committing is reported as stale. */
   sources(scope: Scope): Promise<Source[]>;
@@ -59,6 +63,8 @@ export interface StoreReader {
   controller(scope: Scope, id: string): Promise<ControllerDetail | undefined>;
   mutes(scope: Scope): Promise<Mute[]>;
   snapshot(scope: Scope, id: string): Promise<Snapshot | undefined>;
+  /** Undefined where no resource matches. Evidence that is out of scope is left out. */
+  export(scope: Scope, filter: Filter): Promise<AsyncIterable<ExportRecord> | undefined>;
   sequence(): Promise<number>;
   /** Everything after `sequence` as one change, or everything there is if that is too long ago. */
   changesSince(scope: Scope, sequence: number): Promise<Change | undefined>;

@@ -3,6 +3,8 @@ import manifest from '@/package.json';
 import { gate } from '@/server/auth/gate';
 import { SignIn } from '@/server/auth/sign-in';
 import type { Store } from '@/server/store/store';
+import type { UploadPlan } from '@/server/uploads/messages';
+import { Uploads } from '@/server/uploads/uploads';
 import { messageOf } from '@/server/user-error';
 import { ChangeStream } from './change-stream';
 import { loadPages } from './load-pages';
@@ -19,6 +21,7 @@ export class Dashboard {
     private readonly service: Service,
     store: Store,
     { mode, notice }: Pick<Session, 'mode' | 'notice'>,
+    uploadPlan: UploadPlan,
   ) {
     const { basePath, flags, auth, log, reportError } = service;
     this.signIn = auth && new SignIn(auth, store, flags.publicUrl, log);
@@ -30,8 +33,11 @@ export class Dashboard {
       this.health.close();
       stream.close();
     });
+    const uploads = new Uploads(store, uploadPlan);
+    service.onStop(() => uploads.close());
     provideRuntime({
       store,
+      uploads,
       session: { version: manifest.version, mode, notice, publicUrl: flags.publicUrl ?? null },
       signIn: this.signIn,
       basePath,

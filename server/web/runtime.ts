@@ -2,10 +2,12 @@ import type { Session, Source } from '@/lib/api/overview';
 import type { Person, SignIn } from '@/server/auth/sign-in';
 import type { Scope } from '@/server/store/scope';
 import type { StoreEditor, StoreReader } from '@/server/store/store';
+import type { Uploads } from '@/server/uploads/uploads';
 
 /** What the process hands to the pages and routes, which Next.js bundles apart from it. */
 export interface Runtime {
   store: StoreReader & StoreEditor;
+  uploads: Uploads;
   session: Omit<Session, keyof Person>;
   /** Absent where sign-in is off. */
   signIn?: SignIn;

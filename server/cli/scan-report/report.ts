@@ -22,7 +22,10 @@ export interface ScanReport {
 }
 
 export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: FailOn[]): ScanReport {
-  const judged = judgement.clusters.flatMap(({ engine }) => engine.judged());
+  const judged = [
+    ...judgement.clusters.flatMap(({ engine }) => engine.judged()),
+    ...(judgement.restored ?? []).flatMap(({ resources }) => resources),
+  ];
   const resources = worstFirst(
     judged.map((resource) => withMutes(toApiResource(resource), mutes, judgement.at)),
   );

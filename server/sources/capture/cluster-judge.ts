@@ -15,6 +15,8 @@ export interface JudgingOptions {
   at?: Time;
   /** False where only verdicts are wanted, and no timelines. */
   keepsHistory?: boolean;
+  /** Makes the keys of its sources differ from those of an equal capture. */
+  keySalt?: string;
 }
 
 /** The same objects have the same key wherever they are kept, and however they were packed. */
@@ -38,9 +40,9 @@ export class ClusterJudge implements LogSink {
     name: { cluster: string; isOnlyOne: boolean },
     readonly captured: CapturedCluster,
     private readonly now: () => Time,
-    { settings, at, keepsHistory }: JudgingOptions,
+    { settings, at, keepsHistory, keySalt = '' }: JudgingOptions,
   ) {
-    const key = sourceKey(captured, name.isOnlyOne ? '' : name.cluster);
+    const key = sourceKey(captured, keySalt + (name.isOnlyOne ? '' : name.cluster));
     this.identity = { key, cluster: name.cluster, type: 'capture' };
     this.engine = new Engine({ identity: this.identity, now, settings, horizon: at, keepsHistory });
   }

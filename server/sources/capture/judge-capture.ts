@@ -5,13 +5,15 @@ import type { LocalLog } from '@/server/cli/option-values';
 import type { Batch } from '@/server/engine/batch';
 import type { Engine } from '@/server/engine/engine';
 import { settle } from '@/server/engine/settle';
+import type { RestoredCluster } from '@/server/export/restore';
 import type { SourceIdentity } from '@/server/sources/source';
+import { UserError } from '@/server/user-error';
 import type { CaptureInput } from './capture-file';
 import { ClusterJudge } from './cluster-judge';
 import type { JudgingOptions } from './cluster-judge';
 import { readLocalLogs } from './log-pass';
 import { openCapture } from './open-capture';
-import type { ReadingOptions } from './open-capture';
+import type { OpenCapture, ReadingOptions } from './open-capture';
 
 export interface CaptureOptions extends JudgingOptions, ReadingOptions {
   /** Logs from outside the capture, about its first cluster. */
@@ -29,8 +31,29 @@ export interface JudgedCapture {
   /** The time that it was judged as of. */
   at: Time;
   clusters: JudgedCluster[];
+  /** The clusters of the exports among the inputs. */
+  restored: RestoredCluster[];
   /** About its files. Each cluster's status has them too. */
   warnings: string[];
+}
+
+async function restoreExports(
+  { exported, filter, warnings, clusters }: OpenCapture,
+  { at, localLogs = [], cluster, keySalt }: CaptureOptions,
+): Promise<RestoredCluster[]> {
+  if (exported.length === 0) return [];
+  if (at !== undefined || (localLogs.length > 0 && clusters.size === 0)) {
+    throw new UserError(
+      'an export keeps the verdicts that were stored, so --at and --logs cannot be given with it',
+    );
+  }
+  const { restore } = await import('@/server/export/restore');
+  const names = clusters.size === 0 ? cluster?.clusterNames : undefined;
+  const restored = exported.map((source, index) =>
+    restore(source, { cluster: names?.[index], keySalt, filter, warnings: [...warnings] }),
+  );
+  // The same export may be there twice, packed and unpacked.
+  return [...new Map(restored.map((one) => [one.identity.key, one])).values()];
 }
 
 /** Throws a UserError if the inputs hold no object, or go past a limit. */
@@ -39,6 +62,7 @@ export async function judgeCapture(
   options: CaptureOptions,
 ): Promise<JudgedCapture> {
   const capture = await openCapture(inputs, options);
+  const restored = await restoreExports(capture, options);
   const stated = statedTime(capture.files);
   let now = options.at ?? stated ?? Date.now();
 
@@ -73,5 +97,7 @@ export async function judgeCapture(
     engine,
     batches: batches[index] ?? [],
   }));
-  return { at: now, clusters, warnings };
+  const exportedAt =
+    clusters.length > 0 ? undefined : latestOf(capture.exported.map(({ at }) => at));
+  return { at: exportedAt ?? now, clusters, restored, warnings };
 }

@@ -5,18 +5,21 @@ import type { Piece } from '@/lib/capture/piece';
 import { TextSplitter } from '@/lib/capture/text-splitter';
 import type { Time } from '@/lib/model/time';
 import { redactText } from '@/lib/redaction/redact-text';
-import type { CaptureFile } from './capture-file';
+import type { ExportedSource } from '@/server/export/export-reader';
+import type { CaptureFile, Chunks } from './capture-file';
 import { readLines } from './read-lines';
 import type { StoredFile } from './stored-files';
 import type { FileVisitor } from './walk-files';
 
 const STRUCTURED_NAME = /\.(?:ya?ml|json)(?:\.gz)?$/i;
 const ARCHIVE_NAME = /\.(?:tar|tgz|tar\.gz|zip)$/i;
+const EXPORT_HEADER = /^\s*\{\s*"format"\s*:\s*"crosscheck-export"/;
 const MOST_PROBLEMS_A_FILE = 5;
 
 /** The first reading of a capture. It keeps all but the logs, and notes which files have those. */
 export class ObjectPass implements FileVisitor {
   readonly files: FilePieces[] = [];
+  readonly exported: ExportedSource[] = [];
   readonly logPaths = new Set<string>();
   /** A time in a file's name, whose zone is unknown. */
   localTime: Time | undefined;
@@ -46,6 +49,10 @@ export class ObjectPass implements FileVisitor {
       return;
     }
 
+    if (EXPORT_HEADER.test(new TextDecoder(encoding).decode(head))) {
+      return this.readExport(path, chunks, encoding);
+    }
+
     const pieces: Piece[] = [];
     let firstProse: number | undefined;
     const splitter = new TextSplitter({
@@ -63,6 +70,19 @@ export class ObjectPass implements FileVisitor {
     if (pieces.length > 0 || this.logPaths.has(path)) return;
     if (isNamed || (isExpected && firstProse !== undefined)) {
       this.warn(`${path}:${firstProse ?? 1}: not Kubernetes objects, kubectl output or a log`);
+    }
+  }
+
+  private async readExport(path: string, chunks: Chunks, encoding: string): Promise<void> {
+    // Loaded late, as its schemas would slow the start of every scan.
+    const { ExportReader } = await import('@/server/export/export-reader');
+    const reader = new ExportReader(path, this.warn);
+    try {
+      await readLines(chunks, new LineDecoder(encoding), (line) => reader.push(line));
+    } finally {
+      reader.end();
+      for (const source of reader.sources)
+        if (source.resources.size > 0) this.exported.push(source);
     }
   }
 

@@ -5,6 +5,7 @@ import { clusterNamer } from '@/lib/capture/cluster-names';
 import { groupBy } from '@/lib/group-by';
 import { parseLabelSelector } from '@/lib/label-selector';
 import type { Time } from '@/lib/model/time';
+import type { ExportedSource } from '@/server/export/export-reader';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
 import { UserError } from '@/server/user-error';
 import type { CaptureInput, CaptureProgress } from './capture-file';
@@ -26,6 +27,8 @@ export interface ReadingOptions {
 export interface OpenCapture {
   files: FilePieces[];
   clusters: Map<string, CapturedCluster>;
+  exported: ExportedSource[];
+  filter: CaptureFilter;
   localTime?: Time;
   warnings: Set<string>;
   readLogs(sinkFor: (cluster: string) => LogSink | undefined): Promise<void>;
@@ -60,7 +63,8 @@ export async function openCapture(
     fallback,
   );
   const clusters = clustersIn(objects.files, clusterOf, filter, warn);
-  if (clusters.size === 0) throw nothingToJudge(names, objects, [...warnings]);
+  const { files, exported, localTime } = objects;
+  if (clusters.size + exported.length === 0) throw nothingToJudge(names, objects, [...warnings]);
 
   const readLogs: OpenCapture['readLogs'] = async (sinkFor) => {
     if (options.cluster?.logs === false) return;
@@ -72,7 +76,7 @@ export async function openCapture(
     const logs = new LogPass(objects.logPaths, sinkOf, warn, progress('logs'));
     await new FileWalk(logs).over(stored);
   };
-  return { files: objects.files, clusters, localTime: objects.localTime, warnings, readLogs };
+  return { files, clusters, exported, filter, localTime, warnings, readLogs };
 }
 
 function filterOf({

@@ -9,6 +9,7 @@ import { codeOf, connect, transact } from './connection';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
 import { explainSqliteError } from './sqlite-errors';
+import { sqlitePath } from './sqlite-path';
 import { withStatementCache } from './sqlite-statements';
 import type { Tables } from './tables';
 import { digest, storableValue } from './text';
@@ -128,7 +129,7 @@ class SqliteFile implements Database {
 }
 
 export function openSqlite(dir: string): Promise<Database> {
-  const path = join(dir, 'crosscheck.db');
+  const path = sqlitePath(dir);
   return patiently(path, () => {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     createPrivateFile(path);

@@ -39,7 +39,7 @@ async function findRevision(
   );
 }
 
-function undo(body: Json, patch: string | null): Json {
+export function undo(body: Json, patch: string | null): Json {
   return patch === null ? body : applyPatch(body, fromJson<Patch>(patch));
 }
 

@@ -9,7 +9,7 @@ import { DELETED } from '../standing';
 import { allOf, wholeOf } from './view';
 import type { View } from './view';
 
-function presentSource(view: View, row: SourceRow, resources: number): Source {
+export function presentSource(view: View, row: SourceRow, resources: number): Source {
   const { key, cluster, type, owner, upload_bytes: bytes } = row;
   const health = isSilent(row)
     ? {

@@ -7,7 +7,7 @@ import type { FindingRow } from '../database/tables';
 import { findingOfRow } from '../rows';
 import type { Writing } from './writing';
 
-type NewFinding = Omit<FindingRow, 'id' | 'resource_id' | 'place_id'>;
+export type NewFinding = Omit<FindingRow, 'id' | 'resource_id' | 'place_id'>;
 
 /** What one change does to a resource's findings. */
 export interface FindingPlan {
@@ -23,7 +23,7 @@ function closedRow(row: FindingRow, at: Time, resolution: ClosedFinding['resolut
   return { ...row, opened_at: openedAt, closed_at: closedAt, changed_at: closedAt, resolution };
 }
 
-function openRow(finding: Finding, openedAt: Time, muteId: string | null): NewFinding {
+export function openRow(finding: Finding, openedAt: Time, muteId: string | null): NewFinding {
   return {
     rule: finding.rule,
     severity: SEVERITIES.indexOf(finding.severity),

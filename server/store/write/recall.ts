@@ -19,7 +19,7 @@ import { DELETED } from '../standing';
 
 const PAGE = 2000;
 
-function spanOfRow(row: SpanRow, serialBase: number): Span {
+export function spanOfRow(row: SpanRow, serialBase: number): Span {
   const { kind, type, status, tone } = row;
   const span: Span = {
     serial: row.serial - serialBase,

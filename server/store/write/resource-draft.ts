@@ -9,6 +9,7 @@ import type { RecentState, StoredVerdict } from '../rows';
 import { deletedStanding, liveStanding } from '../standing';
 import { planFindings } from './finding-plan';
 import type { FindingPlan } from './finding-plan';
+import { withPeriods } from './restored-findings';
 import { RevisionChain } from './revision-chain';
 import type { ChainHead } from './revision-chain';
 import type { Writing } from './writing';
@@ -88,7 +89,9 @@ export function draftResource(
   for (const revision of change.revisions) chain.add(revision);
 
   const verdict = verdictAfter(change, before);
-  const findings = planFindings(tx, change, openFindings, deletedAt);
+  const { restored } = change;
+  const planned = planFindings(tx, change, openFindings, deletedAt);
+  const findings = restored ? withPeriods(planned, restored.findings) : planned;
   const recent = recentStates(before?.recent, change.spans, base);
   const latest = change.revisions.at(-1)?.body.metadata;
   const changedAt = Math.max(before?.changed_at ?? 0, chain.changedAt ?? 0, deletedAt ?? 0);
@@ -100,8 +103,11 @@ export function draftResource(
     label_set: ids.label_set,
     uid: change.uid ?? before?.uid ?? null,
     created_at: change.createdAt ?? before?.created_at ?? null,
-    observed_from: before?.observed_from ?? Math.min(tx.at, change.revisions[1]?.at ?? tx.at),
-    changed_at: changedAt,
+    observed_from:
+      restored?.observedFrom ??
+      before?.observed_from ??
+      Math.min(tx.at, change.revisions[1]?.at ?? tx.at),
+    changed_at: restored?.changedAt ?? changedAt,
     deleted_at: deletedAt,
     resource_version: (latest ? latest.resourceVersion : before?.resource_version) ?? null,
     serial_base: base,

@@ -38,6 +38,10 @@ export class RevisionChain {
 
   add(revision: Revision): void {
     const { latest, body } = this;
+    if (revision.restored) {
+      const back = body === undefined ? undefined : createPatch(revision.body, body);
+      return this.append(revision, revision.restored.fields, back);
+    }
     if (!latest || body === undefined) return this.append(revision, [], undefined);
     const patch = createPatch(revision.body, body);
     if (!patch) return;
@@ -73,7 +77,7 @@ export class RevisionChain {
   }
 
   private append(revision: Revision, fields: string[], patch: Patch | undefined): void {
-    const number = (this.latest?.number ?? 0) + 1;
+    const number = revision.restored?.number ?? (this.latest?.number ?? 0) + 1;
     this.latest = this.row(number, revision, fields, patch ? JSON.stringify(patch) : null);
     this.rows.push(this.latest);
     this.body = revision.body;

@@ -32,16 +32,19 @@ function answerContent({ answer }: Route): Node | undefined {
   return answer && { 'application/json': { schema: jsonSchema(answer, 'output') } };
 }
 
+function requestBody({ body, takesFile }: Route): Node | undefined {
+  if (takesFile) return { required: true, content: { 'application/octet-stream': {} } };
+  const content = body && { 'application/json': { schema: jsonSchema(body, 'input') } };
+  return content && { required: true, content };
+}
+
 function operation(route: Route): Node {
-  const { id, summary, body, status = 200 } = route;
+  const { id, summary, status = 200 } = route;
   return {
     operationId: id,
     summary,
     parameters: parameters(route),
-    requestBody: body && {
-      required: true,
-      content: { 'application/json': { schema: jsonSchema(body, 'input') } },
-    },
+    requestBody: requestBody(route),
     responses: {
       [status]: { description: STATUS_CODES[status], content: answerContent(route) },
       default: { $ref: '#/components/responses/Problem' },

@@ -12,6 +12,7 @@ interface Call<Path, Query, Body> extends Reader {
   query: Query;
   body: Body;
   headers: Headers;
+  request: Request;
 }
 
 interface Description<Path extends string, Query, Body, Answer> {
@@ -23,10 +24,12 @@ interface Description<Path extends string, Query, Body, Answer> {
   summary: string;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** The body is a file, which the handler reads from the request. */
+  takesFile?: boolean;
   /** Of success. Default: 200. */
   status?: number;
   /** The schema of a JSON answer, or the media type of any other. */
-  answer?: z.ZodType<Answer> | 'text/event-stream';
+  answer?: z.ZodType<Answer> | 'text/event-stream' | 'application/x-ndjson';
 }
 
 interface Definition<Path extends string, Query, Body, Answer> extends Description<
@@ -53,7 +56,7 @@ export function route<Path extends string, Query = undefined, Body = undefined, 
     async respond(request, params, reader) {
       const query = definition.query && readQuery<Query>(request, definition.query);
       const body = definition.body && (await readBody(request, definition.body));
-      const call = { ...reader, params, query, body, headers: request.headers };
+      const call = { ...reader, params, query, body, request, headers: request.headers };
       return toResponse(await handle(call as Call<Path, Query, Body>), definition.status);
     },
   };

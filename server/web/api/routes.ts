@@ -3,6 +3,7 @@ import { guardStream } from '@/server/auth/guard-stream';
 import { readerFor } from '@/server/web/reader';
 import { currentRuntime } from '@/server/web/runtime';
 import { ANONYMOUS_LINK_ROUTES } from './anonymous-link-routes';
+import { CAPTURE_ROUTES } from './capture-routes';
 import { MUTE_ROUTES } from './mute-routes';
 import { describeApi } from './openapi';
 import { RESOURCE_ROUTES } from './resource-routes';
@@ -24,6 +25,7 @@ const STREAM_HEADERS = {
 export const ROUTES: Route[] = [
   ...RESOURCE_ROUTES,
   ...SOURCE_ROUTES,
+  ...CAPTURE_ROUTES,
   ...MUTE_ROUTES,
   ...SNAPSHOT_ROUTES,
   ...ANONYMOUS_LINK_ROUTES,

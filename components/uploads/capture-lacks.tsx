@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { useUnchecked } from '@/components/api/queries';
+import { CommandBlock } from '@/components/ui/command-block';
+import { Loaded } from '@/components/ui/loaded';
+import { Panel } from '@/components/ui/panel';
+import type { Source } from '@/lib/api/overview';
+import type { UncheckedList } from '@/lib/api/unchecked';
+import { counted, formatCount } from '@/lib/wording';
+import { UploadActions } from './upload-actions';
+
+function Reasons({ reasons }: UncheckedList): ReactNode {
+  if (reasons.length === 0)
+    return <p className="px-4 py-2.5 text-muted">Nothing went unchecked.</p>;
+  return (
+    <ul tabIndex={0} aria-label="Not checked" className="max-h-80 divide-y overflow-y-auto">
+      {reasons.map(({ why, what, things, resources, commands }) => (
+        <li key={why} className="grid grid-cols-1 gap-1 px-4 py-2.5 wrap-anywhere">
+          <p className="font-medium first-letter:uppercase">
+            {what.join(', ')}
+            {things > what.length && ` and ${formatCount(things - what.length)} more`}
+          </p>
+          <p className="text-xs text-muted">
+            Not checked for {counted(resources, 'resource')}: {why}
+          </p>
+          {commands.map((command) => (
+            <CommandBlock key={command} command={command} />
+          ))}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export default function CaptureLacks({ source }: { source: Source }): ReactNode {
+  const unchecked = useUnchecked({ source: source.key });
+  return (
+    <Panel
+      title="What this capture lacks"
+      actions={<UploadActions source={source} />}
+      className="mb-4"
+    >
+      <Loaded query={unchecked}>{({ reasons }) => <Reasons reasons={reasons} />}</Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,109 @@
+import { Readable } from 'node:stream';
+import { sourceListSchema } from '@/lib/api/overview';
+import { filterSchema } from '@/lib/api/queries';
+import { uncheckedListSchema } from '@/lib/api/unchecked';
+import { uploadListSchema, uploadQuerySchema } from '@/lib/api/uploads';
+import { formatTime } from '@/lib/model/time';
+import { exportText } from '@/server/export/export-text';
+import { HttpProblem } from '@/server/web/problem';
+import { currentRuntime } from '@/server/web/runtime';
+import { route } from './route';
+import type { Route } from './route';
+
+const EXPORT_TYPE = 'application/x-ndjson';
+
+function exportName(subject = 'export'): string {
+  const moment = formatTime(Date.now()).slice(0, 16).replace(':', '');
+  return `crosscheck-${subject.replace(/[^\w.-]+/g, '-').slice(0, 80)}-${moment}Z.jsonl`;
+}
+
+/** Cancelling a request's body would close the connection before a refusal could be sent. */
+async function* chunksOf({ body }: Request): AsyncGenerator<Uint8Array> {
+  const reader = body?.getReader();
+  for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
+}
+
+export const CAPTURE_ROUTES: Route[] = [
+  route({
+    id: 'listUploads',
+    method: 'GET',
+    path: '/api/v1/captures',
+    summary: 'Uploaded captures, and the room for more',
+    answer: uploadListSchema,
+    async handle({ store, scope }) {
+      const sources = (await store.sources(scope)).filter(({ upload }) => upload);
+      return { sources, ...(await currentRuntime().uploads.room()) };
+    },
+  }),
+  route({
+    id: 'uploadCapture',
+    method: 'POST',
+    path: '/api/v1/captures',
+    summary: 'Opens the body as a capture, with a source for each cluster in it',
+    query: uploadQuerySchema,
+    takesFile: true,
+    status: 201,
+    answer: sourceListSchema,
+    async handle({ store, scope, session, query, request }) {
+      const outcome = await currentRuntime().uploads.receive({
+        name: query.name,
+        owner: session.user,
+        length: Number(request.headers.get('content-length')),
+        body: chunksOf(request),
+        signal: request.signal,
+      });
+      if (outcome.type === 'refused') {
+        throw new HttpProblem(outcome.status, outcome.why, { connection: 'close' });
+      }
+      const sources = await store.sources(scope);
+      return { sources: sources.filter(({ key }) => outcome.keys.includes(key)) };
+    },
+  }),
+  route({
+    id: 'shareUpload',
+    method: 'PUT',
+    path: '/api/v1/sources/{key}/shared',
+    summary: 'Shows an upload to everyone who is signed in',
+    status: 204,
+    handle: ({ store, scope, params }) => store.shareUpload(scope, params.key, true),
+  }),
+  route({
+    id: 'unshareUpload',
+    method: 'DELETE',
+    path: '/api/v1/sources/{key}/shared',
+    summary: 'Shows an upload only to its uploader',
+    status: 204,
+    handle: ({ store, scope, params }) => store.shareUpload(scope, params.key, false),
+  }),
+  route({
+    id: 'listUnchecked',
+    method: 'GET',
+    path: '/api/v1/unchecked',
+    summary: 'What could not be checked for the matching resources, by reason',
+    query: filterSchema,
+    answer: uncheckedListSchema,
+    handle: ({ store, scope, query }) => store.unchecked(scope, query),
+  }),
+  route({
+    id: 'exportHistory',
+    method: 'GET',
+    path: '/api/v1/export',
+    summary: 'The matching resources with their history and evidence, as one file',
+    query: filterSchema,
+    answer: EXPORT_TYPE,
+    async handle({ store, scope, query }) {
+      const records = await store.export(scope, query);
+      if (!records)
+        throw new HttpProblem(404, 'No resource matches, so there is nothing to export.');
+      const name = exportName(query.name ?? query.namespace ?? query.cluster);
+      const file = Readable.from(exportText(records), { objectMode: false });
+      return new Response(Readable.toWeb(file) as ReadableStream, {
+        headers: {
+          'content-type': EXPORT_TYPE,
+          'content-disposition': `attachment; filename="${name}"`,
+          'cache-control': 'no-store',
+        },
+      });
+    },
+  }),
+];
