@@ -1,3 +1,4 @@
+import { asText } from '@/lib/model/json';
 import type { GroupKind } from '@/lib/model/kube';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { Lease } from './lease';
@@ -112,6 +113,15 @@ function byName({ name, programs, type }: Workload, { group, kind }: Clues): Clu
   return { weight, why: `it is named after ${afterGroup > 0 ? group : kind}` };
 }
 
+function byProduct({ name, labels }: Workload, { group }: Clues): Clue | undefined {
+  const product = asText(labels['app.kubernetes.io/part-of']);
+  const isOfProduct =
+    product !== undefined && !COMMON_WORDS.has(product) && group.split('.').includes(product);
+  return isOfProduct && SOUNDS_LIKE_A_CONTROLLER.test(name)
+    ? { weight: 30, why: `it is part of ${product}` }
+    : undefined;
+}
+
 function byLog({ name }: Workload, { speakers }: Clues): Clue | undefined {
   return speakers.has(name) ? { weight: 50, why: 'its log speaks of this kind' } : undefined;
 }
@@ -120,7 +130,7 @@ function weigh(
   workload: Workload,
   clues: Clues,
 ): { workload: Workload; weight: number; clues: Clue[] } {
-  const finders = [byRights, byFieldManager, byLease, byLabel, byName, byLog];
+  const finders = [byRights, byFieldManager, byLease, byLabel, byName, byProduct, byLog];
   const found = finders.map((find) => find(workload, clues)).filter((clue) => clue !== undefined);
   const total = found.reduce((sum, clue) => sum + clue.weight, 0);
   // A webhook often runs under its controller's account, and bears its name.

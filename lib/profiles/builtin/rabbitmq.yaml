@@ -33,6 +33,8 @@ kinds:
           kind: Secret
           namespaceField: spec.rabbitmqClusterReference.namespace
           keys: [uri, username, password]
+    controller:
+      labels: { app.kubernetes.io/name: messaging-topology-operator }
     phrases:
       success: [Successfully declare, SuccessfulDeclare]
 
