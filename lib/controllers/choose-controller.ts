@@ -137,6 +137,19 @@ function weigh(
   return { workload, weight: SIDE_SERVICE.test(workload.name) ? total / 2 : total, clues: found };
 }
 
+/** Leaves out the applications, which are most of a large cluster's workloads. */
+export function likelyControllers(
+  workloads: readonly Workload[],
+  writingAccounts: ReadonlySet<string>,
+): Workload[] {
+  return workloads.filter(
+    ({ type, namespace, name, serviceAccount }) =>
+      type === 'Log' ||
+      SOUNDS_LIKE_A_CONTROLLER.test(name) ||
+      writingAccounts.has(`${namespace}/${serviceAccount}`),
+  );
+}
+
 export function chooseController(workloads: readonly Workload[], clues: Clues): Choice | undefined {
   const { override } = clues;
   const named = override ? workloads.filter((workload) => isOverride(workload, override)) : [];

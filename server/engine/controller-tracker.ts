@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { chooseController } from '@/lib/controllers/choose-controller';
+import { chooseController, likelyControllers } from '@/lib/controllers/choose-controller';
 import type { Choice } from '@/lib/controllers/choose-controller';
 import type { Workload } from '@/lib/controllers/workload';
 import { isBuiltIn } from '@/lib/model/built-in';
@@ -175,12 +175,15 @@ export class ControllerTracker {
         programs: [],
       }));
     const candidates = [...known, ...onlyLogs];
+    const likely = platform.isSmall
+      ? candidates
+      : likelyControllers(candidates, platform.writingAccounts());
     const leases = platform.allLeases();
 
     for (const [name, stewardship] of this.stewardships) {
       const { kind, override, statusManagers } = stewardship;
       const plural = catalogue.pluralOf(kind);
-      const choice = chooseController(candidates, {
+      const choice = chooseController(override ? candidates : likely, {
         ...kind,
         plural,
         override,

@@ -176,6 +176,21 @@ describe('controllers', () => {
     ).toEqual([]);
   });
 
+  test('a large cluster has its pods watched only where the rights point', () => {
+    const applications = Array.from({ length: 150 }, (_, index) =>
+      anvil({ kind: 'Deployment', apiVersion: 'apps/v1', name: `shop-${index}` }),
+    );
+    const live = new LiveEngine().start(
+      anvil({ status: ready() }),
+      ...applications,
+      ...rights([GROUP], ['anvils/status']),
+    );
+    expect(live.demands.filter(({ kind }) => kind === 'Pod')).toMatchObject([
+      { namespace: 'smithy' },
+    ]);
+    expect(followed(live.see(unnamedPod()))).toMatchObject([{ pod: 'brain-0' }]);
+  });
+
   test('a right to everything identifies nobody', () => {
     const live = new LiveEngine().start(
       anvil({ status: ready() }),

@@ -50,20 +50,19 @@ export class LogFollower {
 
   /** Pods are the bulk of a cluster, so they are watched only where they matter. */
   private requireKinds(stewardships: Stewardship[]): void {
-    const { coverage, platform, catalogue, table } = this.world;
+    const { coverage, platform, table } = this.world;
     const sights = [...WORKLOAD_KINDS, ...RBAC_KINDS].map((kind) => coverage.require(kind, ''));
     if (sights.some((sight) => sight?.state === 'pending')) return;
 
     const podMakers = platform.rightsOver('', 'pods');
-    for (const { kind, choice, reports, override } of stewardships) {
+    for (const stewardship of stewardships) {
+      const { kind, choice } = stewardship;
       const workloads = (choice?.workloads ?? []).filter(({ type }) => type !== 'Log');
       for (const { namespace } of workloads) {
         coverage.require(POD, namespace);
         coverage.require(LEASE, namespace);
       }
-      // A controller may be a bare pod, or run under something that we do not know.
-      const isSought = !choice && (reports || override || catalogue.get(kind)?.declaresStatus);
-      if (isSought) coverage.require(POD, '');
+      if (!choice) this.seekPods(stewardship);
       if (
         !workloads.some(({ namespace, serviceAccount }) =>
           podMakers.has(`${namespace}/${serviceAccount}`),
@@ -72,6 +71,17 @@ export class LogFollower {
         continue;
       for (const namespace of table.byKey.namespacesOf(kind)) coverage.require(POD, namespace);
     }
+  }
+
+  /** A controller may be a bare pod, or run under something that we do not know. */
+  private seekPods({ kind, reports, override }: Stewardship): void {
+    const { coverage, platform, catalogue } = this.world;
+    for (const account of platform.rightsOver(kind.group, catalogue.pluralOf(kind)).keys()) {
+      coverage.require(POD, account.slice(0, account.indexOf('/')));
+    }
+    const isExpected = reports || override || catalogue.get(kind)?.declaresStatus;
+    if (override?.namespace) coverage.require(POD, override.namespace);
+    else if (isExpected && platform.isSmall) coverage.require(POD, '');
   }
 
   /** The leader first, and then the pods that are ready. */

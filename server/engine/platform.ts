@@ -6,11 +6,13 @@ import { accountsThatWrite, readBinding, readRole } from '@/lib/controllers/rbac
 import type { Binding, Fit, Role } from '@/lib/controllers/rbac';
 import { hasLabels, readWorkload } from '@/lib/controllers/workload';
 import type { Workload } from '@/lib/controllers/workload';
+import { groupBy } from '@/lib/group-by';
 import { keyText, kindName } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import { MultiMap } from './multi-map';
 import { LEASE, RBAC_GROUP, WORKLOAD_KINDS } from './supporting-kinds';
 
+const SMALL_CLUSTER = 100;
 const WORKLOAD_NAMES = new Set(WORKLOAD_KINDS.map(kindName));
 
 export const placeOf = ({ namespace, name }: { namespace: string; name: string }): string =>
@@ -98,14 +100,29 @@ export class Platform {
     return [...this.leases.values()];
   }
 
+  /** Small enough for all its pods to be watched, and all its workloads weighed for every kind. */
+  get isSmall(): boolean {
+    return this.workloads.size <= SMALL_CLUSTER;
+  }
+
   rightsOver(group: string, plural: string): Map<string, Fit> {
+    return accountsThatWrite(this.roles.values(), this.boundAccounts(), group, plural);
+  }
+
+  /** `namespace/name` of each service account that may change something. */
+  writingAccounts(): Set<string> {
+    const writing = [...this.roles.values()].filter(({ writes }) => writes.length > 0);
+    return new Set(writing.flatMap(({ id }) => this.boundAccounts().get(id) ?? []));
+  }
+
+  private boundAccounts(): Map<string, string[]> {
     if (!this.accountsByRole) {
-      this.accountsByRole = new Map();
-      for (const { role, accounts } of this.bindings.values()) {
-        this.accountsByRole.set(role, [...(this.accountsByRole.get(role) ?? []), ...accounts]);
-      }
+      const byRole = groupBy([...this.bindings.values()], ({ role }) => role);
+      this.accountsByRole = new Map(
+        [...byRole].map(([role, bindings]) => [role, bindings.flatMap(({ accounts }) => accounts)]),
+      );
     }
-    return accountsThatWrite(this.roles.values(), this.accountsByRole, group, plural);
+    return this.accountsByRole;
   }
 
   private setWorkload(key: ObjectKey, workload: Workload | undefined): Impact {
@@ -129,7 +146,9 @@ export class Platform {
   private setLease(key: ObjectKey, lease: Lease | undefined): Impact {
     if (key.namespace === 'kube-node-lease') return undefined;
     const previous = replace(this.leases, placeOf(key), lease);
-    return previous?.holder === lease?.holder ? 'health' : 'choice';
+    if (previous?.holder !== lease?.holder) return 'choice';
+    // Every controller renews its Lease every few seconds, and a renewal in time changes nothing.
+    return previous && lease && lease.renewedAt <= previous.expiresAt ? undefined : 'health';
   }
 }
 
