@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { loadAll } from 'js-yaml';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
 import { doctor } from './doctor-action';
 
@@ -16,7 +16,7 @@ async function run(user, flags = {}) {
 
 async function lackingRights(user, flags) {
   const { text } = await run(user, { ...flags, rbac: true });
-  return parseAllDocuments(text).map((document) => document.toJS());
+  return loadAll(text);
 }
 
 beforeAll(async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Cluster, Context, User } from '@kubernetes/client-node/dist/config_types.js';
-import { parse } from 'yaml';
+import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from 'js-yaml';
 import { asObject, asText, isObject, objectsIn, stringsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { messageOf, UserError } from '@/server/user-error';
@@ -48,7 +48,8 @@ function completeUser(user: User, document: JsonObject, folder: string): KubeUse
 }
 
 function read(file: string): KubeconfigFile {
-  const document: unknown = parse(readFileSync(file, 'utf8'), { logLevel: 'error' }) ?? {};
+  const schema = CORE_SCHEMA.withTags(mergeTag);
+  const document: unknown = loadAll(readFileSync(file, 'utf8'), { schema })[0] ?? {};
   if (!isObject(document)) throw new Error('it is not a mapping of clusters, users and contexts');
   const folder = path.dirname(path.resolve(file));
   const config = new KubeConfig();
@@ -63,12 +64,16 @@ function read(file: string): KubeconfigFile {
   };
 }
 
+/** A YAML error's message quotes the file, which holds credentials. */
+function causeOf(error: unknown): string {
+  if (!(error instanceof YAMLException)) return messageOf(error);
+  return error.mark ? `${error.reason} at line ${error.mark.line + 1}` : error.reason;
+}
+
 export function readKubeconfigFile(file: string): KubeconfigFile {
   try {
     return read(file);
   } catch (error) {
-    // The later lines of a YAML error quote the file, which holds credentials.
-    const [cause = ''] = messageOf(error).split('\n');
-    throw new UserError(`cannot read the kubeconfig ${file}: ${cause.replace(/:$/, '')}`);
+    throw new UserError(`cannot read the kubeconfig ${file}: ${causeOf(error)}`);
   }
 }

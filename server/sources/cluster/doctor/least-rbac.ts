@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import type { JsonObject } from '@/lib/model/json';
 import { kindName } from '@/lib/model/kube';
 import { rbacResource } from './needs';
@@ -51,7 +51,7 @@ export function leastRbac(attempts: Attempt[]): string {
   });
 
   // kubectl reads YAML 1.1, where a bare `no` or `on` is a boolean.
-  const documents = manifests.map((manifest) => `---\n${stringify(manifest, { version: '1.1' })}`);
+  const documents = manifests.map((manifest) => `---\n${dump(manifest, { noRefs: true })}`);
   const grantsSecrets = refusals.some(({ need }) => kindName(need.kind) === 'Secret');
   return (grantsSecrets ? SECRETS_WARNING : '') + documents.join('');
 }
