@@ -20,6 +20,7 @@ export interface ControlPlaneOptions {
 }
 
 export interface AuditEntry {
+  stage: string;
   verb: string;
   requestURI: string;
   userAgent?: string;
@@ -54,6 +55,7 @@ async function layOut({ audit }: ControlPlaneOptions): Promise<Layout> {
 /** A real kube-apiserver and etcd on loopback. */
 export class ControlPlane {
   readonly url: string;
+  readonly etcdUrl: string;
   /** Temporary, and removed by `stop`. */
   readonly folder: string;
   readonly certificate: Certificate;
@@ -65,6 +67,7 @@ export class ControlPlane {
 
   constructor(private readonly layout: Layout) {
     this.url = `https://${LOOPBACK}:${layout.ports.api}`;
+    this.etcdUrl = `http://${LOOPBACK}:${layout.ports.etcd}`;
     this.folder = layout.folder;
     this.certificate = layout.certificate;
     this.api = new TestApi(this.url, this.certificate.cert, tokenOf('admin'));
@@ -72,7 +75,7 @@ export class ControlPlane {
 
   async start({ controllerManager }: ControlPlaneOptions): Promise<void> {
     const etcd = this.run(await findProgram('etcd'), etcdFlags(this.layout));
-    await etcd.ready(() => fetch(`http://${LOOPBACK}:${this.layout.ports.etcd}/health`));
+    await etcd.ready(() => fetch(`${this.etcdUrl}/health`));
     await this.startApiServer();
     if (!controllerManager) return;
     const program = await findProgram('kube-controller-manager');

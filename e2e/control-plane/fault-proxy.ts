@@ -38,6 +38,8 @@ export interface Fault {
   body?: JsonObject;
   /** Sends the headers of a success, and then nothing. */
   hang?: boolean;
+  /** Writes the whole answer, in place of the API server. */
+  answer?(request: ProxiedRequest, response: ServerResponse): void;
 }
 
 export interface ProxyOptions {
@@ -108,6 +110,8 @@ export class FaultProxy {
     response.setHeader('date', this.date());
     if (fault?.hang) {
       response.flushHeaders();
+    } else if (fault?.answer) {
+      fault.answer(record, response);
     } else if (fault?.status) {
       const status = { kind: 'Status', code: fault.status, message: 'injected fault' };
       response.writeHead(fault.status, { 'content-type': 'application/json', ...fault.headers });

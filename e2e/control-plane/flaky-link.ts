@@ -7,6 +7,8 @@ type Mode = 'open' | 'refusing' | 'silent';
 export class FlakyLink {
   /** Connections made through it so far. */
   connections = 0;
+  /** Bytes that came back through it so far. */
+  bytesAnswered = 0;
   private mode: Mode = 'open';
   private readonly sockets = new Set<net.Socket>();
   private readonly server = net.createServer({ noDelay: true }, (client) => this.accept(client));
@@ -51,6 +53,7 @@ export class FlakyLink {
     const target = net.connect({ port: this.targetPort, host: LOOPBACK, noDelay: true });
     this.track(target);
     client.once('close', () => target.destroy());
+    target.on('data', (chunk: Buffer) => (this.bytesAnswered += chunk.length));
     client.pipe(target).pipe(client);
   }
 

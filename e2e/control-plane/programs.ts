@@ -40,6 +40,7 @@ export const PROGRAMS = {
     conda: 'k9s',
     release: `https://github.com/derailed/k9s/releases/download/v0.50.9/k9s_${OS === 'darwin' ? 'Darwin' : 'Linux'}_${ARCH}.tar.gz`,
   },
+  tmux: { folder: 'tmux', conda: 'tmux' },
   alertmanager: {
     folder: 'alertmanager',
     release: `https://github.com/prometheus/alertmanager/releases/download/v0.28.1/alertmanager-0.28.1.${OS}-${ARCH}.tar.gz`,
