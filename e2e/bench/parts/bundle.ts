@@ -1,8 +1,5 @@
-// Scans support bundles of growing size, to show that memory stays level and time grows in line.
-// Usage: tsx e2e/bench/bundle.ts [largest size in MiB]
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -12,10 +9,9 @@ import { MIB } from '@/lib/capture/limits';
 import type { JsonObject } from '@/lib/model/json';
 import { SECOND, formatTime } from '@/lib/model/time';
 import { packageRoot } from '@/server/package-root';
-
-const MOST_MEMORY = 500 * MIB;
-/** Of the CPU time for each byte, from the smallest bundle to the largest. */
-const MOST_SLOWDOWN = 1.5;
+import type { Bench } from '../bench';
+import { formatNumber } from '../report';
+import type { Figure } from '../report';
 
 const LOG_BYTES = 16 * MIB;
 const OBJECTS_A_KIND = 100;
@@ -117,23 +113,19 @@ function scan(file: string, expected: number): { seconds: number; busy: number; 
   return { seconds, busy: (userCPUTime + systemCPUTime) / 1e6, peak: maxRSS * 1024 };
 }
 
-const largest = Number(process.argv[2] ?? 2048) * MIB;
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-bundle-'));
-try {
+/** Scans support bundles of growing size, to show that memory stays level and time grows in line. */
+export async function* bundle(bench: Bench): AsyncIterable<Figure> {
+  const file = path.join(bench.folder(), 'bundle.tar.gz');
   const costs: number[] = [];
-  for (const size of [largest / 16, largest / 4, largest]) {
-    const namespaces = Math.ceil(size / LOG_BYTES);
-    const file = path.join(folder, 'bundle.tar.gz');
+  for (const mebibytes of [128, 512, 2048]) {
+    const namespaces = bench.scaled((mebibytes * MIB) / LOG_BYTES);
     await writeBundle(file, namespaces);
     const { seconds, busy, peak } = scan(file, namespaces * OBJECTS_A_KIND);
-
-    console.log(
-      `${(namespaces * LOG_BYTES) / MIB} MiB of logs: ${seconds.toFixed(1)} s, ${busy.toFixed(1)} s of CPU, peak ${(peak / MIB).toFixed(0)} MiB`,
-    );
     costs.push(busy / namespaces);
-    if (peak > MOST_MEMORY) process.exitCode = 1;
+    const size = formatNumber((namespaces * LOG_BYTES) / MIB);
+    yield { work: `a bundle with ${size} MiB of logs, once`, value: seconds, unit: 's' };
+    yield { work: 'its peak memory', value: peak / MIB, unit: 'MiB', atMost: 500 };
   }
-  if ((costs.at(-1) ?? 0) > MOST_SLOWDOWN * Math.min(...costs)) process.exitCode = 1;
-} finally {
-  fs.rmSync(folder, { recursive: true });
+  const value = (costs.at(-1) ?? NaN) / Math.min(...costs);
+  yield { work: 'CPU time a byte, the largest ÷ the cheapest', value, unit: '×', atMost: 1.5 };
 }

@@ -1,14 +1,13 @@
-/** Measures reading logs and redacting objects, on one thread: `npx tsx e2e/bench/logs.ts`. */
 import { attribute } from '@/lib/logs/attribute';
 import { LogReader } from '@/lib/logs/log-reader';
 import { meaningOf } from '@/lib/logs/meaning';
 import type { LogRecord, SubjectDirectory } from '@/lib/logs/record';
-import type { KubeObject, ObjectKey } from '@/lib/model/kube';
-import { redactObject } from '@/lib/redaction/redact-object';
+import type { ObjectKey } from '@/lib/model/kube';
+import type { Bench } from '../bench';
+import { median, ownCpuSeconds } from '../measure';
+import type { Figure } from '../report';
 
 const RESOURCES = 20_000;
-const LINES = 100_000;
-const ROUNDS = 5;
 const TIME = '2025-03-04T10:12:00.123Z';
 
 const keys = Array.from({ length: RESOURCES }, (_, index): ObjectKey => {
@@ -31,7 +30,9 @@ function context({ namespace, name }: ObjectKey, error?: string): object {
 
 const pair = (error?: string): string => (error ? ` err=${JSON.stringify(error)}` : '');
 
-const FORMATS: Record<string, (key: ObjectKey, msg: string, error?: string) => string> = {
+type Format = (key: ObjectKey, msg: string, error?: string) => string;
+
+const FORMATS: Record<string, Format> = {
   'zap JSON': (key, msg, error) =>
     JSON.stringify({ level: 'info', ts: TIME, msg, ...context(key, error) }),
   'zap console': (key, msg, error) =>
@@ -47,8 +48,8 @@ const FORMATS: Record<string, (key: ObjectKey, msg: string, error?: string) => s
 const MESSAGES = ['Start reconciling', 'Applying the desired state', 'Successfully reconciled'];
 
 /** One line in ten has an error, which names the resource. */
-function linesIn(write: (key: ObjectKey, msg: string, error?: string) => string): string[] {
-  const lines = Array.from({ length: LINES / RESOURCES }).flatMap((_, pass) =>
+function linesIn(write: Format, passes: number): string[] {
+  const lines = Array.from({ length: passes }).flatMap((_, pass) =>
     keys.map((key, index) => {
       const error = index % 10 === 0 ? `Secret "${key.name}-login" not found` : undefined;
       return write(key, MESSAGES[(index + pass) % MESSAGES.length] ?? '', error);
@@ -68,41 +69,11 @@ function read(lines: string[]): void {
   if (understood !== lines.length) throw new Error(`understood ${understood} of ${lines.length}`);
 }
 
-/** Processor time, so that other work on the machine counts for less. */
-function medianMicroseconds(work: () => void): number {
-  const times = Array.from({ length: ROUNDS }, () => {
-    const before = process.cpuUsage();
-    work();
-    const { user, system } = process.cpuUsage(before);
-    return user + system;
-  });
-  return times.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)] ?? NaN;
+export async function* logs(bench: Bench): AsyncIterable<Figure> {
+  for (const [name, format] of Object.entries(FORMATS)) {
+    const lines = linesIn(format, bench.scaled(5));
+    const seconds = median(await bench.repeat(() => ownCpuSeconds(() => read(lines))));
+    const work = `${name}, parsed and attributed`;
+    yield { work, value: lines.length / seconds, unit: 'lines a second', atLeast: 200_000 };
+  }
 }
-
-function objectFor({ namespace, name }: ObjectKey): KubeObject {
-  const settings = Array.from({ length: 18 }, (_, index) => ({
-    name: `setting-${index}`,
-    value: `a value of ordinary length for ${name}`,
-  }));
-  const condition = { status: 'True', reason: 'Synced', lastTransitionTime: TIME };
-  const conditions = ['Ready', 'Synced', 'Healthy'].map((type) => ({ type, ...condition }));
-  const object = {
-    apiVersion: 'example.com/v1',
-    kind: 'Widget',
-    metadata: { name, namespace, creationTimestamp: TIME, annotations: { team: namespace } },
-    spec: { passwordSecretRef: { name: `${name}-secret`, key: 'password' }, settings },
-    status: { observedGeneration: 1, conditions },
-  };
-  return JSON.parse(JSON.stringify(object)) as KubeObject;
-}
-
-for (const [format, write] of Object.entries(FORMATS)) {
-  const lines = linesIn(write);
-  const perSecond = Math.round(LINES / (medianMicroseconds(() => read(lines)) / 1e6));
-  console.log(`${format.padEnd(14)} ${perSecond.toLocaleString('en')} lines a second`);
-}
-
-const objects = keys.map(objectFor);
-const each = medianMicroseconds(() => objects.forEach(redactObject)) / objects.length;
-const size = JSON.stringify(objects[0]).length;
-console.log(`${'redaction'.padEnd(14)} ${each.toFixed(1)} µs for an object of ${size} bytes`);
