@@ -91,7 +91,7 @@ export async function* browser(bench: Bench): AsyncIterable<Figure> {
   yield pulled;
   const toOpenWidget = writes.filter(({ index }) => index === 0);
   const delays = await pageDelays(page, toOpenWidget);
-  const bare = percentile(bareDelays(writes), 99);
+  const bare = percentile(bareDelays(toOpenWidget), 99);
   yield { work: 'writes that the API server took', value: writesASecond(writes), unit: 'a second' };
   yield { work: 'a write to a bare watcher, p99', value: bare, unit: 'ms' };
   yield { work: 'a write to the open page, median', value: percentile(delays, 50), unit: 'ms' };
