@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { packageRoot } from '@/server/package-root';
+import { unpackDebian } from './debian-package';
 import { withFileLock } from './file-lock';
 import { PROGRAMS } from './programs';
 import type { Distribution, ProgramName } from './programs';
@@ -51,6 +52,14 @@ async function fromCondaForge(name: ProgramName): Promise<string | undefined> {
   return findIn([path.join(prefix, 'bin'), path.join(prefix, 'sbin')], name);
 }
 
+async function fromDebian(name: ProgramName): Promise<string | undefined> {
+  const { debian, folder }: Distribution = PROGRAMS[name];
+  if (!debian || !findOnPath('apt-get')) return undefined;
+  const launcher = path.join(TOOLS, folder, name);
+  await installOnce(path.dirname(launcher), () => unpackDebian(debian, launcher));
+  return launcher;
+}
+
 async function download(url: string, folder: string): Promise<void> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
@@ -73,7 +82,11 @@ async function fromRelease(name: ProgramName): Promise<string | undefined> {
 
 /** A program's path: from KUBEBUILDER_ASSETS or PATH, else installed into .tools/. */
 export async function findProgram(name: ProgramName): Promise<string> {
-  const program = findOnPath(name) ?? (await fromCondaForge(name)) ?? (await fromRelease(name));
+  const program =
+    findOnPath(name) ??
+    (await fromCondaForge(name)) ??
+    (await fromDebian(name)) ??
+    (await fromRelease(name));
   if (program) return program;
   throw new Error(`The tests need ${name}. Put it on PATH, or install micromamba to fetch it.`);
 }

@@ -1,3 +1,5 @@
+import type { DebianPackage } from './debian-package';
+
 const KUBERNETES = '1.34';
 const RELEASE = `v${KUBERNETES}.1`;
 const OS = process.platform;
@@ -8,6 +10,7 @@ export interface Distribution {
   folder: string;
   /** Its package on conda-forge. */
   conda?: string;
+  debian?: DebianPackage;
   /** Its makers' own build: a program, or a .tar.gz that holds it. */
   release?: string;
 }
@@ -43,6 +46,7 @@ export const PROGRAMS = {
   tmux: { folder: 'tmux', conda: 'tmux' },
   alertmanager: {
     folder: 'alertmanager',
+    debian: { name: 'prometheus-alertmanager', data: '/usr/share/prometheus/alertmanager' },
     release: `https://github.com/prometheus/alertmanager/releases/download/v0.28.1/alertmanager-0.28.1.${OS}-${ARCH}.tar.gz`,
   },
 } satisfies Record<string, Distribution>;

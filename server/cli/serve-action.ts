@@ -1,7 +1,9 @@
+import { startAlerts } from '@/server/alerts/start-alerts';
 import { startCollector } from '@/server/collector/collector-thread';
 import type { CollectorPlan } from '@/server/collector/messages';
 import { resolveConfig } from '@/server/config/config';
 import type { Config } from '@/server/config/config';
+import { metricsPage } from '@/server/metrics/metrics-page';
 import { hasKubeconfig } from '@/server/sources/cluster/cluster-sources';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
@@ -35,9 +37,15 @@ async function start(service: Service, flags: ServeFlags, config: Config): Promi
   const store = await openStoreFor(service, location);
   if (demo) await forgetSources(store);
   const plan = { flags, location, demo };
+  const guard = {
+    ...config.metrics,
+    hasSignIn: config.auth !== undefined,
+    configFile: flags.config,
+  };
 
   if (flags.role === 'collector') {
     service.serveOnlyProbes();
+    service.metrics = metricsPage({ deliveries: [] }, guard);
     const clusters = await collectInto(service, plan);
     return service.log.info(
       { url: service.url },
@@ -46,6 +54,9 @@ async function start(service: Service, flags: ServeFlags, config: Config): Promi
   }
 
   await store.setConfigMutes(config.mutes);
+  // Not by collectors, because someone must be left to say that a collector has died.
+  const deliveries = demo ? [] : startAlerts(service, store.alerts, config.receivers, flags);
+  service.metrics = metricsPage({ store, deliveries }, guard);
   const uploads = { flags, location, limits: config.uploads };
   const dashboard = new Dashboard(
     service,

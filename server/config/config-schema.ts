@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { muteRequestSchema } from '@/lib/api/mutes';
 import { parseDuration } from '@/lib/model/time';
 import { ruleSettingsSchema } from '@/lib/profiles/schema';
+import { alertsSchema } from '@/server/alerts/alerts-config';
 import { authSchema } from '@/server/auth/auth-config';
+import { metricsSchema } from '@/server/metrics/metrics-config';
 import { parseSize } from './size';
 
 const word = z.string().min(1);
@@ -29,6 +31,8 @@ export const configFileSchema = z.strictObject({
   mutes: z.array(muteRequestSchema).optional(),
   retention: retentionSchema.optional(),
   auth: authSchema.optional(),
+  alerts: alertsSchema.optional(),
+  metrics: metricsSchema.optional(),
 });
 
 export type ConfigFile = z.infer<typeof configFileSchema>;

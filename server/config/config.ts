@@ -1,9 +1,11 @@
 import path from 'node:path';
 import type { MuteRequest } from '@/lib/api/mutes';
 import { DAY, parseDuration } from '@/lib/model/time';
+import type { ReceiverConfig } from '@/server/alerts/alerts-config';
 import type { AuthConfig } from '@/server/auth/auth-config';
 import type { ClusterFlags, JudgingFlags } from '@/server/cli/options';
 import type { EngineSettings } from '@/server/engine/settings';
+import type { MetricsConfig } from '@/server/metrics/metrics-config';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
 import type { Retention } from '@/server/store/store';
 import type { UploadLimits } from '@/server/uploads/messages';
@@ -33,6 +35,8 @@ export interface Config {
   retention: Retention;
   /** Absent where there is no sign-in. */
   auth?: AuthConfig;
+  receivers: ReceiverConfig[];
+  metrics: MetricsConfig;
 }
 
 const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
@@ -56,6 +60,8 @@ export function resolveConfig(
     mutes: file.mutes ?? [],
     retention: retention(flags, file),
     auth: auth(flags, file),
+    receivers: file.alerts?.receivers ?? [],
+    metrics: file.metrics ?? {},
   };
 }
 

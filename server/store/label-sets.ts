@@ -10,6 +10,11 @@ export function labelsText(labels: Record<string, string> = {}): string {
   return text;
 }
 
+export function labelsOfText(text: string): Record<string, string> {
+  const pairs = text.split(',').filter((pair) => pair !== '');
+  return Object.fromEntries(pairs.map((pair) => pair.split('=') as [string, string]));
+}
+
 /** Only a capture can hold a label with a separator in it, and no selector can name one. */
 function escape(text: string): string {
   return text.includes(',') || text.includes('=') ? text.replace(/[,=]/g, ' ') : text;

@@ -1,3 +1,4 @@
+import { createAlertStore } from './alerts/alert-store';
 import { CommitWatcher } from './commit-watcher';
 import type { Database } from './database/database';
 import { exportRecords } from './export/export-records';
@@ -13,6 +14,7 @@ import { listMutes } from './read/mutes';
 import { objectAt } from './read/objects';
 import { findResource, latestNamed, listResources } from './read/resources';
 import { listSources } from './read/sources';
+import { readStatistics } from './read/statistics';
 import { timeline } from './read/timeline';
 import { listUnchecked } from './read/unchecked';
 import { openView } from './read/view';
@@ -54,6 +56,7 @@ function createReader(database: Database, commits: CommitWatcher): StoreReader {
     unchecked: scoped(listUnchecked),
     kinds: scoped(listKinds),
     sources: scoped(listSources),
+    statistics: scoped(readStatistics),
     controllers: scoped(listControllers),
     controller: scoped(controllerDetail),
     mutes: scoped(listMutes),
@@ -100,6 +103,7 @@ export async function openStore(location: StoreLocation): Promise<Store> {
     ...reader,
     ...createEditor(database, reader),
     signIn: createSignInStore(database),
+    alerts: createAlertStore(database),
     openSource: (identity, upload) => openSource(database, identity, upload),
     setConfigMutes: (mutes) => setConfigMutes(database, mutes),
     prune: (retention) => prune(database, retention),

@@ -30,6 +30,8 @@ import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
+import type { AlertStore } from './alerts/alert-store';
+import type { Statistics } from './read/statistics';
 import type { Scope } from './scope';
 import type { SignInStore } from './sign-in/sign-in-store';
 
@@ -59,6 +61,7 @@ export interface StoreReader {
   kinds(scope: Scope): Promise<KindSummary[]>;
   /** A live source whose collector has stopped committing is reported as stale. */
   sources(scope: Scope): Promise<Source[]>;
+  statistics(scope: Scope): Promise<Statistics>;
   controllers(scope: Scope): Promise<Controller[]>;
   controller(scope: Scope, id: string): Promise<ControllerDetail | undefined>;
   mutes(scope: Scope): Promise<Mute[]>;
@@ -99,6 +102,7 @@ export const HEARTBEAT_INTERVAL = 5000;
 
 export interface Store extends StoreReader, StoreEditor {
   readonly signIn: SignInStore;
+  readonly alerts: AlertStore;
   /** Undefined while another collector holds the source. Records the time since the last as a gap. */
   openSource(identity: SourceIdentity, upload?: Upload): Promise<SourceWriter | undefined>;
   /** Replaces the mutes that came from the config file. */

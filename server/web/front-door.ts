@@ -12,6 +12,7 @@ export interface FrontDoor {
   development: boolean;
   isHealthy(): boolean;
   isReady(): boolean;
+  metrics: PageHandler;
   /** Answers whatever is let in. */
   pages: PageHandler;
   reportError(error: unknown): void;
@@ -66,6 +67,7 @@ async function answer(
   const isProbe = (name: string): boolean => path === name || path === door.basePath + name;
   if (isProbe('/healthz')) answerProbe(response, door.isHealthy(), 'Crosscheck is stopping.');
   else if (isProbe('/readyz')) answerProbe(response, door.isReady(), 'Not all is judged yet.');
+  else if (isProbe('/metrics')) await door.metrics(request, response);
   else if (isUnder(path, door.basePath)) await door.pages(request, response);
   else if (path === '/') response.writeHead(307, { location: door.basePath }).end();
   else throw new HttpProblem(404, `Crosscheck is served under ${door.basePath}.`);

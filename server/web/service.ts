@@ -22,6 +22,7 @@ export class Service {
   /** Where people on this machine find it. Known once it listens. */
   url = '';
   isReady = false;
+  metrics: PageHandler = () => Promise.reject(new HttpProblem(503, 'There are no metrics now.'));
   private isHealthy = true;
   private readonly cleanups: (() => unknown)[] = [];
   private readonly pages = deferred<PageHandler>();
@@ -83,6 +84,7 @@ export class Service {
       development: flags.dev ?? false,
       isHealthy: () => this.isHealthy,
       isReady: () => this.isHealthy && this.isReady,
+      metrics: (request, response) => this.metrics(request, response),
       pages: async (request, response) => (await this.pages.promise)(request, response),
       reportError: this.reportError,
     });

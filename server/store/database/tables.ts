@@ -207,6 +207,7 @@ export interface Tables extends SignInTables {
   };
   claims: { public_id: string; source: string; identity: string; claim: JsonText };
   mutes: MuteRow;
+  alert_ledger: { receiver: string; key: string; entry: JsonText };
   snapshots: { id: string; created_at: Time; bytes: number; content: JsonText };
 }
 

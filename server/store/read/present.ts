@@ -54,7 +54,12 @@ function presentFinding(view: View, source: string, row: FindingRow, mutes: Mute
   return mute ? { ...finding, mutedBy: { id: mute.id, reason: mute.reason } } : finding;
 }
 
-export function presentName(view: View, row: PlacedResource): ResourceName {
+type NamedRow = Pick<
+  PlacedResource,
+  'public_id' | 'source' | 'api_group' | 'kind' | 'namespace' | 'name'
+>;
+
+export function presentName(view: View, row: NamedRow): ResourceName {
   return {
     id: row.public_id,
     cluster: view.source(row.source).cluster,

@@ -1,0 +1,98 @@
+import { groupBy } from '@/lib/group-by';
+import { overviewPath } from '@/lib/links';
+import { formatTime, HOUR, MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { Channel, News, Told } from '../alert';
+import { alertPath, backlogTitle, closingWords, linkTo, resourceList } from '../wording';
+
+/** Alertmanager forgets at a restart, and expects to be told again every 30 s to 3 min. */
+const REPEAT_EVERY = MINUTE;
+/** It calls an alert resolved once this has passed, which our own restart must not cause. */
+const VALID_FOR = HOUR;
+/** As Prometheus sends them. */
+const ALERTS_PER_REQUEST = 64;
+
+interface Firing {
+  /** Its identity: with other labels it is another alert. */
+  labels: Record<string, string | undefined>;
+  annotations: Record<string, string | undefined>;
+  at: Time;
+  path: string;
+}
+
+function single({ alert, at }: Told): Firing {
+  const { id, cluster, rule, severity, namespace, title } = alert;
+  const alertname = rule ? 'CrosscheckFinding' : 'CrosscheckSourceStale';
+  const where = { cluster, namespace: namespace ?? undefined };
+  return {
+    labels: { alertname, ...where, rule: rule ?? undefined, severity, crosscheck_id: id },
+    annotations: { summary: title, description: resourceList(alert) || undefined },
+    at,
+    path: alertPath(alert),
+  };
+}
+
+function summary(backlog: Told[]): Firing[] {
+  if (!backlog[0]) return [];
+  const { alert, at } = backlog[0];
+  const { cluster, source } = alert;
+  const labels = {
+    alertname: 'CrosscheckBacklog',
+    cluster,
+    severity: 'info',
+    crosscheck_id: source,
+  };
+  const alerts = backlog.map((told) => told.alert);
+  const annotations = { summary: backlogTitle(cluster, alerts) };
+  return [{ labels, annotations, at, path: overviewPath({ cluster }) }];
+}
+
+/** By their labels. */
+function firingOf(told: Told[]): Map<string, Firing> {
+  const backlog = told.filter(({ isBacklog }) => isBacklog);
+  const summaries = [...groupBy(backlog, ({ alert }) => alert.source).values()].flatMap(summary);
+  const firing = [...told.filter(({ isBacklog }) => !isBacklog).map(single), ...summaries];
+  return new Map(firing.map((each) => [JSON.stringify(each.labels), each]));
+}
+
+/** Alertmanager knows only "resolved", so the summary says what really happened. */
+function ended(firing: Firing, { events }: News): Firing {
+  const { labels, annotations } = firing;
+  const closing = events
+    .filter((event) => event.type === 'closed')
+    .find(({ told }) => told.alert.id === labels.crosscheck_id);
+  const words = closing ? closingWords(closing.told.alert, closing.resolution) : 'Superseded';
+  const said = { summary: `${words}: ${annotations.summary}`, resolution: closing?.resolution };
+  return { ...firing, annotations: { ...annotations, ...said } };
+}
+
+export function alertmanagerChannel(publicUrl: string | undefined): Channel {
+  let repeatedAt = -Infinity;
+  const postable = ({ labels, annotations, at, path }: Firing, endsAt: Time): object => ({
+    labels,
+    annotations,
+    startsAt: formatTime(Math.min(at, endsAt)),
+    endsAt: formatTime(endsAt),
+    generatorURL: linkTo(publicUrl, path) ?? undefined,
+  });
+
+  return {
+    capacity: Infinity,
+    path: '/api/v2/alerts',
+    async send(news, post) {
+      const { now } = news;
+      const [before, after] = [firingOf(news.before), firingOf(news.after)];
+      const isRepeatDue = now - repeatedAt >= REPEAT_EVERY;
+      const firing = [...after].filter(([labels]) => isRepeatDue || !before.has(labels));
+      const gone = [...before].filter(([labels]) => !after.has(labels));
+      const alerts = [
+        ...firing.map(([, each]) => postable(each, now + VALID_FOR)),
+        ...gone.map(([, each]) => postable(ended(each, news), now)),
+      ];
+      for (let start = 0; start < alerts.length; start += ALERTS_PER_REQUEST) {
+        await post(alerts.slice(start, start + ALERTS_PER_REQUEST));
+      }
+      if (isRepeatDue) repeatedAt = now;
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Source } from '@/lib/api/overview';
+import { groupBy } from '@/lib/group-by';
+import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { AlertStore } from '@/server/store/alerts/alert-store';
+import type { OpenFinding } from '@/server/store/alerts/situation';
+import type { Alert, AlertEvent, Told } from './alert';
+import { closingSteps } from './closing';
+import { problemAlert, staleAlert, staleAlertId } from './describe';
+import type { Ledger } from './ledger';
+import { isWorse } from './route';
+import type { Route } from './route';
+
+/** A change to the ledger, to be made once its event, if it has one, is delivered. */
+export interface Step {
+  event?: AlertEvent;
+  /** By an alert's id. Undefined where it closes. */
+  writes: [string, Told | undefined][];
+  summarises?: string;
+}
+
+/** A restart, or a standby taking over, is over by then. */
+const SHORTEST_STALE_HOLD = MINUTE;
+
+const isCurrent = ({ state, ready }: Source): boolean => state === 'live' && ready;
+
+function firstTold(alert: Alert, findings: OpenFinding[], at: Time, isBacklog = false): Told {
+  const peak = { severity: alert.severity, count: alert.count };
+  return { alert, findings: findings.map(({ id }) => id), at, peak, isBacklog };
+}
+
+function announce(type: 'opened' | 'worsened', told: Told): Step {
+  return { event: { type, told }, writes: [[told.alert.id, told]] };
+}
+
+/** Compares what is so with what a receiver has been told. */
+export class Planner {
+  /** By source, as this process saw it: the store's times include our own time away. */
+  private readonly staleSince = new Map<string, Time>();
+  private readonly currentSince = new Map<string, Time>();
+
+  constructor(
+    private readonly store: Pick<AlertStore, 'situation' | 'fates'>,
+    private readonly route: Route,
+  ) {}
+
+  async plan(ledger: Ledger, now: Time): Promise<Step[]> {
+    const situation = await this.store.situation();
+    const routed = situation.findings.filter((finding) => this.route.takes(finding));
+    const bySource = groupBy(routed, ({ source }) => source);
+    const sources = situation.sources.filter(({ cluster }) => this.route.takesCluster(cluster));
+    const steps = sources.flatMap((source) => {
+      this.follow(source, now);
+      if (!isCurrent(source)) return this.staleSteps(source, ledger, now);
+      const problems = [...groupBy(bySource.get(source.key) ?? [], (f) => f.problem).values()];
+      if (!ledger.hasSummarised(source.key)) return this.backlogSteps(source, problems, now);
+      return problems.flatMap((findings) => this.problemSteps(source, findings, ledger, now));
+    });
+
+    const open = new Set(routed.map(({ problem }) => problem));
+    const ended = [...ledger.told.values()].filter(({ alert }) => {
+      const source = sources.find(({ key }) => key === alert.source);
+      return !source || (isCurrent(source) && !open.has(alert.id));
+    });
+    return [...steps, ...(await closingSteps(ended, situation.sources, this.store))];
+  }
+
+  private follow(source: Source, now: Time): void {
+    const { key, state } = source;
+    if (state === 'stale' && !this.staleSince.has(key)) this.staleSince.set(key, now);
+    if (!isCurrent(source)) return void this.currentSince.delete(key);
+    this.staleSince.delete(key);
+    if (!this.currentSince.has(key)) this.currentSince.set(key, now);
+  }
+
+  private staleSteps(source: Source, ledger: Ledger, now: Time): Step[] {
+    const { wantsStale, holdFor } = this.route;
+    const length = now - (this.staleSince.get(source.key) ?? now);
+    const isDue = source.state === 'stale' && length >= Math.max(holdFor, SHORTEST_STALE_HOLD);
+    if (!wantsStale || !isDue || ledger.told.has(staleAlertId(source.key))) return [];
+    return [announce('opened', firstTold(staleAlert(source), [], now))];
+  }
+
+  /** It waits as a finding would, so that what the logs bring a little later is in it too. */
+  private backlogSteps({ key, cluster }: Source, problems: OpenFinding[][], now: Time): Step[] {
+    if (now - (this.currentSince.get(key) ?? now) < this.route.holdFor) return [];
+    const told = problems.map((findings) => firstTold(problemAlert(findings), findings, now, true));
+    const alerts = told.map(({ alert }) => alert);
+    const event: AlertEvent = { type: 'backlog', source: key, cluster, alerts };
+    const writes: Step['writes'] = told.map((each) => [each.alert.id, each]);
+    return [{ event: alerts.length > 0 ? event : undefined, writes, summarises: key }];
+  }
+
+  private problemSteps(source: Source, findings: OpenFinding[], ledger: Ledger, now: Time): Step[] {
+    const known = ledger.told.get(findings[0]?.problem ?? '');
+    const toldOf = new Set(known?.findings);
+    const heldUntil = Date.parse(source.now) - this.route.holdFor;
+    const due = findings.filter(({ id, openedAt }) => openedAt <= heldUntil || toldOf.has(id));
+    if (due.length === 0) return [];
+
+    const fresh = firstTold(problemAlert(due), due, now);
+    if (!known) return [announce('opened', fresh)];
+    const { severity, count } = fresh.alert;
+    if (isWorse(severity, known.peak.severity) || count >= 2 * known.peak.count) {
+      return [announce('worsened', { ...fresh, at: known.at })];
+    }
+    const told = { ...known, alert: fresh.alert, findings: fresh.findings };
+    return isDeepStrictEqual(told, known) ? [] : [{ writes: [[told.alert.id, told]] }];
+  }
+}

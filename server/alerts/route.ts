@@ -1,0 +1,34 @@
+import { matchesLabels, parseLabelSelector } from '@/lib/label-selector';
+import { MINUTE, parseDuration } from '@/lib/model/time';
+import { SEVERITIES } from '@/lib/model/verdict';
+import type { Severity } from '@/lib/model/verdict';
+import type { OpenFinding } from '@/server/store/alerts/situation';
+import type { ReceiverConfig } from './alerts-config';
+
+/** What one receiver wants to hear of, and when. */
+export interface Route {
+  holdFor: number;
+  wantsStale: boolean;
+  takesCluster(cluster: string): boolean;
+  takes(finding: OpenFinding): boolean;
+}
+
+const DEFAULT_HOLD = 5 * MINUTE;
+
+export function isWorse(severity: Severity, than: Severity): boolean {
+  return SEVERITIES.indexOf(severity) < SEVERITIES.indexOf(than);
+}
+
+export function routeOf(receiver: Pick<ReceiverConfig, 'match' | 'for' | 'staleSources'>): Route {
+  const { clusters, namespaces, labels = '', severity = 'warning' } = receiver.match ?? {};
+  const selector = parseLabelSelector(labels) ?? [];
+  return {
+    holdFor: parseDuration(receiver.for ?? '') ?? DEFAULT_HOLD,
+    wantsStale: receiver.staleSources ?? true,
+    takesCluster: (cluster) => clusters?.includes(cluster) ?? true,
+    takes: (finding) =>
+      !isWorse(severity, finding.severity) &&
+      (namespaces?.includes(finding.resource.namespace ?? '') ?? true) &&
+      matchesLabels(selector, finding.labels),
+  };
+}

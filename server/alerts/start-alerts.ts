@@ -1,0 +1,50 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { SECOND } from '@/lib/model/time';
+import type { ServeFlags } from '@/server/cli/serve';
+import type { AlertStore } from '@/server/store/alerts/alert-store';
+import { messageOf } from '@/server/user-error';
+import type { Service } from '@/server/web/service';
+import type { ReceiverConfig } from './alerts-config';
+import { Notifier } from './notifier';
+import type { DeliveryHealth } from './notifier';
+import { createReceiver } from './receiver';
+
+const LOOK_EVERY = 5 * SECOND;
+
+/** A delivery under way is finished and recorded, or the next start would repeat it. */
+async function keepNotifying(notifier: Notifier, log: Logger, signal: AbortSignal): Promise<void> {
+  let lastFault: string | undefined;
+  while (!signal.aborted) {
+    const fault = await notifier.tick().then(() => undefined, messageOf);
+    if (fault && fault !== lastFault) {
+      log.error(`alerts for ${notifier.health.receiver} cannot use the database: ${fault}`);
+    }
+    lastFault = fault;
+    await sleep(LOOK_EVERY, undefined, { signal }).catch(() => undefined);
+  }
+  await notifier.release();
+}
+
+/** Notifies each receiver until the service stops. A slow one holds up no other. */
+export function startAlerts(
+  service: Service,
+  store: AlertStore,
+  receivers: ReceiverConfig[],
+  flags: ServeFlags,
+): DeliveryHealth[] {
+  const { log } = service;
+  const notifiers = receivers.map((each) => new Notifier(store, createReceiver(each, flags), log));
+  if (notifiers.length > 0 && !flags.publicUrl)
+    log.warn('alerts have no links without --public-url');
+
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const running = notifiers.map((notifier) => keepNotifying(notifier, log, stopping.signal));
+  service.onStop(() => {
+    stopping.abort();
+    return Promise.all(running);
+  });
+  return notifiers.map(({ health }) => health);
+}

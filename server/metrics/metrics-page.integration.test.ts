@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { listen, LOOPBACK } from '@/e2e/control-plane/ports';
+import { EVERYTHING } from '@/server/store/scope';
+import {
+  sampleBatch,
+  sampleFinding,
+  sampleResource,
+  sampleVerdict,
+} from '@/server/store/testing/batches';
+import { onBothDatabases, writerFor } from '@/server/store/testing/on-both-databases';
+import { metricsPage } from './metrics-page';
+
+const deliveries = [{ receiver: 'team', isSender: true, delivered: 4, failed: 2, failing: 1 }];
+const broken = (name, rule) =>
+  sampleResource(name, { verdict: sampleVerdict({ findings: [sampleFinding({ rule })] }) });
+
+async function scrape(store, guard = { hasSignIn: false }, headers = {}) {
+  const page = metricsPage({ store, deliveries }, guard);
+  const server = createServer((request, response) =>
+    page(request, response).catch(({ status = 500 }) => response.writeHead(status).end()),
+  );
+  onTestFinished(() => void server.close().closeAllConnections());
+  return fetch(`http://${LOOPBACK}:${await listen(server)}`, { headers });
+}
+
+onBothDatabases((fixture) => {
+  it('counts findings, leaves out uploads, and has all that the example rules use', async () => {
+    const kind = { group: 'example.com', kind: 'Pipe', plural: 'pipes', state: 'listed' };
+    const resources = [broken('a', 'flapping'), broken('b', 'flapping'), broken('c', 'error-logs')];
+    await fixture.commit(resources, { kinds: [{ ...kind, selected: true, custom: true }] });
+    await fixture.store.addMute(EVERYTHING, { rule: 'error-logs', reason: 'known' });
+    const upload = await writerFor(fixture.store, 'uploaded', { owner: null, bytes: 1 });
+    await upload.commit(sampleBatch([broken('d', 'flapping')]));
+
+    const text = await (await scrape(fixture.store)).text();
+    const prod = 'cluster="prod",source="prod"';
+    expect(text.split('\n')).toEqual(
+      expect.arrayContaining([
+        `crosscheck_findings{${prod},rule="flapping",severity="critical",muted="false"} 2`,
+        `crosscheck_findings{${prod},rule="error-logs",severity="critical",muted="true"} 1`,
+        `crosscheck_resources{${prod},state="ready"} 3`,
+        `crosscheck_source_state{${prod},state="live"} 1`,
+        'crosscheck_alert_requests_total{receiver="team",outcome="failed"} 2',
+      ]),
+    );
+    expect(text).not.toContain('uploaded');
+    const used = readFileSync('deploy/prometheus-rules.yaml', 'utf8').match(/crosscheck_\w+/g);
+    for (const name of used) expect(text).toMatch(new RegExp(`^${name}[{ ]`, 'm'));
+  });
+});
+
+it('still answers when the database does not', async () => {
+  const fail = () => Promise.reject(new Error('down'));
+  const response = await scrape({ sources: fail, kinds: fail, statistics: fail });
+  expect(await response.text()).toContain('crosscheck_database_up 0');
+});
+
+it.each([
+  [{ hasSignIn: true }, 'Bearer sesame', 403],
+  [{ hasSignIn: true, token: { env: 'METRICS_TOKEN' } }, 'Bearer sesame', 200],
+  [{ hasSignIn: true, token: { env: 'METRICS_TOKEN' } }, 'Bearer other', 401],
+  [{ hasSignIn: false, token: { env: 'METRICS_TOKEN' } }, '', 401],
+])('guarded by %j, answers %j with %i', async (guard, authorization, status) => {
+  vi.stubEnv('METRICS_TOKEN', 'sesame');
+  expect((await scrape(undefined, guard, { authorization })).status).toBe(status);
+});

@@ -1,0 +1,65 @@
+import { isIn, upsertRows } from '../database/bulk';
+import type { Database, Lock } from '../database/database';
+import { readFates } from './fates';
+import type { Fate } from './fates';
+import { createSituationReader } from './situation';
+import type { Situation } from './situation';
+
+/** The right to notify one receiver, and the record of what it has been told. */
+export interface LedgerLease extends Lock {
+  entries: Map<string, string>;
+  /** An entry that is undefined is removed. */
+  save(changes: Map<string, string | undefined>): Promise<void>;
+}
+
+/** Reads across every scope, so it is for alerts alone and never for a request. */
+export interface AlertStore {
+  situation(): Promise<Situation>;
+  /** What has become of findings, by their ids. One that is no longer stored is left out. */
+  fates(findings: number[]): Promise<Map<number, Fate>>;
+  /** Undefined while another process holds it. */
+  leaseLedger(receiver: string): Promise<LedgerLease | undefined>;
+}
+
+function saveLedger(
+  database: Database,
+  receiver: string,
+  changes: Map<string, string | undefined>,
+): Promise<void> {
+  const removed = [...changes.keys()].filter((key) => changes.get(key) === undefined);
+  const rows = [...changes].flatMap(([key, entry]) => (entry ? { receiver, key, entry } : []));
+  return database.write(async (tx) => {
+    await upsertRows(tx, 'alert_ledger', ['receiver', 'key'], rows);
+    await tx.db
+      .deleteFrom('alert_ledger')
+      .where('receiver', '=', receiver)
+      .where(isIn(tx, 'key', removed))
+      .execute();
+  });
+}
+
+async function leaseLedger(database: Database, receiver: string): Promise<LedgerLease | undefined> {
+  const lock = await database.tryLock(`alerts ${receiver}`);
+  if (!lock) return undefined;
+  try {
+    const rows = await database.read(({ db }) =>
+      db.selectFrom('alert_ledger').selectAll().where('receiver', '=', receiver).execute(),
+    );
+    return {
+      ...lock,
+      entries: new Map(rows.map(({ key, entry }) => [key, entry])),
+      save: (changes) => saveLedger(database, receiver, changes),
+    };
+  } catch (error) {
+    await lock.release();
+    throw error;
+  }
+}
+
+export function createAlertStore(database: Database): AlertStore {
+  return {
+    situation: createSituationReader(database),
+    fates: (findings) => database.read((tx) => readFates(tx, findings)),
+    leaseLedger: (receiver) => leaseLedger(database, receiver),
+  };
+}

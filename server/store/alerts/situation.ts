@@ -1,0 +1,86 @@
+import type { Source } from '@/lib/api/overview';
+import type { ResourceName } from '@/lib/api/resource';
+import type { Time } from '@/lib/model/time';
+import { SEVERITIES } from '@/lib/model/verdict';
+import type { RuleId, Severity } from '@/lib/model/verdict';
+import type { Database } from '../database/database';
+import { labelsOfText } from '../label-sets';
+import { readSequence } from '../read/changes';
+import { presentName } from '../read/present';
+import { listSources } from '../read/sources';
+import { openView } from '../read/view';
+import type { View } from '../read/view';
+import { EVERYTHING } from '../scope';
+
+/** An open finding that leads and is not muted. It has no evidence, so no alert can quote any. */
+export interface OpenFinding {
+  id: number;
+  source: string;
+  /** The id of its row in the inbox. */
+  problem: string;
+  /** Of its cause. */
+  title: string;
+  summary: string;
+  rule: RuleId;
+  severity: Severity;
+  since: Time;
+  openedAt: Time;
+  resource: ResourceName;
+  labels: Record<string, string>;
+}
+
+/** Live clusters only: never an upload, a capture or the demo. */
+export interface Situation {
+  sources: Source[];
+  findings: OpenFinding[];
+}
+
+async function readFindings(view: View): Promise<OpenFinding[]> {
+  const rows = await view.db
+    .selectFrom('problem_members as member')
+    .innerJoin('resources', 'resources.id', 'member.resource_id')
+    .innerJoin('places', 'places.id', 'member.place_id')
+    .innerJoin('sources', 'sources.key', 'places.source')
+    .leftJoin('label_sets', 'label_sets.id', 'resources.label_set')
+    .innerJoin('findings', (join) =>
+      join
+        .onRef('findings.resource_id', '=', 'member.resource_id')
+        .on('findings.closed_at', 'is', null)
+        .onRef('findings.rule', '=', 'member.rule')
+        .onRef('findings.summary', '=', 'member.summary'),
+    )
+    .where('sources.type', '=', 'cluster')
+    .select(['member.problem', 'member.title', 'member.summary', 'member.severity'])
+    .select(['findings.id', 'findings.rule', 'findings.since', 'findings.opened_at'])
+    .select(['places.source', 'places.api_group', 'places.kind', 'places.namespace'])
+    .select(['resources.public_id', 'resources.name', 'label_sets.labels'])
+    .orderBy('findings.id')
+    .execute();
+  return rows.map((row) => ({
+    id: row.id,
+    source: row.source,
+    problem: row.problem,
+    title: row.title,
+    summary: row.summary,
+    rule: row.rule,
+    severity: SEVERITIES[row.severity] ?? 'info',
+    since: row.since,
+    openedAt: row.opened_at,
+    resource: presentName(view, row),
+    labels: labelsOfText(row.labels ?? ''),
+  }));
+}
+
+/** Every receiver asks every few seconds, so the findings are read again only after a change. */
+export function createSituationReader(database: Database): () => Promise<Situation> {
+  let last: { sequence: number; findings: OpenFinding[] } | undefined;
+  return () =>
+    database.read(async (tx) => {
+      const view = await openView(tx, EVERYTHING);
+      const sequence = await readSequence(tx);
+      const findings = last?.sequence === sequence ? last.findings : await readFindings(view);
+      last = { sequence, findings };
+      const sources = await listSources(view);
+      return { sources: sources.filter(({ type }) => type === 'cluster'), findings };
+    });
+}
