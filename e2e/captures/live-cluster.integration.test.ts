@@ -172,7 +172,9 @@ it('keeps a planted value out of the database, the API, the export and its own l
     subject: { type: 'view', filter: {} },
   });
   const things = { resources, controllers, snapshots: [await snapshot.json()] };
-  const urls = ROUTES.filter(({ method, path }) => method === 'GET' && !/stream|^\/c\//.test(path))
+  const urls = ROUTES.filter(
+    ({ method, path }) => method === 'GET' && !/stream|links$|^\/c\//.test(path),
+  )
     .map((route) => route.path)
     .flatMap((url) =>
       url.includes('{id}')

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { pack } from 'tar-stream';
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { CrosscheckProcess, startCrosscheck } from '@/e2e/fixtures/crosscheck-process';
 import { startPostgres } from '@/e2e/store/postgres';
 import { packageRoot } from '@/server/package-root';
@@ -69,6 +69,45 @@ it('stores equal uploads apart, and shares and removes each alone', async () => 
   expect((await web.get('resources')).resources).toMatchObject([
     { source: one.key, findings: [{ rule: 'missing-reference' }] },
   ]);
+});
+
+it("is its uploader's until shared, even beside another's equal upload", async () => {
+  const config = path.join(web.home, 'sign-in.yaml');
+  const proxy = { trustedAddresses: ['127.0.0.1'], userHeader: 'x-user' };
+  writeFileSync(config, JSON.stringify({ version: 1, auth: { proxy } }));
+  const guarded = await startCrosscheck([
+    '--role',
+    'web',
+    '--database-url',
+    databaseUrl,
+    '--config',
+    config,
+  ]);
+  onTestFinished(() => guarded.stop());
+  const call = (user, method, route) =>
+    fetch(`${guarded.url}/api/v1/${route}`, {
+      method,
+      headers: { 'x-user': user, 'x-crosscheck': '1' },
+    });
+  const seenBy = async (user) =>
+    (await (await call(user, 'GET', 'captures')).json()).sources
+      .map((one) => one.upload.owner)
+      .sort();
+
+  const sent = ['ada', 'ben'].map((user) =>
+    upload(guarded, 'depot', RELAY_DUMP, { 'x-user': user }),
+  );
+  const [answer] = await Promise.all(sent);
+  const [{ key }] = (await answer.json()).sources;
+  expect([await seenBy('ada'), await seenBy('ben')]).toEqual([['ada'], ['ben']]);
+  expect((await call('ben', 'GET', `export?source=${key}`)).status).toBe(404);
+  expect((await call('ben', 'PUT', `sources/${key}/shared`)).status).toBe(404);
+
+  await call('ada', 'PUT', `sources/${key}/shared`);
+  expect(await seenBy('ben')).toEqual(['ada', 'ben']);
+  expect((await call('ben', 'DELETE', `sources/${key}`)).status).toBe(404);
+  await call('ada', 'DELETE', `sources/${key}/shared`);
+  expect(await seenBy('ben')).toEqual(['ben']);
 });
 
 it('takes back what the API and the command export', async () => {
