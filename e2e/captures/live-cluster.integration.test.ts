@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
 import { findProgram } from '@/e2e/control-plane/find-program';
 import { startKubelet } from '@/e2e/control-plane/kubelet';
@@ -35,6 +35,7 @@ const byName = (resources, pick) =>
   Object.fromEntries(resources.map((resource) => [resource.name, pick(resource)]));
 const rulesOf = (resources) =>
   byName(resources, ({ findings }) => findings.map(({ rule }) => rule));
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 const live = async () => (await crosscheck.get('resources?cluster=lab')).resources;
 
 async function kubectl(...args) {
@@ -64,28 +65,27 @@ async function playOperator() {
   const honest = await relay('honest', 'uri', failed());
   const flaps = await relay('flaps', 'uri', ready());
   const noisy = await relay('noisy', 'uri', ready());
-  await expect.poll(live).toHaveLength(5);
+  await eventually(async () => expect(await live()).toHaveLength(5));
 
   await api.create(eventManifest(honest, { reason: 'Refused', message: `password=${CANARY}` }));
   for (let trip = 0; trip < 6; trip++) {
     const [status, state] = trip % 2 ? [ready(), 'ready'] : [failed(), 'failed'];
     await api.patchStatus(flaps, status);
-    await expect.poll(async () => byName(await live(), (one) => one.reported).flaps).toBe(state);
+    await eventually(async () =>
+      expect(byName(await live(), (one) => one.reported).flaps).toBe(state),
+    );
   }
   const stop = repeatedly(() => {
     operator.logAbout(noisy, 'error', `cannot dial amqp://app:${CANARY}@broker`);
     operator.log('error', 'cannot sign in', { password: CANARY });
   });
-  await expect
-    .poll(async () => rulesOf(await live()))
-    .toEqual(FINDINGS)
-    .finally(stop);
+  await eventually(async () => expect(rulesOf(await live())).toEqual(FINDINGS)).finally(stop);
 
   // Lines arrive in order, so once this one is stored nothing more will change.
   operator.logAbout(noisy, 'error', 'the last line');
   const { id } = (await live()).find(({ name }) => name === 'noisy');
   const activity = async () => JSON.stringify(await crosscheck.get(`resources/${id}/activity`));
-  await expect.poll(activity).toContain('the last line');
+  await eventually(async () => expect(await activity()).toContain('the last line'));
 }
 
 beforeAll(async () => {
@@ -150,12 +150,25 @@ it("finds in kubectl's dump what needs no history, and lists the rest as uncheck
   expect(rulesOf(resources)).toEqual({ ...FINDINGS, flaps: [], noisy: [] });
 
   const verdicts = (list) => byName(list, ({ reported, claim }) => [reported, claim.text]);
-  const summaries = (list) => byName(list, ({ findings }) => findings[0]?.summary);
+  const targets = (list) => byName(list, ({ findings }) => findings[0]?.target);
   expect(verdicts(resources)).toEqual(verdicts(await live()));
-  expect(summaries(resources).lies).toBe(summaries(await live()).lies);
+  expect(targets(resources).lies).toBe(targets(await live()).lies);
   const unchecked = byName(resources, ({ unchecked }) => unchecked.map(({ what }) => what));
   expect(unchecked.flaps).toContainEqual(expect.stringContaining('flapping'));
   expect(unchecked.noisy).toContain('controller logs');
+});
+
+it('keeps an upload of the same name out of the live cluster', async () => {
+  const before = await live();
+  const secret = 'apiVersion: v1\nkind: Secret\nmetadata: { name: gone, namespace: default }\n';
+  const relays = await kubectl('get', 'relays', '-o', 'yaml');
+  const response = await upload(crosscheck, 'lab', `${relays}---\n${secret}`);
+  const [{ key }] = (await response.json()).sources;
+  onTestFinished(() => crosscheck.send('DELETE', `sources/${key}`));
+
+  expect(rulesOf((await crosscheck.get(`resources?source=${key}`)).resources).lies).toEqual([]);
+  expect(rulesOf(await live())).toEqual(FINDINGS);
+  expect((await crosscheck.get(`resources/${before[0].id}`)).twins).toEqual([]);
 });
 
 it('keeps a planted value out of the database, the API, the export and its own log', async () => {
