@@ -1,3 +1,4 @@
+import type { Source } from '@/lib/api/overview';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import { withQuery } from '@/lib/links';
 import { formatTime, parseDuration, parseTime } from '@/lib/model/time';
@@ -99,6 +100,10 @@ export function filterOf(view: BrowseView): Filter {
 
 export function isFiltered(view: BrowseView): boolean {
   return Object.keys(filterOf(view)).length > 0;
+}
+
+export function isInView({ key, cluster }: Source, view: BrowseView): boolean {
+  return key === (view.source ?? key) && cluster === (view.cluster ?? cluster);
 }
 
 /** As a change to a view, takes every filter off. */

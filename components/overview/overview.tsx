@@ -9,7 +9,7 @@ import { ExportLink } from '@/components/share/export-link';
 import { ShareButton } from '@/components/share/share-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { SteadyArea } from '@/components/ui/steady-area';
-import { filterOf } from '@/lib/browse-view';
+import { filterOf, isInView } from '@/lib/browse-view';
 import { Inbox } from './inbox';
 import { KindGrid } from './kind-grid';
 
@@ -18,9 +18,7 @@ const CaptureLacks = lazy(() => import('@/components/uploads/capture-lacks'));
 export function Overview(): ReactNode {
   const filter = filterOf(useView());
   const sources = useSources().data ?? [];
-  const shown = sources.filter(
-    ({ key, cluster }) => key === (filter.source ?? key) && cluster === (filter.cluster ?? cluster),
-  );
+  const shown = sources.filter((source) => isInView(source, filter));
   const capture = shown.length === 1 && shown.find(({ state }) => state === 'capture');
   return (
     <>

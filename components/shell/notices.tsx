@@ -7,6 +7,7 @@ import { useRefreshFailure } from '@/components/api/use-refresh-failure';
 import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
 import type { Source } from '@/lib/api/overview';
+import { isInView } from '@/lib/browse-view';
 import { COVERAGE_PATH, overviewPath } from '@/lib/links';
 import { counted, listed } from '@/lib/wording';
 import { AccessNotice } from './access-notice';
@@ -163,8 +164,10 @@ export function Notices(): ReactNode {
   const sources = useSources().data ?? [];
   const clusters = sources.filter(({ state }) => state !== 'capture');
   const view = useView();
-  const captures = sources.filter(({ state, upload, key, cluster }) =>
-    upload ? key === view.source || cluster === view.cluster : state === 'capture',
+  const isNarrowed = Boolean(view.source ?? view.cluster);
+  const captures = sources.filter(
+    (source) =>
+      source.state === 'capture' && (isNarrowed ? isInView(source, view) : !source.upload),
   );
   const warned = clusters.filter(({ warnings }) => warnings.length > 0);
   return (
@@ -176,9 +179,7 @@ export function Notices(): ReactNode {
         </Notice>
       )}
       <CaptureNotices sources={captures} />
-      {!view.source && !view.cluster && (
-        <UploadsNotice sources={sources.filter(({ upload }) => upload)} />
-      )}
+      {!isNarrowed && <UploadsNotice sources={sources.filter(({ upload }) => upload)} />}
       <ReadingNotice sources={sources.filter(({ ready, state }) => !ready && state !== 'stale')} />
       {warned.length > 0 && (
         <Notice

@@ -44,7 +44,7 @@ export function UploadActions({ source: { key, upload } }: { source: Source }): 
         </Button>
       )}
       <Button size="sm" icon={isAsking ? undefined : Trash2} onClick={() => setAsking(!isAsking)}>
-        {isAsking ? 'Keep' : 'Remove'}
+        {isAsking ? 'Keep' : 'Remove upload'}
       </Button>
     </>
   );

@@ -1,7 +1,7 @@
 import { FileUp } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import type { ReactNode } from 'react';
+import type { ClipboardEvent, ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Labelled } from '@/components/ui/labelled';
 import { InlineError } from '@/components/ui/states';
@@ -46,10 +46,14 @@ export default function UploadForm({ offer, onOffer, onDone }: Props): ReactNode
     onDone();
   });
 
+  function takePaste({ target, clipboardData }: ClipboardEvent): void {
+    if (!(target instanceof HTMLTextAreaElement)) setText(clipboardData.getData('text/plain'));
+  }
+
   if (file && !error)
     return <UploadProgress file={file} sent={sent} onCancel={() => onOffer({})} />;
   return (
-    <div className="grid grid-cols-1 gap-4">
+    <div className="grid grid-cols-1 gap-4" onPaste={takePaste}>
       <div className="whitespace-pre-wrap empty:hidden">
         <InlineError error={isNotOneFile ? NOT_ONE_FILE : (error ?? null)} />
       </div>
@@ -60,7 +64,7 @@ export default function UploadForm({ offer, onOffer, onDone }: Props): ReactNode
             rows={6}
             wrap="off"
             spellCheck={false}
-            placeholder="$ kubectl get shovels,secrets,events -o yaml"
+            placeholder="$ kubectl get … -o yaml"
             value={text}
             onChange={({ target }) => setText(target.value)}
             className="field py-1.5 font-mono sm:text-xs"

@@ -35,13 +35,13 @@ test('a dropped file opens as a capture that says what it lacks, until removed',
 
   await expect(page).toHaveURL(/\?source=capture-/);
   await expect(noticesOn(page)).toContainText(/Capture\. This shows depot \(upload\) as of .*2025/);
-  await expect(problemRows(page)).toHaveText([/Secret depot\/parcels-uri does not exist/]);
+  await expect(problemRows(page)).toHaveText([/Secret depot\/parcels-uri is not in this capture/]);
   await expect(page.getByRole('list', { name: 'Not checked' })).toContainText(
     'kubectl -n depot get events',
   );
   await expectAccessible(page);
 
-  await page.getByRole('button', { name: 'Remove', exact: true }).click();
+  await page.getByRole('button', { name: 'Remove upload' }).click();
   await page.getByRole('button', { name: 'Remove for good' }).click();
   await expect(page).toHaveURL(`${demo.url}/`);
   expect((await demo.get('captures')).sources).toEqual([]);

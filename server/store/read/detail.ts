@@ -86,7 +86,12 @@ async function namesakesOf(
     .where('resources.id', '!=', row.id)
     .limit(MOST_RELATIVES);
   const otherLives = await named.where('places.source', '=', row.source).execute();
-  const twins = await named.where('places.source', '!=', row.source).execute();
+  // An upload is anyone's word, and has no place on the page of another source.
+  const uploads = view.db.selectFrom('sources').select('key').where('upload_bytes', 'is not', null);
+  const twins = await named
+    .where('places.source', '!=', row.source)
+    .where('places.source', 'not in', uploads)
+    .execute();
   return {
     otherLives: otherLives.map((life) => presentRelative(view, life)),
     twins: twins.map((twin) => presentRelative(view, twin)),

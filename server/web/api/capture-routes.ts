@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { sourceListSchema } from '@/lib/api/overview';
 import { filterSchema } from '@/lib/api/queries';
 import { uncheckedListSchema } from '@/lib/api/unchecked';
@@ -21,6 +20,17 @@ function exportName(subject = 'export'): string {
 async function* chunksOf({ body }: Request): AsyncGenerator<Uint8Array> {
   const reader = body?.getReader();
   for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
+}
+
+/** `Readable.toWeb` would run thousands of chunks ahead of a slow download, on Node 20. */
+function streamOf(chunks: AsyncGenerator<Buffer>): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const next = await chunks.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+  });
 }
 
 export const CAPTURE_ROUTES: Route[] = [
@@ -96,8 +106,7 @@ export const CAPTURE_ROUTES: Route[] = [
       if (!records)
         throw new HttpProblem(404, 'No resource matches, so there is nothing to export.');
       const name = exportName(query.name ?? query.namespace ?? query.cluster);
-      const file = Readable.from(exportText(records), { objectMode: false });
-      return new Response(Readable.toWeb(file) as ReadableStream, {
+      return new Response(streamOf(exportText(records)), {
         headers: {
           'content-type': EXPORT_TYPE,
           'content-disposition': `attachment; filename="${name}"`,
