@@ -100,15 +100,14 @@ describe('watching', () => {
     expect(mirror.all('gone')).toEqual([]);
   });
 
-  it('keeps to the named namespaces', async () => {
+  it('judges in the named namespaces, and seeks evidence where it is asked to', async () => {
     const { source, mirror, proxy } = await watchCluster(cluster, {
       options: { namespaces: ['north'] },
     });
     source.want({ type: 'kind', ...PODS, namespace: '' });
     source.want({ type: 'kind', group, kind: 'Widget', namespace: 'south' });
-    await expect.poll(() => mirror.coverage('Pod', 'north')).toBe('listed');
+    await expect.poll(() => mirror.coverage('Pod')).toBe('listed');
     await expect.poll(() => mirror.seen('in-south')?.supporting).toBe(true);
-    expect(mirror.coverage('Pod')).toBe('forbidden');
     expect(mirror.seen('in-north')?.supporting).toBe(false);
     expect([mirror.seen('in-west'), mirror.seen('europe')]).toEqual([undefined, undefined]);
     expect(proxy.requests.map(({ path }) => path)).not.toContain('/api/v1/events');

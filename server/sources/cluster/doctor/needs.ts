@@ -31,15 +31,18 @@ const SUPPORTING_KINDS = [
   {
     purpose: 'controllers and workloads',
     verbs: FOLLOW_AND_FETCH,
-    names: ['Pod', 'Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'],
+    names: [
+      'Pod',
+      'Deployment.apps',
+      'StatefulSet.apps',
+      'DaemonSet.apps',
+      'Lease.coordination.k8s.io',
+    ],
   },
   {
     purpose: "finding each kind's controller",
     verbs: FOLLOW,
-    names: [
-      'Lease.coordination.k8s.io',
-      ...RBAC_KINDS.map((kind) => `${kind}.rbac.authorization.k8s.io`),
-    ],
+    names: RBAC_KINDS.map((kind) => `${kind}.rbac.authorization.k8s.io`),
   },
 ];
 

@@ -96,12 +96,7 @@ export class KindWatch {
     const { served, selected, demanded } = this;
     if (!served || this.clusterWide === 'allowed') return;
     const plan = planWatches({ namespaced: served.namespaced, selected, demanded }, this.settings);
-    if (plan.clusterWide) {
-      this.ensureReflector(served, EVERYWHERE);
-    } else if (demanded.has(EVERYWHERE)) {
-      const why = `only these namespaces are watched: ${this.settings.named.join(', ')}`;
-      this.coverage.report(EVERYWHERE, { state: 'forbidden', selected, why });
-    }
+    if (plan.clusterWide) this.ensureReflector(served, EVERYWHERE);
     if (!served.namespaced) demanded.forEach((namespace) => this.coverage.inherit(namespace));
     if (plan.clusterWide && this.clusterWide === 'untried') return;
     for (const namespace of plan.namespaces) this.ensureReflector(served, namespace);

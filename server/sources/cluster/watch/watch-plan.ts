@@ -2,7 +2,7 @@ export const EVERYWHERE = '';
 
 /** Where a source may look. */
 export interface Reach {
-  /** From `--namespace`. Empty when it may look everywhere. */
+  /** From `--namespace`. Empty when resources are judged everywhere. */
   named: string[];
   /** The context's namespace, for a user who may not look everywhere. */
   home: string;
@@ -29,8 +29,10 @@ export function planWatches({ namespaced, selected, demanded }: Need, reach: Rea
   const needsAll = selected || demanded.has(EVERYWHERE);
   const insteadOfAll = isRestricted ? reach.named : [reach.home];
   const namespaces = [...(needsAll ? insteadOfAll : []), ...demanded];
+  const isWidespread = !isRestricted && (selected || demanded.size > reach.namespaceWatches);
   return {
-    clusterWide: !isRestricted && (needsAll || demanded.size > reach.namespaceWatches),
+    // The named namespaces bound what is judged, and not where its controller may run.
+    clusterWide: isWidespread || demanded.has(EVERYWHERE),
     namespaces: namespaces.filter((namespace) => namespace !== EVERYWHERE),
   };
 }
