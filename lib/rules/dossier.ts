@@ -77,7 +77,7 @@ export interface Dossier {
   namespaceIsTerminating: boolean;
   traces: readonly Trace[];
   /** Whether each is being read up to the present, so that a silence in it is real. */
-  covered: { logs: boolean; events: boolean; children: boolean };
+  covered: { logs: boolean; events: boolean; children: boolean; neighbours: boolean };
   controller?: ControllerView;
   rivals: readonly Rival[];
   /** The kubeconfig context, and a kind's name as `kubectl` takes it. */

@@ -6,7 +6,7 @@ import type { Finding, RuleId } from '@/lib/model/verdict';
 import type { RuleSettings } from '@/lib/profiles/schema';
 import { RULES } from './all-rules';
 import type { Dossier } from './dossier';
-import { quiet } from './rule';
+import { quiet, undecided } from './rule';
 import type { Outcome } from './rule';
 
 /** For each rule, those whose findings on the same resource are its symptoms. */
@@ -37,6 +37,9 @@ const SYMPTOMS: Partial<Record<RuleId, RuleId[]>> = {
   'stale-generation': ['stuck-progress'],
 };
 
+/** These go by the statuses of other objects. */
+const READ_NEIGHBOURS: RuleId[] = ['unhealthy-dependency', 'starved-pool', 'stuck-progress'];
+
 export interface Judgement {
   findings: Finding[];
   recheckAt?: Time;
@@ -47,6 +50,8 @@ export function runRule(id: RuleId, dossier: Dossier, settings: RuleSettings): O
   const forKind = dossier.profile.rules?.[id];
   if ((forKind?.enabled ?? settings[id]?.enabled) === false)
     return quiet('It is switched off in the settings.');
+  if (!dossier.covered.neighbours && READ_NEIGHBOURS.includes(id))
+    return undecided('Something that it names or owns cannot be read at present.');
   const grace = forKind?.grace ?? settings[id]?.grace;
   return RULES[id].check(dossier, (grace ? parseDuration(grace) : undefined) ?? RULES[id].grace);
 }

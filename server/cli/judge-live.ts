@@ -75,7 +75,11 @@ async function watchUntilDone(
     );
     if (isOver || left <= 0) {
       const judgement = judgementOf(clusters, options, patience);
-      if (left <= 0 || !wait || wait.isDone(judgement)) return usable(judgement, clusters);
+      const isWhole = clusters.every(
+        ({ engine }) => engine.unreadableKinds('failing').length === 0,
+      );
+      if (left <= 0 || !wait || (isWhole && wait.isDone(judgement)))
+        return usable(judgement, clusters);
       progress.show(
         `Waiting ${formatDuration(left)} more; not ready: ${judgement.unsettled?.size}`,
       );
@@ -101,14 +105,29 @@ function judgementOf(clusters: Watched[], { at, wait }: JudgeOptions, patience: 
   return {
     at: at ?? Math.max(...clusters.map(({ source }) => source.now())),
     clusters: clusters.map(({ source, engine }) => ({ identity: source.identity, engine })),
-    warnings: clusters.flatMap(
-      (cluster) => cluster.status?.warnings.map((text) => prefix(cluster) + text) ?? [],
+    warnings: clusters.flatMap((cluster) =>
+      warningsOf(cluster).map((text) => prefix(cluster) + text),
     ),
-    faults: clusters
-      .filter(({ status }) => !isRead(status))
-      .map((cluster) => faultOf(cluster, patience)),
+    faults: clusters.flatMap((cluster) =>
+      isRead(cluster.status)
+        ? kindFaultsOf(cluster).map((text) => prefix(cluster) + text)
+        : [faultOf(cluster, patience)],
+    ),
     unsettled: wait && new Set(unsettled),
   };
+}
+
+/** Few rights are no fault, unless they leave nothing to judge. */
+function kindFaultsOf({ engine }: Watched): string[] {
+  const forbidden = engine.unreadableKinds('forbidden');
+  const isShutOut = forbidden.length > 0 && engine.judged().length === 0;
+  return [...engine.unreadableKinds('failing'), ...(isShutOut ? forbidden : [])];
+}
+
+function warningsOf(cluster: Watched): string[] {
+  const faults = kindFaultsOf(cluster);
+  const all = [...cluster.engine.unreadableKinds('forbidden'), ...(cluster.status?.warnings ?? [])];
+  return all.filter((text) => !faults.includes(text));
 }
 
 function faultOf({ source, engine, status }: Watched, patience: number): string {

@@ -122,7 +122,8 @@ export function adjudicate(
     now,
   );
   if (keepsHistory) recordHistory(resource, dossier);
-  const retryAt = isLive && obstacles.length > 0 ? now + RETRY_AFTER : undefined;
+  const isHindered = obstacles.length > 0 || !dossier.covered.neighbours;
+  const retryAt = isLive && isHindered ? now + RETRY_AFTER : undefined;
   agenda.setTimer(resource, earliest([recheckAt, retryAt]));
 
   const stuckSince = stuckSinceOf(findings);

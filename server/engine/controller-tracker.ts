@@ -13,6 +13,7 @@ import type { ControllerChange } from './batch';
 import { ControllerReporter } from './controller-report';
 import { examine } from './controller-vitals';
 import type { Examination } from './controller-vitals';
+import { LeaseDoubts } from './lease-doubts';
 import type { Speaker } from './log-book';
 import { logAccessOf } from './log-access';
 import type { LogAccess } from './log-access';
@@ -49,6 +50,7 @@ export class ControllerTracker {
   private readonly stewardships = new Map<string, Stewardship>();
   private readonly reporter = new ControllerReporter();
   private readonly follower: LogFollower;
+  private readonly doubts = new LeaseDoubts((demand) => this.world.want?.(demand));
   private readonly touchedKinds = new Set<GroupKind>();
   private impact: Impact;
 
@@ -119,6 +121,7 @@ export class ControllerTracker {
     const stewardships = [...this.stewardships.values()];
     const examinations = this.examineAll(stewardships);
     this.recheckAt = earliest([...examinations.values()].map(({ recheckAt }) => recheckAt));
+    this.doubts.resolve(examinations.values());
     this.follower.update(stewardships, mayFollow);
 
     for (const stewardship of stewardships) {

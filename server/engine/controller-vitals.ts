@@ -5,12 +5,13 @@ import type { Pod } from '@/lib/controllers/pod';
 import type { Workload } from '@/lib/controllers/workload';
 import { lastTime } from '@/lib/evidence/trace';
 import { earliest, latest } from '@/lib/model/extremes';
+import type { GroupKind } from '@/lib/model/kube';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { ControllerView } from '@/lib/rules/dossier';
 import { controllerId } from './ids';
 import type { Speaker } from './log-book';
-import { LEASE, POD } from './supporting-kinds';
+import { LEASE, POD, WORKLOAD_KINDS } from './supporting-kinds';
 import type { World } from './world';
 
 export interface Examination {
@@ -18,6 +19,8 @@ export interface Examination {
   view: ControllerView;
   pods: Pod[];
   speaker?: Speaker;
+  /** Its Lease, if that has run out as far as we have heard. */
+  lapsedLease?: Lease;
   recheckAt?: Time;
 }
 
@@ -41,6 +44,22 @@ function present({ platform, now }: World, chosen: Workload): Workload {
   return chosen;
 }
 
+/** With a part of what shows its health out of date, or not yet read, nothing is concluded. */
+function isOutOfSight(
+  { coverage }: World,
+  { type, namespace }: Workload,
+  known: GroupKind[],
+): boolean {
+  if (type === 'Log') return false;
+  const own = WORKLOAD_KINDS.filter(({ kind }) => kind === type);
+  return [...own, POD, LEASE].some((kind) => {
+    const state = coverage.sightOf(kind, namespace)?.state ?? 'pending';
+    // What we never had the right to see is done without.
+    if (state === 'forbidden') return own.includes(kind) || known.includes(kind);
+    return state === 'pending' || state === 'failing';
+  });
+}
+
 export function examine(world: World, chosen: Workload): Examination {
   const { platform, logBook, coverage, identity, isLive, now } = world;
   const workload = present(world, chosen);
@@ -58,15 +77,22 @@ export function examine(world: World, chosen: Workload): Examination {
 
   const { stall, workedAt } = speaker ?? {};
   const leaseSeenAt = leasesSeenAt(world, leases);
-  const health = healthOf({
-    workload,
-    pods: isSeen(POD) ? pods : [],
-    lease,
-    leaseSeenAt,
-    stall,
-    workedAt,
-    now: now(),
-  });
+  const known = [
+    ...(pods.length > 0 ? [POD] : []),
+    ...(platform.allLeases().some(isOwn) ? [LEASE] : []),
+  ];
+  const health =
+    isLive && isOutOfSight(world, workload, known)
+      ? 'unknown'
+      : healthOf({
+          workload,
+          pods: isSeen(POD) ? pods : [],
+          lease,
+          leaseSeenAt,
+          stall,
+          workedAt,
+          now: now(),
+        });
   const deadlines = [
     lease && lease.expiresAt + WATCH_DELAY + SECOND,
     stall && lastTime(stall) + STALL_LIFETIME,
@@ -76,6 +102,7 @@ export function examine(world: World, chosen: Workload): Examination {
     view: { id: controllerId(identity.key, namespace, name), namespace, name, health },
     pods,
     speaker,
+    lapsedLease: lease && lease.expiresAt < leaseSeenAt ? lease : undefined,
     recheckAt: earliest(deadlines.filter((time) => time !== undefined && time > now())),
   };
 }

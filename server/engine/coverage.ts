@@ -25,6 +25,8 @@ interface KindSights {
 
 /** What can be seen of each kind, and what has been asked for. */
 export class Coverage {
+  /** Until some kind could not be read, nobody need ask whether what is known is current. */
+  hasBeenBarred = false;
   private readonly kinds = new Map<string, KindSights>();
   private readonly changedGaps = new Set<Gap>();
 
@@ -39,13 +41,19 @@ export class Coverage {
     // One watch across all namespaces takes the place of those that were waited for in each.
     if (namespace === '' && state !== 'forbidden') record.sights.clear();
     record.sights.set(namespace, { state, why });
-    if (!this.want || !selected) return;
+    this.hasBeenBarred ||= isBarred({ state });
+    if (!this.want || (!selected && !record.gap)) return;
 
-    const { state: overall, why: cause = 'It could not be read' } = this.overall(record.kind) ?? {};
-    if (overall === 'failing' || overall === 'forbidden') {
-      record.gap ??= { kind: record.kind, from: at, to: null, why: cause };
+    const overall = this.overall(record.kind);
+    if (record.selected && isBarred(overall)) {
+      record.gap ??= {
+        kind: record.kind,
+        from: at,
+        to: null,
+        why: overall?.why ?? 'It could not be read',
+      };
       this.changedGaps.add(record.gap);
-    } else if (record.gap && overall !== 'pending') {
+    } else if (record.gap && overall?.state !== 'pending') {
       record.gap.to = at;
       this.changedGaps.add(record.gap);
       record.gap = undefined;
@@ -98,6 +106,14 @@ export class Coverage {
       for (const { state } of sights.values()) if (state === 'pending') return true;
       return false;
     });
+  }
+
+  /** The open gaps of the selected kinds that are in this state. */
+  gapsIn(state: CoverageState): Gap[] {
+    if (!this.hasBeenBarred) return [];
+    return [...this.kinds.values()].flatMap(({ kind, gap }) =>
+      gap && this.overall(kind)?.state === state ? [gap] : [],
+    );
   }
 
   takeGaps(): Gap[] {

@@ -2,6 +2,7 @@ import { traceOfEvent } from '@/lib/evidence/event';
 import type { Trace } from '@/lib/evidence/trace';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Dossier } from '@/lib/rules/dossier';
+import { seesNeighbours } from './blind-spots';
 import type { Resource } from './resource';
 import { EVENT } from './supporting-kinds';
 import type { World } from './world';
@@ -53,6 +54,7 @@ export function dossierOf(world: World, resource: Resource, isSettled: boolean):
       logs: stewardship?.logs.covered ?? false,
       events: !isLive || coverage.sightOf(EVENT, eventNamespaceOf(resource))?.state === 'listed',
       children: isSettled,
+      neighbours: seesNeighbours(world, resource),
     },
     controller: stewardship?.view,
     rivals: resource.rivals ?? NONE,

@@ -7,6 +7,7 @@ import type { Dossier } from '@/lib/rules/dossier';
 import type { SourceIdentity } from '@/server/sources/source';
 import { adjudicate } from './adjudicate';
 import type { Batch, ExternalClaim, RivalClaim } from './batch';
+import { unreadableKinds } from './blind-spots';
 import { Connection } from './connection';
 import { isBarred } from './coverage';
 import { Dispatcher } from './dispatcher';
@@ -116,6 +117,10 @@ export class Engine {
 
   claims(): ExternalClaim[] {
     return [...this.world.table.all].flatMap(({ claim }) => (claim?.identity ? [claim] : []));
+  }
+
+  unreadableKinds(state: 'failing' | 'forbidden'): string[] {
+    return unreadableKinds(this.world, state);
   }
 
   kindOf(kind: GroupKind): KindInfo | undefined {

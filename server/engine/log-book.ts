@@ -79,6 +79,9 @@ export class LogBook {
       speaker.streams.delete(id);
       this.byOrigin.delete(id);
       dropped.push(id);
+      // The pods of short-lived resources would otherwise leave one behind each.
+      const isSpent = speaker.streams.size === 0 && speaker.kinds.size === 0 && !speaker.stall;
+      if (isSpent) this.speakers.delete(`${speaker.namespace}/${speaker.name}`);
     }
     return dropped;
   }

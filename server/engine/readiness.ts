@@ -1,5 +1,6 @@
 import { isBuiltIn } from '@/lib/model/built-in';
 import type { SourceStatus } from './batch';
+import { unreadableKinds } from './blind-spots';
 import type { Connection } from './connection';
 import { isBarred } from './coverage';
 import { withFindings } from './resource';
@@ -28,7 +29,7 @@ export class Readiness {
   ) {}
 
   noteWaiting(resource: Resource, isWaiting: boolean): void {
-    if (isWaiting) this.waiting.add(resource);
+    if (isWaiting && !this.isReady) this.waiting.add(resource);
     else this.waiting.delete(resource);
   }
 
@@ -51,7 +52,8 @@ export class Readiness {
     this.isReady ||=
       this.isSettled && isIdle && !this.isAnyWaiting() && coverage.pending().length === 0;
     const ready = this.isReady || state === 'stale';
-    return { state, since, why, ready, unread: this.unread(), warnings: [...warnings] };
+    const all = [...unreadableKinds(this.world, 'failing'), ...warnings];
+    return { state, since, why, ready, unread: this.unread(), warnings: all };
   }
 
   /** What was stored and has not been seen again is gone, unless its kind cannot be read. */

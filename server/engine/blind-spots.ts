@@ -1,0 +1,31 @@
+import { formatTime } from '@/lib/model/time';
+import { isBarred } from './coverage';
+import type { Resource } from './resource';
+import type { World } from './world';
+
+const NAMED = 5;
+
+/** A sentence for each of the first few selected kinds that cannot be read, and one for the rest. */
+export function unreadableKinds(
+  { coverage, catalogue }: World,
+  state: 'failing' | 'forbidden',
+): string[] {
+  const gaps = coverage.gapsIn(state);
+  const sentences = gaps.slice(0, NAMED).map(({ kind, from, why }) => {
+    const name = kind && catalogue.resourceName(kind);
+    return `${name} cannot be read since ${formatTime(from)}: ${why}`;
+  });
+  const more = gaps.length - NAMED;
+  return more > 0 ? [...sentences, `Nor can ${more} more of the selected kinds.`] : sentences;
+}
+
+/** Whether the statuses that are known of what it names and owns are still being kept current. */
+export function seesNeighbours({ coverage, index, isLive }: World, resource: Resource): boolean {
+  if (!isLive || !coverage.hasBeenBarred) return true;
+  const named = resource.references.flatMap(({ target }) => index.get(target) ?? []);
+  const children = index.childrenOf(resource.entry);
+  const grandchildren = children.flatMap((child) => index.childrenOf(child));
+  return ![...named, ...children, ...grandchildren].some(
+    ({ key, state }) => state && isBarred(coverage.sightOf(key, key.namespace)),
+  );
+}
