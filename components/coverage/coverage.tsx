@@ -2,7 +2,7 @@
 
 import { Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useControllers, useKinds, useSources } from '@/components/api/queries';
+import { useControllers, useKinds, useSession, useSources } from '@/components/api/queries';
 import { Loaded } from '@/components/ui/loaded';
 import { PageHeader } from '@/components/ui/page-header';
 import { EmptyState } from '@/components/ui/states';
@@ -11,7 +11,8 @@ import { SourceCoverage } from './source-coverage';
 
 function Sources({ sources, kinds }: { sources: Source[]; kinds: KindSummary[] }): ReactNode {
   const controllers = useControllers().data ?? [];
-  if (sources.length === 0) return <EmptyState title="No cluster is being read" icon={Hourglass} />;
+  const none = useSession().data?.user ? 'No cluster that you may see' : 'No cluster is being read';
+  if (sources.length === 0) return <EmptyState title={none} icon={Hourglass} />;
   return (
     <div className="grid gap-6">
       {sources.map((source) => (

@@ -3,6 +3,7 @@ import { LogOut, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSession } from '@/components/api/queries';
 import { send } from '@/components/api/request';
+import { useSignedOut } from '@/components/api/use-signed-out';
 import { Menu } from '@/components/ui/menu';
 import { InlineError } from '@/components/ui/states';
 
@@ -14,7 +15,8 @@ async function signOutTo(url: string): Promise<void> {
 export function UserMenu(): ReactNode {
   const { user, signOutUrl } = useSession().data ?? {};
   const signOut = useMutation({ mutationFn: signOutTo });
-  if (!user) return null;
+  const isSignedOut = useSignedOut();
+  if (!user || isSignedOut) return null;
   const label = `Signed in as ${user}`;
   const name = <span className="max-w-44 truncate max-lg:hidden">{user}</span>;
   const items = signOutUrl

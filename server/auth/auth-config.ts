@@ -6,13 +6,9 @@ import { parseAddressRange } from './address-range';
 const word = z.string().min(1);
 const words = z.array(word);
 const headerName = word.regex(/^[\w-]+$/, 'expected the name of a header');
-
-function duration(fallback: string): z.ZodType<number, string | undefined> {
-  return word
-    .refine(parseDuration, 'expected a duration such as 30s, 8h or 7d')
-    .default(fallback)
-    .transform((text) => parseDuration(text) ?? 0);
-}
+const duration = word
+  .refine(parseDuration, 'expected a duration such as 30s, 8h or 7d')
+  .transform((text) => parseDuration(text) ?? 0);
 
 function isSafeIssuer(text: string): boolean {
   if (!URL.canParse(text)) return false;
@@ -31,7 +27,7 @@ const oidcSchema = z
     usernamePrefix: z.string().optional(),
     groupsClaim: word.optional(),
     groupsPrefix: z.string().default(''),
-    sessionLifetime: duration('8h'),
+    sessionLifetime: duration.prefault('8h'),
   })
   .refine(
     (oidc) => !(oidc.clientSecretFile && oidc.clientSecretEnv),
@@ -55,12 +51,12 @@ export const authSchema = z
     proxy: proxySchema.optional(),
     kubernetesTokens: z.strictObject({ audiences: words.default([]) }).optional(),
     admins: z.strictObject({ users: words.default([]), groups: words.default([]) }).prefault({}),
-    recheckAfter: duration('30s'),
+    recheckAfter: duration.prefault('30s'),
     anonymousLinks: z
       .strictObject({
         previews: z.boolean().default(false),
         outsiders: z.boolean().default(false),
-        maxLifetime: duration('7d'),
+        maxLifetime: duration.prefault('7d'),
       })
       .prefault({}),
   })

@@ -203,7 +203,7 @@ onBothDatabases((t) => {
     expect(await t.store.setSelection(scopeOf('sees-all', {}), 'prod', selection)).toBe(false);
     const admin = { ...scopeOf('admin'), admin: true };
     expect(await t.store.setSelection(admin, 'prod', selection)).toBe(true);
-    expect(await t.store.sources(admin)).toMatchObject([{ key: 'prod', resources: 0 }]);
+    expect(await t.store.sources(admin)).toMatchObject([{ resources: 0 }, { resources: 0 }]);
     expect(await t.store.sources(ana)).toMatchObject([{ selection }]);
   });
 

@@ -39,7 +39,7 @@ function viewSections({ problems, worst, total }: ViewReport): Markup {
     ${worst.map(foldedResource)}`;
 }
 
-/** For a copy that is served, not saved. */
+/** For the copy that is served to an outsider. */
 interface Served {
   nonce: string;
   head: Markup;
@@ -70,6 +70,7 @@ export function writeHtmlFile(report: Report, url: string, served?: Served): str
             <h1>${headline.sentence}</h1>
             <small>
               Saved from Crosscheck, as of ${inUtc(report.takenAt)}. This copy does not update.
+              ${served && 'Log lines and events are left out.'}
               <a href="${url}">Open in Crosscheck</a>
             </small>
           </header>

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
 import type { Subject } from '@/server/sources/reviewer';
 import type { GuardedSource } from '@/server/store/sign-in/inventory';
 import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
@@ -15,7 +16,8 @@ const REVIEWS_AT_ONCE = 8;
 const MOST_WAITING = 100;
 
 export class KubernetesTokens {
-  private readonly limit = pLimit(REVIEWS_AT_ONCE);
+  /** By source, so that a dead cluster holds up only its own tokens. */
+  private readonly limits = new Map<string, LimitFunction>();
   private readonly known: LRUCache<string, Promise<Subject | null>>;
 
   constructor(
@@ -52,10 +54,12 @@ export class KubernetesTokens {
     const key = `${source.key} ${hash('sha256', token)}`;
     const known = this.known.get(key);
     if (known) return known;
-    if (this.limit.pendingCount >= MOST_WAITING) {
+    const limit = this.limits.get(source.key) ?? pLimit(REVIEWS_AT_ONCE);
+    this.limits.set(source.key, limit);
+    if (limit.pendingCount >= MOST_WAITING) {
       throw new HttpProblem(429, 'Too many tokens are waiting.', { 'retry-after': '5' });
     }
-    const review = this.limit(() => this.review(source, token));
+    const review = limit(() => this.review(source, token));
     this.known.set(key, review);
     review.catch(() => this.known.delete(key));
     return review;
