@@ -36,7 +36,9 @@ export function kindFromCrd(crd: KubeObject): KindInfo | undefined {
     plural: asText(names?.plural) ?? guessPlural(kind),
     shortNames: stringsIn(names?.shortNames),
     namespaced: spec.scope !== 'Cluster',
-    declaresStatus: subresources?.status !== undefined || properties?.status !== undefined,
+    declaresStatus: isEmptyScaffold(asObject(properties?.status))
+      ? undefined
+      : subresources?.status !== undefined || properties?.status !== undefined,
     specSchema: asObject(properties?.spec),
     labels: crd.metadata.labels,
   };
@@ -48,4 +50,11 @@ export function guessPlural(kind: string): string {
   if (lower === 'endpoints') return lower;
   if (/(s|x|ch|sh)$/.test(lower)) return `${lower}es`;
   return /[^aeiou]y$/.test(lower) ? `${lower.slice(0, -1)}ies` : `${lower}s`;
+}
+
+/** Generators give every kind a status. One that was never given a field promises nothing. */
+function isEmptyScaffold(schema: JsonObject | undefined): boolean {
+  if (!schema) return false;
+  const fields = schema.properties ?? schema.additionalProperties;
+  return schema.type === 'object' && !fields && !schema['x-kubernetes-preserve-unknown-fields'];
 }

@@ -1,12 +1,13 @@
 import { childPath } from '@/lib/model/field-path';
 import { asObject, asText, isObject } from '@/lib/model/json';
-import type { JsonObject } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import { readConditions } from './conditions';
 import type { Conditions } from './conditions';
-import { readFields } from './fields';
+import { LATEST_PASS, readFields } from './fields';
 import type { Fields } from './fields';
+import type { Signal } from './signal';
 
 /** A status, or a part of one that has conditions or a state of its own. */
 export interface Block extends Fields {
@@ -45,6 +46,25 @@ function nameOf(item: JsonObject): string | undefined {
   return [parent.namespace, parent.name, parent.sectionName].map(asText).filter(Boolean).join('/');
 }
 
+/** The latest pass, and a second list of conditions, count only where they tell of a failure. */
+function failedAside(
+  key: string,
+  value: Json,
+  field: string,
+  label: string,
+  profile: KindProfile,
+): Block[] {
+  const isFailed = ({ meaning }: Signal): boolean => meaning === 'failed';
+  if (isObject(value) && key.startsWith('last') && LATEST_PASS.test(key)) {
+    const block = readBlock(value, field, profile, label);
+    return block.states.some(isFailed) ? [block] : [];
+  }
+  if (!key.endsWith('Conditions') || !holdsParts(key.replace(/Conditions$/, ''))) return [];
+  const conditions = readConditions(value, field, profile);
+  const block = { states: [], flags: [], errors: [], conditions, label };
+  return conditions.current.some(isFailed) ? [block] : [];
+}
+
 /** The parts of a status: one for each parent, listener or component. */
 export function readParts(status: JsonObject, profile: KindProfile): Block[] {
   const parts: Block[] = [];
@@ -60,8 +80,12 @@ export function readParts(status: JsonObject, profile: KindProfile): Block[] {
   const descend = (source: JsonObject, path: string, prefix: string, depth: number): void => {
     for (const key in source) {
       const value = source[key];
-      if (typeof value !== 'object' || value === null || !holdsParts(key)) continue;
+      if (typeof value !== 'object' || value === null) continue;
       const field = childPath(path, key);
+      if (!holdsParts(key)) {
+        parts.push(...failedAside(key, value, field, prefix + key, profile));
+        continue;
+      }
       if (!Array.isArray(value)) visit(value, field, prefix + key, depth + 1);
       else {
         value.slice(0, MOST_ITEMS).forEach((item, index) => {

@@ -1,6 +1,6 @@
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { ConditionRole } from './condition-role';
-import { meaningOf } from './meaning';
+import { isBluntFailure, meaningOf } from './meaning';
 import { STATE_OF_MEANING } from './signal';
 import type { Signal } from './signal';
 
@@ -49,6 +49,7 @@ function unmet(written: Written): Said {
   const meaning = whyNot(written);
   if (severity === 'Error') return FAILED;
   if (meaning === 'paused') return { state: 'suspended', meaning };
+  if (meaning === 'off' && status === 'Unknown') return { state: 'progressing' };
   if (meaning === 'off') return { state: role === 'step' ? 'unknown' : 'suspended', meaning };
   if (severity === 'Info') return BUSY;
   if (meaning === 'failed') {
@@ -67,13 +68,14 @@ function unmet(written: Written): Said {
 }
 
 function positive(written: Written): Said {
-  const { type, status, reason } = written;
+  const { type, role, status, reason } = written;
   if (status === 'False' || status === 'Unknown') return unmet(written);
   if (status !== 'True') {
     const meaning = meaningOf(status);
     return meaning ? { state: STATE_OF_MEANING[meaning], meaning } : SILENT;
   }
   if (ENDING.test(type) && meaningOf(reason) === 'failed') return FAILED;
+  if (role !== 'summary' && isBluntFailure(reason)) return FAILED;
   // What is running here is the reconciliation, not the thing that it manages.
   const isPass =
     type === 'Running' && reason === type && /^$|reconcil/i.test(written.message ?? '');
@@ -94,6 +96,7 @@ function activity({ status, reason }: Written): Said {
   const meaning = meaningOf(reason);
   if (meaning === 'paused') return { state: 'suspended', meaning };
   if (status !== 'True') return meaning === 'failed' ? FAILED : SILENT;
+  if (/(fail(ed|ure)|error)$/i.test(reason ?? '') && meaning === 'failed') return FAILED;
   // Workloads leave `Progressing=True` in place, and say in its reason that the rollout is over.
   const isOver = meaning === 'done' || /(available|ready|asexpected)$/i.test(reason ?? '');
   return isOver && meaning !== 'unready' && meaning !== 'busy' ? GOOD : BUSY;
@@ -113,6 +116,7 @@ export function signalOf(written: Written, profile: KindProfile): Said {
       return { state: 'suspended', meaning: meaningOf(written.type) };
     case 'other': {
       const meaning = meaningOf(written.reason);
+      if (written.status === 'True' && isBluntFailure(written.reason)) return FAILED;
       if (written.status === 'True') return meaning === 'done' ? GOOD : SILENT;
       const isError = written.status === 'False' && meaning === 'failed' && !written.severity;
       return isError ? FAILED : SILENT;

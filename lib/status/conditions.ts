@@ -32,8 +32,8 @@ const STATUSES = new Map([
 
 function statusOf(entry: JsonObject, role: ConditionRole): string {
   const written = asText(entry.status ?? entry.state);
-  // Some operators list only what is wrong, with a message and no status.
-  if (written === undefined) return role === 'failure' && entry.message ? 'True' : 'Unknown';
+  // Some operators list only what is wrong, with no status.
+  if (written === undefined) return role === 'failure' ? 'True' : 'Unknown';
   return STATUSES.get(written.toLowerCase()) ?? written;
 }
 

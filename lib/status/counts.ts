@@ -27,6 +27,9 @@ const COUNTERS = [
   { ready: ['ready'], desired: ['desired', 'total'], asked: 'size', current: 'size' },
 ];
 
+/** Members that were ready and have been handed out still fill their places well. */
+const IN_USE = ['allocatedReplicas', 'reservedReplicas'];
+
 function numberAt(block: JsonObject | undefined, key: string | undefined): number | undefined {
   return key === undefined ? undefined : asNumber(block?.[key]);
 }
@@ -70,7 +73,9 @@ export function readCounts(object: KubeObject, profile: KindProfile): Counts | u
     const desired =
       numberAt(status, stated) ?? numberAt(asObject(object.spec), counter.asked) ?? current;
     if (desired === undefined) continue;
-    return { desired, current, ready: numberAt(status, key) ?? 0, field: `status.${key}` };
+    const inUse = IN_USE.reduce((sum, name) => sum + (numberAt(status, name) ?? 0), 0);
+    const ready = (numberAt(status, key) ?? 0) + inUse;
+    return { desired, current, ready, field: `status.${key}` };
   }
   return fractionIn(status, 'status') ?? fractionIn(asObject(status.scale) ?? {}, 'status.scale');
 }

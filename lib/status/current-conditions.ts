@@ -14,6 +14,8 @@ function isSupersededBy(condition: Condition, recovery: Condition): boolean {
   if ((condition.observedGeneration ?? Infinity) < (recovery.observedGeneration ?? 0)) return true;
   // A run that has succeeded is no longer running.
   if (condition.type === 'Running' && /^(Succeeded|Completed?)$/.test(recovery.type)) return true;
+  // A pass that went well says nothing of whether what it made is up.
+  if (recovery.role === 'sync' && /(Ready|Available|Healthy)$/.test(condition.type)) return false;
   return isOlder(condition, recovery) && !isMaintained(condition);
 }
 

@@ -24,30 +24,45 @@ export interface Fields {
   errors: Signal[];
 }
 
-const STATE_NOUNS = wordSet('phase state status health compliant progress result');
+const STATE_NOUNS = wordSet(
+  'phase state status health healthiness robustness compliant progress result',
+);
 const WHOLE = wordSet('current overall lifecycle printable display provisioning sync app resource');
 const NOT_CURRENT = wordSet('previous prev desired target requested expected old prior');
 const FLAGS = wordSet(
-  'ready readytouse healthy available succeeded success synced provisioned reconciled',
+  'ready readytouse healthy available succeeded success synced provisioned reconciled valid',
 );
-const ERRORS = wordSet(`
-  error errors errormessage errormsg errorreason failuremessage failurereason validationerrors
-  reconcileerror syncerror`);
+/** Flags whose being false is a verdict, and not a step still to come. */
+const VERDICTS = wordSet('healthy valid');
+const FAILURE_FLAGS = wordSet('failed degraded stalled unhealthy invalid haserror haserrors');
+const REMARKS = wordSet('message msg statusmessage description');
+const NOT_NOW = wordSet('last latest first on ignore ignored max total num');
+const ERROR_ENDING = /(errors?|errormessages?|errormsg|failuremessage|failurereason)$/;
+
+/** After `last`, these speak of how things stand, and not of one run in the past. */
+export const LATEST_PASS = /operation|reconcil|sync|observed|known|apply/i;
 
 const roleOfKey = memoised((key) => {
   const words = splitWords(key);
   const joined = words.join('');
   if (FLAGS.has(joined)) return 'flag';
-  if (ERRORS.has(joined)) return 'error';
+  if (FAILURE_FLAGS.has(joined)) return 'failure flag';
+  if (REMARKS.has(joined)) return 'remark';
   const [first = ''] = words;
-  if (!STATE_NOUNS.has(words.at(-1) ?? '') || NOT_CURRENT.has(first)) return undefined;
-  if (first === 'last' && !/operation|reconcil|sync/.test(joined)) return undefined;
+  if (NOT_CURRENT.has(first)) return undefined;
+  if (joined === 'errorreason' || (ERROR_ENDING.test(joined) && !NOT_NOW.has(first)))
+    return 'error';
+  if (!STATE_NOUNS.has(words.at(-1) ?? '')) return undefined;
+  if (first === 'last' && !LATEST_PASS.test(joined)) return undefined;
   return words.length === 1 || (words.length === 2 && WHOLE.has(first)) ? 'primary' : 'secondary';
 });
 
 const TRANSITION_TIMES = ['lastTransitionTime', 'phaseTransitionTime', 'lastPhaseTransitionTime'];
 const START_TIMES = ['startTime', 'startTimestamp', 'startedAt'];
-const END_TIMES = ['completionTime', 'completionTimestamp', 'completedAt', 'finishedAt', 'endTime'];
+const END_TIMES = [
+  ...['completionTime', 'completionTimestamp', 'completedAt', 'completed', 'finishedAt'],
+  ...['finishTime', 'endTime', 'endTimestamp', 'endedAt', 'terminationTime', 'stoppedAt'],
+];
 
 function firstTime(block: JsonObject, keys: string[]): Time | undefined {
   for (const key of keys) {
@@ -86,6 +101,7 @@ function toFlag(path: string, key: string, value: Json): Signal | undefined {
   const isSet = isTrue(value);
   if (!isSet && !isFalse(value)) return undefined;
   const claim = { field: childPath(path, key), text: `${key}: ${isSet}` };
+  if (!isSet && VERDICTS.has(key)) return { state: 'failed', meaning: 'lacking', claim };
   return { state: isSet ? 'ready' : 'progressing', claim };
 }
 
@@ -100,14 +116,22 @@ function toError(path: string, key: string, value: Json): Signal | undefined {
   return { state: 'failed', meaning: 'failed', claim };
 }
 
+const OPENS_WITH_FAILURE = /^(error\b|failed (to|with)|unable to|cannot |could not )/i;
+
+function errorOf(role: string, path: string, key: string, value: Json): Signal | undefined {
+  if (role === 'failure flag') return isTrue(value) ? toError(path, key, 'true') : undefined;
+  const isError = role === 'error' || OPENS_WITH_FAILURE.test(asText(value) ?? '');
+  return isError ? toError(path, key, value) : undefined;
+}
+
 export function readFields(block: JsonObject, path: string): Fields {
   const fields: Fields = { states: [], flags: [], errors: [] };
   for (const key in block) {
     const role = roleOfKey(key);
     const value = block[key];
     if (!role || value === undefined) continue;
-    if (role === 'flag' || role === 'error') {
-      const signal = (role === 'flag' ? toFlag : toError)(path, key, value);
+    if (role !== 'primary' && role !== 'secondary') {
+      const signal = role === 'flag' ? toFlag(path, key, value) : errorOf(role, path, key, value);
       if (signal) (role === 'flag' ? fields.flags : fields.errors).push(signal);
     } else if (typeof value === 'string' && value !== '') {
       fields.states.push(toStateField(block, path, key, value));

@@ -8,13 +8,8 @@ import type { StatusReading } from './reading';
 
 type Observed = StatusReading['observedGeneration'];
 
-const STATUS_KEYS = [
-  'observedGeneration',
-  'lastObservedGeneration',
-  'reconciledGeneration',
-  'lastReconciledGeneration',
-  'lastEvaluatedGeneration',
-];
+const STATUS_KEY =
+  /^(last|(last|latest)?(observed|reconciled|evaluated|processed|applied|synced|handled))(spec)?generation$/i;
 
 const namesGeneration = memoised((key) => {
   const name = splitWords(key.slice(key.lastIndexOf('/') + 1)).join(' ');
@@ -60,7 +55,10 @@ export function findObservedGeneration(
     return found && observed(object, found.field, found.value);
   }
   const status = asObject(object.status);
-  const key = STATUS_KEYS.find((name) => status?.[name] !== undefined);
+  const key =
+    status?.observedGeneration === undefined
+      ? Object.keys(status ?? {}).find((name) => STATUS_KEY.test(name))
+      : 'observedGeneration';
   if (key) return observed(object, `status.${key}`, status?.[key]);
   return inConditions(object, conditions) ?? inAnnotations(object);
 }

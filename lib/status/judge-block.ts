@@ -3,7 +3,7 @@ import { isOlder } from './conditions';
 import type { Condition } from './conditions';
 import { currentConditions } from './current-conditions';
 import type { StateField } from './fields';
-import { meaningOf } from './meaning';
+import { isBluntFailure, meaningOf } from './meaning';
 import { contradicted, worstOf } from './signal';
 import type { Signal } from './signal';
 
@@ -18,17 +18,35 @@ const isAboutStep = ({ role }: Condition): boolean => role === 'step' || role ==
 /** Steps that say only that work has begun. */
 const PRELIMINARY = /^(initiali[sz]ed|created|started|scheduled|launched|registered|approved)$/i;
 
-/** A condition about the whole that is False, and not for a harmless reason. */
+/** Steps that nothing can do without, as opposed to features that may not be in use. */
+const VITAL = /(Healthy|Synced|Reconciled|Valid|Validated)$|^(Connected|Reachable|ResolvedRefs)$/;
+
+/** Phases that claim more than being alive. "Running" can be true of something that is failing. */
+const ALL_IS_WELL = /^(ready|healthy|ok|synced)$|up.?to.?date|latest/i;
+
+const isVital = (condition: Condition): boolean =>
+  isAboutWhole(condition) || VITAL.test(condition.type);
+
+/** A vital condition that is False, and not for a harmless reason. */
 function isDenial(condition: Condition): boolean {
-  return (
-    isAboutWhole(condition) && isFailed(condition) && meaningOf(condition.claim.reason) !== 'good'
-  );
+  return isVital(condition) && isFailed(condition) && meaningOf(condition.claim.reason) !== 'good';
+}
+
+/** A warning is advice, whereas `Offline` or `Missing` cannot go with being ready. */
+function isAmiss(field: StateField): boolean {
+  return isError(field) || (field.primary && isFailed(field) && !/warn/i.test(field.value));
+}
+
+function ownReason({ claim }: Condition): Pick<Signal, 'claim'>[] {
+  return isBluntFailure(claim.reason)
+    ? [{ claim: { ...claim, text: `reason: ${claim.reason}` } }]
+    : [];
 }
 
 function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[] {
   return [
     ...conditions.filter((one) => isError(one) || isDenial(one)),
-    ...block.states.filter(isError),
+    ...block.states.filter(isAmiss),
     ...block.errors.filter((error) => !isOlder(error, ready)),
   ];
 }
@@ -52,7 +70,8 @@ function judgeBySummary(block: Block, conditions: Condition[], summary: Conditio
   const phase = phaseOf(block);
   if (isReady(summary)) {
     const errors = errorsIn(block, conditions, summary);
-    if (errors.length > 0) return contradicted(summary, errors);
+    const against = [...errors, ...ownReason(summary)];
+    if (against.length > 0) return contradicted(summary, against);
     if (phase && (isBusy(phase) || phase.meaning === 'paused')) return dated(phase, conditions);
     return activityIn(conditions) ?? summary;
   }
@@ -75,7 +94,7 @@ function dated(phase: StateField, conditions: Condition[]): Signal {
 
 function deniesReadiness(condition: Condition): boolean {
   if (condition.role === 'main' && isProgressing(condition)) return true;
-  return isFailed(condition) && (isAboutWhole(condition) || condition.type.endsWith('Healthy'));
+  return isFailed(condition) && isVital(condition);
 }
 
 function judgeByPhase(block: Block, conditions: Condition[], field: StateField): Signal {
@@ -85,17 +104,18 @@ function judgeByPhase(block: Block, conditions: Condition[], field: StateField):
     return conditions.find((one) => one.role === 'main' && isReady(one)) ?? phase;
   }
   if (isFailed(phase) || phase.state === 'suspended') return phase;
-  // What was met on the way to completion is history.
-  if (phase.meaning === 'done') return phase;
+  // Steps that were left unmet on the way to completion are history.
+  if (phase.meaning === 'done') return contradicted(phase, conditions.filter(isError));
   const failure = conditions.find((one) => isError(one) && !isAboutStep(one));
-  // "Running" can be true of something that is failing. "Ready" cannot.
-  if (failure && !/^(ready|healthy)$/i.test(field.value)) return failure;
+  if (failure && !ALL_IS_WELL.test(field.value)) return failure;
   if (!isReady(phase)) return phase;
 
   const unmet = conditions.find(deniesReadiness);
   if (unmet && !failure) return unlessAtWork(unmet, block, conditions);
   const errors = errorsIn(block, conditions, phase);
-  return errors.length > 0 ? contradicted(phase, errors) : (conditions.find(isBusy) ?? phase);
+  if (errors.length > 0) return contradicted(phase, errors);
+  const denied = block.flags.find((flag) => isFailed(flag) || flag.claim.text === 'ready: false');
+  return denied ?? conditions.find(isBusy) ?? phase;
 }
 
 function judgeByConditions(block: Block, conditions: Condition[]): Signal | undefined {

@@ -8,7 +8,8 @@ import { judgeCounts } from './counts';
 import type { Counts } from './counts';
 import type { StateField } from './fields';
 import { judgeBlock } from './judge-block';
-import { contradicted, worstOf } from './signal';
+import { meaningOf } from './meaning';
+import { contradicted, STATE_OF_MEANING, worstOf } from './signal';
 import type { Signal } from './signal';
 
 /** The field that a profile names as the state. A value that it does not list is unknown. */
@@ -60,6 +61,17 @@ function judgeMembers(parts: Block[], counts: Counts | undefined): Signal | unde
   return signals.find(({ state }) => state === 'unknown') ?? worst;
 }
 
+/** Beside other conditions, being active is about traffic. On its own, it is the resource's state. */
+function onlyActive({ conditions: { current } }: Block): Signal | undefined {
+  const [only] = current;
+  if (current.length !== 1 || only?.type !== 'Active') return undefined;
+  if (only.status === 'True') return { state: 'ready', claim: only.claim };
+  const meaning = meaningOf(only.claim.reason);
+  const state = meaning && STATE_OF_MEANING[meaning];
+  const isIdle = state === 'ready' || /active$/i.test(only.claim.reason ?? '');
+  return state && !isIdle ? { state, meaning, claim: only.claim } : undefined;
+}
+
 /** Where the only conditions say that work has begun, or that nothing is wrong. */
 function lastResort({ conditions: { current }, states }: Block): Signal | undefined {
   const begun = current.findLast(({ role, state }) => role === 'step' && state === 'ready');
@@ -93,7 +105,7 @@ export function judgeStatus(
   // What is switched off has a good reason not to be ready.
   if (off && whole?.state !== 'ready' && whole?.meaning !== 'failed') return off;
   if (!whole) {
-    const said = judgeMembers(parts, counts) ?? lastResort(block);
+    const said = judgeMembers(parts, counts) ?? onlyActive(block) ?? lastResort(block);
     return said && (awaitingCondition(block, profile, said) ?? said);
   }
   // Nothing is available of what was scaled to nothing.
@@ -105,7 +117,12 @@ export function judgeStatus(
     return judgeCounts(counts);
   }
   if (whole.state !== 'ready') return whole;
-  const failedParts = judgeParts(parts).filter(({ meaning }) => meaning === 'failed');
+  const ofParts = judgeParts(parts);
+  // A field about one side of the resource has no more say than a part has.
+  const isOneSide = block.states.some(({ primary, claim }) => !primary && claim === whole.claim);
+  const unwell = isOneSide ? worstOf(ofParts) : undefined;
+  if (unwell?.meaning === 'failed' || unwell?.meaning === 'busy') return unwell;
+  const failedParts = ofParts.filter(({ meaning }) => meaning === 'failed');
   const ready = contradicted(whole, failedParts);
   return awaitingCondition(block, profile, whole) ?? (counts ? checkCounts(ready, counts) : ready);
 }

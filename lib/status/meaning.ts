@@ -52,8 +52,11 @@ function meaningsIn(words: string[]): Meaning[] {
   return meanings.filter((meaning) => meaning !== undefined);
 }
 
+/** A tally that is at zero reports nothing: "Failed: 0", "0 errors". */
+const ZERO_TALLY = /\b[a-z]+(?:[:=] ?| )0(?=$|[,;)])|(?<![\w./:-])0 [a-z]+/gi;
+
 const meaningOfText = memoised((text): Meaning | undefined => {
-  const words = splitWords(text);
+  const words = splitWords(text.replace(ZERO_TALLY, ''));
   const meanings = meaningsIn(words);
   const strongest = PRECEDENCE.find((meaning) => meanings.includes(meaning));
   if (strongest !== 'busy' || /^(a?wait|pending)/.test(words[0] ?? '')) return strongest;
@@ -66,4 +69,14 @@ const meaningOfText = memoised((text): Meaning | undefined => {
 /** Reads a phase, a reason or a sentence by its words. */
 export function meaningOf(text: string | undefined): Meaning | undefined {
   return text === undefined ? undefined : meaningOfText(text.slice(0, LENGTH_READ));
+}
+
+const BLUNT_FAILURE = /^(failed|error|invalid) |(^| )(failed|failure|error|invalid|degraded)$/;
+const PUT_BEHIND = /\b(recover\w*|resolved|cleared|ignor\w+|tolerat\w+|after|from|on)\b/;
+
+/** Whether a reason names a failure so plainly that it counts beside a True. */
+export function isBluntFailure(reason: string | undefined): boolean {
+  if (reason === undefined || meaningOf(reason) !== 'failed') return false;
+  const words = splitWords(reason).join(' ');
+  return BLUNT_FAILURE.test(words) && !PUT_BEHIND.test(words);
 }

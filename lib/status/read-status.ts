@@ -95,6 +95,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     observedGeneration: findObservedGeneration(object, profile, conditions),
     suspension: suspension && { field: suspension.field },
     finished,
+    running: signal?.running ?? false,
     disabled: isDisabled(object, block, counts),
     idle: state === 'progressing' && (signal?.openEnded === true || signal?.meaning === 'waiting'),
     contradictions: [...(signal?.contradictions ?? []), ...block.conditions.duplicates],

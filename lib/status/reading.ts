@@ -24,6 +24,8 @@ export interface StatusReading {
   suspension?: { field: string };
   /** A run that is over, well or badly: it will not be reconciled again. */
   finished: boolean;
+  /** A run that goes on for as long as its work takes. It is also `idle`. */
+  running: boolean;
   /** Switched off, ignored or scaled to nothing on purpose, so it owes no outputs. */
   disabled: boolean;
   /** Waiting as designed, for a person, a schedule or a first consumer, and so never stuck. */

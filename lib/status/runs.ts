@@ -11,7 +11,8 @@ const RECURRING = wordSet('cron scheduled schedule scaled recurring periodic');
 const sortOfRun = memoised((kind) => {
   const words = splitWords(kind);
   const noun = words.at(-1) ?? '';
-  if (words.some((word) => RECURRING.has(word))) return undefined;
+  if (words.some((word) => RECURRING.has(word))) return 'recurring';
+  if (noun === 'request') return 'request';
   if (OPERATIONS.has(noun)) return 'operation';
   return OPEN_ENDED_RUNS.has(noun) ? 'open-ended' : undefined;
 });
@@ -20,17 +21,30 @@ const UNDER_WAY = /^(phase|state|status): (running|started|accepted|active)$|^Ru
 const ENDED = /succe|complete|finished|done|fail|error|abort|cancel|readyToUse: true/i;
 const ABOUT_A_PASS = /reconcil|sync| is set$/i;
 
+const ANSWERED = /^(issued|signed|fulfilled|completed?)$/i;
+
 /** For a service, running is the goal. For a backup or a job, it is the way there. */
 export function asRun(kind: string, status: JsonObject, signal: Signal): Signal {
   const sort = sortOfRun(kind);
   const { state, claim } = signal;
-  const openEnded = sort === 'open-ended';
-  if (sort && state === 'ready' && UNDER_WAY.test(claim.text)) {
-    const since = claim.since ?? startOf(status);
-    return { state: 'progressing', claim: { ...claim, since }, openEnded };
+  // Some requests stand for good. One that is answered once says so.
+  if (sort === 'request' && state === 'ready' && ANSWERED.test(claim.reason ?? '')) {
+    return { state, claim, finished: true };
   }
-  if (openEnded && claim.reason === 'Running') return { ...signal, openEnded };
-  if ((state !== 'ready' && state !== 'failed') || (!sort && !endOf(status))) return signal;
+  // Only for a schedule is being scheduled the goal.
+  if (sort !== 'recurring' && /^(phase|state): scheduled$/i.test(claim.text)) {
+    return { state: 'progressing', claim };
+  }
+  const isRun = sort === 'operation' || sort === 'open-ended';
+  const openEnded = sort === 'open-ended';
+  if (isRun && state === 'ready' && UNDER_WAY.test(claim.text)) {
+    const since = claim.since ?? startOf(status);
+    return { state: 'progressing', claim: { ...claim, since }, openEnded, running: openEnded };
+  }
+  if (openEnded && state === 'progressing' && claim.reason === 'Running') {
+    return { ...signal, openEnded, running: true };
+  }
+  if ((state !== 'ready' && state !== 'failed') || (!isRun && !endOf(status))) return signal;
   if (!ENDED.test(claim.text) || ABOUT_A_PASS.test(claim.text)) return signal;
   // The errors that a finished run met on its way no longer contradict anything.
   return { state, claim, finished: true };

@@ -10,6 +10,8 @@ export interface Signal {
   meaning?: Meaning;
   /** Progressing, with no time by which it should be over. */
   openEnded?: boolean;
+  /** A run that goes on for as long as its work takes. */
+  running?: boolean;
   /** A run that is over. */
   finished?: boolean;
   contradictions?: Contradiction[];

@@ -26,11 +26,13 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     conflict conflicted conflicting irreconcilable unrecoverable terminal corrupt corrupted bad
     misconfigured misconfiguration malformed unsupported incompatible unsuccessful noncompliant
     violation violated red critical revoked evicted rolledback rollbackcomplete rollbacksucceeded
-    inaccessible impaired problem problems exhausted unsatisfiable illegal abnormal`),
+    inaccessible impaired problem problems exhausted unsatisfiable illegal abnormal
+    unrepairable unusable inoperable malfunction outage killed damaged disallowed prohibited
+    declined unprocessable unparsable unresolvable unresponsive nonfunctional overdue breached`),
   lacking: wordSet(`
     missing absent insufficient unresolved unschedulable mismatch disconnected offline warning warn
     blocked canceled cancelled duplicate orphaned inconsistent incorrect wrong pressure gone
-    down unbound inadmissible alreadyexists`),
+    down unbound unconfigured unverified untrusted unlicensed nonexistent inadmissible alreadyexists`),
   unready: wordSet('unready unavailable partial partially yellow outdated unsynced'),
   busy: wordSet(`
     pending progressing inprogress progress waiting wait awaiting creating provisioning initializing

@@ -37,7 +37,7 @@ function judgeJob(workload: Workload): Signal {
   const ended = [conditionOf(workload, 'Failed'), conditionOf(workload, 'Complete')];
   const text = `${asNumber(workload.status.active) ?? 0} active`;
   const claim = { field: 'status.active', text, since: startOf(workload.status) };
-  const running: Signal = { state: 'progressing', claim, openEnded: true };
+  const running: Signal = { state: 'progressing', claim, openEnded: true, running: true };
   return ended.find((condition) => condition?.status === 'True') ?? running;
 }
 
