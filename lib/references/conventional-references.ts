@@ -69,7 +69,11 @@ class SpecSearch {
       return;
     }
     const fieldName = readFieldName(key);
-    if (!isObject(value) || describesOtherObjects(value, fieldName)) return;
+    if (!isObject(value)) return;
+    if (describesOtherObjects(value, fieldName)) {
+      if (key === 'template' && level.depth === 0) this.visitMembers(level, value);
+      return;
+    }
     if (isDisabled(value) || isDisabledBeside(level.holder, key)) return;
 
     const wrapped = fieldName.suffix === 'ref' ? asObject(value.from) : undefined;
@@ -89,6 +93,23 @@ class SpecSearch {
       isOutput: fieldName.isOutput,
       isDoubtful: level.isDoubtful || fieldName.isDoubtful,
     });
+  }
+
+  /** What each of a pool's members will name by kind, the pool depends on too. */
+  private visitMembers(level: Level, template: JsonObject): void {
+    const holder = asObject(template.spec);
+    if (!holder || asObject(template.metadata)?.namespace !== undefined) return;
+    const inner = {
+      ...level,
+      holder,
+      path: 'spec.template.spec',
+      schema: undefined,
+      isDoubtful: true,
+    };
+    for (const key in holder) {
+      const value = holder[key];
+      if (key.endsWith('Ref') && isObject(value) && value.kind) this.visit(inner, key, value);
+    }
   }
 
   private consider(

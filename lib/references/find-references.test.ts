@@ -67,6 +67,9 @@ describe('by convention', () => {
     [{ issuerRef: a, secretName: 'b' }, 'Issuer ns/a; Secret ns/b output'],
     [{ vatRefs: [{ from: a }] }, 'Vat ns/a'],
     [{ cluster: a }, 'Cluster ns/a'],
+    [{ backendRefs: [{ name: 'a', port: 80 }] }, 'Service ns/a'],
+    [{ scaleTargetRef: a }, 'Deployment ns/a'],
+    [{ classRef: a }, 'LoomClass a'],
     [{ loomClassName: 'a' }, 'LoomClass a'],
     [{ secretName: 'a', secretNamespace: 'far' }, 'Secret far/a'],
     [{ template: { spec: pod } }, 'ConfigMap ns/a'],
@@ -87,6 +90,7 @@ describe('by convention', () => {
     [{ peer: { namespace: 'far', tls: { secretRef: a } } }, 'Secret far/a guessed'],
     [{ issuerRef: { name: 'a', clusterScope: true } }, 'Issuer ns/a guessed'],
     [{ storageClassName: 'a' }, 'StorageClass a optional guessed'],
+    [{ template: { spec: { vatRef: { kind: 'Vat', name: 'a' } } } }, 'Vat ns/a guessed'],
     [{ dependsOn: [a] }, 'Loom ns/a guessed'],
   ])('%j is only a guess at %s', (spec, expected) => {
     expect(written(find(spec))).toBe(expected);

@@ -46,6 +46,16 @@ function secret(site: Site, referrer: Referrer): Guess | undefined {
   return { ...builtIn(SECRET, !isDoubtful), output };
 }
 
+/** For the references that Kubernetes' own APIs let go without a kind. */
+export function guessByDefault({ fieldName, details }: Site): Guess | undefined {
+  if (!details || fieldName.suffix !== 'ref' || (details.group ?? details.apiVersion))
+    return undefined;
+  const stem = fieldName.stem.join(' ');
+  if (stem === 'scale target') return builtIn({ group: 'apps', kind: 'Deployment' }, true);
+  const isService = (stem === 'backend' || stem === 'service') && details.port !== undefined;
+  return isService ? builtIn({ group: '', kind: 'Service' }, true) : undefined;
+}
+
 /** For a field that is named after one of Kubernetes' own kinds. */
 export function guessByName(site: Site, kind: GroupKind, referrer: Referrer): Guess | undefined {
   const { fieldName, details, key } = site;

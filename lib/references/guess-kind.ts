@@ -2,7 +2,7 @@ import { asText } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import { wordSet } from '@/lib/model/words';
-import { guessByName, guessByShape } from './guess-built-in';
+import { guessByDefault, guessByName, guessByShape } from './guess-built-in';
 import { kindAfterStem, kindEndingWith, kindsNamed, nearestKind } from './related-kinds';
 import { propertyOf } from './schema-hints';
 import type { Guess, Referrer, Site } from './site';
@@ -103,6 +103,8 @@ export function guessKind(site: Site, referrer: Referrer): Guess | undefined {
   if (kind && details) return typed(site, kind, details, referrer);
   const isPlain = fieldName.suffix !== 'ref' && details?.key === undefined;
   if (isPlain && (site.isExternal || hints.isExternal)) return undefined;
+  const implied = guessByDefault(site);
+  if (implied) return implied;
   if (key === 'dependsOn') return details && afterOwnKind(referrer);
 
   const { builtIn, stem } = fieldName;

@@ -52,6 +52,9 @@ export function kindAfterStem(stem: string[], referrer: Referrer): Guess | undef
   return undefined;
 }
 
+/** Words that end a kind's name, and are as often meant in their everyday sense. */
+const VAGUE = /^(target|source|key|config|resource|object|template|parent|store|provider|policy)$/;
+
 /** `clusterRef` for the one kind of the group that is a SomethingCluster. */
 export function kindEndingWith(stem: string[], referrer: Referrer): Guess | undefined {
   const ending = stem.join('');
@@ -61,5 +64,6 @@ export function kindEndingWith(stem: string[], referrer: Referrer): Guess | unde
     // Where there is a cluster-wide twin, the namespaced one is the default.
     .filter(({ kind }) => !/^Cluster[A-Z]/.test(kind));
   if (!only || rival) return undefined;
-  return { group: only.group, kind: only.kind, namespaced: only.namespaced, certain: false };
+  const { group, kind, namespaced } = only;
+  return { group, kind, namespaced, certain: !VAGUE.test(ending) };
 }
