@@ -38,7 +38,8 @@ const ENOUGH = 30;
 const MOST_CHOSEN = 3;
 
 const SOUNDS_LIKE_A_CONTROLLER = /operator|controller|manager|provider/;
-const SIDE_SERVICE = /webhook|admission|injector|dashboard|exporter|(^|-)(ui|web|console|metrics)$/;
+const SIDE_SERVICE =
+  /webhook|admission|injector|apiserver|dashboard|exporter|(^|-)(ui|web|console|metrics)$/;
 const COMMON_WORDS = new Set(
   'io com org net dev sh x k8s kubernetes app apps api cloud config core operator operators controller manager main system services'.split(
     ' ',
@@ -94,7 +95,12 @@ function byLabel({ labels, name }: Workload, { crdLabels = {} }: Clues): Clue | 
   return key ? { weight: 30, why: `it shares the CRD's label ${key}` } : undefined;
 }
 
-function byName({ name, programs, type }: Workload, { group, kind }: Clues): Clue | undefined {
+function byName(
+  { name, programs, type, ownerGroup }: Workload,
+  { group, kind }: Clues,
+): Clue | undefined {
+  // What an operator runs for its resources bears the product's name too.
+  if (ownerGroup === group) return undefined;
   const words = group.split('.').filter((word) => !COMMON_WORDS.has(word) && word.length > 2);
   const names = [name, ...programs];
   const isNamedAfter = (word: string): boolean =>

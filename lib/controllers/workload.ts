@@ -3,6 +3,7 @@ import { latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject, asText, objectsIn, stringsIn } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
+import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -18,6 +19,8 @@ export interface Workload {
   serviceAccount: string;
   /** The names of its images and programs, with no registry, tag or folder. */
   programs: string[];
+  /** The API group of its owner. */
+  ownerGroup?: string;
   replicas?: number;
   readyReplicas?: number;
   unavailableSince?: Time;
@@ -41,7 +44,8 @@ export function serviceAccountOf(podSpec: Json | undefined): string {
 }
 
 export function readWorkload(object: KubeObject): Workload {
-  const { namespace = '', name, labels } = object.metadata;
+  const { namespace = '', name, labels, ownerReferences } = object.metadata;
+  const owner = ownerReferences?.[0]?.apiVersion;
   const podSpec = valueAt(object, 'spec.template.spec');
   const status = asObject(object.status) ?? {};
   const conditions = objectsIn(status.conditions);
@@ -57,6 +61,7 @@ export function readWorkload(object: KubeObject): Workload {
     selector: asObject(valueAt(object, 'spec.selector.matchLabels')),
     serviceAccount: serviceAccountOf(podSpec),
     programs: programsOf(podSpec),
+    ownerGroup: owner && groupOf(owner),
     replicas: asNumber(valueAt(object, 'spec.replicas')),
     readyReplicas:
       asNumber(status.readyReplicas ?? status.availableReplicas ?? status.numberReady) ??

@@ -1,5 +1,7 @@
+import type { Echo } from '@/lib/logs/echo';
 import { meaningOf } from '@/lib/logs/meaning';
 import type { LogMeaning } from '@/lib/logs/record';
+import { PART, PREPARED } from '@/lib/logs/wording';
 import type { Activity } from '@/lib/model/history';
 import { asNumber, asObject, asText } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
@@ -66,35 +68,38 @@ export function readEvent(event: KubeObject): EventFacts | undefined {
 const REPORT = /violation|audit|complian|deprecat|vulnerab|drift(detected|corrected)|^warning/i;
 const SUCCESS_REASON =
   /(?<!un)succe|(?<!not|un)(ready|synced|completed?|reconciled|available|healthy)$/i;
-const SUCCESS_MESSAGE = /\b(successfully|succeeded)\b/i;
-const STEP_REASON = /wait|pending|start|request|finalizer|delet|^SuccessfulCreate$/i;
+const SUCCESS_MESSAGE = /\b(successfully|succeeded)\b/;
+const STEP_REASON =
+  /wait|pending|start|request|submit|schedul|finalizer|delet|^SuccessfulCreate($|Pod|Service|Job)/i;
 
-function meaningOfEvent(
-  { level, reason = '' }: Activity,
-  text: string,
-  profile: KindProfile,
-): LogMeaning {
-  const isWarning = level === 'warning';
-  const record = {
-    level: isWarning ? 'error' : 'info',
-    message: text,
-    fields: {},
-    raw: text,
-  } as const;
-  const meaning = meaningOf(record, profile.phrases);
+function saysSuccess({ reason, message }: Echo): boolean {
+  const words = message.toLowerCase();
+  const isOfWhole = SUCCESS_MESSAGE.test(words) && !PART.test(words) && !PREPARED.test(words);
+  return isOfWhole || SUCCESS_REASON.test(reason);
+}
+
+/** What an Event about a resource of that kind says, in the terms of a log. */
+export function meaningOfEvent(event: Echo, kind: string, profile: KindProfile): LogMeaning {
+  const { isWarning, reason, message } = event;
+  const read = (text: string): LogMeaning => {
+    const level = isWarning ? 'error' : 'info';
+    return meaningOf({ level, message: text, fields: { kind }, raw: text }, profile.phrases);
+  };
+  const meaning = read(reason ? `${reason}: ${message}` : message);
   if (isWarning) {
     if (REPORT.test(reason)) return 'other';
     return meaning === 'stalled' ? 'error' : meaning;
   }
   if (meaning !== 'work' && meaning !== 'error') return meaning;
-  const saysSuccess = SUCCESS_REASON.test(reason) || SUCCESS_MESSAGE.test(text);
-  return saysSuccess && !STEP_REASON.test(reason) ? 'success' : 'work';
+  const isSuccess = saysSuccess(event) || read(message) === 'success';
+  return isSuccess && !STEP_REASON.test(reason) ? 'success' : 'work';
 }
 
-export function traceOfEvent({ activity }: EventFacts, profile: KindProfile): Trace {
-  const { fingerprint, origin, firstAt, lastAt, count, needs, reason } = activity;
+export function traceOfEvent({ about, activity }: EventFacts, profile: KindProfile): Trace {
+  const { fingerprint, origin, firstAt, lastAt, count, needs, level, reason = '' } = activity;
   const text = reason ? `${reason}: ${activity.text}` : activity.text;
-  const meaning = meaningOfEvent(activity, text, profile);
+  const event = { isWarning: level === 'warning', reason, message: activity.text };
+  const meaning = meaningOfEvent(event, about.kind, profile);
   const times = firstAt === lastAt ? [lastAt] : [firstAt, lastAt];
   return { source: 'event', meaning, fingerprint, text, origin, times, count, needs };
 }

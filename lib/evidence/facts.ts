@@ -27,6 +27,8 @@ export interface Facts {
   /** Set while it is suspended. `timed` is a pause with an end of its own. */
   suspension?: { field: string; write?: Write; timed: boolean };
   counts?: StatusReading['counts'];
+  /** How many members its spec asks for, whether or not its status counts them. */
+  replicas?: number;
   identity?: string;
   variant: string;
   /** Set on an object that is one revision of its owner, such as a ReplicaSet. */
@@ -66,6 +68,7 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
     writes: readWrites(object),
     suspension: status.suspension && readSuspension(object, status.suspension.field),
     counts: profile.pool ? readPool(object, profile.pool) : status.counts,
+    replicas: asNumber(asObject(object.spec)?.replicas),
     identity: externalIdentity(object, profile.identity),
     variant: variantOf(object),
     isRevision:

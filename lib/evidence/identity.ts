@@ -5,21 +5,25 @@ import type { KubeObject } from '@/lib/model/kube';
 
 /** A UUID, an ARN, a resource path, or a cloud's prefixed hex: unique wherever it is found. */
 const GLOBALLY_UNIQUE =
-  /[0-9a-f]{8}-[0-9a-f]{4}-|^arn:|^\/?(subscriptions|projects)\/|-[0-9a-f]{8,}$/i;
+  /[0-9a-f]{8}-[0-9a-f]{4}-|^arn:|(^|\/)(subscriptions|projects)\/|-[0-9a-f]{8,}$/i;
+/** Unique enough among resources that have the same name too. */
+const SERIAL = /^(\d{6,}|[0-9a-f]{20,32})$/;
 const IDENTIFIER_KEY = /^(.*?)(id|uuid|arn)$/i;
 
 /** `id` and `stackID` identify a Stack itself, whereas `projectID` identifies what it is in. */
 function identifiesItself(key: string, kind: string): boolean {
+  if (/^(selfLink|externalRef|providerID)$|\/external-name$/.test(key)) return true;
   const subject = IDENTIFIER_KEY.exec(key)?.[1]?.toLowerCase();
   if (subject === undefined) return false;
   return subject === 'external' || subject === 'resource' || kind.toLowerCase().endsWith(subject);
 }
 
-function identifierIn(fields: JsonObject, kind: string): string | undefined {
+function identifierIn(fields: JsonObject, { kind, metadata }: KubeObject): string | undefined {
   for (const key in fields) {
-    const value = fields[key];
-    if (typeof value !== 'string' || !identifiesItself(key, kind)) continue;
+    const value = identifiesItself(key, kind) ? asText(fields[key]) : undefined;
+    if (value === undefined) continue;
     if (GLOBALLY_UNIQUE.test(value)) return value;
+    if (SERIAL.test(value)) return `${metadata.name} (${value})`;
   }
   return undefined;
 }
@@ -34,15 +38,16 @@ export function externalIdentity(
   if (field) return asText(valueAt(object, field));
   const status = asObject(object.status);
   if (!status) return undefined;
-  let found = identifierIn(status, object.kind);
+  let found = identifierIn(status, object);
   for (const key in status) {
     const nested = status[key];
-    if (isObject(nested) && DESCRIBES_ITSELF.test(key)) found ??= identifierIn(nested, object.kind);
+    if (isObject(nested) && DESCRIBES_ITSELF.test(key)) found ??= identifierIn(nested, object);
   }
-  return found;
+  return found ?? identifierIn(object.metadata.annotations ?? {}, object);
 }
 
 const CLASS_KEY = /^(class|controller|controllerName|.*[cC]lassName)$/;
+const CLASS_MARK = /ingress\.class$|shard|controller-?(instance-?)?id$|\/operator-id$/i;
 
 /**
  * Which controller a resource asks for, by a class or by the kind of an embedded provider spec.
@@ -51,6 +56,9 @@ const CLASS_KEY = /^(class|controller|controllerName|.*[cC]lassName)$/;
 export function variantOf(object: KubeObject): string {
   const spec = asObject(object.spec) ?? {};
   let variant = '';
+  for (const marks of [object.metadata.labels, object.metadata.annotations]) {
+    for (const key in marks) if (CLASS_MARK.test(key)) variant += `/${marks[key]}`;
+  }
   for (const key in spec) {
     const value = spec[key];
     if (typeof value === 'string' && CLASS_KEY.test(key) && !key.startsWith('storage')) {

@@ -72,12 +72,14 @@ export function writerAmong(changed: Write[]): Writer {
   return { name: newest.manager, certainty: isAlone ? 'observed' : 'inferred' };
 }
 
-const PERSONS_TOOL = /^kubectl|ctl$|(^|-)cli$|^mozilla/i;
-const CONTROLLER_WORD = /controller|operator|manager|reconciler/i;
+const PERSONS_TOOL = /^kubectl|ctl$|(^|-)cli$|^mozilla|^oc$|dashboard|console|(^|-)ui$/i;
+const CONTROLLER_WORD = /controller|operator|manager|reconciler|agent|scaler|scheduler|daemon/i;
+
+export const isPersonsTool = (manager: string): boolean => PERSONS_TOOL.test(manager);
 
 /** Whether a field manager is a program at work by itself, as opposed to a person's tool. */
 export function isController(manager: string, writes: Write[]): boolean {
-  if (PERSONS_TOOL.test(manager)) return false;
+  if (isPersonsTool(manager)) return false;
   const writesStatus = writes.some((write) => write.manager === manager && write.status);
   return writesStatus || CONTROLLER_WORD.test(manager);
 }

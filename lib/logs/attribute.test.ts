@@ -57,6 +57,7 @@ describe('attribute', () => {
     ],
     [{ controller: 'ingress_controller', request: 'edge/public' }, 'IngressController edge/public'],
     [{ request: 'shop/products', kind: 'Service', name: 'web' }, 'SearchEngine shop/products'],
+    [{ key: 'shop/products/shard-4' }, 'SearchEngine shop/products'],
     [{ uid: 'u-1' }, 'Widget shop/cart'],
     [{ request: '/small' }, 'SandboxPool small'],
     [{ name: 'small', namespace: 'sandbox-k3x9' }, 'SandboxPool small'],

@@ -37,6 +37,8 @@ const CASES = {
     ['info', 'Successfully reconciled'],
     ['info', 'Widget reconciled successfully'],
     ['info', 'Reconcile succeeded'],
+    ['info', 'Successfully rotated the keys'],
+    ['info', 'archive replicated successfully'],
     ['info', 'reconciled'],
     ['info', 'database has been synced'],
     ['info', "Successfully synced 'shop/cart'"],
@@ -46,6 +48,8 @@ const CASES = {
   ],
   work: [
     ['info', 'Finished reconciling'],
+    ['info', 'Successfully fetched the chart'],
+    ['info', 'order submitted successfully'],
     ['info', 'Reconciliation completed'],
     ['info', 'Successfully updated status'],
     ['info', 'Successfully created Service for the widget'],
@@ -87,6 +91,12 @@ describe('meaningOf', () => {
       record('info', 'reconciled secret', undefined, { fields: { controllerKind } });
     expect(meaningOf(by('VaultSecret'))).toBe('success');
     expect(meaningOf(by('Database'))).toBe('work');
+  });
+
+  it("does not take a policy's verdict on another object for its own error", () => {
+    const judging = { fields: { policy: 'need-labels' } };
+    expect(meaningOf(record('info', 'validation failed', undefined, judging))).toBe('other');
+    expect(meaningOf(record('info', 'validation failed'))).toBe('error');
   });
 
   it("lets a profile's phrases win, but not over an echo", () => {

@@ -88,6 +88,12 @@ function meaningByPhrases(text: string, phrases: KindProfile['phrases']): LogMea
   return says(phrases.success) ? 'success' : undefined;
 }
 
+/** A policy that turns something down is working. */
+function isVerdictOnOthers({ level, fields }: LogRecord, text: string): boolean {
+  const judge = fields.policy ?? fields.rule ?? fields.constraint;
+  return level !== 'error' && judge !== undefined && wording.VERDICT_ON_OTHERS.test(readable(text));
+}
+
 export function meaningOf(record: LogRecord, phrases?: KindProfile['phrases']): LogMeaning {
   const { message, error, logger, fields } = record;
   if (fields.reason !== undefined && logger && EVENT_LOGGER.test(logger)) return 'echo';
@@ -97,6 +103,7 @@ export function meaningOf(record: LogRecord, phrases?: KindProfile['phrases']): 
   if (reading === 'echo') return reading;
   const phrased = meaningByPhrases(text, phrases);
   if (phrased) return phrased;
+  if (reading === 'error' && isVerdictOnOthers(record, text)) return 'other';
   if (typeof reading === 'string') return reading;
   return isWholeJob(reading.part, record) ? 'success' : 'work';
 }

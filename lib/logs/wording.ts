@@ -99,16 +99,22 @@ export const SUCCESS = anyOf(
   /is processed: \d+ succeeded; 0 failed|status (?:updated|changed|set) to "?ready\b/,
 );
 
-const DONE =
-  '(?:reconciled|sync(?:ed|hronized)|declared?|created|updated|applied|installed|upgraded|' +
-  'provisioned|deployed|issued|renewed|completed|processed|configured)';
+/** Verbs for looking, asking and beginning, which are never the whole job. */
+const PREPARATION =
+  '(?:(?:fetch|retriev|load|list|obtain|receiv|pars|decod|render|resolv|check|validat|verifi|' +
+  'connect|authenticat|logg|acquir|lock|start|initiat|initiali[sz]|submitt|request|queu|enqueu|' +
+  'trigger|schedul|assign|add|pull|download|clon|generat|prepar|record|notifi|detect|discover|' +
+  'evaluat|test|ping|remov|stopp|paus|suspend|cancell?|releas|watch|cach|calculat|comput)ed)';
+const DONE = `(?!${PREPARATION})(?:[a-z-]{2,20}ed|declare|built|written|bound|set up)`;
+
+export const PREPARED = new RegExp(`\\b${PREPARATION}\\b`);
 const OBJECT = '((?:\\S+ ){0,3}?)';
 
 /** A success of something, which is captured. It counts if that is the resource and not a part. */
 export const SUCCESS_OF = anyOf(
   new RegExp(`\\b${DONE} ${OBJECT}successfully`),
   new RegExp(
-    `^${OBJECT}(?:(?:was |has been )?successfully ${DONE}|reconciled|has been synced)(?:$|[.,!])`,
+    `^${OBJECT}(?:(?:was |has been )?successfully ${DONE}|reconciled|(?:has been )?synced)(?:$|[.,!])`,
   ),
   new RegExp(
     `(?:\\bsuccessfully ${DONE}|^reconciled) (.{1,80}?)(?:$| (?:for|in|to|with|on) |[,:[])`,
@@ -124,6 +130,9 @@ export const PART =
 /** With one of these, a success is not meant, or is not of being ready. */
 export const QUALIFIED =
   /finali[sz]er|delet|^(?:checking|ensuring|verifying)|\b(?:not|if|whether|until|once|when|waiting|clean ?up|partially|requested)\b/;
+
+/** What a policy engine says of the objects that it judges. */
+export const VERDICT_ON_OTHERS = /violat|non-?complian|admission|^validation failed|denied request/;
 
 /** Lines that name a resource without being work on it. */
 export const BYSTANDER = anyOf(

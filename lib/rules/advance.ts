@@ -19,10 +19,17 @@ export function ownAdvance({ state }: Neighbour): Time | undefined {
 
 /** A child advances its owner by getting on, or by becoming ready. A failing one does not. */
 function advanceBelow(dossier: Dossier, owner: Neighbour, depth: number): Time | undefined {
+  const { counts, status } = dossier.facts;
+  const isCounting = counts !== undefined && counts.field === status.claim.field;
   const advances = dossier.neighbourhood.childrenOf(owner).flatMap((child) => {
     const state = child.state?.facts.status.state;
     const below = depth > 1 ? advanceBelow(dossier, child, depth - 1) : undefined;
-    if (state === 'ready') return [child.state?.facts.status.claim.since, below];
+    const { claim, finished } = child.state?.facts.status ?? {};
+    if (finished && (state === 'ready' || status.running))
+      return [claim?.since ?? child.state?.facts.marks.newestTime, below];
+    if (state === 'ready') return [claim?.since, below];
+    // A count has no time of its own, and may have fallen short only when this member was made.
+    if (state === 'progressing' && isCounting) return [child.createdAt, ownAdvance(child), below];
     return state === 'progressing' && child.isResource ? [ownAdvance(child), below] : [below];
   });
   return latest(advances);

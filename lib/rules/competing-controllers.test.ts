@@ -10,8 +10,28 @@ const site = (anvilID, ages, spec) => [
   work(ages),
 ];
 
+const REPLICA = 'forge-operator-7d9c8b6f54-x7m2q';
+const making = (ages, pod) => logged('info', 'Creating a mould', ages, { pod });
+const turns = (ages) =>
+  ages.map((age, turn) =>
+    anvil({
+      spec: { heat: turn % 2 },
+      writes: { [turn % 2 ? 'fan-controller' : 'git-controller']: age },
+      watched: age,
+    }),
+  );
+
 testRule('competing-controllers', {
   fires: {
+    'two replicas that make the same things': [
+      'Two controllers are reconciling it',
+      [subject, making([20, 10, 2]), making([19, 9, 1], REPLICA)],
+    ],
+    'a tug of war over a field': ['keep overwriting spec.heat', turns([30, 25, 20, 15, 10, 5])],
+    'two clusters with one serial number': [
+      'Cluster site-1',
+      { clusters: [site('88123456', [20, 10, 2]), site('88123456', [19, 9, 1])] },
+    ],
     'two installations': [
       'Two controllers are reconciling it',
       [subject, work([20, 10, 2]), work([19, 9, 1], SECOND_POD)],
@@ -22,6 +42,16 @@ testRule('competing-controllers', {
     ],
   },
   staysQuiet: {
+    'two replicas that only look': [subject, work([20, 10, 2]), work([19, 9, 1], REPLICA)],
+    'agents on two nodes': [
+      subject,
+      making([20, 10, 2], 'forge-agent-k2vqp'),
+      making([19, 9, 1], 'forge-agent-x7m2q'),
+    ],
+    'one change that was undone': turns([30, 25, 20]),
+    'a small number that any site may have': {
+      clusters: [site('12', [20, 10, 2]), site('12', [19, 9, 1])],
+    },
     'a handover': [subject, work([20, 10]), work([11, 5, 1], SECOND_POD)],
     'two controllers with different jobs': [
       subject,

@@ -14,6 +14,10 @@ const SILENCE = 35 * MINUTE;
 /** Every replica answers admission requests, and sees every change. */
 const NOT_RECONCILING = /webhook|admission|validat|mutat|default|watch|informer|enqueu|cache/i;
 
+const TURNS = 4;
+const REPLICA = /-[a-z0-9]{8,10}-[a-z0-9]{5}$/;
+const MAKES_THINGS = /\b(creat|delet|scal|provision|restart|rotat|submitt|upgrad)(ed|ing)\b/i;
+
 function acrossClusters(dossier: Dossier, handover: number): Outcome | undefined {
   const own = dossier.rivals.length > 0 ? activePeriod(dossier) : undefined;
   if (!own) return undefined;
@@ -51,7 +55,12 @@ function areRivals(a: Trace, b: Trace, traces: readonly Trace[]): boolean {
   // Replicas and per-node agents may all work by design, but then their writes do not collide.
   const collides = (pod: string): boolean =>
     traces.some((trace) => trace.meaning === 'retry' && trace.speaker?.pod === pod);
-  return collides(a.speaker.pod) && collides(b.speaker.pod);
+  const pods = [a.speaker.pod, b.speaker.pod];
+  if (pods.every(collides)) return true;
+  // A Deployment's replicas are interchangeable, so two have no reason to make the same thing.
+  return (
+    pods.every((pod) => REPLICA.test(pod)) && (pods.some(collides) || MAKES_THINGS.test(a.text))
+  );
 }
 
 function withinCluster(dossier: Dossier, handover: number): Outcome | undefined {
@@ -78,13 +87,39 @@ function withinCluster(dossier: Dossier, handover: number): Outcome | undefined 
   return undefined;
 }
 
+/** With no log to go by: each of two controllers keeps undoing what the other wrote. */
+function overOneField(dossier: Dossier, handover: number): Outcome | undefined {
+  const reversals = (dossier.past.reversals ?? []).filter(({ byController }) => byController);
+  const last = reversals.at(-1);
+  if (!last || dossier.now >= last.undoneAt + SILENCE) return undefined;
+  const bout = reversals.filter(({ id }) => id === last.id);
+  const writers = [...new Set(bout.map(({ undoneBy }) => undoneBy.name))].sort();
+  const since = bout[0]?.undoneAt ?? last.undoneAt;
+  if (writers.length < 2 || bout.length < TURNS || last.undoneAt - since < handover)
+    return undefined;
+  const disagreement = {
+    summary: `Two controllers keep overwriting ${last.field}: ${writers.join(' and ')}`,
+    since,
+    evidence: bout.slice(-TURNS).map(({ undoneAt, undoneBy, madeBy }) => ({
+      source: 'history' as const,
+      at: undoneAt,
+      text: `${undoneBy.name} undid ${madeBy}'s change`,
+    })),
+    command: getSelf(dossier, '--show-managed-fields'),
+  };
+  return fire(disagreement, last.undoneAt + SILENCE);
+}
+
 export const competingControllers: Rule = {
   id: 'competing-controllers',
   severity: 'critical',
   grace: 3 * MINUTE,
   check(dossier, handover) {
     if (dossier.facts.suspension) return quiet('It is suspended.');
-    const found = acrossClusters(dossier, handover) ?? withinCluster(dossier, handover);
+    const found =
+      acrossClusters(dossier, handover) ??
+      withinCluster(dossier, handover) ??
+      overOneField(dossier, handover);
     const why = 'No second controller was at work on it for longer than a handover.';
     const isUnseen = !dossier.covered.logs && dossier.rivals.length > 0;
     return found ?? (isUnseen ? undecided(why) : quiet(why));

@@ -38,6 +38,17 @@ testRule('controller-down', {
     'lists that are refused': ['cannot list what it watches', [subject, running, refused]],
   },
   staysQuiet: {
+    "a workload that the operator runs, under the product's name": [
+      subject,
+      anvil({
+        kind: 'Deployment',
+        apiVersion: 'apps/v1',
+        name: 'forge',
+        owner: 'Anvil/north',
+        spec: { replicas: 0 },
+        writes: { kubectl: 10 },
+      }),
+    ],
     'a running controller': [subject, running, lease(0.1)],
     'a restart': [subject, crashing(1)],
     'a second replica that is ready': [

@@ -7,6 +7,23 @@ const ownPod = { pod: 'north-1', about: {} };
 
 testRule('error-logs', {
   fires: {
+    'a race that is lost every time': [
+      'keeps logging',
+      [subject, logged('error', 'cannot create it: already exists', [20, 15, 10, 5, 1])],
+    ],
+    'an error given as a reason': [
+      'keeps logging',
+      [
+        subject,
+        logged('info', 'Trying again', [5, 3, 1], {
+          about: { key: 'smithy/north', reason: 'failed to light it' },
+        }),
+      ],
+    ],
+    'errors about a part of it': [
+      'keeps logging',
+      [subject, logged('error', 'cannot heat smithy/north/horn', [5, 3, 1], { about: {} })],
+    ],
     'repeated errors': [
       'Reports Ready, but its controller keeps logging errors',
       [subject, errors(5, 3, 1)],
@@ -22,6 +39,10 @@ testRule('error-logs', {
     ],
   },
   staysQuiet: {
+    'a race that is lost twice': [
+      subject,
+      logged('error', 'cannot create it: already exists', [5, 1]),
+    ],
     'errors followed by a success': [
       subject,
       errors(9, 7, 5),

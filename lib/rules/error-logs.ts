@@ -16,10 +16,14 @@ function isPersistent(trace: Trace): boolean {
   return trace.count >= 5 && lastTime(trace) - firstTime(trace) >= 10 * MINUTE;
 }
 
-const isError = (trace: Trace): boolean =>
-  trace.source === 'log' &&
-  trace.meaning === 'error' &&
-  (!trace.speaker?.owned || isPersistent(trace));
+/** A race or a wait that goes on for ever is neither. */
+const NEVER_CLEARS = /(error|fail|cannot|unable).*(already exists|not ready)/i;
+
+function isError(trace: Trace): boolean {
+  if (trace.source !== 'log') return false;
+  if (trace.meaning === 'retry') return NEVER_CLEARS.test(trace.text) && isPersistent(trace);
+  return trace.meaning === 'error' && (!trace.speaker?.owned || isPersistent(trace));
+}
 
 function describe(dossier: Dossier, run: ErrorRun, newest: Trace): Disagreement {
   const { kind } = dossier.facts.key;

@@ -12,8 +12,15 @@ import { testRule } from '@/server/engine/testing/rule-table';
 const waiting = anvil({ age: 25, status: progressing(25) });
 const success = (age) => logged('info', 'Install succeeded', [age]);
 
+const run = anvil({ kind: 'ForgeRun', age: 25, status: { phase: 'Running' } });
+const ofRun = (message) => logged('info', message, [15], { about: { key: 'smithy/north' } });
+
 testRule('false-success', {
   fires: {
+    'a run that was announced as over': [
+      'announced success',
+      [run, ofRun('ForgeRun completed successfully')],
+    ],
     'a success that the status never followed': [
       'although its controller announced success',
       [waiting, success(15)],
@@ -36,6 +43,11 @@ testRule('false-success', {
     ],
   },
   staysQuiet: {
+    'a step of a run': [run, ofRun('ForgeRun step 2 completed successfully')],
+    'an event about a part': [
+      waiting,
+      event('Normal', 'Made', 'Successfully created Service web', [15, 15, 1]),
+    ],
     'a recent success': [waiting, success(5)],
     'a success from before it began': [anvil({ status: progressing(20) }), success(40)],
     'a step, with work after it': [waiting, success(15), logged('info', 'Checking the heat', [2])],

@@ -30,10 +30,24 @@ function contradicts(dossier: Dossier, later: Trace, success: Trace): boolean {
   return later.meaning === 'work' && !matchesProfile(dossier, success);
 }
 
+function endsARun({ facts }: Dossier, { text }: Trace): boolean {
+  const words = text.toLowerCase();
+  const isOfAStep = /\b(step|task|node|stage|pod|container|epoch)s?\b/.test(words);
+  return (
+    words.includes(facts.key.kind.toLowerCase()) &&
+    /complet|succeed|finish/.test(words) &&
+    !isOfAStep
+  );
+}
+
 /** The first announcement of success that is still the controller's last word. */
 function standingAnnouncement(dossier: Dossier, from: Time): Announcement | undefined {
   const isSilent = reportsNothing(dossier);
+  // A run's log is full of the successes of its steps.
+  const isOfWhole = (success: Trace): boolean =>
+    !dossier.facts.status.running || matchesProfile(dossier, success) || endsARun(dossier, success);
   const stands = (success: Trace): boolean =>
+    isOfWhole(success) &&
     (isSilent || !onlyEndsAPass(dossier, success)) &&
     !dossier.traces.some((later) => contradicts(dossier, later, success));
   const announcements = successesOf(dossier)
@@ -55,7 +69,8 @@ export const falseSuccess: Rule = {
   check(dossier, grace) {
     const { facts, past, now, covered } = dossier;
     const isSilent = reportsNothing(dossier) && whyStatusIsOwed(dossier) !== undefined;
-    const isUnderWay = facts.status.state === 'progressing' && !facts.status.idle;
+    const { state, idle, running } = facts.status;
+    const isUnderWay = state === 'progressing' && (!idle || running);
     if (!isSilent && !isUnderWay) return quiet('It neither reports progressing nor owes a status.');
 
     const began = past.sinceIsBound ? facts.createdAt : past.stateSince;

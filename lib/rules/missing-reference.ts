@@ -3,7 +3,7 @@ import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { claimEvidence, reports, reportsNothing, whyStatusIsOwed } from './claim';
+import { admitsNothing, claimEvidence, reports, reportsNothing, whyStatusIsOwed } from './claim';
 import type { CheckedReference, Dossier } from './dossier';
 import { kubectl, kubectlGet } from './kubectl';
 import { notYet, quiet } from './rule';
@@ -32,7 +32,7 @@ function dueAt(dossier: Dossier, reference: CheckedReference, grace: number): Ti
   const { facts, past } = dossier;
   const goneAt = reference.presence === 'missing' ? reference.goneAt : undefined;
   const from = latest([goneAt, past.stateSince, facts.createdAt]) ?? 0;
-  if (reportsNothing(dossier)) return from + Math.max(grace, SILENT_GRACE);
+  if (facts.status.state !== 'ready') return from + Math.max(grace, SILENT_GRACE);
   const wait = reference.role === 'output' ? Math.max(grace, OUTPUT_GRACE) : grace;
   return wait === 0 ? 0 : from + wait;
 }
@@ -79,8 +79,9 @@ export const missingReference: Rule = {
   grace: 0,
   check(dossier, grace) {
     const { status } = dossier.facts;
-    if (status.state !== 'ready' && !(reportsNothing(dossier) && whyStatusIsOwed(dossier))) {
-      return quiet('It neither reports ready nor withholds a status that it should have.');
+    if (!admitsNothing(dossier)) return quiet('It does not report ready, and hides nothing.');
+    if (reportsNothing(dossier) && !whyStatusIsOwed(dossier)) {
+      return quiet('Nothing suggests that it should have a status.');
     }
     if (status.finished) return quiet('It is a finished run, and needs nothing any more.');
     if (status.disabled) return quiet('It is switched off.');

@@ -12,6 +12,10 @@ const undone = [
 
 testRule('reverted-change', {
   fires: {
+    'a deploy tool that overwrites a fix': [
+      'shipit undid',
+      [start, edit('kubectl-edit', 30, { heat: 2 }), edit('shipit', 10, { heat: 1 })],
+    ],
     'a controller that puts a value back': [
       "git-controller undid kubectl-edit's change to spec.heat",
       undone,
@@ -43,6 +47,16 @@ testRule('reverted-change', {
     ],
   },
   staysQuiet: {
+    'a person who undoes a change': [
+      start,
+      edit('shipit', 30, { heat: 2 }),
+      edit('kubectl-edit', 10, { heat: 1 }),
+    ],
+    'a tool that resumes it': [
+      start,
+      edit('kubectl-edit', 30, { heat: 1, suspend: true }),
+      edit('shipit', 10, { heat: 1 }),
+    ],
     'a writer that undoes its own change': [
       start,
       edit('git-controller', 30, { heat: 2 }),

@@ -1,4 +1,5 @@
 import type { Reversal } from '@/lib/evidence/edits';
+import { isPersonsTool } from '@/lib/evidence/writes';
 import { HOUR } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
 import { getSelf } from './kubectl';
@@ -11,6 +12,14 @@ const LIFETIME = 6 * HOUR;
 /** A request for something to be done once, which the controller clears by design. */
 const ONE_SHOT =
   /trigger|restart(?!Policy)|request(?!s)|refresh(?!Int)|force|once|now$|immediate|operation|abort/i;
+
+/** A person who undoes a change knows that they did. A deploy tool that overwrites one does not. */
+function isUnwitting({ field, byController, undoneBy }: Reversal): boolean {
+  const key = field.split('.').at(-1) ?? '';
+  if (ONE_SHOT.test(key)) return false;
+  // Many tools have a command by which a person resumes.
+  return byController || (!isPersonsTool(undoneBy.name ?? '') && !/suspend|pause/i.test(key));
+}
 
 function evidenceOf({ field, value, madeAt, madeBy, undoneAt, undoneBy }: Reversal): Evidence[] {
   const change = value === undefined ? `removed ${field}` : `set ${field} to ${value}`;
@@ -30,14 +39,12 @@ export const revertedChange: Rule = {
   grace: 0,
   check(dossier, grace) {
     const { past, now, facts } = dossier;
-    // A person who undoes a change knows that they did.
     const recent = (past.reversals ?? []).filter(
-      ({ byController, undoneAt, field }) =>
-        byController && undoneAt + LIFETIME > now && !ONE_SHOT.test(field.split('.').at(-1) ?? ''),
+      (reversal) => reversal.undoneAt + LIFETIME > now && isUnwitting(reversal),
     );
     const last = recent.findLast((reversal) => reversal.stands);
     if (!last || facts.deletion)
-      return quiet("No controller was seen to undo another writer's change.");
+      return quiet("No program was seen to undo another writer's change.");
 
     const repeats = recent.filter(
       ({ id, undoneBy }) => id === last.id && undoneBy.name === last.undoneBy.name,

@@ -14,6 +14,10 @@ testRule('silent-status', {
     'a status that was removed': ['lost it', [anvil({ status: ready() }), anvil({ watched: 10 })]],
   },
   staysQuiet: {
+    'a resource in another shard': [
+      anvil({ metadata: { labels: { 'forge.example/shard': 'b' } } }),
+      sibling,
+    ],
     'a new resource': [anvil({ age: 2 }), sibling],
     'a kind with no status': [anvilKind(false), anvil(), logged('error', 'Reconciler error', [20])],
     'a declared status that nobody works on': [anvilKind(true), anvil()],

@@ -1,12 +1,25 @@
-import { ago, anvil, failed, logged, secret } from '@/server/engine/testing/observations';
+import { ago, anvil, failed, logged, ready, secret } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const blaming = anvil({ status: failed(120, 'secrets "bellows" not found') });
 const errors = (...ages) => logged('error', 'cannot light the furnace', ages);
 const passes = logged('info', 'Successfully reconciled', [60, 30, 5]);
 
+const producer = anvil({ spec: { outputSecretRef: { name: 'ingot' } }, status: failed(120) });
+
 testRule('stale-failure', {
   fires: {
+    'a child that has become ready since': [
+      'Hammer smithy/sledge, which it blames, is ready',
+      [
+        anvil({ status: failed(120, 'hammer sledge is unavailable') }),
+        anvil({ kind: 'Hammer', name: 'sledge', owner: 'Anvil/north', status: ready(60) }),
+      ],
+    ],
+    'an output made since': [
+      'its output Secret smithy/ingot',
+      [producer, secret('ingot', { age: 60 }), errors(120)],
+    ],
     'successes after the errors ended': [
       'its controller has succeeded since',
       [anvil({ status: failed(120) }), errors(120, 100), passes],
@@ -17,6 +30,7 @@ testRule('stale-failure', {
     ],
   },
   staysQuiet: {
+    'an output from before it failed': [producer, secret('ingot', { age: 200 }), errors(120)],
     'errors that go on': [anvil({ status: failed(120) }), errors(120, 2), passes],
     'passes that end well while it honestly fails': [anvil({ status: failed(120) }), passes],
     'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })],

@@ -18,9 +18,10 @@ interface Relief {
 }
 
 /** The API server's own wording, which controllers pass on: `secrets "db" not found`. */
-const NOT_FOUND = /([A-Za-z]+)(?:\.[\w.-]+)? \\?"(?:[\w.-]+\/)?([\w.-]+)\\?" not found/;
+const NOT_FOUND =
+  /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']?(?:[\w.-]+\/)?([\w.-]+)\\?["']? (?:is |was )?(?:not found|does not exist)/;
 const ABSENT = /not found|does not exist|missing/i;
-const UNREADY = /not (yet )?(ready|available|healthy)/i;
+const UNREADY = /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready/i;
 
 function succeededSince(dossier: Dossier, quietFrom: Time, hadErrors: boolean): Relief | undefined {
   // The end of a pass is news only from a controller whose passes used to end in errors.
@@ -41,7 +42,9 @@ function blamedIn(dossier: Dossier, message: string): Neighbour[] {
   const [, kind, name] = NOT_FOUND.exec(message) ?? [];
   const words = new Set(message.split(/[^\w.-]+/));
   const named = references.filter((reference) =>
-    name ? reference.target.name === name : words.has(reference.target.name),
+    name && /["']/.test(message)
+      ? reference.target.name === name
+      : words.has(reference.target.name),
   );
   if (named.length > 0) {
     const whole = named.flatMap((reference) =>
@@ -52,7 +55,12 @@ function blamedIn(dossier: Dossier, message: string): Neighbour[] {
     return whole.length === named.length ? whole : [];
   }
   const found = kind && name ? neighbourhood.find(kind, facts.key.namespace, name) : undefined;
-  return found ? [found] : [];
+  if (found) return [found];
+  // A child is often named after its owner, so its kind must be there too.
+  const lower = message.toLowerCase();
+  const isNamed = ({ key }: Neighbour): boolean =>
+    words.has(key.name) && lower.includes(key.kind.toLowerCase());
+  return ABSENT.test(message) ? [] : neighbourhood.childrenOf(dossier.self).filter(isNamed);
 }
 
 function blameHasGone(dossier: Dossier, quietFrom: Time): Relief | undefined {
@@ -74,6 +82,18 @@ function blameHasGone(dossier: Dossier, quietFrom: Time): Relief | undefined {
   return undefined;
 }
 
+function outputCameSince({ references }: Dossier, quietFrom: Time): Relief | undefined {
+  for (const reference of references) {
+    if (reference.role !== 'output' || !reference.certain || reference.presence !== 'present')
+      continue;
+    const { key, createdAt: at = 0 } = reference.found;
+    if (at <= quietFrom) continue;
+    const evidence: Evidence = { source: 'reference', at, text: `${displayName(key)} was created` };
+    return { what: `its output ${displayName(key)} has been made since`, evidence };
+  }
+  return undefined;
+}
+
 export const staleFailure: Rule = {
   id: 'stale-failure',
   severity: 'warning',
@@ -88,7 +108,8 @@ export const staleFailure: Rule = {
     const failedAt = latest([past.stateSince, facts.status.claim.since, lastError]) ?? now;
     const relief =
       blameHasGone(dossier, failedAt) ??
-      succeededSince(dossier, failedAt + MINUTE, lastError !== undefined);
+      succeededSince(dossier, failedAt + MINUTE, lastError !== undefined) ??
+      (covered.logs ? outputCameSince(dossier, failedAt + MINUTE) : undefined);
     if (!relief) {
       const why = 'Nothing shows that its failure is over.';
       // After a restart, the errors that gave meaning to a pass's success are out of reach.

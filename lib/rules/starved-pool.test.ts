@@ -11,6 +11,10 @@ const healthy = member('a', ready());
 
 testRule('starved-pool', {
   fires: {
+    'a pool that does not count its members': [
+      'Has 1 of 2',
+      [anvil({ kind: 'Rack', spec: { replicas: 2 } }), healthy, member('b', failed(45))],
+    ],
     'a stuck member': [
       'Has 1 of 2 members ready and makes no more',
       [pool, healthy, member('b', progressing(45))],

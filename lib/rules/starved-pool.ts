@@ -1,3 +1,4 @@
+import type { Facts } from '@/lib/evidence/facts';
 import { earliest } from '@/lib/model/extremes';
 import { displayName, kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
@@ -28,6 +29,16 @@ function membersOf({ neighbourhood, self, profile }: Dossier, size: number): Nei
   return [];
 }
 
+/** For a pool whose status has no count that we can read. */
+function countMembers(dossier: Dossier): Facts['counts'] {
+  const desired = dossier.facts.replicas;
+  if (!desired) return undefined;
+  const members = membersOf(dossier, desired);
+  const ready = members.filter(({ state }) => state?.facts.status.state === 'ready').length;
+  // One failed child of something with one replica is a dependency, not a pool.
+  return members.length > 1 ? { desired, ready, field: 'Members that report ready' } : undefined;
+}
+
 /** A failed member has no finding of its own, and the pool gets a while to replace it. */
 function failedSince({ state }: Neighbour): Time | undefined {
   if (state?.facts.status.state !== 'failed') return undefined;
@@ -40,7 +51,8 @@ export const starvedPool: Rule = {
   grace: 30 * MINUTE,
   check(dossier, grace) {
     const { facts, now } = dossier;
-    const { counts, status } = facts;
+    const { status } = facts;
+    const counts = facts.counts ?? countMembers(dossier);
     if (!counts) return quiet('It does not count members.');
     if (counts.ready >= counts.desired)
       return quiet('It has all the ready members that it promises.');

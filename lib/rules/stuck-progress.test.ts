@@ -1,4 +1,4 @@
-import { anvil, logged, progressing, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, logged, progressing, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const copying = (bytesDone, watched) =>
@@ -6,13 +6,41 @@ const copying = (bytesDone, watched) =>
 const retrying = (attempts, watched) =>
   anvil({ status: { ...progressing(120), attempts }, watched });
 
+const run = anvil({ kind: 'ForgeRun', status: { phase: 'Running', startTime: ago(300) } });
+const quickRun = anvil({
+  kind: 'ForgeRun',
+  name: 'south',
+  age: 500,
+  status: { phase: 'Succeeded', completionTime: ago(495) },
+});
+const step = (status) => anvil({ kind: 'StepRun', name: 'step', owner: 'ForgeRun/north', status });
+
 testRule('stuck-progress', {
   fires: {
+    'a run whose steps ended long ago': [
+      'no sign of advancing',
+      [run, step({ phase: 'Succeeded', completionTime: ago(50) })],
+    ],
+    'a run that far outlasts the others': ['no sign of advancing', [run, quickRun]],
     'a long wait': ['shows no sign of advancing', [anvil({ status: progressing(45) })]],
     'a counter of attempts': ['no sign of advancing', [retrying(1, 20), retrying(2, 5)]],
     'progress that has stopped': ['no sign of advancing', [copying(1, 60), copying(2, 50)]],
   },
   staysQuiet: {
+    'a long run, with nothing to compare it to': [run],
+    'a long run with a step at work': [
+      run,
+      quickRun,
+      step({ phase: 'Running', startTime: ago(290) }),
+    ],
+    'a run whose last step has just ended': [
+      run,
+      step({ phase: 'Succeeded', completionTime: ago(5) }),
+    ],
+    'a count that is short of a new member': [
+      anvil({ status: { replicas: 2, readyReplicas: 1 } }),
+      anvil({ name: 'part', owner: 'Anvil/north', age: 2, status: { phase: 'Pending' } }),
+    ],
     'a short wait': [anvil({ status: progressing(20) })],
     'a rising count': [copying(1, 20), copying(2, 5)],
     'a kind that is always slow': [

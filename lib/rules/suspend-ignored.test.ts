@@ -1,4 +1,4 @@
-import { ago, anvil, logged, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, condition, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const owns = { 'kubectl-patch': 'suspend' };
@@ -13,6 +13,21 @@ const obeys = logged('info', 'Reconciliation is suspended for this object', [29,
 
 testRule('suspend-ignored', {
   fires: {
+    'work after a condition said that it was paused': [
+      'has gone on working',
+      [
+        anvil({
+          generation: 2,
+          spec: { suspend: true },
+          status: { conditions: [condition('Paused', 'True', 30)] },
+        }),
+        logged('info', 'Applied 3 changes', [10]),
+      ],
+    ],
+    'work on one that was created suspended': [
+      'has gone on working',
+      [anvil({ spec: { suspend: true } }), logged('info', 'Applied 3 changes', [10])],
+    ],
     'work while suspended': [
       'has gone on working',
       [suspended, logged('info', 'Applied 3 changes', [10])],
@@ -35,6 +50,10 @@ testRule('suspend-ignored', {
     ],
   },
   staysQuiet: {
+    'work that carries out the pause': [
+      suspended,
+      logged('info', 'Scaled to the paused size', [10]),
+    ],
     'a controller that obeys': [suspended, obeys, logged('info', 'Start reconciling', [29, 21])],
     'a pass that was under way': [suspended, logged('info', 'Applied 3 changes', [29.5])],
     'a person who resumed it': [

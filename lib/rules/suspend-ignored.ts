@@ -22,7 +22,7 @@ const RESUMPTION_LIFETIME = DAY;
 /** A suspended resource is still looked at, and its status kept. These words go further. */
 const CHANGES_THINGS =
   /\b(creat|appl[yi]|submit|upgrad|install|delet|scal|restart|deploy|roll|patch|updat|trigger|configur)(e|ed|ing|ted|ting)?\b/i;
-const CHANGES_NOTHING = /status|condition|finalizer|metric|event|skip|\bnot?\b/i;
+const CHANGES_NOTHING = /status|condition|finalizer|metric|event|skip|paus|suspend|\bnot?\b/i;
 
 const saysSuspended = (trace: Trace): boolean => trace.meaning === 'suspended';
 const isWork = (trace: Trace): boolean =>
@@ -66,7 +66,11 @@ function checkSuspended(dossier: Dossier, field: string, grace: number): Outcome
     .filter(saysSuspended)
     .map(firstTime)
     .sort((a, b) => a - b);
-  const suspendedAt = past.suspendedAt ?? write?.at ?? said.at(-1);
+  // A spec that was never edited has had its switch from the start.
+  const fromBirth =
+    facts.generation === 1 && field.startsWith('spec.') ? facts.createdAt : undefined;
+  const suspendedAt =
+    past.suspendedAt ?? write?.at ?? facts.status.claim.since ?? said.at(-1) ?? fromBirth;
   if (suspendedAt === undefined) return quiet('Nothing says when it was suspended.');
 
   const deeds = deedsAfter(dossier, suspendedAt + PASS_IN_FLIGHT + grace);

@@ -5,8 +5,28 @@ const parent = anvil({ status: ready() });
 const child = { kind: 'Hammer', name: 'sledge', owner: 'Anvil/north' };
 const failedRun = { phase: 'Failed', completionTime: ago(60) };
 
+const shortOfAPod = (generation, age) => [
+  parent,
+  anvil({
+    ...child,
+    kind: 'StatefulSet',
+    apiVersion: 'apps/v1',
+    generation,
+    spec: { replicas: 1 },
+    status: { replicas: 1 },
+  }),
+  anvil({
+    kind: 'Pod',
+    apiVersion: 'v1',
+    name: 'sledge-0',
+    status: failed(age),
+    metadata: { ownerReferences: [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'sledge' }] },
+  }),
+];
+
 testRule('unhealthy-dependency', {
   fires: {
+    'a workload that only its pod can date': ['Pod smithy/sledge-0', shortOfAPod(3, 30)],
     'a failed child': [
       'Hammer smithy/sledge, which it owns, has failed',
       [parent, anvil({ ...child, status: failed(30) })],
@@ -28,6 +48,7 @@ testRule('unhealthy-dependency', {
     ],
   },
   staysQuiet: {
+    'an old workload whose pod is restarting': shortOfAPod(1, 2),
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
     'a failed run that a newer one replaced': [
       parent,

@@ -45,12 +45,23 @@ function currentChildren(children: Neighbour[]): Neighbour[] {
   });
 }
 
+/** A workload that only counts its pods cannot tell since when it is short of one. They can. */
+function datingPods({ neighbourhood }: Dossier, workload: Neighbour): Neighbour[] {
+  const { state, isResource } = workload;
+  if (isResource || !state?.past.sinceIsBound) return [];
+  const { status } = state.facts;
+  if (status.state !== 'progressing' || status.idle) return [];
+  return neighbourhood.childrenOf(workload).filter((pod) => troubleOf(pod).length > 0);
+}
+
 function troublesBelow(dossier: Dossier, owner: Neighbour, depth: number): Trouble[] {
   return currentChildren(dossier.neighbourhood.childrenOf(owner)).flatMap((child) => {
     const status = child.state?.facts.status;
     if (status?.state === 'suspended' || status?.state === 'deleting') return [];
     // A built-in workload already sums up its pods, and a finished run its attempts.
     const goesDeeper = depth > 1 && child.isResource && !status?.finished;
+    const pods = datingPods(dossier, child);
+    if (pods.length > 0) return pods.flatMap((pod) => troubleOf(pod));
     const below = goesDeeper ? troublesBelow(dossier, child, depth - 1) : [];
     return below.length > 0 ? below : troubleOf(child);
   });

@@ -1,12 +1,23 @@
-import { anvil, event, failed, ready } from '@/server/engine/testing/observations';
+import { anvil, event, failed, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
 const warnings = (first, last, count) =>
   event('Warning', 'SyncFailed', 'the furnace is cold', [first, last, count]);
 
+const echoes = (type) =>
+  logged('debug', 'the furnace is cold', [9, 5, 1], {
+    about: {
+      logger: 'events',
+      type,
+      reason: 'Cold',
+      object: { namespace: 'smithy', name: 'north' },
+    },
+  });
+
 testRule('warning-events', {
   fires: {
+    'warnings that only the log shows': ['keep arriving', [subject, echoes('Warning')]],
     'warnings that keep arriving': [
       'Warning events about it keep arriving',
       [subject, warnings(40, 2, 12)],
@@ -17,6 +28,12 @@ testRule('warning-events', {
     ],
   },
   staysQuiet: {
+    'normal events in the log': [subject, echoes('Normal')],
+    'warnings followed by a success in other words': [
+      subject,
+      warnings(9, 3, 6),
+      event('Normal', 'Relit', 'Anvil synced', [2, 2, 1]),
+    ],
     'warnings from before it was ready': [anvil({ status: ready(5) }), warnings(20, 6, 12)],
     'one warning': [subject, warnings(2, 2, 1)],
     'warnings that have stopped': [subject, warnings(25, 22, 9)],

@@ -19,9 +19,10 @@ const namespaceKey = (name: string): ObjectKey => ({
 function tracesOf({ events }: World, { entry, profile, journal }: Resource): readonly Trace[] {
   const logged = journal?.traces ?? NONE;
   const about = events.about(entry);
-  return about.length === 0
-    ? logged
-    : [...logged, ...about.map((event) => traceOfEvent(event, profile))];
+  if (about.length === 0) return logged;
+  // An Event written to the log is that Event again, and counts only where none can be seen.
+  const own = logged.filter(({ source }) => source === 'log');
+  return [...own, ...about.map((event) => traceOfEvent(event, profile))];
 }
 
 /** Events about a cluster-scoped object are kept in `default`. */

@@ -17,6 +17,8 @@ export interface Remark {
   headline: string;
   raw: string;
   origin: string;
+  /** Set where the record is an Event written to the log. */
+  source?: 'event';
   speaker?: Trace['speaker'];
   needs?: Right;
 }
@@ -52,7 +54,7 @@ export function newTrace(remark: Remark): Trace {
   const { at, meaning, fingerprint, headline, origin, speaker, needs } = remark;
   const text = copyOf(headline);
   return {
-    source: 'log',
+    source: remark.source ?? 'log',
     meaning,
     fingerprint,
     text,

@@ -1,6 +1,8 @@
+import { meaningOfEvent } from '@/lib/evidence/event';
 import { lifeStart } from '@/lib/evidence/facts';
 import { hashText } from '@/lib/evidence/spec-digest';
 import { attribute } from '@/lib/logs/attribute';
+import { readEcho } from '@/lib/logs/echo';
 import { fingerprint, headline } from '@/lib/logs/headline';
 import { LogReader } from '@/lib/logs/log-reader';
 import { meaningOf } from '@/lib/logs/meaning';
@@ -29,6 +31,18 @@ interface Channel {
 /** A line about a new resource can overtake the watch event that tells of it. */
 const KEPT_STRAYS = 500;
 const STRAY_LIFETIME = MINUTE;
+
+function asEvent(
+  remark: Remark,
+  record: LogRecord,
+  { entry, profile }: Resource,
+): Remark | undefined {
+  const echo = readEcho(record);
+  if (!echo) return undefined;
+  const meaning = meaningOfEvent(echo, entry.key.kind, profile);
+  const text = headline({ ...record, message: `${echo.reason}: ${echo.message}` });
+  return { ...remark, source: 'event', meaning, headline: text };
+}
 
 /** Turns log lines into remarks in the journals of the resources that they are about. */
 export class LogRouter {
@@ -154,8 +168,8 @@ export class LogRouter {
     // Of an earlier life only the errors matter, in case re-creating the resource did not end them.
     if (remark.at < lifeStart(resource.state.facts) && remark.meaning !== 'error') return;
     resource.journal ??= new Journal();
-    // An Event written to the log is that Event again, not more evidence.
-    if (remark.meaning !== 'echo') resource.journal.trace(remark);
+    const traced = remark.meaning === 'echo' ? asEvent(remark, record, resource) : remark;
+    if (traced) resource.journal.trace(traced);
     if (keepsHistory) resource.journal.file(remark);
     agenda.touch(resource);
     if (owner) return;

@@ -1,6 +1,7 @@
 import { asObject, asText, isObject, objectsIn } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import type { LogRecord } from '../record';
+import { ANNOUNCES_FAILURE } from '../wording';
 import { parseJsonFields } from './json-fields';
 import { levelOf } from './levels';
 import { parsePairs } from './pairs';
@@ -9,9 +10,15 @@ import { timeOf } from './times';
 const NO_ERROR = new Set(['<nil>', 'nil', 'null', 'None', 'none', 'false', 'true', '0']);
 const STARTS_WITH_PAIR = /^[\w.]{1,20}=/;
 
+/** Some log the error as the reason for what they do next. An Event's reason is a single word. */
+function errorAsReason({ reason }: JsonObject): string | undefined {
+  if (typeof reason !== 'string' || !reason.includes(' ')) return undefined;
+  return ANNOUNCES_FAILURE.test(reason.toLowerCase()) ? reason : undefined;
+}
+
 export function errorIn(fields: JsonObject): string | undefined {
   const error = fields.error ?? fields.err ?? fields.Error ?? fields.exception ?? fields.thrown;
-  if (error === undefined) return asText(fields['error.message']);
+  if (error === undefined) return asText(fields['error.message']) ?? errorAsReason(fields);
   const text = isObject(error) ? asText(error.message ?? error.msg) : asText(error);
   return text === undefined || NO_ERROR.has(text) ? undefined : text;
 }

@@ -40,6 +40,12 @@ function describe(text: string, start: number, path: string): Mention | undefine
   };
 }
 
+/** `namespace/name/part` is about a part of the resource. */
+function beforePart(path: string, isName: (word: string) => boolean): string | undefined {
+  const [namespace, name = '', ...parts] = path.includes('/') ? path.split('/') : [];
+  return parts.length === 1 && isName(name) ? `${namespace}/${name}` : undefined;
+}
+
 export function mentionsIn(message: string, isName: (word: string) => boolean): Mention[] {
   const read = message.slice(0, READ_LENGTH);
   const text = read.includes('.v') ? read.replace(RUST_REFERENCE, '$1/$3/$2') : read;
@@ -47,8 +53,8 @@ export function mentionsIn(message: string, isName: (word: string) => boolean): 
   TOKEN.lastIndex = 0;
   for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
     const path = token[0].endsWith('.') ? token[0].replace(/\.+$/, '') : token[0];
-    if (!isName(path.slice(path.lastIndexOf('/') + 1))) continue;
-    const mention = describe(text, token.index, path);
+    const named = isName(path.slice(path.lastIndexOf('/') + 1)) ? path : beforePart(path, isName);
+    const mention = named && describe(text, token.index, named);
     if (mention) mentions.push(mention);
   }
   return mentions;

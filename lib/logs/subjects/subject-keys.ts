@@ -57,6 +57,8 @@ const meaningOfKey = remembering((key): Role | { word: string } => {
 const RUST_REFERENCE = /^([A-Z]\w*)\.v\w+\.?([\w.-]*)\/([a-z0-9.-]+?)(?:\.([a-z0-9-]+))?$/;
 /** `name`, `namespace/name`, `Kind/namespace/name`, or `{namespace name}` from Go's `%v`. */
 const PATH = /^\{?(?:([A-Z]\w*)\/)?(?:([a-z0-9-]*)(?:\/| (?=\S+\}$)))?([a-z0-9][a-z0-9.:-]*)\}?$/;
+/** `namespace/name/part`. */
+const PATH_TO_PART = /^([a-z0-9-]+)\/([a-z0-9.-]+)\/[\w.:-]+$/;
 const MAX_PATH_LENGTH = 400;
 
 export function namingIn(value: Json | undefined): Naming | undefined {
@@ -70,7 +72,9 @@ export function namingIn(value: Json | undefined): Naming | undefined {
   const path = PATH.exec(value);
   if (path) return { kind: path[1], namespace: path[2], name: path[3] ?? '' };
   const [, kind, group, name, namespace] = RUST_REFERENCE.exec(value) ?? [];
-  return name ? { kind, group, name, namespace } : undefined;
+  if (name) return { kind, group, name, namespace };
+  const [, place, whole] = PATH_TO_PART.exec(value) ?? [];
+  return whole ? { namespace: place, name: whole } : undefined;
 }
 
 const GROUP_VERSION_KIND = /^(?:managed\/)?([\w.-]+)\/\w+, kind=(\w+)$/i;
