@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
 import { createCertificate } from '@/e2e/control-plane/certificate';
+import { Daemon } from '@/e2e/control-plane/daemon';
+import { findProgram } from '@/e2e/control-plane/find-program';
 import { tokenOf } from '@/e2e/control-plane/kubeconfig';
+import { freePort } from '@/e2e/control-plane/ports';
 import { SERVICE_ACCOUNT_TOKEN } from '../kubeconfig-files';
 import { startConnectProxy, startSocksProxy } from '../testing/tunnels';
 import { startSource, watchCluster } from '../testing/watched-cluster';
@@ -176,11 +179,35 @@ describe('proxies', () => {
 
   it.each([
     ['http', startConnectProxy],
+    ['https', (target) => startConnectProxy(target, cluster.certificate)],
     ['socks5', startSocksProxy],
   ])('goes through a proxy-url of %s', async (scheme, startProxy) => {
     const tunnel = await startProxy(port);
     const { mirror } = await watchCluster(cluster, through(`${scheme}://127.0.0.1:${tunnel.port}`));
     expect(mirror.coverage('Event')).toBe('listed');
     expect(tunnel.asked).toEqual([expect.stringContaining('cluster.invalid')]);
+  });
+
+  it('refuses an https proxy that the kubeconfig does not trust', async () => {
+    const tunnel = await startConnectProxy(port, await createCertificate(newFolder()));
+    const { mirror } = await startSource(cluster, through(`https://127.0.0.1:${tunnel.port}`));
+    await expect.poll(() => whyStale(mirror)).toMatch(/certificate/);
+    expect(tunnel.asked).toEqual([]);
+  });
+
+  it('watches through kubectl proxy, and sends it no credential in the clear', async () => {
+    const plainPort = await freePort();
+    const server = `http://127.0.0.1:${plainPort}`;
+    const args = ['proxy', `--port=${plainPort}`, `--kubeconfig=${cluster.kubeconfig()}`];
+    const kubectl = new Daemon(await findProgram('kubectl'), args, cluster.folder);
+    onTestFinished(() => kubectl.kill());
+    await kubectl.ready(() => fetch(`${server}/version`));
+    // kubectl would pass this token on in place of its own, and the API server would refuse it.
+    const kubeconfig = { server, credentials: { token: 'wrong' } };
+    const { source, mirror } = await watchCluster(cluster, { kubeconfig });
+    source.want({ type: 'kind', group: '', kind: 'Namespace', namespace: '' });
+    await expect.poll(() => mirror.coverage('Namespace')).toBe('listed');
+    await cluster.api.createNamespace('plain');
+    await expect.poll(() => mirror.seen('plain')).toBeDefined();
   });
 });

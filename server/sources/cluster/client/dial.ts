@@ -36,7 +36,7 @@ async function connect(
 ): Promise<net.Socket> {
   const address = addressOf(route.server);
   const socket = route.proxy
-    ? await tunnel(route.proxy, route.server, signal)
+    ? await tunnel(route.proxy, route, signal)
     : await ready(net.connect(address), 'connect', signal);
   socket.setNoDelay(true);
   if (route.server.protocol === 'http:') return socket;

@@ -46,6 +46,12 @@ function faultOf({ cluster, user }: KubeContext): string | undefined {
   return missing && `the file ${missing} does not exist`;
 }
 
+/** Like kubectl, we send no credential in the clear. `kubectl proxy` adds its own. */
+function userFor({ server }: Cluster, user: KubeUser): KubeUser {
+  const { name, impersonateUser, impersonateGroups } = user;
+  return server.startsWith('http:') ? { name, impersonateUser, impersonateGroups } : user;
+}
+
 function fromFiles(files: string[], wanted: string | undefined): KubeContext {
   const { currentContext, contexts, clusters, users } = merge(files);
   const where = `the kubeconfig ${files.join(path.delimiter)}`;
@@ -62,7 +68,8 @@ function fromFiles(files: string[], wanted: string | undefined): KubeContext {
   const user = entry.user ? named(users, entry.user) : { name: 'anonymous' };
   if (!user) throw broken(`its user "${entry.user}" is missing`);
 
-  const context = { name, namespace: entry.namespace ?? 'default', cluster, user };
+  const namespace = entry.namespace ?? 'default';
+  const context = { name, namespace, cluster, user: userFor(cluster, user) };
   const fault = faultOf(context);
   if (fault) throw broken(fault);
   return context;

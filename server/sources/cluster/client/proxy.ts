@@ -2,12 +2,18 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import { SocksClient } from 'socks';
 
 export interface Address {
   host: string;
   port: number;
+}
+
+interface Destination {
+  server: URL;
+  tls: ConnectionOptions;
 }
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
@@ -56,7 +62,11 @@ async function throughSocks(proxy: URL, destination: Address): Promise<net.Socke
   return socket;
 }
 
-async function throughHttp(proxy: URL, server: URL, signal: AbortSignal): Promise<net.Socket> {
+async function throughHttp(
+  proxy: URL,
+  { server, tls }: Destination,
+  signal: AbortSignal,
+): Promise<net.Socket> {
   const target = `${server.hostname}:${addressOf(server).port}`;
   const headers: http.OutgoingHttpHeaders = { host: target };
   if (proxy.username) {
@@ -65,7 +75,9 @@ async function throughHttp(proxy: URL, server: URL, signal: AbortSignal): Promis
   }
   const address = addressOf(proxy);
   const servername = net.isIP(address.host) ? '' : address.host;
-  const options = { ...address, servername, method: 'CONNECT', path: target, headers, signal };
+  // As with kubectl, a proxy's certificate is checked in the way that the cluster's is.
+  const trust = { ca: tls.ca, rejectUnauthorized: tls.rejectUnauthorized ?? true, servername };
+  const options = { ...address, ...trust, method: 'CONNECT', path: target, headers, signal };
   const request = (proxy.protocol === 'https:' ? https : http).request(options).end();
   const [answer, socket] = (await once(request, 'connect')) as [http.IncomingMessage, net.Socket];
   if (answer.statusCode === 200) return socket;
@@ -73,8 +85,8 @@ async function throughHttp(proxy: URL, server: URL, signal: AbortSignal): Promis
   throw new Error(`the proxy ${proxy.host} answered ${answer.statusCode}`);
 }
 
-export function tunnel(proxy: URL, server: URL, signal: AbortSignal): Promise<net.Socket> {
+export function tunnel(proxy: URL, route: Destination, signal: AbortSignal): Promise<net.Socket> {
   return proxy.protocol.startsWith('socks')
-    ? throughSocks(proxy, addressOf(server))
-    : throughHttp(proxy, server, signal);
+    ? throughSocks(proxy, addressOf(route.server))
+    : throughHttp(proxy, route, signal);
 }

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import type { Duplex } from 'node:stream';
 import { onTestFinished } from 'vitest';
+import type { Certificate } from '@/e2e/control-plane/certificate';
 import { listen, LOOPBACK } from '@/e2e/control-plane/ports';
 
 /** A proxy that notes where it was asked to go, and goes to one port on loopback whatever that is. */
@@ -23,9 +25,10 @@ async function open(server: net.Server, asked: string[]): Promise<Tunnel> {
   return { port: await listen(server), asked };
 }
 
-export function startConnectProxy(targetPort: number): Promise<Tunnel> {
+export function startConnectProxy(targetPort: number, certificate?: Certificate): Promise<Tunnel> {
   const asked: string[] = [];
-  const server = http.createServer().on('connect', ({ url, headers }, client) => {
+  const server: net.Server = certificate ? https.createServer(certificate) : http.createServer();
+  server.on('connect', ({ url, headers }: http.IncomingMessage, client: Duplex) => {
     asked.push([url, headers['proxy-authorization']].filter(Boolean).join(' '));
     client.write('HTTP/1.1 200 OK\r\n\r\n');
     relay(client, targetPort);
