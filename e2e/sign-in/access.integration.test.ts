@@ -153,7 +153,9 @@ it('shows no trace of a resource on any route, to the anonymous or to a user wit
   }
   expect(await callers.nobody.api('resources')).toMatchObject({ total: 0 });
   expect(await callers.nobody.api('inbox')).toMatchObject({ total: 0, muted: 0 });
-  expect((await fetch(`${crosscheck.url}/healthz`)).status).toBe(200);
+  // These are served outside app/.
+  const outside = ['/healthz', '/readyz', '/metrics'].map((url) => callers.anonymous.fetch(url));
+  expect((await Promise.all(outside)).map(({ status }) => status)).toEqual([200, 200, 403]);
 });
 
 it('gives a namespace, its events and the logs each by their own right', async () => {
