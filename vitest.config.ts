@@ -6,6 +6,8 @@ const ON_REAL_SERVERS = '**/*.integration.test.ts';
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
+    // Tests on real servers mostly wait, so more of them run at once than there are cores in CI.
+    maxWorkers: 3,
     projects: [
       {
         extends: true,
