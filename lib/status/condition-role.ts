@@ -21,7 +21,7 @@ export type ConditionRole =
 
 const MAIN = wordSet(`
   available healthy succeeded successful success complete completed running deployed installed
-  established programmed accepted admitted valid compliant readytouse`);
+  established programmed accepted admitted valid compliant readytouse done finished`);
 const SYNC = wordSet(`
   synced resourcesynced synchronized reconciled reconcilesuccess reconcilesucceeded
   reconcilecomplete applied`);

@@ -1,9 +1,10 @@
 import { childPath } from '@/lib/model/field-path';
-import { asObject, asText, isFalse, isObject, isTrue } from '@/lib/model/json';
+import { asText, isFalse, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
+import { errorOf } from './error-fields';
 import { meaningOf } from './meaning';
 import { STATE_OF_MEANING } from './signal';
 import type { Signal } from './signal';
@@ -35,9 +36,14 @@ const FLAGS = wordSet(
 /** Flags whose being false is a verdict, and not a step still to come. */
 const VERDICTS = wordSet('healthy valid');
 const FAILURE_FLAGS = wordSet('failed degraded stalled unhealthy invalid haserror haserrors');
-const REMARKS = wordSet('message msg statusmessage description');
+const REMARKS = wordSet('message msg statusmessage description reason');
+/** Counts of members that are failing now, as opposed to tallies of past attempts. */
+const FAILING_MEMBERS =
+  /^(failed|unhealthy|degraded)(replicas|members|nodes|instances|partitions|shards|clusters)$/;
+/** Keys whose value is a setting or a name, whatever it sounds like. */
+const SETTINGS = wordSet('policy mode action level severity type name kind strategy color');
 const NOT_NOW = wordSet('last latest first on ignore ignored max total num');
-const ERROR_ENDING = /(errors?|errormessages?|errormsg|failuremessage|failurereason)$/;
+const ERROR_ENDING = /(errors?|errormessages?|errormsg|failuremessage|failurereason|^problems)$/;
 
 /** After `last`, these speak of how things stand, and not of one run in the past. */
 export const LATEST_PASS = /operation|reconcil|sync|observed|known|apply/i;
@@ -47,12 +53,14 @@ const roleOfKey = memoised((key) => {
   const joined = words.join('');
   if (FLAGS.has(joined)) return 'flag';
   if (FAILURE_FLAGS.has(joined)) return 'failure flag';
+  if (FAILING_MEMBERS.test(joined)) return 'failure count';
   if (REMARKS.has(joined)) return 'remark';
   const [first = ''] = words;
   if (NOT_CURRENT.has(first)) return undefined;
   if (joined === 'errorreason' || (ERROR_ENDING.test(joined) && !NOT_NOW.has(first)))
     return 'error';
-  if (!STATE_NOUNS.has(words.at(-1) ?? '')) return undefined;
+  const noun = words.at(-1) ?? '';
+  if (!STATE_NOUNS.has(noun)) return NOT_NOW.has(first) || SETTINGS.has(noun) ? undefined : 'other';
   if (first === 'last' && !LATEST_PASS.test(joined)) return undefined;
   return words.length === 1 || (words.length === 2 && WHOLE.has(first)) ? 'primary' : 'secondary';
 });
@@ -79,11 +87,13 @@ function sinceOf(block: JsonObject, meaning: Meaning | undefined): Time | undefi
   return firstTime(block, TRANSITION_TIMES) ?? (meaning === 'busy' ? startOf(block) : endOf(block));
 }
 
+const NAMES_WORK =
+  /^[A-Za-z][a-z]+ing(?![a-z])|^([Bb]ootstrap|[Ss]etup|[Ii]nstall|[Uu]p(grade|date)|[Rr]estart|[Ss]cale(In|Out|Up|Down))$/;
+
 function toStateField(block: JsonObject, path: string, key: string, value: string): StateField {
   const primary = roleOfKey(key) === 'primary';
   // A phase that we do not know, but that is named as something going on.
-  const meaning =
-    meaningOf(value) ?? (/^[A-Za-z][a-z]+ing(?![a-z])/.test(value) ? 'busy' : undefined);
+  const meaning = meaningOf(value) ?? (NAMES_WORK.test(value) ? 'busy' : undefined);
   const claim = {
     field: childPath(path, key),
     text: `${key}: ${value}`,
@@ -103,25 +113,6 @@ function toFlag(path: string, key: string, value: Json): Signal | undefined {
   const claim = { field: childPath(path, key), text: `${key}: ${isSet}` };
   if (!isSet && VERDICTS.has(key)) return { state: 'failed', meaning: 'lacking', claim };
   return { state: isSet ? 'ready' : 'progressing', claim };
-}
-
-const NO_ERROR = /^(\d+|false|none|null|nil|<nil>|<none>|ok|n\/a|-|\[\]|\{\}|no errors?)$/i;
-
-function toError(path: string, key: string, value: Json): Signal | undefined {
-  const first = Array.isArray(value) ? value[0] : value;
-  const message = asText(isObject(first) ? (first.message ?? first.error) : first);
-  if (!message || NO_ERROR.test(message)) return undefined;
-  const since = parseTime(asObject(first)?.time ?? asObject(first)?.timestamp);
-  const claim = { field: childPath(path, key), text: `${key} is set`, message, since };
-  return { state: 'failed', meaning: 'failed', claim };
-}
-
-const OPENS_WITH_FAILURE = /^(error\b|failed (to|with)|unable to|cannot |could not )/i;
-
-function errorOf(role: string, path: string, key: string, value: Json): Signal | undefined {
-  if (role === 'failure flag') return isTrue(value) ? toError(path, key, 'true') : undefined;
-  const isError = role === 'error' || OPENS_WITH_FAILURE.test(asText(value) ?? '');
-  return isError ? toError(path, key, value) : undefined;
 }
 
 export function readFields(block: JsonObject, path: string): Fields {

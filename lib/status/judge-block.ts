@@ -3,7 +3,7 @@ import { isOlder } from './conditions';
 import type { Condition } from './conditions';
 import { currentConditions } from './current-conditions';
 import type { StateField } from './fields';
-import { isBluntFailure, meaningOf } from './meaning';
+import { isBluntFailure, meaningOf, saysBroken } from './meaning';
 import { contradicted, worstOf } from './signal';
 import type { Signal } from './signal';
 
@@ -21,20 +21,25 @@ const PRELIMINARY = /^(initiali[sz]ed|created|started|scheduled|launched|registe
 /** Steps that nothing can do without, as opposed to features that may not be in use. */
 const VITAL = /(Healthy|Synced|Reconciled|Valid|Validated)$|^(Connected|Reachable|ResolvedRefs)$/;
 
+const OUTRIGHT_LACK = /(NotFound|Pressure|Unavailable|Offline|Disconnected)$/;
+
 /** Phases that claim more than being alive. "Running" can be true of something that is failing. */
 const ALL_IS_WELL = /^(ready|healthy|ok|synced)$|up.?to.?date|latest/i;
 
 const isVital = (condition: Condition): boolean =>
   isAboutWhole(condition) || VITAL.test(condition.type);
 
-/** A vital condition that is False, and not for a harmless reason. */
+/** A vital condition that is False for no harmless reason, or one that tells of an outright lack. */
 function isDenial(condition: Condition): boolean {
-  return isVital(condition) && isFailed(condition) && meaningOf(condition.claim.reason) !== 'good';
+  if (!isFailed(condition)) return false;
+  if (condition.role === 'failure') return OUTRIGHT_LACK.test(condition.type);
+  return isVital(condition) && meaningOf(condition.claim.reason) !== 'good';
 }
 
 /** A warning is advice, whereas `Offline` or `Missing` cannot go with being ready. */
 function isAmiss(field: StateField): boolean {
-  return isError(field) || (field.primary && isFailed(field) && !/warn/i.test(field.value));
+  if (isError(field) || saysBroken(field.value)) return true;
+  return field.primary && isFailed(field) && !/warn/i.test(field.value);
 }
 
 function ownReason({ claim }: Condition): Pick<Signal, 'claim'>[] {
@@ -105,7 +110,8 @@ function judgeByPhase(block: Block, conditions: Condition[], field: StateField):
   }
   if (isFailed(phase) || phase.state === 'suspended') return phase;
   // Steps that were left unmet on the way to completion are history.
-  if (phase.meaning === 'done') return contradicted(phase, conditions.filter(isError));
+  if (phase.meaning === 'done')
+    return contradicted(phase, [...conditions, ...block.states].filter(isError));
   const failure = conditions.find((one) => isError(one) && !isAboutStep(one));
   if (failure && !ALL_IS_WELL.test(field.value)) return failure;
   if (!isReady(phase)) return phase;

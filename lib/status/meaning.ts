@@ -71,7 +71,8 @@ export function meaningOf(text: string | undefined): Meaning | undefined {
   return text === undefined ? undefined : meaningOfText(text.slice(0, LENGTH_READ));
 }
 
-const BLUNT_FAILURE = /^(failed|error|invalid) |(^| )(failed|failure|error|invalid|degraded)$/;
+const BLUNT_FAILURE =
+  /^(failed |invalid |error \w+ing\b)|(^| )(failed|failure|error|invalid|degraded)$/;
 const PUT_BEHIND = /\b(recover\w*|resolved|cleared|ignor\w+|tolerat\w+|after|from|on)\b/;
 
 /** Whether a reason names a failure so plainly that it counts beside a True. */
@@ -80,3 +81,9 @@ export function isBluntFailure(reason: string | undefined): boolean {
   const words = splitWords(reason).join(' ');
   return BLUNT_FAILURE.test(words) && !PUT_BEHIND.test(words);
 }
+
+const BROKEN =
+  /^(fail|failed|error|degraded|faulted|unhealthy|unreachable|disconnected|offline|down)$/i;
+
+/** Whether a value is one word that means trouble under any key. */
+export const saysBroken = (value: string): boolean => BROKEN.test(value);

@@ -26,7 +26,7 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     conflict conflicted conflicting irreconcilable unrecoverable terminal corrupt corrupted bad
     misconfigured misconfiguration malformed unsupported incompatible unsuccessful noncompliant
     violation violated red critical revoked evicted rolledback rollbackcomplete rollbacksucceeded
-    inaccessible impaired problem problems exhausted unsatisfiable illegal abnormal
+    inaccessible impaired problem problems exhausted unsatisfiable illegal abnormal outofmemory
     unrepairable unusable inoperable malfunction outage killed damaged disallowed prohibited
     declined unprocessable unparsable unresolvable unresponsive nonfunctional overdue breached`),
   lacking: wordSet(`
