@@ -17,6 +17,8 @@ export interface Clues extends GroupKind {
   statusManagers: ReadonlySet<string>;
   /** The names of the workloads whose logs speak of the kind. */
   speakers: ReadonlySet<string>;
+  /** By workload, what its log says that it cannot list. */
+  refusals: ReadonlyMap<string, string | undefined>;
   leases: readonly Lease[];
 }
 
@@ -113,7 +115,8 @@ function byName(
   const afterKind = isNamedAfter(kind.toLowerCase()) ? 1 : 0;
   if (afterGroup + afterKind === 0) return undefined;
   // A first label such as `source` or `iam` picks one controller out of a family.
-  const isSpecific = words.length <= 1 || isNamedAfter(words[0] ?? '');
+  const isSpecific =
+    words.length <= 1 || name === `${words.at(-1)}-operator` || isNamedAfter(words[0] ?? '');
   const weight =
     (afterGroup > 0 ? 20 : 0) + (isSpecific && afterGroup > 0 ? 10 : 0) + 15 * afterKind;
   return { weight, why: `it is named after ${afterGroup > 0 ? group : kind}` };
@@ -132,11 +135,18 @@ function byLog({ name }: Workload, { speakers }: Clues): Clue | undefined {
   return speakers.has(name) ? { weight: 50, why: 'its log speaks of this kind' } : undefined;
 }
 
+function byRefusal({ name }: Workload, { refusals, plural, group }: Clues): Clue | undefined {
+  // The garbage collector, backup tools and exporters watch every kind.
+  const isLikely = SOUNDS_LIKE_A_CONTROLLER.test(name) && !name.startsWith('kube-');
+  const isRefused = refusals.get(name)?.includes(`${plural}.${group} is forbidden`);
+  return isLikely && isRefused ? { weight: 30, why: 'it tries to watch this kind' } : undefined;
+}
+
 function weigh(
   workload: Workload,
   clues: Clues,
 ): { workload: Workload; weight: number; clues: Clue[] } {
-  const finders = [byRights, byFieldManager, byLease, byLabel, byName, byProduct, byLog];
+  const finders = [byRights, byFieldManager, byLease, byLabel, byName, byProduct, byLog, byRefusal];
   const found = finders.map((find) => find(workload, clues)).filter((clue) => clue !== undefined);
   const total = found.reduce((sum, clue) => sum + clue.weight, 0);
   // A webhook often runs under its controller's account, and bears its name.

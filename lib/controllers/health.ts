@@ -88,17 +88,22 @@ function leaseExpired({ lease, pods, leaseSeenAt, workedAt = 0 }: Vitals): Outag
   };
 }
 
-/** A controller that works on regardless is missing only something optional. */
-function stalled({ stall, workedAt = 0, now }: Vitals): Outage | undefined {
+export function refusalOf({ stall, now }: Pick<Vitals, 'stall' | 'now'>): Outage | undefined {
   if (!stall || now >= lastTime(stall) + STALL_LIFETIME) return undefined;
   const since = firstTime(stall);
-  if (lastTime(stall) - since < SHORTEST_STALL || workedAt > since + MINUTE) return undefined;
+  if (lastTime(stall) - since < SHORTEST_STALL) return undefined;
   return {
     since,
     what: 'cannot list what it watches',
     isInferred: true,
     evidence: [toEvidence(stall)],
   };
+}
+
+/** A controller that works on regardless is not down as a whole. */
+function stalled(vitals: Vitals): Outage | undefined {
+  const refusal = refusalOf(vitals);
+  return refusal && (vitals.workedAt ?? 0) <= refusal.since + MINUTE ? refusal : undefined;
 }
 
 export function healthOf(vitals: Vitals): ControllerView['health'] {

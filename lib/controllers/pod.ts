@@ -38,6 +38,15 @@ export interface Pod {
 /** Kubernetes' suffixes: a template hash and five random characters, those alone, or an ordinal. */
 const POD_SUFFIX = /(-[a-z0-9]{6,10}-[bcdfghj-np-tv-z0-9]{5}|-[bcdfghj-np-tv-z2-9]{5}|-\d+)$/;
 
+const REPLICA_SUFFIX = /-(?=[a-z]*\d)[a-z0-9]{8,10}-[a-z0-9]{5}$/;
+
+/** Whether a pod is named as a Deployment's are. */
+export const isReplica = (podName: string): boolean => REPLICA_SUFFIX.test(podName);
+
+/** Whether a pod is named as a DaemonSet's are. */
+export const isNodeAgent = (podName: string): boolean =>
+  !isReplica(podName) && /-[bcdfghj-np-tv-z2-9]{5}$/.test(podName);
+
 export const workloadNameOf = (podName: string): string => podName.replace(POD_SUFFIX, '');
 
 function readContainer(spec: JsonObject, statuses: JsonObject[]): Container {

@@ -1,3 +1,4 @@
+import { isReplica, workloadNameOf } from '@/lib/controllers/pod';
 import type { Echo } from '@/lib/logs/echo';
 import { meaningOf } from '@/lib/logs/meaning';
 import type { LogMeaning } from '@/lib/logs/record';
@@ -16,6 +17,8 @@ export interface EventFacts {
   /** A table of events names no group and no uid. */
   about: { group?: string; kind: string; namespace: string; name: string; uid?: string };
   activity: Activity;
+  /** The pod that reported it, where that is a replica of a controller and not a node. */
+  pod?: string;
 }
 
 export function readEvent(event: KubeObject): EventFacts | undefined {
@@ -40,7 +43,9 @@ export function readEvent(event: KubeObject): EventFacts | undefined {
     asText(event.reportingComponent ?? event.reportingController) ??
     asText(asObject(event.source ?? event.deprecatedSource)?.component);
   const namespace = asText(about.namespace) ?? '';
+  const instance = asText(event.reportingInstance) ?? '';
   return {
+    pod: isReplica(instance) ? instance : undefined,
     about: {
       group: apiVersion && groupOf(apiVersion),
       kind,
@@ -95,11 +100,13 @@ export function meaningOfEvent(event: Echo, kind: string, profile: KindProfile):
   return isSuccess && !STEP_REASON.test(reason) ? 'success' : 'work';
 }
 
-export function traceOfEvent({ about, activity }: EventFacts, profile: KindProfile): Trace {
+export function traceOfEvent({ about, activity, pod }: EventFacts, profile: KindProfile): Trace {
   const { fingerprint, origin, firstAt, lastAt, count, needs, level, reason = '' } = activity;
   const text = reason ? `${reason}: ${activity.text}` : activity.text;
   const event = { isWarning: level === 'warning', reason, message: activity.text };
   const meaning = meaningOfEvent(event, about.kind, profile);
   const times = firstAt === lastAt ? [lastAt] : [firstAt, lastAt];
-  return { source: 'event', meaning, fingerprint, text, origin, times, count, needs };
+  const speaker =
+    pod === undefined ? undefined : { workload: workloadNameOf(pod), pod, owned: false };
+  return { source: 'event', meaning, fingerprint, text, origin, times, count, needs, speaker };
 }

@@ -27,9 +27,9 @@ const PROGRESS_KEY = /progress|percent|done|transferred|processed|copied/i;
 const STATE_KEY = /^(status|state|phase|stage|step|reason)$/i;
 const MAX_DEPTH = 6;
 
-/** `45%`, `3/10` or `3 of 10`. */
+/** `45%`, `3/10`, `3 of 10`, `3 pods remaining` or `waiting for 3 pods`. */
 export const PROGRESS_FIGURE =
-  /\d[\d.]{0,8}\s?%|(?<![\w./:-])\d+\s?(?:\/|of|out of)\s?\d+(?![\w/:-]|\.\d)/;
+  /\d[\d.]{0,8}\s?%|(?<![\w./:-])\d+\s?(?:\/|of|out of)\s?\d+(?![\w/:-]|\.\d)|\b\d+ (?!retr|attempt|tries|sec|min)\w+ (?:remaining|left)|aiting (?:for|on) \d+ (?!sec|min)[a-z]+s\b/;
 
 function noteTime(marks: StatusMarks, key: string, parent: string, at: Time): void {
   if (FUTURE_OR_FOREIGN.test(key)) return;

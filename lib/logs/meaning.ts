@@ -25,6 +25,7 @@ function readFailure(text: string, level: LogLevel): Reading {
   }
   if (wording.RACE.test(text)) return 'retry';
   if (wording.WAIT.test(text) && !wording.REFUSAL.test(text)) return 'retry';
+  if (level === 'info' && wording.PASSED_OVER.test(text)) return 'retry';
   return level !== 'error' && wording.TOLERATED.test(text) ? 'retry' : 'error';
 }
 

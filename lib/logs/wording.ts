@@ -75,6 +75,9 @@ export const TOLERATED = anyOf(
   /will (?:be )?creat|[,.;] creating|\bcontinuing\b|non-?fatal|best[ -]effort/,
 );
 
+/** As a mere remark, with no error after it. As a warning, it tells of work that is left undone. */
+export const PASSED_OVER = /[,;.] skipping[^:]*$/;
+
 export const SUSPENDED = anyOf(
   /\b(?:is|are|been|was|as|currently) (?:paused|suspended|unmanaged)\b/,
   /\breconcil\w+ (?:loop )?(?:is |has been )?(?:paused|suspended|disabled)\b/,

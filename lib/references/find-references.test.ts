@@ -67,6 +67,7 @@ describe('by convention', () => {
     [{ issuerRef: a, secretName: 'b' }, 'Issuer ns/a; Secret ns/b output'],
     [{ vatRefs: [{ from: a }] }, 'Vat ns/a'],
     [{ cluster: a }, 'Cluster ns/a'],
+    [{ yarnStore: 'a' }, 'YarnStore ns/a'],
     [{ backendRefs: [{ name: 'a', port: 80 }] }, 'Service ns/a'],
     [{ scaleTargetRef: a }, 'Deployment ns/a'],
     [{ classRef: a }, 'LoomClass a'],
@@ -120,6 +121,12 @@ describe('by convention', () => {
     { values: { existingSecret: 'a' } },
     { sources: [{ kind: 'Vat', name: '*' }] },
   ])('%j names nothing', (spec) => {
+    expect(find(spec)).toEqual([]);
+  });
+
+  test('a plain service is named by a route, and defined by anything else', () => {
+    const spec = { services: [{ name: 'a', port: 80 }] };
+    expect(written(find(spec, { kind: 'YarnRoute' }))).toBe('Service ns/a');
     expect(find(spec)).toEqual([]);
   });
 

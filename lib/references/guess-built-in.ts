@@ -47,12 +47,21 @@ function secret(site: Site, referrer: Referrer): Guess | undefined {
 }
 
 /** For the references that Kubernetes' own APIs let go without a kind. */
-export function guessByDefault({ fieldName, details }: Site): Guess | undefined {
-  if (!details || fieldName.suffix !== 'ref' || (details.group ?? details.apiVersion))
-    return undefined;
+export function guessByDefault(
+  { fieldName, details }: Site,
+  referrer: Referrer,
+): Guess | undefined {
+  if (!details || (details.group ?? details.apiVersion)) return undefined;
   const stem = fieldName.stem.join(' ');
-  if (stem === 'scale target') return builtIn({ group: 'apps', kind: 'Deployment' }, true);
-  const isService = (stem === 'backend' || stem === 'service') && details.port !== undefined;
+  const isRef = fieldName.suffix === 'ref';
+  if (isRef && stem === 'scale target') return builtIn({ group: 'apps', kind: 'Deployment' }, true);
+  // Elsewhere, a plain `service` defines the Service that the operator is to make.
+  const isNamed = isRef || /(Route|Ingress)(TCP|UDP)?$|Proxy$/.test(referrer.kind);
+  const isService =
+    isNamed &&
+    (stem === 'backend' || stem === 'service') &&
+    details.port !== undefined &&
+    details.type === undefined;
   return isService ? builtIn({ group: '', kind: 'Service' }, true) : undefined;
 }
 

@@ -89,7 +89,10 @@ function afterCustomKind(site: Site, referrer: Referrer): Guess | undefined {
   if (site.parent[refKey] ?? propertyOf(site.parentSchema, refKey)) return undefined;
   if (!suffix && guess.group !== referrer.group) return undefined;
   const isClass = suffix === 'name' && stem.at(-1) === 'class' && guess.group === referrer.group;
-  const isObject = isClass || hints.namesObject === true || isCorroborated(site, guess, referrer);
+  // A kind of several words, spelt out with no `Name`, is not an everyday word or an outside name.
+  const isSpeltOut = !suffix && stem.length > 1 && !key.endsWith('s');
+  const isObject =
+    isClass || isSpeltOut || hints.namesObject === true || isCorroborated(site, guess, referrer);
   return { ...guess, certain: guess.certain && isObject };
 }
 
@@ -103,7 +106,7 @@ export function guessKind(site: Site, referrer: Referrer): Guess | undefined {
   if (kind && details) return typed(site, kind, details, referrer);
   const isPlain = fieldName.suffix !== 'ref' && details?.key === undefined;
   if (isPlain && (site.isExternal || hints.isExternal)) return undefined;
-  const implied = guessByDefault(site);
+  const implied = guessByDefault(site, referrer);
   if (implied) return implied;
   if (key === 'dependsOn') return details && afterOwnKind(referrer);
 

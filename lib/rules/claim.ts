@@ -23,7 +23,7 @@ export function admitsNothing({ facts: { status } }: Dossier): boolean {
   return status.state === 'ready' || status.state === 'unknown';
 }
 
-const neverHasStatus = ({ declaresStatus, profile }: Dossier): boolean =>
+export const neverHasStatus = ({ declaresStatus, profile }: Dossier): boolean =>
   declaresStatus === false || profile.status?.none === true;
 
 /** Why a resource with no status ought to have one, if there is a reason. */

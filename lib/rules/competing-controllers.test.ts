@@ -1,4 +1,4 @@
-import { anvil, logged, ready } from '@/server/engine/testing/observations';
+import { anvil, event, logged, OPERATOR_POD, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
@@ -21,8 +21,18 @@ const turns = (ages) =>
     }),
   );
 
+function reported(reportingInstance, first) {
+  const { object, ...seen } = event('Normal', 'Heated', 'it was heated', [first, first - 18, 9]);
+  const metadata = { ...object.metadata, name: reportingInstance };
+  return { ...seen, object: { ...object, metadata, reportingInstance } };
+}
+
 testRule('competing-controllers', {
   fires: {
+    'Events from two installations': [
+      'Two controllers are reconciling it',
+      [subject, reported(OPERATOR_POD, 20), reported(SECOND_POD, 19)],
+    ],
     'two replicas that make the same things': [
       'Two controllers are reconciling it',
       [subject, making([20, 10, 2]), making([19, 9, 1], REPLICA)],
@@ -42,6 +52,14 @@ testRule('competing-controllers', {
     ],
   },
   staysQuiet: {
+    'Events from two nodes': [subject, reported('node-a', 20), reported('node-b', 19)],
+    'agents whose writes collide': [
+      subject,
+      ...['forge-agent-k2vqp', 'forge-agent-x7m2q'].flatMap((pod, turn) => [
+        work([20 - turn, 2 - turn], pod),
+        logged('error', 'the object has been modified', [10], { pod }),
+      ]),
+    ],
     'two replicas that only look': [subject, work([20, 10, 2]), work([19, 9, 1], REPLICA)],
     'agents on two nodes': [
       subject,

@@ -1,10 +1,11 @@
+import { isNodeAgent, isReplica } from '@/lib/controllers/pod';
 import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/trace';
 import type { Trace } from '@/lib/evidence/trace';
 import { displayName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { activePeriod, isReconciling } from './activity';
 import type { Dossier } from './dossier';
-import { getSelf, grepLog } from './kubectl';
+import { getEvents, getSelf, grepLog } from './kubectl';
 import { fire, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
 
@@ -15,7 +16,6 @@ const SILENCE = 35 * MINUTE;
 const NOT_RECONCILING = /webhook|admission|validat|mutat|default|watch|informer|enqueu|cache/i;
 
 const TURNS = 4;
-const REPLICA = /-[a-z0-9]{8,10}-[a-z0-9]{5}$/;
 const MAKES_THINGS = /\b(creat|delet|scal|provision|restart|rotat|submitt|upgrad)(ed|ing)\b/i;
 
 function acrossClusters(dossier: Dossier, handover: number): Outcome | undefined {
@@ -52,15 +52,13 @@ function areRivals(a: Trace, b: Trace, traces: readonly Trace[]): boolean {
   // One log, saved twice under different names, has the same times.
   if (a.fingerprint !== b.fingerprint || lastTime(a) === lastTime(b)) return false;
   if (a.speaker.workload !== b.speaker.workload) return true;
-  // Replicas and per-node agents may all work by design, but then their writes do not collide.
+  // Agents on every node all work by design. Replicas may, but then their writes do not collide.
   const collides = (pod: string): boolean =>
     traces.some((trace) => trace.meaning === 'retry' && trace.speaker?.pod === pod);
   const pods = [a.speaker.pod, b.speaker.pod];
-  if (pods.every(collides)) return true;
+  if (pods.every(collides)) return !pods.every(isNodeAgent);
   // A Deployment's replicas are interchangeable, so two have no reason to make the same thing.
-  return (
-    pods.every((pod) => REPLICA.test(pod)) && (pods.some(collides) || MAKES_THINGS.test(a.text))
-  );
+  return pods.every(isReplica) && (pods.some(collides) || MAKES_THINGS.test(a.text));
 }
 
 function withinCluster(dossier: Dossier, handover: number): Outcome | undefined {
@@ -78,7 +76,10 @@ function withinCluster(dossier: Dossier, handover: number): Outcome | undefined 
         summary: `Two controllers are reconciling it: ${pods}`,
         since,
         evidence: [toEvidence(a), toEvidence(b)],
-        command: grepLog(dossier, b.origin, b.needs?.namespace),
+        command:
+          b.source === 'event'
+            ? getEvents(dossier)
+            : grepLog(dossier, b.origin, b.needs?.namespace),
         cause: { key: `competing ${pods}`, title: `${pods} are reconciling the same resources` },
       };
       return fire(disagreement, until + SILENCE);

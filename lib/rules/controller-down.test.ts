@@ -29,6 +29,32 @@ const scaledDown = anvil({
 
 testRule('controller-down', {
   fires: {
+    'a log alone, in which this kind is refused': [
+      'cannot list what it watches',
+      [
+        subject,
+        logged(
+          'error',
+          'failed to list *v1.Anvil: anvils.forge.example is forbidden',
+          [9, 6, 3, 1],
+          { about: {}, pod: 'metal-operator-0' },
+        ),
+      ],
+    ],
+    'this kind refused while it works on another': [
+      'cannot list what it watches',
+      [
+        subject,
+        running,
+        refused,
+        anvil({ kind: 'Hammer', name: 'sledge' }),
+        logged('info', 'Start reconciling', [2], { about: { key: 'smithy/sledge' } }),
+      ],
+    ],
+    'an operator named after the domain of its group': [
+      'forge-operator has no ready pod',
+      [anvil({ apiVersion: 'tools.forge.io/v1', status: ready() }), crashing(10)],
+    ],
     'a crashing pod': [
       'its controller smithy/forge-operator has no ready pod',
       [subject, crashing(10)],

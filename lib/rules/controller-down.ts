@@ -1,9 +1,23 @@
 import { statusWrittenAt } from '@/lib/evidence/facts';
+import { lastTime } from '@/lib/evidence/trace';
 import { MINUTE } from '@/lib/model/time';
+import { isReconciling } from './activity';
 import { claimEvidence, reports, reportsNothing, whyStatusIsOwed } from './claim';
+import type { Dossier, Outage } from './dossier';
 import { kubectl } from './kubectl';
 import { afterGrace, quiet, undecided } from './rule';
 import type { Rule } from './rule';
+
+/** A controller that is refused this very kind is down for it, whatever else it still does. */
+function blindSpot({ controller, facts, traces }: Dossier): Outage | undefined {
+  const refusal = controller?.refusal;
+  if (!refusal?.evidence.some(({ text }) => text.includes(`.${facts.key.kind}: `)))
+    return undefined;
+  const isWorkedOn = traces.some(
+    (trace) => isReconciling(trace) && lastTime(trace) > refusal.since + MINUTE,
+  );
+  return isWorkedOn ? undefined : refusal;
+}
 
 export const controllerDown: Rule = {
   id: 'controller-down',
@@ -15,7 +29,11 @@ export const controllerDown: Rule = {
       return quiet('It is finished or suspended, and needs no controller.');
     }
     if (!controller) return undecided('Its controller is not known for sure.');
-    const { health, namespace, name, id } = controller;
+    const { namespace, name, id } = controller;
+    const health =
+      typeof controller.health === 'string'
+        ? (blindSpot(dossier) ?? controller.health)
+        : controller.health;
     if (health === 'running') return quiet('Its controller is running.');
     if (health === 'unknown') return undecided('Whether its controller runs cannot be seen.');
     if (reportsNothing(dossier) && !whyStatusIsOwed(dossier))

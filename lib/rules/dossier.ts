@@ -48,6 +48,8 @@ export interface ControllerView {
   name: string;
   /** `unknown` where its pods or its Lease cannot be seen at present. */
   health: 'running' | 'unknown' | Outage;
+  /** Lists that keep being refused, even if it works on with other kinds. */
+  refusal?: Outage;
 }
 
 /** A copy of the resource in another cluster that manages the same thing. */

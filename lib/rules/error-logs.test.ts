@@ -1,4 +1,4 @@
-import { anvil, failed, logged, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, failed, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
@@ -7,6 +7,16 @@ const ownPod = { pod: 'north-1', about: {} };
 
 testRule('error-logs', {
   fires: {
+    'one error, over and over, in a pod named after it': [
+      'one of its pods',
+      [
+        subject,
+        logged('error', 'cannot reach the primary', [30, 24, 18, 12, 6, 1], {
+          pod: 'north-data-0',
+          about: {},
+        }),
+      ],
+    ],
     'a race that is lost every time': [
       'keeps logging',
       [subject, logged('error', 'cannot create it: already exists', [20, 15, 10, 5, 1])],
@@ -39,6 +49,10 @@ testRule('error-logs', {
     ],
   },
   staysQuiet: {
+    'errors followed by a pass that only the status shows': [
+      anvil({ status: { ...ready(), lastChecked: ago(2) } }),
+      errors(20, 19, 18),
+    ],
     'a race that is lost twice': [
       subject,
       logged('error', 'cannot create it: already exists', [5, 1]),

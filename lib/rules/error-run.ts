@@ -1,4 +1,4 @@
-import { lifeStart } from '@/lib/evidence/facts';
+import { lifeStart, statusWrittenAt } from '@/lib/evidence/facts';
 import { lastTime, newestFirst, timesOf } from '@/lib/evidence/trace';
 import type { Trace } from '@/lib/evidence/trace';
 import { latest } from '@/lib/model/extremes';
@@ -47,11 +47,13 @@ function recoveredAt({ facts, past, traces }: Dossier, lastError: Time): Time {
 }
 
 /** Back-off at most doubles, so a later pass, and then a longer silence, mean that it went well. */
-function lapseOf(traces: readonly Trace[], previous: Time, last: Time): Time | undefined {
+function lapseOf({ traces, facts }: Dossier, previous: Time, last: Time): Time | undefined {
   const workedSince = traces.some(
     (trace) => trace.meaning === 'work' && lastTime(trace) > last + 2 * ONE_PASS,
   );
-  return workedSince ? last + 2 * (last - previous) + 2 * MINUTE : undefined;
+  const wroteSince =
+    (latest([facts.marks.newestTime, statusWrittenAt(facts)]) ?? 0) > last + 2 * ONE_PASS;
+  return workedSince || wroteSince ? last + 2 * (last - previous) + 2 * MINUTE : undefined;
 }
 
 /** The latest unbroken run among `errors`, after the resource's last recovery. */
@@ -75,6 +77,6 @@ export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefi
     first,
     last,
     traces: newestFirst(errors.filter((trace) => lastTime(trace) >= first)),
-    lapsesAt: lapseOf(dossier.traces, previous, last),
+    lapsesAt: lapseOf(dossier, previous, last),
   };
 }

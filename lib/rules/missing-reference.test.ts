@@ -6,6 +6,14 @@ const other = secret('tongs');
 
 testRule('missing-reference', {
   fires: {
+    'a status that says nothing of health': [
+      'smithy/bellows',
+      [anvil({ spec, status: { checksum: 'a1' } }), other],
+    ],
+    'no status, and no word on whether it should have one': [
+      'Reports nothing',
+      [anvil({ spec }), other],
+    ],
     'a Secret that is absent among others': [
       'Reports Ready, but Secret smithy/bellows is not in this capture',
       [anvil({ spec, status: ready() }), other],
@@ -28,6 +36,10 @@ testRule('missing-reference', {
     ],
   },
   staysQuiet: {
+    'plain configuration for a resource that is yet to come': [
+      anvil({ spec: { hammerRef: { name: 'sledge' } } }),
+      anvil({ kind: 'Hammer', name: 'claw' }),
+    ],
     'a Secret with the key': [
       anvil({ spec, status: ready() }),
       secret('bellows', { keys: ['token'] }),

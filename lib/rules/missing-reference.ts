@@ -3,7 +3,14 @@ import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { admitsNothing, claimEvidence, reports, reportsNothing, whyStatusIsOwed } from './claim';
+import {
+  admitsNothing,
+  claimEvidence,
+  neverHasStatus,
+  reports,
+  reportsNothing,
+  whyStatusIsOwed,
+} from './claim';
 import type { CheckedReference, Dossier } from './dossier';
 import { kubectl, kubectlGet } from './kubectl';
 import { notYet, quiet } from './rule';
@@ -23,9 +30,12 @@ const isUnseen = (reference: CheckedReference): boolean =>
   reference.presence === 'unchecked' ||
   (reference.presence === 'present' && !!reference.keysUnchecked);
 
-function isDue({ facts: { status } }: Dossier, reference: CheckedReference): boolean {
-  if (reference.optional || !reference.certain) return false;
-  return reference.role === 'input' || status.state === 'ready';
+function isDue(dossier: Dossier, { optional, certain, role, target }: CheckedReference): boolean {
+  if (optional || !certain) return false;
+  // Plain configuration may be written ahead of the resources that it is for.
+  const isPlain = reportsNothing(dossier) && !whyStatusIsOwed(dossier);
+  if (isPlain && target.group !== '') return false;
+  return role === 'input' || dossier.facts.status.state === 'ready';
 }
 
 function dueAt(dossier: Dossier, reference: CheckedReference, grace: number): Time {
@@ -80,8 +90,8 @@ export const missingReference: Rule = {
   check(dossier, grace) {
     const { status } = dossier.facts;
     if (!admitsNothing(dossier)) return quiet('It does not report ready, and hides nothing.');
-    if (reportsNothing(dossier) && !whyStatusIsOwed(dossier)) {
-      return quiet('Nothing suggests that it should have a status.');
+    if (reportsNothing(dossier) && neverHasStatus(dossier)) {
+      return quiet('Its kind never has a status.');
     }
     if (status.finished) return quiet('It is a finished run, and needs nothing any more.');
     if (status.disabled) return quiet('It is switched off.');

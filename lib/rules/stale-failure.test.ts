@@ -9,6 +9,25 @@ const producer = anvil({ spec: { outputSecretRef: { name: 'ingot' } }, status: f
 
 testRule('stale-failure', {
   fires: {
+    'a Secret of its own made since': [
+      'its output Secret smithy/mould',
+      [
+        anvil({ status: failed(120) }),
+        secret('mould', { age: 60, owner: 'Anvil/north' }),
+        errors(120),
+      ],
+    ],
+    'something that it blames by its kind': [
+      'Hammer smithy/sledge, which it blames',
+      [
+        anvil({ spec: { hammerRef: { name: 'sledge' } }, status: failed(120, 'Hammer not ready') }),
+        anvil({ kind: 'Hammer', name: 'sledge', status: ready(60) }),
+      ],
+    ],
+    'a failed sync, and good ones since': [
+      'has succeeded since',
+      [anvil({ status: { phase: 'SyncFailed' } }), passes],
+    ],
     'a child that has become ready since': [
       'Hammer smithy/sledge, which it blames, is ready',
       [

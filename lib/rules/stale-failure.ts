@@ -20,13 +20,16 @@ interface Relief {
 /** The API server's own wording, which controllers pass on: `secrets "db" not found`. */
 const NOT_FOUND =
   /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']?(?:[\w.-]+\/)?([\w.-]+)\\?["']? (?:is |was )?(?:not found|does not exist)/;
+const FAILED_PASS = /Sync(ed=False|Failed|Error)/;
 const ABSENT = /not found|does not exist|missing/i;
 const UNREADY = /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready/i;
 
 function succeededSince(dossier: Dossier, quietFrom: Time, hadErrors: boolean): Relief | undefined {
   // The end of a pass is news only from a controller whose passes used to end in errors.
+  const { text, reason = '' } = dossier.facts.status.claim;
+  const blamesAPass = hadErrors || FAILED_PASS.test(`${text} ${reason}`);
   const telling = successesOf(dossier).filter(
-    (trace) => hadErrors || !onlyEndsAPass(dossier, trace),
+    (trace) => blamesAPass || !onlyEndsAPass(dossier, trace),
   );
   for (const trace of telling) {
     const at = trace.times.find((time) => time > quietFrom);
@@ -41,11 +44,16 @@ function blamedIn(dossier: Dossier, message: string): Neighbour[] {
   const { references, neighbourhood, facts } = dossier;
   const [, kind, name] = NOT_FOUND.exec(message) ?? [];
   const words = new Set(message.split(/[^\w.-]+/));
-  const named = references.filter((reference) =>
+  const lower = message.toLowerCase();
+  const byName = references.filter((reference) =>
     name && /["']/.test(message)
       ? reference.target.name === name
       : words.has(reference.target.name),
   );
+  const byKind = references.filter(({ target }) =>
+    lower.startsWith(`${target.kind.toLowerCase()} `),
+  );
+  const named = byName.length > 0 || name ? byName : byKind;
   if (named.length > 0) {
     const whole = named.flatMap((reference) =>
       reference.presence === 'present' && reference.missingKeys.length === 0
@@ -57,7 +65,6 @@ function blamedIn(dossier: Dossier, message: string): Neighbour[] {
   const found = kind && name ? neighbourhood.find(kind, facts.key.namespace, name) : undefined;
   if (found) return [found];
   // A child is often named after its owner, so its kind must be there too.
-  const lower = message.toLowerCase();
   const isNamed = ({ key }: Neighbour): boolean =>
     words.has(key.name) && lower.includes(key.kind.toLowerCase());
   return ABSENT.test(message) ? [] : neighbourhood.childrenOf(dossier.self).filter(isNamed);
@@ -82,16 +89,23 @@ function blameHasGone(dossier: Dossier, quietFrom: Time): Relief | undefined {
   return undefined;
 }
 
-function outputCameSince({ references }: Dossier, quietFrom: Time): Relief | undefined {
-  for (const reference of references) {
-    if (reference.role !== 'output' || !reference.certain || reference.presence !== 'present')
-      continue;
-    const { key, createdAt: at = 0 } = reference.found;
-    if (at <= quietFrom) continue;
-    const evidence: Evidence = { source: 'reference', at, text: `${displayName(key)} was created` };
-    return { what: `its output ${displayName(key)} has been made since`, evidence };
-  }
-  return undefined;
+function outputCameSince(dossier: Dossier, quietFrom: Time): Relief | undefined {
+  const { references, neighbourhood, self } = dossier;
+  const promised = references.flatMap((reference) =>
+    reference.role === 'output' && reference.presence === 'present' ? [reference.found] : [],
+  );
+  // Where a Secret is all that it owns, that is what it is for.
+  const owned = neighbourhood.childrenOf(self);
+  const outputs = owned.every(({ key }) => key.kind === 'Secret')
+    ? [...promised, ...owned]
+    : promised;
+  const made = outputs.find(({ createdAt = 0 }) => createdAt > quietFrom);
+  if (made?.createdAt === undefined) return undefined;
+  const name = displayName(made.key);
+  return {
+    what: `its output ${name} has been made since`,
+    evidence: { source: 'reference', at: made.createdAt, text: `${name} was created` },
+  };
 }
 
 export const staleFailure: Rule = {

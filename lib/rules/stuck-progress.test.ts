@@ -17,6 +17,14 @@ const step = (status) => anvil({ kind: 'StepRun', name: 'step', owner: 'ForgeRun
 
 testRule('stuck-progress', {
   fires: {
+    'attempts that run out': [
+      'no sign of advancing',
+      [
+        anvil({ status: progressing(45) }),
+        logged('info', '9 attempts left', [15]),
+        logged('info', '4 attempts left', [5]),
+      ],
+    ],
     'a run whose steps ended long ago': [
       'no sign of advancing',
       [run, step({ phase: 'Succeeded', completionTime: ago(50) })],
@@ -27,6 +35,11 @@ testRule('stuck-progress', {
     'progress that has stopped': ['no sign of advancing', [copying(1, 60), copying(2, 50)]],
   },
   staysQuiet: {
+    'a queue that shrinks': [
+      anvil({ status: progressing(45) }),
+      logged('info', '9 rivets remaining', [15]),
+      logged('info', '4 rivets remaining', [5]),
+    ],
     'a long run, with nothing to compare it to': [run],
     'a long run with a step at work': [
       run,

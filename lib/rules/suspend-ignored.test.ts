@@ -50,6 +50,11 @@ testRule('suspend-ignored', {
     ],
   },
   staysQuiet: {
+    'a pass that skips its work and ends as usual': [
+      suspended,
+      logged('info', 'Skipping the update', [10]),
+      logged('info', 'Anvil updated successfully', [9.99]),
+    ],
     'work that carries out the pause': [
       suspended,
       logged('info', 'Scaled to the paused size', [10]),

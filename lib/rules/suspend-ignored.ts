@@ -21,8 +21,10 @@ const RESUMPTION_LIFETIME = DAY;
 
 /** A suspended resource is still looked at, and its status kept. These words go further. */
 const CHANGES_THINGS =
-  /\b(creat|appl[yi]|submit|upgrad|install|delet|scal|restart|deploy|roll|patch|updat|trigger|configur)(e|ed|ing|ted|ting)?\b/i;
+  /\b(creat|appl[yi]|submit|upgrad|install|delet|scal|restart|deploy|roll|patch|updat|trigger|configur|push|rotat|renew|provision|launch|drain|evict)(e|ed|ing|ted|ting)?\b/i;
 const CHANGES_NOTHING = /status|condition|finalizer|metric|event|skip|paus|suspend|\bnot?\b/i;
+
+const SKIPS = /^skipping/i;
 
 const saysSuspended = (trace: Trace): boolean => trace.meaning === 'suspended';
 const isWork = (trace: Trace): boolean =>
@@ -49,7 +51,7 @@ function deedsAfter(dossier: Dossier, from: Time): Evidence[] {
       deeds.push({ source: 'reference', at: createdAt, text: `It created ${displayName(key)}` });
     }
   }
-  const obeyed = timesOf(traces.filter(saysSuspended));
+  const obeyed = timesOf(traces.filter((trace) => saysSuspended(trace) || SKIPS.test(trace.text)));
   const isObeyingPass = (at: Time): boolean =>
     obeyed.some((time) => Math.abs(time - at) <= ONE_PASS);
   for (const trace of traces.filter((candidate) => isDeed(dossier, candidate))) {

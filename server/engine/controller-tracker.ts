@@ -194,6 +194,7 @@ export class ControllerTracker {
         leases,
         crdLabels: catalogue.get(kind)?.labels,
         rights: platform.rightsOver(kind.group, plural),
+        refusals: new Map(speakers.map((speaker) => [speaker.name, speaker.stall?.text])),
         speakers: new Set(
           speakers.filter(({ kinds }) => kinds.has(name)).map((speaker) => speaker.name),
         ),

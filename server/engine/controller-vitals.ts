@@ -1,4 +1,4 @@
-import { healthOf, STALL_LIFETIME } from '@/lib/controllers/health';
+import { healthOf, refusalOf, STALL_LIFETIME } from '@/lib/controllers/health';
 import type { Lease } from '@/lib/controllers/lease';
 import { workloadNameOf } from '@/lib/controllers/pod';
 import type { Pod } from '@/lib/controllers/pod';
@@ -93,13 +93,14 @@ export function examine(world: World, chosen: Workload): Examination {
           workedAt,
           now: now(),
         });
+  const refusal = refusalOf({ stall, now: now() });
   const deadlines = [
     lease && lease.expiresAt + WATCH_DELAY + SECOND,
     stall && lastTime(stall) + STALL_LIFETIME,
   ];
   return {
     workload,
-    view: { id: controllerId(identity.key, namespace, name), namespace, name, health },
+    view: { id: controllerId(identity.key, namespace, name), namespace, name, health, refusal },
     pods,
     speaker,
     lapsedLease: lease && lease.expiresAt < leaseSeenAt ? lease : undefined,

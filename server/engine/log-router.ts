@@ -107,6 +107,8 @@ export class LogRouter {
       owner: this.ownerOf(origin, speaker),
     };
     this.channels.set(origin.id, channel);
+    // In a capture, a log may be all that shows a controller.
+    if (!isLive) controllers.touch('choice');
     return channel;
   }
 
@@ -121,10 +123,13 @@ export class LogRouter {
     const pod = index.named(name).find((entry) => entry.key.kind === POD.kind && isHere(entry));
     if (pod) return index.ancestorsOf(pod).find((ancestor) => ancestor.resource)?.resource;
     // Without the Pod, an ordinal after a resource's name is the one convention to go by.
-    const namesakes = /-\d+$/.test(name)
-      ? index.named(speaker.name).filter((entry) => entry.resource && isHere(entry))
-      : [];
-    return namesakes.length === 1 ? namesakes[0]?.resource : undefined;
+    if (!/-\d+$/.test(name) || speaker.name.endsWith('manager')) return undefined;
+    const words = speaker.name.split('-');
+    const namesakes = words
+      .map((_, cut) => index.named(words.slice(0, words.length - cut).join('-')))
+      .map((named) => named.filter((entry) => entry.resource && isHere(entry)))
+      .find((named) => named.length > 0);
+    return namesakes?.length === 1 ? namesakes[0]?.resource : undefined;
   }
 
   private route(channel: Channel, record: LogRecord): void {
@@ -136,7 +141,10 @@ export class LogRouter {
     if (this.deliver(channel, record)) return;
 
     const meaning = meaningOf(record);
-    if (meaning === 'stalled') channel.speaker.noteStall(this.remark(channel, record));
+    if (meaning === 'stalled') {
+      if (!channel.speaker.stall) controllers.touch('choice');
+      channel.speaker.noteStall(this.remark(channel, record));
+    }
     if (meaning === 'stalled' || meaning === 'error') {
       if (keepsHistory) channel.speaker.journal.file(this.remark(channel, record));
       controllers.touch('health');
