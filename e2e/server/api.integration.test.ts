@@ -31,7 +31,9 @@ async function nextChange(response) {
 }
 
 describe('routes', () => {
-  const jsonReads = ROUTES.filter(({ method, answer }) => method === 'GET' && answer?.parse);
+  const jsonReads = ROUTES.filter(({ id, method, answer }) => {
+    return method === 'GET' && answer?.parse && id !== 'listAnonymousLinks';
+  });
 
   async function idFor(path) {
     if (path.includes('controllers')) return (await demo.get('controllers')).controllers[0].id;
@@ -44,6 +46,11 @@ describe('routes', () => {
     const response = await fetch(demo.url + path.replace('{id}', await idFor(path)));
     expect(response.status).toBe(200);
     expect(answer.safeParse(await response.json()).error).toBeUndefined();
+  });
+
+  it('has no anonymous links, as every link opens without sign-in', async () => {
+    const links = `${demo.url}/api/v1/snapshots/${await idFor('snapshots')}/links`;
+    await expectProblem(fetch(links), 404, /Sign-in is off/);
   });
 
   it('describes every route in OpenAPI', async () => {
