@@ -61,7 +61,7 @@ async function visit(crosscheck: CrosscheckProcess): Promise<void> {
 
 function startProbed(stage: Stage, samplesFile: string): Promise<CrosscheckProcess> {
   const probe = ['--expose-gc', '--import', path.join(import.meta.dirname, 'memory-probe.mjs')];
-  return startCrosscheck(stage.clusterFlags(), {
+  return startCrosscheck(['--kubeconfig', stage.kubeconfig()], {
     command: [process.execPath, ...probe, path.join(packageRoot, 'bin/crosscheck.js')],
     env: { MEMORY_SAMPLES: samplesFile },
   });

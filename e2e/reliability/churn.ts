@@ -82,7 +82,7 @@ export class Churn {
   private newName(): string {
     this.serial += 1;
     const letters = [...String(this.serial)].map((digit) => 'ghjkmnpqrs'[Number(digit)]);
-    return `w-${letters.join('')}`;
+    return `${this.operator.name}-${letters.join('')}`;
   }
 
   private async create(name: string): Promise<Member> {

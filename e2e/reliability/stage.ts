@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import path from 'node:path';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
 import type { ControlPlane } from '@/e2e/control-plane/control-plane';
@@ -6,7 +6,6 @@ import { startFaultProxy } from '@/e2e/control-plane/fault-proxy';
 import type { FaultProxy } from '@/e2e/control-plane/fault-proxy';
 import { startKubelet } from '@/e2e/control-plane/kubelet';
 import type { Kubelet } from '@/e2e/control-plane/kubelet';
-import type { JsonObject } from '@/lib/model/json';
 
 /** A real control plane, a kubelet, and the fault proxy through which Crosscheck reaches them. */
 export class Stage {
@@ -16,12 +15,9 @@ export class Stage {
     readonly proxy: FaultProxy,
   ) {}
 
-  /** The flags that lead through the proxy. */
-  clusterFlags(config: JsonObject = {}, user?: string): string[] {
-    const file = path.join(this.newFolder(), 'crosscheck.yaml');
-    writeFileSync(file, JSON.stringify({ version: 1, ...config }));
-    const kubeconfig = this.plane.kubeconfig({ server: this.proxy.url, user });
-    return ['--kubeconfig', kubeconfig, '--config', file];
+  /** One that leads through the proxy. */
+  kubeconfig(user?: string): string {
+    return this.plane.kubeconfig({ server: this.proxy.url, user });
   }
 
   newFolder(): string {

@@ -26,7 +26,7 @@ export class WidgetOperator {
     this.api = stage.plane.api;
   }
 
-  get podName(): string {
+  private get podName(): string {
     return `${this.name}-${this.rolls}`;
   }
 
@@ -57,6 +57,17 @@ export class WidgetOperator {
     const options = { name: this.podName, namespace: name, serviceAccount: name, image: name };
     this.pod = await this.stage.kubelet.runPod(options);
     await old?.delete();
+  }
+
+  /** Its pod's Lease, which has run out if `age` is over a minute. */
+  renewLease(age: number): Promise<KubeObject> {
+    const renewTime = new Date(Date.now() - age).toISOString().replace('Z', '000Z');
+    return this.api.apply({
+      apiVersion: 'coordination.k8s.io/v1',
+      kind: 'Lease',
+      metadata: { name: this.name, namespace: this.name },
+      spec: { holderIdentity: this.podName, leaseDurationSeconds: 60, renewTime },
+    });
   }
 
   async restart(): Promise<void> {
