@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import type { V1Deployment, V1PodTemplateSpec } from '@kubernetes/client-node';
+import type { V1Deployment, V1PodTemplateSpec, V1ServiceAccount } from '@kubernetes/client-node';
 import type { ControlPlane } from '@/e2e/control-plane/control-plane';
 import { findProgram } from '@/e2e/control-plane/find-program';
 import { LOOPBACK } from '@/e2e/control-plane/ports';
@@ -66,8 +66,8 @@ export class Release {
       value ? [[name, local(value)] as const] : [],
     );
     const args = [...(container?.args ?? []).map(local), `--host=${LOOPBACK}`, '--port=0'];
-    if (container?.volumeMounts?.some(({ name }) => name.startsWith('kube-api-access'))) {
-      const account = spec?.serviceAccountName ?? '';
+    const account = spec?.serviceAccountName ?? '';
+    if (await this.mountsToken(account)) {
       const token = await this.cluster.api.serviceAccountToken(this.namespace, account);
       const context = { credentials: { token }, namespace: this.namespace };
       args.push(`--kubeconfig=${this.cluster.kubeconfig(context)}`);
@@ -82,6 +82,12 @@ export class Release {
     const { spec } = await api.request<V1Deployment>('GET', stored);
     const pod = { metadata: { name: deployment }, spec: spec?.template.spec as unknown as Json };
     return api.request('POST', `/api/v1/${within}/pods?dryRun=All`, pod);
+  }
+
+  private async mountsToken(account: string): Promise<boolean> {
+    const stored = `/api/v1/namespaces/${this.namespace}/serviceaccounts/${account}`;
+    const found = await this.cluster.api.request<V1ServiceAccount>('GET', stored);
+    return found.automountServiceAccountToken !== false;
   }
 
   private async mountConfig(): Promise<void> {
