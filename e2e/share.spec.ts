@@ -74,6 +74,7 @@ test('a link and a snapshot still tell of a fault after its repair', async ({
     await expect(verdictOn(reader).getByRole('heading', { level: 2 })).toContainText(
       /^Reports ready, and nothing/,
     );
+    await expect(verdictOn(reader)).toContainText(/kubectl --context \S+ -n default describe/);
     await expect(reader.locator('summary', { hasText: fault })).toContainText('Fixed');
     await expect(reader.getByRole('button', { pressed: true })).toContainText('spec.secretRef');
     const sentFrom = Date.parse(new URL(link).searchParams.get('from'));

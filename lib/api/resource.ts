@@ -86,6 +86,7 @@ const relativeSchema = resourceNameSchema.extend({
 export const resourceDetailSchema = storedResourceSchema.extend({
   labels: z.record(z.string(), z.string()),
   plural: z.string(),
+  context: z.string().optional().describe('The kubeconfig context that its cluster is read with.'),
   controller: z
     .object({ id: z.string(), namespace: z.string(), name: z.string(), why: z.string() })
     .nullable(),

@@ -16,6 +16,7 @@ export const toFlag = (value: boolean): Flag => (value ? 1 : 0);
 export interface SourceRow {
   key: string;
   cluster: string;
+  context: string | null;
   type: SourceIdentity['type'];
   state: SourceState;
   since: Time;

@@ -4,12 +4,14 @@ import type { Database, Tx } from '../database/database';
 import { createInitialSchema } from './0001-initial';
 import { createSignInTables } from './0002-sign-in';
 import { createAlertLedger } from './0003-alerts';
+import { addSourceContext } from './0004-source-context';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0001-initial': createInitialSchema,
   '0002-sign-in': createSignInTables,
   '0003-alerts': createAlertLedger,
+  '0004-source-context': addSourceContext,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

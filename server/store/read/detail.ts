@@ -134,6 +134,7 @@ export async function resourceDetail(
   return {
     ...resource,
     labels: fromJson<KubeObject>(stored.body).metadata.labels ?? {},
+    context: view.sources.get(row.source)?.context ?? undefined,
     links,
     ...(await kindOf(view, row)),
     ...(await dependantsOf(view, row)),

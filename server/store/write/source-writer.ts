@@ -18,7 +18,7 @@ const NOT_RUNNING = 'Crosscheck was not watching';
 /** Makes `token` the source's writer. Returns since when nobody has observed it, if it is not new. */
 async function takeOver(
   tx: Tx,
-  { key, cluster, type }: SourceIdentity,
+  { key, cluster, type, context }: SourceIdentity,
   token: string,
   upload?: Upload,
 ): Promise<Time | undefined> {
@@ -27,6 +27,7 @@ async function takeOver(
   const state = type === 'capture' ? 'capture' : 'connecting';
   const fresh = {
     cluster,
+    context: context ?? null,
     state,
     since: now,
     why: null,
