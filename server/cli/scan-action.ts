@@ -40,7 +40,10 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
     neutralised,
   );
   const report = toReport(judgement);
-  if (report.resources.length === 0) refuseEmpty(report, config, wait !== undefined);
+  if (report.resources.length === 0) {
+    const why = whyNothingWasJudged(config, wait !== undefined) ?? whyNothingWasRead(report, paths);
+    if (why) throw new UserError([why, ...report.warnings.slice(0, 5).map(plainText)].join('\n  '));
+  }
 
   await print(`${format(report)}\n`);
   for (const fault of judgement.faults) console.error(`crosscheck: ${plainText(fault)}`);
@@ -54,19 +57,21 @@ function neutralised(error: unknown): never {
 }
 
 /** A check that looked at nothing must not pass for one that found nothing. */
-function refuseEmpty({ warnings }: ScanReport, { cluster }: Config, waited: boolean): void {
+function whyNothingWasJudged({ cluster }: Config, waited: boolean): string | undefined {
   const terms = [
     ...cluster.selection.select.map((pattern) => `--select ${pattern}`),
     ...cluster.selection.exclude.map((pattern) => `--exclude ${pattern}`),
     ...cluster.namespaces.map((namespace) => `--namespace ${namespace}`),
     ...(cluster.selector ? [`--selector ${cluster.selector}`] : []),
   ];
-  if (terms.length === 0 && !waited) return;
-  const message =
-    terms.length > 0
-      ? `no resource matches ${terms.join(' ')}`
-      : 'there is no resource to wait for';
-  throw new UserError([message, ...warnings.slice(0, 5).map(plainText)].join('\n  '));
+  if (terms.length > 0) return `no resource matches ${terms.join(' ')}`;
+  return waited ? 'there is no resource to wait for' : undefined;
+}
+
+/** The resources may be in just that part of a capture which is broken. */
+function whyNothingWasRead({ warnings }: ScanReport, paths: string[]): string | undefined {
+  const isBroken = paths.length > 0 && warnings.length > 0;
+  return isBroken ? 'there is no custom resource in what could be read' : undefined;
 }
 
 /** A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict. */

@@ -53,6 +53,19 @@ describe('the report', () => {
     ]);
   });
 
+  it('gives whole seconds, and no start that the capture does not tell', () => {
+    const { stdout } = scan(lying, '--at', '2025-03-04T10:30:00.250Z');
+    expect(stdout).toContain('missing-reference since an unknown time');
+    expect(stdout).toContain('as of 2025-03-04T10:30:00Z');
+    expect(stdout).not.toContain('.250');
+  });
+
+  it('does not pass where the only resource could not be read', () => {
+    const { status, stderr } = scan([relay(null), secret]);
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/no custom resource in what could be read\n.*Relay has no name/);
+  });
+
   it('shows findings with one cause once, with the command that confirms them', () => {
     const { stdout } = scan(lying);
     expect(stdout.match(/CRITICAL/g)).toHaveLength(1);

@@ -10,7 +10,7 @@ import type { World } from './world';
 
 export const NO_HISTORY: Unchecked = {
   what: 'flapping and undone changes',
-  why: 'the capture holds only one revision of it',
+  why: 'the capture holds no earlier revision',
 };
 
 function ofReference(dossier: Dossier, reference: CheckedReference): Unchecked[] {

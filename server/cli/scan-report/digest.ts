@@ -2,6 +2,7 @@ import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import { counted } from '@/lib/wording';
 import { NO_HISTORY } from '@/server/engine/unchecked';
 import { inconclusiveOf } from './inconclusive';
 import type { Inconclusive } from './inconclusive';
@@ -13,7 +14,8 @@ export interface Problem {
   title: string;
   /** The worst of them, whose evidence is shown. */
   finding: ApiFinding;
-  age: string;
+  /** Zero where a capture of one moment does not tell when it began. */
+  age: number;
   subjects: string[];
   /** Other rules that see the same cause. */
   alsoSeenBy: string[];
@@ -33,8 +35,8 @@ export interface Digest {
   summary: string;
 }
 
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
+/** People read whole seconds. `--json` keeps the fraction. */
+const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
 
 export function digestOf(report: ScanReport): Digest {
   const { resources } = report;
@@ -85,7 +87,7 @@ function problemsOf(
     for (const finding of leading) {
       const { cause, rule, target, summary, since } = finding;
       const key = cause ? `${resource.cluster} ${cause.key}` : `${resource.id} ${rule} ${target}`;
-      const age = formatDuration(Date.parse(at) - Date.parse(since));
+      const age = Date.parse(at) - Date.parse(since);
       const problem = problems.get(key) ?? {
         title: summary,
         finding,
@@ -120,14 +122,21 @@ function summaryOf({ resources, at }: ScanReport, problems: Problem[]): string {
     unchecked.some(({ what }) => what === NO_HISTORY.what),
   );
   const caveat = noHistory ? ', with no history to check' : '';
-  return `${found} in ${counted(resources.length, 'resource')} (${states.join(', ')}) as of ${at}${caveat}`;
+  return `${found} in ${counted(resources.length, 'resource')} (${states.join(', ')}) as of ${toTheSecond(at)}${caveat}`;
 }
 
 /** `missing-reference for 5m, since …; also error-logs`. */
 export function ruleNote({ finding, age, alsoSeenBy }: Problem): string {
-  const lasting = age === '0s' ? '' : ` for ${age},`;
+  const onset =
+    age > 0
+      ? `for ${formatDuration(age)}, since ${toTheSecond(finding.since)}`
+      : 'since an unknown time';
   const also = alsoSeenBy.length > 0 ? `; also ${alsoSeenBy.join(', ')}` : '';
-  return `${finding.rule}${lasting} since ${finding.since}${also}`;
+  return `${finding.rule} ${onset}${also}`;
+}
+
+export function evidenceLabel({ at, source }: ApiEvidence): string {
+  return `${toTheSecond(at)} ${source}:`;
 }
 
 export function evidenceNote({ count = 1, origin }: ApiEvidence): string {

@@ -1,6 +1,6 @@
 import type { Resource } from '@/lib/api/resource';
 import { kindName } from '@/lib/model/kube';
-import { evidenceNote } from './digest';
+import { evidenceLabel, evidenceNote } from './digest';
 import { excerpt, plainText } from './plain-text';
 import { claimOf } from './report';
 import type { ScanReport } from './report';
@@ -46,7 +46,7 @@ function detailsOf(resource: Resource): string[] {
     ...resource.findings.flatMap(({ severity, rule, summary, evidence, command, mutedBy }) => [
       `${mutedBy ? 'muted' : severity} ${rule}: ${summary}`,
       ...evidence.map(
-        (item) => `  ${item.at} ${item.source}: ${excerpt(item.text)}${evidenceNote(item)}`,
+        (item) => `  ${evidenceLabel(item)} ${excerpt(item.text)}${evidenceNote(item)}`,
       ),
       `  Confirm: ${command}`,
     ]),

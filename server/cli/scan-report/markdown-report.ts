@@ -1,4 +1,4 @@
-import { digestOf, evidenceNote, ruleNote } from './digest';
+import { digestOf, evidenceLabel, evidenceNote, ruleNote } from './digest';
 import type { Problem } from './digest';
 import type { Inconclusive } from './inconclusive';
 import { excerpt, firstFew, plainText } from './plain-text';
@@ -57,9 +57,7 @@ function problemBlocks(problem: Problem): string[] {
     `### ${severity.toUpperCase()}: ${code(title)}`,
     list(subjects.map(code)),
     `${ruleNote(problem)}. Evidence:`,
-    list(
-      evidence.map((item) => `${item.at} ${item.source}: ${code(item.text + evidenceNote(item))}`),
-    ),
+    list(evidence.map((item) => `${evidenceLabel(item)} ${code(item.text + evidenceNote(item))}`)),
     shellBlock([command]),
   ];
 }

@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { Severity } from '@/lib/model/verdict';
-import { digestOf, evidenceNote, ruleNote } from './digest';
+import { digestOf, evidenceLabel, evidenceNote, ruleNote } from './digest';
 import type { Problem } from './digest';
 import type { Inconclusive } from './inconclusive';
 import { excerpt, firstFew, plainText } from './plain-text';
@@ -60,7 +60,7 @@ function problemLines(problem: Problem): string[] {
       dim(ruleNote(problem)),
       ...evidence.map(
         (item) =>
-          `${dim(`${item.at} ${item.source}:`)} ${excerpt(item.text)}${dim(plainText(evidenceNote(item)))}`,
+          `${dim(evidenceLabel(item))} ${excerpt(item.text)}${dim(plainText(evidenceNote(item)))}`,
       ),
       `${dim('Confirm:')} ${plainText(command)}`,
     ]),
