@@ -27,8 +27,13 @@ function Entry({ entry, onDone }: { entry: PaletteEntry; onDone: () => void }): 
   );
 }
 
-export default function Palette({ onDone }: { onDone: () => void }): ReactNode {
-  const [text, setText] = useState('');
+interface Props {
+  text: string;
+  onType: (text: string) => void;
+  onDone: () => void;
+}
+
+export default function Palette({ text, onType, onDone }: Props): ReactNode {
   const groups = Object.entries(usePaletteGroups(text.trim())).filter(([, all]) => all.length > 0);
 
   // The first entry is highlighted until another is chosen, also when a better one arrives later.
@@ -49,9 +54,11 @@ export default function Palette({ onDone }: { onDone: () => void }): ReactNode {
         <Search aria-hidden className="size-4 text-faint" />
         <Command.Input
           value={text}
-          onValueChange={setText}
+          onValueChange={onType}
+          // Left to the dialog, focusing would select what was typed ahead, and the next key erase it.
+          autoFocus
           placeholder="Find a resource, kind, controller or page"
-          className="h-12 min-w-0 flex-1 text-lg outline-none sm:text-base"
+          className="h-12 min-w-0 flex-1 text-lg text-ellipsis outline-none sm:text-base"
         />
         <KeyCap>Esc</KeyCap>
       </div>

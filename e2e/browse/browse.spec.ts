@@ -124,7 +124,11 @@ test('what changed is narrowed to a time range', async ({ page, crowd }) => {
 test('the keyboard reaches a resource, by the palette and by rows', async ({ page, crowd }) => {
   await visit(page, crowd.url);
   await page.keyboard.press('Control+k');
-  await page.getByRole('dialog').getByRole('combobox').fill('widget-001234');
+  // The first keys come before the palette's code has loaded.
+  await page.keyboard.type('widget-');
+  await expect(page.getByRole('dialog').getByRole('combobox')).toBeFocused();
+  await page.keyboard.type('001234');
+  await expect(page.getByRole('dialog').getByRole('combobox')).toHaveValue('widget-001234');
   await expect(page.getByRole('option', { selected: true })).toContainText('shop/widget-001234');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { level: 1 })).toContainText('widget-001234');
