@@ -54,6 +54,14 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
       </EmptyState>
     );
   }
+  if (sources.every(({ state }) => state === 'capture')) {
+    return (
+      <EmptyState title="No problems in what was captured" icon={CircleDashed} action={coverage}>
+        Among {counted(total, 'resource')}, none reports a failure or is contradicted. What the
+        capture lacks could not be checked.
+      </EmptyState>
+    );
+  }
   return (
     <EmptyState title="No problems found" icon={CircleCheck} colour="good" action={coverage}>
       Among {counted(total, 'resource')}, none reports a failure, and nothing that is not muted

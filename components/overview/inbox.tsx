@@ -97,7 +97,7 @@ export function Inbox({ filter }: { filter: Filter }): ReactNode {
   return (
     <Panel
       title="Problems"
-      note={total > 0 && `${formatCount(total)}, worst first`}
+      note={total > 1 && `${formatCount(total)}, worst first`}
       actions={mutedLink}
       className="overflow-clip"
     >

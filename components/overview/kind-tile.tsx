@@ -38,7 +38,7 @@ function Trouble({ tally }: { tally: KindTally }): ReactNode {
 export function KindTile({ tally, href }: Props): ReactNode {
   const states = statesInWords(tally).join(', ');
   return (
-    <li className={`${CELL} py-2.5`} title={`${tally.id}: ${states}`}>
+    <li className={`${CELL} py-2.5 only:col-span-full`} title={`${tally.id}: ${states}`}>
       <div className="flex items-baseline justify-between gap-2">
         <RowLink href={href} className="truncate font-medium">
           {tally.kind}

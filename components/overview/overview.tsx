@@ -19,7 +19,7 @@ export function Overview(): ReactNode {
   const filter = filterOf(useView());
   const sources = useSources().data ?? [];
   const shown = sources.filter((source) => isInView(source, filter));
-  const capture = shown.length === 1 && shown.find(({ state }) => state === 'capture');
+  const isCapture = shown.length > 0 && shown.every(({ state }) => state === 'capture');
   return (
     <>
       <PageHeader
@@ -37,7 +37,7 @@ export function Overview(): ReactNode {
           <Inbox filter={filter} />
         </SteadyArea>
         <SteadyArea>
-          <Suspense>{capture && <CaptureLacks source={capture} />}</Suspense>
+          <Suspense>{isCapture && <CaptureLacks sources={shown} />}</Suspense>
           <KindGrid filter={filter} />
         </SteadyArea>
       </div>

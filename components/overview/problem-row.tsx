@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { usePresent } from '@/components/api/use-present';
 import { useSeveralClusters } from '@/components/api/use-several-clusters';
 import { MuteButton } from '@/components/mutes/mute-button';
 import { ShareButton } from '@/components/share/share-button';
@@ -32,6 +33,17 @@ function whoHasIt({ resources, count }: Problem): string {
   if (!first) return '';
   const name = shortLabel(first);
   return count > 1 ? `${name} and ${counted(count - 1, 'other')}` : name;
+}
+
+function Lasting({ since, cluster }: { since: string; cluster?: string }): ReactNode {
+  const present = usePresent({ cluster });
+  const className = 'min-w-13 text-right text-xs text-faint';
+  if (Date.parse(since) !== present) return <Age at={since} now={present} className={className} />;
+  return (
+    <span title="The capture does not tell when this began" className={className}>
+      –
+    </span>
+  );
 }
 
 export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
@@ -92,11 +104,7 @@ export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
               <ChevronRight aria-hidden className={clsx('size-3.5', open && 'rotate-90')} />
             </Badge>
           )}
-          <Age
-            at={since}
-            cluster={first?.cluster}
-            className="min-w-13 text-right text-xs text-faint"
-          />
+          <Lasting since={since} cluster={first?.cluster} />
         </div>
         {only && !gone && (
           <div className="absolute top-1.5 right-19 flex gap-1.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 max-sm:hidden pointer-coarse:hidden">

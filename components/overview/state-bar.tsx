@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { SOLID, STATE_COLOURS } from '@/components/ui/tones';
+import { stateFill } from '@/components/ui/tones';
 import type { Tally } from '@/lib/kind-tally';
 import { REPORTED_STATES } from '@/lib/model/verdict';
 
@@ -13,11 +13,7 @@ export function StateBar({ tally, className }: { tally: Tally; className?: strin
         {REPORTED_STATES.filter((state) => counts[state] > 0).map((state) => (
           <span
             key={state}
-            className={clsx(
-              'min-w-1',
-              SOLID[STATE_COLOURS[state]],
-              state === 'ready' && 'opacity-55',
-            )}
+            className={clsx('min-w-1', stateFill(state))}
             style={{ flexGrow: counts[state] }}
           />
         ))}

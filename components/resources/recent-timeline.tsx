@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
 import { useSources } from '@/components/api/queries';
 import { usePresent } from '@/components/api/use-present';
-import { SEVERITY_COLOURS, SOLID, STATE_COLOURS } from '@/components/ui/tones';
+import { SEVERITY_COLOURS, SOLID, stateFill } from '@/components/ui/tones';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
 import { placeInLastHour, recentStretches } from '@/lib/recent-states';
 
@@ -38,11 +38,7 @@ export function RecentTimeline({ resource, finding }: Props): ReactNode {
       {stretches.map(({ state, start, end }, index) => (
         <span
           key={index}
-          className={clsx(
-            'absolute inset-y-0 min-w-0.5 rounded-[1px]',
-            SOLID[STATE_COLOURS[state]],
-            state === 'ready' && 'opacity-55',
-          )}
+          className={clsx('absolute inset-y-0 min-w-0.5 rounded-[1px]', stateFill(state))}
           style={extent(start, end)}
         />
       ))}

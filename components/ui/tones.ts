@@ -42,3 +42,9 @@ export const SOLID: Record<Colour, string> = {
   bad: 'bg-bad-solid',
   neutral: 'bg-neutral-solid',
 };
+
+/** Ready is most of any cluster, so it steps back for the rest to be seen. */
+export function stateFill(state: ReportedState): string {
+  const fill = SOLID[STATE_COLOURS[state]];
+  return state === 'ready' ? `${fill} opacity-55` : fill;
+}

@@ -15,7 +15,7 @@ function Reasons({ reasons }: UncheckedList): ReactNode {
     <ul tabIndex={0} aria-label="Not checked" className="max-h-80 divide-y overflow-y-auto">
       {reasons.map(({ why, what, things, resources, commands }) => (
         <li key={why} className="grid grid-cols-1 gap-1 px-4 py-2.5 wrap-anywhere">
-          <p className="font-medium first-letter:uppercase">
+          <p className="line-clamp-2 font-medium first-letter:uppercase">
             {what.join(', ')}
             {things > what.length && ` and ${formatCount(things - what.length)} more`}
           </p>
@@ -31,12 +31,14 @@ function Reasons({ reasons }: UncheckedList): ReactNode {
   );
 }
 
-export default function CaptureLacks({ source }: { source: Source }): ReactNode {
-  const unchecked = useUnchecked({ source: source.key });
+/** A capture of several clusters is a source for each. */
+export default function CaptureLacks({ sources }: { sources: Source[] }): ReactNode {
+  const only = sources.length === 1 ? sources[0] : undefined;
+  const unchecked = useUnchecked({ source: only?.key });
   return (
     <Panel
       title="What this capture lacks"
-      actions={<UploadActions source={source} />}
+      actions={only && <UploadActions source={only} />}
       className="mb-4"
     >
       <Loaded query={unchecked}>{({ reasons }) => <Reasons reasons={reasons} />}</Loaded>
