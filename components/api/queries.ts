@@ -35,7 +35,7 @@ import type { QueryValues } from '@/lib/links';
 import { get } from './request';
 
 /** What puts an answer out of date: a change to one of these topics, or to this resource. */
-export type Dependencies = { topics: Topic[]; resource?: string };
+type Dependencies = { topics: Topic[]; resource?: string };
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -88,10 +88,6 @@ export function timelineQuery(id: string, query: TimelineQuery = {}): UseQueryOp
     { topics: ['sources', 'mutes'], resource: id },
     query,
   );
-}
-
-export function useTimeline(id: string, query?: TimelineQuery): UseQueryResult<Timeline> {
-  return useSteadyQuery(timelineQuery(id, query));
 }
 
 export function activityQuery(

@@ -6,7 +6,6 @@ import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
 import { Timestamp } from '@/components/ui/time';
 import { SEVERITY_COLOURS } from '@/components/ui/tones';
-
 import type { FindingChange } from '@/lib/finding-changes';
 import { resourcePath } from '@/lib/links';
 import { formatDuration } from '@/lib/model/time';

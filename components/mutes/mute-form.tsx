@@ -45,7 +45,7 @@ export function MuteForm({ target, onDone, children }: Props): ReactNode {
             pattern=".*\S.*"
             maxLength={500}
             className="field"
-            placeholder="What the next person on call should know"
+            placeholder="For whoever is on call next"
             value={reason}
             onChange={(event) => setReason(event.target.value)}
           />

@@ -54,7 +54,10 @@ export function Claim({ resource, now }: { resource: ResourceDetail; now: Time }
         {reason && <Fact name="Reason">{reason}</Fact>}
         {since && (
           <Fact name="Since">
-            <Moment at={since} now={now} /> (<Age at={since} now={now} ago />)
+            <Moment at={since} now={now} />{' '}
+            {Date.parse(since) < now && (
+              <Age at={since} now={now} ago className="ml-1 text-faint" />
+            )}
           </Fact>
         )}
         {field && (

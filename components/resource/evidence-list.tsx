@@ -2,9 +2,8 @@ import clsx from 'clsx';
 import { Bell, Boxes, Cpu, FileText, History, Link2, Lock, ScrollText } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ApiFinding } from '@/lib/api/resource';
 import type { EvidenceSource } from '@/lib/model/verdict';
-import { evidenceKey } from '@/lib/timeline/evidence-key';
+import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { formatCount } from '@/lib/wording';
 import { Moment } from './moment';
 import type { PageAxis } from './use-axis';
@@ -23,19 +22,17 @@ const SOURCES: Record<EvidenceSource, { icon: LucideIcon; label: string }> = {
 /** These quote the cluster, where the others are our own sentences. */
 const VERBATIM: EvidenceSource[] = ['status', 'reference', 'event', 'log'];
 
-/** Selecting a piece of evidence moves the cursor to it, and puts it in the link. */
-export function EvidenceList({
-  finding,
-  axis,
-}: {
-  finding: ApiFinding;
+interface Props {
+  evidence: KeyedEvidence[];
   axis: PageAxis;
-}): ReactNode {
+}
+
+/** Selecting a piece of evidence moves the cursor to it, and puts it in the link. */
+export function EvidenceList({ evidence, axis }: Props): ReactNode {
   const { view, change } = useView();
   return (
     <ul className="-mx-2 grid grid-cols-1 gap-x-4 @xl:grid-cols-[auto_minmax(0,1fr)]">
-      {finding.evidence.map(({ source, at, text, origin, count = 1, restricted }, index) => {
-        const key = evidenceKey(finding, index);
+      {evidence.map(({ key, source, at, text, origin, count = 1, restricted }) => {
         const isSelected = view.evidence === key;
         const Icon = restricted ? Lock : SOURCES[source].icon;
         const toggle = (): void =>

@@ -5,10 +5,12 @@ import { MuteButton } from '@/components/mutes/mute-button';
 import { SeverityBadge } from '@/components/ui/badge';
 import { CommandBlock } from '@/components/ui/command-block';
 import { Age } from '@/components/ui/time';
-import type { ApiFinding, ResourceName } from '@/lib/api/resource';
+import type { ApiClaim, ApiFinding, ResourceName } from '@/lib/api/resource';
 import { MUTES_PATH } from '@/lib/links';
+import type { Time } from '@/lib/model/time';
+import { evidenceAgainst } from '@/lib/share/evidence-against';
 import type { FindingFamily } from '@/lib/share/headline';
-import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
+import { episodeKey, holdsEvidence, keyedEvidence } from '@/lib/timeline/evidence-key';
 import { ruleLabel } from '@/lib/wording';
 import { EvidenceList } from './evidence-list';
 import { Fold } from './fold';
@@ -27,17 +29,36 @@ export function Confirmation({ command }: { command: string }): ReactNode {
   );
 }
 
-export function Proof({ finding, axis }: { finding: ApiFinding; axis: PageAxis }): ReactNode {
+interface ProofProps {
+  finding: ApiFinding;
+  /** The claim that stands beside it, and so needs no repeating. */
+  claim?: ApiClaim;
+  axis: PageAxis;
+}
+
+export function Proof({ finding, claim, axis }: ProofProps): ReactNode {
+  const evidence = claim ? evidenceAgainst(claim, finding) : keyedEvidence(finding);
   return (
     <div className="@container grid grid-cols-1 gap-2">
-      <EvidenceList finding={finding} axis={axis} />
+      <EvidenceList evidence={evidence} axis={axis} />
       <Confirmation command={finding.command} />
     </div>
   );
 }
 
+function Onset({ since, now }: { since: string; now: Time }): ReactNode {
+  // A capture of one moment shows that something is wrong, and not since when.
+  if (Date.parse(since) >= now) return 'since an unknown time';
+  return (
+    <>
+      for <Age at={since} now={now} />, since <Moment at={since} now={now} />
+    </>
+  );
+}
+
 interface Props {
   family: FindingFamily<ApiFinding>;
+  claim: ApiClaim;
   axis: PageAxis;
   /** The page's headline has already said it. */
   isHeadline: boolean;
@@ -45,7 +66,7 @@ interface Props {
   mutable: ResourceName | undefined;
 }
 
-export function Finding({ family, axis, isHeadline, mutable }: Props): ReactNode {
+export function Finding({ family, claim, axis, isHeadline, mutable }: Props): ReactNode {
   const { view } = useView();
   const { lead, secondary } = family;
   return (
@@ -57,8 +78,8 @@ export function Finding({ family, axis, isHeadline, mutable }: Props): ReactNode
       )}
       <div className="flex items-center justify-between gap-2">
         <p className="text-muted">
-          <span className="font-medium text-ink">{ruleLabel(lead.rule)}</span> for{' '}
-          <Age at={lead.since} now={axis.now} />, since <Moment at={lead.since} now={axis.now} />
+          <span className="font-medium text-ink">{ruleLabel(lead.rule)}</span>{' '}
+          <Onset since={lead.since} now={axis.now} />
         </p>
         {mutable && !lead.mutedBy && (
           <MuteButton rule={lead.rule} resource={mutable} variant="ghost" />
@@ -73,7 +94,7 @@ export function Finding({ family, axis, isHeadline, mutable }: Props): ReactNode
           : {lead.mutedBy.reason}
         </p>
       )}
-      <Proof finding={lead} axis={axis} />
+      <Proof finding={lead} claim={claim} axis={axis} />
       {secondary.map((finding) => (
         <Fold
           key={episodeKey(finding)}
@@ -85,7 +106,7 @@ export function Finding({ family, axis, isHeadline, mutable }: Props): ReactNode
             </>
           }
         >
-          <Proof finding={finding} axis={axis} />
+          <Proof finding={finding} claim={claim} axis={axis} />
         </Fold>
       ))}
     </article>

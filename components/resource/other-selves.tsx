@@ -56,6 +56,11 @@ export function OtherLives({ resource, now }: Props): ReactNode {
 
 const MOST_TWINS_NAMED = 3;
 
+function standingOf({ reported, severity, deletedAt }: Relative): string {
+  if (deletedAt) return 'deleted';
+  return severity ? `reports ${reported}, and is contradicted` : reported;
+}
+
 export function Twins({ twins }: { twins: Relative[] }): ReactNode {
   const { view, change } = useView();
   const [first] = twins;
@@ -69,13 +74,13 @@ export function Twins({ twins }: { twins: Relative[] }): ReactNode {
   return (
     <Notice icon={Columns2} action={compare}>
       Also in{' '}
-      {twins.slice(0, MOST_TWINS_NAMED).map(({ id, cluster, reported, deletedAt }, index) => (
-        <span key={id}>
+      {twins.slice(0, MOST_TWINS_NAMED).map((twin, index) => (
+        <span key={twin.id}>
           {index > 0 && ', '}
-          <Link className="link" href={resourcePath(id)}>
-            {cluster}
+          <Link className="link" href={resourcePath(twin.id)}>
+            {twin.cluster}
           </Link>{' '}
-          ({deletedAt ? 'deleted' : reported})
+          ({standingOf(twin)})
         </span>
       ))}
       {unnamed > 0 && ` and ${unnamed} more`}

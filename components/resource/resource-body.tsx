@@ -41,11 +41,11 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
     <div className="grid grid-cols-1 gap-4">
       <OtherLives resource={resource} now={now} />
       {blindness && !resource.deletedAt && (
-        <Notice icon={EyeOff}>
+        <Notice icon={EyeOff} isWarning>
           <strong className="font-semibold">
             Not observed since <Moment at={blindness.from} now={now} />
           </strong>
-          , so this is the last that is known. {blindness.why}
+          {` (${blindness.why}), so this is the last that is known.`}
         </Notice>
       )}
       <Verdict resource={resource} axis={axis} isFrozen={isFrozen} />

@@ -13,7 +13,7 @@ export function Unchecked({ unchecked }: Pick<Resource, 'unchecked'>): ReactNode
       <ul className="grid grid-cols-1 gap-1.5">
         {unchecked.map(({ what, why, command }, index) => (
           <li key={index} className="grid grid-cols-1 gap-1">
-            <p className="wrap-anywhere">
+            <p className="wrap-anywhere first-letter:uppercase">
               {what}: <span className="text-muted">{why}</span>
             </p>
             {command && <CommandBlock command={command} />}

@@ -1,23 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { activityQuery, timelineQuery, useActivity } from '@/components/api/queries';
 import type { ActivityList, Timeline } from '@/lib/api/resource';
 import { formatTime } from '@/lib/model/time';
 import { lacksStartOf, withEarlier } from '@/lib/timeline/earlier';
 import type { View } from '@/lib/timeline/view';
-
-const SETTLING_TIME = 300;
-
-/** The view once the reader has stopped dragging or typing. */
-export function useSettledView(view: View): View {
-  const [settled, setSettled] = useState(view);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(view), SETTLING_TIME);
-    return () => clearTimeout(timer);
-  }, [view]);
-  return settled;
-}
 
 /** All of it where one answer holds it all. Otherwise, that of the range and search on screen. */
 export function useActivityIn(id: string, { range, search }: View): UseQueryResult<ActivityList> {

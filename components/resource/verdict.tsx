@@ -64,6 +64,7 @@ export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
               <Finding
                 key={episodeKey(family.lead)}
                 family={family}
+                claim={resource.claim}
                 axis={axis}
                 isHeadline={family.lead === leadingFinding(resource)}
                 mutable={isFrozen ? undefined : resource}

@@ -91,7 +91,7 @@ function StaleNotices({ sources }: { sources: Source[] }): ReactNode {
             </>
           }
         >
-          What is shown of it may be out of date{why ? `: ${why}` : '.'}{' '}
+          What is shown of it may be out of date{why && ` (${why})`}.{' '}
           <Link href={COVERAGE_PATH} className="link">
             See coverage
           </Link>

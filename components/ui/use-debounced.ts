@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 
-/** The value, once it has stayed the same for `delay` milliseconds. */
-export function useDebounced<Value extends string | number>(value: Value, delay: number): Value {
+/** The value, once it has stayed the same, by identity, for `delay` milliseconds. */
+export function useDebounced<Value>(value: Value, delay: number): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), delay);

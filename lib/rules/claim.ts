@@ -1,4 +1,5 @@
 import { statusWrittenAt } from '@/lib/evidence/facts';
+import { claimInFull } from '@/lib/model/claim-in-full';
 import type { Evidence } from '@/lib/model/verdict';
 import type { Dossier } from './dossier';
 
@@ -9,10 +10,8 @@ export function reports({ facts: { status } }: Dossier): string {
 }
 
 export function claimEvidence({ facts, past, now }: Dossier): Evidence {
-  const { text, reason, message } = facts.status.claim;
   const at = past.stateSince ?? statusWrittenAt(facts) ?? facts.createdAt ?? now;
-  const detail = [reason, message].filter(Boolean).join(': ');
-  return { source: 'status', at, text: detail ? `${text} (${detail})` : text };
+  return { source: 'status', at, text: claimInFull(facts.status.claim) };
 }
 
 export const reportsNothing = ({ facts: { status } }: Dossier): boolean =>

@@ -37,6 +37,14 @@ describe('Slack text', () => {
     ]);
   });
 
+  it('does not repeat the claim as evidence, but keeps an earlier one', () => {
+    const report = testReport();
+    const texts = ['Ready=True', 'Ready=False'];
+    const evidence = texts.map((text) => ({ source: 'status', at: at(0), text }));
+    report.content.resource.findings = [testFinding({ evidence })];
+    expect(writeMessage(SLACK, report, LINK).match(/Ready=\w+/g)).toEqual(texts);
+  });
+
   it('pings nobody and keeps its shape, whatever the cluster says', () => {
     const plain = writeMessage(SLACK, reportSaying('x'), LINK);
     fc.assert(

@@ -79,5 +79,7 @@ export function headlineOf(resource: StoredResource): Headline {
   }
   const headline = STATE_HEADLINES[resource.reported];
   if (resource.reported === 'unknown') return headline;
-  return { ...headline, sentence: `${headline.sentence}, and ${qualifier(resource)}` };
+  // A mute silences a finding, and does not make its resource healthy.
+  const tone = resource.findings.length > 0 ? 'neutral' : headline.tone;
+  return { ...headline, tone, sentence: `${headline.sentence}, and ${qualifier(resource)}` };
 }

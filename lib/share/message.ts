@@ -1,7 +1,8 @@
-import type { ApiEvidence, ApiFinding } from '@/lib/api/resource';
+import type { ApiEvidence } from '@/lib/api/resource';
 import { inUtc } from '@/lib/timeline/clock';
-import { evidenceKey } from '@/lib/timeline/evidence-key';
+import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { counted } from '@/lib/wording';
+import { evidenceAgainst } from './evidence-against';
 import { claimText, foldFindings } from './headline';
 import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from './report';
 import type { Report, ResourceReport, ViewReport } from './report';
@@ -31,12 +32,10 @@ function evidenceLine(dialect: Dialect, { source, at, text, count = 1 }: ApiEvid
   return `${source}, ${inUtc(at)}${repeats}: ${dialect.code(text)}`;
 }
 
-function evidenceList(dialect: Dialect, finding: ApiFinding, selected?: string): string {
-  const shown = finding.evidence.filter((_, index) => {
-    return index < MOST_EVIDENCE || evidenceKey(finding, index) === selected;
-  });
+function evidenceList(dialect: Dialect, all: KeyedEvidence[], selected?: string): string {
+  const shown = all.filter(({ key }, index) => index < MOST_EVIDENCE || key === selected);
   const lines = shown.map((evidence) => evidenceLine(dialect, evidence));
-  return list(dialect, lines, finding.evidence.length);
+  return list(dialect, lines, all.length);
 }
 
 function aboutResource(dialect: Dialect, { content, view }: ResourceReport): string[] {
@@ -49,7 +48,7 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
     const opening = index === 0 ? 'Disagrees' : `Also: ${dialect.strong(finding.summary)},`;
     return [
       `${opening} since ${inUtc(finding.since)} (${finding.rule}):`,
-      evidenceList(dialect, finding, view.evidence),
+      evidenceList(dialect, evidenceAgainst(claim, finding), view.evidence),
       dialect.command(finding.command),
     ];
   });

@@ -12,7 +12,7 @@ import { buildChart } from './chart';
 import { rangeText, shortMoment } from './clock';
 import { defaultRange } from './default-range';
 import { lacksStartOf, withEarlier } from './earlier';
-import { evidenceKey, holdsEvidence } from './evidence-key';
+import { holdsEvidence, keyedEvidence } from './evidence-key';
 import { gistOf } from './gist';
 import { layOutScene } from './scene';
 import { diffYaml, toYaml } from './yaml-diff';
@@ -73,6 +73,16 @@ describe('the default range', () => {
     expect(inMinutes(chartOf({ findings }), 600)).toEqual([20, 61]);
   });
 
+  it('is filled by a resource that is a minute old', () => {
+    const chart = chartOf({
+      lanes: reported(testSpan(59, null)),
+      conditions: [],
+      revisions: [],
+      findings: [],
+    });
+    expect(inMinutes(chart, 60)).toEqual([59, 60]);
+  });
+
   it('shows the whole life of a young, healthy resource', () => {
     expect(inMinutes(chartOf({ findings: [] }), 60)).toEqual([-1, 61]);
   });
@@ -105,9 +115,23 @@ describe('log lines and events', () => {
 });
 
 it('finds selected evidence after its finding closed, but not in a later episode', () => {
-  const key = evidenceKey(testFinding(), 0);
+  const [{ key }] = keyedEvidence(testFinding());
   expect(holdsEvidence(testFinding({ closedAt: at(70), evidence: [] }), key)).toBe(true);
   expect(holdsEvidence(testFinding({ since: at(90) }), key)).toBe(false);
+});
+
+it('keys evidence by what it says, wherever it stands and however its numbers move', () => {
+  const keysOf = (...texts) => {
+    const evidence = texts.map((text) => ({ source: 'log', at: at(55), text }));
+    return keyedEvidence(testFinding({ evidence })).map(({ key }) => key);
+  };
+  const [refused, denied] = keysOf('refused, id=3f9a', 'access denied');
+  expect(keysOf('access denied', 'timed out', 'refused, id=77c0')).toEqual([
+    denied,
+    expect.not.stringMatching(`${refused}|${denied}`),
+    refused,
+  ]);
+  expect(new Set(keysOf('node 1 is down', 'node 2 is down')).size).toBe(2);
 });
 
 it('joins an older part of a long history to the latest, with nothing twice', () => {

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '@/lib/model/time';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Chart, Stretch } from './chart';
 import { momentsOf } from './cursor';
@@ -7,6 +7,7 @@ import type { TimeRange } from './range';
 import type { View } from './view';
 
 const SHORTEST_DEFAULT = 5 * MINUTE;
+const SHORTEST_FOR_A_NEW_RESOURCE = 30 * SECOND;
 /** The share of an incident's length that is shown before it began. */
 const LEAD_IN = 0.3;
 const MARGIN = 0.02;
@@ -28,8 +29,9 @@ function latestIncident(chart: Chart): TimeRange | undefined {
   return candidates.filter(({ to }) => to === latestEnd).sort(byStart)[0];
 }
 
-function withMargins({ from, to }: TimeRange): TimeRange {
-  const length = Math.max(to - from, SHORTEST_DEFAULT);
+function withMargins({ from, to }: TimeRange, historyBegins = -Infinity): TimeRange {
+  const shortest = Math.min(SHORTEST_DEFAULT, to - historyBegins);
+  const length = Math.max(to - from, shortest, SHORTEST_FOR_A_NEW_RESOURCE);
   return {
     from: Math.floor((to - length * (1 + MARGIN)) / 1000) * 1000,
     to: Math.ceil((to + length * MARGIN) / 1000) * 1000,
@@ -47,12 +49,12 @@ export function defaultRange(chart: Chart, end: Time): TimeRange {
   const wasFoundAtOnce = !!incident && Math.abs(incident.from - firstSightOf(chart)) < MINUTE;
   if (!incident || incident.to < end - DAY || (wasFoundAtOnce && end - incident.from < HOUR)) {
     const from = moments.find((moment) => moment >= end - DAY) ?? end - HOUR;
-    return withMargins({ from, to: end });
+    return withMargins({ from, to: end }, moments[0]);
   }
   // Long after its end, an incident would be a sliver if the range ran on to the present.
   const to = Math.min(end, incident.to + Math.max(2 * lengthOf(incident), 10 * MINUTE));
   const from = Math.max(moments[0] ?? -Infinity, incident.from - LEAD_IN * (to - incident.from));
-  return withMargins({ from, to });
+  return withMargins({ from, to }, moments[0]);
 }
 
 /** A link can have a cursor and no range, and be opened when the default has moved on. */
@@ -62,7 +64,7 @@ export function rangeOfView({ range, cursor }: View, fitted: TimeRange): TimeRan
 
 export function wholeRange(chart: Chart, now: Time): TimeRange {
   const from = Math.min(momentsOf(chart)[0] ?? now, firstSightOf(chart));
-  return withMargins({ from, to: now });
+  return withMargins({ from, to: now }, from);
 }
 
 export function lastRange(length: number, now: Time): TimeRange {

@@ -1,5 +1,7 @@
-import type { ApiActivity, ApiFinding } from '@/lib/api/resource';
+import type { ApiActivity, ApiEvidence, ApiFinding } from '@/lib/api/resource';
 import { findingKey } from '@/lib/model/verdict';
+
+export type KeyedEvidence = ApiEvidence & { key: string };
 
 /** FNV-1a. Keys go into links, which must be short and must not quote a log. */
 function digest(text: string): string {
@@ -15,9 +17,22 @@ export function episodeKey(finding: ApiFinding): string {
   return digest(`${findingKey(finding)} ${Date.parse(finding.since)}`);
 }
 
-/** By position, because the text and time of a repeating error move on while it is open. */
-export function evidenceKey(finding: ApiFinding, index: number): string {
-  return `${episodeKey(finding)}-${index + 1}`;
+/** The times, counts and ids in a repeating error move on while its finding is open. */
+function wordingOf({ source, text }: ApiEvidence): string {
+  const words = text.split(/[^\p{L}\d]+/u).filter((word) => !/\d/.test(word));
+  return `${source} ${words.join(' ')}`;
+}
+
+/** Each piece with a key that follows what it says, as other pieces come, go and change places. */
+export function keyedEvidence(finding: ApiFinding): KeyedEvidence[] {
+  const episode = episodeKey(finding);
+  const counts = new Map<string, number>();
+  return finding.evidence.map((evidence) => {
+    const wording = wordingOf(evidence);
+    const earlier = counts.get(wording) ?? 0;
+    counts.set(wording, earlier + 1);
+    return { ...evidence, key: `${episode}-${digest(`${wording} ${earlier}`)}` };
+  });
 }
 
 /** `key` is that of one piece of evidence, or of a whole episode. */

@@ -1,12 +1,12 @@
-import type { ApiEvidence, ApiFinding, ResourceDetail } from '@/lib/api/resource';
+import type { ApiClaim, ApiEvidence, ApiFinding, ResourceDetail } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
-import { evidenceKey } from '@/lib/timeline/evidence-key';
 import { gistOf } from '@/lib/timeline/gist';
 import type { View } from '@/lib/timeline/view';
 import { toYaml } from '@/lib/timeline/yaml-diff';
 import { ruleLabel } from '@/lib/wording';
+import { evidenceAgainst } from '../evidence-against';
 import { claimText, foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';
 import { rangeShown } from '../report-scene';
@@ -21,15 +21,15 @@ export function badge({ tone, label }: Omit<Headline, 'sentence'>): Markup {
 type Quote = Omit<ApiEvidence, 'source'> & { source: string };
 
 function quote({ source, at, origin, count = 1, text }: Quote, isSelected: boolean): Markup {
-  const facts = [source, inUtc(at), origin, count > 1 && `×${count}`].filter(Boolean).join(' · ');
+  const facts = [source, inUtc(at), count > 1 && `×${count}`, origin].filter(Boolean).join(' · ');
   const marker = isSelected && 'selected';
   return html`<li class="${marker}"><small>${facts}</small><code>${text}</code></li>`;
 }
 
-function findingBlock(finding: ApiFinding, view: View): Markup {
+function findingBlock(finding: ApiFinding, claim: ApiClaim, view: View): Markup {
   const { severity, summary, rule, since, mutedBy, command } = finding;
-  const evidence = finding.evidence.map((item, index) => {
-    return quote(item, evidenceKey(finding, index) === view.evidence);
+  const evidence = evidenceAgainst(claim, finding).map((item) => {
+    return quote(item, item.key === view.evidence);
   });
   return html`<div class="stack">
     <div>
@@ -46,19 +46,23 @@ function findingBlock(finding: ApiFinding, view: View): Markup {
   </div>`;
 }
 
-function familyBlock({ lead, secondary }: FindingFamily<ApiFinding>, view: View): Markup {
+function familyBlock(
+  { lead, secondary }: FindingFamily<ApiFinding>,
+  claim: ApiClaim,
+  view: View,
+): Markup {
   const folded = secondary.map((finding) => {
-    const block = findingBlock(finding, view);
+    const block = findingBlock(finding, claim, view);
     return html`<details>
       <summary>Same cause: ${ruleLabel(finding.rule)}</summary>
       ${block}
     </details>`;
   });
-  return html`${findingBlock(lead, view)}${folded}`;
+  return html`${findingBlock(lead, claim, view)}${folded}`;
 }
 
 function verdictSection({ claim, findings, unchecked }: ResourceDetail, view: View): Markup {
-  const families = foldFindings(findings).map((family) => familyBlock(family, view));
+  const families = foldFindings(findings).map((family) => familyBlock(family, claim, view));
   return html`<section class="panel verdict">
     <div class="stack">
       <h2>What it reports</h2>

@@ -46,7 +46,8 @@ details[open] > summary { margin-bottom: 12px; }
 .bands, .bands > div { position: absolute; top: 0; bottom: 0; pointer-events: none; }
 .bands { left: var(--label); right: 0; }
 .shade { background: var(--shade); }
-.hatch { background: repeating-linear-gradient(135deg, var(--hatch) 0 1px, transparent 1px 7px); }
+.hatch { background: linear-gradient(135deg, var(--hatch) 0 10%, transparent 0 50%,
+  var(--hatch) 0 60%, transparent 0) 0 0 / 8px 8px; }
 .cursor { width: 2px; background: var(--accent); }
 @media (min-width: 720px) {
   .verdict { grid-template-columns: minmax(0, 1fr) minmax(0, 2.4fr); gap: 32px; }
