@@ -57,8 +57,8 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
   if (sources.every(({ state }) => state === 'capture')) {
     return (
       <EmptyState title="No problems in what was captured" icon={CircleDashed} action={coverage}>
-        Among {counted(total, 'resource')}, none reports a failure or is contradicted. What the
-        capture lacks could not be checked.
+        Among {counted(total, 'resource')}, none reports a failure or has a finding that is not
+        muted. What the capture lacks could not be checked.
       </EmptyState>
     );
   }
