@@ -33,7 +33,7 @@
   verbs: [list, watch]
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
-  verbs: [list, watch]
+  verbs: [get, list, watch]
 - apiGroups: [rbac.authorization.k8s.io]
   resources: [rolebindings, roles]
   verbs: [list, watch]
