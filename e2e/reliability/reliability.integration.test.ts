@@ -84,11 +84,13 @@ describe.concurrent('the whole product', () => {
     );
     const { findings } = await scene.resource('liar');
     await scene.crosscheck.signal('SIGKILL');
+    const killedAt = Date.now();
 
     scene.proxy.link.refuse();
     await api.delete(doomed);
     await scene.serve();
-    await scene.untilSourceIs('stale');
+    const { since } = await scene.untilSourceIs('stale');
+    expect(Date.parse(since)).toBeLessThanOrEqual(killedAt);
     expect(await scene.rules('doomed')).toEqual(MISSING);
     scene.proxy.link.restore();
     await scene.crosscheck.ready();
@@ -184,13 +186,13 @@ describe.concurrent('the whole product', () => {
 
   it('fails a scan whose cluster goes stale half way', async (test) => {
     const scene = await setScene(stage, 'midway', test);
-    await scene.operator.createWidget('half');
+    await scene.operator.report(await api.create(scene.operator.widgets.object('half')), 'ready');
     scene.proxy.inject({ when: ({ path }) => path.endsWith('/log'), hang: true });
     const scan = scene.scan();
     await until('the log to be asked for', () => scene.proxy.requests.some(isFor('log')));
     scene.proxy.link.refuse();
     expect(await scan.exited).toBe(2);
-    expect(scan.stderr).toMatch(/has been stale since \d{4}|cannot be read/);
+    expect(scan.stderr).toMatch(/has been stale since \d{4}/);
   });
 
   it('serves one cluster while another is dead, and a scan names the dead one', async (test) => {

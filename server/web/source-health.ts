@@ -28,7 +28,8 @@ export class SourceHealth {
     return (await this.store.sources(scope)).map((source) => {
       const trouble = this.troubles.get(source.key);
       if (!trouble) return source;
-      return { ...source, state: 'stale', since: formatTime(trouble.since), why: trouble.why };
+      const since = source.state === 'live' ? formatTime(trouble.since) : source.since;
+      return { ...source, state: 'stale', since, why: trouble.why };
     });
   }
 

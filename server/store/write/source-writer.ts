@@ -15,21 +15,30 @@ import { lockSources } from './writing';
 
 const NOT_RUNNING = 'Crosscheck was not watching';
 
-/** Makes `token` the source's writer. Returns since when nobody has observed it, if it is not new. */
+/** What a source that is not new has behind it. */
+interface Interruption {
+  unobservedFrom?: Time;
+  /** When what is stored was last known to be current. */
+  currentUntil?: Time;
+}
+
+/** Makes `token` the source's writer. */
 async function takeOver(
   tx: Tx,
   { key, cluster, type, context }: SourceIdentity,
   token: string,
   upload?: Upload,
-): Promise<Time | undefined> {
+): Promise<Interruption> {
   const [stored] = await lockSources(tx, key);
   const now = Date.now();
   const state = type === 'capture' ? 'capture' : 'connecting';
+  const from = type === 'capture' ? undefined : (stored?.present ?? undefined);
+  const currentUntil = from === undefined || stored?.state === 'live' ? from : stored?.since;
   const fresh = {
     cluster,
     context: context ?? null,
     state,
-    since: now,
+    since: currentUntil ?? now,
     why: null,
     ready: 0,
     heartbeat_at: now,
@@ -55,7 +64,6 @@ async function takeOver(
     .onConflict((conflict) => conflict.column('key').doUpdateSet(fresh))
     .execute();
 
-  const from = type === 'capture' ? undefined : (stored?.present ?? undefined);
   if (from !== undefined) {
     // The new engine knows nothing of the last one's gaps, so it would never end them.
     await tx.db
@@ -69,7 +77,7 @@ async function takeOver(
   const log = new ChangeLog(key);
   log.note('sources');
   await log.publish(tx);
-  return from;
+  return { unobservedFrom: from, currentUntil };
 }
 
 class LockedWriter implements SourceWriter {
@@ -81,7 +89,7 @@ class LockedWriter implements SourceWriter {
     private readonly lock: Lock,
     private readonly identity: SourceIdentity,
     private readonly token: string,
-    private unobservedFrom: Time | undefined,
+    private readonly interruption: Interruption,
   ) {
     this.lost = Promise.race([lock.lost, new Promise<void>((resolve) => (this.lose = resolve))]);
   }
@@ -91,7 +99,11 @@ class LockedWriter implements SourceWriter {
   }
 
   async commit(batch: Batch): Promise<void> {
-    const from = batch.status.state === 'connecting' ? undefined : this.unobservedFrom;
+    const { interruption } = this;
+    if (batch.status.state === 'live') interruption.currentUntil = undefined;
+    // After a restart into an outage, the data is as old as the last run, and not as this one.
+    const status = { ...batch.status, since: interruption.currentUntil ?? batch.status.since };
+    const from = status.state === 'connecting' ? undefined : interruption.unobservedFrom;
     const ended =
       from === undefined ? [] : [{ from, to: Math.max(from, batch.at), why: NOT_RUNNING }];
     const mutesExpired = await this.database.write(async (tx) => {
@@ -99,11 +111,11 @@ class LockedWriter implements SourceWriter {
       if (source?.writer !== this.token) throw this.displaced();
       const [mutes, log] = [await loadMutes(tx), new ChangeLog(source.key)];
       const gaps = [...ended, ...batch.gaps];
-      await writeBatch({ ...tx, source, at: batch.at, mutes, log }, { ...batch, gaps });
+      await writeBatch({ ...tx, source, at: batch.at, mutes, log }, { ...batch, status, gaps });
       await log.publish(tx);
       return mutes.some(hasExpired);
     });
-    if (from !== undefined) this.unobservedFrom = undefined;
+    if (from !== undefined) interruption.unobservedFrom = undefined;
     // The batch is in, so it must not be retried. The next commit tries the mutes again.
     if (mutesExpired) await liftExpiredMutes(this.database).catch(() => undefined);
   }
@@ -148,8 +160,8 @@ export async function openSource(
   if (!lock) return undefined;
   try {
     const token = randomUUID();
-    const from = await database.write((tx) => takeOver(tx, identity, token, upload));
-    return new LockedWriter(database, lock, identity, token, from);
+    const interruption = await database.write((tx) => takeOver(tx, identity, token, upload));
+    return new LockedWriter(database, lock, identity, token, interruption);
   } catch (error) {
     await lock.release();
     throw error;
