@@ -1,10 +1,14 @@
 import type { ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
 import { startFaultProxy } from '@/e2e/control-plane/fault-proxy';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import type { Bench } from '../bench';
 import { upTo, waitFor } from '../measure';
 import { widget, WIDGETS_PATH } from './widgets';
+
+/** With a whole burst in its buffer, Node's HTTP/2 server would refuse other requests. */
+const EVENTS_A_CHUNK = 100;
 
 /** Stands in for the API server's list and watch of Widgets, at loads that it cannot take. */
 export class Replay {
@@ -29,15 +33,17 @@ export class Replay {
     return waitFor('Widgets to be watched', () => this.watch);
   }
 
-  /** Makes the events, and returns a function that sends them all at once. */
+  /** Makes the events, and returns a function that sends them as fast as they are read. */
   prepareUpdates(indexes: number[], statusOf: (index: number) => JsonObject): () => void {
     const events = indexes.map((index) => {
       const object = this.versioned(widget(index, statusOf(index)), ++this.version);
       this.updated.set(index, object);
       return `${JSON.stringify({ type: 'MODIFIED', object })}\n`;
     });
-    const bytes = Buffer.from(events.join(''));
-    return () => this.watch?.write(bytes);
+    const chunks = upTo(Math.ceil(events.length / EVENTS_A_CHUNK)).map((turn) =>
+      Buffer.from(events.slice(turn * EVENTS_A_CHUNK, (turn + 1) * EVENTS_A_CHUNK).join('')),
+    );
+    return () => this.watch && Readable.from(chunks).pipe(this.watch, { end: false });
   }
 
   /** Ends the watch with 410 Gone, and returns once everything was listed again. */

@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
 import type { ControlPlane } from '@/e2e/control-plane/control-plane';
+import { crdManifest } from '@/e2e/control-plane/manifests';
+import type { CrdOptions } from '@/e2e/control-plane/manifests';
 import { until } from '@/e2e/control-plane/until';
+import { asObject } from '@/lib/model/json';
+import { guessPlural } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube';
 import { formatTime, MINUTE } from '@/lib/model/time';
 import { upTo } from '../measure';
@@ -9,6 +14,7 @@ import { NAMESPACES, namespaceOf, SHARED_SECRET, WIDGET, widget, WIDGETS_PATH } 
 
 /** etcd takes 128 writes and 1.5 MiB in one transaction. */
 const WRITES_A_TRANSACTION = 100;
+const CRD_GROUPS = 100;
 export const SECRET_BYTES = 4096;
 
 const base64 = (text: string): string => Buffer.from(text).toString('base64');
@@ -23,7 +29,8 @@ async function writeToEtcd(
   for (let first = 0; first < count; first += WRITES_A_TRANSACTION) {
     const success = upTo(Math.min(WRITES_A_TRANSACTION, count - first)).map((offset) => {
       const object = objectAt(first + offset);
-      const key = `/registry/${prefix}/${object.metadata.namespace}/${object.metadata.name}`;
+      const { namespace, name } = object.metadata;
+      const key = ['/registry', prefix, namespace, name].filter(Boolean).join('/');
       return { requestPut: { key: base64(key), value: base64(JSON.stringify(object)) } };
     });
     const body = JSON.stringify({ success });
@@ -52,6 +59,46 @@ export async function seedSecrets(cluster: ControlPlane, count: number): Promise
   };
   await writeToEtcd(cluster, 'secrets', count, secretAt);
   await awaitCache(cluster, '/api/v1/secrets', secretAt(count - 1));
+}
+
+/** As the API server leaves a CRD once it has accepted it. */
+function establishedCrd(options: CrdOptions): KubeObject {
+  const { metadata, spec, ...type } = crdManifest(options);
+  const { kind } = options;
+  const names = {
+    kind,
+    listKind: `${kind}List`,
+    plural: guessPlural(kind),
+    singular: kind.toLowerCase(),
+  };
+  const conditions = [
+    { type: 'NamesAccepted', reason: 'NoConflicts', message: 'no conflicts found' },
+    {
+      type: 'Established',
+      reason: 'InitialNamesAccepted',
+      message: 'the initial names have been accepted',
+    },
+  ].map((condition) => ({ ...condition, status: 'True' }));
+  return {
+    ...type,
+    metadata: { ...metadata, uid: randomUUID(), generation: 1 },
+    spec: { ...asObject(spec), names },
+    status: { acceptedNames: names, conditions, storedVersions: ['v1'] },
+  };
+}
+
+/** Lists each kind too: the first list has the API server set it up, which a real cluster has long done. */
+export async function seedCrds(cluster: ControlPlane, count: number): Promise<void> {
+  const kindAt = (i: number): CrdOptions => ({
+    group: `g${i % CRD_GROUPS}.example.com`,
+    kind: `Kind${i}`,
+  });
+  const prefix = 'apiextensions.k8s.io/customresourcedefinitions';
+  await writeToEtcd(cluster, prefix, count, (index) => establishedCrd(kindAt(index)));
+  await pLimit(32).map(upTo(count).map(kindAt), ({ group, kind }) => {
+    const path = `/apis/${group}/v1/${guessPlural(kind)}`;
+    return until(`${kind} to be served`, () => cluster.api.request('GET', path), 4 * MINUTE);
+  });
 }
 
 async function seedWidgets(cluster: ControlPlane, count: number): Promise<void> {

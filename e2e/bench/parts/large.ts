@@ -60,7 +60,7 @@ export async function* large(bench: Bench): AsyncIterable<Figure> {
   const many = await startReplay(bench, 10 * few.count);
   const crosscheck = await launch(bench, ['--kubeconfig', many.kubeconfig]);
   const run = await crosscheck.judged(many.count);
-  yield* runFigures(`${formatNumber(many.count)} resources judged, replayed once`, run, 1024);
+  yield* runFigures(`${formatNumber(many.count)} resources judged, replayed, once`, run, 1024);
   const growth = run.seconds / base.seconds;
   yield { work: 'the time of ten times as many', value: growth, unit: '×', atMost: 12 };
 

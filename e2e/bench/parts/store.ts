@@ -9,8 +9,8 @@ import { ownCpuSeconds, upTo } from '../measure';
 import { formatNumber } from '../report';
 import type { Figure } from '../report';
 
-/** As the collector's. */
-const BATCH = 500;
+/** As the collector's, when it has a backlog. */
+const BATCH = 2000;
 
 /** Making the changes is not counted. */
 async function commitAll(
