@@ -27,6 +27,24 @@ onBothDatabases((t) => {
   const timeline = (range = {}) => t.store.timeline(EVERYTHING, 'a', range);
   const objectAt = (query = {}) => t.store.objectAt(EVERYTHING, 'a', query);
 
+  test('a leap in the serials of spans drops none of them', async () => {
+    const leap = 2 ** 32;
+    await t.commit([{ ...first({}), spans: [sampleSpan(1, { from: NOW - HOUR, to: NOW })] }]);
+    await t.commit([sampleUpdate('a', { spans: [sampleSpan(leap, { status: 'False' })] })]);
+    const [{ spans }] = (await timeline({ from: formatTime(NOW - DAY) })).conditions;
+    expect(spans.map(({ status }) => status)).toEqual(['True', 'False']);
+  });
+
+  test('only the latest 50,000 spans of a resource are kept', async () => {
+    const from = (serial) => NOW - DAY + serial;
+    const span = (serial) => sampleSpan(serial, { from: from(serial), to: from(serial + 1) });
+    const spans = Array.from({ length: 50_100 }, (_, index) => span(index + 1));
+    await t.commit([{ ...first({}), spans: spans.slice(0, 50_000) }]);
+    await t.commit([sampleUpdate('a', { spans: spans.slice(50_000) })]);
+    const early = await timeline({ from: formatTime(from(0)), to: formatTime(from(200)) });
+    expect(early.conditions[0].spans[0].from).toBe(formatTime(from(101)));
+  });
+
   test('every revision is rebuilt exactly, by number and by time, however it was batched', async () => {
     let run = 0;
     const spec = fc.jsonValue({ maxDepth: 3, stringUnit: 'binary' });

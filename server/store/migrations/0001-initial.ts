@@ -57,7 +57,7 @@ const RESOURCES = `
     id ID, public_id NAME not null unique, place_id bigint not null, name NAME not null,
     standing smallint not null, label_set bigint not null, uid text,
     created_at NUMBER, observed_from NUMBER not null, changed_at NUMBER not null, deleted_at NUMBER,
-    resource_version text, serial_base integer not null, last_serial integer not null,
+    resource_version text, serial_base bigint not null, last_serial bigint not null,
     recent text not null, verdict text not null, memory text
   );
   create index resources_by_standing on resources (standing, name, place_id, label_set);
@@ -83,7 +83,7 @@ const HISTORY = `
     primary key (resource_id, number)
   ) CLUSTERED;
   create table spans (
-    ${OF_RESOURCE}, serial integer not null, kind text not null, type text not null,
+    ${OF_RESOURCE}, serial bigint not null, kind text not null, type text not null,
     status text not null, tone text not null, reason text, message text,
     from_at NUMBER not null, to_at NUMBER, generation NUMBER, writer text,
     primary key (resource_id, serial)

@@ -28,30 +28,40 @@ function spanRow({ id, row }: ResourceDraft, span: Span): SpanRow {
   };
 }
 
-function mayHaveTooMuch({ row, chain }: ResourceDraft): boolean {
-  return row.last_serial > MOST_SPANS || (chain.rows.at(-1)?.number ?? 0) > MOST_REVISIONS;
+async function trimRevisions({ db }: Writing, { resource_id, number }: RevisionRow): Promise<void> {
+  await db
+    .deleteFrom('revisions')
+    .where('resource_id', '=', resource_id)
+    .where('number', '<=', number - MOST_REVISIONS)
+    .execute();
 }
 
-async function trim({ db }: Writing, { id, row, before, chain }: ResourceDraft): Promise<void> {
-  const due = chain.rows.findLast(
-    ({ number }) => number > MOST_REVISIONS && number % TRIM_EVERY === 0,
-  );
-  if (due) {
-    await db
-      .deleteFrom('revisions')
-      .where('resource_id', '=', id)
-      .where('number', '<=', due.number - MOST_REVISIONS)
-      .execute();
-  }
-  const step = (serial: number): number => Math.floor(serial / TRIM_EVERY);
-  if (row.last_serial > MOST_SPANS && step(row.last_serial) > step(before?.last_serial ?? 0)) {
-    await db
-      .deleteFrom('spans')
-      .where('resource_id', '=', id)
-      .where('serial', '<=', row.last_serial - MOST_SPANS)
-      .where('to_at', 'is not', null)
-      .execute();
-  }
+function isDueToTrimRevisions({ number }: RevisionRow): boolean {
+  return number > MOST_REVISIONS && number % TRIM_EVERY === 0;
+}
+
+/** Counts them, because serials begin at any height and may leap. */
+async function trimSpans({ db }: Writing, id: number): Promise<void> {
+  const newestTooMany = db
+    .selectFrom('spans')
+    .select('serial')
+    .where('resource_id', '=', id)
+    .orderBy('serial', 'desc')
+    .limit(1)
+    .offset(MOST_SPANS);
+  await db
+    .deleteFrom('spans')
+    .where('resource_id', '=', id)
+    .where('serial', '<=', newestTooMany)
+    .where('to_at', 'is not', null)
+    .execute();
+}
+
+/** Resources that came together have the same serials, so the id spreads out their turns. */
+function isDueToTrimSpans({ id, row, before, change }: ResourceDraft): boolean {
+  if (!before) return change.spans.length > MOST_SPANS;
+  const turn = (serial: number): number => Math.floor((serial + id) / TRIM_EVERY);
+  return turn(row.last_serial) > turn(before.last_serial);
 }
 
 async function endSpansOfDeleted(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
@@ -91,5 +101,6 @@ export async function writeHistory(tx: Writing, drafts: ResourceDraft[]): Promis
     activityRows(change.activity).map((row) => ({ ...row, resource_id: id })),
   );
   await writeActivity(tx, 'activity', activity);
-  for (const draft of drafts.filter(mayHaveTooMuch)) await trim(tx, draft);
+  for (const latest of revisions.filter(isDueToTrimRevisions)) await trimRevisions(tx, latest);
+  for (const { id } of drafts.filter(isDueToTrimSpans)) await trimSpans(tx, id);
 }
