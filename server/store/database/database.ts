@@ -6,11 +6,19 @@ export const COMMIT_CHANNEL = 'crosscheck_commits';
 
 export type Condition = Expression<SqlBool>;
 
+/** One statement in parts: `head values (…), (…) tail`. */
+export interface Insertion {
+  head: string;
+  /** At least one, all of one length. */
+  rows: unknown[][];
+  tail: string;
+}
+
 /** The little SQL that differs between the two databases. */
 export interface Dialect {
   name: 'sqlite' | 'postgres';
-  /** `position` counts from 1. */
-  placeholder(position: number): string;
+  /** Inserts many rows in the way that is quickest for this database. */
+  insert(db: Kysely<Tables>, insertion: Insertion): Promise<void>;
   /** `value in (…)` with one parameter, so that a list of any length shares one statement. */
   among(value: Expression<unknown>, list: readonly (string | number)[]): RawBuilder<SqlBool>;
   /** Where `part` starts in `text`, or 0. */

@@ -8,6 +8,7 @@ import { connect, transact } from './connection';
 import { COMMIT_CHANNEL } from './database';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { explainPostgresError } from './postgres-errors';
+import { insertInChunks } from './postgres-insert';
 import { openSession } from './postgres-session';
 import type { Session } from './postgres-session';
 import type { Tables } from './tables';
@@ -17,7 +18,7 @@ const RECONNECT_INTERVAL = 500;
 
 const dialect: Dialect = {
   name: 'postgres',
-  placeholder: (position) => `$${position}`,
+  insert: insertInChunks,
   among: (value, list) => sql`${value} = any(${list.map(storableValue)})`,
   position: (text, part) => sql`strpos(${text}, ${part})`,
   like: sql`ilike`,

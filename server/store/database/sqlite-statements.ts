@@ -5,7 +5,9 @@ import { LRUCache } from 'lru-cache';
 /** Rows are fetched as arrays, because JavaScript makes objects much faster than the driver does. */
 function prepare(file: Sqlite.Database, text: string): SqliteStatement {
   const statement = file.prepare(text);
-  if (!statement.reader) return statement;
+  // The driver reads arguments faster than the items of an array.
+  const run: SqliteStatement['run'] = (parameters) => statement.run(...parameters);
+  if (!statement.reader) return { reader: false, run, all: () => [], iterate: () => [].values() };
   const names = statement.columns().map(({ name }) => name);
   const template = Object.fromEntries(names.map((name) => [name, null]));
   const toRow = (values: unknown): unknown => {
@@ -19,7 +21,7 @@ function prepare(file: Sqlite.Database, text: string): SqliteStatement {
     reader: true,
     all,
     iterate: (parameters) => all(parameters).values(),
-    run: (parameters) => statement.run(parameters),
+    run,
   };
 }
 

@@ -8,28 +8,20 @@ import type { Kysely } from 'kysely';
 import { codeOf, connect, transact } from './connection';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
+import { sqliteDialect } from './sqlite-dialect';
 import { explainSqliteError } from './sqlite-errors';
 import { sqlitePath } from './sqlite-path';
+import { pollForChanges } from './sqlite-polling';
 import { withStatementCache } from './sqlite-statements';
 import type { Tables } from './tables';
-import { digest, storableValue } from './text';
+import { digest } from './text';
 
 const PAGE_SIZE = 16_384;
 const LOG_SIZE = 48 * 2 ** 20;
-const POLL_INTERVAL = 20;
 /** SQLite blocks the thread while it waits for a lock, so the long wait is made of short ones. */
 const BLOCKING_WAIT = 10;
 const LONGEST_WAIT = 60_000;
 const PAGES_FREED_A_STEP = 256;
-
-const dialect: Dialect = {
-  name: 'sqlite',
-  placeholder: () => '?',
-  among: (value, list) =>
-    sql`${value} in (select value from json_each(${JSON.stringify(list.map(storableValue))}))`,
-  position: (text, part) => sql`instr(${text}, ${part})`,
-  like: sql`like`,
-};
 
 function configure(file: Sqlite.Database): void {
   if (file.pragma('page_count', { simple: true }) === 0) {
@@ -62,13 +54,16 @@ async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promis
 
 class SqliteFile implements Database {
   private readonly pool: Kysely<Tables>;
+  private readonly dialect: Dialect;
 
   constructor(
     private readonly dir: string,
     readonly label: string,
     private readonly file: Sqlite.Database,
   ) {
-    this.pool = connect(new SqliteDialect({ database: withStatementCache(file) }));
+    const database = withStatementCache(file);
+    this.pool = connect(new SqliteDialect({ database }));
+    this.dialect = sqliteDialect(database);
   }
 
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
@@ -89,8 +84,7 @@ class SqliteFile implements Database {
   }
 
   watch(wake: () => void): () => void {
-    const timer = setInterval(wake, POLL_INTERVAL).unref();
-    return () => clearInterval(timer);
+    return pollForChanges(this.file, wake);
   }
 
   async exceeds(bytes: number): Promise<boolean> {
@@ -116,7 +110,8 @@ class SqliteFile implements Database {
   }
 
   private transact<T>(begin: string, work: (tx: Tx) => Promise<T>): Promise<T> {
-    return patiently(this.label, () => transact(this.pool, begin, (db) => work({ db, dialect })));
+    const { label, pool, dialect } = this;
+    return patiently(label, () => transact(pool, begin, (db) => work({ db, dialect })));
   }
 
   private freePages(): number {

@@ -26,9 +26,8 @@ export async function ensurePlaces(tx: Writing, keys: ObjectKey[]): Promise<Plac
   const missing = new Map([...wanted.values()].map((row) => [rowPath(row), row]));
   for (const path of ids.keys()) missing.delete(path);
   const rows = [...missing.values()];
-  for (const row of await insertRows<'places', PlaceRow>(tx, 'places', rows, 'returning *')) {
-    ids.set(rowPath(row), row.id);
-  }
+  await insertRows(tx, 'places', rows);
+  for (const row of await findPlaces(tx, rows)) ids.set(rowPath(row), row.id);
 
   const found = new Map([...wanted].map(([path, row]) => [path, ids.get(rowPath(row))]));
   return ({ group, kind, namespace }) => {

@@ -32,6 +32,7 @@ const UNRANKED_COLUMNS: (keyof ResourceRow)[] = [
   'verdict',
   'memory',
 ];
+const CHANGING_COLUMNS: (keyof ResourceRow)[] = [...UNRANKED_COLUMNS, 'standing', 'label_set'];
 
 async function loadHeads(tx: Writing, ids: number[]): Promise<Map<number, ChainHead>> {
   if (ids.length === 0) return new Map();
@@ -101,20 +102,28 @@ function hasMoved({ before, row }: ResourceDraft): boolean {
   return before?.standing !== row.standing || before.label_set !== row.label_set;
 }
 
+/** Asks for the ids afterwards, because `returning` makes each insert much slower in SQLite. */
+async function insertFresh(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+  if (drafts.length === 0) return;
+  const rows = drafts.map(({ row }) => row);
+  await insertRows(tx, 'resources', rows);
+  const publicIds = rows.map((row) => row.public_id);
+  const inserted = await tx.db
+    .selectFrom('resources')
+    .select(['id', 'public_id'])
+    .where(isIn(tx, 'public_id', publicIds))
+    .execute();
+  const ids = new Map(inserted.map(({ id, public_id }) => [public_id, id]));
+  for (const draft of drafts) draft.id = ids.get(draft.change.id) ?? 0;
+}
+
 async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const fresh = drafts.filter(({ before }) => !before);
-  const inserted = await insertRows<'resources', Pick<ResourceRow, 'id' | 'public_id'>>(
-    tx,
-    'resources',
-    fresh.map(({ row }) => row),
-    'returning id, public_id',
-  );
-  const ids = new Map(inserted.map(({ id, public_id }) => [public_id, id]));
-  for (const draft of fresh) draft.id = ids.get(draft.change.id) ?? 0;
+  await insertFresh(tx, fresh);
 
   const updated = drafts.filter(({ before }) => before);
   const rowOf = ({ id, row }: ResourceDraft): ResourceRow => ({ id, ...row });
-  await upsertRows(tx, 'resources', ['id'], updated.filter(hasMoved).map(rowOf));
+  await upsertRows(tx, 'resources', ['id'], updated.filter(hasMoved).map(rowOf), CHANGING_COLUMNS);
   const unmoved = updated.filter((draft) => !hasMoved(draft)).map(rowOf);
   await upsertRows(tx, 'resources', ['id'], unmoved, UNRANKED_COLUMNS);
   const replaced = drafts.flatMap(({ before }) => before ?? []);
