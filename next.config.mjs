@@ -12,6 +12,8 @@ export default function config(phase) {
     poweredByHeader: false,
     devIndicators: false,
     agentRules: false,
+    // Loading every page at the start would hold up the first one, and the first list of the cluster.
+    experimental: { preloadEntriesOnStart: false },
     images: { unoptimized: true },
     turbopack: { root: import.meta.dirname },
     // `npm run typecheck` does that, and an install should not wait for it.

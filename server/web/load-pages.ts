@@ -13,10 +13,8 @@ export async function loadPages(
     NODE_ENV: development ? 'development' : 'production',
     NEXT_TELEMETRY_DISABLED: '1',
   });
-  const [dir, { default: next }] = await Promise.all([
-    development ? packageRoot : relocateBuild(basePath),
-    import('next'),
-  ]);
+  const dir = development ? packageRoot : relocateBuild(basePath);
+  const { default: next } = await import('next');
   const app = next({ dir, dev: development, httpServer });
   // Next.js reports on its config whatever it is told, and that would be no line of our JSON log.
   const { log } = console;
