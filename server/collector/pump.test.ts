@@ -34,9 +34,9 @@ const numbers = (count) => Array.from({ length: count }, (_, index) => index);
 
 it('commits a large list in slices, in order', async () => {
   const rig = startPump();
-  rig.observe(numbers(1200));
-  await poll(rig.changes).toEqual(numbers(1200));
-  expect(Math.max(...rig.saved.map(({ resources }) => resources.length))).toBe(500);
+  rig.observe(numbers(4800));
+  await poll(rig.changes).toEqual(numbers(4800));
+  expect(Math.max(...rig.saved.map(({ resources }) => resources.length))).toBe(2000);
 });
 
 it('commits a heartbeat when nothing happens', async () => {

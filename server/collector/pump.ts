@@ -11,7 +11,8 @@ type PumpedEngine = Pick<Engine, 'observe' | 'setRivals' | 'flush' | 'nextDeadli
 
 /** Observations that come this close together share a commit. */
 const GATHER_FOR = 20;
-const RESOURCES_PER_BATCH = 500;
+/** Each commit writes out every page that it touched, so a backlog is cheaper in large ones. */
+const RESOURCES_PER_BATCH = 2000;
 /** No input is read for this long while there is a backlog, which makes the cluster wait for us. */
 const WORK_WITHOUT_INPUT_FOR = 50;
 const MAX_UNSAVED_OBSERVATIONS = 50_000;

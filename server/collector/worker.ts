@@ -7,10 +7,12 @@ import type { LiveSource } from '@/server/sources/source';
 import { openStore } from '@/server/store/open-store';
 import { UserError } from '@/server/user-error';
 import { collect } from './collect';
+import { restrainHeapGrowth } from './heap-growth';
 import { withLocalLogs } from './local-logs';
 import type { CollectorMessage, CollectorPlan } from './messages';
 
 const { flags, location, demo } = workerData as CollectorPlan;
+restrainHeapGrowth();
 const stopping = new AbortController();
 parentPort?.once('message', () => stopping.abort());
 
