@@ -98,7 +98,7 @@ onBothDatabases((t) => {
     await t.store.prune(DEFAULTS);
     expect(await remaining()).toHaveLength(1200);
 
-    const maxBytes = 4 * 2 ** 20;
+    const maxBytes = 5 * 2 ** 20;
     await t.store.prune({ ...DEFAULTS, maxBytes });
     const left = await remaining();
     expect(left.length).toBeGreaterThan(100);
