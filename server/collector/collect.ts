@@ -30,12 +30,18 @@ export function isReady(progress: Progress[]): boolean {
   return !progress.includes('reading') && progress.some((each) => each !== 'failing');
 }
 
-async function keepPruning({ store, config, log, signal }: Collection): Promise<void> {
+async function keepPruning(
+  { store, config, log, signal }: Collection,
+  keepers: SourceKeeper[],
+): Promise<void> {
   for (let pause = FIRST_PRUNE_AFTER; ; pause = PRUNE_EVERY) {
     await sleep(pause, undefined, { signal }).catch(() => undefined);
     if (signal.aborted) return;
     try {
-      await store.prune(config.retention);
+      await store.prune(
+        config.retention,
+        keepers.map(({ key }) => key),
+      );
     } catch (error) {
       log.error(`old history cannot be removed: ${messageOf(error)}`);
     }
@@ -74,5 +80,5 @@ export async function collect(collection: Collection): Promise<void> {
   };
   const keepers = sources.map((source) => new SourceKeeper(source, context));
   tell({ type: 'started', clusters: sources.map(({ identity }) => identity.cluster) });
-  await Promise.all([keepPruning(collection), ...keepers.map((keeper) => keeper.keep())]);
+  await Promise.all([keepPruning(collection, keepers), ...keepers.map((keeper) => keeper.keep())]);
 }

@@ -39,6 +39,10 @@ export class SourceKeeper {
     this.log = context.log.child({ cluster: source.identity.cluster });
   }
 
+  get key(): string {
+    return this.source.identity.key;
+  }
+
   async keep(): Promise<void> {
     const { signal } = this.context;
     while (!signal.aborted) {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { DAY } from '@/lib/model/time';
 import { EVERYTHING } from './scope';
 import {
@@ -32,6 +32,20 @@ function oldResource(name, fields = {}) {
 }
 
 onBothDatabases((t) => {
+  test('a collector leaves the history of another’s cluster, until that is abandoned', async () => {
+    const other = await writerFor(t.store, 'other');
+    await other.commit(sampleBatch([oldResource('theirs')]));
+    await t.commit([oldResource('ours')]);
+    const linesOf = async (id) => (await t.store.activity(EVERYTHING, id, { limit: 9 })).total;
+    await t.store.prune(DEFAULTS, ['prod']);
+    expect([await linesOf('ours'), await linesOf('theirs')]).toEqual([0, 1]);
+
+    vi.setSystemTime(Date.now() + 2 * DAY);
+    onTestFinished(() => vi.useRealTimers());
+    await t.store.prune(DEFAULTS, ['prod']);
+    expect(await linesOf('theirs')).toBe(0);
+  });
+
   test('age drops old history, but no snapshot, open span, open finding’s evidence or upload', async () => {
     const evidence = [{ source: 'log', at: OLD, text: 'refused' }];
     const verdict = sampleVerdict({ findings: [sampleFinding({ since: OLD, evidence })] });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { HOUR, MINUTE } from '@/lib/model/time';
+import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { isIn } from './database/bulk';
 import type { Database, Tx } from './database/database';
@@ -19,6 +19,8 @@ import { lockSources } from './write/writing';
 const SHORTEST_HISTORY = 15 * MINUTE;
 /** A sweep visits every resource, so it waits until history is this much older than its limit. */
 const SLACK = 0.02;
+/** Any collector prunes a source that has had none of its own for this long. */
+const ABANDONED_AFTER = DAY;
 const RESOURCES_A_STEP = 250;
 /** Lets the collector, which polls for the lock, commit between two steps. */
 const PAUSE = 2;
@@ -111,10 +113,20 @@ async function pruneSource(database: Database, source: SourceRow, age: number): 
 }
 
 /** Drops history older than the age and then, while the data is too large, halves that age. */
-export async function prune(database: Database, { maxAge, maxBytes }: Retention): Promise<void> {
+/** One collector's limits, which may be the defaults by mistake, must not cut another's history. */
+function isOursToPrune({ key, type, heartbeat_at }: SourceRow, own?: string[]): boolean {
+  if (type === 'capture') return false;
+  return !own || own.includes(key) || Date.now() - heartbeat_at > ABANDONED_AFTER;
+}
+
+export async function prune(
+  database: Database,
+  { maxAge, maxBytes }: Retention,
+  own?: string[],
+): Promise<void> {
   await liftExpiredMutes(database);
   const sources = [...(await database.read((tx) => openView(tx, EVERYTHING))).sources.values()];
-  const watched = sources.filter(({ type }) => type !== 'capture');
+  const watched = sources.filter((source) => isOursToPrune(source, own));
   // Uploads have a quota of their own, and must not push history out.
   const allowance = sources.reduce((bytes, source) => bytes + (source.upload_bytes ?? 0), maxBytes);
   for (let age = maxAge; ; age = Math.max(age / 2, SHORTEST_HISTORY)) {
