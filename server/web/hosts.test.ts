@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { isOurHost } from './hosts';
+import { isOurHost, refuseExposure } from './hosts';
 
 const laptop = { host: '127.0.0.1' };
 const pod = { host: '0.0.0.0', publicUrl: 'https://ops.example/cc', allowHost: ['crosscheck.svc'] };
@@ -21,4 +21,11 @@ it.each([
   ['evil.example', pod, false],
 ])('%j to %j: %s', (host, policy, expected) => {
   expect(isOurHost(host, policy)).toBe(expected);
+});
+
+it('listens beyond loopback only with sign-in, or when told to', () => {
+  expect(() => refuseExposure(pod, false)).toThrow('--allow-unauthenticated-access');
+  expect(() => refuseExposure(pod, true)).not.toThrow();
+  expect(() => refuseExposure({ ...pod, allowUnauthenticatedAccess: true }, false)).not.toThrow();
+  expect(() => refuseExposure(laptop, false)).not.toThrow();
 });

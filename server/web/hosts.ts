@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { UserError } from '@/server/user-error';
 
 export interface HostPolicy {
   /** The address that we listen on. */
@@ -17,6 +18,17 @@ export function isLoopback(host: string): boolean {
   const family = isIP(host);
   if (family === 0) return host === 'localhost' || host.endsWith('.localhost');
   return loopback.check(host, family === 6 ? 'ipv6' : 'ipv4');
+}
+
+export function refuseExposure(
+  flags: { host: string; allowUnauthenticatedAccess?: boolean },
+  hasSignIn: boolean,
+): void {
+  if (isLoopback(flags.host) || hasSignIn || flags.allowUnauthenticatedAccess) return;
+  throw new UserError(
+    `--host ${flags.host} lets anyone who can reach this machine read your clusters' resources and logs; ` +
+      'set up sign-in with `auth` in the config file or, if you mean that, add --allow-unauthenticated-access',
+  );
 }
 
 function nameIn(hostHeader: string): string | undefined {

@@ -3,10 +3,9 @@ import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
 import type { AuthConfig } from '@/server/auth/auth-config';
 import type { ListenFlags } from '@/server/cli/serve-options';
-import { UserError } from '@/server/user-error';
 import { frontDoor } from './front-door';
 import type { PageHandler } from './front-door';
-import { isLoopback } from './hosts';
+import { refuseExposure } from './hosts';
 import { listen } from './listen';
 import { HttpProblem } from './problem';
 
@@ -72,12 +71,7 @@ export class Service {
 
   private async listen(): Promise<void> {
     const { flags, basePath } = this;
-    if (!isLoopback(flags.host) && !this.auth && !flags.allowUnauthenticatedAccess) {
-      throw new UserError(
-        `--host ${flags.host} lets anyone who can reach this machine read your clusters' resources and logs; ` +
-          'set up sign-in with `auth` in the config file or, if you mean that, add --allow-unauthenticated-access',
-      );
-    }
+    refuseExposure(flags, this.auth !== undefined);
     const door = frontDoor({
       hosts: flags,
       basePath,
