@@ -10,6 +10,7 @@ import {
   timelineQuery,
   useInbox,
   useResources,
+  useSession,
 } from '@/components/api/queries';
 import { usePresent } from '@/components/api/use-present';
 import { LiveResource } from '@/components/resource/live-resource';
@@ -88,6 +89,7 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
   const list = useResources({ ...filter, limit: MOST_RESOURCES_IN_FILE });
   const takenAt = usePresent(filter);
   const path = usePathOfView(filter);
+  const leftOut = useSession().data?.unverified.map(({ cluster }) => cluster) ?? [];
 
   function panel(report: ViewReport, ids: string[]): ReactNode {
     const complete = async (): Promise<ViewReport> => {
@@ -112,7 +114,7 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
         <Loaded query={list}>
           {({ resources, total }) =>
             panel(
-              { type: 'view', takenAt, note: '', filter, problems, total, worst: [] },
+              { type: 'view', takenAt, note: '', filter, problems, total, worst: [], leftOut },
               resources.map(({ id }) => id),
             )
           }

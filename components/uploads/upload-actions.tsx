@@ -8,14 +8,15 @@ import { Button } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
 import type { Source } from '@/lib/api/overview';
 
-/** What its uploader may do with an upload. With no sign-in everyone sees it, so none is shared. */
+/** What its uploader or an admin may do with an upload. With no sign-in everyone sees it, so none is shared. */
 export function UploadActions({ source: { key, upload } }: { source: Source }): ReactNode {
-  const user = useSession().data?.user;
+  const { user, admin } = useSession().data ?? {};
   const isShown = useView().source === key;
   const [isAsking, setAsking] = useState(false);
   const remove = useRemoveSource();
   const share = useShareUpload(key);
-  if (!upload || (user !== null && user !== upload.owner)) return null;
+  const isOwn = user !== null && user === upload?.owner;
+  if (!upload || !(isOwn || admin)) return null;
 
   // The callbacks of `mutate` would be lost, if the stream took this row away before the answer.
   function confirm(): void {
@@ -28,7 +29,7 @@ export function UploadActions({ source: { key, upload } }: { source: Source }): 
   return (
     <>
       <InlineError error={remove.error ?? share.error} />
-      {user !== null && (
+      {isOwn && (
         <Button
           size="sm"
           icon={upload.shared ? Lock : Users}

@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { uploadsQuery } from '@/components/api/queries';
+import { uploadsQuery, useSession } from '@/components/api/queries';
 import { Timestamp } from '@/components/ui/time';
+import type { Source } from '@/lib/api/overview';
 import { formatBytes } from '@/lib/format-bytes';
 import { overviewPath } from '@/lib/links';
 import { counted } from '@/lib/wording';
@@ -10,6 +11,9 @@ import { UploadActions } from './upload-actions';
 
 export function UploadList({ onOpen }: { onOpen: () => void }): ReactNode {
   const { data } = useQuery(uploadsQuery());
+  const user = useSession().data?.user;
+  const mayOpen = ({ upload }: Source): boolean =>
+    !user || upload?.shared || upload?.owner === user;
   if (!data || data.used === 0) return null;
   return (
     <section aria-label="Uploads" className="border-t pt-3">
@@ -23,11 +27,16 @@ export function UploadList({ onOpen }: { onOpen: () => void }): ReactNode {
         {data.sources.map((source) => (
           <li key={source.key} className="flex flex-wrap items-center gap-2 py-2 last:pb-0">
             <div className="min-w-48 flex-1 wrap-anywhere">
-              <Link href={overviewPath({ source: source.key })} onClick={onOpen} className="link">
-                {source.cluster}
-              </Link>
+              {mayOpen(source) ? (
+                <Link href={overviewPath({ source: source.key })} onClick={onOpen} className="link">
+                  {source.cluster}
+                </Link>
+              ) : (
+                source.cluster
+              )}
               <p className="text-xs text-muted">
-                As of <Timestamp at={source.now} /> · {counted(source.resources, 'resource')} ·{' '}
+                As of <Timestamp at={source.now} /> ·{' '}
+                {mayOpen(source) ? counted(source.resources, 'resource') : 'private'} ·{' '}
                 {formatBytes(source.upload?.bytes ?? 0)}
                 {source.upload?.owner && ` · from ${source.upload.owner}`}
               </p>

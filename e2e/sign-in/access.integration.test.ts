@@ -194,13 +194,13 @@ it('ends an open stream when a right is taken away', async () => {
   expect(await as('bo').names()).toEqual([]);
 });
 
-it("listens beyond loopback, and takes a proxy's headers from no other address", async () => {
+it("takes a proxy's headers from no other address", async () => {
   const elsewhere = '192.0.2.1';
   const config = cluster.config({ proxy: { ...PROXY, trustedAddresses: [elsewhere] } });
-  const exposed = await startCrosscheck(['--demo', '--host', '0.0.0.0', '--config', config]);
-  onTestFinished(() => exposed.stop());
+  const demo = await startCrosscheck(['--demo', '--config', config]);
+  onTestFinished(() => demo.stop());
   const headers = { 'x-user': 'root', 'x-forwarded-for': elsewhere, [PEER_HEADER]: elsewhere };
-  expect(await new Caller(exposed.url, headers).status('session')).toBe(401);
+  expect(await new Caller(demo.url, headers).status('session')).toBe(401);
 });
 
 it('lets only an admin choose kinds, and gives an admin no sight', async () => {
@@ -276,7 +276,10 @@ it('denies, and says why, while the collector may not ask', async () => {
   const response = await root.fetch('/api/v1/resources');
   expect(response.headers.get('x-crosscheck-unverified')).toBe('1');
   expect(await response.json()).toMatchObject({ total: 0 });
+  expect(await (await root.fetch('/resources')).text()).toContain('0 resources, without lab');
+  const snapshot = await freeze(root, { type: 'view', filter: {} });
 
   await api.grant(collector, [DELEGATOR]);
   await expect.poll(() => root.names()).toHaveLength(2);
+  expect(await root.api(`snapshots/${snapshot.id}`)).toMatchObject({ leftOut: ['lab'] });
 });

@@ -33,6 +33,9 @@ export const snapshotSchema = snapshotRequestSchema.extend({
   problems: z.array(problemSchema).describe('For a view, its inbox.'),
   frozen: z.array(frozenResourceSchema).describe('The resource, or the worst of a view.'),
   total: z.number().describe('How many resources matched, frozen or not.'),
+  leftOut: z
+    .array(z.string())
+    .describe("Clusters where its maker's or its reader's rights could not be checked."),
   current: z.array(storedResourceSchema).describe('Those that are still stored, as they are now.'),
 });
 

@@ -24,6 +24,24 @@ const hostileText = fc
   .map((parts) => `x${parts.join('')}`);
 const occurrences = (text, pattern) => text.match(pattern)?.length ?? 0;
 
+describe('a view that lacks a cluster', () => {
+  const empty = { type: 'view', takenAt: 0, note: '', problems: [], total: 0, worst: [] };
+  const lacking = (filter) => ({ ...empty, filter, leftOut: ['prod'] });
+
+  it('says so in every format, and does not pass for health', () => {
+    const report = lacking({});
+    const preview = JSON.stringify(previewOf(report));
+    for (const text of [writeMessage(SLACK, report, LINK), writeHtmlFile(report, LINK), preview]) {
+      expect(text).toContain('without prod, where rights could not be checked');
+      expect(text).not.toContain('Nothing disagrees');
+    }
+  });
+
+  it('is whole if it asks for another', () => {
+    expect(JSON.stringify(previewOf(lacking({ cluster: 'lab' })))).not.toContain('prod');
+  });
+});
+
 describe('Slack text', () => {
   it('has the claim, the evidence, the command and the link', () => {
     expect(writeMessage(SLACK, testReport(), LINK).split('\n')).toEqual([

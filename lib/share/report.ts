@@ -4,7 +4,7 @@ import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import type { Time } from '@/lib/model/time';
 import { parseView } from '@/lib/timeline/view';
 import type { View } from '@/lib/timeline/view';
-import { counted } from '@/lib/wording';
+import { counted, listed } from '@/lib/wording';
 import { HONEST_FAILURE, headlineOf, nameOf, severityMark } from './headline';
 import type { Headline } from './headline';
 
@@ -26,13 +26,15 @@ export interface ViewReport extends ReportBase {
   /** How many resources match. */
   total: number;
   worst: FrozenResource[];
+  /** Clusters of which nothing is shown, as rights there could not be checked. */
+  leftOut: string[];
 }
 
 /** What is being shared, live or frozen. Every format is made from one. */
 export type Report = ResourceReport | ViewReport;
 
 export function reportOfSnapshot(snapshot: Snapshot): Report {
-  const { subject, frozen, problems, total, note } = snapshot;
+  const { subject, frozen, problems, total, note, leftOut } = snapshot;
   const [content] = frozen;
   if (subject.type === 'resource' && content) {
     const takenAt = Date.parse(content.timeline.now);
@@ -40,7 +42,7 @@ export function reportOfSnapshot(snapshot: Snapshot): Report {
   }
   const filter = subject.type === 'view' ? subject.filter : {};
   const takenAt = Date.parse(snapshot.createdAt);
-  return { type: 'view', takenAt, note, filter, problems, total, worst: frozen };
+  return { type: 'view', takenAt, note, filter, problems, total, worst: frozen, leftOut };
 }
 
 export function headlineOfProblem({ type, severity, title }: Problem): Headline {
@@ -58,6 +60,11 @@ export function affectedBy({ resources, count }: Problem): string {
 /** These hold ids, which mean nothing to a reader. */
 const OPAQUE_FILTERS = ['problem', 'controller', 'source'];
 
+/** A view of one cluster lacks no other. */
+function missingClusters({ leftOut, filter }: ViewReport): string[] {
+  return leftOut.filter((cluster) => (filter.cluster ?? cluster) === cluster);
+}
+
 export function subjectOf(report: Report): string {
   if (report.type === 'resource') {
     const { resource } = report.content;
@@ -67,12 +74,23 @@ export function subjectOf(report: Report): string {
     .filter(([name, value]) => value !== undefined && !OPAQUE_FILTERS.includes(name))
     .map(([name, value]) => `${name === 'q' ? 'text' : name} ${String(value)}`);
   const resources = counted(report.total, 'resource');
-  return terms.length > 0 ? `${resources} with ${terms.join(', ')}` : resources;
+  const subject = terms.length > 0 ? `${resources} with ${terms.join(', ')}` : resources;
+  const missing = missingClusters(report);
+  if (missing.length === 0) return subject;
+  return `${subject}, without ${listed(missing)}, where rights could not be checked`;
 }
 
 export function headlineOfReport(report: Report): Headline {
   if (report.type === 'resource') return headlineOf(report.content.resource);
   const [worst, ...others] = report.problems;
+  const missing = missingClusters(report);
+  if (!worst && missing.length > 0) {
+    return {
+      tone: 'neutral',
+      label: 'Incomplete',
+      sentence: `Nothing is shown of ${listed(missing)}`,
+    };
+  }
   if (!worst) return { tone: 'neutral', label: 'No findings', sentence: 'Nothing disagrees' };
   const headline = headlineOfProblem(worst);
   if (others.length === 0) return headline;

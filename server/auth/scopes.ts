@@ -41,7 +41,9 @@ export class Scopes {
       'why' in answer ? { cluster: answer.cluster, why: answer.why } : [],
     );
     const admin = this.isAdmin(identity);
-    return { scope: { everything: false, user: identity.name, grants, admin }, admin, unverified };
+    const leftOut = unverified.map(({ cluster }) => cluster);
+    const scope: Scope = { everything: false, user: identity.name, grants, admin, leftOut };
+    return { scope, admin, unverified };
   }
 
   /** Whoever runs one cluster can make up any name in it, so a token is never an admin's. */

@@ -3,6 +3,7 @@ import { formatTime } from '@/lib/model/time';
 import { reportOfSnapshot } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
 import type { View } from '@/lib/timeline/view';
+import { leftOutOf } from '@/server/store/scope';
 import type { Reader } from '@/server/web/reader';
 
 const MOST_ACTIVITY = 1000;
@@ -35,7 +36,8 @@ export async function readViewReport({ store, scope }: Reader, filter: Filter): 
     store.inbox(scope, { ...filter, limit: MOST_PROBLEMS }),
     store.resources(scope, { ...filter, limit: 1, sort: 'worst' }),
   ]);
-  return { type: 'view', takenAt: Date.now(), note: '', filter, problems, total, worst: [] };
+  const content = { filter, problems, total, worst: [], leftOut: leftOutOf(scope) };
+  return { type: 'view', takenAt: Date.now(), note: '', ...content };
 }
 
 export async function readSnapshotReport(

@@ -13,7 +13,7 @@ import { listKinds } from './read/kinds';
 import { listMutes } from './read/mutes';
 import { objectAt } from './read/objects';
 import { findResource, latestNamed, listResources } from './read/resources';
-import { listSources } from './read/sources';
+import { listSources, listUploads } from './read/sources';
 import { readStatistics } from './read/statistics';
 import { timeline } from './read/timeline';
 import { listUnchecked } from './read/unchecked';
@@ -56,6 +56,7 @@ function createReader(database: Database, commits: CommitWatcher): StoreReader {
     unchecked: scoped(listUnchecked),
     kinds: scoped(listKinds),
     sources: scoped(listSources),
+    uploads: scoped(listUploads),
     statistics: scoped(readStatistics),
     controllers: scoped(listControllers),
     controller: scoped(controllerDetail),
@@ -106,7 +107,7 @@ export async function openStore(location: StoreLocation): Promise<Store> {
     alerts: createAlertStore(database),
     openSource: (identity, upload) => openSource(database, identity, upload),
     setConfigMutes: (mutes) => setConfigMutes(database, mutes),
-    prune: (retention) => prune(database, retention),
+    prune: (retention, own) => prune(database, retention, own),
     close() {
       commits.stop();
       return database.close();

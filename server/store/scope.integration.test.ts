@@ -207,6 +207,27 @@ onBothDatabases((t) => {
     expect(await t.store.sources(ana)).toMatchObject([{ selection }]);
   });
 
+  test('an admin may list and remove a private upload, but not read or share it', async () => {
+    const upload = await writerFor(t.store, 'dump', { owner: 'ana', bytes: 10 });
+    await upload.commit(sampleBatch([sampleResource('u')]));
+    const [bo, boss] = [scopeOf('bo'), { ...scopeOf('boss'), admin: true }];
+    expect(await t.store.uploads(bo)).toEqual([]);
+    expect(await t.store.uploads(boss)).toMatchObject([
+      { key: 'dump', resources: 0, upload: { owner: 'ana', bytes: 10 } },
+    ]);
+    expect(await t.store.shareUpload(boss, 'dump', true)).toBe(false);
+    expect(await t.ids({}, boss)).toEqual([]);
+    expect(await t.store.removeSource(boss, 'dump')).toBe(true);
+    expect(await t.store.uploads(ana)).toEqual([]);
+  });
+
+  test('a frozen view names the clusters that its maker or its reader was left without', async () => {
+    const { id } = await t.store.freeze({ ...ana, leftOut: ['far'] }, ofView);
+    expect((await t.store.snapshot(ana, id)).leftOut).toEqual(['far']);
+    const later = { ...ana, leftOut: ['far', 'near'] };
+    expect((await t.store.snapshot(later, id)).leftOut).toEqual(['far', 'near']);
+  });
+
   test('an upload is its owner’s until it is shared, whatever the grants', async () => {
     const upload = await writerFor(t.store, 'dump', { owner: 'ana', bytes: 10 });
     await upload.commit(

@@ -16,10 +16,16 @@ export type Scope =
       /** Sees their own uploads whole, and others' only once shared. */
       user: string;
       grants: Grant[];
-      /** Is told of every cluster, and may retire it or choose its kinds. Sees no more for that. */
+      /** Is told of every source, and may remove it or choose its kinds. Sees no more for that. */
       admin?: boolean;
+      /** The names of the clusters that have no grant because they could not be asked. */
+      leftOut?: string[];
       /** Is shown no evidence that needs a right of its own, whatever the grants. */
       anonymous?: boolean;
     };
 
 export const EVERYTHING: Scope = { everything: true };
+
+export function leftOutOf(scope: Scope): string[] {
+  return scope.everything ? [] : (scope.leftOut ?? []);
+}

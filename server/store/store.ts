@@ -61,6 +61,8 @@ export interface StoreReader {
   kinds(scope: Scope): Promise<KindSummary[]>;
   /** A live source whose collector has stopped committing is reported as stale. */
   sources(scope: Scope): Promise<Source[]>;
+  /** Those that the reader may open or remove. */
+  uploads(scope: Scope): Promise<Source[]>;
   statistics(scope: Scope): Promise<Statistics>;
   controllers(scope: Scope): Promise<Controller[]>;
   controller(scope: Scope, id: string): Promise<ControllerDetail | undefined>;
@@ -107,7 +109,10 @@ export interface Store extends StoreReader, StoreEditor {
   openSource(identity: SourceIdentity, upload?: Upload): Promise<SourceWriter | undefined>;
   /** Replaces the mutes that came from the config file. */
   setConfigMutes(mutes: MuteRequest[]): Promise<void>;
-  /** Lifts expired mutes, and frees the space of what is past retention. */
-  prune(retention: Retention): Promise<void>;
+  /**
+   * Lifts expired mutes, and frees the space of what is past retention. Given the keys of its `own`
+   * sources, it leaves the others to their collectors.
+   */
+  prune(retention: Retention, own?: string[]): Promise<void>;
   close(): Promise<void>;
 }

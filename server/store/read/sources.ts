@@ -35,7 +35,10 @@ export function presentSource(view: View, row: SourceRow, resources: number): So
   };
 }
 
-export async function listSources(view: View): Promise<Source[]> {
+async function presentSources(
+  view: View,
+  isListed: (row: SourceRow) => boolean,
+): Promise<Source[]> {
   const totals = await view.db
     .selectFrom('totals')
     .innerJoin('places', 'places.id', 'totals.place_id')
@@ -46,6 +49,16 @@ export async function listSources(view: View): Promise<Source[]> {
     .execute();
   const counts = new Map(totals.map(({ source, count }) => [source, count]));
   return [...view.sources.values()]
-    .filter((row) => !row.retired && (view.overlaps({ source: row.key }) || view.mayEdit(row)))
+    .filter((row) => !row.retired && isListed(row))
     .map((row) => presentSource(view, row, counts.get(row.key) ?? 0));
+}
+
+export function listSources(view: View): Promise<Source[]> {
+  return presentSources(view, (row) => view.overlaps({ source: row.key }) || view.mayEdit(row));
+}
+
+export function listUploads(view: View): Promise<Source[]> {
+  return presentSources(view, (row) => {
+    return row.upload_bytes !== null && (view.overlaps({ source: row.key }) || view.mayRemove(row));
+  });
 }

@@ -82,6 +82,11 @@ export class View implements Tx {
     return upload_bytes === null ? this.scope.admin === true : owner === this.scope.user;
   }
 
+  /** An upload holds everyone's quota, so an admin may remove one that they cannot open or share. */
+  mayRemove(source: SourceRow): boolean {
+    return this.mayEdit(source) || (!this.scope.everything && this.scope.admin === true);
+  }
+
   source(key: string): SourceRow {
     const source = this.sources.get(key);
     if (!source) throw new Error(`The source ${key} is not stored`);

@@ -10,6 +10,8 @@ export interface SnapshotContent {
   /** What a reader must see for `total` and the problems' counts to be shown as they were. */
   reach: Grant[];
   total: number;
+  /** Clusters in which its maker's rights could not be checked. */
+  leftOut?: string[];
   /** With the key of the source that each is in. */
   problems: (Problem & { source: string })[];
   frozen: FrozenResource[];

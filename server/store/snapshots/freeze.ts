@@ -20,7 +20,7 @@ import {
 } from '../read/resources';
 import { timeline } from '../read/timeline';
 import { openView, userOf, View, wholeOf } from '../read/view';
-import { EVERYTHING } from '../scope';
+import { EVERYTHING, leftOutOf } from '../scope';
 import type { Grant, Scope } from '../scope';
 import type { SnapshotContent } from './content';
 
@@ -141,6 +141,7 @@ async function gather(view: View, request: SnapshotRequest): Promise<SnapshotCon
     request,
     createdBy,
     ...counts,
+    leftOut: leftOutOf(view.scope),
     frozen,
     uploads: Object.fromEntries(uploads),
   };

@@ -9,6 +9,7 @@ import { presentResources, restrictEvidence } from '../read/present';
 import type { WithNeeds } from '../read/present';
 import { selectVisible } from '../read/resources';
 import { View, wholeOf } from '../read/view';
+import { leftOutOf } from '../scope';
 import type { SnapshotContent } from './content';
 
 function sees(view: View, source: string, { group, kind, namespace }: ResourceName): boolean {
@@ -110,6 +111,7 @@ export async function readSnapshot(reader: View, id: string): Promise<Snapshot |
     problems,
     frozen: frozen.map((resource) => restrictFrozen(view, resource)),
     total: seesAll ? content.total : frozen.length,
+    leftOut: [...new Set([...(content.leftOut ?? []), ...leftOutOf(view.scope)])],
     current: await presentResources(view, current),
   };
 }

@@ -13,16 +13,17 @@ import { resourcePages } from './recall';
 import { emptyChange, writeResources } from './resources';
 import { lockSources } from './writing';
 
-/** Only its owner may change an upload, and only an admin any other source. */
+/** Only its owner may share an upload, and only an admin change any other source. */
 function editSource(
   database: Database,
   scope: Scope,
   key: string,
+  right: 'mayEdit' | 'mayRemove',
   edit: (tx: Tx, source: SourceRow) => Promise<boolean>,
 ): Promise<boolean> {
   return database.write(async (tx) => {
     const [source] = await lockSources(tx, key);
-    if (!source || !(await openView(tx, scope)).mayEdit(source)) return false;
+    if (!source || !(await openView(tx, scope))[right](source)) return false;
     return edit(tx, source);
   });
 }
@@ -45,7 +46,7 @@ export function setSelection(
   key: string,
   selection: Selection | null,
 ): Promise<boolean> {
-  return editSource(database, scope, key, async (tx, source) => {
+  return editSource(database, scope, key, 'mayEdit', async (tx, source) => {
     if (source.type === 'capture') return false;
     await update(tx, key, { selection: selection && JSON.stringify(selection) });
     const log = new ChangeLog(key);
@@ -61,7 +62,7 @@ export function shareUpload(
   key: string,
   shared: boolean,
 ): Promise<boolean> {
-  return editSource(database, scope, key, async (tx, source) => {
+  return editSource(database, scope, key, 'mayEdit', async (tx, source) => {
     if (source.upload_bytes === null) return false;
     await update(tx, key, { shared: toFlag(shared) });
     return announceEverything(tx);
@@ -92,7 +93,7 @@ async function retire(tx: Tx, source: SourceRow): Promise<void> {
 }
 
 export function removeSource(database: Database, scope: Scope, key: string): Promise<boolean> {
-  return editSource(database, scope, key, async (tx, source) => {
+  return editSource(database, scope, key, 'mayRemove', async (tx, source) => {
     if (source.retired) return false;
     await (source.type === 'cluster' ? retire(tx, source) : deleteCapture(tx, source));
     return announceEverything(tx);

@@ -41,8 +41,7 @@ export const CAPTURE_ROUTES: Route[] = [
     summary: 'Uploaded captures, and the room for more',
     answer: uploadListSchema,
     async handle({ store, scope }) {
-      const sources = (await store.sources(scope)).filter(({ upload }) => upload);
-      return { sources, ...(await currentRuntime().uploads.room()) };
+      return { sources: await store.uploads(scope), ...(await currentRuntime().uploads.room()) };
     },
   }),
   route({
