@@ -56,6 +56,7 @@ test('filters and sorting survive Back and a reload', async ({ page, crowd }) =>
   await page.goBack();
   await expect(resourceRows(page).first()).toContainText('queue-000010');
   await page.goBack();
+  await expect(page.getByRole('button', { name: 'Sort by Finding', pressed: true })).toBeVisible();
   await page.goBack();
   await expect(search).toHaveValue('');
   await expect(page.getByRole('heading', { name: '40 resources' })).toBeVisible();
