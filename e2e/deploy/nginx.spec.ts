@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { problemRows, visit } from '@/e2e/browse/fixtures';
 import { freePort, LOOPBACK } from '@/e2e/control-plane/ports';
+import { verdictOn } from '@/e2e/fixtures/resource-page';
 import { test } from '@/e2e/fixtures/test';
 import { startNginx } from './nginx';
 
@@ -28,6 +29,7 @@ for (const subPath of ['', '/tools/crosscheck']) {
       await expect(row).toHaveCount(0);
 
       await page.locator(`a[href^="${subPath}/r/"]`).first().click();
+      await expect(verdictOn(page)).toBeVisible();
       await page.getByRole('button', { name: 'Share', exact: true }).first().click();
       await page.getByRole('button', { name: 'Freeze', exact: true }).click();
       await expect(page.getByRole('link', { name: 'the snapshot' })).toBeVisible();

@@ -5,6 +5,8 @@ import { findProgram } from '@/e2e/control-plane/find-program';
 import { packageRoot } from '@/server/package-root';
 
 const TEMPORARY_FILES = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+// As root it looks up its default group, `nobody`, which Debian does not have.
+const USER = process.getuid?.() === 0 ? 'user root;' : '';
 
 /** The very snippet that people copy. */
 function documentedLocation(publicUrl: URL, upstream: URL): string {
@@ -22,7 +24,7 @@ export async function startNginx(publicUrl: URL, upstream: URL, parent: string):
   const temporary = TEMPORARY_FILES.map((name) => `${name}_temp_path ${folder}/${name};`);
   writeFileSync(
     config,
-    `daemon off; master_process off; pid ${folder}/pid; events {}
+    `${USER} daemon off; master_process off; pid ${folder}/pid; events {}
     http {
       access_log off; ${temporary.join(' ')}
       server { listen ${publicUrl.host}; ${documentedLocation(publicUrl, upstream)} }
