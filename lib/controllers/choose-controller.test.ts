@@ -60,3 +60,9 @@ test('with no clue, none is chosen', () => {
     choose([workload('billing-operator')], { statusManagers: new Set(['manager']) }),
   ).toBeUndefined();
 });
+
+test('a kind whose statuses many programs write has no one controller', () => {
+  const names = ['dns', 'mail', 'disk', 'fan', 'lamp', 'door', 'bell'];
+  const workloads = names.map((name) => workload(name));
+  expect(choose(workloads, { statusManagers: new Set(names) })).toBeUndefined();
+});

@@ -38,6 +38,7 @@ interface Clue {
 const EXCLUSIVE = 100;
 const ENOUGH = 30;
 const MOST_CHOSEN = 3;
+const MOST_STATUS_MANAGERS = 6;
 
 const SOUNDS_LIKE_A_CONTROLLER = /operator|controller|manager|provider/;
 const SIDE_SERVICE =
@@ -170,6 +171,8 @@ export function chooseController(workloads: readonly Workload[], clues: Clues): 
   const { override } = clues;
   const named = override ? workloads.filter((workload) => isOverride(workload, override)) : [];
   if (named.length > 0) return { workloads: named, why: 'A profile names it.', isExclusive: true };
+  // Some kinds are a notice board, on which each of many programs keeps a resource of its own.
+  if (clues.statusManagers.size > MOST_STATUS_MANAGERS) return undefined;
 
   const ranked = workloads
     .map((workload) => weigh(workload, clues))
