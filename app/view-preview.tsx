@@ -10,7 +10,10 @@ export interface ViewPageProps {
 }
 
 /** What a chat shows for a link to the filtered page at `path`. */
-export async function ViewPreview({ path, searchParams }: ViewPageProps & { path: string }): Promise<ReactNode> {
+export async function ViewPreview({
+  path,
+  searchParams,
+}: ViewPageProps & { path: string }): Promise<ReactNode> {
   const view = decodeView(new URLSearchParams(await searchParams).toString());
   const filter = filterOf(view);
   const reader = await currentReader();
@@ -18,6 +21,10 @@ export async function ViewPreview({ path, searchParams }: ViewPageProps & { path
   const report = await readViewReport(reader, filter).catch(() => undefined);
   if (!report) return null;
   return (
-    <PreviewTags report={report} url={absoluteUrl(reader.baseUrl, path + encodeView(view))} pictureUrl={absoluteUrl(reader.baseUrl, `/resources/preview.png${encodeView(filter)}`)} />
+    <PreviewTags
+      report={report}
+      url={absoluteUrl(reader.baseUrl, path + encodeView(view))}
+      pictureUrl={absoluteUrl(reader.baseUrl, `/resources/preview.png${encodeView(filter)}`)}
+    />
   );
 }
