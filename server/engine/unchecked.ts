@@ -1,3 +1,4 @@
+import type { Workload } from '@/lib/controllers/workload';
 import { displayName } from '@/lib/model/kube';
 import { trimmed } from '@/lib/model/trimmed';
 import type { Unchecked } from '@/lib/model/verdict';
@@ -27,6 +28,17 @@ function ofReference(dossier: Dossier, reference: CheckedReference): Unchecked[]
   return [{ what: displayName(target), why: reference.why, command }];
 }
 
+/** Where the capture does not show the controller, what would show it comes first. */
+function collectLogs(dossier: Dossier, controller: Workload | undefined): string {
+  if (!controller || controller.type === 'Pod' || controller.type === 'Log') {
+    const kinds = 'deployments,clusterroles,clusterrolebindings';
+    return kubectl(dossier, '', 'get', kinds, '--all-namespaces', '-o', 'yaml');
+  }
+  const { type, namespace, name } = controller;
+  const flags = ['--all-containers', '--prefix', '--timestamps'];
+  return kubectl(dossier, namespace, 'logs', `${type.toLowerCase()}/${name}`, ...flags);
+}
+
 function whyNoEvents({ coverage, events, isLive }: World, resource: Resource): string | undefined {
   const sight = coverage.sightOf(EVENT, eventNamespaceOf(resource));
   if (sight?.state === 'forbidden' || sight?.state === 'failing')
@@ -40,8 +52,11 @@ export function uncheckedOf(world: World, resource: Resource, dossier: Dossier):
   const unchecked = all.filter(
     ({ what }, index) => all.findIndex((other) => other.what === what) === index,
   );
-  const logs = world.controllers.of(resource.controllerKind)?.logs.why;
-  if (logs) unchecked.push({ what: 'controller logs', why: logs });
+  const { logs, choice } = world.controllers.of(resource.controllerKind) ?? {};
+  if (logs?.why) {
+    const command = world.isLive ? undefined : collectLogs(dossier, choice?.workloads[0]);
+    unchecked.push({ what: 'controller logs', why: logs.why, command });
+  }
   const events = whyNoEvents(world, resource);
   if (events) {
     const words = ['get', 'events', '-o', 'yaml'];

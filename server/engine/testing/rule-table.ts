@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Observation } from '@/lib/model/observation';
-import type { Finding, RuleId } from '@/lib/model/verdict';
+import type { Finding, RuleId, Verdict } from '@/lib/model/verdict';
 import { ProfileSet } from '@/lib/profiles/profile-set';
 import type { Profile } from '@/lib/profiles/schema';
 import { Engine } from '../engine';
@@ -11,8 +11,8 @@ import { NOW } from './observations';
 export type Scene =
   Observation[] | { clusters: Observation[][]; profile?: Profile['kinds'][number] };
 
-/** The findings on the resource called `north` in the first cluster of a capture. */
-export function findingsIn(scene: Scene): Finding[] {
+/** The verdict on the resource called `north` in the first cluster of a capture. */
+export function verdictIn(scene: Scene): Verdict {
   const { clusters, profile } = Array.isArray(scene)
     ? { clusters: [scene], profile: undefined }
     : scene;
@@ -26,8 +26,10 @@ export function findingsIn(scene: Scene): Finding[] {
   settle(engines);
   const subject = engines[0]?.judged().find(({ key }) => key.name === 'north');
   if (!subject) throw new Error('the scene has no resource called north');
-  return subject.verdict.findings;
+  return subject.verdict;
 }
+
+export const findingsIn = (scene: Scene): Finding[] => verdictIn(scene).findings;
 
 export interface RuleTable {
   /** Each with the summary that it must give. */
