@@ -19,6 +19,7 @@ const choose = (workloads, clues = {}) =>
     rights: new Map(),
     statusManagers: new Set(),
     speakers: new Set(),
+    refusals: new Map(),
     leases: [],
     ...clues,
   })?.workloads.map(({ name }) => name);

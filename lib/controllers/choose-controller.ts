@@ -112,7 +112,11 @@ function byName(
         SOUNDS_LIKE_A_CONTROLLER.test(candidate) && squashed(candidate).includes(squashed(word)),
     ) ||
     (type !== 'StatefulSet' && name === word);
-  const afterGroup = words.filter(isNamedAfter).length;
+  // A domain is often the product's name and a bit more: `forge-operator` for `forgeworks.io`.
+  const product = /^([a-z]{5,})-operator(-controller-manager)?$/.exec(name)?.[1];
+  const extendsProduct = (word: string): boolean =>
+    product === kind.toLowerCase() && word.startsWith(product);
+  const afterGroup = words.filter((word) => isNamedAfter(word) || extendsProduct(word)).length;
   const afterKind = isNamedAfter(kind.toLowerCase()) ? 1 : 0;
   if (afterGroup + afterKind === 0) return undefined;
   // A first label such as `source` or `iam` picks one controller out of a family.
@@ -136,11 +140,15 @@ function byLog({ name }: Workload, { speakers }: Clues): Clue | undefined {
   return speakers.has(name) ? { weight: 50, why: 'its log speaks of this kind' } : undefined;
 }
 
-function byRefusal({ name }: Workload, { refusals, plural, group }: Clues): Clue | undefined {
+function byRefusal({ name }: Workload, { refusals, plural, group, kind }: Clues): Clue | undefined {
   // The garbage collector, backup tools and exporters watch every kind.
   const isLikely = SOUNDS_LIKE_A_CONTROLLER.test(name) && !name.startsWith('kube-');
-  const isRefused = refusals.get(name)?.includes(`${plural}.${group} is forbidden`);
-  return isLikely && isRefused ? { weight: 30, why: 'it tries to watch this kind' } : undefined;
+  const refusal = refusals.get(name);
+  if (!isLikely || refusal === undefined) return undefined;
+  const why = 'it tries to watch this kind';
+  if (refusal.includes(`${plural}.${group} is forbidden`)) return { weight: 30, why };
+  // A Go type names no group, so it takes another clue as well.
+  return refusal.includes(`.${kind}: `) ? { weight: 15, why } : undefined;
 }
 
 function weigh(

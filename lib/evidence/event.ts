@@ -2,13 +2,14 @@ import { isReplica, workloadNameOf } from '@/lib/controllers/pod';
 import type { Echo } from '@/lib/logs/echo';
 import { meaningOf } from '@/lib/logs/meaning';
 import type { LogMeaning } from '@/lib/logs/record';
-import { PART, PREPARED } from '@/lib/logs/wording';
+import { MENTIONS_FAILURE, PART, PREPARED } from '@/lib/logs/wording';
 import type { Activity } from '@/lib/model/history';
 import { asNumber, asObject, asText } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import { rightToEvents } from '@/lib/model/verdict';
+import { splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { Trace } from './trace';
 
@@ -77,6 +78,15 @@ const SUCCESS_MESSAGE = /\b(successfully|succeeded)\b/;
 const STEP_REASON =
   /wait|pending|start|request|submit|schedul|finalizer|delet|^SuccessfulCreate($|Pod|Service|Job)/i;
 
+const ADVICE =
+  /\b(consider|recommended|insecure|will expire|expires in|newer version|unknown field|is paused|is suspended)\b/;
+
+/** A warning that advises or reminds, and tells of nothing that went wrong. */
+function isAdvice({ reason, message }: Echo): boolean {
+  const words = `${splitWords(reason).join(' ')} ${message.toLowerCase()}`;
+  return ADVICE.test(words) && !MENTIONS_FAILURE.test(words) && !/not found|missing/.test(words);
+}
+
 function saysSuccess({ reason, message }: Echo): boolean {
   const words = message.toLowerCase();
   const isOfWhole = SUCCESS_MESSAGE.test(words) && !PART.test(words) && !PREPARED.test(words);
@@ -92,7 +102,7 @@ export function meaningOfEvent(event: Echo, kind: string, profile: KindProfile):
   };
   const meaning = read(reason ? `${reason}: ${message}` : message);
   if (isWarning) {
-    if (REPORT.test(reason)) return 'other';
+    if (REPORT.test(reason) || (meaning === 'error' && isAdvice(event))) return 'other';
     return meaning === 'stalled' ? 'error' : meaning;
   }
   if (meaning !== 'work' && meaning !== 'error') return meaning;

@@ -22,7 +22,7 @@ const MOVEMENT = /transition|start|creat|finish|complet|since/i;
 const LAST_RUN =
   /^last(Backup|Schedule|Run|Appl|Sync|Refresh|Execut|Deploy|Trigger|Snapshot|Push|Upgrade)/;
 const NOT_PROGRESS =
-  /retr|attempt|fail|error|generation|time|duration|elapsed|restart|version|age$|seconds|count$/i;
+  /retr|attempt|fail|error|generation|time|duration|elapsed|restart|version|age$|seconds|^(?!ready|updated|complete|succe|done|processed).*count$/i;
 const PROGRESS_KEY = /progress|percent|done|transferred|processed|copied/i;
 const STATE_KEY = /^(status|state|phase|stage|step|reason)$/i;
 const MAX_DEPTH = 6;

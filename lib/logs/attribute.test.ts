@@ -59,6 +59,8 @@ describe('attribute', () => {
     [{ request: 'shop/products', kind: 'Service', name: 'web' }, 'SearchEngine shop/products'],
     [{ key: 'shop/products/shard-4' }, 'SearchEngine shop/products'],
     [{ uid: 'u-1' }, 'Widget shop/cart'],
+    [{ widget: 'cart.staging' }, 'Widget staging/cart'],
+    [{ host: 'cart.staging', widget: 'shop/cart' }, 'Widget shop/cart'],
     [{ request: '/small' }, 'SandboxPool small'],
     [{ name: 'small', namespace: 'sandbox-k3x9' }, 'SandboxPool small'],
     [{ namespace: 'sandbox-k3x9' }, 'Namespace sandbox-k3x9'],

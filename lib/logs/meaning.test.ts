@@ -12,6 +12,8 @@ const record = (level, message, error, more = {}) => ({
 
 const CASES = {
   error: [
+    ['warning', 'ConfigMap "prices" not found'],
+    ['info', 'there was an error saving the cart'],
     ['error', 'Reconciler error', 'Secret "login" not found'],
     ['debug', 'Cannot observe the bucket', 'access denied'],
     ['info', 'Failed to reach the broker'],
@@ -36,6 +38,10 @@ const CASES = {
     ['error', 'Failed to watch *v1.Pod: connection reset'],
   ],
   success: [
+    ['info', 'All resources are in sync'],
+    ['info', 'Installation complete'],
+    ['info', 'hooks ran, marking widget as ready'],
+    ['info', 'archive is ready to use'],
     ['info', 'Successfully reconciled'],
     ['info', 'Widget reconciled successfully'],
     ['info', 'Reconcile succeeded'],

@@ -37,12 +37,13 @@ export const STOPPED = anyOf(
 export const MENTIONS_FAILURE = anyOf(
   /\b(?:fail(?:ed|s|ure|ing)|errors?|unable to|cannot|can't|could ?not|couldn't)\b|exception\b/,
   /\b(?:denied|forbidden|refused|timed out|unauthorized|unreachable|rejected|invalid)\b/,
+  /\b(?:secret|configmap)s? "[^"]+" not found$/,
 );
 
 /** Enough to make an info line an error. */
 export const ANNOUNCES_FAILURE = anyOf(
   /^(?:[\w./-]+: )?(?:failed|unable to|cannot|can't|could ?not|couldn't)\b/,
-  /^(?:[\w./-]+: )?(?:an )?error(?::| \w+ing| while| when| during| in | occurred)/,
+  /^(?:[\w./-]+: )?(?:(?:there was |got |encountered )?an )?error(?::| \w+ing| while| when| during| in | occurred)/,
   /^(?!check|count|list|ignor|retry|clean|delet|remov)(?:\S+ ){1,4}(?:failed|error)(?:$|[:.,])/,
   /^(?:\S+ ){1,4}failed (?:with|after|to|for|due|because|temporarily|permanently)\b/,
   /\b(?:observed a panic|reconciler error)\b/,
@@ -98,7 +99,9 @@ export const SUCCESS = anyOf(
   /\b(?:reconcil\w+|sync|backup|restore) (?:\S+ )?(?:completed?|finished|ended) successfully/,
   /\bfully reconciled|\b(?:finished in|found,) .{0,30}next (?:run|scan) in/,
   /(?:external resource|artifact|release) (?:is )?(?:up[ -]to[ -]date|in[ -]sync)/,
-  /no changes since last reconcil|marking as (?:available|ready)|^(?:backup|restore) completed$/,
+  /^(?:all )?resources are (?:up[ -]to[ -]date|in[ -]sync)/,
+  /no changes since last reconcil|marking (?:\S+ )?as (?:available|ready)/,
+  /^(?:backup|restore|install(?:ation)?|upgrade|provisioning|import|migration) (?:is |has )?(?:completed?|succeeded)[.!]?$/,
   /is processed: \d+ succeeded; 0 failed|status (?:updated|changed|set) to "?ready\b/,
 );
 
@@ -122,7 +125,7 @@ export const SUCCESS_OF = anyOf(
   new RegExp(
     `(?:\\bsuccessfully ${DONE}|^reconciled) (.{1,80}?)(?:$| (?:for|in|to|with|on) |[,:[])`,
   ),
-  /^((?:\S+ ){1,3}?)(?:(?:is |is now |is already |already )(?:ready|healthy|up[ -]to[ -]date|in[ -]sync))(?:$|[.,!])/,
+  /^((?:\S+ ){1,3}?)(?:(?:is |is now |is already |already )(?:ready(?: to use)?|healthy|up[ -]to[ -]date|in[ -]sync))(?:$|[.,!])/,
   /^(\w+ )ready$/,
 );
 

@@ -22,7 +22,8 @@ interface Level extends Surroundings {
 }
 
 function isDisabled(block: JsonObject): boolean {
-  return isFalse(block.enabled) || isFalse(block.enable) || isTrue(block.disabled);
+  const isOff = /^(disabled?|off)$/i.test(asText(block.mode) ?? '');
+  return isOff || isFalse(block.enabled) || isFalse(block.enable) || isTrue(block.disabled);
 }
 
 /** `tlsEnabled: false` beside `tls`. Most blocks have no such switch, and are spared building its name. */

@@ -51,6 +51,8 @@ const pod = { containers: [{ name: 'app', envFrom: [{ configMapRef: a }] }] };
 describe('by convention', () => {
   test.each([
     [{ secretRef: a }, 'Secret ns/a'],
+    [{ login: { secretName: 'a', passwordKey: 'k' } }, 'Secret ns/a #k'],
+    [{ tls: { mode: 'Disabled', secretName: 'a' }, secretName: 'b' }, 'Secret ns/b'],
     [{ tlsSecretName: 'a' }, 'Secret ns/a'],
     [{ existingSecret: 'a' }, 'Secret ns/a'],
     [{ login: { secretKeyRef: { name: 'a', key: 'k' } } }, 'Secret ns/a #k'],

@@ -19,11 +19,14 @@ function isOptional(holder: JsonObject): boolean {
   return isTrue(holder.optional) || isFalse(holder.required) || isLenient;
 }
 
+const PLAIN_NAME = /^(secret|configMap)Name$/;
+const PLAIN_KEY = /^(key|keyName|passwordKey|usernameKey)$/;
+
 function keysIn({ details, parent, key }: Site): string[] {
   // Beside `secretName`, a key is in that Secret. Beside `fooSecretName`, it may be anything.
-  const holder = details ?? (key === 'secretName' || key === 'configMapName' ? parent : {});
+  const holder = details ?? (PLAIN_NAME.test(key) ? parent : {});
   const named = Object.keys(holder).filter(
-    (one) => one === 'key' || (details && one.endsWith('Key')),
+    (one) => PLAIN_KEY.test(one) || (details && one.endsWith('Key')),
   );
   const keys = [
     ...named.map((one) => holder[one]),

@@ -29,6 +29,26 @@ const scaledDown = anvil({
 
 testRule('controller-down', {
   fires: {
+    'an operator named after the kind and the start of its domain': [
+      'anvil-operator has no ready pod',
+      [
+        anvil({ apiVersion: 'anvilworks.io/v1', status: ready() }),
+        operatorPod(
+          { phase: 'Running', conditions: [condition('Ready', 'False', 10)] },
+          'anvil-operator-7d9c8b6f54-x7m2q',
+        ),
+      ],
+    ],
+    'a log alone, named after the kind, whose credentials are refused': [
+      'cannot list what it watches',
+      [
+        subject,
+        logged('error', 'failed to list *v1.Anvil: Unauthorized', [9, 6, 3, 1], {
+          about: {},
+          pod: 'anvil-manager-0',
+        }),
+      ],
+    ],
     'a log alone, in which this kind is refused': [
       'cannot list what it watches',
       [

@@ -7,6 +7,10 @@ const ownPod = { pod: 'north-1', about: {} };
 
 testRule('error-logs', {
   fires: {
+    'a wait for something that never comes': [
+      'keeps logging',
+      [subject, logged('error', 'waiting for fuel: secrets "coal" not found', [20, 15, 10, 5, 1])],
+    ],
     'one error, over and over, in a pod named after it': [
       'one of its pods',
       [

@@ -1,9 +1,9 @@
-import { firstTime, lastTime, toEvidence } from '@/lib/evidence/trace';
+import { firstTime, toEvidence } from '@/lib/evidence/trace';
 import type { Trace } from '@/lib/evidence/trace';
 import { MINUTE } from '@/lib/model/time';
 import { admitsNothing, claimEvidence, reports } from './claim';
 import type { Dossier } from './dossier';
-import { currentRun, ERROR_LIFETIME } from './error-run';
+import { currentRun, ERROR_LIFETIME, isPersistent, neverClears } from './error-run';
 import type { ErrorRun } from './error-run';
 import { grepLog } from './kubectl';
 import { fire, quiet, undecided } from './rule';
@@ -11,17 +11,10 @@ import type { Disagreement, Rule } from './rule';
 
 const QUOTED = 3;
 
-/** A database logs its clients' mistakes too. Only one error, over and over, is about the pod. */
-function isPersistent(trace: Trace): boolean {
-  return trace.count >= 5 && lastTime(trace) - firstTime(trace) >= 10 * MINUTE;
-}
-
-/** A race or a wait that goes on for ever is neither. */
-const NEVER_CLEARS = /(error|fail|cannot|unable).*(already exists|not ready)/i;
-
 function isError(trace: Trace): boolean {
   if (trace.source !== 'log') return false;
-  if (trace.meaning === 'retry') return NEVER_CLEARS.test(trace.text) && isPersistent(trace);
+  if (trace.meaning === 'retry') return neverClears(trace);
+  // A database logs its clients' mistakes too. Only one error, over and over, is about the pod.
   return trace.meaning === 'error' && (!trace.speaker?.owned || isPersistent(trace));
 }
 

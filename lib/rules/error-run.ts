@@ -1,5 +1,5 @@
 import { lifeStart, statusWrittenAt } from '@/lib/evidence/facts';
-import { lastTime, newestFirst, timesOf } from '@/lib/evidence/trace';
+import { firstTime, lastTime, newestFirst, timesOf } from '@/lib/evidence/trace';
 import type { Trace } from '@/lib/evidence/trace';
 import { latest } from '@/lib/model/extremes';
 import { MINUTE, SECOND } from '@/lib/model/time';
@@ -25,6 +25,18 @@ export interface ErrorRun {
   traces: Trace[];
   /** When a later pass with no error would end the run, if no error comes first. */
   lapsesAt?: Time;
+}
+
+export function isPersistent(trace: Trace): boolean {
+  return trace.count >= 5 && lastTime(trace) - firstTime(trace) >= 10 * MINUTE;
+}
+
+const NEVER_CLEARS =
+  /(error|fail|cannot|unable).*(already exists|not ready)|waiting for .*" not found$/i;
+
+/** A race or a wait that goes on for ever is neither. */
+export function neverClears(trace: Trace): boolean {
+  return trace.meaning === 'retry' && NEVER_CLEARS.test(trace.text) && isPersistent(trace);
 }
 
 /** The times of successes, less those that were only a step in a pass that then failed. */

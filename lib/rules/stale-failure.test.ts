@@ -1,4 +1,12 @@
-import { ago, anvil, failed, logged, ready, secret } from '@/server/engine/testing/observations';
+import {
+  ago,
+  anvil,
+  condition,
+  failed,
+  logged,
+  ready,
+  secret,
+} from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const blaming = anvil({ status: failed(120, 'secrets "bellows" not found') });
@@ -7,8 +15,23 @@ const passes = logged('info', 'Successfully reconciled', [60, 30, 5]);
 
 const producer = anvil({ spec: { outputSecretRef: { name: 'ingot' } }, status: failed(120) });
 
+const degraded = (message) =>
+  anvil({
+    spec: { secretName: 'bellows' },
+    status: {
+      conditions: [
+        condition('Ready', 'False', 120),
+        { ...condition('Degraded', 'True', 120), message },
+      ],
+    },
+  });
+
 testRule('stale-failure', {
   fires: {
+    'a kind that another of its conditions finds missing': [
+      'Secret smithy/bellows, which it blames, exists now',
+      [degraded('Missing furnace secret'), secret('bellows', { age: 60 })],
+    ],
     'a Secret of its own made since': [
       'its output Secret smithy/mould',
       [
@@ -49,6 +72,10 @@ testRule('stale-failure', {
     ],
   },
   staysQuiet: {
+    'something missing inside a new Secret': [
+      degraded('Missing token in secret'),
+      secret('bellows', { age: 60 }),
+    ],
     'an output from before it failed': [producer, secret('ingot', { age: 200 }), errors(120)],
     'errors that go on': [anvil({ status: failed(120) }), errors(120, 2), passes],
     'passes that end well while it honestly fails': [anvil({ status: failed(120) }), passes],

@@ -40,6 +40,16 @@ function succeededSince(dossier: Dossier, quietFrom: Time, hadErrors: boolean): 
   return undefined;
 }
 
+/** "Missing storage secret" and "the secret was not found" name a kind and no object. */
+function lacksKind(message: string, kind: string): boolean {
+  const words = message.toLowerCase();
+  if (/["']|\b(key|field|in|from)\b/.test(words)) return false;
+  const lacked =
+    /^missing (?:\w+ ){0,3}(\w+)\.?$/.exec(words) ??
+    /(\w+) (?:is |was )?(?:not found|missing|does not exist)\.?$/.exec(words);
+  return lacked?.[1] === kind.toLowerCase();
+}
+
 function blamedIn(dossier: Dossier, message: string): Neighbour[] {
   const { references, neighbourhood, facts } = dossier;
   const [, kind, name] = NOT_FOUND.exec(message) ?? [];
@@ -50,10 +60,12 @@ function blamedIn(dossier: Dossier, message: string): Neighbour[] {
       ? reference.target.name === name
       : words.has(reference.target.name),
   );
-  const byKind = references.filter(({ target }) =>
-    lower.startsWith(`${target.kind.toLowerCase()} `),
+  const byKind = references.filter(
+    ({ target }) =>
+      lacksKind(message, target.kind) ||
+      (!name && lower.startsWith(`${target.kind.toLowerCase()} `)),
   );
-  const named = byName.length > 0 || name ? byName : byKind;
+  const named = byName.length > 0 ? byName : byKind;
   if (named.length > 0) {
     const whole = named.flatMap((reference) =>
       reference.presence === 'present' && reference.missingKeys.length === 0

@@ -1,4 +1,11 @@
-import { ago, anvil, logged, progressing, ready } from '@/server/engine/testing/observations';
+import {
+  ago,
+  anvil,
+  condition,
+  logged,
+  progressing,
+  ready,
+} from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const copying = (bytesDone, watched) =>
@@ -35,6 +42,19 @@ testRule('stuck-progress', {
     'progress that has stopped': ['no sign of advancing', [copying(1, 60), copying(2, 50)]],
   },
   staysQuiet: {
+    'a rising count of updated members': [
+      anvil({ status: { ...progressing(120), updatedHornCount: 1 }, watched: 20 }),
+      anvil({ status: { ...progressing(120), updatedHornCount: 2 }, watched: 5 }),
+    ],
+    'a wait for a person': [
+      anvil({
+        status: {
+          conditions: [
+            { ...condition('Ready', 'Unknown', 120), message: 'Please approve the design' },
+          ],
+        },
+      }),
+    ],
     'a queue that shrinks': [
       anvil({ status: progressing(45) }),
       logged('info', '9 rivets remaining', [15]),

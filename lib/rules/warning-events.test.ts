@@ -17,6 +17,14 @@ const echoes = (type) =>
 
 testRule('warning-events', {
   fires: {
+    'a race that is lost every time': [
+      'keep arriving',
+      [subject, event('Warning', 'CreateFailed', 'the mould already exists', [40, 2, 12])],
+    ],
+    'a failure that comes with advice': [
+      'keep arriving',
+      [subject, event('Warning', 'LightFailed', 'consider dry coal', [40, 2, 12])],
+    ],
     'warnings that only the log shows': ['keep arriving', [subject, echoes('Warning')]],
     'warnings that keep arriving': [
       'Warning events about it keep arriving',
@@ -28,6 +36,7 @@ testRule('warning-events', {
     ],
   },
   staysQuiet: {
+    advice: [subject, event('Warning', 'OneBellows', 'two are recommended', [40, 2, 12])],
     'normal events in the log': [subject, echoes('Normal')],
     'warnings followed by a success in other words': [
       subject,

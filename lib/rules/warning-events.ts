@@ -3,7 +3,7 @@ import type { Trace } from '@/lib/evidence/trace';
 import { earliest } from '@/lib/model/extremes';
 import { MINUTE } from '@/lib/model/time';
 import { admitsNothing, claimEvidence, reports } from './claim';
-import { currentRun, ERROR_LIFETIME } from './error-run';
+import { currentRun, ERROR_LIFETIME, neverClears } from './error-run';
 import type { ErrorRun } from './error-run';
 import { getEvents } from './kubectl';
 import { fire, quiet, undecided } from './rule';
@@ -14,7 +14,8 @@ const QUOTED = 3;
 /** Past their burst, a controller's Events get through once in five minutes. */
 const SHORTEST_SILENCE = 12 * MINUTE;
 
-const isWarning = (trace: Trace): boolean => trace.source === 'event' && trace.meaning === 'error';
+const isWarning = (trace: Trace): boolean =>
+  trace.source === 'event' && (trace.meaning === 'error' || neverClears(trace));
 
 /**
  * How long the warnings have gone on since the last recovery. An Event that began before it and has

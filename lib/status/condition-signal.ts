@@ -28,6 +28,8 @@ const ADMISSION = /^(Accepted|Admitted|Valid|ResolvedRefs)$/;
 /** Types that say that a run is over, and leave it to their reason to say how. */
 const ENDING = /^(Completed?|Finished|Done)$/;
 
+const AT_REST = /(available|ready|asexpected)$|^(reconciled|deployed|synced|uptodate|idle)$/i;
+
 function whyNot({ reason, message }: Written): Said['meaning'] {
   const meaning = meaningOf(reason);
   if (meaning && meaning !== 'good' && meaning !== 'done') return meaning;
@@ -98,7 +100,7 @@ function activity({ status, reason }: Written): Said {
   if (status !== 'True') return meaning === 'failed' ? FAILED : SILENT;
   if (/(fail(ed|ure)|error)$/i.test(reason ?? '') && meaning === 'failed') return FAILED;
   // Workloads leave `Progressing=True` in place, and say in its reason that the rollout is over.
-  const isOver = meaning === 'done' || /(available|ready|asexpected)$/i.test(reason ?? '');
+  const isOver = meaning === 'done' || AT_REST.test(reason ?? '');
   return isOver && meaning !== 'unready' && meaning !== 'busy' ? GOOD : BUSY;
 }
 

@@ -26,7 +26,7 @@ export interface Fields {
 }
 
 const STATE_NOUNS = wordSet(
-  'phase state status health healthiness robustness compliant progress result',
+  'phase state status health healthiness robustness compliant progress result verdict',
 );
 const WHOLE = wordSet('current overall lifecycle printable display provisioning sync app resource');
 const NOT_CURRENT = wordSet('previous prev desired target requested expected old prior');
@@ -93,7 +93,9 @@ const NAMES_WORK =
 function toStateField(block: JsonObject, path: string, key: string, value: string): StateField {
   const primary = roleOfKey(key) === 'primary';
   // A phase that we do not know, but that is named as something going on.
-  const meaning = meaningOf(value) ?? (NAMES_WORK.test(value) ? 'busy' : undefined);
+  const worded = meaningOf(value) ?? (NAMES_WORK.test(value) ? 'busy' : undefined);
+  // As the phase of the whole, this is the result of a check and not a step on the way.
+  const meaning = primary && /^unavailable$/i.test(value) ? 'lacking' : worded;
   const claim = {
     field: childPath(path, key),
     text: `${key}: ${value}`,

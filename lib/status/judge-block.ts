@@ -71,6 +71,12 @@ function unlessAtWork(failure: Signal, block: Block, conditions: Condition[]): S
   return isAtWork ? { ...failure, state: 'progressing' } : failure;
 }
 
+/** A summary that gives no message leaves it to the error beside it to say why. */
+function explained(summary: Signal, error: Signal): Signal {
+  const message = summary.claim.message ?? error.claim.message;
+  return { ...summary, claim: { ...summary.claim, message } };
+}
+
 function judgeBySummary(block: Block, conditions: Condition[], summary: Condition): Signal {
   const phase = phaseOf(block);
   if (isReady(summary)) {
@@ -83,7 +89,7 @@ function judgeBySummary(block: Block, conditions: Condition[], summary: Conditio
   if (isError(summary) || summary.state === 'suspended') return summary;
   const ofWhole = conditions.filter((one) => !isAboutStep(one) || !isBusy(summary));
   const error = errorsIn(block, ofWhole, summary).find(isError);
-  if (error) return isFailed(summary) ? summary : error;
+  if (error) return isFailed(summary) ? explained(summary, error) : error;
   if (phase?.state === 'suspended' || phase?.meaning === 'waiting') return phase;
   return unlessAtWork(summary, block, conditions);
 }
@@ -114,6 +120,9 @@ function judgeByPhase(block: Block, conditions: Condition[], field: StateField):
     return contradicted(phase, [...conditions, ...block.states].filter(isError));
   const failure = conditions.find((one) => isError(one) && !isAboutStep(one));
   if (failure && !ALL_IS_WELL.test(field.value)) return failure;
+  // "Not ready" alone may be a step on the way. With an error for its message, it is not.
+  if (phase.meaning === 'unready' && meaningOf(phase.claim.message) === 'failed')
+    return { ...phase, state: 'failed', meaning: 'failed' };
   if (!isReady(phase)) return phase;
 
   const unmet = conditions.find(deniesReadiness);
@@ -134,7 +143,7 @@ function judgeByConditions(block: Block, conditions: Condition[]): Signal | unde
   const failure = conditions.find(isError) ?? deciding.find(isFailed);
   if (failure) return unlessAtWork(failure, block, conditions);
   const unfinished = deciding.find(isProgressing);
-  if (unfinished) return block.errors[0] ?? unfinished;
+  if (unfinished) return block.errors[0] ?? block.states.find(isError) ?? unfinished;
 
   const ready =
     main.find(isReady) ??

@@ -44,9 +44,11 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     downloading validating verifying draining stopping pausing suspending resuming retrying
     remediating replacing joining connecting attaching settingup backingup notyet
     notstarted being incomplete notcomplete notcompleted notfinished failingover switchover
+    synchronizing synchronising transferring copying
     shuttingdown inflight ongoing transitioning dependencynotready dependenciesnotready`),
   waiting: wordSet(`
-    firstconsumer approval manualapproval requiresapproval waitingpromotion unapproved inconclusive`),
+    firstconsumer approval manualapproval requiresapproval waitingpromotion unapproved inconclusive
+    approve confirmation`),
   paused: wordSet('paused suspended unmanaged halted frozen onhold'),
   off: wordSet(`
     stopped disabled hibernated hibernating poweroff poweredoff shutdown shutoff inactive ignored
@@ -60,7 +62,7 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     upgraded operational normal serving live alive exists present found allocated satisfied
     processed enforced reachable working listening watching streaming replicating monitoring
     succeeding passing idle standby released scheduled started launched allowed latest
-    protected forwarding leading following receiving polling collecting mirroring enforcing`),
+    provided protected forwarding leading following receiving polling collecting mirroring enforcing`),
   done: wordSet(`
     succeeded success successful successfully complete completed finished done passed restored withwarnings`),
 };

@@ -106,9 +106,19 @@ function underAnyKey<Subject extends Named>(
   return oneOf(likely, record, directory);
 }
 
-function knownNamings({ keys, directory }: Search<Named>): KeyedNaming[] {
+/** `name.namespace` is how a host is written too, so it counts only under a key that is a kind. */
+function undotted({ word, naming }: KeyedNaming, { directory }: Search<Named>): Naming {
+  const dot = naming.name.lastIndexOf('.');
+  if (dot < 0 || naming.namespace || directory.named(naming.name).length > 0) return naming;
+  if (!isKindWord(word, directory)) return naming;
+  return { name: naming.name.slice(0, dot), namespace: naming.name.slice(dot + 1) };
+}
+
+function knownNamings(search: Search<Named>): KeyedNaming[] {
+  const { keys, directory } = search;
   return keys.others.flatMap(({ word, value }) => {
-    const naming = namingIn(value);
+    const written = namingIn(value);
+    const naming = written && undotted({ word, naming: written }, search);
     if (!naming || directory.named(naming.name).length === 0) return [];
     naming.namespace ??= namespaceBeside(word, keys);
     return [{ word: naming.kind ? squashed(naming.kind) : word, naming }];
