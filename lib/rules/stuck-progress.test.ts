@@ -75,6 +75,7 @@ testRule('stuck-progress', {
       anvil({ name: 'part', owner: 'Anvil/north', age: 2, status: { phase: 'Pending' } }),
     ],
     'a short wait': [anvil({ status: progressing(20) })],
+    'a rising count in revisions that have no time': [copying(1), copying(2)],
     'a rising count': [copying(1, 20), copying(2, 5)],
     'a kind that is always slow': [
       anvil({ status: progressing(45) }),

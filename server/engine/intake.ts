@@ -161,7 +161,7 @@ export class Intake {
     isResource: boolean,
     isRepeat: boolean,
   ): void {
-    const { table, siblings, agenda, controllers, keepsHistory, isLive } = this.world;
+    const { table, siblings, agenda, controllers, isLive } = this.world;
     if (!entry.resource && !isResource) {
       if (!isRepeat) entry.state = nextSupportingState(entry.state, sighting, isLive);
       return;
@@ -170,7 +170,7 @@ export class Intake {
 
     const before = entry.resource?.state.facts;
     const resource = entry.resource ?? table.add(entry, sighting);
-    if (before) revise(resource, sighting, keepsHistory);
+    if (before) revise(resource, sighting, this.world);
     else this.welcome(resource);
     resource.profile = sighting.profile;
     this.readReferences(resource, sighting);

@@ -15,6 +15,7 @@ import type { RecalledResource } from './batch';
 import { changeOf } from './resource';
 import type { Resource, State } from './resource';
 import { shareFacts } from './shared-text';
+import type { World } from './world';
 
 /** One sight of an object. */
 export interface Sighting {
@@ -160,7 +161,11 @@ export function recordFirstSight(
   if (!recalled) changeOf(resource).goneAt = null;
 }
 
-export function revise(resource: Resource, sighting: Sighting, keepsHistory: boolean): void {
+export function revise(
+  resource: Resource,
+  sighting: Sighting,
+  { keepsHistory, now }: Pick<World, 'keepsHistory' | 'now'>,
+): void {
   const { object, facts } = sighting;
   const before = resource.state;
   const spec = digestSpec(object.spec);
@@ -170,6 +175,11 @@ export function revise(resource: Resource, sighting: Sighting, keepsHistory: boo
 
   const at = Math.max(sighting.at, resource.revisedAt);
   const past = nextPast(before.past, { before: before.facts, after: facts, at, writer, changes });
+  // A captured revision with no time of its own may be as recent as the capture.
+  const isUndated = !sighting.watched && at === resource.revisedAt;
+  const hasAdvanced =
+    past.advancedAt !== undefined && past.progressSeen !== before.past.progressSeen;
+  if (isUndated && hasAdvanced) past.advancedAt = now();
   resource.entry.state = resource.state = { facts, past };
   resource.spec = spec;
   resource.revisedAt = at;
