@@ -30,8 +30,12 @@ test('a dropped file opens as a capture that says what it lacks, until removed',
 }) => {
   await drag(page, { 'depot.yaml': RELAY_DUMP }, 'dragenter');
   await expect(page.getByText('Drop to open as a capture')).toBeVisible();
+  // A small file is read too quickly for its progress to be seen, so it is held until it has been.
+  await page.route(/\/api\/v1\/captures\?/, async (route) => {
+    await expect(dialogOn(page).getByRole('progressbar', { name: /depot\.yaml/ })).toBeVisible();
+    await route.continue();
+  });
   await drag(page, { 'depot.yaml': RELAY_DUMP }, 'drop');
-  await dialogOn(page).getByRole('progressbar', { name: 'Reading depot.yaml' }).waitFor();
 
   await expect(page).toHaveURL(/\?source=capture-/);
   await expect(noticesOn(page)).toContainText(/Capture\. This shows depot \(upload\) as of .*2025/);
