@@ -11,8 +11,11 @@ import type { Figure } from '../report';
 /** Each is short, so more of them are needed for a steady median. */
 const TIMES_A_RUN = 5;
 
+// Loading extra certificates slows every start alike, which would flatter the ratio.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 function runNode(args: string[]): void {
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', env });
   if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}: ${stderr}`);
 }
 
