@@ -250,5 +250,7 @@ it('is stale while the API server restarts, and then makes up for the gap', asyn
   await untilConverged(scene.crosscheck, api, scene.operator.widgets);
   const timeline = await scene.timeline('steady');
   hasBeenOpenThroughout(timeline);
-  expect(timeline.gaps[0]).toMatchObject({ from: since, to: expect.any(String) });
+  expect(timeline.gaps).toContainEqual(
+    expect.objectContaining({ from: since, to: expect.any(String) }),
+  );
 });

@@ -83,6 +83,13 @@ export interface KindCoverage extends GroupKind {
   why?: string;
 }
 
+/** A watch could not be resumed. The list that follows has the result of what was missed. */
+export interface KindGap extends GroupKind {
+  type: 'gap';
+  from: Time;
+  to: Time;
+}
+
 export interface LogLines {
   type: 'log';
   origin: LogOrigin;
@@ -120,6 +127,7 @@ export type Observation =
   | ObjectUnreadable
   | KindSeen
   | KindCoverage
+  | KindGap
   | LogLines
   | LogCoverage
   | ConnectionChanged

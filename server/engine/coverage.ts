@@ -1,6 +1,6 @@
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
-import type { CoverageState, Demand, KindCoverage } from '@/lib/model/observation';
+import type { CoverageState, Demand, KindCoverage, KindGap } from '@/lib/model/observation';
 import type { Gap } from './batch';
 
 export interface Sight {
@@ -114,6 +114,16 @@ export class Coverage {
     return [...this.kinds.values()].flatMap(({ kind, gap }) =>
       gap && this.overall(kind)?.state === state ? [gap] : [],
     );
+  }
+
+  noteGap({ group, kind, from, to }: KindGap): void {
+    if (!this.isSelected({ group, kind })) return;
+    this.changedGaps.add({
+      kind: { group, kind },
+      from,
+      to,
+      why: 'Its watch could not be resumed',
+    });
   }
 
   takeGaps(): Gap[] {

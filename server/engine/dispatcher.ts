@@ -41,6 +41,8 @@ export class Dispatcher {
         return this.learnKind(observation.kind);
       case 'coverage':
         return this.cover(observation);
+      case 'gap':
+        return this.world.coverage.noteGap(observation);
       case 'log':
         this.admitDeferred();
         return logs.read(observation);

@@ -91,6 +91,15 @@ describe('time', () => {
     });
   });
 
+  test('a watch that could not be resumed is a gap of its kind', () => {
+    const live = new LiveEngine().start(anvil({ status: ready() }));
+    const missed = { type: 'gap', from: NOW - MINUTE, to: NOW };
+    live.see({ ...missed, ...ANVIL }, { ...missed, ...SECRET });
+    expect(live.batches.flatMap(({ gaps }) => gaps)).toMatchObject([
+      { kind: ANVIL, from: NOW - MINUTE, to: NOW },
+    ]);
+  });
+
   test('nothing opens on a kind that cannot be read', () => {
     const live = new LiveEngine().start(anvil({ status: progressing(20) }));
     expect(live.see(live.coverage(ANVIL, 'failing')).wait(30).rules()).toEqual([]);

@@ -145,6 +145,7 @@ describe('one kind', () => {
 
     await expectConvergence(mirror);
     expect(mirror.observations.slice(before)).toMatchObject([
+      { type: 'gap', kind: 'Widget' },
       { type: 'gone', uid: reborn.metadata.uid },
       { type: 'object', at: undefined, object: { metadata: { uid: metadata.uid } } },
       { type: 'gone', uid: deleted.metadata.uid },

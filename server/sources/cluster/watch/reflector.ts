@@ -23,6 +23,8 @@ export class Reflector {
   private readonly retries: Retries;
   /** Where to resume watching. Without one, we must list. */
   private version?: string;
+  /** When `version` was last known to be current. */
+  private heardAt?: Time;
   private isListed = false;
 
   constructor(
@@ -63,9 +65,11 @@ export class Reflector {
       const sweep = this.known.beginSweep(this.spec.namespace);
       const listedVersion = await this.collection.list((objects) => {
         this.listener.admitted?.();
+        this.reportGap();
         for (const object of objects) this.known.put(object);
       });
       sweep();
+      this.heardAt = this.access.now();
       return listedVersion;
     });
     // After trouble, only a watch that holds shows that it is over.
@@ -98,10 +102,18 @@ export class Reflector {
 
   private apply(type: string, version: string | undefined, object: KubeObject | undefined): void {
     this.version = version ?? this.version;
+    this.heardAt = this.access.now();
     if (!object) return;
     const { namespace = '', name } = object.metadata;
     if (type === 'DELETED') this.known.remove(namespace, name);
     else this.known.put(object, this.access.now());
+  }
+
+  private reportGap(): void {
+    if (this.heardAt === undefined) return;
+    const { group, kind } = this.spec.kind;
+    this.access.emit({ type: 'gap', group, kind, from: this.heardAt, to: this.access.now() });
+    this.heardAt = undefined;
   }
 
   private reportListed(): void {
