@@ -67,7 +67,8 @@ export class Http2Connection implements Connection {
 
   close(): void {
     this.session.destroy(new Error(LOST));
-    this.socket.destroy();
+    // Node can crash if the socket goes while the session is still being torn down.
+    setImmediate(() => this.socket.destroy());
   }
 
   private async *read(stream: http2.ClientHttp2Stream): AsyncIterable<Buffer> {
