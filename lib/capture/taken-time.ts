@@ -1,3 +1,4 @@
+import { latest } from '@/lib/model/extremes';
 import { HOUR, MINUTE, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { FilePieces } from './captured-cluster';
@@ -14,16 +15,9 @@ function takenIn(piece: Piece): Time | undefined {
     : undefined;
 }
 
-export function latestOf(times: (Time | undefined)[]): Time | undefined {
-  return times.reduce(
-    (latest, time) => (latest === undefined || (time ?? 0) > latest ? time : latest),
-    undefined,
-  );
-}
-
 /** When the capture was finished, if it says so. */
 export function statedTime(files: FilePieces[]): Time | undefined {
-  return latestOf(files.map(({ pieces }) => latestOf(pieces.map(takenIn))));
+  return latest(files.map(({ pieces }) => latest(pieces.map(takenIn))));
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { GroupKind } from '@/lib/model/kube';
 import type { Stewardship } from './controller-tracker';
 import type { Examination } from './controller-vitals';
+import { isBarred } from './coverage';
 import type { Stream } from './log-book';
 import { POD, RBAC_KINDS, WORKLOAD_KINDS } from './supporting-kinds';
 import type { World } from './world';
@@ -50,8 +51,7 @@ export function logAccessOf(
 
   const { namespace, name } = controller.workload;
   const pods = coverage.sightOf(POD, namespace);
-  if (pods?.state === 'forbidden' || pods?.state === 'failing')
-    return lacking(pods.why ?? 'pods cannot be listed');
+  if (isBarred(pods)) return lacking(pods?.why ?? 'pods cannot be listed');
   const hasLog = controller.pods.some(({ containers }) =>
     containers.some(({ hasStarted }) => hasStarted),
   );

@@ -4,6 +4,7 @@ import { trimmed } from '@/lib/model/trimmed';
 import type { Unchecked } from '@/lib/model/verdict';
 import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
 import { kubectl } from '@/lib/rules/kubectl';
+import { isBarred } from './coverage';
 import { eventNamespaceOf } from './dossier';
 import type { Resource } from './resource';
 import { EVENT } from './supporting-kinds';
@@ -41,8 +42,7 @@ function collectLogs(dossier: Dossier, controller: Workload | undefined): string
 
 function whyNoEvents({ coverage, events, isLive }: World, resource: Resource): string | undefined {
   const sight = coverage.sightOf(EVENT, eventNamespaceOf(resource));
-  if (sight?.state === 'forbidden' || sight?.state === 'failing')
-    return sight.why ?? 'they cannot be listed';
+  if (isBarred(sight)) return sight?.why ?? 'they cannot be listed';
   return isLive || sight || events.hasSeenAny ? undefined : 'the capture holds no Events';
 }
 

@@ -1,5 +1,6 @@
 import { earliestTaken } from '@/lib/capture/aged-events';
-import { latestOf, placeLocalTime, statedTime } from '@/lib/capture/taken-time';
+import { placeLocalTime, statedTime } from '@/lib/capture/taken-time';
+import { latest } from '@/lib/model/extremes';
 import type { Time } from '@/lib/model/time';
 import type { LocalLog } from '@/server/cli/option-values';
 import type { Batch } from '@/server/engine/batch';
@@ -73,7 +74,7 @@ export async function judgeCapture(
   }
   const all = [...judges.values()];
   const inferTime = (): Time | undefined => {
-    const newest = latestOf(
+    const newest = latest(
       all.flatMap(({ engine, captured }) => [
         engine.newestEvidence,
         earliestTaken(captured.agedEvents),
@@ -97,7 +98,6 @@ export async function judgeCapture(
     engine,
     batches: batches[index] ?? [],
   }));
-  const exportedAt =
-    clusters.length > 0 ? undefined : latestOf(capture.exported.map(({ at }) => at));
+  const exportedAt = clusters.length > 0 ? undefined : latest(capture.exported.map(({ at }) => at));
   return { at: exportedAt ?? now, clusters, restored, warnings };
 }
