@@ -7,6 +7,17 @@ function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map((pattern) => pattern.source).join('|'));
 }
 
+type Pattern = Pick<RegExp, 'test' | 'exec'>;
+
+/** For slow patterns that every line meets. Text without the cue is not tried, so each must hold it. */
+function cuedBy(cue: RegExp, ...patterns: RegExp[]): Pattern {
+  const pattern = anyOf(...patterns);
+  return {
+    test: (text) => cue.test(text) && pattern.test(text),
+    exec: (text) => (cue.test(text) ? pattern.exec(text) : null),
+  };
+}
+
 export const EVENT_ECHO = /^(?:event\(v1\.objectreference\{|event occurred$|>>> event)/;
 
 /** What client-go and the servers inside a controller say, about no resource. */
@@ -41,7 +52,8 @@ export const MENTIONS_FAILURE = anyOf(
 );
 
 /** Enough to make an info line an error. */
-export const ANNOUNCES_FAILURE = anyOf(
+export const ANNOUNCES_FAILURE = cuedBy(
+  /failed|error|unable|cannot|can't|could|panic/,
   /^(?:[\w./-]+: )?(?:failed|unable to|cannot|can't|could ?not|couldn't)\b/,
   /^(?:[\w./-]+: )?(?:(?:there was |got |encountered )?an )?error(?::| \w+ing| while| when| during| in | occurred)/,
   /^(?!check|count|list|ignor|retry|clean|delet|remov)(?:\S+ ){1,4}(?:failed|error)(?:$|[:.,])/,
@@ -79,7 +91,8 @@ export const TOLERATED = anyOf(
 /** As a mere remark, with no error after it. As a warning, it tells of work that is left undone. */
 export const PASSED_OVER = /[,;.] skipping[^:]*$/;
 
-export const SUSPENDED = anyOf(
+export const SUSPENDED = cuedBy(
+  /paus|suspen|manage|disabled/,
   /\b(?:is|are|been|was|as|currently) (?:paused|suspended|unmanaged)\b/,
   /\breconcil\w+ (?:loop )?(?:is |has been )?(?:paused|suspended|disabled)\b/,
   /\b(?:skip\w*|ignor\w+|not reconciling|won't reconcile)\b.{0,80}\b(?:paus|suspen|unmanaged)/,
@@ -93,7 +106,8 @@ export const NOT_SUSPENDED = anyOf(
 );
 
 /** "Finished reconciling" is not here: controllers print it after a failure too. */
-export const SUCCESS = anyOf(
+export const SUCCESS = cuedBy(
+  /succe|complete|reconciled|next |date|sync|changes|marking|ready/,
   /successfully (?:finished|completed) reconcil|^success(?:$| processing)|exited successfully/,
   /\b(?:reconcil\w+|sync|install|upgrade|update|apply|release|backup|restore|handler '[^']+') (?:was |is |has )?(?:succeeded|successful)/,
   /\b(?:reconcil\w+|sync|backup|restore) (?:\S+ )?(?:completed?|finished|ended) successfully/,
@@ -117,7 +131,8 @@ export const PREPARED = new RegExp(`\\b${PREPARATION}\\b`);
 const OBJECT = '((?:\\S+ ){0,3}?)';
 
 /** A success of something, which is captured. It counts if that is the resource and not a part. */
-export const SUCCESS_OF = anyOf(
+export const SUCCESS_OF = cuedBy(
+  /successfully|reconciled|sync|ready|healthy|to[ -]date/,
   new RegExp(`\\b${DONE} ${OBJECT}successfully`),
   new RegExp(
     `^${OBJECT}(?:(?:was |has been )?successfully ${DONE}|reconciled|(?:has been )?synced)(?:$|[.,!])`,

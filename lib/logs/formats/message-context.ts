@@ -12,6 +12,7 @@ const SPAN = /([\w ]{1,60})\{([^{}]{0,1000})\}:/y;
 const SPAN_NAMES_AND_TARGET = /(?:\w+:)* ?(?:\w+(?:::\w+)*: )?/y;
 
 function withoutSpans(text: string): MessageWithFields | undefined {
+  if (!text.includes('{')) return undefined;
   let fields: JsonObject | undefined;
   let end = (SPAN.lastIndex = 0);
   for (let span = SPAN.exec(text); span && end < 4000; span = SPAN.exec(text)) {

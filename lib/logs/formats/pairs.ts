@@ -20,7 +20,7 @@ function unescaped(text: string): string {
   });
 }
 
-function valueOf([, , , quoted, block, bare = '']: RegExpExecArray): Json {
+function valueOf({ 3: quoted, 4: block, 5: bare = '' }: RegExpExecArray): Json {
   if (quoted !== undefined) return unescaped(quoted);
   if (block !== undefined) return block.trim();
   return (bare.startsWith('{"') ? parseJsonObject(bare) : undefined) ?? bare;
@@ -47,8 +47,9 @@ export interface MessageWithFields {
 
 /** Reads `"message" key=value …`. */
 export function parseQuotedMessage(text: string): MessageWithFields | undefined {
-  const [whole, message] = LEADING_QUOTED.exec(text) ?? [];
-  if (whole === undefined || message === undefined) return undefined;
+  const quoted = LEADING_QUOTED.exec(text);
+  if (!quoted) return undefined;
+  const { 0: whole, 1: message = '' } = quoted;
   PAIR.lastIndex = whole.length;
   if (whole.length < text.length && !PAIR.test(text)) return undefined;
   return { message: unescaped(message), fields: parsePairs(text, whole.length) };

@@ -1,11 +1,12 @@
-import type { LogRecord } from '../record';
+import type { LogLevel, LogRecord } from '../record';
 import { levelOf } from './levels';
 import { splitContext } from './message-context';
 import { errorIn } from './structured';
 import { TIMESTAMP, timeOf } from './times';
 
 const LEADING_TIME = new RegExp(
-  `^\\[?(${TIMESTAMP}|\\d\\.\\d+e\\+09|\\d\\d:\\d\\d:\\d\\d[.,]\\d{3})\\]?[ :|-]*`,
+  `\\[?(${TIMESTAMP}|\\d\\.\\d+e\\+09|\\d\\d:\\d\\d:\\d\\d[.,]\\d{3})\\]?[ :|-]*`,
+  'y',
 );
 
 const LEVEL =
@@ -13,6 +14,29 @@ const LEVEL =
 const THREAD = '(?:\\[(?![a-z0-9-]+/)[^\\]]{1,100}\\] *)';
 const LOGGER = '(?<logger>[\\w$.:/-]{1,200})';
 const DOTTED_LOGGER = '(?<logger>[\\w$-]{1,80}(?:(?:\\.|::)[\\w$-]{1,80}){1,20})';
+
+/** The numbers of a layout's groups. One that it lacks is out of range. */
+interface Layout {
+  pattern: RegExp;
+  level: number;
+  logger: number;
+  time: number;
+}
+
+const GROUP_NAME = /(?<=\()\?<\w+>/g;
+
+/** Named groups read well, but make each match much slower than numbered ones. */
+function compiled(source: string): Layout {
+  const names: string[] = source.match(GROUP_NAME) ?? [];
+  const numberOf = (name: string): number =>
+    (names.includes(name) ? names.indexOf(name) : names.length) + 1;
+  return {
+    pattern: new RegExp(source.replace(GROUP_NAME, ''), 'y'),
+    level: numberOf('?<level>'),
+    logger: numberOf('?<logger>'),
+    time: numberOf('?<time>'),
+  };
+}
 
 /** What may stand between the time and the message, most particular first. */
 const LAYOUTS = [
@@ -38,28 +62,44 @@ const LAYOUTS = [
   // Rust's tracing, and any other line with a level
   `${THREAD}?${LEVEL}(?: +[-|] |:? +)(?:${DOTTED_LOGGER}:? +)?`,
   '(?<level>[Ww]arning|[Ee]rror|panic|fatal)(?: error)?: ',
-].map((layout) => new RegExp(layout, 'y'));
+].map(compiled);
 
-function matchLayout(text: string, from: number): RegExpExecArray | undefined {
+interface Header {
+  level: LogLevel;
+  logger?: string;
+  time?: string;
+  end: number;
+}
+
+function headerAt(text: string, from: number): Header | undefined {
   for (const layout of LAYOUTS) {
-    layout.lastIndex = from;
-    const match = layout.exec(text);
-    if (match && levelOf(match.groups?.level)) return match;
+    const { pattern } = layout;
+    pattern.lastIndex = from;
+    const match = pattern.exec(text);
+    const level = match && levelOf(match[layout.level]);
+    if (!level) continue;
+    return {
+      level,
+      logger: match[layout.logger],
+      time: match[layout.time],
+      end: pattern.lastIndex,
+    };
   }
   return undefined;
 }
 
 /** A line that starts with a time, a level or both. */
 export function parseTextLine(text: string): LogRecord | undefined {
-  const time = LEADING_TIME.exec(text);
-  const afterTime = time?.[0].length ?? 0;
-  const header = matchLayout(text, afterTime);
+  LEADING_TIME.lastIndex = 0;
+  const time = LEADING_TIME.exec(text)?.[1];
+  const afterTime = LEADING_TIME.lastIndex;
+  const header = headerAt(text, afterTime);
   if (!time && !header) return undefined;
-  const { message, fields } = splitContext(text.slice(afterTime + (header?.[0].length ?? 0)));
+  const { message, fields } = splitContext(text.slice(header?.end ?? afterTime));
   return {
-    at: timeOf(time?.[1] ?? header?.groups?.time),
-    level: levelOf(header?.groups?.level) ?? 'info',
-    logger: header?.groups?.logger,
+    at: timeOf(time ?? header?.time),
+    level: header?.level ?? 'info',
+    logger: header?.logger,
     message,
     error: errorIn(fields),
     fields,

@@ -1,13 +1,18 @@
-import { DAY, SECOND } from '@/lib/model/time';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 
 /** A date and time in the forms that loggers write, for use inside other patterns. */
 export const TIMESTAMP =
   '\\d{4}[-/]\\d\\d[-/]\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,9})?(?:Z| ?[+-]\\d\\d:?\\d\\d)?(?: UTC)?';
 
-const STARTS_WITH_TIMESTAMP = new RegExp(`^${TIMESTAMP}`);
+const DATE = /\d{4}[-/](?:0[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])/.source;
+const CLOCK = /(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d/.source;
+/** Captures the fraction of a second, and the zone's offset. */
+const VALID_TIMESTAMP = new RegExp(
+  `^${DATE}[T ]${CLOCK}(?:[.,](\\d+))?(?: ?([+-]\\d\\d:?\\d\\d))?`,
+);
 const EPOCH = /^\d[\d.]*(?:e\+?\d+)?$/;
-const ZONE = /(?:Z|[+-]\d\d:?\d\d)$/;
+const ZERO = '0'.charCodeAt(0);
 const EARLIEST_EPOCH_SECONDS = 1e9;
 const LATEST_EPOCH_SECONDS = 1e10;
 
@@ -19,35 +24,50 @@ function fromEpoch(epoch: number): Time | undefined {
   return plausible ? Math.round(seconds * SECOND) : undefined;
 }
 
-/** A time with no zone is UTC, as it is in nearly every container. */
-function toRfc3339(text: string): string | undefined {
-  if (text[10] === 'T' && text.endsWith('Z')) return text;
-  const written = STARTS_WITH_TIMESTAMP.exec(text)?.[0];
-  if (!written) return undefined;
-  const clock = written
-    .slice(11)
-    .replace(',', '.')
-    .replace(/ UTC| /g, '');
-  return `${written.slice(0, 10).replaceAll('/', '-')}T${clock}${ZONE.test(clock) ? '' : 'Z'}`;
+/** Digits past the end of the text are zeros, as in a fraction. */
+function numberAt(text: string, start: number, digits = 2): number {
+  let number = 0;
+  for (let index = start; index < start + digits; index++) {
+    number = number * 10 + (index < text.length ? text.charCodeAt(index) - ZERO : 0);
+  }
+  return number;
+}
+
+/** Reads `hh:mm`. */
+function clockAt(text: string, start: number): number {
+  return numberAt(text, start) * HOUR + numberAt(text, start + 3) * MINUTE;
+}
+
+/** Reads `+hh:mm` and `-hhmm`. */
+function offsetOf(zone: string): number {
+  const offset = numberAt(zone, 1) * HOUR + numberAt(zone, zone.length - 2) * MINUTE;
+  return zone.startsWith('-') ? -offset : offset;
+}
+
+/** Several times as fast as Date.parse. With no zone it is UTC, as in nearly every container. */
+function fromTimestamp(text: string): Time | undefined {
+  const match = VALID_TIMESTAMP.exec(text);
+  if (!match) return undefined;
+  const day = Date.UTC(numberAt(text, 0, 4), numberAt(text, 5) - 1, numberAt(text, 8));
+  const milliseconds = numberAt(text, 17) * SECOND + numberAt(match[1] ?? '', 0, 3);
+  const time = day + clockAt(text, 11) + milliseconds - (match[2] ? offsetOf(match[2]) : 0);
+  return time > 0 ? time : undefined;
 }
 
 export function timeOf(value: unknown): Time | undefined {
   if (typeof value === 'number') return fromEpoch(value);
   if (typeof value !== 'string') return undefined;
-  if (EPOCH.test(value)) return fromEpoch(Number(value));
-  const time = Date.parse(toRfc3339(value) ?? '');
-  return time > 0 ? time : undefined;
+  return fromTimestamp(value) ?? (EPOCH.test(value) ? fromEpoch(Number(value)) : undefined);
 }
 
 /** klog writes `MMDD hh:mm:ss.uuuuuu`. The year is the latest that is not in the future. */
 export function timeWithoutYear(text: string, now: Time): Time {
-  const part = (start: number): number => Number(text.slice(start, start + 2));
-  const milliseconds = Math.floor(Number(text.slice(11)) * SECOND);
-  const inYear = (year: number): Time =>
-    Date.UTC(year, part(0) - 1, part(2), part(5), part(8)) + milliseconds;
+  const month = numberAt(text, 0) - 1;
+  const day = numberAt(text, 2);
+  const clock = clockAt(text, 5) + numberAt(text, 11) * SECOND + numberAt(text, 14, 3);
   // A day's allowance covers time zones and skewed clocks.
   const latest = now + DAY;
   const year = new Date(latest).getUTCFullYear();
-  const time = inYear(year);
-  return time <= latest ? time : inYear(year - 1);
+  const time = Date.UTC(year, month, day) + clock;
+  return time <= latest ? time : Date.UTC(year - 1, month, day) + clock;
 }

@@ -1,5 +1,5 @@
 import type { LogRecord, SubjectDirectory } from '../record';
-import { initialsOf, isChildKind, isExactly, isKindWord, squashed, standsFor } from './kind-words';
+import { initialsOf, isChildKind, isEndOf, isExactly, isKindWord, squashed } from './kind-words';
 import { isOtherController, isOwnController, oneOf } from './namesakes';
 import type { Named } from './namesakes';
 import { namingIn } from './subject-keys';
@@ -85,9 +85,11 @@ function underItsKind<Subject extends Named>(
   const { record, directory } = search;
   const namesakes = inNamespace(naming, search);
   const exact = namesakes.filter(({ key }) => isExactly(word, key.kind));
-  const isShortFor = (kind: string): boolean =>
-    standsFor(word, kind, directory) || (word.length > 1 && word === initialsOf(kind));
-  const near = exact.length > 0 ? exact : namesakes.filter(({ key }) => isShortFor(key.kind));
+  if (exact.length > 0) return oneOf(exact, record, directory);
+  const near = namesakes.filter(
+    ({ key }) =>
+      isEndOf(word, key.kind, directory) || (word.length > 1 && word === initialsOf(key.kind)),
+  );
   return oneOf(near, record, directory);
 }
 
@@ -98,11 +100,11 @@ function underAnyKey<Subject extends Named>(
 ): Subject | undefined {
   const { record, keys, directory } = search;
   if (naming.kind || isKindWord(word, directory)) return undefined;
-  const isLikely = (kind: string): boolean =>
+  const likely = inNamespace(naming, search).filter(({ key }) =>
     naming.namespace
-      ? !isOtherController(record, kind, directory)
-      : keys.namespace !== undefined && isOwnController(record, kind, directory);
-  const likely = inNamespace(naming, search).filter(({ key }) => isLikely(key.kind));
+      ? !isOtherController(record, key.kind, directory)
+      : keys.namespace !== undefined && isOwnController(record, key.kind, directory),
+  );
   return oneOf(likely, record, directory);
 }
 
@@ -116,13 +118,15 @@ function undotted({ word, naming }: KeyedNaming, { directory }: Search<Named>): 
 
 function knownNamings(search: Search<Named>): KeyedNaming[] {
   const { keys, directory } = search;
-  return keys.others.flatMap(({ word, value }) => {
+  const namings: KeyedNaming[] = [];
+  for (const { word, value } of keys.others) {
     const written = namingIn(value);
     const naming = written && undotted({ word, naming: written }, search);
-    if (!naming || directory.named(naming.name).length === 0) return [];
+    if (!naming || directory.named(naming.name).length === 0) continue;
     naming.namespace ??= namespaceBeside(word, keys);
-    return [{ word: naming.kind ? squashed(naming.kind) : word, naming }];
-  });
+    namings.push({ word: naming.kind ? squashed(naming.kind) : word, naming });
+  }
+  return namings;
 }
 
 export function subjectByKeys<Subject extends Named>(search: Search<Subject>): Outcome<Subject> {
@@ -134,7 +138,9 @@ export function subjectByKeys<Subject extends Named>(search: Search<Subject>): O
   if (identified ?? reconciled) return identified ?? 'elsewhere';
 
   const namings = knownNamings(search);
-  const byKind = namings.flatMap((keyed) => underItsKind(keyed, search) ?? []);
+  const byKind = namings
+    .map((keyed) => underItsKind(keyed, search))
+    .filter((subject) => subject !== undefined);
   const own = byKind.find(({ key }) => isOwnController(record, key.kind, directory));
   if (own) return own;
   const [naming] = keys.subjects;
@@ -144,5 +150,5 @@ export function subjectByKeys<Subject extends Named>(search: Search<Subject>): O
   const context = byKind.find(({ key }) => !isOtherController(record, key.kind, directory));
   const isDefinite = naming && (naming.namespace ?? keys.namespace ?? keys.kind);
   if (context ?? isDefinite) return context ?? 'elsewhere';
-  return namings.flatMap((keyed) => underAnyKey(keyed, search) ?? [])[0];
+  return namings.map((keyed) => underAnyKey(keyed, search)).find(Boolean);
 }

@@ -1,9 +1,9 @@
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Search } from './by-keys';
-import { isExactly, isKindWord, squashed, standsFor } from './kind-words';
+import { isEndOf, isExactly, isKindWord, standsFor } from './kind-words';
 import type { Kinds } from './kind-words';
-import { mentionsIn, namespaceIn } from './mentions';
-import type { Mention } from './mentions';
+import { FILLER_WORDS, kindPhrasesIn, mentionsIn, namespaceIn, withoutGroup } from './mentions';
+import type { LeadIn, Mention } from './mentions';
 import { isOtherController, isOwnController, oneOf } from './namesakes';
 import type { Named } from './namesakes';
 
@@ -21,59 +21,57 @@ const COMMON_WORDS = new Set(
 /** A name that is unlikely to be anything else. */
 const DISTINCTIVE = /^(?=.{6})(?=.*[a-z]).*[-\d]/;
 const PLACE_WORDS = new Set(['in', 'from', 'into']);
-const FILLER_WORDS = new Set(['resource', 'object', 'named', 'name', 'cr']);
 
 type KindSign = 'exact' | 'near' | 'other' | 'none';
 
 /** The longest run of words that is a kind decides: "object store user" before "user". */
-function kindSign(words: string[], kind: string, kinds: Kinds): KindSign {
-  const end = FILLER_WORDS.has(words.at(-1) ?? '') ? -1 : undefined;
-  const phrase = words.slice(0, end);
-  for (let start = 0; start < phrase.length; start++) {
-    const word = phrase.slice(start).join('');
+function kindSign(phrases: string[], kind: string, kinds: Kinds): KindSign {
+  for (const word of phrases) {
     if (isExactly(word, kind)) return 'exact';
-    if (standsFor(word, kind, kinds)) return 'near';
+    if (isEndOf(word, kind, kinds)) return 'near';
     if (isKindWord(word, kinds)) return 'other';
   }
   return 'none';
 }
 
 /** "reconciling storage cluster in namespace X" names the one that is called after its namespace. */
-function isNamedByItsNamespace({ before }: Mention, key: ObjectKey, kinds: Kinds): boolean {
-  if (key.name !== key.namespace || before.slice(-2).join(' ') !== 'in namespace') return false;
-  return kindSign(before.slice(0, -2), key.kind, kinds) === 'exact';
+function isNamedByItsNamespace({ words }: LeadIn, key: ObjectKey, kinds: Kinds): boolean {
+  if (key.name !== key.namespace || words.slice(-2).join(' ') !== 'in namespace') return false;
+  return kindSign(kindPhrasesIn(words.slice(0, -2)), key.kind, kinds) === 'exact';
 }
 
 function fits(
-  mention: Mention,
+  mention: Mention<Named>,
   key: ObjectKey,
   { record, keys, directory }: Search<Named>,
 ): boolean {
-  if (isNamedByItsNamespace(mention, key, directory)) return true;
-  const hasNamespace = mention.qualifiers.at(-1) === key.namespace;
-  const kindPath = mention.qualifiers.slice(0, hasNamespace ? -1 : undefined);
-  const words = kindPath.map((part) => squashed(part.split('.')[0] ?? '')).slice(-1);
-  const sign = kindSign(words.length > 0 ? words : mention.before, key.kind, directory);
-  if (sign === 'other' || (sign === 'none' && words.length > 0)) return false;
+  const { qualifiers, before, after } = mention;
+  if (isNamedByItsNamespace(before, key, directory)) return true;
+  const hasNamespace = qualifiers.at(-1) === key.namespace;
+  const kindInPath = qualifiers.at(hasNamespace ? -2 : -1);
+  const hasKindInPath = kindInPath !== undefined;
+  const phrases = hasKindInPath ? kindPhrasesIn([withoutGroup(kindInPath)]) : before.kindPhrases;
+  const sign = kindSign(phrases, key.kind, directory);
+  if (sign === 'other' || (sign === 'none' && hasKindInPath)) return false;
 
-  const labelled = sign !== 'none' || standsFor(mention.after, key.kind, directory);
-  if (!labelled && isKindWord(mention.after, directory)) return false;
+  const labelled = sign !== 'none' || standsFor(after, key.kind, directory);
+  if (!labelled && isKindWord(after, directory)) return false;
   if (!labelled && isOtherController(record, key.kind, directory)) return false;
   if (hasNamespace) return true;
   const namespace = namespaceIn(record.message) ?? keys.namespace;
   if (namespace && key.namespace !== '' && key.namespace !== namespace) return false;
 
-  const isMarked = mention.quoted || words.length > 0;
-  if (COMMON_WORDS.has(key.name)) return labelled && (isMarked || isLabelledAsCode(mention, key));
+  const isMarked = mention.quoted || hasKindInPath;
+  if (COMMON_WORDS.has(key.name)) return labelled && (isMarked || isLabelledAsCode(before, key));
   if (labelled) return true;
   // With no word for its kind, a name that is also a namespace's or the program's proves nothing.
   if (key.name === key.namespace || key.name === record.logger) return false;
-  if (FILLER_WORDS.has(mention.before.at(-1) ?? '')) return true;
+  if (FILLER_WORDS.has(before.words.at(-1) ?? '')) return true;
   return DISTINCTIVE.test(key.name) || (isMarked && isOwnController(record, key.kind, directory));
 }
 
 /** "Kafka main should be updated", but not "Kafka cluster is rolling". */
-function isLabelledAsCode({ label }: Mention, { kind, name }: ObjectKey): boolean {
+function isLabelledAsCode({ label }: LeadIn, { kind, name }: ObjectKey): boolean {
   return label === kind && (name === 'main' || name === 'default');
 }
 
@@ -83,12 +81,13 @@ function subjectIn<Subject extends Named>(
 ): Subject | undefined {
   const { record, directory } = search;
   const found: { subject: Subject; isPlace: boolean }[] = [];
-  for (const mention of mentionsIn(text, (word) => directory.named(word).length > 0)) {
-    const namesakes = directory.named(mention.name).filter(({ key }) => fits(mention, key, search));
+  for (const mention of mentionsIn(text, directory)) {
+    const namesakes = mention.namesakes.filter(({ key }) => fits(mention, key, search));
     const subject = oneOf(namesakes, record, directory);
-    const isPlace = mention.before.slice(-2).some((word) => PLACE_WORDS.has(word));
+    const isPlace = mention.before.words.slice(-2).some((word) => PLACE_WORDS.has(word));
     if (subject) found.push({ subject, isPlace });
   }
+  if (found.length <= 1) return found[0]?.subject;
   // In "created namespace [a] in [b] pool", b is only where it happened.
   const actedOn = found.filter(({ isPlace }) => !isPlace);
   const own = actedOn.find(({ subject }) => isOwnController(record, subject.key.kind, directory));

@@ -19,20 +19,29 @@ const NICKNAMES = new Set(['cluster', 'instance', 'resource', 'object', 'replica
 const SHORTEST_ABBREVIATION = 3;
 
 /** `backup-storage-location`, `BackupStorageLocation` and `backup_storage_location` are one word. */
-export const squashed = remembering((text) => text.toLowerCase().replace(/[^a-z0-9]/g, ''));
+export const squashed = remembering(lettersAndDigits);
 
+export function lettersAndDigits(text: string): string {
+  return text.toLowerCase().replace(/[^a-z0-9]/g, '');
+}
+
+/** What a word that ends in `s` may be the plural of. */
 function singulars(word: string): string[] {
-  if (!word.endsWith('s')) return [word];
-  return [word, word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`];
+  return [word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`];
 }
 
 export function isChildKind(kind: string): boolean {
   return CHILD_KINDS.has(squashed(kind));
 }
 
+function isKind(word: string, kinds: Kinds): boolean {
+  return CHILD_KINDS.has(word) || kinds.isKind(word);
+}
+
 export function isKindWord(word: string, kinds: Kinds): boolean {
   if (word === '' || NICKNAMES.has(word)) return false;
-  return singulars(word).some((form) => CHILD_KINDS.has(form) || kinds.isKind(form));
+  if (isKind(word, kinds)) return true;
+  return word.endsWith('s') && singulars(word).some((singular) => isKind(singular, kinds));
 }
 
 export function isExactly(word: string, kind: string): boolean {
@@ -42,7 +51,10 @@ export function isExactly(word: string, kind: string): boolean {
 
 /** Whether a squashed word is the kind, or the end of it: `pool` for NamespacePool. */
 export function standsFor(word: string, kind: string, kinds: Kinds): boolean {
-  if (isExactly(word, kind)) return true;
+  return isExactly(word, kind) || isEndOf(word, kind, kinds);
+}
+
+export function isEndOf(word: string, kind: string, kinds: Kinds): boolean {
   const isEnding = word.length >= SHORTEST_ABBREVIATION && squashed(kind).endsWith(word);
   return isEnding && !isKindWord(word, kinds);
 }

@@ -1,60 +1,103 @@
-import { squashed } from './kind-words';
+import { remembering } from '../remembering';
+import { lettersAndDigits, squashed } from './kind-words';
+
+/** The words that lead up to a name. Messages repeat them, whichever name follows. */
+export interface LeadIn {
+  /** Up to five words, nearest last, squashed. */
+  words: string[];
+  /** What may be the name's kind, longest first: "objectstoreuser", "storeuser", "user". */
+  kindPhrases: string[];
+  /** The last word as it was written. */
+  label: string;
+}
 
 /** A word of a message that is some resource's name, with the signs around it. */
-export interface Mention {
-  name: string;
+export interface Mention<Subject> {
+  namesakes: readonly Subject[];
   /** What stood before a slash: a namespace, a kind, or both. */
   qualifiers: string[];
   quoted: boolean;
-  /** Up to five words before it, nearest last, squashed. */
-  before: string[];
-  /** The word before it as it was written. */
-  label: string;
+  before: LeadIn;
   after: string;
 }
 
 const READ_LENGTH = 600;
-const TOKEN = /[\w/][\w./-]*/g;
+const LEAD_IN_LENGTH = 80;
+const FOLLOWING_LENGTH = 40;
+const TOKEN = /[\w/](?:[\w./-]*[\w/-])?/g;
 /** `Kind.v1.group/name.namespace`, as kube-rs writes it. */
 const RUST_REFERENCE = /\b([A-Z]\w*)\.v\d[\w.-]*\/([a-z0-9.-]+)\.([a-z0-9-]+)/g;
-const OPENING = /["'`[(<]/;
-const CLOSING = /["'`\])>\\]/;
-const WORDS_BEFORE = /(?:[A-Za-z][\w./-]* ){0,4}[A-Za-z][\w./-]*(?=[ :=]{0,3}\\?["'`[(<]?$)/;
+const OPENING = new Set('"\'`[(<');
+const CLOSING = new Set('"\'`])>\\');
+/** Matched backwards from the name. */
+const WORDS_BEFORE = /(?<=((?:[A-Za-z][\w./-]* ){0,4}[A-Za-z][\w./-]*)[ :=]{0,3}\\?["'`[(<]?)/y;
 const WORD_AFTER = /^\\?["'`\])>]? ([A-Za-z]+)/;
-/** What is reported missing is not the resource that is being worked on. */
-const IS_MISSING = /^\\?["'`\])>]? (?:was |is )?(?:not found|does not exist)/;
+/** A key, or what is reported missing, is not the resource that is being worked on. */
+const DISQUALIFIES = /^(?:=|\\?["'`\])>]? (?:was |is )?(?:not found|does not exist))/;
 
-function describe(text: string, start: number, path: string): Mention | undefined {
-  const rest = text.slice(start + path.length, start + path.length + 40);
-  if (path.startsWith('/') || rest.startsWith('=') || IS_MISSING.test(rest)) return undefined;
-  const qualifiers = path.split('/');
-  const words = WORDS_BEFORE.exec(text.slice(Math.max(0, start - 80), start))?.[0].split(' ') ?? [];
+export const FILLER_WORDS = new Set(['resource', 'object', 'named', 'name', 'cr']);
+
+/** The API server writes a kind as `queues.example.com`. */
+export const withoutGroup = (word: string): string => lettersAndDigits(word.split('.')[0] ?? '');
+
+export function kindPhrasesIn(words: string[]): string[] {
+  const phrase = FILLER_WORDS.has(words.at(-1) ?? '') ? words.slice(0, -1) : words;
+  return phrase.map((_, start) => phrase.slice(start).join(''));
+}
+
+const leadInOf = remembering((text): LeadIn => {
+  const written = text === '' ? [] : text.split(' ');
+  const words = written.map(withoutGroup);
+  return { words, kindPhrases: kindPhrasesIn(words), label: written.at(-1) ?? '' };
+});
+
+function leadInAt(text: string, start: number): LeadIn {
+  const near = text.slice(Math.max(0, start - LEAD_IN_LENGTH), start);
+  WORDS_BEFORE.lastIndex = near.length;
+  return leadInOf(WORDS_BEFORE.exec(near)?.[1] ?? '');
+}
+
+type Directory<Subject> = { named(name: string): readonly Subject[] };
+
+function mentionAt<Subject>(
+  text: string,
+  start: number,
+  token: string,
+  directory: Directory<Subject>,
+): Mention<Subject> | undefined {
+  if (token.startsWith('/')) return undefined;
+  const qualifiers = token.includes('/') ? token.split('/') : [token];
+  const last = qualifiers.pop() ?? '';
+  let end = start + token.length;
+  let namesakes = directory.named(last);
+  // `namespace/name/part` is about a part of the resource.
+  if (namesakes.length === 0 && qualifiers.length === 2) {
+    namesakes = directory.named(qualifiers.pop() ?? '');
+    end -= last.length + 1;
+  }
+  if (namesakes.length === 0) return undefined;
+
+  const rest = text.slice(end, end + FOLLOWING_LENGTH);
+  if (DISQUALIFIES.test(rest)) return undefined;
   return {
-    name: qualifiers.pop() ?? '',
+    namesakes,
     qualifiers,
-    quoted: OPENING.test(text[start - 1] ?? '') && CLOSING.test(rest[0] ?? ''),
-    // The API server writes a kind as `queues.example.com`.
-    before: words.map((word) => squashed(word.split('.')[0] ?? '')),
-    label: words.at(-1) ?? '',
+    quoted: OPENING.has(text.charAt(start - 1)) && CLOSING.has(rest.charAt(0)),
+    before: leadInAt(text, start),
     after: squashed(WORD_AFTER.exec(rest)?.[1] ?? ''),
   };
 }
 
-/** `namespace/name/part` is about a part of the resource. */
-function beforePart(path: string, isName: (word: string) => boolean): string | undefined {
-  const [namespace, name = '', ...parts] = path.includes('/') ? path.split('/') : [];
-  return parts.length === 1 && isName(name) ? `${namespace}/${name}` : undefined;
-}
-
-export function mentionsIn(message: string, isName: (word: string) => boolean): Mention[] {
+export function mentionsIn<Subject>(
+  message: string,
+  directory: Directory<Subject>,
+): Mention<Subject>[] {
   const read = message.slice(0, READ_LENGTH);
   const text = read.includes('.v') ? read.replace(RUST_REFERENCE, '$1/$3/$2') : read;
-  const mentions: Mention[] = [];
+  const mentions: Mention<Subject>[] = [];
   TOKEN.lastIndex = 0;
   for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
-    const path = token[0].endsWith('.') ? token[0].replace(/\.+$/, '') : token[0];
-    const named = isName(path.slice(path.lastIndexOf('/') + 1)) ? path : beforePart(path, isName);
-    const mention = named && describe(text, token.index, named);
+    const mention = mentionAt(text, token.index, token[0], directory);
     if (mention) mentions.push(mention);
   }
   return mentions;

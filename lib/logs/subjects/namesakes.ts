@@ -4,6 +4,7 @@ import {
   controllerWords,
   isExactly,
   isKindWord,
+  lettersAndDigits,
   squashed,
   standsFor,
   withoutRole,
@@ -31,7 +32,7 @@ export function isOtherController(record: LogRecord, kind: string, kinds: Kinds)
 
 /** The longest kind counts, so that "KafkaTopic" is not taken for a mention of Kafka. */
 function spelledOutIn<Subject extends Named>(text: string, subjects: Subject[]): Subject[] {
-  const letters = squashed(text);
+  const letters = lettersAndDigits(text);
   const found = subjects.filter(({ key }) => letters.includes(squashed(key.kind)));
   const isPartOfAnother = (kind: string): boolean =>
     found.some(({ key }) => key.kind !== kind && key.kind.includes(kind));

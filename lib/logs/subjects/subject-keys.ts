@@ -96,8 +96,8 @@ export function subjectKeysIn(fields: JsonObject): SubjectKeys {
     else if (role === 'name' || role === 'subject') {
       const naming = namingIn(value);
       // A whole key is surer than a bare name.
-      if (naming?.namespace === undefined) keys.subjects.push(...(naming ? [naming] : []));
-      else keys.subjects.unshift(naming);
+      if (naming?.namespace !== undefined) keys.subjects.unshift(naming);
+      else if (naming) keys.subjects.push(naming);
     } else if (typeof value !== 'string') continue;
     else if (role === 'controllerKind') readControllerKind(value, keys);
     else keys[role] ??= value;
