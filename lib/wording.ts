@@ -21,10 +21,10 @@ export function ruleLabel(rule: RuleId): string {
   return rule.charAt(0).toUpperCase() + rule.slice(1).replaceAll('-', ' ');
 }
 
-const COUNT_FORMAT = new Intl.NumberFormat('en');
-
+/** The first use of Intl costs a small `scan` a tenth of its time, so it is put off. */
 export function formatCount(count: number): string {
-  return COUNT_FORMAT.format(count);
+  const needsNoSeparator = Number.isInteger(count) && count < 1000 && count >= 0;
+  return needsNoSeparator ? String(count) : count.toLocaleString('en');
 }
 
 /** "1 resource", "1,200 resources". */
@@ -46,7 +46,7 @@ const MOST_LISTED = 3;
 export function listed(names: string[]): string {
   const rest = names.length - MOST_LISTED;
   const parts = rest > 1 ? [...names.slice(0, MOST_LISTED), `${formatCount(rest)} more`] : names;
-  return new Intl.ListFormat('en-GB').format(parts);
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
 }
 
 /** Generated names differ at their ends, so a long one loses its middle. */

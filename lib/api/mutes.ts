@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULE_IDS } from '@/lib/model/verdict';
 import { timeSchema } from './resource';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { COVERAGE_STATES, LOG_STATES, SOURCE_STATES } from '@/lib/model/observation';
 import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
 import { anonymousLinkTypeSchema } from './anonymous-links';

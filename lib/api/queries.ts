@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
 import { timeSchema } from './resource';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ACTIVITY_LEVELS, CERTAINTIES, LANE_KINDS, TONES } from '@/lib/model/history';
 import {
   EVIDENCE_SOURCES,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const reasonSchema = z.object({
   why: z.string(),

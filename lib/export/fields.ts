@@ -1,6 +1,6 @@
 // An export comes from anyone, and from releases that knew fewer credentials. So its fields are
 // checked and redacted again as they are read.
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '@/lib/capture/limits';
 import { toKubeObject } from '@/lib/model/kube';
 import { redactObject } from '@/lib/redaction/redact-object';

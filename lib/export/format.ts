@@ -1,6 +1,6 @@
 // The export file: one JSON record on each line. Every later release must read what this one
 // writes, so a field may be added but never changed. docs/export.md describes it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ACTIVITY_LEVELS, CERTAINTIES, LANE_KINDS, TONES } from '@/lib/model/history';
 import { COVERAGE_STATES, LOG_STATES } from '@/lib/model/observation';
 import { REPORTED_STATES } from '@/lib/model/verdict';

@@ -1,6 +1,6 @@
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { profileSchema } from './schema';
 
 // After a change to the schema: npx vitest run lib/profiles --update

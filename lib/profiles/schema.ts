@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseFieldPath } from '@/lib/model/field-path';
 import { parseDuration } from '@/lib/model/time';
 import { RULE_IDS, SEVERITIES } from '@/lib/model/verdict';

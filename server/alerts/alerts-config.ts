@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseLabelSelector } from '@/lib/label-selector';
 import { parseDuration } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';

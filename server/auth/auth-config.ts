@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseDuration } from '@/lib/model/time';
 import { isLoopback } from '@/server/web/hosts';
 import { parseAddressRange } from './address-range';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { muteRequestSchema } from '@/lib/api/mutes';
 import { parseDuration } from '@/lib/model/time';
 import { ruleSettingsSchema } from '@/lib/profiles/schema';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { secretSourceSchema } from '@/server/config/secret-source';
 
 export const metricsSchema = z.strictObject({ token: secretSourceSchema.optional() });

@@ -1,6 +1,6 @@
 import { AuthorizationResponseError, ResponseBodyError } from 'openid-client';
 import type { Logger } from 'pino';
-import { z } from 'zod';
+import * as z from 'zod';
 import { withQuery } from '@/lib/links';
 import { MINUTE } from '@/lib/model/time';
 import type { Subject } from '@/server/sources/reviewer';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '@/lib/model/time';
 import type { Action, Reviewer, Subject } from '@/server/sources/reviewer';
 import { UserError } from '@/server/user-error';

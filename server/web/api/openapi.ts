@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROBLEM_TYPE, problemDetailsSchema } from '@/server/web/problem';
 import { FORGERY_HEADER } from './forgery';
 import type { Route } from './route';

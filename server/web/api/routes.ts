@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { guardStream } from '@/server/auth/guard-stream';
 import { readerFor } from '@/server/web/reader';
 import { currentRuntime } from '@/server/web/runtime';
