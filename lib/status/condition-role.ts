@@ -32,7 +32,8 @@ const ADVISORY = wordSet(`
 const QUALIFIERS = wordSet('not non partially');
 const DEPENDENT = wordSet('up found present exists started scheduled');
 /** False on an idle resource, or True on one that is merely out of date. */
-const ADVISORY_TYPE = /^active$|enabled$|(updates?|upgrades?|version)available$/;
+const ADVISORY_TYPE =
+  /^active$|enabled$|(updates?|upgrades?|version)available$|^pending(restart|reboot)$|^(restart|reboot)pending$/;
 
 /** The last word is the predicate: `ErrorPagesReady` is about being ready. */
 function endsWell(words: string[]): boolean {

@@ -24,14 +24,18 @@ const FAILED: Said = { state: 'failed', meaning: 'failed' };
 const VERDICT = /(accepted|admitted|valid|validated|healthy|succeeded|success|compliant)$/i;
 const NOT_APPLICABLE =
   /(unused|skipped|not(required|needed|applicable|requested|enabled|configured))$/i;
+const NONE_ASKED_FOR = /^No[A-Z]\w*(Required|Needed|Requested|Configured)$/;
 const ADMISSION = /^(Accepted|Admitted|Valid|ResolvedRefs)$/;
 /** Types that say that a run is over, and leave it to their reason to say how. */
 const ENDING = /^(Completed?|Finished|Done)$/;
 
-const AT_REST = /(available|ready|asexpected)$|^(reconciled|deployed|synced|uptodate|idle)$/i;
+const AT_REST =
+  /(available|ready|asexpected)$|^(reconciled|deployed|synced|uptodate|idle|stable|healthy)$/i;
 
 function whyNot({ reason, message }: Written): Said['meaning'] {
   const meaning = meaningOf(reason);
+  // The reason says that it waits, and only the message what for.
+  if (meaning === 'busy' && meaningOf(message) === 'waiting') return 'waiting';
   if (meaning && meaning !== 'good' && meaning !== 'done') return meaning;
   const told = meaningOf(message);
   // A sentence that says "not" only repeats that the condition is False.
@@ -40,7 +44,7 @@ function whyNot({ reason, message }: Written): Said['meaning'] {
 
 /** The step does not apply, or something steady, such as replicating, goes on in its place. */
 function isByDesign({ reason = '' }: Written): boolean {
-  if (NOT_APPLICABLE.test(reason)) return true;
+  if (NOT_APPLICABLE.test(reason) || NONE_ASKED_FOR.test(reason)) return true;
   return reason !== 'Running' && reason.endsWith('ing') && meaningOf(reason) === 'good';
 }
 
@@ -98,6 +102,7 @@ function activity({ status, reason }: Written): Said {
   const meaning = meaningOf(reason);
   if (meaning === 'paused') return { state: 'suspended', meaning };
   if (status !== 'True') return meaning === 'failed' ? FAILED : SILENT;
+  if (meaning === 'waiting') return { state: 'progressing', meaning };
   if (/(fail(ed|ure)|error)$/i.test(reason ?? '') && meaning === 'failed') return FAILED;
   // Workloads leave `Progressing=True` in place, and say in its reason that the rollout is over.
   const isOver = meaning === 'done' || AT_REST.test(reason ?? '');

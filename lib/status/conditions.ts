@@ -22,6 +22,8 @@ export interface Conditions {
   current: Condition[];
   /** Types given twice with different values. */
   duplicates: Contradiction[];
+  /** Set where a type is given more than once. */
+  hasRepeats?: boolean;
 }
 
 const STATUSES = new Map([
@@ -104,5 +106,5 @@ export function readConditions(
   }
   if (newest.size === listed.length) return { current: listed, duplicates: [] };
   const current = [...newest.values()];
-  return { current, duplicates: duplicatesIn(listed, current) };
+  return { current, duplicates: duplicatesIn(listed, current), hasRepeats: true };
 }

@@ -27,8 +27,8 @@ const COUNTERS = [
   { ready: ['ready'], desired: ['desired', 'total'], asked: 'size', current: 'size' },
 ];
 
-/** Members that were ready and have been handed out still fill their places well. */
-const IN_USE = ['allocatedReplicas', 'reservedReplicas'];
+/** Members that were ready and have been handed out or put to sleep still fill their places well. */
+const SET_ASIDE = ['allocatedReplicas', 'reservedReplicas', 'standbyReplicas', 'standby'];
 
 function numberAt(block: JsonObject | undefined, key: string | undefined): number | undefined {
   return key === undefined ? undefined : asNumber(block?.[key]);
@@ -73,8 +73,8 @@ export function readCounts(object: KubeObject, profile: KindProfile): Counts | u
     const desired =
       numberAt(status, stated) ?? numberAt(asObject(object.spec), counter.asked) ?? current;
     if (desired === undefined) continue;
-    const inUse = IN_USE.reduce((sum, name) => sum + (numberAt(status, name) ?? 0), 0);
-    const ready = (numberAt(status, key) ?? 0) + inUse;
+    const setAside = SET_ASIDE.reduce((sum, name) => sum + (numberAt(status, name) ?? 0), 0);
+    const ready = (numberAt(status, key) ?? 0) + setAside;
     return { desired, current, ready, field: `status.${key}` };
   }
   return fractionIn(status, 'status') ?? fractionIn(asObject(status.scale) ?? {}, 'status.scale');

@@ -1,5 +1,5 @@
 import { isOlder } from './conditions';
-import type { Condition } from './conditions';
+import type { Condition, Conditions } from './conditions';
 
 const LEADING_ROLES = ['summary', 'main', 'sync'];
 
@@ -17,6 +17,13 @@ function isSupersededBy(condition: Condition, recovery: Condition): boolean {
   // A pass that went well says nothing of whether what it made is up.
   if (recovery.role === 'sync' && /(Ready|Available|Healthy)$/.test(condition.type)) return false;
   return isOlder(condition, recovery) && !isMaintained(condition);
+}
+
+/** Some operators append each phase as a True condition, and never take an earlier one back. */
+export function isJournalEndingIn(phase: string, { current, hasRepeats }: Conditions): boolean {
+  const entry = current.find(({ type }) => type.toLowerCase() === phase.toLowerCase());
+  if (!entry || current.some((one) => one.status !== 'True' || isOlder(entry, one))) return false;
+  return hasRepeats ?? current.some((one) => one.role === 'activity' && isOlder(one, entry));
 }
 
 /** Leaves out the errors and the work in progress that are older than the recovery. */

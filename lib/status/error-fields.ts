@@ -2,7 +2,7 @@ import { childPath } from '@/lib/model/field-path';
 import { asObject, asText, isObject, isTrue } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
-import { isBluntFailure, saysBroken } from './meaning';
+import { isBluntFailure, opensWithFailure, saysBroken } from './meaning';
 import type { Signal } from './signal';
 
 /** The sorts of field, other than states and flags, that can tell of a failure. */
@@ -18,8 +18,6 @@ function toError(path: string, key: string, value: Json): Signal | undefined {
   const claim = { field: childPath(path, key), text: `${key} is set`, message, since };
   return { state: 'failed', meaning: 'failed', claim };
 }
-
-const OPENS_WITH_FAILURE = /^(error\b|failed (to|with)|unable to|cannot |could not )/i;
 
 function failedAs(path: string, key: string, value: string): Signal {
   const claim = { field: childPath(path, key), text: `${key}: ${value}` };
@@ -38,6 +36,6 @@ export function errorOf(
   const text = String(value);
   if (role === 'failure count') return Number(value) > 0 ? failedAs(path, key, text) : undefined;
   if (role === 'other') return saysBroken(text) ? failedAs(path, key, text) : undefined;
-  const isError = OPENS_WITH_FAILURE.test(text) || (!text.includes(' ') && isBluntFailure(text));
+  const isError = opensWithFailure(text) || (!text.includes(' ') && isBluntFailure(text));
   return isError ? toError(path, key, value) : undefined;
 }

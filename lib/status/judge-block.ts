@@ -1,9 +1,9 @@
 import type { Block } from './blocks';
 import { isOlder } from './conditions';
 import type { Condition } from './conditions';
-import { currentConditions } from './current-conditions';
+import { currentConditions, isJournalEndingIn } from './current-conditions';
 import type { StateField } from './fields';
-import { isBluntFailure, meaningOf, saysBroken } from './meaning';
+import { isBluntFailure, meaningOf, opensWithFailure, saysBroken } from './meaning';
 import { contradicted, worstOf } from './signal';
 import type { Signal } from './signal';
 
@@ -21,7 +21,10 @@ const PRELIMINARY = /^(initiali[sz]ed|created|started|scheduled|launched|registe
 /** Steps that nothing can do without, as opposed to features that may not be in use. */
 const VITAL = /(Healthy|Synced|Reconciled|Valid|Validated)$|^(Connected|Reachable|ResolvedRefs)$/;
 
-const OUTRIGHT_LACK = /(NotFound|Pressure|Unavailable|Offline|Disconnected)$/;
+const OUTRIGHT_LACK = /(NotFound|Pressure|Unavailable|Offline|Disconnected|^NotReady)$/;
+
+/** Fewer members are up than it takes to serve at all. */
+const OUT_OF_SERVICE = /^(Deployment|StatefulSet|Workload)?Available=False$/;
 
 /** Phases that claim more than being alive. "Running" can be true of something that is failing. */
 const ALL_IS_WELL = /^(ready|healthy|ok|synced)$|up.?to.?date|latest/i;
@@ -31,6 +34,7 @@ const isVital = (condition: Condition): boolean =>
 
 /** A vital condition that is False for no harmless reason, or one that tells of an outright lack. */
 function isDenial(condition: Condition): boolean {
+  if (condition.meaning === 'unready' && OUT_OF_SERVICE.test(condition.claim.text)) return true;
   if (!isFailed(condition)) return false;
   if (condition.role === 'failure') return OUTRIGHT_LACK.test(condition.type);
   return isVital(condition) && meaningOf(condition.claim.reason) !== 'good';
@@ -42,10 +46,11 @@ function isAmiss(field: StateField): boolean {
   return field.primary && isFailed(field) && !/warn/i.test(field.value);
 }
 
-function ownReason({ claim }: Condition): Pick<Signal, 'claim'>[] {
-  return isBluntFailure(claim.reason)
-    ? [{ claim: { ...claim, text: `reason: ${claim.reason}` } }]
-    : [];
+/** A True whose own reason or message is an error. */
+function ownError({ claim }: Condition): Pick<Signal, 'claim'>[] {
+  const { reason, message = '' } = claim;
+  if (isBluntFailure(reason)) return [{ claim: { ...claim, text: `reason: ${reason}` } }];
+  return opensWithFailure(message) ? [{ claim: { ...claim, text: 'an error as its message' } }] : [];
 }
 
 function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[] {
@@ -56,9 +61,13 @@ function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[
   ];
 }
 
+/** `ProvisioningStarted` is a milestone, and stays True when the work is over. */
+const isUnderWay = (condition: Condition): boolean =>
+  isBusy(condition) && !condition.claim.text.endsWith('Started=True');
+
 function activityIn(conditions: Condition[]): Condition | undefined {
   return conditions.find(
-    (one) => isBusy(one) && (one.role === 'activity' || one.role === 'failure'),
+    (one) => isUnderWay(one) && (one.role === 'activity' || one.role === 'failure'),
   );
 }
 
@@ -80,8 +89,10 @@ function explained(summary: Signal, error: Signal): Signal {
 function judgeBySummary(block: Block, conditions: Condition[], summary: Condition): Signal {
   const phase = phaseOf(block);
   if (isReady(summary)) {
+    if (phase && !isReady(phase) && isJournalEndingIn(phase.value, block.conditions))
+      return dated(phase, conditions);
     const errors = errorsIn(block, conditions, summary);
-    const against = [...errors, ...ownReason(summary)];
+    const against = [...errors, ...ownError(summary)];
     if (against.length > 0) return contradicted(summary, against);
     if (phase && (isBusy(phase) || phase.meaning === 'paused')) return dated(phase, conditions);
     return activityIn(conditions) ?? summary;
@@ -130,7 +141,7 @@ function judgeByPhase(block: Block, conditions: Condition[], field: StateField):
   const errors = errorsIn(block, conditions, phase);
   if (errors.length > 0) return contradicted(phase, errors);
   const denied = block.flags.find((flag) => isFailed(flag) || flag.claim.text === 'ready: false');
-  return denied ?? conditions.find(isBusy) ?? phase;
+  return denied ?? conditions.find(isUnderWay) ?? phase;
 }
 
 function judgeByConditions(block: Block, conditions: Condition[]): Signal | undefined {

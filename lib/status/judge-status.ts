@@ -54,22 +54,29 @@ function judgeParts(parts: Block[]): Signal[] {
     .flatMap((part) => judgePart(part) ?? []);
 }
 
+const PART_ABOUT_WHOLE = /^(app|application|overall)(State|Status)$/;
+
 function judgeMembers(parts: Block[], counts: Counts | undefined): Signal | undefined {
+  // Where one part sums up, the others list members, some of which have been replaced.
+  const overall = parts.find(({ label }) => PART_ABOUT_WHOLE.test(label));
+  const summed = overall && judgePart(overall);
+  if (summed && summed.state !== 'unknown') return summed;
+
   const signals = [...judgeParts(parts), ...(counts ? [judgeCounts(counts)] : [])];
   const worst = worstOf(signals);
   if (worst?.state !== 'ready' || counts) return worst;
   return signals.find(({ state }) => state === 'unknown') ?? worst;
 }
 
-/** Beside other conditions, being active is about traffic. On its own, it is the resource's state. */
-function onlyActive({ conditions: { current } }: Block): Signal | undefined {
-  const [only] = current;
-  if (current.length !== 1 || only?.type !== 'Active') return undefined;
-  if (only.status === 'True') return { state: 'ready', claim: only.claim };
-  const meaning = meaningOf(only.claim.reason);
+/** Being active is about traffic, unless no other condition tells the resource's state. */
+function judgeActive({ conditions: { current } }: Block): Signal | undefined {
+  const active = current.find(({ type }) => type === 'Active');
+  if (active?.status === 'True') return { state: 'ready', claim: active.claim };
+  if (!active || current.length > 1) return undefined;
+  const meaning = meaningOf(active.claim.reason);
   const state = meaning && STATE_OF_MEANING[meaning];
-  const isIdle = state === 'ready' || /active$/i.test(only.claim.reason ?? '');
-  return state && !isIdle ? { state, meaning, claim: only.claim } : undefined;
+  const isIdle = state === 'ready' || /active$/i.test(active.claim.reason ?? '');
+  return state && !isIdle ? { state, meaning, claim: active.claim } : undefined;
 }
 
 /** Where the only conditions say that work has begun, or that nothing is wrong. */
@@ -102,10 +109,11 @@ export function judgeStatus(
   const off = block.conditions.current.find(
     ({ role, meaning }) => role === 'pause' && meaning === 'off',
   );
-  // What is switched off has a good reason not to be ready.
-  if (off && whole?.state !== 'ready' && whole?.meaning !== 'failed') return off;
+  // What is switched off has a good reason not to be ready, or not to answer.
+  const isBroken = whole?.meaning === 'failed' && whole.claim.text !== 'Unreachable=True';
+  if (off && whole?.state !== 'ready' && !isBroken) return off;
   if (!whole) {
-    const said = judgeMembers(parts, counts) ?? onlyActive(block) ?? lastResort(block);
+    const said = judgeMembers(parts, counts) ?? judgeActive(block) ?? lastResort(block);
     return said && (awaitingCondition(block, profile, said) ?? said);
   }
   // Nothing is available of what was scaled to nothing.

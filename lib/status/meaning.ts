@@ -1,5 +1,5 @@
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
-import { meaningOfWord } from './vocabulary';
+import { isKnownPhrase, meaningOfWord } from './vocabulary';
 import type { Meaning } from './vocabulary';
 
 const NEGATIONS = wordSet('no not non without never');
@@ -31,7 +31,7 @@ function negated(meaning: Meaning, phrase: string): Meaning | undefined {
 function phraseAt(words: string[], start: number): string[] {
   for (let length = LONGEST_PHRASE; length > 1; length--) {
     const phrase = words.slice(start, start + length);
-    if (meaningOfWord(phrase.join(''))) return phrase;
+    if (isKnownPhrase(phrase.join(''))) return phrase;
   }
   return words.slice(start, start + 1);
 }
@@ -81,6 +81,11 @@ export function isBluntFailure(reason: string | undefined): boolean {
   const words = splitWords(reason).join(' ');
   return BLUNT_FAILURE.test(words) && !PUT_BEHIND.test(words);
 }
+
+const OPENS_WITH_FAILURE = /^(error\b|failed (to|with)|unable to|cannot |could not )/i;
+
+/** Whether a sentence is an error's text. */
+export const opensWithFailure = (text: string): boolean => OPENS_WITH_FAILURE.test(text);
 
 const BROKEN =
   /^(fail|failed|error|degraded|faulted|unhealthy|unreachable|disconnected|offline|down)$/i;

@@ -122,6 +122,30 @@ describe('the state', () => {
     [{ phase: 'Running', failedMembers: 2 }, 'ready but failedMembers: 2'],
     [{ phase: 'Running', failedMembers: 0, failedAttempts: 4 }, 'ready'],
     [{ problems: ['no yarn'] }, 'failed'],
+    ['Ready=True ErrorFree=True FaultTolerant=True FailureDomainsSpread=True', 'ready'],
+    ['Ready=True SparesHealthy=False/NoSparesConfigured', 'ready'],
+    ['Ready=True PendingRestart=True', 'ready'],
+    ['Ready=True Available=False/MinimumReplicasUnavailable', 'ready but Available=False'],
+    ['Ready=True@9 DeploymentAvailable=False/MinimumReplicasUnavailable@3', 'ready'],
+    ['Ready=True NotReady=True', 'ready but NotReady=True'],
+    [
+      { conditions: [{ type: 'Ready', status: 'True', message: 'failed to thread: no yarn' }] },
+      'ready but an error as its message',
+    ],
+    ['Ready=False/NoTraffic', 'suspended'],
+    ['Available=True Progressing=True/Stable', 'ready'],
+    ['Active=True Created=True Error=False', 'ready'],
+    ['Hibernating=True Ready=False Unreachable=True', 'suspended'],
+    ['Hibernating=True Ready=False SnapshotFailed=True', 'failed'],
+    [{ phase: 'Running', ...conditions('ProvisioningStarted=True') }, 'ready'],
+    [{ phase: 'Error', ...conditions('Initializing=True@1 Ready=True@2 Error=True@9') }, 'failed'],
+    [{ phase: 'Error', ...conditions('Error=True@1 Ready=True@2 Error=True@9') }, 'failed'],
+    [
+      { phase: 'Error', ...conditions('Ready=True@2 Error=True@9') },
+      'ready but Error=True but phase: Error',
+    ],
+    [{ applicationState: { state: 'RUNNING' }, workers: { 'w-1': 'FAILED' } }, 'ready'],
+    [{ size: 2, ready: 0, standby: 2, ...conditions('CapacityAvailable=True') }, 'ready'],
     ['Purple=True', 'unknown'],
     [{ phase: 'Running' }, 'ready'],
     [{ phase: 'Threading' }, 'progressing'],
@@ -219,6 +243,8 @@ describe('suspension and deletion', () => {
   test.each([
     [{ spec: { suspend: 'true' } }, 'spec.suspend'],
     [{ spec: { managementState: 'Unmanaged' } }, 'spec.managementState'],
+    [{ spec: { managementState: 'unmanaged' } }, 'spec.managementState'],
+    [annotated({ 'a.mill.example/managed': 'false' }), 'metadata.annotations["a.mill.example/managed"]'],
     [annotated({ 'a.b/paused': '' }), 'metadata.annotations["a.b/paused"]'],
     [
       { metadata: { labels: { pauseReconciliation: 'true' } } },
@@ -237,6 +263,7 @@ describe('suspension and deletion', () => {
     annotated({ 'a.b/paused': 'false' }),
     annotated({ 'a.b/reconcile': 'disabled' }),
     annotated({ 'suspend-on-move': 'yes' }),
+    annotated({ 'windmill.example/managed': 'false' }),
   ])('%j does not', (extra) => {
     expect(read('Ready=True', extra).state).toBe('ready');
   });
@@ -267,6 +294,28 @@ test.each([
   ['Loom', { status: 'CREATE_COMPLETE' }, { state: 'ready', finished: false }],
   ['Loom', { phase: 'Failed', finishedAt: at(2) }, { state: 'failed', finished: true }],
   ['Loom', { phase: 'AwaitingApproval' }, { state: 'progressing', idle: true }],
+  ['Loom', 'Ready=False/OutsideMaintenanceWindow', { state: 'progressing', idle: true }],
+  [
+    'Loom',
+    { state: 'UpgradePending', ...conditions('PlanPending=True/RequiresApproval') },
+    { state: 'progressing', idle: true },
+  ],
+  [
+    'Loom',
+    { state: 'UpgradePending', ...conditions('PlanPending=False/RequiresApproval') },
+    { state: 'progressing', idle: false },
+  ],
+  [
+    'Loom',
+    { conditions: [{ type: 'Ready', status: 'False', reason: 'Waiting', message: 'for approval' }] },
+    { state: 'progressing', idle: true },
+  ],
+  [
+    'Spool',
+    { phase: 'Succeeded', ...conditions('Ready=True Running=False/Completed') },
+    { state: 'ready', finished: true },
+  ],
+  ['Spool', { phase: 'Succeeded', ...conditions('Ready=True') }, { finished: false }],
   ['Loom', { replicas: 0, readyReplicas: 0 }, { state: 'ready', disabled: true }],
   [
     'Loom',

@@ -63,6 +63,12 @@ function isDisabled(object: KubeObject, { states, conditions }: Block, counts?: 
   );
 }
 
+/** The field that decides may say only "pending", and leave it to a condition to say what for. */
+function waitsByDesign(signal: Signal | undefined, { conditions }: Block): boolean {
+  if (signal?.openEnded || signal?.meaning === 'waiting') return true;
+  return conditions.current.some(({ meaning }) => meaning === 'waiting');
+}
+
 /** What an object says about itself, by the conventions that operators share. */
 export function readStatus(object: KubeObject, profile: KindProfile): StatusReading {
   const status = profile.status?.none ? {} : statusOf(object);
@@ -78,7 +84,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   if (!profile.status?.state && hasStatus) {
     signal = judgeWorkload({ object, status, block, counts });
     signal ??= judgeStatus(block, parts, counts, profile);
-    signal &&= asRun(object.kind, status, signal);
+    signal &&= asRun(object.kind, status, block.conditions.current, signal);
   }
   const underlying = signal ?? unreadable(object, block, hasStatus);
   const finished = signal?.finished ?? false;
@@ -97,7 +103,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     finished,
     running: signal?.running ?? false,
     disabled: isDisabled(object, block, counts),
-    idle: state === 'progressing' && (signal?.openEnded === true || signal?.meaning === 'waiting'),
+    idle: state === 'progressing' && waitsByDesign(signal, block),
     contradictions: [...(signal?.contradictions ?? []), ...block.conditions.duplicates],
     counts,
   };

@@ -1,6 +1,9 @@
+import { asText } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
+import type { Condition } from './conditions';
 import { endOf, startOf } from './fields';
+import { meaningOf } from './meaning';
 import type { Signal } from './signal';
 
 /** Nouns for work that ends. The first sort is as long as whatever a user gave it to do. */
@@ -23,13 +26,23 @@ const ABOUT_A_PASS = /reconcil|sync| is set$/i;
 
 const ANSWERED = /^(issued|signed|fulfilled|completed?)$/i;
 
+/** A phase of `Succeeded` alone is also said of things that live on. */
+function hasRunToItsEnd({ phase }: JsonObject, conditions: Condition[]): boolean {
+  if (meaningOf(asText(phase)) !== 'done') return false;
+  const running = conditions.find(({ type }) => type === 'Running');
+  return running?.status === 'False' && meaningOf(running.claim.reason) === 'done';
+}
+
 /** For a service, running is the goal. For a backup or a job, it is the way there. */
-export function asRun(kind: string, status: JsonObject, signal: Signal): Signal {
+export function asRun(kind: string, status: JsonObject, conditions: Condition[], signal: Signal): Signal {
   const sort = sortOfRun(kind);
   const { state, claim } = signal;
   // Some requests stand for good. One that is answered once says so.
   if (sort === 'request' && state === 'ready' && ANSWERED.test(claim.reason ?? '')) {
     return { state, claim, finished: true };
+  }
+  if (state === 'ready' && sort !== 'recurring' && hasRunToItsEnd(status, conditions)) {
+    return { ...signal, finished: true };
   }
   // Only for a schedule is being scheduled the goal.
   if (sort !== 'recurring' && /^(phase|state): scheduled$/i.test(claim.text)) {

@@ -1,6 +1,7 @@
 import { childPath, valuesAt } from '@/lib/model/field-path';
-import { asObject, isFalse, isTrue } from '@/lib/model/json';
+import { asObject, asText, isFalse, isTrue } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
+import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { memoised, splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
@@ -40,11 +41,18 @@ const settingValueOf = memoised((key) => {
   return MARKS.find(([pattern]) => pattern.test(name))?.[1];
 });
 
-function markIn({ metadata }: KubeObject, map: 'annotations' | 'labels'): Switch | undefined {
-  const marks = metadata[map];
+/** Anybody may call a thing unmanaged. Only under the operator's own domain does that stop it. */
+function disowns({ apiVersion }: KubeObject, key: string, value: string): boolean {
+  if (value !== 'false' || !key.endsWith('/managed')) return false;
+  const domain = groupOf(apiVersion).split('.').slice(-2).join('.');
+  return `.${key}`.endsWith(`.${domain}/managed`);
+}
+
+function markIn(object: KubeObject, map: 'annotations' | 'labels'): Switch | undefined {
+  const marks = object.metadata[map];
   for (const key in marks) {
     const value = marks[key] ?? '';
-    if (!settingValueOf(key)?.test(value)) continue;
+    if (!settingValueOf(key)?.test(value) && !disowns(object, key, value)) continue;
     return { field: childPath(`metadata.${map}`, key), text: `${key}: ${value || '""'}` };
   }
   return undefined;
@@ -58,8 +66,9 @@ function switchIn(block: JsonObject | undefined, path: string): Switch | undefin
 function switchInSpec(object: KubeObject): Switch | undefined {
   const spec = asObject(object.spec);
   const set = switchIn(spec, 'spec') ?? switchIn(asObject(spec?.runPolicy), 'spec.runPolicy');
-  if (set || spec?.managementState !== 'Unmanaged') return set;
-  return { field: 'spec.managementState', text: 'managementState: Unmanaged' };
+  const management = asText(spec?.managementState);
+  if (set || management?.toLowerCase() !== 'unmanaged') return set;
+  return { field: 'spec.managementState', text: `managementState: ${management}` };
 }
 
 /** The switch by which somebody told the controller to leave the resource alone. */

@@ -48,11 +48,12 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     shuttingdown inflight ongoing transitioning dependencynotready dependenciesnotready`),
   waiting: wordSet(`
     firstconsumer approval manualapproval requiresapproval waitingpromotion unapproved inconclusive
-    approve confirmation`),
+    approve confirmation awaitingpromotion maintenancewindow waitingforschedule
+    waitingformanual manualtrigger useraction userinput pendingpopulation`),
   paused: wordSet('paused suspended unmanaged halted frozen onhold'),
   off: wordSet(`
     stopped disabled hibernated hibernating poweroff poweredoff shutdown shutoff inactive ignored
-    hibernation sleeping scaledtozero scaleddown`),
+    hibernation sleeping scaledtozero scaleddown notraffic`),
   deleting: wordSet('deleting terminating uninstalling destroying deprovisioning deleteinprogress'),
   good: wordSet(`
     ready available healthy running active ok okay green up online bound established synced insync
@@ -62,16 +63,24 @@ const WORDS: Record<Meaning, ReadonlySet<string>> = {
     upgraded operational normal serving live alive exists present found allocated satisfied
     processed enforced reachable working listening watching streaming replicating monitoring
     succeeding passing idle standby released scheduled started launched allowed latest
-    provided protected forwarding leading following receiving polling collecting mirroring enforcing`),
+    provided protected forwarding leading following receiving polling collecting mirroring enforcing
+    errorfree conflictfree faulttolerant`),
   done: wordSet(`
     succeeded success successful successfully complete completed finished done passed restored withwarnings`),
 };
+
+/** Names of things, which say nothing although a word in them would. */
+const TERMS = wordSet(`
+  failuredomain failuredomains faultdomain faultdomains deadletter errorpage errorpages
+  failurepolicy faultinjection`);
 
 const MEANINGS = new Map(
   Object.entries(WORDS).flatMap(([meaning, words]) =>
     [...words].map((word): [string, Meaning] => [word, meaning as Meaning]),
   ),
 );
+
+export const isKnownPhrase = (phrase: string): boolean => MEANINGS.has(phrase) || TERMS.has(phrase);
 
 export function meaningOfWord(word: string): Meaning | undefined {
   return MEANINGS.get(word);

@@ -7,7 +7,6 @@ import { judgeCounts } from './counts';
 import type { Counts } from './counts';
 import { startOf } from './fields';
 import { meaningOf } from './meaning';
-
 import type { Signal } from './signal';
 
 interface Workload {
