@@ -1,5 +1,7 @@
+import { squashed } from '@/lib/logs/subjects/kind-words';
 import { asText } from '@/lib/model/json';
 import type { GroupKind } from '@/lib/model/kube';
+import { wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { Lease } from './lease';
 import { workloadNameOf } from './pod';
@@ -43,14 +45,10 @@ const MOST_STATUS_MANAGERS = 6;
 const SOUNDS_LIKE_A_CONTROLLER = /operator|controller|manager|provider/;
 const SIDE_SERVICE =
   /webhook|admission|injector|apiserver|dashboard|exporter|(^|-)(ui|web|console|metrics)$/;
-const COMMON_WORDS = new Set(
-  'io com org net dev sh x k8s kubernetes app apps api cloud config core operator operators controller manager main system services'.split(
-    ' ',
-  ),
-);
+const COMMON_WORDS = wordSet(`
+  io com org net dev sh x k8s kubernetes app apps api cloud config core operator operators
+  controller manager main system services`);
 const IDENTIFYING_LABELS = ['app.kubernetes.io/name', 'app.kubernetes.io/component'];
-
-const squashed = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '');
 
 function isOverride(workload: Workload, override: NonNullable<Clues['override']>): boolean {
   const { namespace, name, labels } = override;

@@ -1,7 +1,11 @@
 import { specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
+import { PROGRESS_FIGURE } from '@/lib/evidence/status-marks';
+import { firstTime } from '@/lib/evidence/trace';
+import type { Trace } from '@/lib/evidence/trace';
 import { latest } from '@/lib/model/extremes';
 import type { Time } from '@/lib/model/time';
 import type { Dossier, Neighbour } from './dossier';
+import { isOfAPart } from './success';
 
 const DEPTH = 3;
 
@@ -44,4 +48,17 @@ export function lastAdvance(dossier: Dossier): Time | undefined {
     advanceBelow(dossier, self, DEPTH),
     ...traces.map((trace) => trace.advancedAt),
   ]);
+}
+
+function isMilestone(dossier: Dossier, trace: Trace): boolean {
+  const { meaning, source, text } = trace;
+  if (meaning === 'success') return isOfAPart(dossier, trace);
+  // Each new figure is a new Event, whereas a log's figures are followed as they are read.
+  const hasFigure = meaning === 'work' && source === 'event' && PROGRESS_FIGURE.test(text);
+  return hasFigure && !/attempt|retr[yi]/i.test(text);
+}
+
+/** When a part was last said to be done, or a figure given, for the first time. */
+export function lastMilestone(dossier: Dossier): Time | undefined {
+  return latest(dossier.traces.filter((trace) => isMilestone(dossier, trace)).map(firstTime));
 }

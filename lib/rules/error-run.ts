@@ -5,6 +5,7 @@ import { latest } from '@/lib/model/extremes';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Dossier } from './dossier';
+import { successesOf } from './success';
 
 /** controller-runtime's longest wait before it tries again. */
 const FULL_BACK_OFF = 1000 * SECOND;
@@ -40,16 +41,16 @@ export function neverClears(trace: Trace): boolean {
 }
 
 /** The times of successes, less those that were only a step in a pass that then failed. */
-export function successTimes(traces: readonly Trace[]): Time[] {
-  const errors = timesOf(traces.filter((trace) => trace.meaning === 'error'));
-  const successes = traces.filter((trace) => trace.meaning === 'success' && !trace.speaker?.owned);
+function successTimes(dossier: Dossier): Time[] {
+  const errors = timesOf(dossier.traces.filter((trace) => trace.meaning === 'error'));
   const failsNext = (at: Time): boolean =>
     errors.some((error) => error > at && error <= at + ONE_PASS);
-  return timesOf(successes).filter((at) => !failsNext(at));
+  return timesOf(successesOf(dossier)).filter((at) => !failsNext(at));
 }
 
-function recoveredAt({ facts, past, traces }: Dossier, lastError: Time): Time {
-  const success = successTimes(traces).at(-1);
+function recoveredAt(dossier: Dossier, lastError: Time): Time {
+  const { facts, past } = dossier;
+  const success = successTimes(dossier).at(-1);
   if (facts.status.state !== 'ready') return success ?? 0;
   // A mere bound may be the status write of a failing pass, so it counts only after them all.
   const isTransition = !past.sinceIsBound || (past.stateSince ?? 0) > lastError + ONE_PASS;

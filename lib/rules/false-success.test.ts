@@ -17,6 +17,10 @@ const ofRun = (message) => logged('info', message, [15], { about: { key: 'smithy
 
 testRule('false-success', {
   fires: {
+    'a count that has reached its total': [
+      'announced success',
+      [waiting, event('Normal', 'MouldsCompleted', '8 of 8', [15, 15, 1])],
+    ],
     'a run that was announced as over': [
       'announced success',
       [run, ofRun('ForgeRun completed successfully')],
@@ -43,6 +47,20 @@ testRule('false-success', {
     ],
   },
   staysQuiet: {
+    'one member of several': [waiting, logged('info', 'Successfully upgraded shard 3', [15])],
+    'a count that is short of its total': [
+      waiting,
+      event('Normal', 'MouldsCompleted', '5 of 8', [15, 15, 1]),
+    ],
+    'a reason about a step': [
+      waiting,
+      event('Normal', 'ValidationSucceeded', 'it is valid', [15, 15, 1]),
+    ],
+    'a success with more members done after it': [
+      waiting,
+      success(15),
+      logged('info', 'Replica db-2 is ready', [12]),
+    ],
     'a step of a run': [run, ofRun('ForgeRun step 2 completed successfully')],
     'an event about a part': [
       waiting,

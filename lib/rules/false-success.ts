@@ -11,7 +11,7 @@ import { ONE_PASS } from './error-run';
 import { getSelf } from './kubectl';
 import { afterGrace, quiet, undecided } from './rule';
 import type { Rule } from './rule';
-import { matchesProfile, onlyEndsAPass, successesOf } from './success';
+import { isOfAPart, matchesProfile, onlyEndsAPass, successesOf } from './success';
 
 interface Announcement {
   trace: Trace;
@@ -27,7 +27,9 @@ function contradicts(dossier: Dossier, later: Trace, success: Trace): boolean {
     return false;
   if (later.meaning === 'error') return true;
   // A controller that is still at work was announcing a step, unless a profile vouches for the words.
-  return later.meaning === 'work' && !matchesProfile(dossier, success);
+  const isWork =
+    later.meaning === 'work' || (later.meaning === 'success' && isOfAPart(dossier, later));
+  return isWork && !matchesProfile(dossier, success);
 }
 
 function endsARun({ facts }: Dossier, { text }: Trace): boolean {
@@ -48,7 +50,7 @@ function standingAnnouncement(dossier: Dossier, from: Time): Announcement | unde
     !dossier.facts.status.running || matchesProfile(dossier, success) || endsARun(dossier, success);
   const stands = (success: Trace): boolean =>
     isOfWhole(success) &&
-    (isSilent || !onlyEndsAPass(dossier, success)) &&
+    (isSilent || !(onlyEndsAPass(dossier, success) || isOfAPart(dossier, success))) &&
     !dossier.traces.some((later) => contradicts(dossier, later, success));
   const announcements = successesOf(dossier)
     .filter(stands)

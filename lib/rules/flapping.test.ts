@@ -1,4 +1,4 @@
-import { anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const trips = (starts, length, away) => [
@@ -8,9 +8,11 @@ const trips = (starts, length, away) => [
     anvil({ status: ready(age - length), watched: age - length }),
   ]),
 ];
+const afterRun = anvil({ status: { ...ready(7), lastSyncTime: ago(7) }, watched: 6 });
 
 testRule('flapping', {
   fires: {
+    'runs that keep failing': ['came back 3 times', [...trips([50, 30, 10], 3, failed), afterRun]],
     'three failures in an hour': ['came back 3 times', trips([50, 30, 10], 0.2, failed)],
     'more round trips than are kept': [
       'came back over 10 times',
@@ -23,6 +25,7 @@ testRule('flapping', {
     'long spells of progressing': ['came back 3 times', trips([50, 30, 10], 3, progressing)],
   },
   staysQuiet: {
+    'the runs of a schedule': [...trips([50, 30, 10], 3, progressing), afterRun],
     'two round trips': trips([30, 10], 3, failed),
     'round trips spread over hours': trips([150, 80, 10], 3, failed),
     'routine passes of seconds': trips([50, 30, 10], 0.05, progressing),

@@ -12,10 +12,12 @@ const WAITS_FOR_ANOTHER = /dependenc/i;
 
 type RoundTrip = Lapse & { to: Time };
 
-function isRoundTrip(lapse: Lapse): lapse is RoundTrip {
+function isRoundTrip(lapse: Lapse, lastRunAt: Time): lapse is RoundTrip {
   const { from, to, failed, reason = '' } = lapse;
   if (to === undefined || WAITS_FOR_ANOTHER.test(reason)) return false;
-  return failed || to - from >= LONGEST_ROUTINE_PASS;
+  // What records its runs, such as a scheduled backup, leaves ready for each of them.
+  const isRun = lastRunAt >= from - LONGEST_ROUTINE_PASS;
+  return failed || (!isRun && to - from >= LONGEST_ROUTINE_PASS);
 }
 
 export const flapping: Rule = {
@@ -24,7 +26,10 @@ export const flapping: Rule = {
   grace: 0,
   check(dossier, grace) {
     const { past, now, facts } = dossier;
-    const trips = (past.lapses ?? []).filter(isRoundTrip).filter((trip) => trip.to + HOUR > now);
+    const lastRunAt = facts.marks.lastRun?.at ?? 0;
+    const trips = (past.lapses ?? [])
+      .filter((lapse) => isRoundTrip(lapse, lastRunAt))
+      .filter((trip) => trip.to + HOUR > now);
     const [first] = trips;
     if (!first || trips.length < ROUND_TRIPS) {
       return quiet(`It has not left ready and come back ${ROUND_TRIPS} times in an hour.`);

@@ -3,7 +3,7 @@ import { isPersonsTool } from '@/lib/evidence/writes';
 import { HOUR } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
 import { getSelf } from './kubectl';
-import { fire, quiet } from './rule';
+import { fire, notYet, quiet } from './rule';
 import type { Rule } from './rule';
 
 /** Long enough for whoever made the change to find out what became of it. */
@@ -50,8 +50,7 @@ export const revertedChange: Rule = {
       ({ id, undoneBy }) => id === last.id && undoneBy.name === last.undoneBy.name,
     );
     const since = repeats[0]?.undoneAt ?? last.undoneAt;
-    if (now < since + grace)
-      return { found: [], why: 'It is within its grace period.', recheckAt: since + grace };
+    if (now < since + grace) return notYet('It is within its grace period.', since + grace);
     const times = repeats.length > 1 ? `, ${repeats.length} times` : '';
     return fire(
       {

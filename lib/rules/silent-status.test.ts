@@ -14,6 +14,11 @@ testRule('silent-status', {
     'a status that was removed': ['lost it', [anvil({ status: ready() }), anvil({ watched: 10 })]],
   },
   staysQuiet: {
+    'a controller that says it is paused': [
+      anvil(),
+      sibling,
+      logged('info', 'Reconciliation is paused', [20]),
+    ],
     'a resource in another shard': [
       anvil({ metadata: { labels: { 'forge.example/shard': 'b' } } }),
       sibling,

@@ -1,6 +1,7 @@
 import { newestFirst, toEvidence } from '@/lib/evidence/trace';
 import { kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
+import { isLeftAlone } from './activity';
 import { reportsNothing, whyStatusIsOwed } from './claim';
 import { getSelf } from './kubectl';
 import { afterGrace, quiet, undecided } from './rule';
@@ -21,6 +22,7 @@ export const silentStatus: Rule = {
     }
     const since = past.statusLostAt ?? facts.createdAt;
     if (since === undefined) return quiet('Its age is not known.');
+    if (isLeftAlone(dossier, since)) return quiet('Its controller says that it is suspended.');
 
     const wasLost = past.statusLostAt !== undefined;
     return afterGrace(now, since, grace, () => ({

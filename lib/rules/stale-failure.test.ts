@@ -72,6 +72,10 @@ testRule('stale-failure', {
     ],
   },
   staysQuiet: {
+    'the success of one member': [
+      anvil({ status: failed(120) }),
+      logged('info', 'Replica db-2 is ready', [60]),
+    ],
     'something missing inside a new Secret': [
       degraded('Missing token in secret'),
       secret('bellows', { age: 60 }),

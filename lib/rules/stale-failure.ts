@@ -9,7 +9,7 @@ import type { Dossier, Neighbour } from './dossier';
 import { getSelf } from './kubectl';
 import { afterGrace, quiet, undecided } from './rule';
 import type { Rule } from './rule';
-import { onlyEndsAPass, successesOf } from './success';
+import { isOfAPart, onlyEndsAPass, successesOf } from './success';
 
 /** A sign that the failure is over. `what` completes "…, but". */
 interface Relief {
@@ -29,7 +29,7 @@ function succeededSince(dossier: Dossier, quietFrom: Time, hadErrors: boolean): 
   const { text, reason = '' } = dossier.facts.status.claim;
   const blamesAPass = hadErrors || FAILED_PASS.test(`${text} ${reason}`);
   const telling = successesOf(dossier).filter(
-    (trace) => blamesAPass || !onlyEndsAPass(dossier, trace),
+    (trace) => (blamesAPass || !onlyEndsAPass(dossier, trace)) && !isOfAPart(dossier, trace),
   );
   for (const trace of telling) {
     const at = trace.times.find((time) => time > quietFrom);

@@ -1,4 +1,4 @@
-import { anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { anvil, failed, logged, progressing, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const edited = (age, status) =>
@@ -6,6 +6,10 @@ const edited = (age, status) =>
 
 testRule('stale-generation', {
   fires: {
+    'an edit after its controller last said it was paused': [
+      'for generation 2',
+      [edited(20, ready()), logged('info', 'Reconciliation is paused', [40])],
+    ],
     'an edit that was never observed': [
       'for generation 2, and the spec is at generation 3',
       [edited(20, ready())],
@@ -25,6 +29,10 @@ testRule('stale-generation', {
     ],
   },
   staysQuiet: {
+    'a controller that says it is paused': [
+      edited(20, ready()),
+      logged('info', 'Reconciliation is paused', [20]),
+    ],
     'a fresh edit': [edited(1, ready())],
     'an honest failure': [edited(20, failed(19))],
     'work that began after the edit': [edited(20, progressing(19))],

@@ -1,5 +1,6 @@
 import { specWrittenAt } from '@/lib/evidence/facts';
 import { MINUTE } from '@/lib/model/time';
+import { isLeftAlone } from './activity';
 import { claimEvidence, reports } from './claim';
 import { getSelf } from './kubectl';
 import { afterGrace, quiet } from './rule';
@@ -25,6 +26,7 @@ export const staleGeneration: Rule = {
     // Some controllers record the generation only when they are done with it.
     const hasReacted = state === 'progressing' && (claim.since ?? past.stateSince ?? 0) >= since;
     if (hasReacted) return quiet('It began to progress after the edit.');
+    if (isLeftAlone(dossier, since)) return quiet('Its controller says that it is suspended.');
 
     const lag = `generation ${observed.value}, and the spec is at generation ${generation}`;
     return afterGrace(now, since, grace, () => ({

@@ -5,7 +5,7 @@ import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Dossier, Neighbour } from './dossier';
 import { getSelf } from './kubectl';
-import { notYet, quiet } from './rule';
+import { fire, notYet, quiet } from './rule';
 import type { Rule } from './rule';
 
 const NAMED_IN_EVIDENCE = 5;
@@ -95,8 +95,6 @@ export const starvedPool: Rule = {
       text: `${counts.field}: ${counts.ready}`,
     };
     const summary = `Has ${counts.ready} of ${counts.desired} members ready and makes no more: ${holders}`;
-    return {
-      found: [{ summary, since, evidence: [count, ...details], command: getSelf(dossier) }],
-    };
+    return fire({ summary, since, evidence: [count, ...details], command: getSelf(dossier) });
   },
 };

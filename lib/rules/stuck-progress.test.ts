@@ -2,6 +2,7 @@ import {
   ago,
   anvil,
   condition,
+  event,
   logged,
   progressing,
   ready,
@@ -24,6 +25,14 @@ const step = (status) => anvil({ kind: 'StepRun', name: 'step', owner: 'ForgeRun
 
 testRule('stuck-progress', {
   fires: {
+    'one figure, given over and over': [
+      'no sign of advancing',
+      [anvil({ status: progressing(45) }), event('Normal', 'Casting', 'poured 60%', [40, 2, 20])],
+    ],
+    'attempts that are counted in events': [
+      'no sign of advancing',
+      [anvil({ status: progressing(45) }), event('Normal', 'Casting', 'attempt 3 of 9', [5, 5, 1])],
+    ],
     'attempts that run out': [
       'no sign of advancing',
       [
@@ -42,6 +51,18 @@ testRule('stuck-progress', {
     'progress that has stopped': ['no sign of advancing', [copying(1, 60), copying(2, 50)]],
   },
   staysQuiet: {
+    'a new figure in an event': [
+      anvil({ status: progressing(45) }),
+      event('Normal', 'Casting', 'poured 60%', [5, 5, 1]),
+    ],
+    'a member that was done lately': [
+      anvil({ status: progressing(45) }),
+      event('Normal', 'Completed', 'host 2-1 is done', [5, 5, 1]),
+    ],
+    'a controller that was told to leave it alone': [
+      anvil({ status: progressing(45) }),
+      logged('info', 'Reconciliation is paused', [10]),
+    ],
     'a rising count of updated members': [
       anvil({ status: { ...progressing(120), updatedHornCount: 1 }, watched: 20 }),
       anvil({ status: { ...progressing(120), updatedHornCount: 2 }, watched: 5 }),

@@ -2,7 +2,8 @@ import { newestFirst, toEvidence } from '@/lib/evidence/trace';
 import { latest } from '@/lib/model/extremes';
 import { formatDuration, MINUTE } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
-import { lastAdvance } from './advance';
+import { isLeftAlone } from './activity';
+import { lastAdvance, lastMilestone } from './advance';
 import { claimEvidence, reports } from './claim';
 import type { Dossier } from './dossier';
 import { getSelf } from './kubectl';
@@ -55,7 +56,8 @@ export const stuckProgress: Rule = {
     const since = past.stateSince;
     if (since === undefined) return quiet('Nothing says when it began.');
 
-    const stillSince = latest([since, lastAdvance(dossier)]) ?? since;
+    const stillSince = latest([since, lastAdvance(dossier), lastMilestone(dossier)]) ?? since;
+    if (isLeftAlone(dossier, stillSince)) return quiet('Its controller says that it is suspended.');
     const errors = dossier.traces.filter((trace) => trace.meaning === 'error');
     return afterGrace(now, stillSince, patience, () => ({
       summary: `${reports(dossier)}, and shows no sign of advancing`,

@@ -13,6 +13,10 @@ const obeys = logged('info', 'Reconciliation is suspended for this object', [29,
 
 testRule('suspend-ignored', {
   fires: {
+    'members that are still being deleted much later': [
+      'has gone on working',
+      [suspended, logged('info', 'Deleting pod north-2', [5])],
+    ],
     'work after a condition said that it was paused': [
       'has gone on working',
       [
@@ -50,6 +54,10 @@ testRule('suspend-ignored', {
     ],
   },
   staysQuiet: {
+    'members that are stopped one by one': [
+      suspended,
+      logged('info', 'Deleting pod north-2', [29, 25, 21]),
+    ],
     'a pass that skips its work and ends as usual': [
       suspended,
       logged('info', 'Skipping the update', [10]),

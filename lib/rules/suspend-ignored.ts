@@ -2,10 +2,12 @@ import { firstTime, lastTime, newestFirst, timesOf, toEvidence } from '@/lib/evi
 import type { Trace } from '@/lib/evidence/trace';
 import type { Resumption } from '@/lib/evidence/past';
 import { isController } from '@/lib/evidence/writes';
+import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
 import { DAY, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
+import { saysSuspended } from './activity';
 import type { Dossier } from './dossier';
 import { ONE_PASS } from './error-run';
 import { getSelf } from './kubectl';
@@ -24,9 +26,13 @@ const CHANGES_THINGS =
   /\b(creat|appl[yi]|submit|upgrad|install|delet|scal|restart|deploy|roll|patch|updat|trigger|configur|push|rotat|renew|provision|launch|drain|evict)(e|ed|ing|ted|ting)?\b/i;
 const CHANGES_NOTHING = /status|condition|finalizer|metric|event|skip|paus|suspend|\bnot?\b/i;
 
+/** For many kinds, a pause means stopping what runs, one member after another. */
+const WINDS_DOWN =
+  /\b(delet|drain|evict)\w* .{0,30}\b(pod|member|node|replica|worker)|\bscal\w+ .{0,60}\b(down|to 0|to zero)\b/i;
+const WIND_DOWN = 15 * MINUTE;
+
 const SKIPS = /^skipping/i;
 
-const saysSuspended = (trace: Trace): boolean => trace.meaning === 'suspended';
 const isWork = (trace: Trace): boolean =>
   (trace.meaning === 'work' || trace.meaning === 'success') && !trace.speaker?.owned;
 
@@ -55,7 +61,8 @@ function deedsAfter(dossier: Dossier, from: Time): Evidence[] {
   const isObeyingPass = (at: Time): boolean =>
     obeyed.some((time) => Math.abs(time - at) <= ONE_PASS);
   for (const trace of traces.filter((candidate) => isDeed(dossier, candidate))) {
-    const at = trace.times.find((time) => time > from && !isObeyingPass(time));
+    const due = WINDS_DOWN.test(trace.text) ? from + WIND_DOWN : from;
+    const at = trace.times.find((time) => time > due && !isObeyingPass(time));
     if (at !== undefined) deeds.push(toEvidence(trace, at));
   }
   return deeds.sort((a, b) => a.at - b.at);
@@ -64,15 +71,12 @@ function deedsAfter(dossier: Dossier, from: Time): Evidence[] {
 function checkSuspended(dossier: Dossier, field: string, grace: number): Outcome {
   const { facts, past, traces, covered } = dossier;
   const write = facts.suspension?.write;
-  const said = traces
-    .filter(saysSuspended)
-    .map(firstTime)
-    .sort((a, b) => a - b);
+  const saidAt = latest(traces.filter(saysSuspended).map(firstTime));
   // A spec that was never edited has had its switch from the start.
   const fromBirth =
     facts.generation === 1 && field.startsWith('spec.') ? facts.createdAt : undefined;
   const suspendedAt =
-    past.suspendedAt ?? write?.at ?? facts.status.claim.since ?? said.at(-1) ?? fromBirth;
+    past.suspendedAt ?? write?.at ?? facts.status.claim.since ?? saidAt ?? fromBirth;
   if (suspendedAt === undefined) return quiet('Nothing says when it was suspended.');
 
   const deeds = deedsAfter(dossier, suspendedAt + PASS_IN_FLIGHT + grace);

@@ -6,7 +6,7 @@ import { ownAdvance } from './advance';
 import { claimEvidence, reports } from './claim';
 import type { Dossier, Neighbour } from './dossier';
 import { kubectlGet } from './kubectl';
-import { notYet, quiet, undecided } from './rule';
+import { fire, notYet, quiet, undecided } from './rule';
 import type { Disagreement, Rule } from './rule';
 
 interface Trouble {
@@ -121,7 +121,7 @@ export const unhealthyDependency: Rule = {
     const [worst] = overdue.sort((a, b) => a.since - b.since);
     const dueTimes = distinct.map(({ waitFrom }) => waitFrom + grace);
     const recheckAt = earliest(dueTimes.filter((time) => time > dossier.now));
-    if (worst) return { found: [describe(dossier, worst, overdue)], recheckAt };
+    if (worst) return fire(describe(dossier, worst, overdue), recheckAt);
     if (recheckAt !== undefined)
       return notYet('What is unwell is within its grace period.', recheckAt);
     if (!dossier.covered.children) return undecided('What it owns has not all been listed.');

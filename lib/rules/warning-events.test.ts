@@ -36,6 +36,10 @@ testRule('warning-events', {
     ],
   },
   staysQuiet: {
+    'something that is switched off': [
+      anvil({ spec: { enabled: false }, status: ready() }),
+      warnings(40, 2, 12),
+    ],
     advice: [subject, event('Warning', 'OneBellows', 'two are recommended', [40, 2, 12])],
     'normal events in the log': [subject, echoes('Normal')],
     'warnings followed by a success in other words': [

@@ -34,6 +34,7 @@ export const warningEvents: Rule = {
   grace: MINUTE,
   check(dossier, grace) {
     if (!admitsNothing(dossier)) return quiet('It does not report ready, and hides nothing.');
+    if (dossier.facts.status.disabled) return quiet('It is switched off.');
     const warnings = dossier.traces.filter(isWarning);
     if (warnings.length === 0) {
       const why = 'There is no Warning event about its own working.';

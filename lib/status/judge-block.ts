@@ -50,7 +50,9 @@ function isAmiss(field: StateField): boolean {
 function ownError({ claim }: Condition): Pick<Signal, 'claim'>[] {
   const { reason, message = '' } = claim;
   if (isBluntFailure(reason)) return [{ claim: { ...claim, text: `reason: ${reason}` } }];
-  return opensWithFailure(message) ? [{ claim: { ...claim, text: 'an error as its message' } }] : [];
+  return opensWithFailure(message)
+    ? [{ claim: { ...claim, text: 'an error as its message' } }]
+    : [];
 }
 
 function errorsIn(block: Block, conditions: Condition[], ready: Signal): Signal[] {

@@ -136,7 +136,7 @@ describe('the state', () => {
     ['Available=True Progressing=True/Stable', 'ready'],
     ['Active=True Created=True Error=False', 'ready'],
     ['Hibernating=True Ready=False Unreachable=True', 'suspended'],
-    ['Hibernating=True Ready=False SnapshotFailed=True', 'failed'],
+    ['Hibernating=True Ready=False/SnapshotFailed', 'failed'],
     [{ phase: 'Running', ...conditions('ProvisioningStarted=True') }, 'ready'],
     [{ phase: 'Error', ...conditions('Initializing=True@1 Ready=True@2 Error=True@9') }, 'failed'],
     [{ phase: 'Error', ...conditions('Error=True@1 Ready=True@2 Error=True@9') }, 'failed'],
@@ -244,7 +244,10 @@ describe('suspension and deletion', () => {
     [{ spec: { suspend: 'true' } }, 'spec.suspend'],
     [{ spec: { managementState: 'Unmanaged' } }, 'spec.managementState'],
     [{ spec: { managementState: 'unmanaged' } }, 'spec.managementState'],
-    [annotated({ 'a.mill.example/managed': 'false' }), 'metadata.annotations["a.mill.example/managed"]'],
+    [
+      annotated({ 'a.mill.example/managed': 'false' }),
+      'metadata.annotations["a.mill.example/managed"]',
+    ],
     [annotated({ 'a.b/paused': '' }), 'metadata.annotations["a.b/paused"]'],
     [
       { metadata: { labels: { pauseReconciliation: 'true' } } },
@@ -307,7 +310,9 @@ test.each([
   ],
   [
     'Loom',
-    { conditions: [{ type: 'Ready', status: 'False', reason: 'Waiting', message: 'for approval' }] },
+    {
+      conditions: [{ type: 'Ready', status: 'False', reason: 'Waiting', message: 'for approval' }],
+    },
     { state: 'progressing', idle: true },
   ],
   [

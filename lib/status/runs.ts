@@ -34,7 +34,12 @@ function hasRunToItsEnd({ phase }: JsonObject, conditions: Condition[]): boolean
 }
 
 /** For a service, running is the goal. For a backup or a job, it is the way there. */
-export function asRun(kind: string, status: JsonObject, conditions: Condition[], signal: Signal): Signal {
+export function asRun(
+  kind: string,
+  status: JsonObject,
+  conditions: Condition[],
+  signal: Signal,
+): Signal {
   const sort = sortOfRun(kind);
   const { state, claim } = signal;
   // Some requests stand for good. One that is answered once says so.
