@@ -95,7 +95,7 @@ function lapsesAfter(lapses: Lapse[], { before, after, at }: Step): Lapse[] {
   const last = lapses.at(-1);
   if (!last || last.to !== undefined) return lapses;
   const closed = lapses.slice(0, -1);
-  if (state === 'ready') return [...closed, { ...last, to: at }];
+  if (state === 'ready') return [...closed, Object.assign({}, last, { to: at })];
   if (failed) return [...closed, { ...last, failed, claim: claim.text, reason: claim.reason }];
   return isUnwell(state) ? lapses : closed;
 }
@@ -166,7 +166,8 @@ function noteSuspension(past: Past, { before, after, at, writer }: Step): void {
 }
 
 export function nextPast(previous: Past, step: Step): Past {
-  const past = { ...previous };
+  // A copy made by spreading would get a hidden class of its own from V8 with each field added.
+  const past = Object.assign({}, previous);
   noteState(past, step);
   noteProgress(past, step);
   noteEdit(past, step);

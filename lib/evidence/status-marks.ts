@@ -2,6 +2,7 @@ import { childPath } from '@/lib/model/field-path';
 import type { Json } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { memoised } from '@/lib/model/words';
 import { hashText } from './spec-digest';
 
 /** What a status shows of its controller's work, apart from the state that it reports. */
@@ -31,11 +32,20 @@ const MAX_DEPTH = 6;
 export const PROGRESS_FIGURE =
   /\d[\d.]{0,8}\s?%|(?<![\w./:-])\d+\s?(?:\/|of|out of)\s?\d+(?![\w/:-]|\.\d)|\b\d+ (?!retr|attempt|tries|sec|min)\w+ (?:remaining|left)|aiting (?:for|on) \d+ (?!sec|min)[a-z]+s\b/;
 
+const readKey = memoised((key) => ({
+  isFutureOrForeign: FUTURE_OR_FOREIGN.test(key),
+  isMovement: MOVEMENT.test(key),
+  isLastRun: LAST_RUN.test(key),
+  mayCountProgress: !NOT_PROGRESS.test(key),
+  isState: STATE_KEY.test(key),
+}));
+
 function noteTime(marks: StatusMarks, key: string, parent: string, at: Time): void {
-  if (FUTURE_OR_FOREIGN.test(key)) return;
+  const { isFutureOrForeign, isMovement, isLastRun } = readKey(key);
+  if (isFutureOrForeign) return;
   marks.newestTime = Math.max(marks.newestTime ?? at, at);
-  if (MOVEMENT.test(key)) marks.movedAt = Math.max(marks.movedAt ?? at, at);
-  if (LAST_RUN.test(key) && at > (marks.lastRun?.at ?? 0)) {
+  if (isMovement) marks.movedAt = Math.max(marks.movedAt ?? at, at);
+  if (isLastRun && at > (marks.lastRun?.at ?? 0)) {
     marks.lastRun = { field: childPath(parent, key), at };
   }
 }
@@ -44,9 +54,9 @@ function noteLeaf(marks: StatusMarks, key: string, parent: string, value: string
   const at = parseTime(value);
   if (at !== undefined) return noteTime(marks, key, parent, at);
 
-  const isFigure =
-    typeof value === 'number' ? !NOT_PROGRESS.test(key) : PROGRESS_FIGURE.test(value);
-  if (isFigure || STATE_KEY.test(key)) marks.progress = hashText(String(value), marks.progress);
+  const { mayCountProgress, isState } = readKey(key);
+  const isFigure = typeof value === 'number' ? mayCountProgress : PROGRESS_FIGURE.test(value);
+  if (isFigure || isState) marks.progress = hashText(String(value), marks.progress);
   if (isFigure && PROGRESS_KEY.test(`${parent}.${key}`)) marks.countsProgress = true;
 }
 

@@ -85,7 +85,11 @@ const TEXT_FIELDS = [
 ];
 
 function toStringMap(value: Json): Record<string, string> {
-  const entries = Object.entries(asObject(value) ?? {});
+  const map = asObject(value) ?? {};
+  if (Object.values(map).every((item) => typeof item === 'string')) {
+    return map as Record<string, string>;
+  }
+  const entries = Object.entries(map);
   return Object.fromEntries(entries.map(([key, item]) => [key, asText(item) ?? '']));
 }
 
@@ -124,7 +128,8 @@ export function toKubeObject(
   if (!kind || !name) return undefined;
 
   const metadata: ObjectMeta = { name };
-  for (const [field, item] of Object.entries(value.metadata)) {
+  for (const field in value.metadata) {
+    const item = value.metadata[field];
     const repaired = item === undefined ? undefined : repairedField(field, item);
     if (repaired !== undefined && field !== 'name') metadata[field] = repaired;
   }

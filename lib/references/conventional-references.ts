@@ -7,7 +7,7 @@ import { guessKind } from './guess-kind';
 import type { Reference } from './reference';
 import { hintsOf, propertyOf } from './schema-hints';
 import type { Referrer, Site } from './site';
-import { toReference } from './to-reference';
+import { OBJECT_NAME, toReference } from './to-reference';
 import type { Surroundings } from './to-reference';
 
 const DEEPEST_FIELD = 16;
@@ -15,14 +15,15 @@ const EXTERNAL_GROUP = /^(secrets?manager|keyvault)\./;
 
 interface Level extends Surroundings {
   holder: JsonObject;
-  path: string;
+  /** Spelt out on demand, because few levels hold a reference. */
+  path: () => string;
   schema?: JsonObject;
   depth: number;
   isExternal: boolean;
 }
 
 function isDisabled(block: JsonObject): boolean {
-  const isOff = /^(disabled?|off)$/i.test(asText(block.mode) ?? '');
+  const isOff = typeof block.mode === 'string' && /^(disabled?|off)$/i.test(block.mode);
   return isOff || isFalse(block.enabled) || isFalse(block.enable) || isTrue(block.disabled);
 }
 
@@ -55,7 +56,7 @@ class SpecSearch {
 
   search(level: Level): void {
     const { holder, depth } = level;
-    if (depth > DEEPEST_FIELD || isDisabled(holder)) return;
+    if (depth > DEEPEST_FIELD) return;
     for (const key in holder) {
       const value = holder[key];
       if (Array.isArray(value)) value.forEach((item, index) => this.visit(level, key, item, index));
@@ -69,8 +70,8 @@ class SpecSearch {
       if (key !== 'name') this.consider(level, key, index, value);
       return;
     }
-    const fieldName = readFieldName(key);
     if (!isObject(value)) return;
+    const fieldName = readFieldName(key);
     if (describesOtherObjects(value, fieldName)) {
       if (key === 'template' && level.depth === 0) this.visitMembers(level, value);
       return;
@@ -86,7 +87,7 @@ class SpecSearch {
     const schema = propertyOf(level.schema, key);
     this.search({
       holder: value,
-      path: fieldAt(level, key, index),
+      path: () => fieldAt(level, key, index),
       schema: index === undefined ? schema : asObject(schema?.items),
       depth: level.depth + 1,
       namespace: asText(value.namespace) ?? level.namespace,
@@ -103,7 +104,7 @@ class SpecSearch {
     const inner = {
       ...level,
       holder,
-      path: 'spec.template.spec',
+      path: () => 'spec.template.spec',
       schema: undefined,
       isDoubtful: true,
     };
@@ -121,6 +122,7 @@ class SpecSearch {
     details?: JsonObject,
     pathToName = '',
   ): void {
+    if (!OBJECT_NAME.test(name)) return;
     const fieldName = readFieldName(key);
     const { holder: parent, schema: parentSchema, isExternal, namespace } = level;
     const hints = hintsOf(propertyOf(parentSchema, key));
@@ -143,17 +145,18 @@ class SpecSearch {
 }
 
 function fieldAt({ path }: Level, key: string, index: number | undefined): string {
-  return index === undefined ? childPath(path, key) : `${childPath(path, key)}[${index}]`;
+  const field = childPath(path(), key);
+  return index === undefined ? field : `${field}[${index}]`;
 }
 
 /** The references in a spec that the names of its fields, their shapes and its schema give away. */
 export function conventionalReferences(referrer: Referrer, schema?: JsonObject): Reference[] {
   const holder = asObject(referrer.object.spec);
-  if (!holder || referrer.kind.endsWith('Template')) return [];
+  if (!holder || isDisabled(holder) || referrer.kind.endsWith('Template')) return [];
   const search = new SpecSearch(referrer);
   search.search({
     holder,
-    path: 'spec',
+    path: () => 'spec',
     schema,
     depth: 0,
     namespace: asText(holder.namespace),

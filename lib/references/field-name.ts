@@ -5,6 +5,8 @@ import { memoised, splitWords, wordSet } from '@/lib/model/words';
 export interface FieldName {
   /** The words that say what is named: `tls secret` for `tlsSecretKeyRef`. */
   stem: string[];
+  /** The stem as a kind would spell it, in lower case: `tlssecret`. */
+  spelling: string;
   suffix?: 'ref' | 'name';
   /** The kind of Kubernetes' own with which the stem ends. */
   builtIn?: GroupKind;
@@ -70,6 +72,7 @@ export const readFieldName = memoised((key): FieldName => {
   const text = stem.join(' ');
   return {
     stem,
+    spelling: stem.join(''),
     suffix,
     builtIn: BUILT_IN_STEMS.find(([pattern]) => pattern.test(text))?.[1],
     isOutput: words.some((word) => OUTPUT.has(word)),

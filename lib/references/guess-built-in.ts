@@ -30,7 +30,7 @@ function secret(site: Site, referrer: Referrer): Guess | undefined {
   const { stem, suffix } = fieldName;
   const purpose = stem[stem.lastIndexOf('secret') - 1] ?? '';
   // The kubelet starts a pod whose pull secret is absent.
-  if (purpose === 'pull') return { ...builtIn(SECRET, true), optional: true };
+  if (purpose === 'pull') return { optional: true, ...builtIn(SECRET, true) };
   if (!details && !suffix) return bareSecret(site, purpose);
 
   const hasKey = details?.key !== undefined;
@@ -43,7 +43,7 @@ function secret(site: Site, referrer: Referrer): Guess | undefined {
   // SCRAM credentials are derived, and kept under a name that the operator builds from this one.
   const isDoubtful =
     stem.includes('scram') || key === 'secrets' || (isExternal && !hasKey && !purpose);
-  return { ...builtIn(SECRET, !isDoubtful), output };
+  return { output, ...builtIn(SECRET, !isDoubtful) };
 }
 
 /** For the references that Kubernetes' own APIs let go without a kind. */
@@ -52,16 +52,15 @@ export function guessByDefault(
   referrer: Referrer,
 ): Guess | undefined {
   if (!details || (details.group ?? details.apiVersion)) return undefined;
-  const stem = fieldName.stem.join(' ');
-  const isRef = fieldName.suffix === 'ref';
-  if (isRef && stem === 'scale target') return builtIn({ group: 'apps', kind: 'Deployment' }, true);
+  const { spelling, suffix } = fieldName;
+  const isRef = suffix === 'ref';
+  if (isRef && spelling === 'scaletarget') {
+    return builtIn({ group: 'apps', kind: 'Deployment' }, true);
+  }
+  if (spelling !== 'backend' && spelling !== 'service') return undefined;
   // Elsewhere, a plain `service` defines the Service that the operator is to make.
   const isNamed = isRef || /(Route|Ingress)(TCP|UDP)?$|Proxy$/.test(referrer.kind);
-  const isService =
-    isNamed &&
-    (stem === 'backend' || stem === 'service') &&
-    details.port !== undefined &&
-    details.type === undefined;
+  const isService = isNamed && details.port !== undefined && details.type === undefined;
   return isService ? builtIn({ group: '', kind: 'Service' }, true) : undefined;
 }
 
@@ -83,7 +82,7 @@ export function guessByName(site: Site, kind: GroupKind, referrer: Referrer): Gu
       return details && fieldName.suffix ? builtIn(kind, false) : undefined;
     default:
       // A class that does not exist still binds volumes that were made by hand.
-      return { ...builtIn(kind, false), optional: true };
+      return { optional: true, ...builtIn(kind, false) };
   }
 }
 
@@ -96,7 +95,7 @@ export function guessByShape(site: Site, referrer: Referrer): Guess | undefined 
   if (!details) return undefined;
   if ((key === 'target' || key === 'destination') && referrer.kind.endsWith('Secret')) {
     const isPromised = details.creationPolicy !== 'None' && details.deletionPolicy !== 'Delete';
-    return { ...builtIn(SECRET, isPromised && details.manifest === undefined), output: true };
+    return { output: true, ...builtIn(SECRET, isPromised && details.manifest === undefined) };
   }
   if (typeof details.key !== 'string') return undefined;
   if (CREDENTIALS.has(noun)) return builtIn(SECRET, details.type === undefined);

@@ -66,7 +66,7 @@ function isCorroborated({ name, fieldName }: Site, guess: Guess, { object }: Ref
 
 function afterCustomKind(site: Site, referrer: Referrer): Guess | undefined {
   const { fieldName, details, hints, key } = site;
-  const { stem, suffix } = fieldName;
+  const { stem, spelling, suffix } = fieldName;
   if (stem.length === 0) return undefined;
   if (suffix === 'ref') {
     const named = kindAfterStem(stem, referrer) ?? kindEndingWith(stem, referrer);
@@ -74,7 +74,7 @@ function afterCustomKind(site: Site, referrer: Referrer): Guess | undefined {
     return group === named?.group ? named : undefined;
   }
 
-  const guess = nearestKind(referrer.kinds.named(stem.join('')), referrer.group);
+  const guess = nearestKind(referrer.kinds.named(spelling), referrer.group);
   if (!guess || guess.kind === referrer.kind) return undefined;
   if (details) {
     // With more than a name, it defines the thing in place.
@@ -110,10 +110,10 @@ export function guessKind(site: Site, referrer: Referrer): Guess | undefined {
   if (implied) return implied;
   if (key === 'dependsOn') return details && afterOwnKind(referrer);
 
-  const { builtIn, stem } = fieldName;
+  const { builtIn, spelling } = fieldName;
   if (!builtIn) return afterCustomKind(site, referrer) ?? guessByShape(site, referrer);
   // An operator's own kind, such as a SealedSecret or a cloud's Service, is nearer.
   const isOwn =
-    !KUBERNETES_FIELD.test(key) && nearestKind(referrer.kinds.named(stem.join('')), referrer.group);
+    !KUBERNETES_FIELD.test(key) && nearestKind(referrer.kinds.named(spelling), referrer.group);
   return isOwn ? afterCustomKind(site, referrer) : guessByName(site, builtIn, referrer);
 }

@@ -17,6 +17,7 @@ export function kindsNamed(kinds: KindDirectory, name: string): readonly KnownKi
 /** How many labels two groups of one project share at their ends; 0 for different projects. */
 function kinship(group: string, other: string): number {
   if (group === other) return Infinity;
+  if (other === '') return 0;
   const labels = group.split('.').reverse();
   const others = other.split('.').reverse();
   const differsAt = labels.findIndex((label, index) => label !== others[index]);

@@ -1,5 +1,6 @@
 import { asObject, asText, isFalse, isTrue, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
+import { memoised } from '@/lib/model/words';
 import type { Reference } from './reference';
 import type { Guess, Referrer, Site } from './site';
 
@@ -12,7 +13,7 @@ export interface Surroundings {
 }
 
 /** It also rules out wildcards, URLs, ARNs, paths and templates. */
-const OBJECT_NAME = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
+export const OBJECT_NAME = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
 
 function isOptional(holder: JsonObject): boolean {
   const isLenient = asObject(holder.policy)?.resolution === 'Optional';
@@ -35,6 +36,8 @@ function keysIn({ details, parent, key }: Site): string[] {
   return keys.filter((one): one is string => typeof one === 'string' && /^[\w.-]+$/.test(one));
 }
 
+const namespaceFieldOf = memoised((key) => `${key.replace(/(Name|Ref)$/, '')}Namespace`);
+
 interface Place {
   namespace: string;
   certain: boolean;
@@ -43,7 +46,7 @@ interface Place {
 function placeOf(site: Site, guess: Guess, referrer: Referrer, nearby?: string): Place {
   const { details, parent, key } = site;
   if (!guess.namespaced) return { namespace: '', certain: true };
-  const sibling = parent[`${key.replace(/(Name|Ref)$/, '')}Namespace`];
+  const sibling = parent[namespaceFieldOf(key)];
   const stated = asText(details?.namespace) ?? asText(sibling);
   if (stated) return { namespace: stated, certain: OBJECT_NAME.test(stated) };
 
@@ -79,7 +82,6 @@ export function toReference(
   around: Surroundings,
 ): Reference | undefined {
   const { name, hints, details, parent } = site;
-  if (!OBJECT_NAME.test(name)) return undefined;
   const { group, kind } = guess;
   const { namespace, certain } = placeOf(site, guess, referrer, around.namespace);
   const isSelf = name === referrer.object.metadata.name && kind === referrer.kind;

@@ -5,7 +5,9 @@ const ID_BYTES = 10;
 
 /** Stored, and part of links: what goes into an id must never change. */
 function idOf(...parts: string[]): string {
-  return hash('sha256', JSON.stringify(parts), 'buffer').toString('hex', 0, ID_BYTES);
+  // A slice of the text would keep all of it alive, and asking for a buffer takes thrice the time.
+  const digest = Buffer.from(hash('sha256', JSON.stringify(parts), 'hex'), 'hex');
+  return digest.toString('hex', 0, ID_BYTES);
 }
 
 export function resourceId(source: string, key: ObjectKey, uid: string | undefined): string {
