@@ -112,13 +112,13 @@ async function pruneSource(database: Database, source: SourceRow, age: number): 
   await database.write((tx) => pruneSourceRows(tx, source.key, cutoff));
 }
 
-/** Drops history older than the age and then, while the data is too large, halves that age. */
 /** One collector's limits, which may be the defaults by mistake, must not cut another's history. */
 function isOursToPrune({ key, type, heartbeat_at }: SourceRow, own?: string[]): boolean {
   if (type === 'capture') return false;
   return !own || own.includes(key) || Date.now() - heartbeat_at > ABANDONED_AFTER;
 }
 
+/** Drops history older than the age and then, while the data is too large, halves that age. */
 export async function prune(
   database: Database,
   { maxAge, maxBytes }: Retention,
