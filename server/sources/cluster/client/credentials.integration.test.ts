@@ -26,7 +26,10 @@ const whyStale = (mirror) => mirror.all('connection').at(-1)?.why;
 /** A plugin that prints what it was last given, and counts its runs. */
 function createPlugin(status) {
   const folder = newFolder();
-  const script = '#!/bin/sh\necho "$KUBERNETES_EXEC_INFO" >> "$DIR/runs"\ncat "$DIR/output"\n';
+  const script = `#!/bin/sh
+    echo "$KUBERNETES_EXEC_INFO" >> "$DIR/runs"
+    if rm "$DIR/hang" 2> /dev/null; then while [ -d "$DIR" ]; do sleep 1; done; fi
+    cat "$DIR/output"`;
   fs.writeFileSync(path.join(folder, 'plugin'), script, { mode: 0o755 });
   const print = (text) => fs.writeFileSync(path.join(folder, 'output'), text);
   const give = (next) => print(JSON.stringify({ status: next }));
@@ -37,7 +40,8 @@ function createPlugin(status) {
     env: [{ name: 'DIR', value: folder }],
   };
   const runs = () => fs.readFileSync(path.join(folder, 'runs'), 'utf8').trim().split('\n');
-  return { kubeconfig: { credentials: { exec } }, give, print, runs };
+  const hangOnce = () => fs.writeFileSync(path.join(folder, 'hang'), '');
+  return { kubeconfig: { credentials: { exec } }, give, print, runs, hangOnce };
 }
 
 beforeAll(async () => {
@@ -82,6 +86,14 @@ describe('credentials', () => {
       .toMatch(/credential plugin .* its output is not JSON$/);
     plugin.give({ token: ADMIN });
     await expect.poll(() => mirror.state).toBe('live');
+  });
+
+  it('says that a plugin hangs, and runs it again', async () => {
+    const plugin = createPlugin({ token: ADMIN });
+    plugin.hangOnce();
+    const { mirror } = await watchCluster(cluster, { ...plugin, tuning: { pluginTimeout: 1000 } });
+    const stale = mirror.all('connection').find(({ state }) => state === 'stale');
+    expect(stale.why).toMatch(/credential plugin .* has not finished in 1s$/);
   });
 
   it('reads a token file again after it was rotated', async () => {

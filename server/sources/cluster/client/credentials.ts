@@ -4,6 +4,7 @@ import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { asObject, asText } from '@/lib/model/json';
+import { formatDuration } from '@/lib/model/time';
 import { messageOf } from '@/server/user-error';
 import type { Tuning } from '../tuning';
 import type { KubeContext } from './kube-context';
@@ -47,6 +48,7 @@ export class Credentials {
   private config: KubeConfig;
   private latest?: Promise<Credential>;
   private settled?: { credential: Credential; at: number };
+  private pluginTimeout: number;
 
   constructor(
     private context: KubeContext,
@@ -54,12 +56,13 @@ export class Credentials {
     private readonly tuning: Tuning,
   ) {
     this.config = configFor(context);
+    this.pluginTimeout = tuning.pluginTimeout;
   }
 
   /** Asking again is cheap: client-node keeps a plugin's token until it expires. */
   current(): Promise<Credential> {
     if (this.settled && this.age() > this.tuning.credentialsLifetime) this.forget();
-    this.latest ??= obtain(this.config, this.context).then(
+    this.latest ??= this.obtainInTime().then(
       (credential) => {
         this.settled = { credential, at: this.tuning.wallClock() };
         return credential;
@@ -83,6 +86,20 @@ export class Credentials {
     }
     this.config = configFor(this.context);
     this.forget();
+  }
+
+  private obtainInTime(): Promise<Credential> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        reject(new Error(`it has not finished in ${formatDuration(this.pluginTimeout)}`));
+        // client-node gives no way to end the plugin, so one that always hangs is run ever less often.
+        this.pluginTimeout *= 2;
+      };
+      const timer = setTimeout(giveUp, this.pluginTimeout).unref();
+      void obtain(this.config, this.context)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
   }
 
   private age(): number {
