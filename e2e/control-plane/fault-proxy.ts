@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import http2 from 'node:http2';
 import https from 'node:https';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '@/lib/model/json';
 import type { ControlPlane } from './control-plane';
 import { FlakyLink } from './flaky-link';
@@ -102,6 +102,8 @@ export class FaultProxy {
   private async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const record = this.record(request, response);
     const fault = this.takeFault(record);
+    // Node calls us from inside its HTTP/2 parser, where ending a stream can corrupt the heap.
+    await nextTurn();
     if (fault?.delay) await sleep(fault.delay);
     await fault?.until;
     if (!record.isOpen) return;

@@ -53,6 +53,7 @@ export class FlakyLink {
     const target = net.connect({ port: this.targetPort, host: LOOPBACK, noDelay: true });
     this.track(target);
     client.once('close', () => target.destroy());
+    target.once('error', () => client.destroy());
     target.on('data', (chunk: Buffer) => (this.bytesAnswered += chunk.length));
     client.pipe(target).pipe(client);
   }

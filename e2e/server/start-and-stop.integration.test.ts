@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -61,6 +61,13 @@ describe('a start that cannot work names the cause', () => {
   ])('%s', (_, args, cause) => expectRefusal(args, cause));
 
   it('a broken KUBECONFIG', () => expectRefusal([], /broken\.yaml/, { KUBECONFIG: broken }));
+
+  it('a corrupt database, which is left as it is', async () => {
+    const notes = 'not a database'.repeat(99);
+    const database = write('crosscheck.db', notes);
+    await expectRefusal(['--kubeconfig', kubeconfig, '--data-dir', folder], /db is corrupt/);
+    expect(readFileSync(database, 'utf8')).toBe(notes);
+  });
 
   it('a port in use', async () => {
     const squatter = createServer();
