@@ -56,7 +56,8 @@ export class TestApi {
     const answer = await text(response);
     const status = response.statusCode ?? 0;
     if (status >= 300) throw new Error(`${method} ${path} answered ${status}: ${answer}`);
-    return (response.headers['content-type']?.includes('json') ? JSON.parse(answer) : answer) as T;
+    const isJson = answer !== '' && response.headers['content-type']?.includes('json');
+    return (isJson ? JSON.parse(answer) : answer) as T;
   }
 
   async create(object: KubeObject, manager = 'test'): Promise<KubeObject> {
@@ -115,6 +116,13 @@ export class TestApi {
       return { ...type, ...fields, metadata: { ...metadata, ...(fields?.metadata as JsonObject) } };
     };
     return { ...type, group: info.group, crd, object };
+  }
+
+  /** Until its cache is filled, the server refuses to watch a kind. */
+  async untilWatchable(type: TypeMeta): Promise<void> {
+    const path = `${await this.collectionPath(type)}?watch=true&timeoutSeconds=1`;
+    const watchNothing = () => this.request('GET', `${path}&fieldSelector=metadata.name=none`);
+    await until(`the cache of ${type.kind}`, async () => (await watchNothing()) === '');
   }
 
   /** Everywhere, unless a namespace is given. Returns a function that takes the rights away. */

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { until } from '@/e2e/control-plane/until';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import { describeVersion } from './testing/mirror';
 import { isListOf, isWatchOf, startSource, watchCluster } from './testing/watched-cluster';
@@ -31,13 +30,7 @@ beforeAll(async () => {
   gadgets = await api.createCrd({ group, kind: 'Gadget' });
   await api.createNamespace('north');
   await Promise.all(['a', 'b', 'c'].map((name) => api.apply(widgets.object(name))));
-  // Until its cache is filled, the server refuses to watch a kind.
-  for (const plural of ['widgets', 'gadgets']) {
-    const path = `/apis/${group}/v1/${plural}?watch=true&timeoutSeconds=1&fieldSelector=metadata.name=x`;
-    await until('the cache', () =>
-      api.request('GET', path).catch((error) => !/answered 429/.test(error)),
-    );
-  }
+  await Promise.all([widgets, gadgets].map((kind) => api.untilWatchable(kind)));
 });
 afterAll(() => cluster?.stop());
 

@@ -14,7 +14,13 @@ export const DEFAULT_TUNING = {
   watchTimeout: 5 * MINUTE,
   /** HTTP/1.1 has no PING: only an overdue watch shows that its connection is dead. */
   watchTimeoutWithoutPing: 30 * SECOND,
+  /** How long a watch may outlive its timeout. */
   watchGrace: 20 * SECOND,
+  /** Bookmarks come once a minute, so a watch that is silent for longer is in doubt. */
+  watchSilence: 65 * SECOND,
+  /** A watch in doubt is resumed for only this long, as its end shows that it can be heard. */
+  watchCheck: 2 * SECOND,
+  emptyWatchChecksPerSecond: 2,
   /** A watch that cannot resume says so at once. One that lasts this long has caught up. */
   watchSettle: 500,
   /** A longer gap between two ticks of our own clock means that the machine slept. */
@@ -27,6 +33,8 @@ export const DEFAULT_TUNING = {
   forbiddenRetry: 15 * SECOND,
   forbiddenRetriesPerSecond: 2,
   credentialsLifetime: MINUTE,
+  /** Long enough for a plugin that has someone sign in with a browser. */
+  pluginTimeout: 2 * MINUTE,
   /** Only where CRDs cannot be watched. */
   discoveryInterval: 30 * SECOND,
 

@@ -10,6 +10,7 @@ const SLOWEST_PACE = 0.02;
 export class Throttle {
   readonly requests: TokenBucket;
   readonly forbiddenRetries: TokenBucket;
+  readonly emptyWatchChecks: TokenBucket;
   readonly lists: LimitFunction;
   /** Apart from the others, so that kinds which hang cannot starve those which work. */
   readonly failingLists = pLimit(2);
@@ -20,6 +21,7 @@ export class Throttle {
   constructor(private readonly tuning: Tuning) {
     this.requests = new TokenBucket(tuning.requestsPerSecond);
     this.forbiddenRetries = new TokenBucket(tuning.forbiddenRetriesPerSecond);
+    this.emptyWatchChecks = new TokenBucket(tuning.emptyWatchChecksPerSecond);
     this.lists = pLimit(tuning.concurrentLists);
     this.gets = pLimit(tuning.concurrentGets);
     this.logReads = pLimit(tuning.concurrentLogReads);

@@ -53,12 +53,13 @@ export class Retries {
     this.access.link.status.caughtUp(this);
   }
 
-  /** Returns when it is time to try again. */
-  async failed(error: unknown): Promise<void> {
+  /** Returns when it is time to try again. A silence began at `heardAt`. */
+  async failed(error: unknown, heardAt?: Time): Promise<void> {
     const { link } = this.access;
     if (this.signal.aborted) return;
     if (!this.reported) link.status.fellBehind(this);
-    this.failingSince ??= this.access.now() - (error instanceof SilenceError ? error.length : 0);
+    const now = this.access.now();
+    this.failingSince ??= error instanceof SilenceError ? (heardAt ?? now - error.length) : now;
     if (mayBeOutage(error) && (await link.isToBlame())) return link.whenUp();
     if (this.signal.aborted) return;
 

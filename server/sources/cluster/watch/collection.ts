@@ -8,7 +8,6 @@ import { parseObject, readLines } from '../client/bodies';
 import { apiVersionOf, collectionPath } from '../client/paths';
 import type { ApiKind } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';
-import { jittered } from '../pause';
 import { acceptMetadata, isMetadataOnly, stripToIdentity } from './stripping';
 
 export interface CollectionSpec {
@@ -17,6 +16,13 @@ export interface CollectionSpec {
   namespace: string;
   selector?: string;
   pageSize?: number;
+}
+
+export interface WatchRequest {
+  resourceVersion: string;
+  /** After how long the server is to end it. */
+  length: number;
+  signal: AbortSignal;
 }
 
 export interface WatchListener {
@@ -63,17 +69,18 @@ export class Collection {
   }
 
   /** Returns when the server ends the watch in good order. */
-  watch(resourceVersion: string, listener: WatchListener): Promise<void> {
+  watch({ resourceVersion, length, signal }: WatchRequest, listener: WatchListener): Promise<void> {
     const { client, tuning } = this.access;
-    const usual = client.pool.hasPing ? tuning.watchTimeout : tuning.watchTimeoutWithoutPing;
-    const timeoutSeconds = Math.ceil(jittered(usual) / SECOND);
+    const timeoutSeconds = Math.ceil(length / SECOND);
+    const overdue = timeoutSeconds * SECOND + tuning.watchGrace;
     const query = { watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
     const request = {
       path: collectionPath(this.spec.kind, this.spec.namespace),
       query: { ...query, labelSelector: this.spec.selector },
       accept: this.isMetadataOnly ? acceptMetadata('object') : undefined,
-      idleTimeout: timeoutSeconds * SECOND + tuning.watchGrace,
-      signal: this.signal,
+      timeout: Math.min(overdue, tuning.requestTimeout),
+      idleTimeout: overdue,
+      signal,
     };
     return client.stream(request, ({ body }) => {
       listener.opened();

@@ -30,6 +30,10 @@ export class KnownObjects {
     return this.namespaces.get(namespace)?.has(name) ?? false;
   }
 
+  hasAny(scope: string): boolean {
+    return scope === '' ? this.namespaces.size > 0 : this.namespaces.has(scope);
+  }
+
   put(object: KubeObject, at?: Time): void {
     const { namespace = '', name, uid, resourceVersion: version } = object.metadata;
     const entries = this.namespaces.get(namespace) ?? new Map<string, Entry>();

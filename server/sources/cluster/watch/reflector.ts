@@ -1,12 +1,14 @@
 import type { KubeObject } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
-import { hasStatus } from '../client/api-error';
+import { hasStatus, SilenceError } from '../client/api-error';
 import type { ClusterAccess } from '../cluster-access';
 import { Retries } from '../health/retries';
 import type { Trouble } from '../health/retries';
+import { jittered } from '../pause';
 import { Collection, WatchError } from './collection';
-import type { CollectionSpec } from './collection';
+import type { CollectionSpec, WatchListener } from './collection';
 import type { KnownObjects } from './known-objects';
+import { SilenceGuard } from './silence-guard';
 
 export type ReflectorState = Trouble | { state: 'listed'; at: Time };
 
@@ -26,6 +28,9 @@ export class Reflector {
   /** When `version` was last known to be current. */
   private heardAt?: Time;
   private isListed = false;
+  /** A watch fell silent, and none has been heard to its end since. */
+  private isInDoubt = false;
+  private guard?: SilenceGuard;
 
   constructor(
     private readonly access: ClusterAccess,
@@ -43,6 +48,7 @@ export class Reflector {
 
   stop(): void {
     this.stopping.abort();
+    this.guard?.end();
   }
 
   private async run(): Promise<void> {
@@ -53,7 +59,7 @@ export class Reflector {
         await this.watch(this.version);
       } catch (error) {
         if (mustListAgain(error)) this.version = undefined;
-        await this.retries.failed(error);
+        await this.retries.failed(error, this.heardAt);
       }
     }
   }
@@ -77,27 +83,54 @@ export class Reflector {
     return version;
   }
 
-  private async watch(from: string): Promise<void> {
+  private async watch(resourceVersion: string): Promise<void> {
+    const guard = new SilenceGuard(this.access, () => this.known.hasAny(this.spec.namespace));
+    this.guard = guard;
     let settling: NodeJS.Timeout | undefined;
     let hasSettled = false;
     const settle = (): void => {
       hasSettled = true;
-      this.reportListed();
-      this.retries.succeeded();
+      if (!this.isInDoubt) this.recover();
+    };
+    const listener: WatchListener = {
+      opened: () => {
+        this.listener.admitted?.();
+        if (!this.isInDoubt) guard.start();
+        settling = setTimeout(settle, this.access.tuning.watchSettle);
+      },
+      event: (type, version, object) => {
+        guard.hear();
+        this.apply(type, version, object);
+      },
     };
     try {
-      await this.collection.watch(from, {
-        opened: () => {
-          this.listener.admitted?.();
-          settling = setTimeout(settle, this.access.tuning.watchSettle);
-        },
-        event: (type, version, object) => this.apply(type, version, object),
-      });
+      this.stopping.signal.throwIfAborted();
+      const request = { resourceVersion, length: this.watchLength(), signal: guard.signal };
+      await this.collection.watch(request, listener);
+    } catch (error) {
+      this.isInDoubt ||= guard.hasStruck || error instanceof SilenceError;
+      if (guard.hasStruck) return;
+      throw error;
     } finally {
+      guard.end();
       clearTimeout(settling);
     }
     // Counted as a failure, so that a server which ends every watch is not asked in a tight loop.
     if (!hasSettled) throw new Error('the watch ends as soon as it begins');
+    this.heardAt = this.access.now();
+    this.isInDoubt = false;
+    this.recover();
+  }
+
+  private watchLength(): number {
+    const { client, tuning } = this.access;
+    if (this.isInDoubt) return tuning.watchCheck;
+    return jittered(client.pool.hasPing ? tuning.watchTimeout : tuning.watchTimeoutWithoutPing);
+  }
+
+  private recover(): void {
+    this.reportListed();
+    this.retries.succeeded();
   }
 
   private apply(type: string, version: string | undefined, object: KubeObject | undefined): void {
