@@ -121,8 +121,10 @@ export class TestApi {
   /** Until its cache is filled, the server refuses to watch a kind. */
   async untilWatchable(type: TypeMeta): Promise<void> {
     const path = `${await this.collectionPath(type)}?watch=true&timeoutSeconds=1`;
-    const watchNothing = () => this.request('GET', `${path}&fieldSelector=metadata.name=none`);
-    await until(`the cache of ${type.kind}`, async () => (await watchNothing()) === '');
+    const ofNothing = `${path}&fieldSelector=metadata.name=none`;
+    const isWatched = async (): Promise<boolean> =>
+      (await this.request<string>('GET', ofNothing)) === '';
+    await until(`the cache of ${type.kind}`, isWatched);
   }
 
   /** Everywhere, unless a namespace is given. Returns a function that takes the rights away. */
