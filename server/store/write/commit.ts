@@ -68,7 +68,7 @@ async function writeControllers(tx: Writing, changes: ControllerChange[]): Promi
       text,
     }));
     await upsertRows(tx, 'happenings', ['controller_id', 'key'], happened);
-    const errors = activityRows(activity).map((item) => ({ ...item, controller_id: id }));
+    const errors = activityRows(activity).map((item) => ({ controller_id: id, ...item }));
     await writeActivity(tx, 'controller_activity', errors);
   }
 }

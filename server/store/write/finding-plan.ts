@@ -56,7 +56,7 @@ export function planFindings(
 
   const current =
     deletedAt === null ? (change.verdict?.findings ?? [...open.values()].map(findingOfRow)) : [];
-  const resource = { ...change.key, cluster: tx.source.cluster };
+  const resource = { cluster: tx.source.cluster, ...change.key };
   for (const [key, sent] of new Map(current.map((finding) => [findingKey(finding), finding]))) {
     const row = open.get(key);
     open.delete(key);

@@ -98,7 +98,7 @@ export async function writeHistory(tx: Writing, drafts: ResourceDraft[]): Promis
   await endSpansOfDeleted(tx, drafts);
 
   const activity = drafts.flatMap(({ id, change }) =>
-    activityRows(change.activity).map((row) => ({ ...row, resource_id: id })),
+    activityRows(change.activity).map((row) => ({ resource_id: id, ...row })),
   );
   await writeActivity(tx, 'activity', activity);
   for (const latest of revisions.filter(isDueToTrimRevisions)) await trimRevisions(tx, latest);

@@ -56,5 +56,5 @@ export function problemMembers(source: string, draft: ResourceDraft): ProblemMem
   const failsHonestly =
     draft.verdict.reported === 'failed' && leading.every(({ severity }) => severity === 'info');
   const all = [...members.values(), ...(failsHonestly ? [failureMember(source, draft)] : [])];
-  return all.map((member) => ({ ...member, resource_id: draft.id, place_id: draft.row.place_id }));
+  return all.map((member) => ({ resource_id: draft.id, place_id: draft.row.place_id, ...member }));
 }

@@ -58,8 +58,8 @@ async function recallPage(tx: Tx, ids: number[]): Promise<RecalledResource[]> {
     openSpans: (spans.get(row.id) ?? []).map((span) => spanOfRow(span, row.serial_base)),
     lastSerial: row.last_serial - row.serial_base,
     verdict: {
-      ...fromJson<StoredVerdict>(row.verdict),
       findings: (findings.get(row.id) ?? []).map(findingOfRow).sort(compareFindings),
+      ...fromJson<StoredVerdict>(row.verdict),
     },
     memory: row.memory === null ? undefined : fromJson<JsonObject>(row.memory),
   }));
