@@ -4,9 +4,9 @@ import { maskEmbeddedSecrets } from './mask-embedded-secrets';
 
 const SHORTEST_CREDENTIAL = 'pwd=x'.length;
 
-/** Most text has none of these, and is passed after this one test. */
+/** Most text has none of these, nor an `@`. With that one letter in it, the search is slower. */
 const SUSPECT =
-  /pass|pwd|secret|token|key|credential|authorization|cookie|dockerconfig|stringData|@|bearer |basic |eyJ|LS0tLS1|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.|AVNS_|hooks\.slack|sig(?:nature)?=/i;
+  /pass|pwd|secret|token|key|credential|authorization|cookie|dockerconfig|stringData|bearer |basic |eyJ|LS0tLS1|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.|AVNS_|hooks\.slack|sig(?:nature)?=/i;
 
 /**
  * Credentials that are known by their shape. The first group of each is kept. So that the time stays
@@ -29,7 +29,8 @@ const SHAPES = [
 
 /** Masks the credentials in a log line, a message or any other text. */
 export function redactText(text: string): string {
-  if (text.length < SHORTEST_CREDENTIAL || !SUSPECT.test(text)) return text;
+  if (text.length < SHORTEST_CREDENTIAL) return text;
+  if (!text.includes('@') && !SUSPECT.test(text)) return text;
   let redacted = maskEmbeddedSecrets(text);
   for (const shape of SHAPES) redacted = redacted.replace(shape, `$1${MASK}`);
   return maskAssignments(redacted);

@@ -10,9 +10,12 @@ export class KeyMap<Value> {
   }
 
   set(key: ObjectKey, value: Value): void {
-    const namespaces = this.kinds.get(kindName(key)) ?? new Map<string, Map<string, Value>>();
-    const names = namespaces.get(key.namespace) ?? new Map<string, Value>();
-    this.kinds.set(kindName(key), namespaces.set(key.namespace, names.set(key.name, value)));
+    const kind = kindName(key);
+    let namespaces = this.kinds.get(kind);
+    if (!namespaces) this.kinds.set(kind, (namespaces = new Map()));
+    const names = namespaces.get(key.namespace);
+    if (names) names.set(key.name, value);
+    else namespaces.set(key.namespace, new Map([[key.name, value]]));
   }
 
   delete(key: ObjectKey): void {

@@ -15,18 +15,18 @@ export const NO_HISTORY: Unchecked = {
   why: 'the capture holds no earlier revision',
 };
 
-function ofReference(dossier: Dossier, reference: CheckedReference): Unchecked[] {
+function ofReference(dossier: Dossier, reference: CheckedReference): Unchecked | undefined {
   const { target, certain, optional } = reference;
-  if (!certain || optional) return [];
+  if (!certain || optional) return undefined;
   if (reference.presence === 'present' && reference.keysUnchecked) {
-    return [{ what: `the keys of ${displayName(target)}`, why: reference.keysUnchecked }];
+    return { what: `the keys of ${displayName(target)}`, why: reference.keysUnchecked };
   }
-  if (reference.presence !== 'unchecked') return [];
+  if (reference.presence !== 'unchecked') return undefined;
   // `describe` shows a Secret's keys, and not its values.
   const resource = dossier.kubectl.resourceName(target);
   const words = target.kind === 'Secret' ? ['describe', resource] : ['get', resource, '-o', 'yaml'];
   const command = dossier.isCapture ? kubectl(dossier, target.namespace, ...words) : undefined;
-  return [{ what: displayName(target), why: reference.why, command }];
+  return { what: displayName(target), why: reference.why, command };
 }
 
 /** Where the capture does not show the controller, what would show it comes first. */
@@ -48,10 +48,11 @@ function whyNoEvents({ coverage, events, isLive }: World, resource: Resource): s
 
 /** What could not be looked at, and why. */
 export function uncheckedOf(world: World, resource: Resource, dossier: Dossier): Unchecked[] {
-  const all = dossier.references.flatMap((reference) => ofReference(dossier, reference));
-  const unchecked = all.filter(
-    ({ what }, index) => all.findIndex((other) => other.what === what) === index,
-  );
+  const unchecked: Unchecked[] = [];
+  for (const reference of dossier.references) {
+    const item = ofReference(dossier, reference);
+    if (item && !unchecked.some(({ what }) => what === item.what)) unchecked.push(item);
+  }
   const { logs, choice } = world.controllers.of(resource.controllerKind) ?? {};
   if (logs?.why) {
     const command = world.isLive ? undefined : collectLogs(dossier, choice?.workloads[0]);

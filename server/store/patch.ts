@@ -16,7 +16,9 @@ interface Edit {
 }
 
 export function definedKeys(object: JsonObject): string[] {
-  return Object.keys(object).filter((key) => object[key] !== undefined);
+  const keys: string[] = [];
+  for (const key in object) if (object[key] !== undefined) keys.push(key);
+  return keys;
 }
 
 export function childOf(parent: Json | undefined, key: string): Json | undefined {
@@ -24,29 +26,34 @@ export function childOf(parent: Json | undefined, key: string): Json | undefined
   return Object.hasOwn(parent, key) ? (parent as JsonObject)[key] : undefined;
 }
 
-function editChildren(from: Json, to: Json, keys: string[]): Edit['set'] {
+function editList(from: Json[], to: Json[]): Edit | undefined {
+  const set: Edit['set'] = [];
+  to.forEach((item, index) => {
+    const patch = createPatch(from[index], item ?? null);
+    if (patch) set.push([String(index), patch]);
+  });
+  if (from.length !== to.length) return { set, length: to.length };
+  return set.length > 0 ? { set } : undefined;
+}
+
+function editObject(from: JsonObject, to: JsonObject): Edit | undefined {
+  const before = definedKeys(from);
+  const keys = definedKeys(to);
+  const sameKeys = before.length === keys.length && keys.every((key, i) => key === before[i]);
   const set: Edit['set'] = [];
   for (const key of keys) {
-    const patch = createPatch(childOf(from, key), childOf(to, key) ?? null);
+    const patch = createPatch(sameKeys ? from[key] : childOf(from, key), to[key] ?? null);
     if (patch) set.push([key, patch]);
   }
-  return set;
+  if (!sameKeys) return { set, keys };
+  return set.length > 0 ? { set } : undefined;
 }
 
 /** Undefined where the two are equal. */
 export function createPatch(from: Json | undefined, to: Json): Patch | undefined {
   if (from === to) return undefined;
-  if (Array.isArray(from) && Array.isArray(to)) {
-    const set = editChildren(from, to, Object.keys(to));
-    if (from.length !== to.length) return { set, length: to.length };
-    return set.length > 0 ? { set } : undefined;
-  }
-  if (!isObject(from) || !isObject(to)) return [to];
-  const [before, keys] = [definedKeys(from), definedKeys(to)];
-  const set = editChildren(from, to, keys);
-  const sameKeys = before.length === keys.length && keys.every((key, i) => key === before[i]);
-  if (!sameKeys) return { set, keys };
-  return set.length > 0 ? { set } : undefined;
+  if (Array.isArray(from) && Array.isArray(to)) return editList(from, to);
+  return isObject(from) && isObject(to) ? editObject(from, to) : [to];
 }
 
 /** Leaves `from` as it is, and shares with it what did not change. */

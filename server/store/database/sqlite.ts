@@ -8,6 +8,7 @@ import type { Kysely } from 'kysely';
 import { codeOf, connect, transact } from './connection';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
+import { Checkpointer } from './sqlite-checkpointer';
 import { sqliteDialect } from './sqlite-dialect';
 import { explainSqliteError } from './sqlite-errors';
 import { sqlitePath } from './sqlite-path';
@@ -16,12 +17,21 @@ import { withStatementCache } from './sqlite-statements';
 import type { Tables } from './tables';
 import { digest } from './text';
 
-const PAGE_SIZE = 16_384;
-const LOG_SIZE = 48 * 2 ** 20;
+/** Each update rewrites several whole pages, but a smaller one would often hold just one object. */
+const PAGE_SIZE = 8192;
+/** A longer log writes a page that changes often to the file less often. */
+const LOG_SIZE = 32 * 2 ** 20;
+/** Reached only if the checkpointer fails, or by one very large transaction. */
+const LONGEST_LOG = 4 * LOG_SIZE;
 /** SQLite blocks the thread while it waits for a lock, so the long wait is made of short ones. */
 const BLOCKING_WAIT = 10;
 const LONGEST_WAIT = 60_000;
 const PAGES_FREED_A_STEP = 256;
+
+/** A database keeps the page size that it was created with. */
+function pagesIn(bytes: number, file: Sqlite.Database): number {
+  return bytes / Number(file.pragma('page_size', { simple: true }));
+}
 
 function configure(file: Sqlite.Database): void {
   if (file.pragma('page_count', { simple: true }) === 0) {
@@ -34,9 +44,8 @@ function configure(file: Sqlite.Database): void {
   // The container's file system may be read-only, with no folder for temporary files.
   file.pragma('temp_store = memory');
   file.pragma('cache_size = -32000');
-  // A longer log writes a page that changes often to the file less often.
-  file.pragma(`wal_autocheckpoint = ${LOG_SIZE / PAGE_SIZE}`);
-  file.pragma(`journal_size_limit = ${2 * LOG_SIZE}`);
+  file.pragma(`wal_autocheckpoint = ${pagesIn(LONGEST_LOG, file)}`);
+  file.pragma(`journal_size_limit = ${3 * LOG_SIZE}`);
 }
 
 async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promise<T> {
@@ -55,6 +64,7 @@ async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promis
 class SqliteFile implements Database {
   private readonly pool: Kysely<Tables>;
   private readonly dialect: Dialect;
+  private readonly checkpointer: Checkpointer;
 
   constructor(
     private readonly dir: string,
@@ -64,14 +74,19 @@ class SqliteFile implements Database {
     const database = withStatementCache(file);
     this.pool = connect(new SqliteDialect({ database }));
     this.dialect = sqliteDialect(database);
+    this.checkpointer = new Checkpointer(file, pagesIn(LOG_SIZE, file));
   }
 
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
     return this.transact('begin', work);
   }
 
-  write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
-    return this.transact('begin immediate', work);
+  async write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    await this.checkpointer.idle;
+    const result = await this.transact('begin immediate', work);
+    // The commit stands, so it must not be reported as failed.
+    await this.betweenTransactions(() => this.checkpointer.startIfDue()).catch(() => undefined);
+    return result;
   }
 
   async tryLock(name: string): Promise<Lock | undefined> {
@@ -101,12 +116,20 @@ class SqliteFile implements Database {
     };
     while (await this.write(step)) await yieldToOthers();
     // The file shrinks only at a checkpoint, which cannot run within a transaction.
+    await this.checkpointer.idle;
     const checkpoint = sql`pragma wal_checkpoint(truncate)`;
     await patiently(this.label, () => checkpoint.execute(this.pool));
   }
 
   async close(): Promise<void> {
-    await this.pool.connection().execute(async () => this.file.close());
+    await this.betweenTransactions(async () => {
+      await this.checkpointer.stop();
+      this.file.close();
+    });
+  }
+
+  private betweenTransactions(work: () => void | Promise<void>): Promise<void> {
+    return this.pool.connection().execute(async () => work());
   }
 
   private transact<T>(begin: string, work: (tx: Tx) => Promise<T>): Promise<T> {
