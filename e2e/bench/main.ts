@@ -7,6 +7,7 @@ import { browser } from './parts/browser';
 import { bundle } from './parts/bundle';
 import { cost } from './parts/cost';
 import { crds } from './parts/crds';
+import { engine } from './parts/engine';
 import { fleet } from './parts/fleet';
 import { large } from './parts/large';
 import { logs } from './parts/logs';
@@ -23,6 +24,7 @@ import { describeMachine, failureRow, figureRow, isMissed, TABLE_HEAD } from './
 const USUAL_PARTS = {
   scan,
   logs,
+  engine,
   start,
   peers,
   restart,

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@/lib/model/time';
 
-const POLL_EVERY = 20;
+/** Each poll takes processor time from what is being measured. */
+const POLL_EVERY = 50;
 const PATIENCE = 4 * MINUTE;
 const TICKS_A_SECOND = 100;
 

@@ -16,10 +16,23 @@ export const SHARED_SECRET: KubeObject = {
 const CREATED = formatTime(Date.now() - HOUR);
 
 export const namespaceOf = (index: number): string => `team-${index % NAMESPACES}`;
+export const loginSecret = (index: number): KubeObject => ({
+  ...SHARED_SECRET,
+  metadata: { namespace: namespaceOf(index), name: 'login' },
+});
 export const nameOf = (index: number): string => `widget-${index}`;
 
 /** One in a hundred fails honestly. They are odd, so none names the shared Secret. */
 export const isFailing = (index: number): boolean => index % 100 === 7;
+
+/** A prime, so that stepping by it visits every Widget once. */
+const STRIDE = 7919;
+
+/** Up to `wanted` healthy Widgets, from all over a collection of `count`. */
+export function scattered(wanted: number, count: number): number[] {
+  const indexes = Array.from({ length: wanted }, (_, turn) => (turn * STRIDE) % count);
+  return indexes.filter((index) => !isFailing(index));
+}
 
 function condition(type: string, status: string, reason: string, message: string): JsonObject {
   return { type, status, reason, message, observedGeneration: 1, lastTransitionTime: CREATED };

@@ -4,14 +4,12 @@ import { coldStart, launch } from '../launch';
 import type { Launch } from '../launch';
 import { startReplay } from '../load/replay';
 import type { Replay } from '../load/replay';
-import { isFailing, progressingStatus, widgetStatus } from '../load/widgets';
-import { cpuSeconds, median, medianRun, secondsSince, upTo, waitFor } from '../measure';
+import { progressingStatus, scattered, widgetStatus } from '../load/widgets';
+import { cpuSeconds, median, medianRun, secondsSince, waitFor } from '../measure';
 import { formatNumber, runFigures } from '../report';
 import type { Figure } from '../report';
 
 const READ_ROUNDS = 10;
-/** A prime, so that stepping by it visits every Widget once. */
-const STRIDE = 7919;
 
 interface Updates {
   aSecond: number;
@@ -20,9 +18,7 @@ interface Updates {
 
 /** Each burst changes the state of scattered Widgets, and ends when the API shows them all. */
 async function timeUpdates(bench: Bench, replay: Replay, crosscheck: Launch): Promise<Updates> {
-  const indexes = upTo(Math.floor(bench.widgets / 2))
-    .map((turn) => (turn * STRIDE) % replay.count)
-    .filter((index) => !isFailing(index));
+  const indexes = scattered(Math.floor(bench.widgets / 2), replay.count);
   const allReady = await crosscheck.count('state=ready');
   let areReady = true;
   const bursts = await bench.repeat(async (): Promise<Updates> => {
@@ -43,7 +39,7 @@ async function timeUpdates(bench: Bench, replay: Replay, crosscheck: Launch): Pr
 }
 
 function updateFigure({ count }: Replay, { aSecond }: Updates): Figure {
-  const work = `updates among ${formatNumber(count)} resources`;
+  const work = `updates among ${formatNumber(count)} resources, judged, stored and served`;
   return { work, value: aSecond, unit: 'a second', atLeast: 5000 };
 }
 

@@ -32,7 +32,7 @@ export async function* secret(bench: Bench): AsyncIterable<Figure> {
     answers.push(...[...times.values()].flat());
     return deletion;
   });
-  const work = `a Secret that ${formatNumber(naming)} name is deleted, to all judged`;
+  const work = `a Secret that ${formatNumber(naming)} name is deleted, to all served`;
   yield { work, value: median(seconds), unit: 's', atMost: 1 };
   yield { work: 'the slowest API answer meanwhile', value: Math.max(...answers), unit: 'ms' };
 }
