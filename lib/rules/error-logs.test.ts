@@ -5,8 +5,18 @@ const subject = anvil({ status: ready() });
 const errors = (...ages) => logged('error', 'cannot light the furnace', ages);
 const ownPod = { pod: 'north-1', about: {} };
 
+const polls = logged(
+  'info',
+  'Checking the heat',
+  Array.from({ length: 20 }, (_, pass) => 58 - 3 * pass),
+);
+
 testRule('error-logs', {
   fires: {
+    'one task that fails each time, among passes that do not': [
+      'keeps logging errors',
+      [anvil({ status: ready() }), polls, logged('error', 'cannot rotate', [41, 21, 1])],
+    ],
     'a wait for something that never comes': [
       'keeps logging',
       [subject, logged('error', 'waiting for fuel: secrets "coal" not found', [20, 15, 10, 5, 1])],
@@ -53,6 +63,11 @@ testRule('error-logs', {
     ],
   },
   staysQuiet: {
+    'a few accidents among clean passes': [
+      anvil({ status: ready() }),
+      polls,
+      logged('error', 'rate limited', [49, 31, 1]),
+    ],
     'errors followed by a pass that only the status shows': [
       anvil({ status: { ...ready(), lastChecked: ago(2) } }),
       errors(20, 19, 18),

@@ -69,6 +69,27 @@ function lapseOf({ traces, facts }: Dossier, previous: Time, last: Time): Time |
   return workedSince || wroteSince ? last + 2 * (last - previous) + 2 * MINUTE : undefined;
 }
 
+/** Errors that come back more often than this are no accidents. */
+const MOST_BLIPS = 3;
+
+/** The times at which errors came back after a pause, if they did so seldom and at no set pace. */
+function blipsAmong(times: Time[]): Time[] {
+  const starts = times.filter((time, index) => time - (times[index - 1] ?? 0) > MINUTE);
+  const [first = 0, second = 0, third] = starts;
+  const pace = second - first;
+  const isPeriodic = third !== undefined && Math.abs(third - second - pace) < pace / 10;
+  return starts.length > MOST_BLIPS || isPeriodic ? [] : starts;
+}
+
+/** Whether the controller went over the resource more than once between two errors. */
+function passedBetween({ traces }: Dossier, from: Time, to: Time): boolean {
+  const isBetween = (time: Time): boolean => time > from + MINUTE && time < to - MINUTE;
+  return traces.some(
+    ({ meaning, speaker, times }) =>
+      meaning === 'work' && !speaker?.owned && times.filter(isBetween).length > 1,
+  );
+}
+
 /** The latest unbroken run among `errors`, after the resource's last recovery. */
 export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefined {
   const all = timesOf(errors);
@@ -80,8 +101,12 @@ export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefi
 
   // An Event keeps only its two ends, and a long log trace only an outline: their gaps are not real.
   const isComplete = errors.every((trace) => trace.count === trace.times.length);
-  const isBreak = (time: Time, index: number): boolean =>
-    time - (times[index - 1] ?? time) > ERROR_LIFETIME;
+  const blips = blipsAmong(times);
+  const isBreak = (time: Time, index: number): boolean => {
+    const before = times[index - 1] ?? time;
+    if (time - before > ERROR_LIFETIME) return true;
+    return blips.includes(time) && passedBetween(dossier, before, time);
+  };
   const start = isComplete ? Math.max(times.findLastIndex(isBreak), 0) : 0;
   const first = times[start] ?? last;
   const previous = times.findLast((time) => time < last - ONE_PASS) ?? first;

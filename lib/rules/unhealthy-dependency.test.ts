@@ -1,4 +1,11 @@
-import { ago, anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import {
+  ago,
+  anvil,
+  condition,
+  failed,
+  progressing,
+  ready,
+} from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const parent = anvil({ status: ready() });
@@ -24,8 +31,32 @@ const shortOfAPod = (generation, age) => [
   }),
 ];
 
+const rollingOut = (moved) => [
+  parent,
+  anvil({
+    ...child,
+    kind: 'Deployment',
+    apiVersion: 'apps/v1',
+    spec: { replicas: 3 },
+    status: {
+      replicas: 3,
+      readyReplicas: 2,
+      conditions: [
+        condition('Available', 'True', 600),
+        condition('Progressing', 'True', 600, {
+          reason: 'ReplicaSetUpdated',
+          lastUpdateTime: ago(moved),
+        }),
+      ],
+    },
+  }),
+];
+const oldRun = anvil({ ...child, status: { phase: 'Failed', completionTime: ago(300) } });
+
 testRule('unhealthy-dependency', {
   fires: {
+    'a rollout that has stopped': ['Deployment smithy/sledge', rollingOut(30)],
+    'a run whose failure it passed over': ['has failed', [anvil({ status: ready(299) }), oldRun]],
     'a workload that only its pod can date': ['Pod smithy/sledge-0', shortOfAPod(3, 30)],
     'a failed child': [
       'Hammer smithy/sledge, which it owns, has failed',
@@ -48,6 +79,8 @@ testRule('unhealthy-dependency', {
     ],
   },
   staysQuiet: {
+    'a rollout that has just got further': rollingOut(1),
+    'a run that failed hours before it became ready': [anvil({ status: ready(100) }), oldRun],
     'an old workload whose pod is restarting': shortOfAPod(1, 2),
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
     'a failed run that a newer one replaced': [

@@ -1,6 +1,6 @@
 import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText, kindName } from '@/lib/model/kube';
-import { MINUTE } from '@/lib/model/time';
+import { HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { ownAdvance } from './advance';
 import { claimEvidence, reports } from './claim';
@@ -79,6 +79,12 @@ function troublesNamed(dossier: Dossier): Trouble[] {
   return troubles.filter(({ neighbour }) => !ancestors.includes(neighbour));
 }
 
+/** A run that failed long before the resource last became ready has been got over. */
+function isOutlived({ facts }: Dossier, { neighbour, since }: Trouble): boolean {
+  const isRun = neighbour.state?.facts.status.finished ?? false;
+  return isRun && (facts.status.claim.since ?? 0) > since + HOUR;
+}
+
 const stateWord = ({ neighbour }: Trouble): string =>
   neighbour.state?.facts.status.state === 'failed' ? 'has failed' : 'is not ready';
 
@@ -115,7 +121,11 @@ export const unhealthyDependency: Rule = {
     if (status.state !== 'ready') return quiet('It does not report ready.');
     if (status.finished || status.disabled) return quiet('It is finished or switched off.');
 
-    const troubles = [...troublesNamed(dossier), ...troublesBelow(dossier, dossier.self, DEPTH)];
+    const owned = troublesBelow(dossier, dossier.self, DEPTH);
+    const troubles = [
+      ...troublesNamed(dossier),
+      ...owned.filter((one) => !isOutlived(dossier, one)),
+    ];
     const distinct = [...new Map(troubles.map((trouble) => [trouble.neighbour, trouble])).values()];
     const overdue = distinct.filter(({ waitFrom }) => waitFrom + grace <= dossier.now);
     const [worst] = overdue.sort((a, b) => a.since - b.since);

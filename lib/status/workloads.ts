@@ -1,6 +1,8 @@
 import { asNumber, asObject, asText, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
+import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import type { Block } from './blocks';
 import type { Condition } from './conditions';
 import { judgeCounts } from './counts';
@@ -20,6 +22,12 @@ function conditionOf({ block }: Workload, type: string): Condition | undefined {
   return block.conditions.current.find((condition) => condition.type === type);
 }
 
+/** A Deployment that is rolling out notes when it last got further. */
+function rolloutMovedAt({ status }: Workload): Time | undefined {
+  const rollout = objectsIn(status.conditions).find(({ reason }) => reason === 'ReplicaSetUpdated');
+  return parseTime(rollout?.lastUpdateTime);
+}
+
 function judgeReplicas(workload: Workload): Signal {
   const { object, block, counts } = workload;
   const desired = asNumber(asObject(object.spec)?.replicas) ?? 1;
@@ -28,7 +36,8 @@ function judgeReplicas(workload: Workload): Signal {
   if (failure) return failure;
   const available = conditionOf(workload, 'Available');
   // A condition that disagrees with the count tells nothing about when the count changed.
-  const since = available?.state === counted.state ? available.claim.since : undefined;
+  const agrees = available?.state === counted.state;
+  const since = agrees ? available.claim.since : rolloutMovedAt(workload);
   return { ...counted, claim: { ...counted.claim, since } };
 }
 
