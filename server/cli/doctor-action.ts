@@ -10,7 +10,7 @@ import { plainLines } from './scan-report/plain-text';
 
 /** Returns the exit code: 1 if something cannot be read. */
 export async function doctor(flags: DoctorFlags, print: (text: string) => void): Promise<number> {
-  const options = resolveConfig(flags).cluster;
+  const options = (await resolveConfig(flags)).cluster;
   const targets = findTargets(options, DEFAULT_TUNING);
   if (flags.rbac && targets.length > 1) {
     throw new UserError('--rbac is for one cluster at a time: choose it with --context');

@@ -23,7 +23,7 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
       `expected KIND/NAME, such as shovel/orders, and got "${plainText(wanted)}"`,
     );
   }
-  const config = resolveConfig(flags);
+  const config = await resolveConfig(flags);
   const { clusters, faults } = await judgeOnce(paths, {
     config,
     at: flags.at,

@@ -27,7 +27,7 @@ async function save(
 }
 
 export async function open(paths: string[], flags: OpenFlags): Promise<void> {
-  const { settings, cluster, mutes, uploads, auth } = resolveConfig(flags);
+  const { settings, cluster, mutes, uploads, auth } = await resolveConfig(flags);
   const { at, localLogs } = flags;
   await runService(flags, auth, async (service) => {
     const location = separateLocation(flags.dataDir, 'captures');

@@ -29,7 +29,7 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
   const format = FORMATS[flags.output ?? (flags.json ? 'json' : 'text')];
   if (flags.json && format !== jsonReport)
     throw new UserError(`--json contradicts --output ${flags.output}`);
-  const config = resolveConfig(flags);
+  const config = await resolveConfig(flags);
   const failOn = flags.failOn?.flat() ?? [];
   const toReport = (judgement: Judgement): ScanReport => reportOf(judgement, config.mutes, failOn);
 

@@ -21,7 +21,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   if (flags.role !== 'all' && (!flags.databaseUrl || flags.demo)) {
     throw new UserError(`--role ${flags.role} needs --database-url, and cannot play the demo`);
   }
-  const config = resolveConfig(flags);
+  const config = await resolveConfig(flags);
   await runService(flags, config.auth, (service) => start(service, flags, config));
 }
 

@@ -30,7 +30,7 @@ async function createSources(config: Config): Promise<LiveSource[]> {
 }
 
 try {
-  const config = resolveConfig(flags);
+  const config = await resolveConfig(flags);
   const store = await openStore(location);
   await collect({
     store,

@@ -30,12 +30,12 @@ retention: { maxAge: 2d, maxSize: 10MB }
 `,
 );
 
-it('keeps 14 days and 1 GiB by default', () => {
-  expect(resolveConfig({}).retention).toEqual({ maxAge: 14 * DAY, maxBytes: 2 ** 30 });
+it('keeps 14 days and 1 GiB by default', async () => {
+  expect((await resolveConfig({})).retention).toEqual({ maxAge: 14 * DAY, maxBytes: 2 ** 30 });
 });
 
-it('reads the file, with profiles beside it', () => {
-  const { cluster, settings, mutes, retention } = resolveConfig({ config });
+it('reads the file, with profiles beside it', async () => {
+  const { cluster, settings, mutes, retention } = await resolveConfig({ config });
   expect(cluster).toMatchObject({
     contexts: ['arn-1', 'staging'],
     clusterNames: ['prod', 'staging'],
@@ -47,8 +47,13 @@ it('reads the file, with profiles beside it', () => {
   expect(retention).toEqual({ maxAge: 2 * DAY, maxBytes: 10_000_000 });
 });
 
-it("lets flags win, and keeps the file's name for a context", () => {
-  const resolved = resolveConfig({ config, context: ['arn-1'], select: ['x.io'], retention: HOUR });
+it("lets flags win, and keeps the file's name for a context", async () => {
+  const resolved = await resolveConfig({
+    config,
+    context: ['arn-1'],
+    select: ['x.io'],
+    retention: HOUR,
+  });
   expect(resolved.cluster).toMatchObject({
     clusterNames: ['prod'],
     selection: { select: ['x.io'] },
@@ -56,17 +61,19 @@ it("lets flags win, and keeps the file's name for a context", () => {
   expect(resolved.retention.maxAge).toBe(HOUR);
 });
 
-it('refuses names that cannot be told apart or placed', () => {
-  expect(() => resolveConfig({ context: ['a', 'b'], clusterName: ['b'] })).toThrow(/named b/);
-  expect(() => resolveConfig({ clusterName: ['a', 'b'] })).toThrow(/--cluster-name/);
+it('refuses names that cannot be told apart or placed', async () => {
+  await expect(resolveConfig({ context: ['a', 'b'], clusterName: ['b'] })).rejects.toThrow(
+    /named b/,
+  );
+  await expect(resolveConfig({ clusterName: ['a', 'b'] })).rejects.toThrow(/--cluster-name/);
 });
 
 it.each([
   ['version: 2', /bad\.yaml:1.*version/s],
   ['version: 1\nselekt: []', /bad\.yaml:2.*selekt/s],
   ['version: 1\nretention:\n  maxAge: soon', /bad\.yaml:3.*duration/s],
-])('names the line of a fault in %j', (text, message) => {
-  expect(() => resolveConfig({ config: write('bad.yaml', text) })).toThrow(message);
+])('names the line of a fault in %j', async (text, message) => {
+  await expect(resolveConfig({ config: write('bad.yaml', text) })).rejects.toThrow(message);
 });
 
 it.each([

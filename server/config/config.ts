@@ -10,7 +10,6 @@ import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
 import type { Retention } from '@/server/store/store';
 import type { UploadLimits } from '@/server/uploads/messages';
 import { UserError } from '@/server/user-error';
-import { configFileSchema } from './config-schema';
 import type { ConfigFile } from './config-schema';
 import { loadProfiles } from './load-profiles';
 import { parseSize } from './size';
@@ -46,13 +45,17 @@ const DEFAULT_UPLOADS: UploadLimits = {
   memory: 1024 ** 3,
 };
 
+/** Building the schema would cost a small `scan` a tenth of its time, so it waits for a file. */
+async function readConfigFile(file: string): Promise<ConfigFile> {
+  const { configFileSchema } = await import('./config-schema');
+  return parseYamlFile(file, configFileSchema);
+}
+
 /** A flag or its variable wins over the config file, and the file over the default. */
-export function resolveConfig(
+export async function resolveConfig(
   flags: JudgingFlags & ClusterFlags & RetentionFlags & UploadFlags,
-): Config {
-  const file: ConfigFile = flags.config
-    ? parseYamlFile(flags.config, configFileSchema)
-    : { version: 1 };
+): Promise<Config> {
+  const file: ConfigFile = flags.config ? await readConfigFile(flags.config) : { version: 1 };
   return {
     cluster: clusterOptions(flags, file),
     settings: engineSettings(flags, file),

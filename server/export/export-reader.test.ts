@@ -8,7 +8,7 @@ import { judgeCapture } from '@/server/sources/capture/judge-capture';
 
 const TEXT = readFileSync(new URL('fixtures/version-1.jsonl', import.meta.url), 'utf8');
 const LINES = TEXT.trimEnd().split('\n');
-const { settings } = resolveConfig({});
+const { settings } = await resolveConfig({});
 
 const read = (content, options) =>
   judgeCapture([{ name: 'saved', bytes: Buffer.from(content) }], { settings, ...options });

@@ -32,7 +32,7 @@ export async function storeUpload(
   stream: AsyncIterable<Uint8Array>,
   tell: (message: UploadMessage) => Promise<void>,
 ): Promise<UploadOutcome> {
-  const { settings } = resolveConfig(flags);
+  const { settings } = await resolveConfig(flags);
   const capture = await judgeCapture([{ name, stream }], { settings, keySalt: randomUUID() });
   const clusters = [...capture.clusters, ...capture.restored];
   const keys = clusters.map(({ identity }) => identity.key);
