@@ -126,8 +126,14 @@ const revision = z.object({
   body,
 });
 
-/** `restricted` counts the evidence, events and log lines that the exporter might not see. */
-const end = z.object({ type: z.literal('end'), resources: count, restricted: z.number() });
+const end = z.object({
+  type: z.literal('end'),
+  resources: count,
+  /** How much evidence, and how many events and log lines, the exporter might not see. */
+  restricted: z.number(),
+  /** The clusters where the exporter's rights could not be checked. */
+  leftOut: z.array(prose).optional(),
+});
 
 export const recordSchema = z.discriminatedUnion('type', [
   source,

@@ -107,8 +107,13 @@ export class ExportReader {
     owner.revisions.push({ ...record, body });
   }
 
-  private finish({ restricted }: RecordOf<'end'>): void {
+  private finish({ restricted, leftOut = [] }: RecordOf<'end'>): void {
     this.isOpen = false;
+    for (const cluster of leftOut) {
+      this.warn(
+        `${this.path}: lacks cluster ${cluster}, where its exporter's rights could not be checked`,
+      );
+    }
     if (restricted === 0) return;
     const what = counted(restricted, 'piece of evidence', 'pieces of evidence');
     this.warn(`${this.path}: lacks ${what} that its exporter had no right to see`);

@@ -13,7 +13,7 @@ import { onBothDatabases, scopeOf } from '@/server/store/testing/on-both-databas
 import { exportText } from './export-text';
 
 const { NOW, sampleKey, sampleResource, sampleUpdate, sampleVerdict, sampleFinding } = sample;
-const { settings } = resolveConfig({});
+const { settings } = await resolveConfig({});
 
 onBothDatabases((fixture) => {
   const exported = async (scope = EVERYTHING, filter = {}) =>
@@ -87,6 +87,15 @@ onBothDatabases((fixture) => {
     const stored = await shown('prod');
     expect([stored.length, stored[0].timeline.findings.length, warnings]).toEqual([56, 20, []]);
     expect(await shown(source)).toEqual(stored);
+  });
+
+  it('names a cluster that was left out, unless another was asked for', async () => {
+    await fixture.commit([sampleResource('mine')]);
+    const scope = { ...scopeOf('ada', { namespace: 'default' }), leftOut: ['far'] };
+    expect((await open(await exported(scope))).warnings).toEqual([
+      "saved: lacks cluster far, where its exporter's rights could not be checked",
+    ]);
+    expect(String(await exported(scope, { cluster: 'prod' }))).not.toContain('"far"');
   });
 
   it('holds only what the scope and the filter allow', async () => {

@@ -7,6 +7,7 @@ import { loadResources } from '../read/present';
 import { matchCondition, matching } from '../read/resources';
 import { openView } from '../read/view';
 import type { View } from '../read/view';
+import { leftOutOf } from '../scope';
 import type { Scope } from '../scope';
 import { exportResources } from './resource-records';
 import { exportSource } from './source-records';
@@ -70,7 +71,8 @@ export async function exportRecords(
         await yieldToOthers();
       }
     }
-    yield { type: 'end', ...totals };
+    const leftOut = leftOutOf(scope).filter((name) => (cluster ?? name) === name);
+    yield { type: 'end', ...totals, leftOut };
   }
   return matches.length > 0 ? records() : undefined;
 }
