@@ -1,5 +1,8 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { formatTime } from '@/lib/model/time';
 import { ProfileSet } from '@/lib/profiles/profile-set';
 import { judgeCapture } from './judge-capture';
@@ -28,6 +31,25 @@ status:
 const errorAt = (minute) =>
   `{"level":"error","ts":"2025-03-04T10:${minute}:00Z","msg":"Reconciler error","controllerKind":"Relay","namespace":"shop","name":"orders","error":"no route"}\n`;
 const LOG = ['10', '12', '14', '16'].map(errorAt).join('');
+
+function judgeWithLocalLog(bytes) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'crosscheck-log-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = path.join(folder, 'operator.log');
+  writeFileSync(file, bytes);
+  return judge({ 'relay.yaml': RELAY }, { localLogs: [{ group: 'example.com', file }] });
+}
+
+it('reads a local log that PowerShell saved as UTF-16', async () => {
+  const judged = await judgeWithLocalLog(Buffer.from(`\uFEFF${LOG}`, 'utf16le'));
+  const [{ rule, evidence }] = findingsOf(judged);
+  expect(rule).toBe('error-logs');
+  expect(evidence).toContainEqual(expect.objectContaining({ source: 'log', count: 4 }));
+});
+
+it('refuses a local log that is packed, and does not take it for a quiet one', async () => {
+  await expect(judgeWithLocalLog(gzipSync(LOG))).rejects.toThrow(/operator.log: it is not text/);
+});
 
 it('lays a log on objects that come after it', async () => {
   expect(findingsOf(await judge({ 'a.log': LOG, 'b.yaml': RELAY }))).toMatchObject([

@@ -8,6 +8,7 @@ import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import type { LocalLog } from '@/server/cli/option-values';
 import { UserError } from '@/server/user-error';
 import type { CaptureFile, Chunks } from './capture-file';
+import { peek } from './peek';
 import { readLines } from './read-lines';
 import { causeOf, chunksOf } from './stored-files';
 import type { FileVisitor } from './walk-files';
@@ -84,14 +85,22 @@ async function readLogFile(
   }
 }
 
-export async function readLocalLogs(logs: LocalLog[], sink: LogSink): Promise<void> {
-  for (const { group, file } of logs) {
-    await readLogFile(chunksOf(file), 'utf-8', { ...originOfFile(file), group }, sink).catch(
-      (error: unknown) => {
-        throw new UserError(`cannot read ${file}: ${causeOf(error)}`);
-      },
-    );
+async function readLocalLog({ group, file }: LocalLog, sink: LogSink): Promise<void> {
+  const source = chunksOf(file);
+  try {
+    const { head, chunks } = await peek(source);
+    const encoding = detectEncoding(head);
+    if (!encoding) throw new Error('it is not text; if it is packed, unpack it first');
+    await readLogFile(chunks, encoding, { ...originOfFile(file), group }, sink);
+  } catch (error) {
+    throw new UserError(`cannot read ${file}: ${causeOf(error)}`);
+  } finally {
+    source.return(undefined);
   }
+}
+
+export async function readLocalLogs(logs: LocalLog[], sink: LogSink): Promise<void> {
+  for (const log of logs) await readLocalLog(log, sink);
 }
 
 /** The second reading of a capture, which streams its logs and keeps none. */

@@ -3,6 +3,7 @@ import { isIgnored } from '@/lib/capture/layout';
 import { LIMITS, MIB } from '@/lib/capture/limits';
 import { UserError } from '@/server/user-error';
 import type { CaptureFile, Chunks } from './capture-file';
+import { peek } from './peek';
 import { causeOf, chunksOf } from './stored-files';
 import type { StoredFile } from './stored-files';
 
@@ -15,7 +16,6 @@ export interface FileVisitor {
   progress(bytes: number, file: string): void;
 }
 
-const HEAD_BYTES = 512;
 const BYTES_A_TURN = MIB;
 
 const SIGNATURES = [
@@ -120,18 +120,4 @@ function formatOf(head: Buffer): string | undefined {
   const has = (offset: number, bytes: string): boolean =>
     head.toString('latin1', offset, offset + bytes.length) === bytes;
   return SIGNATURES.find(({ offset, bytes }) => has(offset, bytes))?.format;
-}
-
-async function peek(source: AsyncGenerator<Buffer>): Promise<{ head: Buffer; chunks: Chunks }> {
-  let head: Buffer = Buffer.alloc(0);
-  while (head.length < HEAD_BYTES) {
-    const next = await source.next();
-    if (next.done) break;
-    head = head.length === 0 ? next.value : Buffer.concat([head, next.value]);
-  }
-  async function* chunks(): AsyncGenerator<Buffer> {
-    yield head;
-    yield* source;
-  }
-  return { head, chunks: chunks() };
 }
