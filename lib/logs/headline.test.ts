@@ -18,7 +18,7 @@ describe('headline', () => {
 });
 
 describe('fingerprint', () => {
-  const of = (message) => fingerprint(record(message));
+  const of = (message) => fingerprint(headline(record(message)));
 
   it.each([
     ['took 1.5s on try 3', 'took 2m10.25s on try 12'],

@@ -15,15 +15,11 @@ const oneLine = remembering((text) => {
   return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH - 1)}…` : line;
 });
 
-const withoutVaryingParts = remembering((line) => line.replace(UUID, '#').replace(VARYING, '#'));
-
 /** The message and the error on one line, redacted. */
 export function headline({ message, error, raw }: LogRecord): string {
   if (error === undefined || message.includes(error)) return oneLine(message || raw);
   return oneLine(message === '' ? error : `${message}: ${error}`);
 }
 
-/** Equal for repeats of one entry. */
-export function fingerprint(record: LogRecord): string {
-  return withoutVaryingParts(headline(record));
-}
+/** Of a headline. It is equal for repeats of one entry. */
+export const fingerprint = remembering((line) => line.replace(UUID, '#').replace(VARYING, '#'));

@@ -54,6 +54,20 @@ describe('formats', () => {
     expect(read([raw])).toMatchObject([{ at: AT, level: 'error', message: 'no luck', logger }]);
   });
 
+  it.each([
+    ['2025-03-04T15:42:00.25+05:30', 250],
+    ['2025-03-04 02:12:00,007 -0800', 7],
+    ['2025/03/04 10:12:00.999999999 +0000 UTC', 999],
+    ['2025-03-04T10:12:01,001Z', 1001],
+  ])('reads the time %s', (time, later) => {
+    expect(read([`${time} INFO begun`])).toMatchObject([{ at: AT + later, message: 'begun' }]);
+  });
+
+  it.each(['2025-13-04T10:12:00Z', '2025-03-04T25:12:00Z', '0001-01-01T00:00:00Z'])(
+    'takes %s for no time',
+    (ts) => expect(read([JSON.stringify({ ts, msg: 'begun' })])[0].at).toBeUndefined(),
+  );
+
   it('takes the first of a repeated key, which is the context', () => {
     const [record] = read(['{"msg":"made","owner":{"name":"x"},"name":"cart","name":"cart-svc"}']);
     expect(record.fields.name).toBe('cart');

@@ -14,7 +14,7 @@ export interface ParsedLine {
 
 /** Undefined for a line in no known format, which may be part of the record before it. */
 export function parseLine(text: string, now: () => Time): ParsedLine | undefined {
-  const whole = text.startsWith('{') ? parseJsonLine(text) : parseLogfmtLine(text);
+  const whole = text[0] === '{' ? parseJsonLine(text) : parseLogfmtLine(text);
   if (whole) return { record: whole, runsOn: false };
   const record =
     parseKlogLine(text, now) ??

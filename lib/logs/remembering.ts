@@ -1,10 +1,10 @@
-const MAX_ENTRIES = 5000;
+const MAX_ENTRIES = 2000;
 const MAX_KEY_LENGTH = 600;
 /** A full table is kept for a while, so that texts which never repeat are mostly not stored. */
-const MISSES_BEFORE_CLEARING = 10 * MAX_ENTRIES;
+const MISSES_BEFORE_CLEARING = 25 * MAX_ENTRIES;
 
 /** A slice keeps a whole chunk of log alive, and is slow to compare. Joining makes a plain copy. */
-export function detached(text: string): string {
+function detached(text: string): string {
   return [text.slice(0, 1), text.slice(1)].join('');
 }
 

@@ -195,15 +195,16 @@ export class LogRouter {
     record: LogRecord,
     subject?: Resource,
   ): Remark {
+    const text = headline(record);
+    const wording = fingerprint(text);
     // Without the subject's name, the same error about many resources has one fingerprint.
-    const wording = fingerprint(record);
     const name = subject?.entry.key.name;
     return {
       at: record.at ?? this.world.now(),
       level: record.level,
       meaning: meaningOf(record, subject?.profile.phrases),
       fingerprint: hashText(name ? wording.replaceAll(name, '#') : wording).toString(36),
-      headline: headline(record),
+      headline: text,
       raw: record.raw,
       origin: origin.id,
       speaker: {

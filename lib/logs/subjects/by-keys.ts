@@ -137,6 +137,7 @@ export function subjectByKeys<Subject extends Named>(search: Search<Subject>): O
   const identified = uid === undefined ? undefined : directory.withUid(uid);
   if (identified ?? reconciled) return identified ?? 'elsewhere';
 
+  if (keys.subjects.length + keys.others.length === 0) return undefined;
   const namings = knownNamings(search);
   const byKind = namings
     .map((keyed) => underItsKind(keyed, search))

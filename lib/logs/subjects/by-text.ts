@@ -20,7 +20,6 @@ const COMMON_WORDS = new Set(
 
 /** A name that is unlikely to be anything else. */
 const DISTINCTIVE = /^(?=.{6})(?=.*[a-z]).*[-\d]/;
-const PLACE_WORDS = new Set(['in', 'from', 'into']);
 
 type KindSign = 'exact' | 'near' | 'other' | 'none';
 
@@ -84,8 +83,7 @@ function subjectIn<Subject extends Named>(
   for (const mention of mentionsIn(text, directory)) {
     const namesakes = mention.namesakes.filter(({ key }) => fits(mention, key, search));
     const subject = oneOf(namesakes, record, directory);
-    const isPlace = mention.before.words.slice(-2).some((word) => PLACE_WORDS.has(word));
-    if (subject) found.push({ subject, isPlace });
+    if (subject) found.push({ subject, isPlace: mention.before.tellsPlace });
   }
   if (found.length <= 1) return found[0]?.subject;
   // In "created namespace [a] in [b] pool", b is only where it happened.

@@ -25,7 +25,10 @@ export function lettersAndDigits(text: string): string {
   return text.toLowerCase().replace(/[^a-z0-9]/g, '');
 }
 
-/** What a word that ends in `s` may be the plural of. */
+function mayBePlural(word: string): boolean {
+  return word.at(-1) === 's';
+}
+
 function singulars(word: string): string[] {
   return [word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`];
 }
@@ -41,12 +44,12 @@ function isKind(word: string, kinds: Kinds): boolean {
 export function isKindWord(word: string, kinds: Kinds): boolean {
   if (word === '' || NICKNAMES.has(word)) return false;
   if (isKind(word, kinds)) return true;
-  return word.endsWith('s') && singulars(word).some((singular) => isKind(singular, kinds));
+  return mayBePlural(word) && singulars(word).some((singular) => isKind(singular, kinds));
 }
 
 export function isExactly(word: string, kind: string): boolean {
   const full = squashed(kind);
-  return word === full || (word.endsWith('s') && singulars(word).includes(full));
+  return word === full || (mayBePlural(word) && singulars(word).includes(full));
 }
 
 /** Whether a squashed word is the kind, or the end of it: `pool` for NamespacePool. */

@@ -1,5 +1,7 @@
 import { remembering } from '../remembering';
 import { lettersAndDigits, squashed } from './kind-words';
+import { nextPath } from './paths';
+import type { Path } from './paths';
 
 /** The words that lead up to a name. Messages repeat them, whichever name follows. */
 export interface LeadIn {
@@ -7,6 +9,8 @@ export interface LeadIn {
   words: string[];
   /** What may be the name's kind, longest first: "objectstoreuser", "storeuser", "user". */
   kindPhrases: string[];
+  /** "in [b]", "from pool b": the name is where something happened. */
+  tellsPlace: boolean;
   /** The last word as it was written. */
   label: string;
 }
@@ -24,7 +28,6 @@ export interface Mention<Subject> {
 const READ_LENGTH = 600;
 const LEAD_IN_LENGTH = 80;
 const FOLLOWING_LENGTH = 40;
-const TOKEN = /[\w/](?:[\w./-]*[\w/-])?/g;
 /** `Kind.v1.group/name.namespace`, as kube-rs writes it. */
 const RUST_REFERENCE = /\b([A-Z]\w*)\.v\d[\w.-]*\/([a-z0-9.-]+)\.([a-z0-9-]+)/g;
 const OPENING = new Set('"\'`[(<');
@@ -35,6 +38,7 @@ const WORD_AFTER = /^\\?["'`\])>]? ([A-Za-z]+)/;
 /** A key, or what is reported missing, is not the resource that is being worked on. */
 const DISQUALIFIES = /^(?:=|\\?["'`\])>]? (?:was |is )?(?:not found|does not exist))/;
 
+const PLACE_WORDS = new Set(['in', 'from', 'into']);
 export const FILLER_WORDS = new Set(['resource', 'object', 'named', 'name', 'cr']);
 
 /** The API server writes a kind as `queues.example.com`. */
@@ -48,7 +52,12 @@ export function kindPhrasesIn(words: string[]): string[] {
 const leadInOf = remembering((text): LeadIn => {
   const written = text === '' ? [] : text.split(' ');
   const words = written.map(withoutGroup);
-  return { words, kindPhrases: kindPhrasesIn(words), label: written.at(-1) ?? '' };
+  return {
+    words,
+    kindPhrases: kindPhrasesIn(words),
+    tellsPlace: words.slice(-2).some((word) => PLACE_WORDS.has(word)),
+    label: written.at(-1) ?? '',
+  };
 });
 
 function leadInAt(text: string, start: number): LeadIn {
@@ -59,32 +68,37 @@ function leadInAt(text: string, start: number): LeadIn {
 
 type Directory<Subject> = { named(name: string): readonly Subject[] };
 
+function qualifiersOf(text: string, { start, lastPart }: Path): string[] {
+  if (lastPart === start) return [];
+  const qualifiers = text.slice(start, lastPart - 1);
+  return qualifiers.includes('/') ? qualifiers.split('/') : [qualifiers];
+}
+
 function mentionAt<Subject>(
   text: string,
-  start: number,
-  token: string,
+  path: Path,
   directory: Directory<Subject>,
 ): Mention<Subject> | undefined {
-  if (token.startsWith('/')) return undefined;
-  const qualifiers = token.includes('/') ? token.split('/') : [token];
-  const last = qualifiers.pop() ?? '';
-  let end = start + token.length;
-  let namesakes = directory.named(last);
+  if (text[path.start] === '/') return undefined;
+  const qualifiers = qualifiersOf(text, path);
+  let { end } = path;
+  let namesakes = directory.named(text.slice(path.lastPart, end));
   // `namespace/name/part` is about a part of the resource.
   if (namesakes.length === 0 && qualifiers.length === 2) {
     namesakes = directory.named(qualifiers.pop() ?? '');
-    end -= last.length + 1;
+    end = path.lastPart - 1;
   }
   if (namesakes.length === 0) return undefined;
 
   const rest = text.slice(end, end + FOLLOWING_LENGTH);
   if (DISQUALIFIES.test(rest)) return undefined;
+  const wordAfter = WORD_AFTER.exec(rest)?.[1];
   return {
     namesakes,
     qualifiers,
-    quoted: OPENING.has(text.charAt(start - 1)) && CLOSING.has(rest.charAt(0)),
-    before: leadInAt(text, start),
-    after: squashed(WORD_AFTER.exec(rest)?.[1] ?? ''),
+    quoted: OPENING.has(text.charAt(path.start - 1)) && CLOSING.has(rest.charAt(0)),
+    before: leadInAt(text, path.start),
+    after: wordAfter ? squashed(wordAfter) : '',
   };
 }
 
@@ -95,9 +109,8 @@ export function mentionsIn<Subject>(
   const read = message.slice(0, READ_LENGTH);
   const text = read.includes('.v') ? read.replace(RUST_REFERENCE, '$1/$3/$2') : read;
   const mentions: Mention<Subject>[] = [];
-  TOKEN.lastIndex = 0;
-  for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
-    const mention = mentionAt(text, token.index, token[0], directory);
+  for (let path = nextPath(text, 0); path; path = nextPath(text, path.end)) {
+    const mention = mentionAt(text, path, directory);
     if (mention) mentions.push(mention);
   }
   return mentions;
