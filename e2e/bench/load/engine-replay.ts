@@ -15,13 +15,15 @@ const coverage = (kind: GroupKind, state: 'pending' | 'listed'): Observation => 
   return { type: 'coverage', group, kind: name, namespace: '', state, selected, at: Date.now() };
 };
 
+const { settings } = await resolveConfig({});
+
 /** An engine that is fed Widgets as JSON text, with no connection before it and no store behind. */
 export class EngineReplay {
   private readonly demands: Demand[] = [];
   private readonly engine = new Engine({
     identity: { key: 'replay', cluster: 'replay', type: 'cluster' },
     now: Date.now,
-    settings: resolveConfig({}).settings,
+    settings,
     want: (demand) => this.demands.push(demand),
   });
 
