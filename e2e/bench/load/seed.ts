@@ -94,8 +94,12 @@ export async function seedCrds(cluster: ControlPlane, count: number): Promise<vo
     kind: `Kind${i}`,
   });
   const prefix = 'apiextensions.k8s.io/customresourcedefinitions';
+  // The writes of a transaction share a version, so a watch that resumes among them loses the rest.
+  // The API server's own watch of CRDs does, so it must list them instead.
+  await cluster.killApiServer();
   await writeToEtcd(cluster, prefix, count, (index) => establishedCrd(kindAt(index)));
-  await pLimit(32).map(upTo(count).map(kindAt), ({ group, kind }) => {
+  await cluster.startApiServer();
+  await pLimit(8).map(upTo(count).map(kindAt), ({ group, kind }) => {
     const path = `/apis/${group}/v1/${guessPlural(kind)}`;
     return until(`${kind} to be served`, () => cluster.api.request('GET', path), 4 * MINUTE);
   });
