@@ -8,10 +8,10 @@ import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
 import { judge } from '@/lib/rules/judge';
 import { recordLanes } from '@/lib/timeline/spans';
 import { dossierOf } from './dossier';
+import { referenceLane } from './lanes';
 import { BEING_READ, RETRY_AFTER } from './lookups';
 import { changeOf, setVerdict } from './resource';
 import type { Resource } from './resource';
-import { shared } from './shared-text';
 import { uncheckedOf } from './unchecked';
 import type { World } from './world';
 
@@ -53,27 +53,6 @@ function linksOf({ index }: World, { entry }: Resource, { references }: Dossier)
   return named.concat(owners);
 }
 
-function laneOf(reference: CheckedReference, createdAt: Time): LaneReading | undefined {
-  if (reference.presence === 'unchecked') return undefined;
-  const [kind, type] = ['reference', shared(displayName(reference.target))] as const;
-  if (reference.presence === 'missing') {
-    const tone = reference.optional || reference.role === 'output' ? 'neutral' : 'bad';
-    return { kind, type, status: 'missing', tone, since: reference.goneAt };
-  }
-  const { found, missingKeys } = reference;
-  if (missingKeys.length > 0) {
-    return {
-      kind,
-      type,
-      status: 'incomplete',
-      tone: 'bad',
-      reason: `no key ${missingKeys.join(', ')}`,
-    };
-  }
-  const since = found.createdAt && Math.max(found.createdAt, createdAt);
-  return { kind, type, status: 'present', tone: 'good', since };
-}
-
 function recordHistory(resource: Resource, { references, now }: Dossier): void {
   const activity = resource.journal?.takeActivity() ?? [];
   if (activity.length > 0) changeOf(resource).activity.push(...activity);
@@ -82,7 +61,7 @@ function recordHistory(resource: Resource, { references, now }: Dossier): void {
   // A lane whose target cannot be seen for the moment stays as it was.
   const unseen: string[] = [];
   for (const reference of references) {
-    const lane = laneOf(reference, resource.entry.createdAt ?? 0);
+    const lane = referenceLane(reference, resource.entry.createdAt ?? 0);
     if (obstacleTo(reference) === BEING_READ) unseen.push(displayName(reference.target));
     else if (lane) lanes.push(lane);
   }

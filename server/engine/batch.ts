@@ -53,6 +53,11 @@ export interface ResourceChange extends ResourceIdentity {
   restored?: { observedFrom: Time; changedAt: Time; findings: FindingPeriod[] };
 }
 
+/** A change that says nothing new. */
+export function emptyChange({ id, key, uid, createdAt }: ResourceIdentity): ResourceChange {
+  return { id, key, uid, createdAt, revisions: [], spans: [], activity: [], closed: [] };
+}
+
 export interface KindStatus extends GroupKind {
   plural: string;
   /** False for a kind that is served and not selected, or is watched only as evidence. */

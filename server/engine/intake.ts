@@ -13,8 +13,9 @@ import type { Entry } from './entry';
 import { isAbout } from './event-index';
 import { changeOf } from './resource';
 import type { Resource } from './resource';
-import { nextSupportingState, revise, sight } from './revise';
-import type { Sighting } from './revise';
+import { nextSupportingState, revise } from './revise';
+import { sight } from './sighting';
+import type { Sighting } from './sighting';
 import { hasHealth, isEvent } from './supporting-kinds';
 import type { World } from './world';
 

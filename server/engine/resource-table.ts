@@ -7,16 +7,17 @@ import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { trimmed } from '@/lib/model/trimmed';
 import type { Reference } from '@/lib/references/reference';
+import { emptyChange } from './batch';
 import type { RecalledResource, ResourceChange } from './batch';
 import type { Entry } from './entry';
 import { resourceId } from './ids';
 import { KeyedSets, KeyMap } from './key-map';
 import { MultiMap } from './multi-map';
-import { changeOf, emptyChange, finalChange } from './resource';
+import { changeOf, finalChange } from './resource';
 import type { Resource } from './resource';
 import { firstState, recordFirstSight } from './revise';
-import type { Sighting } from './revise';
 import { shareReference } from './shared-text';
+import type { Sighting } from './sighting';
 
 export interface TableOptions {
   source: string;

@@ -9,6 +9,7 @@ import type { KindProfile } from '@/lib/profiles/schema';
 import type { Reference } from '@/lib/references/reference';
 import type { Rival } from '@/lib/rules/dossier';
 import type { SpanLog } from '@/lib/timeline/spans';
+import { emptyChange } from './batch';
 import type { ClosedFinding, ExternalClaim, ResourceChange, ResourceIdentity } from './batch';
 import type { Entry } from './entry';
 import type { Journal } from './journal';
@@ -44,10 +45,6 @@ export interface Resource extends SpanLog {
 
 export function identityOf({ id, entry: { key, uid, createdAt } }: Resource): ResourceIdentity {
   return { id, key, uid, createdAt };
-}
-
-export function emptyChange({ id, key, uid, createdAt }: ResourceIdentity): ResourceChange {
-  return { id, key, uid, createdAt, revisions: [], spans: [], activity: [], closed: [] };
 }
 
 export function changeOf(resource: Resource): ResourceChange {

@@ -45,6 +45,16 @@ export async function upsertRows<Name extends keyof Tables>(
   await insertRows(tx, table, [...distinct.values()], tail);
 }
 
+export async function deleteRows<Name extends keyof Tables>(
+  tx: Tx,
+  table: Name,
+  column: Column<Name>,
+  values: readonly (string | number)[],
+): Promise<void> {
+  if (values.length === 0) return;
+  await sql`delete from ${sql.table(table)} where ${isIn(tx, column, values)}`.execute(tx.db);
+}
+
 export function isIn(tx: Tx, column: string, list: readonly (string | number)[]): Condition {
   return tx.dialect.among(sql.ref(column), list);
 }

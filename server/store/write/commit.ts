@@ -5,7 +5,7 @@ import type {
   Gap,
   KindStatus,
 } from '@/server/engine/batch';
-import { isIn, upsertRows } from '../database/bulk';
+import { deleteRows, upsertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
 import { toFlag } from '../database/tables';
 import { keyable } from '../database/text';
@@ -88,10 +88,7 @@ export async function writeGaps(tx: Tx, source: string, gaps: Gap[]): Promise<vo
 async function writeClaims(tx: Writing, claims: ExternalClaim[]): Promise<void> {
   if (claims.length === 0 || tx.source.upload_bytes !== null) return;
   const latest = new Map(claims.map((claim) => [claim.resourceId, claim]));
-  await tx.db
-    .deleteFrom('claims')
-    .where(isIn(tx, 'public_id', [...latest.keys()]))
-    .execute();
+  await deleteRows(tx, 'claims', 'public_id', [...latest.keys()]);
   const rows = [...latest.values()].flatMap((claim) => {
     if (claim.identity === null) return [];
     const [source, identity] = [tx.source.key, keyable(claim.identity)];

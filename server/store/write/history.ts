@@ -67,16 +67,11 @@ function isDueToTrimSpans({ id, row, before, change }: ResourceDraft): boolean {
 async function endSpansOfDeleted(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const gone = drafts.filter(({ change }) => typeof change.goneAt === 'number');
   for (const [at, group] of groupBy(gone, ({ row }) => row.deleted_at)) {
+    const ids = group.map(({ id }) => id);
     await tx.db
       .updateTable('spans')
       .set({ to_at: at })
-      .where(
-        isIn(
-          tx,
-          'resource_id',
-          group.map(({ id }) => id),
-        ),
-      )
+      .where(isIn(tx, 'resource_id', ids))
       .where('to_at', 'is', null)
       .execute();
   }

@@ -1,6 +1,6 @@
 import { keyText } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
-import { insertRows, isIn } from '../database/bulk';
+import { deleteRows, insertRows } from '../database/bulk';
 import { fromJson, keyable } from '../database/text';
 import type { StoredVerdict } from '../rows';
 import { ensurePlaces } from './places';
@@ -24,11 +24,7 @@ function hasNewTargets(draft: ResourceDraft): boolean {
 export async function writeLinks(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const changed = drafts.filter(hasNewTargets);
   const stale = changed.filter(({ before }) => before).map(({ id }) => id);
-  if (stale.length > 0)
-    await tx.db
-      .deleteFrom('links')
-      .where(isIn(tx, 'resource_id', stale))
-      .execute();
+  await deleteRows(tx, 'links', 'resource_id', stale);
 
   const placeOf = await ensurePlaces(tx, changed.flatMap(targetsOf));
   const rows = changed.flatMap((draft) =>

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
 import { muteFor } from '@/lib/mutes';
+import { emptyChange } from '@/server/engine/batch';
 import { UserError } from '@/server/user-error';
-import { insertRows, isIn } from '../database/bulk';
+import { deleteRows, insertRows, isIn } from '../database/bulk';
 import type { Database, Tx } from '../database/database';
 import type { MuteRow, SourceRow } from '../database/tables';
 import { digest } from '../database/text';
@@ -12,7 +13,7 @@ import { keyOfRow, loadMutes, selectResources } from '../rows';
 import type { Scope } from '../scope';
 import { presentOf } from '../silence';
 import { ChangeLog } from './change-log';
-import { emptyChange, writeResources } from './resources';
+import { writeResources } from './resources';
 import { lockSources } from './writing';
 
 export function hasExpired({ expires }: MuteRequest): boolean {
@@ -35,11 +36,15 @@ async function reapplyMutes(
     .where(isIn(tx, 'findings.rule', rules))
     .execute();
   const outdated = rows.filter((row) => {
-    const resource = { ...keyOfRow(row), cluster: source.cluster };
+    const resource = { cluster: source.cluster, ...keyOfRow(row) };
     return (muteFor(mutes, resource, row.rule, Date.now())?.id ?? null) !== row.mute_id;
   });
-  const changes = new Map(outdated.map((row) => [row.id, emptyChange(row)]));
-  await writeResources({ ...tx, source, at: presentOf(source), mutes, log }, [...changes.values()]);
+  // Writing a resource applies the present mutes to it.
+  const changes = outdated.map((row) => emptyChange({ id: row.public_id, key: keyOfRow(row) }));
+  const distinct = new Map(changes.map((change) => [change.id, change]));
+  await writeResources({ ...tx, source, at: presentOf(source), mutes, log }, [
+    ...distinct.values(),
+  ]);
 }
 
 interface MuteEdit {
@@ -57,16 +62,8 @@ function editMutes(
     const { add = [], remove = [] } = await decide(tx, await loadMutes(tx));
     if (add.length === 0 && remove.length === 0) return undefined;
 
-    await tx.db
-      .deleteFrom('mutes')
-      .where(
-        isIn(
-          tx,
-          'id',
-          remove.map(({ id }) => id),
-        ),
-      )
-      .execute();
+    const removed = remove.map(({ id }) => id);
+    await deleteRows(tx, 'mutes', 'id', removed);
     const rows = add.map((mute) => ({
       ...mute,
       created_at: Date.now(),

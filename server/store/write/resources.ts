@@ -1,12 +1,11 @@
 import type { Topic } from '@/lib/api/overview';
 import type { ResourceChange } from '@/server/engine/batch';
-import { insertRows, isIn, upsertRows } from '../database/bulk';
-import type { ResourceRow, Tables } from '../database/tables';
-import { labelSetId, labelsText } from '../label-sets';
-import { keyOfRow, loadOpenFindings } from '../rows';
-import type { PlacedResource } from '../rows';
+import { deleteRows, insertRows, isIn, upsertRows } from '../database/bulk';
+import type { ResourceRow } from '../database/tables';
+import { loadOpenFindings } from '../rows';
 import { stateOf } from '../standing';
 import { writeHistory } from './history';
+import { LabelSets } from './label-set-rows';
 import { writeLinks } from './links';
 import { ensurePlaces } from './places';
 import { problemMembers } from './problem-members';
@@ -71,19 +70,11 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
     revised.filter(({ id }) => !stored.has(id)).map(({ key }) => key),
   );
 
-  const labelSets = new Map<string, Tables['label_sets']>();
-  const labelSetOf = ({ revisions }: ResourceChange): number | undefined => {
-    if (revisions.length === 0) return undefined;
-    const labels = labelsText(revisions.at(-1)?.body.metadata.labels);
-    const source = tx.source.key;
-    const set = labelSets.get(labels) ?? { id: labelSetId(source, labels), source, labels };
-    labelSets.set(labels, set);
-    return set.id;
-  };
-
+  const labelSets = new LabelSets(tx.source.key);
   const drafts = changes.flatMap((change) => {
     const row = stored.get(change.id);
-    const labelSet = labelSetOf(change) ?? row?.label_set;
+    const latest = change.revisions.at(-1)?.body.metadata;
+    const labelSet = latest ? labelSets.idOf(latest.labels, row?.label_set) : row?.label_set;
     // With no row and no body, it is late news of a resource that retention has removed.
     if (labelSet === undefined) return [];
     const before = {
@@ -94,7 +85,7 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
     const ids = { place_id: row?.place_id ?? placeOf(change.key), label_set: labelSet };
     return draftResource(tx, change, before, ids);
   });
-  await insertRows(tx, 'label_sets', [...labelSets.values()], 'on conflict do nothing');
+  await insertRows(tx, 'label_sets', labelSets.unstored, 'on conflict do nothing');
   return drafts;
 }
 
@@ -153,12 +144,7 @@ async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void
 
   const restated = drafts.filter(mayChangeProblems);
   const stale = restated.filter(({ before }) => before).map(({ id }) => id);
-  if (stale.length > 0) {
-    await tx.db
-      .deleteFrom('problem_members')
-      .where(isIn(tx, 'resource_id', stale))
-      .execute();
-  }
+  await deleteRows(tx, 'problem_members', 'resource_id', stale);
   const members = restated.flatMap((draft) => problemMembers(tx.source.key, draft));
   await insertRows(tx, 'problem_members', members);
 }
@@ -198,10 +184,4 @@ export async function writeResources(tx: Writing, changes: ResourceChange[]): Pr
       tx.log.noteResource(draft.row.place_id, draft.change.id, topicsOf(draft));
     }
   }
-}
-
-/** A change that says nothing new. Writing it applies the present mutes to the resource. */
-export function emptyChange(row: PlacedResource): ResourceChange {
-  const nothing = { revisions: [], spans: [], activity: [], closed: [] };
-  return { id: row.public_id, key: keyOfRow(row), ...nothing };
 }

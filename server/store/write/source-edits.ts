@@ -1,16 +1,17 @@
 import { TOPICS } from '@/lib/api/overview';
+import { emptyChange } from '@/server/engine/batch';
 import type { Selection } from '@/server/sources/source';
 import { isIn } from '../database/bulk';
 import type { Database, Tx } from '../database/database';
 import { toFlag } from '../database/tables';
 import type { SourceRow } from '../database/tables';
 import { openView } from '../read/view';
-import { selectResources } from '../rows';
+import { keyOfRow, selectResources } from '../rows';
 import type { Scope } from '../scope';
 import { presentOf } from '../silence';
 import { ChangeLog } from './change-log';
 import { resourcePages } from './recall';
-import { emptyChange, writeResources } from './resources';
+import { writeResources } from './resources';
 import { lockSources } from './writing';
 
 /** Only its owner may share an upload, and only an admin change any other source. */
@@ -83,10 +84,11 @@ async function retire(tx: Tx, source: SourceRow): Promise<void> {
     const rows = await selectResources(tx)
       .where(isIn(tx, 'resources.id', ids))
       .execute();
-    await writeResources(
-      writing,
-      rows.map((row) => ({ ...emptyChange(row), goneAt: at })),
-    );
+    const farewells = rows.map((row) => ({
+      goneAt: at,
+      ...emptyChange({ id: row.public_id, key: keyOfRow(row) }),
+    }));
+    await writeResources(writing, farewells);
   }
   await tx.db.deleteFrom('claims').where('source', '=', source.key).execute();
   await update(tx, source.key, { retired: 1, writer: null });
