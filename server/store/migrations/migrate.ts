@@ -7,7 +7,7 @@ import { createAlertLedger } from './0003-alerts';
 import { addSourceContext } from './0004-source-context';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
-const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
+export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0001-initial': createInitialSchema,
   '0002-sign-in': createSignInTables,
   '0003-alerts': createAlertLedger,
