@@ -9,7 +9,7 @@ RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
 COPY . .
 # Packing builds, and the image then holds what `files` in package.json lists.
 RUN npm pack && mkdir /app && tar -xzf kube-crosscheck-*.tgz -C /app --strip-components=1
-RUN npm prune --omit=dev --ignore-scripts && mv node_modules /app/
+RUN npm prune --omit=dev --ignore-scripts && rm -r /app/node_modules && mv node_modules /app/
 
 FROM node:${NODE_VERSION}-bookworm-slim
 COPY --from=build /app /app

@@ -1,17 +1,15 @@
 // npm runs this after an install in the checkout, before it packs, and for an install from git.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { restoreDependencies, undoLink } from './global-git-install.mjs';
+import { undoGlobalLink } from './global-git-install.mjs';
 import { root, runNode, runNpm } from './run.mjs';
 
 const { env } = process;
 const isGitInstall = path.basename(root).startsWith('git-clone');
-const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
-const isLinked = isGitInstall && isGlobal && env.npm_config_install_links !== 'true';
 
 // An install from git runs this twice, and packs after the run that does not have this variable.
 if (isGitInstall && env._PACOTE_NO_PREPARE_) {
-  if (isLinked) undoLink();
+  undoGlobalLink();
   process.exit(0);
 }
 
@@ -23,4 +21,3 @@ if (!existsSync('node_modules/esbuild')) {
   runNpm('ci', '--include=dev', '--ignore-scripts');
 }
 runNode('scripts/build.mjs');
-if (isLinked) restoreDependencies();

@@ -81,11 +81,12 @@ it('is installed and built by `npm start` in a fresh clone', async () => {
 });
 
 it.each([
-  ['the tarball', tarball],
-  ['git', gitUrl],
-])('installs globally from %s', async (name, source) => {
+  ['git', [gitUrl]],
+  ['git, with --install-links', ['--install-links', gitUrl]],
+  ['the tarball', [tarball]],
+])('installs globally from %s', async (name, args) => {
   const prefix = newFolder(`global from ${name}`);
-  await run(work, 'npm', ['install', '--global', '--prefix', prefix, source]);
+  await run(work, 'npm', ['install', '--global', '--prefix', prefix, ...args]);
   await expectWorking(path.join(prefix, 'bin'));
 });
 
