@@ -58,6 +58,11 @@ export interface Right extends GroupKind {
 /** The `pods/log` subresource, as a right's kind. */
 export const POD_LOG = 'Pod/log';
 
+export const rightToRead = ({ group, kind, namespace }: ObjectKey): Right => ({
+  group,
+  kind,
+  namespace,
+});
 export const rightToLogs = (namespace: string): Right => ({ group: '', kind: POD_LOG, namespace });
 export const rightToEvents = (namespace: string): Right => ({
   group: '',

@@ -3,6 +3,7 @@ import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence } from '@/lib/model/verdict';
 import { claimEvidence, reports } from './claim';
 import type { Dossier, Neighbour } from './dossier';
@@ -95,7 +96,7 @@ function blameHasGone(dossier: Dossier, quietFrom: Time): Relief | undefined {
     const text = `${displayName(key)} ${wasAbsent ? 'was created' : 'became ready'}`;
     return {
       what: `${displayName(key)}, which it blames, ${wasAbsent ? 'exists' : 'is ready'} now`,
-      evidence: { source: 'reference', at, text },
+      evidence: { source: 'reference', at, text, needs: rightToRead(key) },
     };
   }
   return undefined;
@@ -116,7 +117,12 @@ function outputCameSince(dossier: Dossier, quietFrom: Time): Relief | undefined 
   const name = displayName(made.key);
   return {
     what: `its output ${name} has been made since`,
-    evidence: { source: 'reference', at: made.createdAt, text: `${name} was created` },
+    evidence: {
+      source: 'reference',
+      at: made.createdAt,
+      text: `${name} was created`,
+      needs: rightToRead(made.key),
+    },
   };
 }
 

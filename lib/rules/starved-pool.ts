@@ -3,6 +3,7 @@ import { earliest } from '@/lib/model/extremes';
 import { displayName, kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { rightToRead } from '@/lib/model/verdict';
 import type { Dossier, Neighbour } from './dossier';
 import { getSelf } from './kubectl';
 import { fire, notYet, quiet } from './rule';
@@ -87,7 +88,7 @@ export const starvedPool: Rule = {
         source: 'reference' as const,
         at,
         text: `${displayName(key)} reports ${state?.facts.status.claim.text}`,
-        needs: { group: key.group, kind: key.kind, namespace: key.namespace },
+        needs: rightToRead(key),
       }));
     const count = {
       source: 'status' as const,

@@ -2,6 +2,7 @@ import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText, kindName } from '@/lib/model/kube';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { rightToRead } from '@/lib/model/verdict';
 import { ownAdvance } from './advance';
 import { claimEvidence, reports } from './claim';
 import type { Dossier, Neighbour } from './dossier';
@@ -94,13 +95,12 @@ function describe(dossier: Dossier, worst: Trouble, all: Trouble[]): Disagreemen
   const relation = worst.field ? 'names' : 'owns';
   const details = all.slice(0, NAMED_IN_EVIDENCE).map(({ neighbour, since, field }) => {
     const { text = '', message } = neighbour.state?.facts.status.claim ?? {};
-    const { group, kind, namespace } = neighbour.key;
     return {
       source: 'reference' as const,
       at: since,
       text: `${displayName(neighbour.key)} reports ${text}${message ? `: ${message}` : ''}`,
       origin: field ?? 'ownerReferences',
-      needs: { group, kind, namespace },
+      needs: rightToRead(neighbour.key),
     };
   });
   return {

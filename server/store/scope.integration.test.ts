@@ -131,6 +131,52 @@ onBothDatabases((t) => {
     });
   });
 
+  test('a finding’s own words tell nothing of an object that the reader may not read', async () => {
+    const child = { group: 'apps', kind: 'Deployment', namespace: 'default' };
+    const finding = sampleFinding({
+      rule: 'unhealthy-dependency',
+      summary: 'Reports Ready, but HIDDEN has failed',
+      command: 'kubectl get deployment HIDDEN',
+      cause: { key: 'unhealthy HIDDEN', title: 'HIDDEN has failed' },
+      evidence: [{ source: 'reference', at: NOW, text: 'HIDDEN failed', needs: child }],
+    });
+    const verdict = sampleVerdict({ findings: [finding] });
+    await t.commit(['one', 'two'].map((name) => sampleResource(name, { verdict })));
+    const { id } = await t.store.freeze(EVERYTHING, ofView);
+    const page = { limit: 100, sort: 'worst' };
+    const exported = async (scope) => {
+      const records = [];
+      for await (const record of await t.store.export(scope, {})) records.push(record);
+      return records;
+    };
+    const reads = {
+      resources: (scope) => t.store.resources(scope, page),
+      resource: (scope) => t.store.resource(scope, 'one'),
+      timeline: (scope) => t.store.timeline(scope, 'one', {}),
+      findings: (scope) => t.store.findings(scope, page),
+      inbox: (scope) => t.store.inbox(scope, page),
+      inboxOfOne: (scope) => t.store.inbox(scope, { ...page, name: 'one' }),
+      frozen: async (scope) => (await t.store.snapshot(scope, id)).frozen,
+      frozenProblems: async (scope) => (await t.store.snapshot(scope, id)).problems,
+      exported,
+    };
+    const withChild = { ...ana, grants: [...ana.grants, { ...child, source: 'prod' }] };
+    for (const [name, read] of Object.entries(reads)) {
+      expect(JSON.stringify(await read(withChild)), name).toContain('HIDDEN has failed');
+      const withheld = JSON.stringify(await read(ana));
+      expect(withheld, name).not.toContain('HIDDEN');
+      expect(withheld, name).toContain('something that it names or owns');
+    }
+
+    const search = { ...page, q: 'HIDDEN' };
+    for (const list of ['resources', 'findings', 'inbox']) {
+      expect((await t.store[list](scopeOf('root', {}), search)).total, list).toBeGreaterThan(0);
+      expect((await t.store[list](ana, search)).total, list).toBe(0);
+    }
+    // Or nobody's right to it would ever be asked about.
+    expect((await t.store.signIn.inventory('prod')).places).toContainEqual(child);
+  });
+
   test('a change that is out of scope is not heard of', async () => {
     await fill();
     const sequence = await t.store.sequence();

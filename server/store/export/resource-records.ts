@@ -9,6 +9,7 @@ import type { ActivityColumns, FindingRow, RevisionRow, SpanRow } from '../datab
 import { fromJson } from '../database/text';
 import { undo } from '../read/objects';
 import type { View } from '../read/view';
+import { withholdWording } from '../read/withheld';
 import { findingOfRow, keyOfRow } from '../rows';
 import type { PlacedResource, StoredVerdict } from '../rows';
 import { spanOfRow } from '../write/recall';
@@ -102,7 +103,10 @@ function exportResource(view: View, row: PlacedResource, history: History): Expo
     goneAt: row.deleted_at ?? undefined,
     verdict: fromJson<StoredVerdict>(row.verdict),
     findings: history.findings.map(periodOfRow).map(({ finding, ...period }) => ({
-      finding: { ...finding, evidence: allowed(finding.evidence) },
+      finding: {
+        ...withholdWording(view, row.source, finding),
+        evidence: allowed(finding.evidence),
+      },
       ...period,
     })),
     spans: history.spans.map((span) => ({ ...spanOfRow(span, 0), to: span.to_at })),

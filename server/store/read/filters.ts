@@ -8,8 +8,9 @@ import type { Condition } from '../database/database';
 import { keyable } from '../database/text';
 import { meetsRequirement } from '../label-sets';
 import { ALL_STANDINGS, DELETED, severityOf, stateOf } from '../standing';
-import { allOf } from './view';
+import { allOf, wholeOf } from './view';
 import type { View } from './view';
+import { RULES_TELLING_OF_OTHERS } from './withheld';
 
 const isGiven = (condition: Condition | undefined): condition is Condition =>
   condition !== undefined;
@@ -25,6 +26,23 @@ export function mentions({ dialect }: View, columns: string[], text: string): Co
     (column) => sql`${sql.ref(column)} ${dialect.like} ${`%${escaped}%`} escape '\\'`,
   );
   return sql`(${sql.join(tests, sql` or `)})`;
+}
+
+/** A search would reveal what is withheld, so it reads such summaries only with full sight. */
+export function summaryMentions(
+  view: View,
+  table: 'findings' | 'problem_members',
+  text: string,
+): Condition {
+  const isMentioned = mentions(view, [`${table}.summary`], text);
+  if (view.scope.everything) return isMentioned;
+  const { dialect } = view;
+  const rule = sql`coalesce(${sql.ref(`${table}.rule`)}, '')`;
+  const seenWhole = [...view.sources.keys()].filter((key) => view.covers(wholeOf(key)));
+  const isInFullSight = sql`${sql.ref(`${table}.place_id`)} in
+    (select places.id from places where ${dialect.among(sql`places.source`, seenWhole)})`;
+  const tellsOfOthers = dialect.among(rule, RULES_TELLING_OF_OTHERS);
+  return sql`(${isMentioned} and (not (${tellsOfOthers}) or ${isInFullSight}))`;
 }
 
 /** The part of a filter that is about the table `places`. */
@@ -127,7 +145,7 @@ export function rowConditions(
     ...findingConditions(table, filter),
     resource.length > 0 ? ofResource(allOf(resource)) : undefined,
     q
-      ? sql`(${mentions(view, [`${table}.summary`], q)} or ${ofResource(isNamedWith(view, q))})`
+      ? sql`(${summaryMentions(view, table, q)} or ${ofResource(isNamedWith(view, q))})`
       : undefined,
   ]);
 }

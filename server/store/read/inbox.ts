@@ -14,6 +14,7 @@ import { countFindings } from './findings';
 import { loadResources, presentName } from './present';
 import { allOf } from './view';
 import type { View } from './view';
+import { withholdTitles } from './withheld';
 
 const LONGSTANDING = 7 * DAY;
 const LISTED_RESOURCES = 5;
@@ -116,7 +117,7 @@ async function rankedProblems(
     members.map((member) => member.resource_id),
   );
   const names = new Map(rows.map((row) => [row.id, presentName(view, row)]));
-  const membersOf = groupBy(members, (member) => member.problem);
+  const membersOf = groupBy(await withholdTitles(view, members, rows), (member) => member.problem);
   return ranked.map(({ problem, severity, since, count, age }) => {
     const listed = membersOf.get(problem) ?? [];
     const rule = listed[0]?.rule ?? null;

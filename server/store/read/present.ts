@@ -7,9 +7,7 @@ import type {
   ResourceName,
   StoredResource,
 } from '@/lib/api/resource';
-import { kindName } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
-import { POD_LOG } from '@/lib/model/verdict';
 import type { Right } from '@/lib/model/verdict';
 import { isIn } from '../database/bulk';
 import type { FindingRow } from '../database/tables';
@@ -24,15 +22,10 @@ import {
 } from '../rows';
 import type { PlacedResource, RecentState, StoredVerdict } from '../rows';
 import type { View } from './view';
+import { describeLack, withholdWording } from './withheld';
 
 /** As a snapshot keeps evidence and activity. */
 export type WithNeeds<T> = T & { needs?: Right };
-
-function describeRight(right: Right): string {
-  const what = right.kind === POD_LOG ? 'pods/log' : kindName(right);
-  const where = right.namespace === '' ? '' : ` in ${right.namespace}`;
-  return right.source === undefined ? `${what}${where}` : `${what} in another cluster`;
-}
 
 export function restrictEvidence(
   view: View,
@@ -42,12 +35,11 @@ export function restrictEvidence(
   if (view.keepsNeeds) return item;
   const { needs, ...evidence } = item;
   if (!needs || view.allows(source, needs)) return evidence;
-  const text = `Hidden: this needs the right to read ${describeRight(needs)}`;
-  return { source: evidence.source, at: evidence.at, text, restricted: true };
+  return { source: evidence.source, at: evidence.at, text: describeLack(needs), restricted: true };
 }
 
 function presentFinding(view: View, source: string, row: FindingRow, mutes: Mute[]): ApiFinding {
-  const finding = toApiFinding(findingOfRow(row), (evidence) =>
+  const finding = toApiFinding(withholdWording(view, source, findingOfRow(row)), (evidence) =>
     restrictEvidence(view, source, { ...toApiEvidence(evidence), needs: evidence.needs }),
   );
   const mute = mutes.find(({ id }) => id === row.mute_id);

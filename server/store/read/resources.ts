@@ -14,9 +14,9 @@ import {
   identityConditions,
   IS_MUTED,
   isNamedWith,
-  mentions,
   placeConditions,
   standingCondition,
+  summaryMentions,
 } from './filters';
 import { loadResources, presentResources } from './present';
 import { allOf } from './view';
@@ -61,7 +61,7 @@ export function matching(view: View, filter: Filter, deleted = false): Matching 
     );
   }
   if (q) {
-    const inSummary = hasOpenFinding([mentions(view, ['findings.summary'], q)]);
+    const inSummary = hasOpenFinding([summaryMentions(view, 'findings', q)]);
     others.push(sql`(${isNamedWith(view, q)} or ${inSummary})`);
   }
   const standing = standingCondition(

@@ -10,7 +10,7 @@ export type GuardedSource = Pick<SourceRow, 'key' | 'cluster' | 'type' | 'ready'
 /** What is stored of one source, in the terms that rights are given in. */
 export interface Inventory {
   kinds: (GroupKind & { plural: string; selected: boolean })[];
-  /** Where there are resources, or objects that they name. */
+  /** Where there are resources, objects that they name, or evidence about them. */
   places: Right[];
   controllerNamespaces: string[];
 }

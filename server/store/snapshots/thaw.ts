@@ -9,6 +9,7 @@ import { presentResources, restrictEvidence } from '../read/present';
 import type { WithNeeds } from '../read/present';
 import { selectVisible } from '../read/resources';
 import { View, wholeOf } from '../read/view';
+import { plainTitle, withholdWording } from '../read/withheld';
 import { leftOutOf } from '../scope';
 import type { SnapshotContent } from './content';
 
@@ -25,7 +26,7 @@ function visibleRelatives<T extends ResourceName>(view: View, relatives: WithSou
 
 function restrictFindings<T extends ApiFinding>(view: View, source: string, findings: T[]): T[] {
   return findings.map((finding) => ({
-    ...finding,
+    ...withholdWording(view, source, finding),
     evidence: finding.evidence.map((evidence) => restrictEvidence(view, source, evidence)),
   }));
 }
@@ -70,7 +71,9 @@ function restrictProblems(view: View, content: SnapshotContent, seesAll: boolean
     if (resources.length === 0) return [];
     const count = seesAll ? problem.count : resources.length;
     const dependants = view.covers(wholeOf(source)) ? problem.dependants : 0;
-    return { ...problem, resources, count, dependants };
+    const first = content.frozen.find(({ resource }) => resource.id === problem.resources[0]?.id);
+    const title = plainTitle(view, source, problem.rule, first?.resource.findings) ?? problem.title;
+    return { ...problem, title, resources, count, dependants };
   });
 }
 

@@ -1,4 +1,6 @@
 import type { ObjectKey } from '@/lib/model/kube';
+import type { Right } from '@/lib/model/verdict';
+import type { ResourceChange } from '@/server/engine/batch';
 import { insertRows, isIn } from '../database/bulk';
 import type { PlaceRow } from '../database/tables';
 import { keyable } from '../database/text';
@@ -9,8 +11,18 @@ type PlaceOf = (key: ObjectKey) => number;
 const pathOf = (group: string, kind: string, namespace: string): string =>
   `${group}\0${kind}\0${namespace}`;
 
+/**
+ * Where the evidence in a change was read. People's rights are asked about for each known place, so
+ * without one they could never be shown it. Events are asked about anyway.
+ */
+export function placesOfEvidence({ verdict, activity }: ResourceChange): Right[] {
+  const evidence = verdict?.findings.flatMap((finding) => finding.evidence) ?? [];
+  const rights = [...evidence, ...activity].flatMap(({ needs }) => needs ?? []);
+  return rights.filter(({ source, kind }) => source === undefined && kind !== 'Event');
+}
+
 /** Finds the places of these keys, and creates those that are new. */
-export async function ensurePlaces(tx: Writing, keys: ObjectKey[]): Promise<PlaceOf> {
+export async function ensurePlaces(tx: Writing, keys: Omit<ObjectKey, 'name'>[]): Promise<PlaceOf> {
   const source = tx.source.key;
   const wanted = new Map<string, Omit<PlaceRow, 'id'>>();
   for (const { group, kind, namespace } of keys) {

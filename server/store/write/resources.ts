@@ -7,7 +7,7 @@ import { stateOf } from '../standing';
 import { writeHistory } from './history';
 import { LabelSets } from './label-set-rows';
 import { writeLinks } from './links';
-import { ensurePlaces } from './places';
+import { ensurePlaces, placesOfEvidence } from './places';
 import { problemMembers } from './problem-members';
 import { draftResource } from './resource-draft';
 import type { ResourceDraft } from './resource-draft';
@@ -65,10 +65,10 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
     tx,
     rows.map(({ id }) => id),
   );
-  const placeOf = await ensurePlaces(
-    tx,
-    revised.filter(({ id }) => !stored.has(id)).map(({ key }) => key),
-  );
+  const placeOf = await ensurePlaces(tx, [
+    ...revised.filter(({ id }) => !stored.has(id)).map(({ key }) => key),
+    ...changes.flatMap(placesOfEvidence),
+  ]);
 
   const labelSets = new LabelSets(tx.source.key);
   const drafts = changes.flatMap((change) => {
