@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { SECOND } from '@/lib/model/time';
 import { readSecret } from '@/server/config/secret-source';
+import { ProxiedError, proxiedFetch } from '@/server/proxied-fetch';
 import { UserError } from '@/server/user-error';
 import type { ReceiverConfig } from './alerts-config';
 
@@ -33,6 +34,7 @@ async function refusalOf(response: Response): Promise<DeliveryError> {
 
 function failureOf(error: unknown): DeliveryError {
   if (error instanceof DeliveryError) return error;
+  if (error instanceof ProxiedError) return new DeliveryError(error.message);
   const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
   return new DeliveryError(`it cannot be reached (${cause?.code ?? name})`);
 }
@@ -55,7 +57,7 @@ export class Endpoint {
     const timer = setTimeout(() => end.abort(late), ANSWER_WITHIN);
     try {
       const request = { method: 'POST', headers, body: JSON.stringify(body), signal: end.signal };
-      const response = await fetch(url, { ...request, redirect: 'manual' });
+      const response = await proxiedFetch(url, request);
       if (!response.ok) throw await refusalOf(response);
       await response.body?.cancel();
     } catch (error) {

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import * as openid from 'openid-client';
+import { readSecret } from '@/server/config/secret-source';
+import { proxiedFetch } from '@/server/proxied-fetch';
 import type { Subject } from '@/server/sources/reviewer';
-import { messageOf, UserError } from '@/server/user-error';
 import type { OidcConfig } from '../auth-config';
 import { subjectOfClaims } from './claims';
 
@@ -14,17 +14,12 @@ export interface Attempt {
 
 const TIMEOUT_SECONDS = 10;
 
-function readSecret({ clientSecretFile, clientSecretEnv }: OidcConfig): string | undefined {
-  if (clientSecretEnv) {
-    const secret = process.env[clientSecretEnv];
-    if (!secret) throw new UserError(`auth.oidc.clientSecretEnv: ${clientSecretEnv} is not set`);
-    return secret;
-  }
-  try {
-    return clientSecretFile && readFileSync(clientSecretFile, 'utf8').trim();
-  } catch (error) {
-    throw new UserError(`auth.oidc.clientSecretFile: ${messageOf(error)}`);
-  }
+const fetchForProvider: openid.CustomFetch = (url, options) =>
+  proxiedFetch(url, options as RequestInit);
+
+function clientSecretOf(config: OidcConfig): string | undefined {
+  const { clientSecretFile: file, clientSecretEnv: env } = config;
+  return file || env ? readSecret({ file, env }, 'the client secret of auth.oidc') : undefined;
 }
 
 /** Basic is what every provider must take, unless it says otherwise. */
@@ -47,7 +42,7 @@ export class OidcClient {
     private readonly config: OidcConfig,
     private readonly redirectUrl: string,
   ) {
-    this.secret = readSecret(config);
+    this.secret = clientSecretOf(config);
   }
 
   async begin(): Promise<{ url: URL; attempt: Attempt }> {
@@ -85,7 +80,7 @@ export class OidcClient {
       this.config.clientId,
       undefined,
       clientAuthentication(this.secret),
-      { execute, timeout: TIMEOUT_SECONDS },
+      { execute, timeout: TIMEOUT_SECONDS, [openid.customFetch]: fetchForProvider },
     );
     return this.discovered;
   }
