@@ -10,7 +10,12 @@ import { plainLines } from './scan-report/plain-text';
 
 /** Returns the exit code: 1 if something cannot be read. */
 export async function doctor(flags: DoctorFlags, print: (text: string) => void): Promise<number> {
-  const options = (await resolveConfig(flags)).cluster;
+  const { cluster, auth } = await resolveConfig(flags);
+  const reviews = {
+    access: Boolean(flags.reviews ?? auth),
+    tokens: Boolean(flags.reviews ?? auth?.kubernetesTokens),
+  };
+  const options = { ...cluster, reviews };
   const targets = findTargets(options, DEFAULT_TUNING);
   if (flags.rbac && targets.length > 1) {
     throw new UserError('--rbac is for one cluster at a time: choose it with --context');

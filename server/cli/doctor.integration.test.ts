@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadAll } from 'js-yaml';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import { PROXY } from '@/e2e/sign-in/caller';
 import { doctor } from './doctor-action';
 
 const group = 'shop.example.com';
@@ -71,6 +74,26 @@ it('keeps to the named namespaces, and knows a service account', async () => {
   expect(resourcesOf('Role')).not.toContain('pods/log');
   for (const manifest of manifests) await cluster.api.apply(manifest);
   await expect.poll(async () => (await run(account, flags)).code).toBe(0);
+});
+
+it('tries the reviews that sign-in needs, and only then', async () => {
+  const user = cluster.newUser();
+  await cluster.api.grant(user, [{ apiGroups: ['*'], resources: ['*'], verbs: READ }]);
+  await expect.poll(async () => (await run({ user })).code).toBe(0);
+
+  const config = path.join(cluster.folder, 'sign-in.yaml');
+  writeFileSync(config, JSON.stringify({ version: 1, auth: { proxy: PROXY } }));
+  const { code, text } = await run({ user }, { config });
+  expect(text).toMatch(/Forbidden cluster-wide\n.*sign in: subjectaccessreviews/);
+  expect([code, text.includes('tokenreviews')]).toEqual([1, false]);
+
+  const [role, binding] = await lackingRights({ user }, { reviews: true });
+  expect(role.rules).toEqual([
+    { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
+    { apiGroups: ['authentication.k8s.io'], resources: ['tokenreviews'], verbs: ['create'] },
+  ]);
+  for (const manifest of [role, binding]) await cluster.api.apply(manifest);
+  await expect.poll(async () => (await run({ user }, { reviews: true })).code).toBe(0);
 });
 
 it('names the cause when nothing can be read', async () => {

@@ -5,13 +5,20 @@ import type { ClusterFlags, JudgingFlags } from './options';
 
 export interface DoctorFlags extends ClusterFlags, JudgingFlags {
   rbac?: boolean;
+  reviews?: boolean;
 }
 
 export function addDoctorCommand(program: Command): void {
   const command = program
     .command('doctor')
     .description('say what can and cannot be read in a cluster, and which rights would mend that');
-  addFlags(command, [new Flag('--rbac', 'print only the lacking rights, for kubectl apply')]);
+  addFlags(command, [
+    new Flag('--rbac', 'print only the lacking rights, for kubectl apply'),
+    new Flag(
+      '--reviews',
+      'also try the reviews that sign-in needs, with no `auth` in the config file',
+    ),
+  ]);
   addJudgingFlags(addClusterFlags(command)).action(async (flags: DoctorFlags) => {
     const { doctor } = await import('./doctor-action');
     process.exitCode = await doctor(flags, console.log);

@@ -14,14 +14,18 @@ import { discover } from '../kinds/discovery';
 import type { Discovery } from '../kinds/discovery';
 import type { Tuning } from '../tuning';
 import { acceptMetadata } from '../watch/stripping';
-import { needsOf } from './needs';
-import type { Need } from './needs';
+import { needsOf, reviewNeedsOf } from './needs';
+import type { Need, Reviews } from './needs';
 import { tryNeed } from './try-need';
 import type { Attempt } from './try-need';
 
 export interface Check extends Attempt {
   /** The context's namespace, if what is forbidden cluster-wide can be read there. */
   onlyIn?: string;
+}
+
+export interface DoctorOptions extends ClusterOptions {
+  reviews: Reviews;
 }
 
 export interface Examination {
@@ -55,14 +59,15 @@ async function check({ client, home }: ClusterTarget, need: Need, scope: string)
 
 async function survey(
   target: ClusterTarget,
-  { selection, namespaces, logs }: ClusterOptions,
+  { selection, namespaces, logs, reviews }: DoctorOptions,
   signal: AbortSignal,
 ): Promise<Pick<Examination, 'notes' | 'checks'>> {
   const { client } = target;
   const discovery = await discover(client, signal);
   const kinds = servedKinds(discovery, await crdNames(client, signal).catch(() => undefined));
   const selected = kinds.filter((kind) => isSelected(kind, selection, namespaces));
-  const checks = needsOf(selected, discovery, logs).flatMap((need) => {
+  const needs = [...needsOf(selected, discovery, logs), ...reviewNeedsOf(reviews)];
+  const checks = needs.flatMap((need) => {
     const scopes = need.kind.namespaced && namespaces.length > 0 ? namespaces : [''];
     return scopes.map((scope) => client.throttle.lists(() => check(target, need, scope)));
   });
@@ -78,7 +83,7 @@ async function survey(
 /** Finds out what can be read in one cluster. */
 export async function examine(
   target: ClusterTarget,
-  options: ClusterOptions,
+  options: DoctorOptions,
   tuning: Tuning,
 ): Promise<Examination> {
   const { client, identity } = target;

@@ -1,7 +1,7 @@
 import type { ApiKind } from '../client/paths';
 import type { Discovery } from '../kinds/discovery';
 
-export type Verb = 'get' | 'list' | 'watch';
+export type Verb = 'get' | 'list' | 'watch' | 'create';
 
 /** A right that Crosscheck would use, and what for. */
 export interface Need {
@@ -60,6 +60,36 @@ export function needsOf(selected: ApiKind[], { kinds }: Discovery, logs: boolean
   if (logs && pods) {
     needs.push({ kind: pods, subresource: 'log', verbs: ['get'], purpose: "controllers' logs" });
   }
+  return needs;
+}
+
+/** A collector answers these for whoever serves the pages. */
+export interface Reviews {
+  access: boolean;
+  tokens: boolean;
+}
+
+function reviewNeed(group: string, kind: string, purpose: string): Need {
+  const plural = `${kind.toLowerCase()}s`;
+  return {
+    kind: { group, version: 'v1', kind, plural, namespaced: false },
+    verbs: ['create'],
+    purpose,
+  };
+}
+
+export function reviewNeedsOf({ access, tokens }: Reviews): Need[] {
+  const needs: Need[] = [];
+  if (access) {
+    needs.push(
+      reviewNeed(
+        'authorization.k8s.io',
+        'SubjectAccessReview',
+        'showing anything to people who sign in',
+      ),
+    );
+  }
+  if (tokens) needs.push(reviewNeed('authentication.k8s.io', 'TokenReview', "scripts' tokens"));
   return needs;
 }
 

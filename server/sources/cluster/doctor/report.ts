@@ -4,7 +4,7 @@ import type { Check, Examination } from './examine';
 import { leastRbac } from './least-rbac';
 
 const REMEDY =
-  'What is forbidden is reported as unchecked. This grants it (--rbac prints it alone):';
+  'What cannot be read is reported as unchecked. This grants what is forbidden (--rbac prints it alone):';
 
 export function isReadable({ forbidden, fault }: Check): boolean {
   return forbidden.length === 0 && fault === undefined;
@@ -12,7 +12,8 @@ export function isReadable({ forbidden, fault }: Check): boolean {
 
 function outcomeOf(check: Check): string {
   const where = check.namespace === '' ? 'cluster-wide' : `in ${check.namespace}`;
-  if (isReadable(check)) return `Can be read ${where}`;
+  const isReview = check.need.verbs.includes('create');
+  if (isReadable(check)) return isReview ? 'Can be asked for' : `Can be read ${where}`;
   if (check.forbidden.length === 0) return `Failing ${where}: ${check.fault}`;
   return `Forbidden ${where}${check.onlyIn ? `, but can be read in ${check.onlyIn}` : ''}`;
 }

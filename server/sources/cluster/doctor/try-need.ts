@@ -21,6 +21,7 @@ const NO_SUCH_NAME = 'crosscheck-doctor';
 
 function requestFor(need: Need, namespace: string, verb: Verb): Omit<ApiRequest, 'signal'> {
   const path = collectionPath(need.kind, namespace);
+  if (verb === 'create') return { path, review: '{}' };
   if (verb === 'list') return { path, query: { limit: 1 }, accept: acceptMetadata('list') };
   if (verb === 'get')
     return { path: [path, NO_SUCH_NAME, need.subresource].filter(Boolean).join('/') };
@@ -28,7 +29,13 @@ function requestFor(need: Need, namespace: string, verb: Verb): Omit<ApiRequest,
   return { path, query: { watch: true, resourceVersion: 0, timeoutSeconds: 1, fieldSelector } };
 }
 
-/** Tries each verb for real: that needs no POST, and holds for any kind of authorizer. */
+/** Whether the request got past the check of rights. An empty review is refused only after it. */
+function wasLetIn(verb: Verb, error: unknown): boolean {
+  if (verb === 'create') return hasStatus(error, 400, 422);
+  return verb === 'get' ? hasStatus(error, 400, 404) : isCacheFilling(error);
+}
+
+/** Tries each verb for real, which holds for any kind of authorizer. */
 export async function tryNeed(client: ApiClient, need: Need, namespace: string): Promise<Attempt> {
   const attempt: Attempt = { need, namespace, forbidden: [] };
   for (const verb of need.verbs) {
@@ -36,11 +43,10 @@ export async function tryNeed(client: ApiClient, need: Need, namespace: string):
     try {
       await client.stream({ ...requestFor(need, namespace, verb), signal }, async () => undefined);
     } catch (error) {
-      const isLetIn = verb === 'get' ? hasStatus(error, 400, 404) : isCacheFilling(error);
       if (hasStatus(error, 403)) {
         attempt.forbidden.push(verb);
         attempt.user = /User "([^"]+)"/.exec(error.message)?.[1];
-      } else if (!isLetIn) {
+      } else if (!wasLetIn(verb, error)) {
         attempt.fault ??= messageOf(error);
       }
     }
