@@ -97,6 +97,12 @@ test('a link and a snapshot still tell of a fault after its repair', async ({
     await reader.getByRole('link', { name: 'See the one that replaced it' }).click();
     await reader.getByRole('link', { name: 'See its earlier life' }).click();
     await expect(reader).toHaveURL(link.split('?')[0]);
+
+    await reader.goto(snapshot);
+    await press(reader, 'Delete');
+    await press(reader, 'Delete snapshot');
+    await expect(reader.getByText('No snapshots')).toBeVisible();
+    expect((await reader.request.get(snapshot)).status()).toBe(404);
     await reader.context().close();
   } finally {
     await cluster.stop();

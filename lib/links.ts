@@ -16,6 +16,7 @@ export function withQuery(path: string, values: QueryValues = {}): string {
 
 export const COVERAGE_PATH = '/coverage';
 export const MUTES_PATH = '/mutes';
+export const SNAPSHOTS_PATH = '/snapshots';
 
 export function overviewPath(filter?: Filter): string {
   return withQuery('/', filter);

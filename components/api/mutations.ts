@@ -46,3 +46,12 @@ export function useSetSelection(source: string): Edit<unknown, Source['selection
 export function useCreateSnapshot(): Edit<Snapshot, SnapshotRequest> {
   return useMutation({ mutationFn: (request) => send<Snapshot>('POST', 'snapshots', request) });
 }
+
+/** Takes the snapshot's id. Its own page is not fetched again, which would only fail. */
+export function useRemoveSnapshot(): Edit<unknown, string> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (id) => send('DELETE', `snapshots/${encodeURIComponent(id)}`),
+    onSuccess: () => void client.invalidateQueries({ queryKey: ['snapshots'] }),
+  });
+}

@@ -28,7 +28,7 @@ import type {
   ResourceList,
   Timeline,
 } from '@/lib/api/resource';
-import type { Snapshot } from '@/lib/api/snapshots';
+import type { Snapshot, SnapshotList } from '@/lib/api/snapshots';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { UploadList } from '@/lib/api/uploads';
 import type { QueryValues } from '@/lib/links';
@@ -177,6 +177,11 @@ export function useSnapshot(id: string): UseQueryResult<Snapshot> {
       topics: ['resources', 'findings'],
     }),
   );
+}
+
+export function useSnapshots(): UseQueryResult<SnapshotList> {
+  // The stream does not announce them.
+  return useQuery({ ...routeQuery<SnapshotList>('snapshots', { topics: [] }), staleTime: 0 });
 }
 
 export function anonymousLinksQuery(snapshot: string): UseQueryOptions<{ links: AnonymousLink[] }> {

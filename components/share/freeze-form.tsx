@@ -1,9 +1,11 @@
 import { Snowflake } from 'lucide-react';
+import Link from 'next/link';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useSession } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
+import { SNAPSHOTS_PATH } from '@/lib/links';
 
 interface Props {
   isPending: boolean;
@@ -16,7 +18,12 @@ export function FreezeForm({ isPending, error, onFreeze }: Props): ReactNode {
   const offersAnonymousLinks = Boolean(useSession().data?.anonymousLinks.length);
   return (
     <div className="grid grid-cols-1 gap-1.5">
-      <h3 className="font-medium">Snapshot</h3>
+      <div className="flex items-baseline justify-between gap-4">
+        <h3 className="font-medium">Snapshot</h3>
+        <Link href={SNAPSHOTS_PATH} prefetch={false} className="link text-xs">
+          Earlier snapshots
+        </Link>
+      </div>
       <div className="flex items-start gap-2">
         <textarea
           aria-label="Note"

@@ -212,6 +212,17 @@ it('lets only an admin choose kinds, and gives an admin no sight', async () => {
   expect(await admin.names()).toEqual([]);
 });
 
+it('lets an admin delete a snapshot without seeing it, and nobody else but its maker', async () => {
+  const admin = as('boss', { 'x-groups': 'platform' });
+  const route = `snapshots/${(await freeze(root)).id}`;
+  expect(await as('lister').status(route)).toBe(200);
+  expect(await as('lister').status(route, 'DELETE')).toBe(404);
+  expect(await admin.status(route)).toBe(404);
+  expect(JSON.stringify(await admin.api('snapshots'))).not.toContain(TRACE);
+  expect(await admin.status(route, 'DELETE')).toBe(204);
+  expect(await root.status(route)).toBe(404);
+});
+
 it("takes a service account's token, with that account's rights", async () => {
   const bearing = (token) => new Caller(crosscheck.url, { authorization: `Bearer ${token}` });
   await api.grant('system:serviceaccount:default:script', [WIDGETS], OTHER.namespace);

@@ -39,6 +39,21 @@ export const snapshotSchema = snapshotRequestSchema.extend({
   current: z.array(storedResourceSchema).describe('Those that are still stored, as they are now.'),
 });
 
+export const snapshotListSchema = z.object({
+  snapshots: z
+    .array(
+      snapshotSchema.pick({ id: true, createdAt: true, createdBy: true }).extend({
+        note: z.string().describe("Empty for somebody else's."),
+        bytes: z.number(),
+      }),
+    )
+    .describe('The oldest 1,000.'),
+  total: z.number(),
+  used: z.number().describe("Bytes that snapshots take, everyone's counted."),
+  quota: z.number().describe('Bytes that they may take.'),
+});
+
+export type SnapshotList = z.infer<typeof snapshotListSchema>;
 export type SnapshotRequest = z.infer<typeof snapshotRequestSchema>;
 export type FrozenResource = z.infer<typeof frozenResourceSchema>;
 export type Snapshot = z.infer<typeof snapshotSchema>;

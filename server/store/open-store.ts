@@ -24,6 +24,7 @@ import type { PlacedResource } from './rows';
 import type { Scope } from './scope';
 import { createSignInStore } from './sign-in/sign-in-store';
 import { freeze } from './snapshots/freeze';
+import { listSnapshots, removeSnapshot } from './snapshots/shelf';
 import { readSnapshot } from './snapshots/thaw';
 import type { Store, StoreEditor, StoreLocation, StoreReader } from './store';
 import { addMute, removeMute, setConfigMutes } from './write/mutes';
@@ -61,6 +62,7 @@ function createReader(database: Database, commits: CommitWatcher): StoreReader {
     controllers: scoped(listControllers),
     controller: scoped(controllerDetail),
     mutes: scoped(listMutes),
+    snapshots: scoped(listSnapshots),
     snapshot: scoped(readSnapshot),
     export: (scope, filter) => exportRecords(database, scope, filter),
     sequence: () => database.read(readSequence),
@@ -77,6 +79,7 @@ function createEditor(database: Database, reader: StoreReader): StoreEditor {
       const id = await freeze(database, scope, request);
       return id === undefined ? undefined : reader.snapshot(scope, id);
     },
+    removeSnapshot: (scope, id) => removeSnapshot(database, scope, id),
     setSelection: (scope, source, selection) => setSelection(database, scope, source, selection),
     shareUpload: (scope, source, shared) => shareUpload(database, scope, source, shared),
     removeSource: (scope, source) => removeSource(database, scope, source),

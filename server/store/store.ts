@@ -24,7 +24,7 @@ import type {
   ResourceList,
   Timeline,
 } from '@/lib/api/resource';
-import type { Snapshot, SnapshotRequest } from '@/lib/api/snapshots';
+import type { Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshots';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
@@ -67,6 +67,8 @@ export interface StoreReader {
   controllers(scope: Scope): Promise<Controller[]>;
   controller(scope: Scope, id: string): Promise<ControllerDetail | undefined>;
   mutes(scope: Scope): Promise<Mute[]>;
+  /** Those that the reader may remove. */
+  snapshots(scope: Scope): Promise<SnapshotList>;
   snapshot(scope: Scope, id: string): Promise<Snapshot | undefined>;
   /** Undefined where no resource matches. Evidence that is out of scope is left out. */
   export(scope: Scope, filter: Filter): Promise<AsyncIterable<ExportRecord> | undefined>;
@@ -82,6 +84,7 @@ export interface StoreEditor {
   addMute(scope: Scope, request: MuteRequest): Promise<Mute | undefined>;
   removeMute(scope: Scope, id: string): Promise<boolean>;
   freeze(scope: Scope, request: SnapshotRequest): Promise<Snapshot | undefined>;
+  removeSnapshot(scope: Scope, id: string): Promise<boolean>;
   setSelection(scope: Scope, source: string, selection: Selection | null): Promise<boolean>;
   shareUpload(scope: Scope, source: string, shared: boolean): Promise<boolean>;
   /** Deletes a capture or demo. Retires a cluster: findings close as unobserved, history stays. */

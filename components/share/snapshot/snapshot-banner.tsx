@@ -1,9 +1,12 @@
 import { ArrowRight, Snowflake } from 'lucide-react';
 import Link from 'next/link';
+import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Age, Timestamp } from '@/components/ui/time';
 import { useNow } from '@/components/ui/use-now';
 import type { Snapshot } from '@/lib/api/snapshots';
+import { SNAPSHOTS_PATH } from '@/lib/links';
+import { DeleteButton } from './delete-button';
 
 interface Props {
   snapshot: Snapshot;
@@ -15,6 +18,7 @@ interface Props {
 
 export function SnapshotBanner({ snapshot, livePath, children }: Props): ReactNode {
   const { createdAt, createdBy, note } = snapshot;
+  const router = useRouter();
   return (
     <section
       aria-label="Snapshot"
@@ -27,11 +31,14 @@ export function SnapshotBanner({ snapshot, livePath, children }: Props): ReactNo
           <Age at={createdAt} now={useNow()} ago />
           {createdBy && ` by ${createdBy}`}, at <Timestamp at={createdAt} />.
         </p>
-        {livePath && (
-          <Link href={livePath} className="inline-flex items-center gap-1 link font-medium">
-            See it live <ArrowRight aria-hidden className="size-3.5" />
-          </Link>
-        )}
+        <div className="flex items-center gap-4">
+          {livePath && (
+            <Link href={livePath} className="inline-flex items-center gap-1 link font-medium">
+              See it live <ArrowRight aria-hidden className="size-3.5" />
+            </Link>
+          )}
+          <DeleteButton snapshot={snapshot} onDeleted={() => router.replace(SNAPSHOTS_PATH)} />
+        </div>
       </div>
       <dl className="grid grid-cols-1 gap-x-4 gap-y-1 px-4 py-3 sm:grid-cols-[auto_minmax(0,1fr)] sm:gap-y-2">
         {note && (

@@ -209,7 +209,14 @@ export interface Tables extends SignInTables {
   claims: { public_id: string; source: string; identity: string; claim: JsonText };
   mutes: MuteRow;
   alert_ledger: { receiver: string; key: string; entry: JsonText };
-  snapshots: { id: string; created_at: Time; bytes: number; content: JsonText };
+  snapshots: {
+    id: string;
+    created_at: Time;
+    created_by: string | null;
+    note: string;
+    bytes: number;
+    content: JsonText;
+  };
 }
 
 export type PlaceRow = Selectable<PlaceTable>;

@@ -5,6 +5,7 @@ import { createInitialSchema } from './0001-initial';
 import { createSignInTables } from './0002-sign-in';
 import { createAlertLedger } from './0003-alerts';
 import { addSourceContext } from './0004-source-context';
+import { addSnapshotMakers } from './0005-snapshot-makers';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
@@ -12,6 +13,7 @@ export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0002-sign-in': createSignInTables,
   '0003-alerts': createAlertLedger,
   '0004-source-context': addSourceContext,
+  '0005-snapshot-makers': addSnapshotMakers,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

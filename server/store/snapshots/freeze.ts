@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
+import { formatBytes } from '@/lib/format-bytes';
+import { SNAPSHOTS_PATH } from '@/lib/links';
 import { formatTime } from '@/lib/model/time';
 import { parseView } from '@/lib/timeline/view';
 import { UserError } from '@/server/user-error';
 import { isIn } from '../database/bulk';
 import type { Database } from '../database/database';
+import { storable } from '../database/text';
 import { listActivity } from '../read/activity';
 import { resourceDetail } from '../read/detail';
 import { inbox } from '../read/inbox';
@@ -23,12 +25,16 @@ import { openView, userOf, View, wholeOf } from '../read/view';
 import { EVERYTHING, leftOutOf } from '../scope';
 import type { Grant, Scope } from '../scope';
 import type { SnapshotContent } from './content';
+import { SNAPSHOT_QUOTA } from './quota';
+import { bytesOfSnapshots } from './shelf';
 
 const MOST = { resources: 25, problems: 50, places: 500, activity: 200 };
 const TIMELINE_LIMITS = { spans: 2000, findings: 100, revisions: 200, gaps: 100 };
 const LARGEST_OBJECT = 512 * 1024;
 const LARGEST_SNAPSHOT = 4 * 2 ** 20;
-const ALL_SNAPSHOTS = 512 * 2 ** 20;
+const NO_ROOM =
+  `Snapshots have used up their ${formatBytes(SNAPSHOT_QUOTA)}. ` +
+  `Delete some of yours on the page ${SNAPSHOTS_PATH}, where an admin can delete anyone's.`;
 
 type Selected = Pick<SnapshotContent, 'reach' | 'total' | 'problems'> & { ids: string[] };
 
@@ -157,16 +163,17 @@ export async function freeze(
   if (!gathered) return undefined;
   const [id, content] = [randomBytes(12).toString('base64url'), JSON.stringify(gathered)];
   const bytes = Buffer.byteLength(content);
-  await database.write(async ({ db }) => {
-    const { used } = await db
-      .selectFrom('snapshots')
-      .select(sql<number>`coalesce(sum(bytes), 0)`.as('used'))
-      .executeTakeFirstOrThrow();
-    if (used + bytes > ALL_SNAPSHOTS) throw new UserError('Snapshots have used up their 512 MiB.');
-    await db
-      .insertInto('snapshots')
-      .values({ id, created_at: Date.now(), bytes, content })
-      .execute();
+  const row = {
+    id,
+    created_at: Date.now(),
+    created_by: gathered.createdBy && storable(gathered.createdBy),
+    note: storable(request.note),
+    bytes,
+    content,
+  };
+  await database.write(async (tx) => {
+    if ((await bytesOfSnapshots(tx)) + bytes > SNAPSHOT_QUOTA) throw new UserError(NO_ROOM);
+    await tx.db.insertInto('snapshots').values(row).execute();
   });
   return id;
 }

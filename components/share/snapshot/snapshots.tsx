@@ -1,0 +1,69 @@
+'use client';
+
+import { Snowflake } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useSnapshots } from '@/components/api/queries';
+import { Loaded } from '@/components/ui/loaded';
+import { PageHeader } from '@/components/ui/page-header';
+import { Panel } from '@/components/ui/panel';
+import { EmptyState } from '@/components/ui/states';
+import { Timestamp } from '@/components/ui/time';
+import type { SnapshotList } from '@/lib/api/snapshots';
+import { formatBytes } from '@/lib/format-bytes';
+import { snapshotPath } from '@/lib/links';
+import { formatCount } from '@/lib/wording';
+import { DeleteButton } from './delete-button';
+
+function Row({ snapshot }: { snapshot: SnapshotList['snapshots'][number] }): ReactNode {
+  const { id, createdAt, createdBy, note, bytes } = snapshot;
+  return (
+    <li className="flex items-center gap-4 px-4 py-2.5">
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <Link href={snapshotPath(id)} data-row prefetch={false} className="line-clamp-2 link">
+          {note || 'Snapshot'}
+        </Link>
+        <p className="text-xs text-faint">
+          Frozen <Timestamp at={createdAt} />
+          {createdBy && ` by ${createdBy}`} · {formatBytes(bytes)}
+        </p>
+      </div>
+      <DeleteButton snapshot={snapshot} />
+    </li>
+  );
+}
+
+function Shelf({ snapshots, total, used, quota }: SnapshotList): ReactNode {
+  const isCut = snapshots.length < total;
+  const room = `Everyone’s take ${formatBytes(used)} of ${formatBytes(quota)}`;
+  return (
+    <Panel
+      title="Oldest first"
+      note={isCut ? `${formatCount(snapshots.length)} of ${formatCount(total)}` : total}
+      actions={<span className="text-xs text-faint">{room}</span>}
+    >
+      {total === 0 ? (
+        <EmptyState title="No snapshots" icon={Snowflake}>
+          Freeze a resource or a view from its Share button.
+        </EmptyState>
+      ) : (
+        <ul aria-label="Snapshots" className="divide-y">
+          {snapshots.map((snapshot) => (
+            <Row key={snapshot.id} snapshot={snapshot} />
+          ))}
+        </ul>
+      )}
+    </Panel>
+  );
+}
+
+export function Snapshots(): ReactNode {
+  return (
+    <>
+      <PageHeader title="Snapshots">
+        Those that you may delete. A snapshot is kept until somebody does.
+      </PageHeader>
+      <Loaded query={useSnapshots()}>{(list) => <Shelf {...list} />}</Loaded>
+    </>
+  );
+}
