@@ -221,6 +221,9 @@ it('lets an admin delete a snapshot without seeing it, and nobody else but its m
   expect(JSON.stringify(await admin.api('snapshots'))).not.toContain(TRACE);
   expect(await admin.status(route, 'DELETE')).toBe(204);
   expect(await root.status(route)).toBe(404);
+
+  const logged = () => crosscheck.stdout.match(/"user":"\w+","action":"removeSnapshot"/g);
+  await expect.poll(logged).toEqual(['"user":"boss","action":"removeSnapshot"']);
 });
 
 it("takes a service account's token, with that account's rights", async () => {

@@ -44,6 +44,7 @@ export class Dashboard {
       sources: (scope) => this.health.sources(scope),
       openStream: (scope, after) => stream.open(scope, after),
       reportError,
+      logAction: (entry) => log.info(entry, `${entry.user}: ${entry.action}`),
     });
   }
 

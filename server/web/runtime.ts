@@ -17,6 +17,8 @@ export interface Runtime {
   sources(scope: Scope): Promise<Source[]>;
   openStream(scope: Scope, after: number | undefined): Promise<ReadableStream<Uint8Array>>;
   reportError(error: unknown): void;
+  /** Records that somebody who is signed in has changed something. */
+  logAction(entry: { user: string; action: string; params: Record<string, string> }): void;
 }
 
 const shared = globalThis as { crosscheckRuntime?: Runtime };

@@ -11,6 +11,9 @@ export interface Identity {
 
 export type RequestHeaders = Pick<Headers, 'get'>;
 
+/** Names the cluster that a bearer token is for. */
+export const CLUSTER_HEADER = 'X-Crosscheck-Cluster';
+
 const isReserved = (name: string): boolean => name.startsWith('system:');
 
 /** Nobody outside Kubernetes may claim one of its own names, such as `system:masters`. */

@@ -7,9 +7,8 @@ import type { GuardedSource } from '@/server/store/sign-in/inventory';
 import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
 import { HttpProblem } from '@/server/web/problem';
 import { askCollector } from '../reviews/ask';
+import { CLUSTER_HEADER } from './identity';
 import type { Identity, RequestHeaders } from './identity';
-
-const CLUSTER_HEADER = 'X-Crosscheck-Cluster';
 
 /** Anyone can send a token, and each new one costs a write and a review. */
 const REVIEWS_AT_ONCE = 8;

@@ -1,10 +1,21 @@
 import { STATUS_CODES } from 'node:http';
 import * as z from 'zod';
+import { CLUSTER_HEADER } from '@/server/auth/identity/identity';
 import { PROBLEM_TYPE, problemDetailsSchema } from '@/server/web/problem';
 import { FORGERY_HEADER } from './forgery';
 import type { Route } from './route';
 
 type Node = Record<string, unknown>;
+
+const SECURITY_SCHEMES = {
+  kubernetesToken: { type: 'http', scheme: 'bearer' },
+  tokenCluster: {
+    type: 'apiKey',
+    in: 'header',
+    name: CLUSTER_HEADER,
+    description: "The name or key of the token's cluster, where there are several.",
+  },
+};
 
 function jsonSchema(schema: z.core.$ZodType, io: 'input' | 'output'): Node {
   const { $schema, ...rest } = z.toJSONSchema(schema, { io });
@@ -66,6 +77,8 @@ export function describeApi(routes: Route[], version: string, baseUrl: string): 
     info: { title: 'Crosscheck', version },
     servers: [{ url: baseUrl }],
     paths,
-    components: { responses: { Problem: problem } },
+    // The empty choice: with no sign-in, a cookie or a proxy, a client sends nothing of its own.
+    security: [{}, { kubernetesToken: [] }, { kubernetesToken: [], tokenCluster: [] }],
+    components: { responses: { Problem: problem }, securitySchemes: SECURITY_SCHEMES },
   };
 }

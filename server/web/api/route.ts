@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { HttpProblem } from '@/server/web/problem';
 import type { Reader } from '@/server/web/reader';
+import { currentRuntime } from '@/server/web/runtime';
 import { readBody, readQuery } from './request-input';
 
 type ParameterNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -57,7 +58,13 @@ export function route<Path extends string, Query = undefined, Body = undefined, 
       const query = definition.query && readQuery<Query>(request, definition.query);
       const body = definition.body && (await readBody(request, definition.body));
       const call = { ...reader, params, query, body, request, headers: request.headers };
-      return toResponse(await handle(call as Call<Path, Query, Body>), definition.status);
+      const result = await handle(call as Call<Path, Query, Body>);
+      const response = toResponse(result, definition.status);
+      const { user } = reader.session;
+      if (user !== null && definition.method !== 'GET') {
+        currentRuntime().logAction({ user, action: definition.id, params });
+      }
+      return response;
     },
   };
 }
