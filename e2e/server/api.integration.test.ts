@@ -67,6 +67,27 @@ describe('routes', () => {
     expect((await demo.get(query)).resources.map(({ id }) => id)).toContain(resource.id);
   });
 
+  it.each([
+    ['gzip, br', 'gzip'],
+    ['gzip;q=0', null],
+    ['identity', null],
+  ])('answers a client that takes %s', async (takes, encoding) => {
+    const headers = { 'accept-encoding': takes };
+    const response = await fetch(`${demo.url}/api/v1/resources`, { headers });
+    expect(response.headers.get('content-encoding')).toBe(encoding);
+    expect((await response.json()).total).toBeGreaterThan(0);
+  });
+
+  it('shares no answer from before a change', async () => {
+    const { name, findings } = resource;
+    const countMuted = async () => (await demo.get('resources?muted=true')).total;
+    const before = await countMuted();
+    const added = await demo.send('POST', 'mutes', { ...MUTE, name, rule: findings[0].rule });
+    expect(await countMuted()).toBeGreaterThan(before);
+    await demo.send('DELETE', `mutes/${(await added.json()).id}`);
+    expect(await countMuted()).toBe(before);
+  });
+
   it('redirects a name to its page', async () => {
     const { cluster, group, kind, namespace, name, id } = resource;
     const segments = [cluster, group || '-', kind, namespace ?? '-', name].map(encodeURIComponent);

@@ -6,6 +6,7 @@ import type { Store } from '@/server/store/store';
 import type { UploadPlan } from '@/server/uploads/messages';
 import { Uploads } from '@/server/uploads/uploads';
 import { messageOf } from '@/server/user-error';
+import { withFrequentReads } from './api/frequent-reads';
 import { ChangeStream } from './change-stream';
 import { loadPages } from './load-pages';
 import { provideRuntime } from './runtime';
@@ -50,7 +51,10 @@ export class Dashboard {
 
   async load(): Promise<void> {
     const { server, basePath, flags } = this.service;
-    const pages = await loadPages(server, basePath, flags.dev ?? false);
+    const pages = withFrequentReads(
+      basePath,
+      await loadPages(server, basePath, flags.dev ?? false),
+    );
     this.service.servePages(this.signIn ? gate(this.signIn, basePath, pages) : pages);
   }
 }

@@ -1,5 +1,6 @@
 import { HttpProblem, internalProblem } from '@/server/web/problem';
 import { readerFor } from '@/server/web/reader';
+import type { Reader } from '@/server/web/reader';
 import { currentRuntime } from '@/server/web/runtime';
 import { refuseForgery } from './forgery';
 import type { Route } from './route';
@@ -29,6 +30,11 @@ export function toProblem(error: unknown): HttpProblem {
   return internalProblem();
 }
 
+/** A script must be able to tell an empty list from one that could not be filled. */
+export function readerHeaders({ session: { unverified } }: Reader): [string, string][] {
+  return unverified.length > 0 ? [[UNVERIFIED_HEADER, String(unverified.length)]] : [];
+}
+
 /** What a route file exports. It has every method, as Next.js refuses others with no body. */
 export function handlersFor(path: string): Handlers {
   const routes = ROUTES.filter((route) => route.path === path);
@@ -38,9 +44,7 @@ export function handlersFor(path: string): Handlers {
       const reader = await readerFor(request.headers);
       if (route.method !== 'GET') refuseForgery(request.headers, reader.publicUrl);
       const response = await route.respond(request, (await params) as Params, reader);
-      // A script must be able to tell an empty list from one that could not be filled.
-      const { unverified } = reader.session;
-      if (unverified.length > 0) response.headers.set(UNVERIFIED_HEADER, String(unverified.length));
+      for (const [name, value] of readerHeaders(reader)) response.headers.set(name, value);
       return response;
     } catch (error) {
       return toProblem(error).toResponse();
