@@ -71,7 +71,7 @@ export const sourceSchema = z.object({
 
 export const sourceListSchema = z.object({ sources: z.array(sourceSchema) });
 
-export const controllerSchema = z.object({
+const controllerSchema = z.object({
   id: z.string(),
   source: z.string(),
   cluster: z.string(),

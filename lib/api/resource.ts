@@ -11,7 +11,7 @@ import {
 
 export const timeSchema = z.iso.datetime({ offset: true });
 
-export const objectKeySchema = z.object({
+const objectKeySchema = z.object({
   group: z.string(),
   kind: z.string(),
   namespace: z.string().nullable(),
@@ -20,7 +20,7 @@ export const objectKeySchema = z.object({
 
 export const resourceNameSchema = objectKeySchema.extend({ id: z.string(), cluster: z.string() });
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   source: z.enum(EVIDENCE_SOURCES),
   at: timeSchema,
   text: z.string(),
@@ -29,7 +29,7 @@ export const evidenceSchema = z.object({
   restricted: z.boolean().optional().describe('The text only names the right that is lacking.'),
 });
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   rule: z.enum(RULE_IDS),
   target: z.string(),
   severity: z.enum(SEVERITIES),
@@ -42,7 +42,7 @@ export const findingSchema = z.object({
   mutedBy: z.object({ id: z.string(), reason: z.string() }).optional(),
 });
 
-export const claimSchema = z.object({
+const claimSchema = z.object({
   field: z.string().optional(),
   text: z.string(),
   reason: z.string().optional(),
@@ -108,7 +108,7 @@ export const resourceDetailSchema = storedResourceSchema.extend({
   twins: z.array(relativeSchema).describe('The same name in other sources.'),
 });
 
-export const findingRecordSchema = findingSchema.extend({
+const findingRecordSchema = findingSchema.extend({
   resource: resourceNameSchema,
   openedAt: timeSchema,
   closedAt: timeSchema.nullable(),
@@ -157,7 +157,7 @@ export const activityListSchema = z.object({
   restricted: z.number().describe('How many more the reader has no right to.'),
 });
 
-export const revisionSchema = z.object({
+const revisionSchema = z.object({
   number: z.number().describe('Counts up within the resource.'),
   at: timeSchema,
   generation: z.number().nullable(),

@@ -13,6 +13,7 @@ import { listKinds } from './read/kinds';
 import { listMutes } from './read/mutes';
 import { objectAt } from './read/objects';
 import { findResource, latestNamed, listResources } from './read/resources';
+import { ResultCache } from './read/result-cache';
 import { listSources, listUploads } from './read/sources';
 import { readStatistics } from './read/statistics';
 import { timeline } from './read/timeline';
@@ -34,10 +35,11 @@ import { openSource } from './write/source-writer';
 type Read<Args extends unknown[], Result> = (view: View, ...args: Args) => Promise<Result>;
 
 function createReader(database: Database, commits: CommitWatcher): StoreReader {
+  const cache = new ResultCache();
   const scoped =
     <Args extends unknown[], Result>(read: Read<Args, Result>) =>
     (scope: Scope, ...args: Args) =>
-      database.read(async (tx) => read(await openView(tx, scope), ...args));
+      database.read(async (tx) => read(await openView({ ...tx, cache }, scope), ...args));
   const ofResource = <Args extends unknown[], Result>(
     read: Read<[PlacedResource, ...Args], Result>,
   ) =>

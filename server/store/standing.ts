@@ -33,6 +33,9 @@ export const ALL_STANDINGS = TIERS.flatMap((tier) =>
   REPORTED_STATES.map((state) => encode(tier, state)),
 );
 
+/** A resource that is part of a problem in the inbox has a standing below this. */
+export const QUIET = TIERS.indexOf('quiet') * TIER_WIDTH;
+
 /** Standings from here on are those of deleted resources. */
 export const DELETED = TIERS.indexOf('deleted') * TIER_WIDTH;
 

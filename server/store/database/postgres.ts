@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PostgresDialect, sql } from 'kysely';
 import type { Kysely } from 'kysely';
 import pg from 'pg';
+import { Throttle } from '@/server/throttle';
 import { UserError } from '@/server/user-error';
 import { connect, transact } from './connection';
 import { COMMIT_CHANNEL } from './database';
@@ -11,10 +12,13 @@ import { explainPostgresError } from './postgres-errors';
 import { insertInChunks } from './postgres-insert';
 import { openSession } from './postgres-session';
 import type { Session } from './postgres-session';
+import { takesMoreThan } from './postgres-size';
 import type { Tables } from './tables';
 import { storableValue } from './text';
 
 const RECONNECT_INTERVAL = 500;
+/** Every process hears of every cluster's commits, and answers each wake with a query. */
+const WAKE_INTERVAL = 25;
 
 const dialect: Dialect = {
   name: 'postgres',
@@ -77,27 +81,20 @@ class PostgresServer implements Database {
 
   watch(wake: () => void, channel = COMMIT_CHANNEL): () => void {
     const stopper = new AbortController();
-    void this.keepListening(channel, wake, stopper.signal);
-    return () => stopper.abort();
+    const waking = new Throttle(
+      WAKE_INTERVAL,
+      async () => wake(),
+      () => undefined,
+    );
+    void this.keepListening(channel, () => waking.request(), stopper.signal);
+    return () => {
+      stopper.abort();
+      waking.stop();
+    };
   }
 
-  /** Files do not shrink when rows go, so where they are too large the rows themselves are weighed. */
   exceeds(bytes: number): Promise<boolean> {
-    return this.read(async ({ db }) => {
-      const { rows: tables } = await sql<{ name: string; size: number }>`
-        select tablename as name, pg_total_relation_size(quote_ident(tablename)) as size
-        from pg_tables where schemaname = current_schema()`.execute(db);
-      if (tables.reduce((sum, { size }) => sum + size, 0) <= bytes) return false;
-      let weight = 0;
-      for (const { name } of tables) {
-        const { rows } = await sql<{ size: number | null }>`
-          select sum(pg_column_size(stored.*)) as size from ${sql.table(name)} as stored`.execute(
-          db,
-        );
-        weight += rows[0]?.size ?? 0;
-      }
-      return weight > bytes;
-    });
+    return this.read(({ db }) => takesMoreThan(db, bytes));
   }
 
   /** Autovacuum does this. */

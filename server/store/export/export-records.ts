@@ -4,7 +4,7 @@ import type { ExportRecord } from '@/lib/export/format';
 import { groupBy } from '@/lib/group-by';
 import type { Database } from '../database/database';
 import { loadResources } from '../read/present';
-import { matchCondition, matching } from '../read/resources';
+import { matchCondition, matching } from '../read/matching';
 import { openView } from '../read/view';
 import type { View } from '../read/view';
 import { leftOutOf } from '../scope';
@@ -22,12 +22,12 @@ interface Match {
   kind: string;
 }
 
-function findMatches(view: View, filter: Filter): Promise<Match[]> {
+async function findMatches(view: View, filter: Filter): Promise<Match[]> {
   return view.db
     .selectFrom('resources')
     .innerJoin('places', 'places.id', 'resources.place_id')
     .select(['resources.id', 'places.source', 'places.api_group as group', 'places.kind'])
-    .where(matchCondition(view, matching(view, filter, true), true))
+    .where(matchCondition(view, await matching(view, filter, true), true))
     .orderBy('resources.id')
     .execute();
 }

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { guessPlural } from '@/lib/model/kind';
 import { keyText } from '@/lib/model/kube';
@@ -9,9 +8,9 @@ import { fromJson } from '../database/text';
 import { formatOptionalTime, keyOfRow } from '../rows';
 import type { PlacedResource, StoredVerdict } from '../rows';
 import { severityOf, stateOf } from '../standing';
-import { loadResources, presentName, presentResources } from './present';
+import { findDependants } from './dependants';
+import { presentName, presentResources } from './present';
 import { selectNamed } from './resources';
-import { allOf } from './view';
 import type { View } from './view';
 
 const MOST_RELATIVES = 20;
@@ -52,30 +51,14 @@ async function dependantsOf(
   view: View,
   row: PlacedResource,
 ): Promise<Pick<ResourceDetail, 'dependants' | 'dependantCount'>> {
-  const found = await view.db
-    .selectFrom('links')
-    .innerJoin('resources', 'resources.id', 'links.resource_id')
-    .select(['resources.id', sql<number>`count(*) over ()`.as('total')])
-    .where('target_place', '=', row.place_id)
-    .where('target_name', '=', row.name)
-    .where('resources.id', '!=', row.id)
-    .where(allOf([view.inPlaces('resources.place_id + 0')]))
-    .orderBy('resources.standing')
-    .orderBy('resources.name')
-    .limit(MOST_RELATIVES)
-    .execute();
+  const { worst, total } = await findDependants(view, row, MOST_RELATIVES);
   const target = keyText(keyOfRow(row));
-  const dependants = (
-    await loadResources(
-      view,
-      found.map(({ id }) => id),
-    )
-  ).map((dependant) => {
+  const dependants = worst.map((dependant) => {
     const { links } = fromJson<StoredVerdict>(dependant.verdict);
     const relation = links.find((link) => keyText(link.target) === target)?.relation ?? 'input';
     return { ...presentRelative(view, dependant), relation };
   });
-  return { dependants, dependantCount: found[0]?.total ?? 0 };
+  return { dependants, dependantCount: total };
 }
 
 async function namesakesOf(

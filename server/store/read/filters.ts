@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { Topic } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import { parseLabelSelector } from '@/lib/label-selector';
 import { SEVERITIES } from '@/lib/model/verdict';
@@ -12,7 +13,7 @@ import { allOf, wholeOf } from './view';
 import type { View } from './view';
 import { RULES_TELLING_OF_OTHERS } from './withheld';
 
-const isGiven = (condition: Condition | undefined): condition is Condition =>
+export const isGiven = (condition: Condition | undefined): condition is Condition =>
   condition !== undefined;
 
 function equals(column: string, value: string | undefined): Condition | undefined {
@@ -113,39 +114,14 @@ export function findingConditions(table: string, { rule, severity }: Filter): Co
 
 export const IS_MUTED = sql<boolean>`findings.mute_id is not null`;
 
-export function hasOpenFinding(conditions: Condition[]): Condition {
-  return sql`resources.id in
-    (select resource_id from findings where closed_at is null and ${allOf(conditions)})`;
+export function placeMentions(view: View, text: string): Condition {
+  return mentions(view, ['places.namespace', 'places.kind'], text);
 }
 
-/** Text in a resource's name, namespace or kind. */
-export function isNamedWith(view: View, text: string): Condition {
-  const inPlace = mentions(view, ['places.namespace', 'places.kind'], text);
-  return sql`(${mentions(view, ['resources.name'], text)}
-    or resources.place_id in (select places.id from places where ${inPlace}))`;
-}
-
-/**
- * A filter as tests of a table with a row for each finding. Rule, severity and text are asked of
- * the row itself, and the rest of its resource.
- */
-export function rowConditions(
-  view: View,
-  table: 'findings' | 'problem_members',
-  filter: Filter,
-): Condition {
-  const { q, state } = filter;
-  const ofResource = (condition: Condition): Condition =>
-    sql`exists (select 1 from resources where resources.id = ${sql.ref(`${table}.resource_id`)} and ${condition})`;
-  const resource = [...identityConditions(view, filter), standingCondition({ state }, true)].filter(
-    isGiven,
-  );
-  return allOf([
-    view.inPlaces(`${table}.place_id + 0`, placeConditions(filter)),
-    ...findingConditions(table, filter),
-    resource.length > 0 ? ofResource(allOf(resource)) : undefined,
-    q
-      ? sql`(${summaryMentions(view, table, q)} or ${ofResource(isNamedWith(view, q))})`
-      : undefined,
-  ]);
+/** The topics of the changes that can alter which findings a filter selects. */
+export function topicsOf({ state, controller, labels }: Filter): Topic[] {
+  const topics: Topic[] = ['findings', 'sources'];
+  if (state !== undefined || controller !== undefined) topics.push('kinds');
+  if (labels !== undefined) topics.push('resources');
+  return topics;
 }

@@ -5,8 +5,9 @@ import type { Condition } from '../database/database';
 import type { FindingRow } from '../database/tables';
 import { cursorAt, isAfter, orderBy, orderColumns } from './cursor';
 import type { Order } from './cursor';
-import { IS_MUTED, rowConditions } from './filters';
+import { IS_MUTED } from './filters';
 import { presentRecords } from './present';
+import { rowConditions } from './row-filters';
 import { allOf } from './view';
 import type { View } from './view';
 
@@ -37,15 +38,18 @@ export async function listFindings(view: View, query: FindingQuery): Promise<Fin
   const where = allOf([
     changedInRange(query),
     query.muted ? IS_MUTED : undefined,
-    rowConditions(view, 'findings', query),
+    await rowConditions(view, 'findings', query),
   ]);
-  const { rows } = await sql<FindingRow>`
+  const total = await countFindings(view, where);
+  const page = sql<FindingRow>`
     select *, ${orderColumns(LATEST_FIRST)} from findings
     where ${allOf([where, isAfter(LATEST_FIRST, query.cursor)])}
-    order by ${orderBy(LATEST_FIRST)} limit ${query.limit + 1}`.execute(view.db);
+    order by ${orderBy(LATEST_FIRST)} limit ${query.limit + 1}`;
+  // Finding nothing would take another look at every finding.
+  const rows = total === 0 ? [] : (await page.execute(view.db)).rows;
   return {
     findings: await presentRecords(view, rows.slice(0, query.limit)),
-    total: await countFindings(view, where),
+    total,
     next: rows.length > query.limit ? cursorAt(LATEST_FIRST, rows[query.limit - 1]) : null,
   };
 }

@@ -1,17 +1,20 @@
 import { sql } from 'kysely';
 import { groupBy } from '@/lib/group-by';
-import type { Inbox, Problem } from '@/lib/api/overview';
+import type { Inbox, Problem, Topic } from '@/lib/api/overview';
 import type { InboxQuery } from '@/lib/api/queries';
-import { DAY, formatTime, HOUR } from '@/lib/model/time';
+import { DAY, formatTime, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import { isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import type { ProblemMemberRow } from '../database/tables';
 import { presentOf } from '../silence';
-import { IS_MUTED, rowConditions } from './filters';
+import { QUIET } from '../standing';
+import { IS_MUTED, topicsOf } from './filters';
 import { countFindings } from './findings';
+import { IS_OPEN } from './open-findings';
 import { loadResources, presentName } from './present';
+import { rowConditions } from './row-filters';
 import { allOf } from './view';
 import type { View } from './view';
 import { withholdTitles } from './withheld';
@@ -21,44 +24,65 @@ const LISTED_RESOURCES = 5;
 /** Dependants are counted for this many problems beyond the limit, the next by all else. */
 const RUNNERS_UP = 200;
 
-interface Candidate {
+interface ProblemRow {
   problem: string;
+  source: string;
   severity: number;
   since: Time;
   count: number;
-  /** How long before the present of its source it began. */
-  age: number;
+  /** Of all problems. */
   total: number;
 }
 
-async function findCandidates(view: View, where: Condition, limit: number): Promise<Candidate[]> {
-  const presents = [...view.sources.values()].map(
-    (source) => sql`when ${source.key} then cast(${presentOf(source)} as double precision)`,
-  );
-  if (presents.length === 0) return [];
-  const { rows } = await sql<Candidate>`
+interface Candidate extends ProblemRow {
+  /** How long before the present of its source it began. */
+  age: number;
+}
+
+/** They are picked by their age at the start of the minute, so that the result can be kept. */
+async function findCandidates(
+  view: View,
+  where: Condition,
+  topics: Topic[],
+  limit: number,
+): Promise<Candidate[]> {
+  const query = sql<ProblemRow>`
     with problems as (
       select problem, min(severity) as severity, min(since) as since, count(*) as count,
         min(place_id) as place_id
       from problem_members where ${where} group by problem
     ), aged as (
-      select problems.*, case places.source ${sql.join(presents, sql` `)} end - since as age
+      select problems.*, source, ${view.presentOfPlace(MINUTE)} - since as age
       from problems join places on places.id = problems.place_id
     )
     select *, (select count(*) from problems) as total from aged
     order by age > ${LONGSTANDING}, severity, (${HOUR} + abs(age)) / count, problem
-    limit ${limit}`.execute(view.db);
-  return rows;
+    limit ${limit}`;
+  const rows = await view.cached(topics, query);
+  const presents = new Map([...view.sources].map(([key, source]) => [key, presentOf(source)]));
+  return rows.map((row) => ({ ...row, age: (presents.get(row.source) ?? row.since) - row.since }));
 }
 
+/** The places that have resources in trouble, and resources that others name. */
+async function placesDependedOn({ db }: View): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select distinct place_id as id from totals where standing < ${QUIET} and count > 0
+      and exists (select 1 from links where target_place = totals.place_id)`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+/** It starts at the resources in trouble, whose index has the names that links go by. */
 async function countDependants(view: View, members: Condition): Promise<Map<string, number>> {
+  const places = await placesDependedOn(view);
+  if (places.length === 0) return new Map();
   const isVisible = view.inPlaces('(select place_id from resources where id = links.resource_id)');
   const { rows } = await sql<{ problem: string; dependants: number }>`
     select problem, count(distinct links.resource_id) as dependants
-    from problem_members cross join resources as target cross join links
-    where ${allOf([members, isVisible])} and target.id = problem_members.resource_id
-      and target_place = target.place_id and target_name = target.name
-      and links.resource_id != target.id
+    from resources as target cross join links cross join problem_members
+    where target.standing < ${QUIET} and ${view.dialect.among(sql`target.place_id + 0`, places)}
+      and target_place = target.place_id + 0 and target_name = target.name
+      and links.resource_id != target.id and problem_members.resource_id = target.id
+      and ${allOf([members, isVisible])}
     group by problem`.execute(view.db);
   return new Map(rows.map(({ problem, dependants }) => [problem, dependants]));
 }
@@ -138,17 +162,17 @@ async function rankedProblems(
 
 export async function inbox(view: View, { limit, problem, ...filter }: InboxQuery): Promise<Inbox> {
   const hasMuted = sql<boolean>`problem_members.resource_id in
-    (select resource_id from findings where closed_at is null and ${IS_MUTED})`;
+    (select resource_id from findings where ${IS_OPEN} and ${IS_MUTED})`;
   const where = allOf([
     problem === undefined ? undefined : sql`problem = ${problem}`,
     filter.muted ? hasMuted : undefined,
-    rowConditions(view, 'problem_members', filter),
+    await rowConditions(view, 'problem_members', filter),
   ]);
-  const candidates = await findCandidates(view, where, limit + RUNNERS_UP);
+  const candidates = await findCandidates(view, where, topicsOf(filter), limit + RUNNERS_UP);
   const muted = allOf([
-    sql`closed_at is null`,
+    IS_OPEN,
     IS_MUTED,
-    rowConditions(view, 'findings', { ...filter, problem }),
+    await rowConditions(view, 'findings', { ...filter, problem }),
   ]);
   return {
     problems: await rankedProblems(view, where, candidates, limit),

@@ -3,9 +3,11 @@ import { groupBy } from '@/lib/group-by';
 import type { KindSummary } from '@/lib/api/overview';
 import { guessPlural } from '@/lib/model/kind';
 import { HOUR } from '@/lib/model/time';
+import type { Condition } from '../database/database';
 import type { KindRow } from '../database/tables';
 import { presentOf } from '../silence';
 import { DELETED, severityOf, stateOf } from '../standing';
+import { IS_OPEN } from './open-findings';
 import { allOf } from './view';
 import type { View } from './view';
 
@@ -31,24 +33,29 @@ function loadTotals(view: View): Promise<Total[]> {
 }
 
 async function loadStretches(view: View): Promise<Stretch[]> {
-  const stretches: Stretch[] = [];
-  for (const source of view.sources.values()) {
-    const now = presentOf(source);
-    const hoursAgo = (column: string): unknown =>
-      sql`floor((${now} - ${sql.ref(column)}) / ${sql.lit(HOUR)})`;
-    const { rows } = await sql<Stretch>`
-      select kind, api_group, source, count(*) as count,
-        case when since < ${now - HOURS * HOUR} then ${sql.lit(HOURS)} else ${hoursAgo('since')} end as began,
-        coalesce(${hoursAgo('closed_at')}, 0) as ended
+  if (view.sources.size === 0) return [];
+  const day = sql.lit(HOURS * HOUR);
+  const earliest = Math.min(...[...view.sources.values()].map(presentOf));
+  const hoursAgo = (column: string): unknown =>
+    sql`floor((present - ${sql.ref(column)}) / ${sql.lit(HOUR)})`;
+  // Grouping first in the order of the index makes one row of all that one cause opened at once.
+  const grouped = (closing: Condition): unknown => sql`
+    select closed_at, place_id, since, count(*) as count from findings
+    where ${closing} group by closed_at, place_id, since`;
+  const { rows } = await sql<Stretch>`
+    select kind, api_group, source, sum(count) as count,
+      case when since < present - ${day} then ${sql.lit(HOURS)} else ${hoursAgo('since')} end as began,
+      coalesce(${hoursAgo('closed_at')}, 0) as ended
+    from (
+      select recent.*, kind, api_group, source, ${view.presentOfPlace()} as present
       from (
-        select place_id, since, closed_at from findings where closed_at is null union all
-        select place_id, since, closed_at from findings where closed_at > ${now - HOURS * HOUR}
+        ${grouped(IS_OPEN)} union all ${grouped(sql`closed_at > ${earliest - HOURS * HOUR}`)}
       ) as recent cross join places
-      where places.id = place_id and source = ${source.key} and ${allOf([view.visiblePlace])}
-      group by kind, api_group, source, began, ended`.execute(view.db);
-    stretches.push(...rows);
-  }
-  return stretches;
+      where ${allOf([sql`places.id = place_id`, view.visiblePlace])}
+    ) as placed
+    where closed_at is null or closed_at > present - ${day}
+    group by kind, api_group, source, began, ended`.execute(view.db);
+  return rows;
 }
 
 function hourlyHistory(stretches: Stretch[]): number[] {
@@ -112,8 +119,9 @@ export async function visibleKinds(view: View): Promise<KindRow[]> {
 export async function listKinds(view: View): Promise<KindSummary[]> {
   const totals = await loadTotals(view);
   const kinds = new Map((await visibleKinds(view)).map((row) => [keyOf(row), row]));
-  for (const total of totals)
+  for (const total of totals) {
     if (!kinds.has(keyOf(total))) kinds.set(keyOf(total), impliedKind(total));
+  }
   const totalsOf = groupBy(totals, keyOf);
   const stretchesOf = groupBy(await loadStretches(view), keyOf);
   return [...kinds].map(([key, row]) =>

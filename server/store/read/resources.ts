@@ -1,4 +1,6 @@
 import { sql } from 'kysely';
+import { TOPICS } from '@/lib/api/overview';
+import type { Topic } from '@/lib/api/overview';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import type { ResourceList } from '@/lib/api/resource';
 import type { ObjectKey } from '@/lib/model/kube';
@@ -8,22 +10,19 @@ import { selectResources } from '../rows';
 import type { PlacedResource } from '../rows';
 import { cursorAt, isAfter, orderBy, orderColumns } from './cursor';
 import type { Order } from './cursor';
-import {
-  findingConditions,
-  hasOpenFinding,
-  identityConditions,
-  IS_MUTED,
-  isNamedWith,
-  placeConditions,
-  standingCondition,
-  summaryMentions,
-} from './filters';
+import { identityConditions, placeConditions, topicsOf } from './filters';
+import { matchCondition, matching, sumTotals } from './matching';
+import type { Matching } from './matching';
 import { loadResources, presentResources } from './present';
 import { allOf } from './view';
 import type { View } from './view';
 
-/** Up to this many matches it is quicker to sort them than to walk an index that is in order. */
-const FEW = 4000;
+/** Up to this many matches, keeping their ids is quicker than searching for them twice. */
+const FEW = 1000;
+/** So few are always sorted, as they may all lie at the far end of an index. */
+const FEW_TO_SORT = 4000;
+/** Sorting an entry of an index takes about as long as passing over this many. */
+const COST_OF_SORTING = 4;
 
 const ID: Order['columns'][number] = ['resources.id', 'integer'];
 const PLACE: Order['columns'][number] = ['resources.place_id', 'integer'];
@@ -44,96 +43,99 @@ const SORT_COLUMNS: Record<ResourceQuery['sort'], Order['columns']> = {
   changed: [['resources.changed_at', 'number'], PLACE, ID],
 };
 
-/** A filter on the table `resources`, in the parts that totals can and cannot answer. */
-interface Matching {
-  places: Condition[];
-  standing?: Condition;
-  others: Condition[];
+interface Selection {
+  total: number;
+  where: Condition;
 }
 
-export function matching(view: View, filter: Filter, deleted = false): Matching {
-  const { q, rule, muted, state, severity } = filter;
-  const others = identityConditions(view, filter);
-  const asksOfFindings = rule !== undefined || muted === true;
-  if (asksOfFindings) {
-    others.push(
-      hasOpenFinding([...findingConditions('findings', filter), ...(muted ? [IS_MUTED] : [])]),
-    );
-  }
-  if (q) {
-    const inSummary = hasOpenFinding([summaryMentions(view, 'findings', q)]);
-    others.push(sql`(${isNamedWith(view, q)} or ${inSummary})`);
-  }
-  const standing = standingCondition(
-    { state, severity: asksOfFindings ? undefined : severity },
-    deleted,
-  );
-  return { places: placeConditions(filter), standing, others };
+type OrderedId = { id: number } & Record<string, unknown>;
+
+/** The topics of the changes that can alter which resources a list has. */
+function listTopics(query: ResourceQuery): Topic[] {
+  // Retention removes deleted resources under no other topic than `resources`.
+  return query.deleted ? [...TOPICS] : [...topicsOf(query), 'kinds'];
 }
 
-async function sumTotals(view: View, { places, standing }: Matching): Promise<number> {
-  const { total } = await view.db
-    .selectFrom('totals')
-    .select(sql<number>`coalesce(sum(count), 0)`.as('total'))
-    .where(allOf([view.inPlaces('place_id', places), standing]))
-    .executeTakeFirstOrThrow();
-  return total;
+/** Totals say how many match. A page either sorts them all, or passes over the others. */
+async function selectByTotals(view: View, match: Matching, reach: number): Promise<Selection> {
+  const total = await sumTotals(view, match);
+  const passedOver = (await countAll(view)) * Math.min(1, reach / total);
+  const sorts = total <= FEW_TO_SORT || total * COST_OF_SORTING < passedOver;
+  return { total, where: matchCondition(view, match, sorts) };
 }
 
-/** Adding zero keeps the database from starting at the index of places. */
-export function matchCondition(
+async function countAll({ db }: View): Promise<number> {
+  const all = db.selectFrom('totals').select(sql<number>`coalesce(sum(count), 0)`.as('total'));
+  return (await all.executeTakeFirstOrThrow()).total;
+}
+
+async function selectBySearch(
   view: View,
-  { places, standing, others }: Matching,
-  few: boolean,
-): Condition {
-  const column = few ? 'resources.place_id' : 'resources.place_id + 0';
-  return allOf([view.inPlaces(column, places), standing, ...others]);
+  match: Matching,
+  query: ResourceQuery,
+): Promise<Selection> {
+  const candidates = await sumTotals(view, match);
+  // The index of places has no labels, so there each candidate's row would be fetched.
+  const most = query.labels ? FEW : (await countAll(view)) / COST_OF_SORTING;
+  const where = matchCondition(view, match, candidates <= most);
+  const topics = listTopics(query);
+  const first = await view.cached(
+    topics,
+    sql<{ id: number }>`select id from resources where ${where} limit ${FEW}`,
+  );
+  const ids = first.map(({ id }) => id);
+  if (ids.length < FEW) return { total: ids.length, where: isIn(view, 'resources.id', ids) };
+  const [counted] = await view.cached(
+    topics,
+    sql<{ total: number }>`select count(*) as total from resources where ${where}`,
+  );
+  return { total: counted?.total ?? 0, where };
 }
 
-/** How many match, and the quickest test for them. */
-async function narrow(view: View, match: Matching): Promise<{ total: number; where: Condition }> {
-  const candidates = await sumTotals(view, match);
-  const where = matchCondition(view, match, candidates <= FEW);
-  if (match.others.length === 0) return { total: candidates, where };
+/**
+ * The id comes last in every order, and in no index where it would be of use, so the database must
+ * sort all that an offset passes over. Resources that exist have no ties for the id to break.
+ */
+function orderToSkipBy(order: Order, { sort, deleted, offset }: ResourceQuery): Order {
+  const hasNoTies = !deleted && sort !== 'changed';
+  return offset && hasNoTies ? { ...order, columns: order.columns.slice(0, -1) } : order;
+}
 
-  // Keeping the ids of a few matches saves searching for them twice.
-  const matches = view.db.selectFrom('resources').where(where);
-  const first = await matches.select('id').limit(FEW).execute();
-  if (first.length < FEW) {
-    return {
-      total: first.length,
-      where: isIn(
-        view,
-        'resources.id',
-        first.map(({ id }) => id),
-      ),
-    };
-  }
-  const counted = matches.select(sql<number>`count(*)`.as('total'));
-  return { ...(await counted.executeTakeFirstOrThrow()), where };
+function findPage(
+  view: View,
+  query: ResourceQuery,
+  { places }: Matching,
+  { where }: Selection,
+): Promise<readonly OrderedId[]> {
+  const { sort, limit, cursor, offset = 0 } = query;
+  const order = orderOf(query);
+  const byPlaces = sort === 'kind' || sort === 'namespace';
+  const tables = sql.raw(byPlaces ? 'places cross join resources' : 'resources');
+  const joined = [sql<boolean>`resources.place_id = places.id`, view.visiblePlace, ...places];
+  const page = sql<OrderedId>`
+    select resources.id, ${orderColumns(order)} from ${tables}
+    where ${allOf([...(byPlaces ? joined : []), where, isAfter(order, cursor)])}
+    order by ${orderBy(orderToSkipBy(order, query))} limit ${limit + 1} offset ${offset}`;
+  return view.cached(sort === 'changed' ? [...TOPICS] : listTopics(query), page);
+}
+
+function orderOf({ sort, reverse = false }: ResourceQuery): Order {
+  return { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
 }
 
 export async function listResources(view: View, query: ResourceQuery): Promise<ResourceList> {
-  const { sort, reverse = false, limit, cursor, offset = 0 } = query;
-  const order = { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
-  const { total, where } = await narrow(view, matching(view, query, query.deleted));
-
-  const byPlaces = sort === 'kind' || sort === 'namespace';
-  const tables = sql.raw(byPlaces ? 'places cross join resources' : 'resources');
-  const joined = byPlaces ? sql<boolean>`resources.place_id = places.id` : undefined;
-  const page = sql<{ id: number }>`
-    select resources.id, ${orderColumns(order)} from ${tables}
-    where ${allOf([joined, where, isAfter(order, cursor)])}
-    order by ${orderBy(order)} limit ${limit + 1} offset ${offset}`;
-  const rows = total === 0 ? [] : (await page.execute(view.db)).rows;
-  const found = await loadResources(
-    view,
-    rows.slice(0, limit).map(({ id }) => id),
-  );
+  const { limit, offset = 0 } = query;
+  const match = await matching(view, query, query.deleted);
+  const selection =
+    match.others.length === 0
+      ? await selectByTotals(view, match, offset + limit)
+      : await selectBySearch(view, match, query);
+  const rows = selection.total > offset ? await findPage(view, query, match, selection) : [];
+  const ids = rows.slice(0, limit).map(({ id }) => id);
   return {
-    resources: await presentResources(view, found),
-    total,
-    next: rows.length > limit ? cursorAt(order, rows[limit - 1]) : null,
+    resources: await presentResources(view, await loadResources(view, ids)),
+    total: selection.total,
+    next: rows.length > limit ? cursorAt(orderOf(query), rows[limit - 1]) : null,
   };
 }
 

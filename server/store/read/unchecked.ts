@@ -1,12 +1,13 @@
+import { sql } from 'kysely';
 import type { Filter } from '@/lib/api/queries';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import { groupBy } from '@/lib/group-by';
 import { fromJson } from '../database/text';
 import type { StoredVerdict } from '../rows';
-import { matchCondition, matching } from './resources';
+import { matchCondition, matching } from './matching';
 import type { View } from './view';
 
-/** Verdicts are not indexed by this, so of more resources only the worst are read. */
+/** Of more resources with something unchecked, only the worst are counted. */
 const MOST_RESOURCES = 20_000;
 const MOST_REASONS = 50;
 const FIRST_FEW = 3;
@@ -14,15 +15,13 @@ const FIRST_FEW = 3;
 const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
 export async function listUnchecked(view: View, filter: Filter): Promise<UncheckedList> {
-  const rows = await view.db
-    .selectFrom('resources')
-    .select(['id', 'verdict'])
-    .where(matchCondition(view, matching(view, filter), true))
-    .where('verdict', 'not like', '%"unchecked":[]%')
-    .orderBy('standing')
-    .orderBy('id')
-    .limit(MOST_RESOURCES)
-    .execute();
+  const where = matchCondition(view, await matching(view, filter), true);
+  // No index has the verdicts. Listing the ids first has them read in the order they are stored in.
+  const { rows } = await sql<{ id: number; verdict: string }>`
+      select id, verdict from resources
+      where id in (select id from resources where ${where})
+        and verdict not like '%"unchecked":[]%'
+      order by standing + 0, id limit ${MOST_RESOURCES}`.execute(view.db);
   const all = rows.flatMap(({ id, verdict }) =>
     fromJson<StoredVerdict>(verdict).unchecked.map((item) => ({ ...item, id })),
   );

@@ -1,9 +1,15 @@
 import { sql } from 'kysely';
+import type { RawBuilder } from 'kysely';
+import type { Topic } from '@/lib/api/overview';
+import type { Time } from '@/lib/model/time';
 import type { Right } from '@/lib/model/verdict';
 import type { Condition, Dialect, Tx } from '../database/database';
 import type { SourceRow } from '../database/tables';
 import type { Grant, Scope } from '../scope';
+import { presentOf } from '../silence';
+import { readSequence } from './changes';
 import { GrantSet } from './grant-set';
+import type { ResultCache } from './result-cache';
 
 const NARROWING = ['group', 'kind', 'namespace'] as const;
 
@@ -32,6 +38,9 @@ function grantsOf(scope: Scope, sources: SourceRow[]): GrantSet | undefined {
   ]);
 }
 
+/** Only a transaction that writes nothing may have a cache. */
+type ReadTx = Tx & { cache?: ResultCache };
+
 /** A transaction, as one reader sees it. */
 export class View implements Tx {
   readonly db: Tx['db'];
@@ -39,9 +48,11 @@ export class View implements Tx {
   readonly sources: Map<string, SourceRow>;
   /** Undefined for a reader who sees everything. */
   private readonly granted?: GrantSet;
+  private readonly seesAllPlaces: boolean;
+  private sequence?: number;
 
   constructor(
-    tx: Tx,
+    private readonly tx: ReadTx,
     readonly scope: Scope,
     sources: SourceRow[],
     /** For a snapshot: evidence keeps its `needs`, to be restricted for each later reader. */
@@ -51,11 +62,22 @@ export class View implements Tx {
     this.dialect = tx.dialect;
     this.sources = new Map(sources.map((source) => [source.key, source]));
     this.granted = grantsOf(scope, sources);
+    this.seesAllPlaces = sources.every(({ key }) => this.covers(wholeOf(key)));
+  }
+
+  /** The rows of a costly query, which only a change to one of the topics can alter. */
+  async cached<Row>(topics: Topic[], query: RawBuilder<Row>): Promise<readonly Row[]> {
+    const { db, dialect, cache } = this.tx;
+    if (!cache) return (await query.execute(db)).rows;
+    this.sequence ??= await readSequence(this);
+    // Each start of a collector gives its source a new writer.
+    const era = [...this.sources.values()].map(({ writer }) => writer).join();
+    return cache.rows({ db, dialect, sequence: this.sequence, era }, topics, query);
   }
 
   /** On the table `places`. Undefined where every place is visible. */
   get visiblePlace(): Condition | undefined {
-    return this.granted?.condition(this);
+    return this.seesAllPlaces ? undefined : this.granted?.condition(this);
   }
 
   covers(asked: Grant): boolean {
@@ -87,6 +109,15 @@ export class View implements Tx {
     return this.mayEdit(source) || (!this.scope.everything && this.scope.admin === true);
   }
 
+  /** The present of the source in the table `places`, rounded down to a multiple of `step`. */
+  presentOfPlace(step = 1): RawBuilder<Time> {
+    const cases = [...this.sources.values()].map((source) => {
+      const present = Math.floor(presentOf(source) / step) * step;
+      return sql`when ${source.key} then cast(${present} as double precision)`;
+    });
+    return cases.length === 0 ? sql`0` : sql`(case places.source ${sql.join(cases, sql` `)} end)`;
+  }
+
   source(key: string): SourceRow {
     const source = this.sources.get(key);
     if (!source) throw new Error(`The source ${key} is not stored`);
@@ -95,13 +126,13 @@ export class View implements Tx {
 
   /** That `column` holds the id of a visible place which meets the conditions. */
   inPlaces(column: string, conditions: Condition[] = []): Condition | undefined {
-    if (!this.granted && conditions.length === 0) return undefined;
+    if (this.seesAllPlaces && conditions.length === 0) return undefined;
     const where = allOf([this.visiblePlace, ...conditions]);
     return sql`${sql.raw(column)} in (select places.id from places where ${where})`;
   }
 }
 
-export async function openView(tx: Tx, scope: Scope): Promise<View> {
+export async function openView(tx: ReadTx, scope: Scope): Promise<View> {
   const sources = await tx.db
     .selectFrom('sources')
     .selectAll()

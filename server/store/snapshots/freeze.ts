@@ -12,14 +12,9 @@ import { storable } from '../database/text';
 import { listActivity } from '../read/activity';
 import { resourceDetail } from '../read/detail';
 import { inbox } from '../read/inbox';
+import { matchCondition, matching } from '../read/matching';
 import { objectAt } from '../read/objects';
-import {
-  findResource,
-  listResources,
-  matchCondition,
-  matching,
-  selectVisible,
-} from '../read/resources';
+import { findResource, listResources, selectVisible } from '../read/resources';
 import { timeline } from '../read/timeline';
 import { openView, userOf, View, wholeOf } from '../read/view';
 import { EVERYTHING, leftOutOf } from '../scope';
@@ -44,7 +39,7 @@ async function reachOf(view: View, filter: Filter): Promise<Grant[]> {
   const matches = view.db
     .selectFrom('resources')
     .select('place_id')
-    .where(matchCondition(view, matching(view, filter), true));
+    .where(matchCondition(view, await matching(view, filter), true));
   const places = await view.db
     .selectFrom('places')
     .select(['source', 'api_group as group', 'kind', 'namespace'])

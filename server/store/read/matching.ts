@@ -1,0 +1,107 @@
+import { sql } from 'kysely';
+import type { Filter } from '@/lib/api/queries';
+import type { Condition } from '../database/database';
+import { QUIET } from '../standing';
+import {
+  findingConditions,
+  identityConditions,
+  IS_MUTED,
+  isGiven,
+  mentions,
+  placeConditions,
+  placeMentions,
+  standingCondition,
+  summaryMentions,
+} from './filters';
+import { hasManyFindings, IS_OPEN, isOpenToRead } from './open-findings';
+import { allOf } from './view';
+import type { View } from './view';
+
+/** A problem with more members than this is tested for, rather than listed. */
+const FEW_MEMBERS = 1000;
+
+/** A filter on the table `resources`, in the parts that totals can and cannot answer. */
+export interface Matching {
+  places: Condition[];
+  standing?: Condition;
+  others: Condition[];
+}
+
+/** How many resources are in the places and of the standing. */
+export async function sumTotals(
+  view: View,
+  { places, standing }: Omit<Matching, 'others'>,
+): Promise<number> {
+  const { total } = await view.db
+    .selectFrom('totals')
+    .select(sql<number>`coalesce(sum(count), 0)`.as('total'))
+    .where(allOf([view.inPlaces('place_id', places), standing]))
+    .executeTakeFirstOrThrow();
+  return total;
+}
+
+async function findingCondition(view: View, filter: Filter): Promise<Condition> {
+  const conditions = [
+    ...findingConditions('findings', filter),
+    filter.muted ? IS_MUTED : undefined,
+  ];
+  // Adding zero keeps the database from fetching the row of each.
+  const id = sql.raw((await hasManyFindings(view)) ? 'resources.id + 0' : 'resources.id');
+  return sql`${id} in (select resource_id from findings where ${allOf([IS_OPEN, ...conditions])})`;
+}
+
+async function problemCondition(view: View, problem: string): Promise<Condition> {
+  const members = sql`select resource_id from problem_members where problem = ${problem}`;
+  const beyondFew = await sql`${members} limit 1 offset ${FEW_MEMBERS}`.execute(view.db);
+  return beyondFew.rows.length === 0
+    ? sql`resources.id in (${members})`
+    : sql`standing < ${sql.lit(QUIET)} and exists (${members} and resource_id = resources.id)`;
+}
+
+/** Every resource is put to this test, so it leaves out each part that none or all would meet. */
+async function textCondition(
+  view: View,
+  text: string,
+  { places, standing }: Omit<Matching, 'others'>,
+): Promise<Condition | undefined> {
+  const isNamed = placeMentions(view, text);
+  const byPlace = await sumTotals(view, { places: [...places, isNamed], standing });
+  if (byPlace === (await sumTotals(view, { places, standing }))) return undefined;
+
+  const inSummary = allOf([await isOpenToRead(view), summaryMentions(view, 'findings', text)]);
+  const summarised = sql`select resource_id from findings where ${inSummary}`;
+  const some = await view.cached(['findings'], sql`${summarised} limit 1`);
+  const tests = [
+    mentions(view, ['resources.name'], text),
+    byPlace > 0 ? view.inPlaces('resources.place_id + 0', [isNamed]) : undefined,
+    some.length > 0 ? sql<boolean>`resources.id + 0 in (${summarised})` : undefined,
+  ];
+  return sql`(${sql.join(tests.filter(isGiven), sql` or `)})`;
+}
+
+export async function matching(view: View, filter: Filter, deleted = false): Promise<Matching> {
+  const { q, problem, name, labels, rule, muted, state, severity } = filter;
+  const asksOfFindings = rule !== undefined || muted === true;
+  const places = placeConditions(filter);
+  const standing = standingCondition(
+    { state, severity: asksOfFindings ? undefined : severity },
+    deleted,
+  );
+  const others = [
+    ...identityConditions(view, { name, labels }),
+    problem === undefined ? undefined : await problemCondition(view, problem),
+    asksOfFindings ? await findingCondition(view, filter) : undefined,
+    q ? await textCondition(view, q, { places, standing }) : undefined,
+  ];
+  return { places, standing, others: others.filter(isGiven) };
+}
+
+/** Adding zero keeps the database from starting at the index of places. */
+export function matchCondition(
+  view: View,
+  { places, standing, others }: Matching,
+  startsAtPlaces: boolean,
+): Condition {
+  const column = startsAtPlaces ? 'resources.place_id' : 'resources.place_id + 0';
+  return allOf([view.inPlaces(column, places), standing, ...others]);
+}
