@@ -32,10 +32,28 @@ import type { Snapshot, SnapshotList } from '@/lib/api/snapshots';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { UploadList } from '@/lib/api/uploads';
 import type { QueryValues } from '@/lib/links';
+import { SECOND } from '@/lib/model/time';
 import { get } from './request';
 
-/** What puts an answer out of date: a change to one of these topics, or to this resource. */
-type Dependencies = { topics: Topic[]; resource?: string };
+/** What puts an answer out of date. */
+type Dependencies = {
+  topics: Topic[];
+  /** Topics of which few changes matter to it, so that under churn they can wait a moment. */
+  seldom?: Topic[];
+  /** The resource that it is about. */
+  resource?: string;
+  /** The ids of the resources that an answer lists. */
+  rows?(answer: unknown): string[];
+};
+
+/** A resource that comes, goes or changes its state or severity also changes its kind's counts. */
+const STANDINGS: Topic[] = ['kinds', 'findings', 'mutes'];
+
+/** Any change to a resource can be one to its labels, and moves it in the order of changes. */
+function listDependencies({ labels, sort }: Partial<ResourceQuery>): Dependencies {
+  if (labels || sort === 'changed') return { topics: [...STANDINGS, 'resources'] };
+  return { topics: STANDINGS, seldom: ['resources'] };
+}
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -66,7 +84,8 @@ function resourceRoute(id: string, part = ''): string {
 }
 
 export function resourcesQuery(query: Partial<ResourceQuery>): UseQueryOptions<ResourceList> {
-  return routeQuery('resources', { topics: ['resources', 'findings', 'mutes'] }, query);
+  const rows = ({ resources }: ResourceList): string[] => resources.map(({ id }) => id);
+  return routeQuery('resources', { ...listDependencies(query), rows }, query);
 }
 
 export function useResources(query: Partial<ResourceQuery>): UseQueryResult<ResourceList> {
@@ -75,7 +94,11 @@ export function useResources(query: Partial<ResourceQuery>): UseQueryResult<Reso
 
 export function resourceQuery(id: string): UseQueryOptions<ResourceDetail> {
   // The detail also shows the states of its relatives, which change under other ids.
-  return routeQuery(resourceRoute(id), { topics: ['resources', 'mutes'], resource: id });
+  return routeQuery(resourceRoute(id), {
+    topics: ['kinds', 'mutes'],
+    seldom: ['resources'],
+    resource: id,
+  });
 }
 
 export function useResource(id: string): UseQueryResult<ResourceDetail> {
@@ -112,10 +135,14 @@ export function useObjectAt(id: string, query?: ObjectQuery): UseQueryResult<Obj
   return useSteadyQuery(objectQuery(id, query));
 }
 
+export function inboxQuery(query: Partial<InboxQuery>): UseQueryOptions<Inbox> {
+  const asksOfResources = Boolean(query.state ?? query.labels);
+  const ofFindings: Dependencies = { topics: ['findings', 'mutes'], seldom: ['resources'] };
+  return routeQuery('inbox', asksOfResources ? listDependencies(query) : ofFindings, query);
+}
+
 export function useInbox(query: Partial<InboxQuery>): UseQueryResult<Inbox> {
-  return useSteadyQuery(
-    routeQuery<Inbox>('inbox', { topics: ['resources', 'findings', 'mutes'] }, query),
-  );
+  return useSteadyQuery(inboxQuery(query));
 }
 
 export function useFindings(query: Partial<FindingQuery>): UseQueryResult<FindingList> {
@@ -124,21 +151,22 @@ export function useFindings(query: Partial<FindingQuery>): UseQueryResult<Findin
   );
 }
 
+export function kindsQuery(): UseQueryOptions<{ kinds: KindSummary[] }> {
+  return routeQuery('kinds', { topics: STANDINGS, seldom: ['resources'] });
+}
+
 export function useKinds(): UseQueryResult<KindSummary[]> {
-  const topics: Topic[] = ['kinds', 'resources', 'findings', 'mutes'];
-  return useQuery({
-    ...routeQuery<{ kinds: KindSummary[] }>('kinds', { topics }),
-    select: (answer) => answer.kinds,
-  });
+  return useQuery({ ...kindsQuery(), select: (answer) => answer.kinds });
+}
+
+export function sourcesQuery(): UseQueryOptions<{ sources: Source[] }> {
+  const dependencies: Dependencies = { topics: ['sources'], seldom: ['kinds'] };
+  // A collector that dies announces nothing: its source only turns stale with time.
+  return { ...routeQuery('sources', dependencies), refetchInterval: 10 * SECOND };
 }
 
 export function useSources(): UseQueryResult<Source[]> {
-  return useQuery({
-    ...routeQuery<{ sources: Source[] }>('sources', { topics: ['sources', 'kinds'] }),
-    select: (answer) => answer.sources,
-    // A collector that dies announces nothing: its source only turns stale with time.
-    refetchInterval: 10_000,
-  });
+  return useQuery({ ...sourcesQuery(), select: (answer) => answer.sources });
 }
 
 export function uploadsQuery(): UseQueryOptions<UploadList> {
@@ -174,7 +202,8 @@ export function useMutes(): UseQueryResult<Mute[]> {
 export function useSnapshot(id: string): UseQueryResult<Snapshot> {
   return useQuery(
     routeQuery<Snapshot>(`snapshots/${encodeURIComponent(id)}`, {
-      topics: ['resources', 'findings'],
+      topics: ['findings'],
+      seldom: ['resources'],
     }),
   );
 }

@@ -1,8 +1,10 @@
 import { SECOND } from '@/lib/model/time';
 
-/** Leaves room for the stream itself within 50 KB a second. */
-const BYTES_PER_SECOND = 35_000;
-const MOST_SAVED = BYTES_PER_SECOND;
+/** With the stream itself, about 25 KB a second. */
+const BYTES_PER_SECOND = 18_000;
+const MOST_SAVED = 2 * BYTES_PER_SECOND;
+/** Kept for the resource whose page is open. */
+const RESERVE = MOST_SAVED / 2;
 
 /** A token bucket that can go into debt, as an answer's size is known only once it has arrived. */
 export class ByteBudget {
@@ -14,10 +16,14 @@ export class ByteBudget {
     this.balance -= bytes;
   }
 
-  /** Milliseconds until the debt is paid off. */
-  delay(): number {
+  isInDebt(): boolean {
     this.refill();
-    return Math.ceil((Math.max(0, -this.balance) / BYTES_PER_SECOND) * SECOND);
+    return this.balance < 0;
+  }
+
+  hasSpare(): boolean {
+    this.refill();
+    return this.balance >= RESERVE;
   }
 
   private refill(): void {

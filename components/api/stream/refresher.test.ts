@@ -8,10 +8,11 @@ afterEach(() => void vi.useRealTimers());
 
 const change = (topics, resources = []) => ({ sequence: 1, topics, resources });
 
-function watch(meta, { bytes = 0, takes = 0 } = {}) {
+function watch(meta, answers = {}) {
   const client = new QueryClient();
   const budget = new ByteBudget();
   const queryFn = vi.fn(async () => {
+    const { bytes = 0, takes = 0 } = answers;
     await new Promise((resolve) => setTimeout(resolve, takes));
     budget.spend(bytes);
     return 'answer';
@@ -44,12 +45,55 @@ test('a change during a fetch causes another, after it', async () => {
   expect(queryFn).toHaveBeenCalledTimes(2);
 });
 
-test('under churn it pulls less than 50 KB a second, and keeps refreshing', async () => {
-  const bytes = 20_000;
-  const { refresher, queryFn } = watch({ topics: ['resources'] }, { bytes, takes: 10 });
-  setInterval(() => refresher.note(change(['resources'])), 20);
+/** How often it fetches in ten seconds of a change each tenth of a second. */
+async function fetchesUnder(told, { refresher, queryFn }) {
+  queryFn.mockClear();
+  const churn = setInterval(() => refresher.note(told), 100);
   await vi.advanceTimersByTimeAsync(10_000);
-  const perSecond = (queryFn.mock.calls.length * bytes) / 10;
-  expect(perSecond).toBeLessThan(50_000);
-  expect(perSecond).toBeGreaterThan(25_000);
+  clearInterval(churn);
+  return queryFn.mock.calls.length;
+}
+
+test.each([{ topics: ['resources'] }, { topics: [], resource: 'mine' }])(
+  'under churn, %j pulls less than 25 KB a second, and keeps refreshing',
+  async (meta) => {
+    const bytes = 10_000;
+    const watched = watch(meta, { bytes, takes: 10 });
+    const perSecond = ((await fetchesUnder(change(['resources'], null), watched)) * bytes) / 10;
+    expect(perSecond).toBeLessThan(25_000);
+    expect(perSecond).toBeGreaterThan(15_000);
+  },
+);
+
+test.each([
+  ['mine', 100],
+  ['row', 100],
+  ['other', 5],
+])('under changes to %s, what seldom depends on others is fetched %i times', async (id, times) => {
+  const meta = { topics: [], seldom: ['resources'], resource: 'mine', rows: () => ['row'] };
+  expect(await fetchesUnder(change(['resources'], [id]), watch(meta))).toBe(times);
+});
+
+test('a change that had to wait is fetched, though no other follows', async () => {
+  const { refresher, queryFn } = watch({ topics: [], seldom: ['resources'] });
+  refresher.note(change(['resources']));
+  refresher.note(change(['resources']));
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(queryFn).toHaveBeenCalledTimes(2);
+});
+
+test('the open resource does not wait for a budget that others use up', async () => {
+  const watched = watch({ topics: ['kinds'], resource: 'mine' }, { bytes: 10_000 });
+  const fetches = await fetchesUnder(change(['kinds']), watched);
+  await vi.advanceTimersByTimeAsync(10);
+  watched.refresher.note(change(['resources'], ['mine']));
+  expect(watched.queryFn).toHaveBeenCalledTimes(fetches + 1);
+});
+
+test('it asks less of a server that slows down, but not of one that is far away', async () => {
+  const answers = { takes: 80 };
+  const watched = watch({ topics: ['kinds'] }, answers);
+  expect(await fetchesUnder(change(['kinds']), watched)).toBe(100);
+  answers.takes = 180;
+  expect(await fetchesUnder(change(['kinds']), watched)).toBeLessThan(15);
 });

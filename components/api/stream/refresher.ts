@@ -1,19 +1,33 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
-import type { Change } from '@/lib/api/overview';
+import type { Change, Topic } from '@/lib/api/overview';
+import { SECOND } from '@/lib/model/time';
 import type { ByteBudget } from './byte-budget';
+import { Pace } from './pace';
 
 const SHORTEST_PAUSE = 100;
+const LONGEST_PAUSE = 2 * SECOND;
 
-function isTouched({ meta }: Query, change: Change): boolean {
-  if (!meta) return false;
-  if (meta.topics.some((topic) => change.topics.includes(topic))) return true;
-  if (meta.resource === undefined) return false;
-  return change.resources === null || change.resources.includes(meta.resource);
+/** How sure it is that an answer is out of date. The surest is the least. */
+const [NAMED, LIKELY, POSSIBLE] = [0, 1, 2];
+
+function urgencyOf({ meta, state }: Query, { topics, resources }: Change): number | undefined {
+  if (!meta) return undefined;
+  const isAbout = (id: string): boolean => resources?.includes(id) ?? true;
+  const touches = (some: Topic[] = []): boolean => some.some((topic) => topics.includes(topic));
+  if (meta.resource !== undefined && isAbout(meta.resource)) return NAMED;
+  if (touches(meta.topics)) return LIKELY;
+  if (state.data !== undefined && meta.rows?.(state.data).some(isAbout)) return LIKELY;
+  return touches(meta.seldom) ? POSSIBLE : undefined;
 }
 
-/** Fetches again what changes put out of date: at once when it is quiet, else as the budget allows. */
+/**
+ * Fetches again what changes put out of date: at once when it is quiet. Under churn, the resource
+ * whose page is open comes first, and the rest as the budget and the server's load allow.
+ */
 export class Refresher {
-  private readonly outdated = new Set<Query>();
+  private readonly outdated = new Map<Query, number>();
+  private readonly refreshedAt = new WeakMap<Query, number>();
+  private readonly pace = new Pace();
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -24,9 +38,11 @@ export class Refresher {
   /** With no change given, everything is out of date. */
   note(change?: Change): void {
     for (const query of this.client.getQueryCache().getAll()) {
-      if (!change || isTouched(query, change)) this.outdated.add(query);
+      const urgency = change ? urgencyOf(query, change) : NAMED;
+      if (urgency === undefined) continue;
+      this.outdated.set(query, Math.min(urgency, this.outdated.get(query) ?? urgency));
     }
-    if (this.timer === undefined) this.run();
+    this.run();
   }
 
   stop(): void {
@@ -34,17 +50,27 @@ export class Refresher {
   }
 
   private run(): void {
-    this.timer = undefined;
-    if (this.outdated.size === 0) return;
-    const delay = this.budget.delay();
-    if (delay === 0) this.refresh();
-    this.timer = setTimeout(() => this.run(), delay || SHORTEST_PAUSE);
+    clearTimeout(this.timer);
+    for (const [query, urgency] of this.outdated) {
+      if (this.isDue(query, urgency)) void this.refresh(query);
+    }
+    if (this.outdated.size > 0) this.timer = setTimeout(() => this.run(), SHORTEST_PAUSE / 2);
   }
 
-  private refresh(): void {
+  private isDue(query: Query, urgency: number): boolean {
     // An answer on its way may predate the change, and cancelling it would starve a slow query.
-    const due = new Set([...this.outdated].filter(({ state }) => state.fetchStatus === 'idle'));
-    for (const query of due) this.outdated.delete(query);
-    void this.client.invalidateQueries({ predicate: (query) => due.has(query) });
+    if (query.state.fetchStatus !== 'idle') return false;
+    if (urgency === NAMED) return !this.budget.isInDebt();
+    const pause = urgency === LIKELY ? SHORTEST_PAUSE + this.pace.pause() : LONGEST_PAUSE;
+    const rested = performance.now() - (this.refreshedAt.get(query) ?? -Infinity);
+    return this.budget.hasSpare() && rested >= Math.min(pause, LONGEST_PAUSE);
+  }
+
+  private async refresh(query: Query): Promise<void> {
+    const [began, isFetched] = [performance.now(), query.isActive()];
+    this.outdated.delete(query);
+    this.refreshedAt.set(query, began);
+    await this.client.invalidateQueries({ predicate: (each) => each === query });
+    if (isFetched) this.pace.note(performance.now() - began);
   }
 }
