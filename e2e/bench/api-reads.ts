@@ -8,18 +8,23 @@ const TARGET = 50;
 /** Without it, the reads would take a whole core from the work beside them. */
 const PAUSE = 25;
 
-/** The lists, filters and timeline that the pages ask for, as paths under /api/v1. */
+let roundsSoFar = 0;
+
+/**
+ * The lists, filters and timeline that the pages ask for, as paths under /api/v1. The store keeps
+ * the results of searches, so `N` stands for a number that differs from round to round.
+ */
 export async function usualReads(crosscheck: Launch): Promise<string[]> {
   const lists = [
     ...['worst', 'name', 'kind', 'namespace', 'changed'].map((sort) => `sort=${sort}`),
-    `offset=${Math.floor((await crosscheck.count()) / 2)}`,
+    `offset=${Math.floor((await crosscheck.count()) / 2000)}N`,
     'kind=Widget',
     'namespace=team-49',
     'state=failed',
     'rule=missing-reference',
-    'labels=app%3Dapp-5',
-    'labels=tier%3Dweb',
-    'q=get-1999',
+    'labels=app%3Dapp-N',
+    'labels=tier%3Dweb,!unset-N',
+    'q=get-1N',
     'q=widget',
   ];
   const resource = `resources/${await crosscheck.idOf(nameOf(0))}`;
@@ -35,8 +40,10 @@ export async function timeReads(
 ): Promise<Map<string, number[]>> {
   const times = new Map(paths.map((path): [string, number[]] => [path, []]));
   for (let rounds = 0; rounds === 0 || goesOn(rounds); rounds += 1) {
+    const number = String(100 + (roundsSoFar++ % 900));
     for (const [path, ofPath] of times) {
-      ofPath.push(await millisecondsOf(() => crosscheck.process.get(path)));
+      const asked = path.replace(/(?<=\?.*)N$/, number);
+      ofPath.push(await millisecondsOf(() => crosscheck.process.get(asked)));
       await sleep(PAUSE);
     }
   }

@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ControlPlane } from '@/e2e/control-plane/control-plane';
 import { tokenOf } from '@/e2e/control-plane/kubeconfig';
+import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -51,6 +52,7 @@ export async function churn(
   cluster: ControlPlane,
   seconds: number,
   indexAt: (turn: number) => number,
+  statusOf: (index: number, message: string, turn: number) => JsonObject = widgetStatus,
 ): Promise<Write[]> {
   const writes = new Map<number, Write>();
   const stopWatching = await watchBare(cluster, (serial) => {
@@ -69,7 +71,7 @@ export async function churn(
       writes.set(serial, { serial, index, at: Date.now() });
       underWay += 1;
       void cluster.api
-        .patchStatus(widget(index), widgetStatus(index, `write ${serial} is in place`))
+        .patchStatus(widget(index), statusOf(index, `write ${serial} is in place`, turn))
         .catch((error: unknown) => errors.push(error))
         .finally(() => (underWay -= 1));
     }

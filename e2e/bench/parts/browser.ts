@@ -5,11 +5,13 @@ import { FlakyLink } from '@/e2e/control-plane/flaky-link';
 import { LOOPBACK } from '@/e2e/control-plane/ports';
 import { CHROMIUM_ARGS, findChromium } from '@/e2e/fixtures/chromium';
 import { SECOND } from '@/lib/model/time';
-import type { Time } from '@/lib/model/time';
 import type { Bench } from '../bench';
 import { launchJudged } from '../launch';
 import { bareDelays, churn, SERIAL_PATTERN, writesASecond } from '../load/churn';
 import type { Write } from '../load/churn';
+import { flap } from '../load/flapping';
+import { shownAt } from '../load/open-page';
+import type { Sighting } from '../load/open-page';
 import { nameOf } from '../load/widgets';
 import { percentile, secondsSince, waitFor } from '../measure';
 import type { Figure } from '../report';
@@ -17,8 +19,6 @@ import type { Figure } from '../report';
 /** One write in this many is to the Widget whose page is open. */
 const OPEN_WIDGET_EVERY = 50;
 const SETTLE_FOR = 2 * SECOND;
-
-type Sighting = [serial: number, at: Time];
 
 /** Keeps in `sightings` when the verdict first showed each write. */
 const NOTE_SIGHTINGS = `
@@ -43,15 +43,14 @@ async function scriptKilobytes(page: Page): Promise<number> {
   return scripts.reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0) / 1000;
 }
 
-/** A write counts as shown once it, or a later one, is on the page. */
 async function pageDelays(page: Page, writes: Write[]): Promise<number[]> {
   let sightings: Sighting[] = [];
-  const shownAt = ({ serial }: Write): Time => sightings.find(([seen]) => seen >= serial)?.[1] ?? 0;
+  const delayOf = ({ serial, at }: Write): number => shownAt(sightings, serial) - at;
   await waitFor('the page to show the last write', async () => {
     sightings = await page.evaluate<Sighting[]>('sightings');
-    return writes.every(shownAt);
+    return writes.map(delayOf).every(Number.isFinite);
   });
-  return writes.map((write) => shownAt(write) - write.at);
+  return writes.map(delayOf);
 }
 
 export async function* browser(bench: Bench): AsyncIterable<Figure> {
@@ -66,9 +65,12 @@ export async function* browser(bench: Bench): AsyncIterable<Figure> {
 
   const otherWidget = (turn: number): number => 2 + 2 * (turn % Math.floor(bench.widgets / 2 - 1));
   const indexAt = (turn: number): number => (turn % OPEN_WIDGET_EVERY ? otherWidget(turn) : 0);
-  const churnOn = async (name: string, seconds: number): Promise<[Write[], Figure]> => {
+  const churnOn = async (
+    name: string,
+    write: () => Promise<Write[]>,
+  ): Promise<[Write[], Figure]> => {
     const [began, before] = [performance.now(), link.bytesAnswered];
-    const writes = await churn(cluster, bench.scaled(seconds, 2), indexAt);
+    const writes = await write();
     const value = (link.bytesAnswered - before) / 1000 / secondsSince(began);
     return [writes, { work: `${name} pulls, during churn`, value, unit: 'KB/s', atMost: 50 }];
   };
@@ -81,13 +83,15 @@ export async function* browser(bench: Bench): AsyncIterable<Figure> {
     unit: 'KB',
     atMost: 250,
   };
-  yield (await churnOn('the overview', 10))[1];
+  yield (await churnOn('the overview', () => flap(bench)))[1];
   await visit(page, `${url}/resources`, 'widget-');
-  yield (await churnOn('the list', 10))[1];
+  yield (await churnOn('the list', () => flap(bench)))[1];
 
   await visit(page, `${url}/r/${await crosscheck.idOf(nameOf(0))}`, 'is in place');
   await page.evaluate(NOTE_SIGHTINGS);
-  const [writes, pulled] = await churnOn('a resource’s page', 25);
+  const [writes, pulled] = await churnOn('a resource’s page', () =>
+    churn(cluster, bench.scaled(25, 2), indexAt),
+  );
   yield pulled;
   const toOpenWidget = writes.filter(({ index }) => index === 0);
   const delays = await pageDelays(page, toOpenWidget);

@@ -40,7 +40,15 @@ export async function* fleet(bench: Bench): AsyncIterable<Figure> {
   yield* runFigures('one collector', medianRun(runs));
   const reads = [...(await usualReads(web)), 'resources?cluster=cluster-1'];
   yield* readFigures('over all of them', await timeReads(web, reads, (done) => done < READ_ROUNDS));
-  const size = 'select pg_database_size(current_database()) as bytes';
-  const [{ bytes }] = (await postgres.query(url, size)) as [{ bytes: string }];
-  yield { work: 'the database', value: Number(bytes) / 2 ** 20, unit: 'MiB' };
+  const ask = async (expression: string): Promise<number> => {
+    const [row] = (await postgres.query(url, `select (${expression}) as value`)) as [
+      { value: string },
+    ];
+    return Number(row.value);
+  };
+  const others = 'datname = current_database() and pid != pg_backend_pid()';
+  const connections = await ask(`select count(*) from pg_stat_activity where ${others}`);
+  yield { work: 'connections to the database', value: connections };
+  const bytes = await ask('pg_database_size(current_database())');
+  yield { work: 'the database', value: bytes / 2 ** 20, unit: 'MiB' };
 }

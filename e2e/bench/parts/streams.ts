@@ -1,68 +1,94 @@
-import { once } from 'node:events';
-import http from 'node:http';
-import type { IncomingMessage } from 'node:http';
-import { createInterface } from 'node:readline';
-import type { Change } from '@/lib/api/overview';
-import type { Time } from '@/lib/model/time';
+import {
+  activityQuery,
+  inboxQuery,
+  kindsQuery,
+  resourceQuery,
+  resourcesQuery,
+  sourcesQuery,
+  timelineQuery,
+} from '@/components/api/queries';
 import { timeReadsDuring } from '../api-reads';
 import type { Bench } from '../bench';
 import { launchJudged } from '../launch';
-import { bareDelays, churn } from '../load/churn';
+import { bareDelays } from '../load/churn';
 import type { Write } from '../load/churn';
+import { flap, flappingWidgets } from '../load/flapping';
+import { OpenPage, shownAt } from '../load/open-page';
+import type { Heard, PageQuery } from '../load/open-page';
 import { nameOf } from '../load/widgets';
-import { percentile, upTo, waitFor } from '../measure';
+import { cpuSeconds, percentile, secondsSince, upTo, waitFor } from '../measure';
 import type { Figure } from '../report';
 
-/** So many that none is written again before its last write was heard of. */
-const WRITTEN_WIDGETS = 500;
+const EVERY_PAGE = [kindsQuery(), sourcesQuery()];
+const OVERVIEW = [inboxQuery({ limit: 40 }), ...EVERY_PAGE];
+const LIST = [
+  resourcesQuery({ limit: 1 }),
+  resourcesQuery({ offset: 0, limit: 50 }),
+  ...EVERY_PAGE,
+];
 
-interface Heard {
-  at: Time;
-  resources: Change['resources'];
+function pageOf(id: string): PageQuery[] {
+  return [resourceQuery(id), timelineQuery(id), activityQuery(id), sourcesQuery()];
 }
 
-/** Returns a list that grows with each change. */
-async function openStream(bench: Bench, url: string): Promise<Heard[]> {
-  const request = http.get(`${url}/api/v1/stream`, { agent: false });
-  const [input] = (await once(request, 'response')) as [IncomingMessage];
-  if (input.statusCode !== 200) throw new Error(`The stream answered ${input.statusCode}`);
-  const lines = createInterface({ input }).on('error', () => lines.close());
-  bench.defer(() => input.destroy());
-  const heard: Heard[] = [];
-  lines.on('line', (line) => {
-    if (!line.startsWith('data:')) return;
-    const { resources } = JSON.parse(line.slice('data:'.length)) as Partial<Change>;
-    if (resources !== undefined) heard.push({ at: Date.now(), resources });
-  });
-  return heard;
+function heardAt({ heard }: OpenPage, id: string | undefined, write: Write): number {
+  const namesIt = ({ at, resources }: Heard): boolean =>
+    at > write.at && (resources?.some((named) => named === id) ?? true);
+  return heard.find(namesIt)?.at ?? Infinity;
 }
 
+async function onceAllFinite(what: string, measure: () => number[]): Promise<number[]> {
+  await waitFor(what, () => measure().every(Number.isFinite));
+  return measure();
+}
+
+/** A third each of the pages are the overview, the list, and that of a Widget of their own. */
 export async function* streams(bench: Bench): AsyncIterable<Figure> {
-  const cluster = await bench.cluster();
   const crosscheck = await launchJudged(bench);
-  const indexes = upTo(Math.min(WRITTEN_WIDGETS, Math.floor(bench.widgets / 2))).map((i) => 2 * i);
   const ids = new Map<number, string>();
-  for (const index of indexes) ids.set(index, await crosscheck.idOf(nameOf(index)));
-  const count = bench.scaled(200, 2);
-  const all = await Promise.all(upTo(count).map(() => openStream(bench, crosscheck.process.url)));
+  for (const index of flappingWidgets(bench)) ids.set(index, await crosscheck.idOf(nameOf(index)));
+  const pages = upTo(bench.scaled(200, 3)).map(() => new OpenPage(crosscheck.process.url));
+  const byWidget = new Map<number, OpenPage>();
+  for (const [turn, page] of pages.entries()) {
+    bench.defer(() => page.close());
+    const index = 2 * Math.floor((turn * ids.size) / pages.length);
+    const usual = [OVERVIEW, LIST][turn % 3];
+    await page.open(usual ?? pageOf(ids.get(index) ?? ''));
+    if (!usual) byWidget.set(index, page);
+  }
 
-  const writing = churn(cluster, bench.scaled(10, 2), (turn) => 2 * (turn % indexes.length));
+  const [began, cpuBefore] = [performance.now(), cpuSeconds(crosscheck.process.pid)];
+  const writing = flap(bench);
   const answers = await timeReadsDuring(crosscheck, ['resources', 'inbox'], writing);
   const writes = await writing;
-  const delayOn = (stream: Heard[], write: Write): number => {
-    const namesIt = ({ at, resources }: Heard): boolean =>
-      at > write.at && (resources?.includes(ids.get(write.index) ?? '') ?? true);
-    return (stream.find(namesIt)?.at ?? Infinity) - write.at;
-  };
-  let delays: number[] = [];
-  await waitFor('every stream to tell of every write', () => {
-    delays = all.flatMap((stream) => writes.map((write) => delayOn(stream, write)));
-    return delays.every(Number.isFinite);
-  });
+  const seconds = secondsSince(began);
+  const cpu = cpuSeconds(crosscheck.process.pid) - cpuBefore;
+  const fetches = pages.reduce((sum, page) => sum + page.fetches, 0);
 
-  const behind = percentile(delays, 99) - percentile(bareDelays(writes), 99);
-  const work = `a write to ${count} streams, p99 less the bare watcher’s`;
-  yield { work, value: behind, unit: 'ms', atMost: 250 };
+  const toStreams = await onceAllFinite('every stream to tell of every write', () =>
+    pages.flatMap((page) =>
+      writes.map((write) => heardAt(page, ids.get(write.index), write) - write.at),
+    ),
+  );
+  const toOpenWidgets = writes.filter(({ index }) => byWidget.has(index));
+  const toPages = await onceAllFinite('every page to show its writes', () =>
+    toOpenWidgets.map(
+      ({ index, serial, at }) => shownAt(byWidget.get(index)?.sightings ?? [], serial) - at,
+    ),
+  );
+  const [failure] = pages.flatMap(({ failures }) => failures);
+  if (failure) throw new Error('A page could not fetch', { cause: failure });
+
+  const behind = (work: string, delays: number[], of: Write[]): Figure => ({
+    work: `${work}, p99 less the bare watcher’s`,
+    value: percentile(delays, 99) - percentile(bareDelays(of), 99),
+    unit: 'ms',
+    atMost: 250,
+  });
+  yield behind(`a write to ${pages.length} streams`, toStreams, writes);
+  yield behind('a write to the page that shows it', toPages, toOpenWidgets);
+  yield { work: 'answers that the pages fetch', value: fetches / seconds, unit: 'a second' };
+  yield { work: 'our CPU meanwhile', value: (100 * cpu) / seconds, unit: '% of a core' };
   const answer = percentile([...answers.values()].flat(), 95);
   yield { work: 'the API meanwhile, p95', value: answer, unit: 'ms' };
 }
