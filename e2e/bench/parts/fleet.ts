@@ -16,6 +16,9 @@ export async function* fleet(bench: Bench): AsyncIterable<Figure> {
   const postgres = await startPostgres();
   bench.defer(() => postgres.stop());
   const url = await postgres.createDatabase();
+  // The default of 100 is about what twenty collectors take.
+  await postgres.query(url, 'alter system set max_connections = 200');
+  await postgres.restart();
   const shared = ['--database-url', url, '--max-size', '100GiB'];
 
   const began = performance.now();

@@ -20,6 +20,13 @@ const RECONNECT_INTERVAL = 500;
 /** Every process hears of every cluster's commits, and answers each wake with a query. */
 const WAKE_INTERVAL = 25;
 
+/**
+ * Compiling a query takes longer than running any of ours. The default cost of a page is that of a
+ * spinning disk, and has the wide table of resources read where one of its indexes would do.
+ */
+const BEGIN_READING = `begin isolation level repeatable read read only;
+  set local jit = off; set local random_page_cost = 1.1`;
+
 const dialect: Dialect = {
   name: 'postgres',
   insert: insertInChunks,
@@ -52,11 +59,7 @@ class PostgresServer implements Database {
   }
 
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
-    // Compiling a query takes longer than running any of ours.
-    return this.transact(
-      'begin isolation level repeatable read read only; set local jit = off',
-      work,
-    );
+    return this.transact(BEGIN_READING, work);
   }
 
   write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {

@@ -96,12 +96,13 @@ export async function matching(view: View, filter: Filter, deleted = false): Pro
   return { places, standing, others: others.filter(isGiven) };
 }
 
-/** Adding zero keeps the database from starting at the index of places. */
+/** Adding zero keeps SQLite from starting at the index of places. PostgreSQL has statistics. */
 export function matchCondition(
   view: View,
   { places, standing, others }: Matching,
   startsAtPlaces: boolean,
 ): Condition {
-  const column = startsAtPlaces ? 'resources.place_id' : 'resources.place_id + 0';
+  const mayStartAtPlaces = startsAtPlaces || view.dialect.name === 'postgres';
+  const column = mayStartAtPlaces ? 'resources.place_id' : 'resources.place_id + 0';
   return allOf([view.inPlaces(column, places), standing, ...others]);
 }
