@@ -102,8 +102,16 @@ export function isFiltered(view: BrowseView): boolean {
   return Object.keys(filterOf(view)).length > 0;
 }
 
+/** Whether something is from a source and a cluster that the view asks about. */
+export function belongsInView(
+  { source, cluster }: { source: string; cluster: string },
+  view: BrowseView,
+): boolean {
+  return source === (view.source ?? source) && cluster === (view.cluster ?? cluster);
+}
+
 export function isInView({ key, cluster }: Source, view: BrowseView): boolean {
-  return key === (view.source ?? key) && cluster === (view.cluster ?? cluster);
+  return belongsInView({ source: key, cluster }, view);
 }
 
 /** As a change to a view, takes every filter off. */

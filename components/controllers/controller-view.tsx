@@ -19,11 +19,14 @@ function Details(controller: ControllerDetail): ReactNode {
   const { id, name, namespace, workload, cluster, health, why } = controller;
   return (
     <>
-      <PageHeader title={name} actions={<HealthBadge health={health} />}>
+      <PageHeader title={name}>
+        <span className="mr-2">
+          <HealthBadge health={health} />
+        </span>
         Controller · {workload} {namespace && `in ${namespace}`} on {cluster}
         {why && <p className={health === 'down' ? 'font-medium text-bad' : undefined}>{why}</p>}
       </PageHeader>
-      <div className="mb-4 grid grid-cols-1 gap-4 lg:grid-cols-3">
+      <div className="mb-4 grid grid-cols-1 items-start gap-4 lg:grid-cols-3">
         <div className="grid min-w-0 gap-4">
           <ErrorsPanel {...controller} />
           <HappeningsPanel {...controller} />

@@ -89,9 +89,9 @@ export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
             {words}
           </Badge>
         )}
-        <p className={QUIET}>{kind.why}</p>
       </div>
       <div className="min-w-0 max-lg:col-span-2">
+        {kind.why && <p className="text-xs leading-5 text-muted">{kind.why}</p>}
         <ControllerCell kind={kind} controller={controller} />
       </div>
       <div>

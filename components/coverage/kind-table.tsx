@@ -24,6 +24,7 @@ function foldOf(kind: KindSummary): (typeof FOLDS)[number] | undefined {
 function troubleFirst(a: KindSummary, b: KindSummary): number {
   return (
     Number(isUnreadable(b)) - Number(isUnreadable(a)) ||
+    Number(b.selected) - Number(a.selected) ||
     a.group.localeCompare(b.group) ||
     a.kind.localeCompare(b.kind)
   );

@@ -2,7 +2,7 @@ import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandBlock } from '@/components/ui/command-block';
 import type { Controller, KindSummary } from '@/lib/api/overview';
-import { resourceName } from '@/lib/selection';
+import { namesByNeed, withForbiddenLogs } from '@/lib/blind-spots';
 import { listed } from '@/lib/wording';
 
 export function MissingRights({
@@ -12,10 +12,8 @@ export function MissingRights({
   kinds: KindSummary[];
   controllers: Controller[];
 }): ReactNode {
-  const forbidden = kinds.filter(({ state }) => state === 'forbidden').map(resourceName);
-  const unlogged = controllers.filter(({ logs }) =>
-    logs.some(({ state }) => state === 'forbidden'),
-  );
+  const forbidden = namesByNeed(kinds.filter(({ state }) => state === 'forbidden'));
+  const unlogged = withForbiddenLogs(controllers);
   const namespaces = [...new Set(unlogged.map(({ namespace }) => namespace))];
   if (forbidden.length === 0 && namespaces.length === 0) return null;
 

@@ -1,14 +1,16 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useSources } from '@/components/api/queries';
 import type { BrowseView } from '@/lib/browse-view';
 import { changeView } from './use-view';
 
 /** Filters that a link can bring but that have no control of their own. They can be taken off. */
 export function FilterChips({ view }: { view: BrowseView }): ReactNode {
+  const source = useSources().data?.find(({ key }) => key === view.source);
   const labels = {
     problem: view.problem && 'One problem',
     controller: view.controller && 'One controller',
-    source: view.source && 'One source',
+    source: view.source && `Only ${source?.cluster ?? 'one source'}`,
     name: view.name && `Name: ${view.name}`,
     group: !view.kind && view.group !== undefined && `Group: ${view.group || 'core'}`,
   };

@@ -1,23 +1,47 @@
 import { CircleCheck, CircleDashed, Hourglass, Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useKinds, useSession, useSources } from '@/components/api/queries';
+import { useKinds, useResources, useSession, useSources } from '@/components/api/queries';
 import { NoMatches } from '@/components/filters/no-matches';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState, LoadingState } from '@/components/ui/states';
 import type { Filter } from '@/lib/api/queries';
-import { isFiltered } from '@/lib/browse-view';
-import { isUnreadable, sumTallies } from '@/lib/kind-tally';
-import { COVERAGE_PATH } from '@/lib/links';
-import { counted } from '@/lib/wording';
+import { belongsInView, isFiltered, isInView } from '@/lib/browse-view';
+import { sumTallies } from '@/lib/kind-tally';
+import { COVERAGE_PATH, resourcesPath } from '@/lib/links';
+import { counted, listed } from '@/lib/wording';
+import { BlindSpots } from './blind-spots';
+import { useBlindSpots } from './use-blind-spots';
+
+/** Whoever searches for a name wants that resource, also when nothing is wrong with it. */
+function NoProblemMatches({ filter }: { filter: Filter }): ReactNode {
+  const total = useResources({ ...filter, limit: 1 }).data?.total ?? 0;
+  return (
+    <>
+      <BlindSpots filter={filter} />
+      <NoMatches what="problems">
+        {total > 0 && (
+          <Link href={resourcesPath(filter)} className="link">
+            List the {counted(total, 'matching resource')}
+          </Link>
+        )}
+      </NoMatches>
+    </>
+  );
+}
 
 /** An empty inbox is good news only when everything could be read. */
 export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
-  const sources = useSources().data;
-  const kinds = useKinds().data;
+  const sources = useSources().data?.filter((source) => isInView(source, filter));
+  const kinds = useKinds().data?.filter((kind) => belongsInView(kind, filter));
   const session = useSession().data;
-  if (isFiltered(filter)) return <NoMatches what="problems" />;
+  const blindSpots = useBlindSpots(filter);
   if (!sources || !kinds || !session) return <LoadingState />;
+
+  // All of one cluster or upload gets a verdict of its own, as the whole does.
+  const isNarrowed = isFiltered({ ...filter, cluster: undefined, source: undefined });
+  if (isNarrowed || (isFiltered(filter) && sources.length === 0))
+    return <NoProblemMatches filter={filter} />;
 
   const { total } = sumTallies(kinds);
   const coverage = (
@@ -26,10 +50,13 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
     </Link>
   );
   const isStale = sources.some(({ state }) => state === 'stale');
-  if (isStale || session.unverified.length > 0 || kinds.some(isUnreadable)) {
+  if (isStale || session.unverified.length > 0 || blindSpots.length > 0) {
     return (
       <EmptyState title="No problems in what can be read" icon={CircleDashed} action={coverage}>
-        Some things cannot be read at present, so there may be problems that do not show here.
+        {blindSpots.length > 0
+          ? `Crosscheck cannot read ${listed(blindSpots)}`
+          : 'Some things cannot be read at present'}
+        , so there may be problems that do not show here.
       </EmptyState>
     );
   }

@@ -15,6 +15,7 @@ import { encodeView } from '@/lib/browse-view';
 import { resourcesPath } from '@/lib/links';
 import type { SteadyRow } from '@/lib/steady-rows';
 import { formatCount } from '@/lib/wording';
+import { BlindSpots } from './blind-spots';
 import { EmptyInbox } from './empty-inbox';
 import { ProblemRow } from './problem-row';
 import { useOpenRow } from './use-open-row';
@@ -48,6 +49,7 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
 
   return (
     <div className={clsx(outdated && 'cursor-progress')} aria-busy={outdated}>
+      <BlindSpots filter={filter} />
       {recent.length > 0 ? (
         list('Problems', recent)
       ) : (

@@ -7,6 +7,7 @@ import { Panel } from '@/components/ui/panel';
 import { useSteadyRows } from '@/components/ui/steady-area';
 import type { KindSummary } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
+import { belongsInView } from '@/lib/browse-view';
 import { needsAttention, sumTallies, tallyKinds } from '@/lib/kind-tally';
 import type { KindTally } from '@/lib/kind-tally';
 import { COVERAGE_PATH, resourcesPath } from '@/lib/links';
@@ -23,9 +24,7 @@ function troubleOf({ withFindings, counts }: KindTally): number {
 
 function Kinds({ summaries, filter }: { summaries: KindSummary[]; filter: Filter }): ReactNode {
   const { cluster, source } = filter;
-  const inView = summaries.filter(
-    (kind) => (!cluster || kind.cluster === cluster) && (!source || kind.source === source),
-  );
+  const inView = summaries.filter((kind) => belongsInView(kind, filter));
   const tallies = tallyKinds(inView);
   const total = sumTallies(tallies);
   const worstFirst = tallies.filter(needsAttention).sort((a, b) => troubleOf(b) - troubleOf(a));

@@ -3,6 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useResources } from '@/components/api/queries';
 import { MuteButton } from '@/components/mutes/mute-button';
+import { NextStep } from '@/components/resource/steps';
 import { ShareButton } from '@/components/share/share-button';
 import { StateBadge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
@@ -58,6 +59,11 @@ export function ProblemMembers({
   const query = useResources({ ...filter, limit: MOST_MEMBERS });
   return (
     <div className="px-4 pb-3 sm:pl-28">
+      {problem.rule && (
+        <div className="@container mb-2">
+          <NextStep rule={problem.rule} />
+        </div>
+      )}
       <div className="overflow-clip rounded-md border">
         <Loaded query={query} rows={2}>
           {({ resources }) => <Members resources={resources} problem={problem} />}

@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/button';
 import { Panel } from '@/components/ui/panel';
 import type { FindingRecord } from '@/lib/api/resource';
 import { formatDuration } from '@/lib/model/time';
+import { findingKey } from '@/lib/model/verdict';
 import { rangeOfFinding } from '@/lib/timeline/chart';
 import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
 import { lengthOf } from '@/lib/timeline/range';
@@ -16,14 +17,24 @@ import { useView } from './view-context';
 
 const SHOWN_AT_FIRST = 3;
 
-function Summary({ finding, now }: { finding: FindingRecord; now: number }): ReactNode {
+interface SummaryProps {
+  finding: FindingRecord;
+  isOpenAgain: boolean;
+  now: number;
+}
+
+/** A green "Fixed" under the same sentence, still open, would read as the all-clear. */
+function Outcome({ finding, isOpenAgain }: Omit<SummaryProps, 'now'>): ReactNode {
+  if (finding.resolution !== 'fixed') return <Badge>No longer observed</Badge>;
+  return isOpenAgain ? <Badge>Fixed, then came back</Badge> : <Badge colour="good">Fixed</Badge>;
+}
+
+function Summary({ finding, isOpenAgain, now }: SummaryProps): ReactNode {
   const range = rangeOfFinding(finding);
-  const isFixed = finding.resolution === 'fixed';
+
   return (
     <span className="flex flex-wrap items-start gap-x-2">
-      <Badge colour={isFixed ? 'good' : 'neutral'}>
-        {isFixed ? 'Fixed' : 'No longer observed'}
-      </Badge>
+      <Outcome finding={finding} isOpenAgain={isOpenAgain} />
       <span className="min-w-0 flex-1 basis-64">{finding.summary}</span>
       <span className="text-xs leading-5 text-faint">
         <Moment at={range.from} now={now} /> – <Moment at={range.to} now={now} /> ·{' '}
@@ -43,6 +54,7 @@ export function ClosedFindings(props: { findings: FindingRecord[]; axis: PageAxi
     .filter((finding) => finding.closedAt && (!finding.causedBy || isLinked(finding)))
     .sort((a, b) => rangeOfFinding(b).to - rangeOfFinding(a).to);
   if (closed.length === 0) return null;
+  const open = new Set(findings.filter(({ closedAt }) => !closedAt).map(findingKey));
 
   const shown = closed.filter((finding, index) => {
     return showsAll || index < SHOWN_AT_FIRST || isLinked(finding);
@@ -60,7 +72,13 @@ export function ClosedFindings(props: { findings: FindingRecord[]; axis: PageAxi
             key={`${episodeKey(finding)} ${finding.openedAt}`}
             className="px-4 py-1"
             reveal={isLinked(finding)}
-            summary={<Summary finding={finding} now={axis.now} />}
+            summary={
+              <Summary
+                finding={finding}
+                isOpenAgain={open.has(findingKey(finding))}
+                now={axis.now}
+              />
+            }
           >
             <Proof finding={finding} axis={axis} />
           </Fold>

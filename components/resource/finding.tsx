@@ -1,33 +1,23 @@
-import { BellOff, SquareTerminal } from 'lucide-react';
+import { BellOff } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { MuteButton } from '@/components/mutes/mute-button';
 import { SeverityBadge } from '@/components/ui/badge';
-import { CommandBlock } from '@/components/ui/command-block';
 import { Age } from '@/components/ui/time';
 import type { ApiClaim, ApiFinding, ResourceName } from '@/lib/api/resource';
 import { MUTES_PATH } from '@/lib/links';
-import type { Time } from '@/lib/model/time';
 import { evidenceAgainst } from '@/lib/share/evidence-against';
 import type { FindingFamily } from '@/lib/share/headline';
+import { certaintyOf } from '@/lib/share/sight';
+import type { Sight } from '@/lib/share/sight';
 import { episodeKey, holdsEvidence, keyedEvidence } from '@/lib/timeline/evidence-key';
 import { ruleLabel } from '@/lib/wording';
 import { EvidenceList } from './evidence-list';
 import { Fold } from './fold';
 import { Moment } from './moment';
+import { Confirmation, NextStep } from './steps';
 import type { PageAxis } from './use-axis';
 import { useView } from './view-context';
-
-export function Confirmation({ command }: { command: string }): ReactNode {
-  return (
-    <div className="grid grid-cols-1 gap-x-3 gap-y-1 @xl:grid-cols-[auto_minmax(0,1fr)]">
-      <p className="flex items-center gap-2 text-xs font-medium text-muted @xl:h-8.5">
-        <SquareTerminal aria-hidden className="size-3.5" /> Confirm it
-      </p>
-      <CommandBlock command={command} />
-    </div>
-  );
-}
 
 interface ProofProps {
   finding: ApiFinding;
@@ -46,12 +36,20 @@ export function Proof({ finding, claim, axis }: ProofProps): ReactNode {
   );
 }
 
-function Onset({ since, now }: { since: string; now: Time }): ReactNode {
-  // A capture of one moment shows that something is wrong, and not since when.
-  if (Date.parse(since) >= now) return 'since an unknown time';
+function Onset({ since, sight }: { since: string; sight: Sight }): ReactNode {
+  const certainty = certaintyOf(since, [sight]);
+  if (certainty === 'unknown') return 'since an unknown time';
+  const age = <Age at={since} now={sight.now} />;
+  const moment = <Moment at={since} now={sight.now} />;
+  if (certainty === 'exact')
+    return (
+      <>
+        for {age}, since {moment}
+      </>
+    );
   return (
     <>
-      for <Age at={since} now={now} />, since <Moment at={since} now={now} />
+      for at least {age}: found at {moment}, just after Crosscheck began to watch
     </>
   );
 }
@@ -60,13 +58,14 @@ interface Props {
   family: FindingFamily<ApiFinding>;
   claim: ApiClaim;
   axis: PageAxis;
+  sight: Sight;
   /** The page's headline has already said it. */
   isHeadline: boolean;
   /** Absent in a snapshot, where nothing can be muted. */
   mutable: ResourceName | undefined;
 }
 
-export function Finding({ family, claim, axis, isHeadline, mutable }: Props): ReactNode {
+export function Finding({ family, claim, axis, sight, isHeadline, mutable }: Props): ReactNode {
   const { view } = useView();
   const { lead, secondary } = family;
   return (
@@ -79,7 +78,7 @@ export function Finding({ family, claim, axis, isHeadline, mutable }: Props): Re
       <div className="flex items-center justify-between gap-2">
         <p className="text-muted">
           <span className="font-medium text-ink">{ruleLabel(lead.rule)}</span>{' '}
-          <Onset since={lead.since} now={axis.now} />
+          <Onset since={lead.since} sight={sight} />
         </p>
         {mutable && !lead.mutedBy && (
           <MuteButton rule={lead.rule} resource={mutable} variant="ghost" />
@@ -95,6 +94,11 @@ export function Finding({ family, claim, axis, isHeadline, mutable }: Props): Re
         </p>
       )}
       <Proof finding={lead} claim={claim} axis={axis} />
+      {!lead.mutedBy && (
+        <div className="mt-1">
+          <NextStep rule={lead.rule} />
+        </div>
+      )}
       {secondary.map((finding) => (
         <Fold
           key={episodeKey(finding)}

@@ -2,6 +2,7 @@ import { EyeOff } from 'lucide-react';
 import { lazy, Suspense, useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
+import { openGap } from '@/lib/share/sight';
 import { buildChart } from '@/lib/timeline/chart';
 import { ClosedFindings } from './closed-findings';
 import { Inspector } from './inspector/inspector';
@@ -27,7 +28,7 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
   );
   const axis = useAxis(chart, now, resource.deletedAt);
 
-  const blindness = timeline.gaps.find(({ to }) => to === null);
+  const blindness = openGap(timeline);
 
   // A snapshot does not hold the twin, and a live one beside it would mislead.
   const twins = isFrozen ? [] : resource.twins;
@@ -48,7 +49,7 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
           {` (${blindness.why}), so this is the last that is known.`}
         </Notice>
       )}
-      <Verdict resource={resource} axis={axis} isFrozen={isFrozen} />
+      <Verdict shown={shown} axis={axis} />
       <ClosedFindings findings={timeline.findings} axis={axis} />
       {twin ? (
         <Suspense>

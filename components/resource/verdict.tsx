@@ -1,13 +1,18 @@
 import clsx from 'clsx';
+import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import type { ResourceDetail } from '@/lib/api/resource';
-import { foldFindings, headlineOf, leadingFinding } from '@/lib/share/headline';
+import { foldFindings, headlineOfContent, isUnvouched, leadingFinding } from '@/lib/share/headline';
+import { sightOfContent } from '@/lib/share/sight';
 import type { Hue } from '@/lib/timeline/chart';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { Claim } from './claim';
 import { describeCommand } from './describe-command';
-import { Confirmation, Finding } from './finding';
+import { Finding } from './finding';
 import { HeadlineBadge } from './headline';
+import type { Shown } from './shown';
+import { Confirmation } from './steps';
 import { Unchecked } from './unchecked';
 import type { PageAxis } from './use-axis';
 
@@ -32,14 +37,15 @@ function explanation({ reported, deletedAt, unchecked }: ResourceDetail): string
 }
 
 interface Props {
-  resource: ResourceDetail;
+  shown: Shown;
   axis: PageAxis;
-  isFrozen: boolean;
 }
 
 /** The claim on the left, and the evidence on the right. */
-export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
-  const { tone, sentence } = headlineOf(resource);
+export function Verdict({ shown, axis }: Props): ReactNode {
+  const { resource, isFrozen } = shown;
+  const sight = { ...sightOfContent(shown), now: shown.now };
+  const { tone, label, sentence } = headlineOfContent(shown);
   const families = foldFindings(resource.findings);
   return (
     <section
@@ -48,7 +54,11 @@ export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
     >
       <div className="flex flex-col items-start gap-x-3 gap-y-1.5 border-b px-4 py-3 sm:flex-row">
         <span className="flex sm:mt-0.5">
-          <HeadlineBadge resource={resource} />
+          {isUnvouched(shown) ? (
+            <Badge icon={EyeOff}>{label}</Badge>
+          ) : (
+            <HeadlineBadge resource={resource} />
+          )}
         </span>
         <h2 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{sentence}</h2>
       </div>
@@ -66,6 +76,7 @@ export function Verdict({ resource, axis, isFrozen }: Props): ReactNode {
                 family={family}
                 claim={resource.claim}
                 axis={axis}
+                sight={sight}
                 isHeadline={family.lead === leadingFinding(resource)}
                 mutable={isFrozen ? undefined : resource}
               />

@@ -11,17 +11,19 @@ import {
   useInbox,
   useResources,
   useSession,
+  useSources,
 } from '@/components/api/queries';
-import { usePresent } from '@/components/api/use-present';
 import { LiveResource } from '@/components/resource/live-resource';
 import type { Shown } from '@/components/resource/shown';
 import { useView } from '@/components/resource/view-context';
 import { Loaded } from '@/components/ui/loaded';
 import { useZone } from '@/components/ui/preferences';
+import { useNow } from '@/components/ui/use-now';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { resourcePath, resourcesPath, withQuery } from '@/lib/links';
 import { formatTime } from '@/lib/model/time';
+import { reportOfView } from '@/lib/share/report';
 import type { ResourceReport, ViewReport } from '@/lib/share/report';
 import { pinnedView } from '@/lib/share/report-scene';
 import { rangeText } from '@/lib/timeline/clock';
@@ -87,7 +89,8 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
   const client = useQueryClient();
   const inbox = useInbox(filter);
   const list = useResources({ ...filter, limit: MOST_RESOURCES_IN_FILE });
-  const takenAt = usePresent(filter);
+  const sources = useSources().data ?? [];
+  const now = useNow();
   const path = usePathOfView(filter);
   const leftOut = useSession().data?.unverified.map(({ cluster }) => cluster) ?? [];
 
@@ -110,11 +113,11 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
 
   return (
     <Loaded query={inbox}>
-      {({ problems }) => (
+      {(answer) => (
         <Loaded query={list}>
           {({ resources, total }) =>
             panel(
-              { type: 'view', takenAt, note: '', filter, problems, total, worst: [], leftOut },
+              reportOfView({ filter, inbox: answer, total, sources, leftOut }, now),
               resources.map(({ id }) => id),
             )
           }

@@ -7,7 +7,8 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { LoadingState } from '@/components/ui/states';
 import { absoluteUrl } from '@/lib/links';
 import { isLocalLink } from '@/lib/share/reach';
-import { headlineOfReport, subjectOf } from '@/lib/share/report';
+import { headlineOfReport, sightsOf, subjectOf } from '@/lib/share/report';
+import { caveatOf } from '@/lib/share/sight';
 import { Formats } from './formats';
 import type { Shareable } from './shareable';
 
@@ -50,6 +51,7 @@ export function SharePanel({
   if (session.isPending) return <LoadingState />;
   const url = absoluteUrl(session.data?.publicUrl ?? location.origin + BASE_PATH, shareable.path);
   const { tone, label, sentence } = headlineOfReport(shareable.report);
+  const caveat = caveatOf(sightsOf(shareable.report));
   return (
     <div className="grid grid-cols-1 gap-4">
       <div className="rounded-lg border px-3 py-2.5 wrap-anywhere">
@@ -60,6 +62,7 @@ export function SharePanel({
           {sentence}
         </p>
         <p className="mt-0.5 line-clamp-2 text-xs text-muted">{subjectOf(shareable.report)}</p>
+        {caveat && <p className="mt-0.5 text-xs font-medium text-warn">{caveat}</p>}
       </div>
       <LinkField url={url} promise={shareable.promise} />
       {children}

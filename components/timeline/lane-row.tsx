@@ -82,7 +82,7 @@ interface Props {
 }
 
 export const LaneRow = memo(function LaneRow({ row, pixels, startsGroup }: Props): ReactNode {
-  const { lane, bars } = row;
+  const { lane, bars, caption } = row;
   const Icon = ICONS[lane.kind];
   return (
     <div
@@ -109,6 +109,17 @@ export const LaneRow = memo(function LaneRow({ row, pixels, startsGroup }: Props
           ) : (
             <Mark key={index} bar={bar} others={bars} pixels={pixels} />
           ),
+        )}
+        {caption && (
+          <span
+            className={clsx(
+              'absolute z-3 truncate pr-1.5 text-right leading-5.5 font-medium',
+              TEXT[caption.tone],
+            )}
+            style={placeOf(caption)}
+          >
+            {caption.text}
+          </span>
         )}
         {bars.length === 0 && (
           <span className="relative z-3 px-2 text-2xs leading-5.5 text-faint">

@@ -1,4 +1,6 @@
 import { expect } from '@playwright/test';
+import { verdictOn } from '@/e2e/fixtures/resource-page';
+import { NEXT_STEPS } from '@/lib/next-steps';
 import { MARKUP } from './crowded-capture';
 import { problemRows, resourceRows, test, visit } from './fixtures';
 
@@ -12,6 +14,7 @@ test('forty resources that lack one Secret are one row, which opens', async ({ p
 
   await group.getByRole('button', { expanded: false }).click();
   await expect(group.getByRole('link', { name: /shop\/queue-/ })).toHaveCount(8);
+  await expect(group).toContainText(NEXT_STEPS['missing-reference']);
   await group.getByRole('link', { name: 'List all 40' }).click();
   await expect(page.getByRole('heading', { name: '40 resources' })).toBeVisible();
 
@@ -21,6 +24,16 @@ test('forty resources that lack one Secret are one row, which opens', async ({ p
     .first()
     .click();
   await expect(page.getByRole('heading', { level: 1 })).toContainText('queue-');
+  await expect(verdictOn(page)).toContainText(NEXT_STEPS['missing-reference']);
+});
+
+test('a search that finds no problem leads to the resources that it does find', async ({
+  page,
+  crowd,
+}) => {
+  await visit(page, `${crowd.url}/?q=widget-001234`);
+  await page.getByRole('link', { name: 'List the 1 matching resource' }).click();
+  await expect(resourceRows(page)).toContainText(['widget-001234']);
 });
 
 test('honest failures are marked, and old problems are folded', async ({ page, crowd }) => {

@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import { verdictOn } from '@/e2e/fixtures/resource-page';
 import { expectAccessible } from './audit';
 import { problemRows, resourceRows, test, visit } from './fixtures';
 
@@ -83,7 +84,16 @@ test('says what is forbidden, and that a dead cluster is stale until it is retir
     { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: READ },
     { apiGroups: [GROUP], resources: ['widgets'], verbs: READ },
   ]);
-  await visit(page, `${await watch(launch, { user })}/coverage`);
+  await addLiar('unseen');
+  const failed = await plane.api.create(widgets.object('admitted'));
+  await plane.api.patchStatus(failed, { phase: 'Failed' });
+  const url = await watch(launch, { user });
+  await visit(page, url);
+  await expect(problemRows(page)).toContainText(['admitted']);
+  await expect(
+    page.getByText(/Not all is checked.*cannot read gadgets\S+, .*secrets/),
+  ).toBeVisible();
+  await page.getByRole('link', { name: 'See why' }).click();
   await expect(
     page.getByRole('listitem').filter({ has: page.getByRole('link', { name: 'Gadget' }) }),
   ).toContainText('Forbidden');
@@ -93,6 +103,18 @@ test('says what is forbidden, and that a dead cluster is stale until it is retir
   const stale = page.getByText(/test has been stale since \d{4}-/);
   await expect(stale).toBeVisible();
   await expectAccessible(page);
+
+  const { resources } = await (
+    await page.request.get(`${url}/api/v1/resources?name=unseen`)
+  ).json();
+  for (const path of ['/', `/r/${resources[0].id}`]) {
+    await visit(page, url + path);
+    const description = page.locator('meta[property="og:description"]');
+    await expect(description).toHaveAttribute('content', /test not observed since/);
+  }
+  await expect(verdictOn(page)).toContainText('Last reported Ready=True, and may have changed');
+
+  await visit(page, `${url}/coverage`);
   await page.getByRole('button', { name: 'Retire' }).click();
   await page.getByRole('button', { name: 'Retire cluster' }).click();
   await expect(page.getByText('No cluster is being read')).toBeVisible();

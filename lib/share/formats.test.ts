@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { NEXT_STEPS } from '@/lib/next-steps';
 import { foldFindings, headlineOf } from './headline';
 import { writeHtmlFile } from './html-file/html-file';
 import { MARKDOWN } from './markdown';
 import { writeMessage } from './message';
 import { previewOf } from './preview';
 import { isLocalLink } from './reach';
-import { fileNameOf } from './report';
+import { fileNameOf, reportOfView } from './report';
 import { developmentsSince } from './since-then';
 import { SLACK } from './slack';
 import { at, reportSaying, testContent, testFinding, testReport } from './test-content';
@@ -25,15 +26,16 @@ const hostileText = fc
 const occurrences = (text, pattern) => text.match(pattern)?.length ?? 0;
 
 describe('a view that lacks a cluster', () => {
-  const empty = { type: 'view', takenAt: 0, note: '', problems: [], total: 0, worst: [] };
-  const lacking = (filter) => ({ ...empty, filter, leftOut: ['prod'] });
+  const inbox = { problems: [], total: 0 };
+  const lacking = (filter) =>
+    reportOfView({ filter, inbox, total: 0, sources: [], leftOut: ['prod'] }, 0);
 
   it('says so in every format, and does not pass for health', () => {
     const report = lacking({});
     const preview = JSON.stringify(previewOf(report));
     for (const text of [writeMessage(SLACK, report, LINK), writeHtmlFile(report, LINK), preview]) {
       expect(text).toContain('without prod, where rights could not be checked');
-      expect(text).not.toContain('Nothing disagrees');
+      expect(text).not.toContain('disagrees');
     }
   });
 
@@ -51,6 +53,7 @@ describe('Slack text', () => {
       'Disagrees since 2025-03-04 10:30:00 UTC (error-logs):',
       '• log, 2025-03-04 10:55:00 UTC ×12: `connection refused`',
       '```kubectl -n ops logs deploy/widgets```',
+      `Next: ${NEXT_STEPS['error-logs']}`,
       LINK,
     ]);
   });

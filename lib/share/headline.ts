@@ -1,9 +1,11 @@
 import type { ApiClaim, ApiFinding, ResourceName, StoredResource } from '@/lib/api/resource';
+import type { FrozenResource } from '@/lib/api/snapshots';
 import { displayName } from '@/lib/model/kube';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
 import { SEVERITY_HUES } from '@/lib/timeline/chart';
 import type { Hue } from '@/lib/timeline/chart';
 import { SEVERITY_LABELS } from '@/lib/wording';
+import { sightOfContent } from './sight';
 
 /** What is wrong with a resource, if anything, in a label and one sentence. */
 export interface Headline {
@@ -82,4 +84,17 @@ export function headlineOf(resource: StoredResource): Headline {
   // A mute silences a finding, and does not make its resource healthy.
   const tone = resource.findings.length > 0 ? 'neutral' : headline.tone;
   return { ...headline, tone, sentence: `${headline.sentence}, and ${qualifier(resource)}` };
+}
+
+/** Out of sight, a resource keeps its trouble, but its good news is no longer vouched for. */
+export function isUnvouched(content: FrozenResource): boolean {
+  const { resource } = content;
+  const isTroubled = leadingFinding(resource) !== undefined || resource.reported === 'failed';
+  return !isTroubled && sightOfContent(content).lostAt !== undefined;
+}
+
+export function headlineOfContent(content: FrozenResource): Headline {
+  if (!isUnvouched(content)) return headlineOf(content.resource);
+  const sentence = `Last reported ${claimText(content.resource.claim)}, and may have changed since`;
+  return { tone: 'neutral', label: 'Not observed', sentence };
 }

@@ -1,11 +1,13 @@
 import type { ApiEvidence } from '@/lib/api/resource';
+import { NEXT_STEPS } from '@/lib/next-steps';
 import { inUtc } from '@/lib/timeline/clock';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { counted } from '@/lib/wording';
 import { evidenceAgainst } from './evidence-against';
 import { claimText, foldFindings } from './headline';
-import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from './report';
+import { affectedBy, headlineOfProblem, headlineOfReport, sightsOf, subjectOf } from './report';
 import type { Report, ResourceReport, ViewReport } from './report';
+import { caveatOf, sightOfContent, sinceText } from './sight';
 
 /** How one chat or tracker writes things. Each function takes raw text, and escapes it. */
 export interface Dialect {
@@ -43,13 +45,15 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
   const leads = foldFindings(findings)
     .map(({ lead }) => lead)
     .filter(({ mutedBy }) => !mutedBy);
+  const sights = [sightOfContent(content)];
   const message = claim.message ? ` ${dialect.code(claim.message)}` : '';
   const details = leads.slice(0, MOST_FINDINGS).flatMap((finding, index) => {
     const opening = index === 0 ? 'Disagrees' : `Also: ${dialect.strong(finding.summary)},`;
     return [
-      `${opening} since ${inUtc(finding.since)} (${finding.rule}):`,
+      `${opening} ${sinceText(finding.since, sights)} (${finding.rule}):`,
       evidenceList(dialect, evidenceAgainst(claim, finding), view.evidence),
       dialect.command(finding.command),
+      `Next: ${dialect.text(NEXT_STEPS[finding.rule])}`,
     ];
   });
   const omitted = leads.length - MOST_FINDINGS;
@@ -62,20 +66,22 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
   ];
 }
 
-function aboutView(dialect: Dialect, { problems }: ViewReport): string[] {
+function aboutView(dialect: Dialect, { problems, problemCount, sights }: ViewReport): string[] {
   const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => {
     const { label, sentence } = headlineOfProblem(problem);
     const text = dialect.text(`${sentence} — ${affectedBy(problem)}`);
-    return `${dialect.strong(label)}: ${text}, since ${inUtc(problem.since)}`;
+    return `${dialect.strong(label)}: ${text}, ${sinceText(problem.since, sights)}`;
   });
-  return [list(dialect, lines, problems.length)];
+  return [list(dialect, lines, problemCount)];
 }
 
 export function writeMessage(dialect: Dialect, report: Report, url: string): string {
   const { label, sentence } = headlineOfReport(report);
+  const caveat = caveatOf(sightsOf(report));
   const paragraphs = [
     dialect.strong(`${label}: ${sentence}`),
     dialect.text(`${subjectOf(report)}, as of ${inUtc(report.takenAt)}`),
+    caveat && dialect.strong(caveat),
     report.note && `Note: ${dialect.text(report.note)}`,
     ...(report.type === 'resource' ? aboutResource(dialect, report) : aboutView(dialect, report)),
     dialect.link('Open in Crosscheck', url),

@@ -1,8 +1,9 @@
 import { inUtc } from '@/lib/timeline/clock';
 import { claimText } from './headline';
 import { oneLine } from './plain-text';
-import { affectedBy, headlineOfReport, subjectOf } from './report';
+import { affectedBy, headlineOfReport, sightsOf, subjectOf } from './report';
 import type { Report } from './report';
+import { caveatOf } from './sight';
 
 /** The size that Slack and Teams show uncropped. */
 export const PICTURE_SIZE = { width: 1200, height: 630 };
@@ -23,6 +24,7 @@ export function previewOf(report: Report): Preview {
   const { label, sentence } = headlineOfReport(report);
   const sentences = [
     subjectOf(report),
+    caveatOf(sightsOf(report)),
     detailOf(report),
     `As of ${inUtc(report.takenAt)}`,
     report.note && `Note: ${report.note}`,

@@ -1,12 +1,15 @@
-import type { Problem } from '@/lib/api/overview';
+import type { Inbox, Problem, Source } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
+import { isInView } from '@/lib/browse-view';
 import type { Time } from '@/lib/model/time';
 import { parseView } from '@/lib/timeline/view';
 import type { View } from '@/lib/timeline/view';
 import { counted, listed } from '@/lib/wording';
-import { HONEST_FAILURE, headlineOf, nameOf, severityMark } from './headline';
+import { HONEST_FAILURE, headlineOfContent, nameOf, severityMark } from './headline';
 import type { Headline } from './headline';
+import { caveatOf, latestPresent, sightOfContent, sightOfSource } from './sight';
+import type { Sight } from './sight';
 
 interface ReportBase {
   takenAt: Time;
@@ -23,11 +26,14 @@ export interface ViewReport extends ReportBase {
   type: 'view';
   filter: Filter;
   problems: Problem[];
+  /** How many there are, listed or not. */
+  problemCount: number;
   /** How many resources match. */
   total: number;
   worst: FrozenResource[];
   /** Clusters of which nothing is shown, as rights there could not be checked. */
   leftOut: string[];
+  sights: Sight[];
 }
 
 /** What is being shared, live or frozen. Every format is made from one. */
@@ -41,8 +47,33 @@ export function reportOfSnapshot(snapshot: Snapshot): Report {
     return { type: 'resource', takenAt, note, content, view: parseView(snapshot.view) };
   }
   const filter = subject.type === 'view' ? subject.filter : {};
-  const takenAt = Date.parse(snapshot.createdAt);
-  return { type: 'view', takenAt, note, filter, problems, total, worst: frozen, leftOut };
+  const sights = frozen.map(sightOfContent);
+  const takenAt = latestPresent(sights) ?? Date.parse(snapshot.createdAt);
+  const contents = { problems, problemCount: problems.length, total, worst: frozen };
+  return { type: 'view', takenAt, note, filter, ...contents, leftOut, sights };
+}
+
+interface LiveView {
+  filter: Filter;
+  inbox: Inbox;
+  /** How many resources match. */
+  total: number;
+  sources: Source[];
+  leftOut: string[];
+}
+
+export function reportOfView(
+  { filter, inbox, total, sources, leftOut }: LiveView,
+  now: Time,
+): ViewReport {
+  const sights = sources.filter((source) => isInView(source, filter)).map(sightOfSource);
+  const takenAt = latestPresent(sights) ?? now;
+  const contents = { problems: inbox.problems, problemCount: inbox.total, total, worst: [] };
+  return { type: 'view', takenAt, note: '', filter, ...contents, leftOut, sights };
+}
+
+export function sightsOf(report: Report): Sight[] {
+  return report.type === 'view' ? report.sights : [sightOfContent(report.content)];
 }
 
 export function headlineOfProblem({ type, severity, title }: Problem): Headline {
@@ -50,11 +81,12 @@ export function headlineOfProblem({ type, severity, title }: Problem): Headline 
   return { ...kind, sentence: title };
 }
 
-/** `Shovel default/orders and 39 more` */
+/** `Shovel default/orders and 39 more in prod` */
 export function affectedBy({ resources, count }: Problem): string {
   const named = resources.slice(0, 2).map(nameOf);
   const others = count - named.length;
-  return others > 0 ? `${named.join(', ')} and ${others} more` : named.join(' and ');
+  const names = others > 0 ? `${named.join(', ')} and ${others} more` : named.join(' and ');
+  return resources[0] ? `${names} in ${resources[0].cluster}` : names;
 }
 
 /** These hold ids, which mean nothing to a reader. */
@@ -81,8 +113,8 @@ export function subjectOf(report: Report): string {
 }
 
 export function headlineOfReport(report: Report): Headline {
-  if (report.type === 'resource') return headlineOf(report.content.resource);
-  const [worst, ...others] = report.problems;
+  if (report.type === 'resource') return headlineOfContent(report.content);
+  const [worst] = report.problems;
   const missing = missingClusters(report);
   if (!worst && missing.length > 0) {
     return {
@@ -91,12 +123,16 @@ export function headlineOfReport(report: Report): Headline {
       sentence: `Nothing is shown of ${listed(missing)}`,
     };
   }
-  if (!worst) return { tone: 'neutral', label: 'No findings', sentence: 'Nothing disagrees' };
+  if (!worst) {
+    const label = caveatOf(report.sights) ? 'Incomplete' : 'No findings';
+    return { tone: 'neutral', label, sentence: 'Nothing that could be checked disagrees' };
+  }
   const headline = headlineOfProblem(worst);
-  if (others.length === 0) return headline;
+  const others = report.problemCount - 1;
+  if (others === 0) return headline;
   return {
     ...headline,
-    sentence: `${worst.title} (and ${counted(others.length, 'other problem')})`,
+    sentence: `${worst.title} (and ${counted(others, 'other problem')})`,
   };
 }
 

@@ -32,6 +32,25 @@ describe('the scene', () => {
     ]);
   });
 
+  it('writes the words of a finding that has only just begun before its bar', () => {
+    const viewport = {
+      range: { from: minute(0), to: minute(80) },
+      pixels: 800,
+      zone: 'utc',
+      now: minute(60),
+    };
+    const rowSince = (since) => {
+      const chart = chartOf({ findings: [testFinding({ since, summary: 'Lies' })] });
+      return layOutScene(chart, viewport).rows.find(({ lane }) => lane.kind === 'finding');
+    };
+    expect(rowSince(at(60))).toMatchObject({
+      bars: [{ left: 0.75, text: '' }],
+      caption: { left: 0, width: 0.75, text: 'Lies' },
+    });
+    expect(rowSince(at(30)).bars).toMatchObject([{ text: 'Lies' }]);
+    expect(rowSince(at(30)).caption).toBeUndefined();
+  });
+
   it('untangles spans whose timestamps overlap or run backwards', () => {
     const chart = chartOf({
       lanes: reported(testSpan(20, 5), testSpan(0, 30), testSpan(25, null)),

@@ -11,6 +11,8 @@ import type { Tick } from './ticks';
 export interface Row {
   lane: Lane;
   bars: Bar[];
+  /** The words of a lone bar that is too short for them, in the empty stretch before it. */
+  caption?: Bar;
 }
 
 /** Everything to draw. The page, the picture and the HTML file all draw from this. */
@@ -37,11 +39,22 @@ function layOutBands(stretches: TimeRange[], { range, now }: Viewport): Extent[]
     .filter(({ width }) => width > 0);
 }
 
+/** In pixels. */
+const ROOM_FOR_WORDS = 80;
+
+/** What began a moment ago, or was found in a capture, has a bar of next to no length. */
+function withCaption(bars: Bar[], pixels: number): Omit<Row, 'lane'> {
+  const [only] = bars;
+  const room = ROOM_FOR_WORDS / pixels;
+  if (!only || bars.length > 1 || only.width >= room || only.left < room) return { bars };
+  return { bars: [{ ...only, text: '' }], caption: { ...only, left: 0, width: only.left } };
+}
+
 function layOutRow(lane: Lane, { range, pixels, now }: Viewport): Row {
   if (lane.shape === 'occurrences') {
     return { lane, bars: layOutMarks(lane.occurrences, range, pixels) };
   }
-  return { lane, bars: layOutBars(lane.stretches, range, pixels, now) };
+  return { lane, ...withCaption(layOutBars(lane.stretches, range, pixels, now), pixels) };
 }
 
 export function layOutScene(chart: Chart, viewport: Viewport): Scene {

@@ -43,13 +43,22 @@ function StretchBar({ bar }: { bar: Bar }): ReactNode {
   );
 }
 
+function Caption({ bar }: { bar: Bar }): ReactNode {
+  const look = { color: LIGHT.tones[bar.tone].text, fontWeight: 600 };
+  return (
+    <div style={{ ...across(bar), display: 'flex', justifyContent: 'flex-end', paddingRight: 8 }}>
+      <Line text={bar.text} style={{ ...look, maxWidth: '100%' }} />
+    </div>
+  );
+}
+
 /** With no words: what a log or an event says needs a right that a chat's readers may lack. */
 function Mark({ bar }: { bar: Bar }): ReactNode {
   const background = LIGHT.tones[bar.tone].edge;
   return <div style={{ ...across(bar, 6), top: 9, height: 16, borderRadius: 3, background }} />;
 }
 
-function LaneRow({ row: { lane, bars }, top }: { row: Row; top: number }): ReactNode {
+function LaneRow({ row: { lane, bars, caption }, top }: { row: Row; top: number }): ReactNode {
   const Shape = lane.shape === 'stretches' ? StretchBar : Mark;
   return (
     <div
@@ -62,6 +71,7 @@ function LaneRow({ row: { lane, bars }, top }: { row: Row; top: number }): React
       }}
     >
       <Line text={lane.label} style={{ width: LABEL_PIXELS - 14, color: LIGHT.muted }} />
+      {caption && <Caption bar={caption} />}
       {bars.map((bar, index) => (
         <Shape key={index} bar={bar} />
       ))}

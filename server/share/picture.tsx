@@ -2,9 +2,16 @@ import { ImageResponse } from 'next/og';
 import type { ReactNode } from 'react';
 import { LIGHT } from '@/lib/share/palette';
 import { PICTURE_SIZE } from '@/lib/share/preview';
-import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from '@/lib/share/report';
+import {
+  affectedBy,
+  headlineOfProblem,
+  headlineOfReport,
+  sightsOf,
+  subjectOf,
+} from '@/lib/share/report';
 import type { Report, ViewReport } from '@/lib/share/report';
 import { stillScene } from '@/lib/share/report-scene';
+import { caveatOf } from '@/lib/share/sight';
 import { inUtc } from '@/lib/timeline/clock';
 import { drawable, loadFonts } from './fonts';
 import { Line, Pill } from './picture-parts';
@@ -13,6 +20,7 @@ import { PictureTimeline, TRACK_PIXELS } from './picture-timeline';
 const MOST_PROBLEMS = 4;
 const COLUMN = { display: 'flex', flexDirection: 'column' } as const;
 const ROW = { display: 'flex', alignItems: 'center', gap: 16 } as const;
+const CAVEAT = { marginTop: 8, fontSize: 22, fontWeight: 600, color: LIGHT.tones.warn.text };
 
 function Problems({ problems }: ViewReport): ReactNode {
   return (
@@ -37,6 +45,7 @@ function Problems({ problems }: ViewReport): ReactNode {
 
 function Picture({ report }: { report: Report }): ReactNode {
   const headline = headlineOfReport(report);
+  const caveat = caveatOf(sightsOf(report));
   const page = { width: '100%', height: '100%', padding: '34px 48px 26px', fontFamily: 'Inter' };
   const colours = { background: LIGHT.panel, color: LIGHT.text };
   const edge = `8px solid ${LIGHT.tones[headline.tone].edge}`;
@@ -63,6 +72,7 @@ function Picture({ report }: { report: Report }): ReactNode {
       >
         {drawable(headline.sentence)}
       </div>
+      {caveat && <Line text={caveat} style={CAVEAT} />}
       <div style={{ ...COLUMN, flexGrow: 1, justifyContent: 'center' }}>
         {report.type === 'resource' ? (
           <PictureTimeline scene={stillScene(report.content, report.view, TRACK_PIXELS)} />

@@ -1,6 +1,6 @@
 import type { Filter } from '@/lib/api/queries';
 import { formatTime } from '@/lib/model/time';
-import { reportOfSnapshot } from '@/lib/share/report';
+import { reportOfSnapshot, reportOfView } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
 import type { View } from '@/lib/timeline/view';
 import { leftOutOf } from '@/server/store/scope';
@@ -15,12 +15,15 @@ export async function readResourceReport(
   view: View,
 ): Promise<Report | undefined> {
   const range = view.range && { from: formatTime(view.range.from), to: formatTime(view.range.to) };
-  const [resource, timeline, lines] = await Promise.all([
+  const [resource, inRange, atPresent, lines] = await Promise.all([
     store.resource(scope, id),
     store.timeline(scope, id, { ...range }),
+    // A range that has ended does not tell whether the cluster is still in sight.
+    store.timeline(scope, id, { from: formatTime(Date.now()) }),
     store.activity(scope, id, { ...range, limit: MOST_ACTIVITY }),
   ]);
-  if (!resource || !timeline || !lines) return undefined;
+  if (!resource || !inRange || !atPresent || !lines) return undefined;
+  const timeline = { ...inRange, gaps: [...inRange.gaps, ...atPresent.gaps] };
   const content = { resource, timeline, activity: lines.activity, object: null };
   return { type: 'resource', takenAt: Date.parse(timeline.now), note: '', content, view };
 }
@@ -32,12 +35,12 @@ export function readVerdictReport(reader: Reader, id: string): Promise<Report | 
 }
 
 export async function readViewReport({ store, scope }: Reader, filter: Filter): Promise<Report> {
-  const [{ problems }, { total }] = await Promise.all([
+  const [inbox, { total }, sources] = await Promise.all([
     store.inbox(scope, { ...filter, limit: MOST_PROBLEMS }),
     store.resources(scope, { ...filter, limit: 1, sort: 'worst' }),
+    store.sources(scope),
   ]);
-  const content = { filter, problems, total, worst: [], leftOut: leftOutOf(scope) };
-  return { type: 'view', takenAt: Date.now(), note: '', ...content };
+  return reportOfView({ filter, inbox, total, sources, leftOut: leftOutOf(scope) }, Date.now());
 }
 
 export async function readSnapshotReport(

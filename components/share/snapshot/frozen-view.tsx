@@ -14,6 +14,7 @@ import { resourcesPath } from '@/lib/links';
 import { nameOf } from '@/lib/share/headline';
 import { affectedBy, headlineOfProblem, subjectOf } from '@/lib/share/report';
 import type { ViewReport } from '@/lib/share/report';
+import { certaintyOf } from '@/lib/share/sight';
 import { developmentsSince } from '@/lib/share/since-then';
 import type { Development } from '@/lib/share/since-then';
 import { counted, formatCount } from '@/lib/wording';
@@ -30,7 +31,7 @@ function firstDevelopment(
   )[0];
 }
 
-function Problems({ problems, takenAt }: ViewReport): ReactNode {
+function Problems({ problems, takenAt, sights }: ViewReport): ReactNode {
   return (
     <Panel title="Problems at the time" note={problems.length}>
       {problems.length === 0 && <p className="px-4 py-3 text-muted">There were none.</p>}
@@ -45,7 +46,12 @@ function Problems({ problems, takenAt }: ViewReport): ReactNode {
               <Badge colour={tone}>{label}</Badge>
               <p className="font-medium">{problem.title}</p>
               <p className="text-xs text-faint sm:col-start-2">
-                {affectedBy(problem)} · since <Moment at={problem.since} now={takenAt} />
+                {affectedBy(problem)} · since{' '}
+                {certaintyOf(problem.since, sights) === 'unknown' ? (
+                  'an unknown time'
+                ) : (
+                  <Moment at={problem.since} now={takenAt} />
+                )}
               </p>
             </li>
           );

@@ -1,9 +1,11 @@
 import type { Problem } from '@/lib/api/overview';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { inUtc } from '@/lib/timeline/clock';
-import { headlineOf, nameOf } from '../headline';
-import { affectedBy, headlineOfProblem, headlineOfReport, subjectOf } from '../report';
+import { headlineOfContent, nameOf } from '../headline';
+import { affectedBy, headlineOfProblem, headlineOfReport, sightsOf, subjectOf } from '../report';
 import type { Report, ViewReport } from '../report';
+import { caveatOf, sinceText } from '../sight';
+import type { Sight } from '../sight';
 import { html } from './markup';
 import type { Markup } from './markup';
 import { badge, resourceSections } from './resource-sections';
@@ -12,27 +14,29 @@ import { STYLE } from './style';
 /** The file holds no script and fetches nothing, and this has the browser see to it. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 
-function problemItem(problem: Problem): Markup {
+function problemItem(problem: Problem, sights: Sight[]): Markup {
   return html`<li>
     ${badge(headlineOfProblem(problem))} <strong>${problem.title}</strong>
-    <small>${affectedBy(problem)} · since ${inUtc(problem.since)}</small>
+    <small>${affectedBy(problem)} · ${sinceText(problem.since, sights)}</small>
   </li>`;
 }
 
 function foldedResource(content: FrozenResource): Markup {
   const { resource } = content;
   return html`<details>
-    <summary>${badge(headlineOf(resource))} ${nameOf(resource)} in ${resource.cluster}</summary>
+    <summary>
+      ${badge(headlineOfContent(content))} ${nameOf(resource)} in ${resource.cluster}
+    </summary>
     <div class="stack">${resourceSections(content, {})}</div>
   </details>`;
 }
 
-function viewSections({ problems, worst, total }: ViewReport): Markup {
+function viewSections({ problems, worst, total, sights }: ViewReport): Markup {
   const heading = worst.length < total ? `The worst ${worst.length} of ${total}` : 'Resources';
   return html`${
       problems.length > 0 &&
       html`<ul class="panel">
-        ${problems.map(problemItem)}
+        ${problems.map((problem) => problemItem(problem, sights))}
       </ul>`
     }
     <h2>${heading}</h2>
@@ -51,6 +55,7 @@ export function writeHtmlFile(report: Report, url: string, served?: Served): str
     report.type === 'resource'
       ? resourceSections(report.content, report.view)
       : viewSections(report);
+  const caveat = caveatOf(sightsOf(report));
   const nonce = served ? ` nonce="${served.nonce}"` : '';
   const style = { markup: `<style${nonce}>${STYLE}</style>` };
   return html`<!doctype html>
@@ -74,6 +79,7 @@ export function writeHtmlFile(report: Report, url: string, served?: Served): str
               <a href="${url}">Open in Crosscheck</a>
             </small>
           </header>
+          ${caveat && html`<p class="panel caveat warn">${caveat}</p>`}
           ${report.note && html`<p class="panel note">${report.note}</p>`} ${sections}
         </main>
       </body>

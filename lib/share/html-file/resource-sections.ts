@@ -1,5 +1,6 @@
-import type { ApiClaim, ApiEvidence, ApiFinding, ResourceDetail } from '@/lib/api/resource';
+import type { ApiEvidence, ApiFinding } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
+import { NEXT_STEPS } from '@/lib/next-steps';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
 import { gistOf } from '@/lib/timeline/gist';
@@ -10,6 +11,7 @@ import { evidenceAgainst } from '../evidence-against';
 import { claimText, foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';
 import { rangeShown } from '../report-scene';
+import { sightOfContent, sinceText } from '../sight';
 import { html } from './markup';
 import type { Markup } from './markup';
 import { timelineSection } from './timeline-section';
@@ -26,43 +28,43 @@ function quote({ source, at, origin, count = 1, text }: Quote, isSelected: boole
   return html`<li class="${marker}"><small>${facts}</small><code>${text}</code></li>`;
 }
 
-function findingBlock(finding: ApiFinding, claim: ApiClaim, view: View): Markup {
+function findingBlock(finding: ApiFinding, content: FrozenResource, view: View): Markup {
   const { severity, summary, rule, since, mutedBy, command } = finding;
-  const evidence = evidenceAgainst(claim, finding).map((item) => {
+  const onset = sinceText(since, [sightOfContent(content)]);
+  const evidence = evidenceAgainst(content.resource.claim, finding).map((item) => {
     return quote(item, item.key === view.evidence);
   });
   return html`<div class="stack">
     <div>
       ${badge(severityMark(severity))} <strong>${summary}</strong>
-      <small
-        >${ruleLabel(rule)} · since
-        ${inUtc(since)}${mutedBy && ` · muted: ${mutedBy.reason}`}</small
-      >
+      <small>${ruleLabel(rule)} · ${onset}${mutedBy && ` · muted: ${mutedBy.reason}`}</small>
     </div>
     <ul>
       ${evidence}
     </ul>
     <pre>${command}</pre>
+    <p><strong>Next:</strong> ${NEXT_STEPS[rule]}</p>
   </div>`;
 }
 
 function familyBlock(
   { lead, secondary }: FindingFamily<ApiFinding>,
-  claim: ApiClaim,
+  content: FrozenResource,
   view: View,
 ): Markup {
   const folded = secondary.map((finding) => {
-    const block = findingBlock(finding, claim, view);
+    const block = findingBlock(finding, content, view);
     return html`<details>
       <summary>Same cause: ${ruleLabel(finding.rule)}</summary>
       ${block}
     </details>`;
   });
-  return html`${findingBlock(lead, claim, view)}${folded}`;
+  return html`${findingBlock(lead, content, view)}${folded}`;
 }
 
-function verdictSection({ claim, findings, unchecked }: ResourceDetail, view: View): Markup {
-  const families = foldFindings(findings).map((family) => familyBlock(family, claim, view));
+function verdictSection(content: FrozenResource, view: View): Markup {
+  const { claim, findings, unchecked } = content.resource;
+  const families = foldFindings(findings).map((family) => familyBlock(family, content, view));
   return html`<section class="panel verdict">
     <div class="stack">
       <h2>What it reports</h2>
@@ -104,6 +106,6 @@ function objectSection({ object }: FrozenResource): Markup | false {
 }
 
 export function resourceSections(content: FrozenResource, view: View): Markup {
-  return html`${verdictSection(content.resource, view)} ${timelineSection(content, view)}
+  return html`${verdictSection(content, view)} ${timelineSection(content, view)}
   ${activitySection(content, view)} ${objectSection(content)}`;
 }

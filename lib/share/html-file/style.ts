@@ -29,6 +29,7 @@ summary { cursor: pointer; font-weight: 600; }
 details[open] > summary { margin-bottom: 12px; }
 .stack { display: grid; gap: 12px; align-content: start; }
 .panel { padding: 16px; border: 1px solid var(--line); border-radius: 8px; background: var(--panel); }
+.caveat { background: var(--fill); color: var(--ink); font-weight: 600; }
 .note { border-left: 3px solid var(--accent); white-space: pre-wrap; }
 .selected { padding-left: 10px; box-shadow: inset 2px 0 var(--accent); }
 .badge { padding: 2px 8px; border-radius: 4px; background: var(--fill); color: var(--ink);
@@ -41,6 +42,7 @@ details[open] > summary { margin-bottom: 12px; }
 .track > div { position: absolute; top: 0; height: 22px; min-width: 3px; overflow: hidden;
   line-height: 22px; text-indent: 7px; text-overflow: ellipsis; white-space: nowrap; }
 .bar { background: var(--fill); color: var(--ink); box-shadow: inset 2px 0 var(--edge); }
+.caption { padding-right: 6px; color: var(--ink); text-align: right; }
 .track > .mark { top: 4px; height: 14px; border-radius: 2px; background: var(--edge); }
 .tick { color: var(--muted); box-shadow: inset 1px 0 var(--line); }
 .bands, .bands > div { position: absolute; top: 0; bottom: 0; pointer-events: none; }

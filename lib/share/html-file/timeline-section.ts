@@ -13,16 +13,19 @@ const PIXELS = 700;
 
 const place = ({ left, width }: Extent): string => `left:${percent(left)};width:${percent(width)}`;
 
-function laneRow({ lane, bars }: Row): Markup {
+function laneRow({ lane, bars, caption }: Row): Markup {
   const isBar = lane.shape === 'stretches';
   const drawn = bars.map((bar) => {
     const classes = `${isBar ? 'bar' : 'mark'} ${bar.tone}`;
     const text = isBar && bar.text;
     return html`<div class="${classes}" style="${place(bar)}" title="${bar.text}">${text}</div>`;
   });
+  const words =
+    caption &&
+    html`<div class="caption ${caption.tone}" style="${place(caption)}">${caption.text}</div>`;
   return html`<div class="lane">
     <span>${lane.label}</span>
-    <div class="track">${drawn}</div>
+    <div class="track">${words}${drawn}</div>
   </div>`;
 }
 

@@ -1,0 +1,25 @@
+import { EyeOff } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { Filter } from '@/lib/api/queries';
+import { COVERAGE_PATH } from '@/lib/links';
+import { listed } from '@/lib/wording';
+import { useBlindSpots } from './use-blind-spots';
+
+/** A short list of problems must not pass for the whole truth when evidence cannot be read. */
+export function BlindSpots({ filter }: { filter: Filter }): ReactNode {
+  const names = useBlindSpots(filter);
+  if (names.length === 0) return null;
+  return (
+    <p className="flex gap-2 border-b bg-warn-soft px-4 py-2 wrap-anywhere">
+      <EyeOff aria-hidden className="mt-[3px] size-3.5 shrink-0 text-warn" />
+      <span className="text-muted">
+        <strong className="mr-1 font-semibold text-warn">Not all is checked.</strong> Crosscheck
+        cannot read {listed(names)}.{' '}
+        <Link href={COVERAGE_PATH} className="link">
+          See why
+        </Link>
+      </span>
+    </p>
+  );
+}
