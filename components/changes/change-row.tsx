@@ -5,8 +5,8 @@ import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
 import { Timestamp } from '@/components/ui/time';
-import { SEVERITY_COLOURS } from '@/components/ui/tones';
 import type { FindingChange } from '@/lib/finding-changes';
+import { SEVERITY_HUES } from '@/lib/hues';
 import { resourcePath } from '@/lib/links';
 import { formatDuration } from '@/lib/model/time';
 import { counted, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/wording';
@@ -20,7 +20,7 @@ function Mark({ change }: { change: FindingChange }): ReactNode {
     );
   if (change.type === 'unobserved') return <Badge icon={EyeOff}>Unobserved</Badge>;
   return (
-    <Badge colour={SEVERITY_COLOURS[change.findings[0].severity]} icon={CircleDot}>
+    <Badge colour={SEVERITY_HUES[change.findings[0].severity]} icon={CircleDot}>
       Opened
     </Badge>
   );

@@ -18,6 +18,7 @@ import { encodeView, filterOf } from '@/lib/browse-view';
 import { formatDay } from '@/lib/clock-time';
 import { findingChanges } from '@/lib/finding-changes';
 import type { FindingChange } from '@/lib/finding-changes';
+import { groupBy } from '@/lib/group-by';
 import { formatTime, MINUTE, parseDuration, parseTime } from '@/lib/model/time';
 import { ChangeRow } from './change-row';
 import { RangePicker } from './range-picker';
@@ -34,19 +35,16 @@ function ChangesByDay({ changes, view }: { changes: FindingChange[]; view?: stri
       </EmptyState>
     );
   }
-  const dated = rows.map(({ row }) => ({ change: row, day: formatDay(row.at, zone) }));
-  const days = [...new Set(dated.map(({ day }) => day))];
+  const days = groupBy(rows, ({ row }) => formatDay(row.at, zone));
   return (
     <>
-      {days.map((day) => (
+      {[...days].map(([day, ofDay]) => (
         <div key={day} className="-mt-px border-t">
           <h2 className="bg-sunken px-4 py-1.5 text-xs font-medium text-muted">{day}</h2>
           <ol>
-            {dated
-              .filter((entry) => entry.day === day)
-              .map(({ change }) => (
-                <ChangeRow key={change.id} change={change} />
-              ))}
+            {ofDay.map(({ row }) => (
+              <ChangeRow key={row.id} change={row} />
+            ))}
           </ol>
         </div>
       ))}

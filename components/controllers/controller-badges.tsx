@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import type { Colour } from '@/components/ui/tones';
 import type { Controller } from '@/lib/api/overview';
+import type { Hue } from '@/lib/hues';
 import type { LogState } from '@/lib/model/observation';
 
-const HEALTH: Record<Controller['health'], [string, Colour]> = {
+const HEALTH: Record<Controller['health'], [string, Hue]> = {
   running: ['Running', 'good'],
   down: ['Down', 'bad'],
   unknown: ['Health unknown', 'neutral'],
 };
 
 /** Worst first. */
-const LOGS: Record<LogState, [string, Colour]> = {
+const LOGS: Record<LogState, [string, Hue]> = {
   forbidden: ['Forbidden', 'bad'],
   failing: ['Failing', 'warn'],
   pending: ['Not read yet', 'busy'],

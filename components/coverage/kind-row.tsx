@@ -3,8 +3,8 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { HealthBadge, LogsBadge } from '@/components/controllers/controller-badges';
 import { Badge } from '@/components/ui/badge';
-import type { Colour } from '@/components/ui/tones';
 import type { Controller, KindSummary } from '@/lib/api/overview';
+import type { Hue } from '@/lib/hues';
 import { isUnreadable } from '@/lib/kind-tally';
 import { controllerPath, resourcesPath } from '@/lib/links';
 import { formatCount, qualifiedName } from '@/lib/wording';
@@ -12,7 +12,7 @@ import { formatCount, qualifiedName } from '@/lib/wording';
 export const COLUMNS =
   'gap-x-6 px-4 lg:grid-cols-[minmax(0,2.5fr)_4.5rem_minmax(0,1.75fr)_minmax(0,6fr)_6rem]';
 
-const STATES: Record<KindSummary['state'], [string, Colour]> = {
+const STATES: Record<KindSummary['state'], [string, Hue]> = {
   pending: ['Not read yet', 'busy'],
   listed: ['Watched', 'good'],
   forbidden: ['Forbidden', 'bad'],

@@ -7,8 +7,8 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Panel } from '@/components/ui/panel';
 import { Timestamp } from '@/components/ui/time';
-import type { Colour } from '@/components/ui/tones';
 import type { Controller, KindSummary, Source } from '@/lib/api/overview';
+import type { Hue } from '@/lib/hues';
 import type { SourceState } from '@/lib/model/observation';
 import { counted } from '@/lib/wording';
 import { KindPicker } from './kind-picker';
@@ -16,7 +16,7 @@ import { KindTable } from './kind-table';
 import { MissingRights } from './missing-rights';
 import { RetireButton } from './retire-button';
 
-const STATES: Record<SourceState, [string, Colour]> = {
+const STATES: Record<SourceState, [string, Hue]> = {
   connecting: ['Connecting', 'busy'],
   live: ['Live', 'good'],
   stale: ['Stale', 'warn'],

@@ -5,8 +5,7 @@ import type { ReactNode } from 'react';
 import { useSources } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
-import { ExportLink } from '@/components/share/export-link';
-import { ShareButton } from '@/components/share/share-button';
+import { ViewActions } from '@/components/share/view-actions';
 import { PageHeader } from '@/components/ui/page-header';
 import { SteadyArea } from '@/components/ui/steady-area';
 import { filterOf, isInView } from '@/lib/browse-view';
@@ -22,15 +21,7 @@ export function Overview(): ReactNode {
   const isCapture = shown.length > 0 && shown.every(({ state }) => state === 'capture');
   return (
     <>
-      <PageHeader
-        title="Overview"
-        actions={
-          <>
-            <ExportLink filter={filter} />
-            <ShareButton subject={{ type: 'view', filter }} />
-          </>
-        }
-      />
+      <PageHeader title="Overview" actions={<ViewActions filter={filter} />} />
       <FilterBar />
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem] xl:grid-cols-[minmax(0,1fr)_27rem]">
         <SteadyArea>

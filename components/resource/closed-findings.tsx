@@ -13,7 +13,7 @@ import { Proof } from './finding';
 import { Fold } from './fold';
 import { Moment } from './moment';
 import type { PageAxis } from './use-axis';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 const SHOWN_AT_FIRST = 3;
 
@@ -47,7 +47,7 @@ function Summary({ finding, isOpenAgain, now }: SummaryProps): ReactNode {
 /** A link that was sent during an incident is often opened after it, so its evidence opens here. */
 export function ClosedFindings(props: { findings: FindingRecord[]; axis: PageAxis }): ReactNode {
   const { findings, axis } = props;
-  const { view } = useView();
+  const { view } = useResourceView();
   const [showsAll, setShowsAll] = useState(false);
   const isLinked = (finding: FindingRecord): boolean => holdsEvidence(finding, view.evidence);
   const closed = findings

@@ -14,7 +14,7 @@ import { Claim } from './claim';
 import { Fold } from './fold';
 import { HeadlineBadge } from './headline';
 import { Diff } from './inspector/diff';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 function Side({ resource, now }: { resource: ResourceDetail; now: Time }): ReactNode {
   return (
@@ -62,7 +62,7 @@ interface Props {
 }
 
 export default function Comparison({ resource, twin, now }: Props): ReactNode {
-  const { change } = useView();
+  const { change } = useResourceView();
   const other = useResource(twin.id);
   const actions = (
     <>

@@ -7,7 +7,7 @@ import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { formatCount } from '@/lib/wording';
 import { Moment } from './moment';
 import type { PageAxis } from './use-axis';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 const SOURCES: Record<EvidenceSource, { icon: LucideIcon; label: string }> = {
   status: { icon: FileText, label: 'Status' },
@@ -29,7 +29,7 @@ interface Props {
 
 /** Selecting a piece of evidence moves the cursor to it, and puts it in the link. */
 export function EvidenceList({ evidence, axis }: Props): ReactNode {
-  const { view, change } = useView();
+  const { view, change } = useResourceView();
   return (
     <ul className="-mx-2 grid grid-cols-1 gap-x-4 @xl:grid-cols-[auto_minmax(0,1fr)]">
       {evidence.map(({ key, source, at, text, origin, count = 1, restricted }) => {

@@ -17,7 +17,7 @@ import { Fold } from './fold';
 import { Moment } from './moment';
 import { Confirmation, NextStep } from './steps';
 import type { PageAxis } from './use-axis';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 interface ProofProps {
   finding: ApiFinding;
@@ -66,7 +66,7 @@ interface Props {
 }
 
 export function Finding({ family, claim, axis, sight, isHeadline, mutable }: Props): ReactNode {
-  const { view } = useView();
+  const { view } = useResourceView();
   const { lead, secondary } = family;
   return (
     <article className="grid grid-cols-1 gap-1">

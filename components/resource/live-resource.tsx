@@ -5,7 +5,7 @@ import { useDebounced } from '@/components/ui/use-debounced';
 import type { ActivityList, ResourceDetail, Timeline } from '@/lib/api/resource';
 import type { Shown } from './shown';
 import { useActivityIn, useTimelineIn } from './use-history';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 /** History is fetched once the reader has stopped dragging or typing. */
 const SETTLING_TIME = 300;
@@ -18,7 +18,7 @@ interface Props {
 /** Loads all that there is to show of a resource, and keeps it current. */
 export function LiveResource({ id, children }: Props): ReactNode {
   const detail = useResource(id);
-  const view = useDebounced(useView().view, SETTLING_TIME);
+  const view = useDebounced(useResourceView().view, SETTLING_TIME);
   const history = useTimelineIn(id, view);
   const lines = useActivityIn(id, view);
   const { data: sources } = useSources();

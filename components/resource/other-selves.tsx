@@ -5,9 +5,9 @@ import { Button } from '@/components/ui/button';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/links';
 import type { Time } from '@/lib/model/time';
+import { Callout } from './callout';
 import { Moment } from './moment';
-import { Notice } from './notice';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 interface Props {
   resource: ResourceDetail;
@@ -27,17 +27,17 @@ export function OtherLives({ resource, now }: Props): ReactNode {
   return (
     <>
       {resource.deletedAt && (
-        <Notice icon={Trash2}>
+        <Callout icon={Trash2}>
           Deleted at <Moment at={resource.deletedAt} now={now} />. This is its last known state.{' '}
           {later && (
             <Link className="link" href={resourcePath(later.id)}>
               See the one that replaced it
             </Link>
           )}
-        </Notice>
+        </Callout>
       )}
       {earlier && (
-        <Notice icon={History}>
+        <Callout icon={History}>
           Re-created under the same name.{' '}
           <Link className="link" href={resourcePath(earlier.id)}>
             See its earlier life
@@ -48,7 +48,7 @@ export function OtherLives({ resource, now }: Props): ReactNode {
             </>
           )}
           .
-        </Notice>
+        </Callout>
       )}
     </>
   );
@@ -62,7 +62,7 @@ function standingOf({ reported, severity, deletedAt }: Relative): string {
 }
 
 export function Twins({ twins }: { twins: Relative[] }): ReactNode {
-  const { view, change } = useView();
+  const { view, change } = useResourceView();
   const [first] = twins;
   if (!first || view.compare) return null;
   const unnamed = twins.length - MOST_TWINS_NAMED;
@@ -72,7 +72,7 @@ export function Twins({ twins }: { twins: Relative[] }): ReactNode {
     </Button>
   );
   return (
-    <Notice icon={Columns2} action={compare}>
+    <Callout icon={Columns2} action={compare}>
       Also in{' '}
       {twins.slice(0, MOST_TWINS_NAMED).map((twin, index) => (
         <span key={twin.id}>
@@ -84,6 +84,6 @@ export function Twins({ twins }: { twins: Relative[] }): ReactNode {
         </span>
       ))}
       {unnamed > 0 && ` and ${unnamed} more`}
-    </Notice>
+    </Callout>
   );
 }

@@ -4,24 +4,24 @@ import type { ReactNode } from 'react';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
 import { openGap } from '@/lib/share/sight';
 import { buildChart } from '@/lib/timeline/chart';
+import { Callout } from './callout';
 import { ClosedFindings } from './closed-findings';
 import { Inspector } from './inspector/inspector';
 import { Moment } from './moment';
-import { Notice } from './notice';
 import { OtherLives, Twins } from './other-selves';
 import { Relations } from './relations';
 import type { Shown } from './shown';
 import { useAxis } from './use-axis';
 import { useTwinChart } from './use-twin-chart';
 import { Verdict } from './verdict';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 const Comparison = lazy(() => import('./comparison'));
 
 export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
   const { resource, timeline, activity, now, isFrozen } = shown;
   const { namespace } = resource;
-  const { view } = useView();
+  const { view } = useResourceView();
   const chart = useMemo(
     () => buildChart(timeline, activity, namespace),
     [timeline, activity, namespace],
@@ -42,12 +42,12 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
     <div className="grid grid-cols-1 gap-4">
       <OtherLives resource={resource} now={now} />
       {blindness && !resource.deletedAt && (
-        <Notice icon={EyeOff} isWarning>
+        <Callout icon={EyeOff} isWarning>
           <strong className="font-semibold">
             Not observed since <Moment at={blindness.from} now={now} />
           </strong>
           {` (${blindness.why}), so this is the last that is known.`}
-        </Notice>
+        </Callout>
       )}
       <Verdict shown={shown} axis={axis} />
       <ClosedFindings findings={timeline.findings} axis={axis} />

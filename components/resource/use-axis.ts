@@ -5,7 +5,7 @@ import type { Chart } from '@/lib/timeline/chart';
 import { defaultRange, rangeLimits, rangeOfView, wholeRange } from '@/lib/timeline/default-range';
 import { contains, keepWithin, reveal } from '@/lib/timeline/range';
 import type { View } from '@/lib/timeline/view';
-import { useView } from './view-context';
+import { useResourceView } from './view-context';
 
 export interface PageAxis extends AxisControls {
   /** Also says what at that time is meant, such as a piece of evidence. */
@@ -13,7 +13,7 @@ export interface PageAxis extends AxisControls {
 }
 
 export function useAxis(chart: Chart, now: Time, deletedAt: string | null): PageAxis {
-  const { view, change } = useView();
+  const { view, change } = useResourceView();
   const end = deletedAt ? Date.parse(deletedAt) : now;
   const fitted = useMemo(() => defaultRange(chart, end), [chart, end]);
   const whole = useMemo(() => wholeRange(chart, now), [chart, now]);

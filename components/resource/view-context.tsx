@@ -16,7 +16,7 @@ const WRITE_INTERVAL = 350;
 
 const ViewContext = createContext<ViewControls>({ view: {}, change: () => undefined });
 
-export function useView(): ViewControls {
+export function useResourceView(): ViewControls {
   return use(ViewContext);
 }
 

@@ -2,8 +2,9 @@ import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
 import { useSources } from '@/components/api/queries';
 import { usePresent } from '@/components/api/use-present';
-import { SEVERITY_COLOURS, SOLID, stateFill } from '@/components/ui/tones';
+import { SOLID, stateFill } from '@/components/ui/tones';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
+import { SEVERITY_HUES } from '@/lib/hues';
 import { placeInLastHour, recentStretches } from '@/lib/recent-states';
 
 /** Anchored on the right, so that what began a moment ago is still a few pixels wide. */
@@ -44,10 +45,7 @@ export function RecentTimeline({ resource, finding }: Props): ReactNode {
       ))}
       {finding && !finding.mutedBy && (
         <span
-          className={clsx(
-            'absolute top-2.5 h-0.5 min-w-1',
-            SOLID[SEVERITY_COLOURS[finding.severity]],
-          )}
+          className={clsx('absolute top-2.5 h-0.5 min-w-1', SOLID[SEVERITY_HUES[finding.severity]])}
           style={extent(placeInLastHour(finding.since, present), 1)}
         />
       )}

@@ -4,8 +4,7 @@ import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { changeView, useView } from '@/components/filters/use-view';
-import { ExportLink } from '@/components/share/export-link';
-import { ShareButton } from '@/components/share/share-button';
+import { ViewActions } from '@/components/share/view-actions';
 import { PageHeader } from '@/components/ui/page-header';
 import { filterOf, SORT_LABELS } from '@/lib/browse-view';
 import { ResourceTable } from './resource-table';
@@ -28,15 +27,7 @@ export function ResourceBrowser(): ReactNode {
   );
   return (
     <>
-      <PageHeader
-        title="Resources"
-        actions={
-          <>
-            <ExportLink filter={filter} />
-            <ShareButton subject={{ type: 'view', filter }} />
-          </>
-        }
-      />
+      <PageHeader title="Resources" actions={<ViewActions filter={filter} />} />
       <FilterBar>
         <ChoiceFilter
           label="Sort"

@@ -15,7 +15,7 @@ import {
 } from '@/components/api/queries';
 import { LiveResource } from '@/components/resource/live-resource';
 import type { Shown } from '@/components/resource/shown';
-import { useView } from '@/components/resource/view-context';
+import { useResourceView } from '@/components/resource/view-context';
 import { Loaded } from '@/components/ui/loaded';
 import { useZone } from '@/components/ui/preferences';
 import { useNow } from '@/components/ui/use-now';
@@ -52,7 +52,7 @@ function ShareResource({ shown, freeze }: { shown: Shown; freeze: Freeze }): Rea
   const zone = useZone();
   const { id } = shown.resource;
   const content = { ...shown, timeline: { ...shown.timeline, now: formatTime(shown.now) } };
-  const view = pinnedView(content, useView().view);
+  const view = pinnedView(content, useResourceView().view);
   const query = formatView(view);
   const report: ResourceReport = { type: 'resource', takenAt: shown.now, note: '', content, view };
 

@@ -5,15 +5,11 @@ import { useSession, useSources } from '@/components/api/queries';
 import type { Connection } from '@/components/api/stream/live-updates';
 import { buttonClass } from '@/components/ui/button';
 import { SOLID } from '@/components/ui/tones';
-import type { Colour } from '@/components/ui/tones';
 import type { Session, Source } from '@/lib/api/overview';
+import type { Hue } from '@/lib/hues';
 import { COVERAGE_PATH } from '@/lib/links';
 
-function summarise(
-  connection: Connection,
-  sources?: Source[],
-  session?: Session,
-): [string, Colour] {
+function summarise(connection: Connection, sources?: Source[], session?: Session): [string, Hue] {
   if (connection.state === 'lost') return ['Disconnected', 'bad'];
   if (session?.unverified.length) return ['Incomplete', 'bad'];
   if (session?.user && sources?.length === 0) return ['No access', 'neutral'];

@@ -2,10 +2,10 @@ import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SOFT, TEXT } from '@/components/ui/tones';
-import type { Colour } from '@/components/ui/tones';
+import type { Hue } from '@/lib/hues';
 
 interface Props {
-  colour: Colour;
+  colour: Hue;
   icon: LucideIcon;
   title: ReactNode;
   /** A list that is folded under its label. */

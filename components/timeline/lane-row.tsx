@@ -4,8 +4,9 @@ import type { LucideIcon } from 'lucide-react';
 import { memo } from 'react';
 import type { ReactNode } from 'react';
 import { SOFT, SOLID, TEXT } from '@/components/ui/tones';
+import type { Hue } from '@/lib/hues';
 import type { Bar } from '@/lib/timeline/bars';
-import type { Hue, Lane } from '@/lib/timeline/chart';
+import type { Lane } from '@/lib/timeline/chart';
 import { percent, placeOf } from '@/lib/timeline/scene';
 import type { Row } from '@/lib/timeline/scene';
 

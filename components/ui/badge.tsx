@@ -12,10 +12,11 @@ import {
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { SEVERITY_HUES } from '@/lib/hues';
+import type { Hue } from '@/lib/hues';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
 import { SEVERITY_LABELS, STATE_LABELS } from '@/lib/wording';
-import { SEVERITY_COLOURS, SOFT, STATE_COLOURS, TEXT } from './tones';
-import type { Colour } from './tones';
+import { SOFT, STATE_HUES, TEXT } from './tones';
 
 const STATE_ICONS: Record<ReportedState, LucideIcon> = {
   failed: CircleX,
@@ -39,7 +40,7 @@ interface Look {
 }
 
 interface BadgeProps extends Look {
-  colour?: Colour;
+  colour?: Hue;
   icon?: LucideIcon;
   children: ReactNode;
 }
@@ -68,7 +69,7 @@ export function Badge({
 
 export function StateBadge({ state, ...look }: Look & { state: ReportedState }): ReactNode {
   return (
-    <Badge colour={STATE_COLOURS[state]} icon={STATE_ICONS[state]} {...look}>
+    <Badge colour={STATE_HUES[state]} icon={STATE_ICONS[state]} {...look}>
       {STATE_LABELS[state]}
     </Badge>
   );
@@ -76,7 +77,7 @@ export function StateBadge({ state, ...look }: Look & { state: ReportedState }):
 
 export function SeverityBadge({ severity, ...look }: Look & { severity: Severity }): ReactNode {
   return (
-    <Badge colour={SEVERITY_COLOURS[severity]} icon={SEVERITY_ICONS[severity]} {...look}>
+    <Badge colour={SEVERITY_HUES[severity]} icon={SEVERITY_ICONS[severity]} {...look}>
       {SEVERITY_LABELS[severity]}
     </Badge>
   );

@@ -2,14 +2,14 @@ import clsx from 'clsx';
 import { CircleAlert } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Hue } from '@/lib/hues';
 import { Button } from './button';
 import { SOFT, TEXT } from './tones';
-import type { Colour } from './tones';
 
 interface EmptyProps {
   title: string;
   icon?: LucideIcon;
-  colour?: Colour;
+  colour?: Hue;
   action?: ReactNode;
   children?: ReactNode;
 }

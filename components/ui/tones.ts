@@ -1,9 +1,7 @@
-import type { Tone } from '@/lib/model/history';
-import type { ReportedState, Severity } from '@/lib/model/verdict';
+import type { Hue } from '@/lib/hues';
+import type { ReportedState } from '@/lib/model/verdict';
 
-export type Colour = Tone | 'warn';
-
-export const STATE_COLOURS: Record<ReportedState, Colour> = {
+export const STATE_HUES: Record<ReportedState, Hue> = {
   failed: 'bad',
   progressing: 'busy',
   deleting: 'warn',
@@ -12,14 +10,8 @@ export const STATE_COLOURS: Record<ReportedState, Colour> = {
   ready: 'good',
 };
 
-export const SEVERITY_COLOURS: Record<Severity, Colour> = {
-  critical: 'bad',
-  warning: 'warn',
-  info: 'neutral',
-};
-
 // Tailwind only finds class names that are written out whole.
-export const TEXT: Record<Colour, string> = {
+export const TEXT: Record<Hue, string> = {
   good: 'text-good',
   busy: 'text-busy',
   warn: 'text-warn',
@@ -27,7 +19,7 @@ export const TEXT: Record<Colour, string> = {
   neutral: 'text-neutral',
 };
 
-export const SOFT: Record<Colour, string> = {
+export const SOFT: Record<Hue, string> = {
   good: 'bg-good-soft',
   busy: 'bg-busy-soft',
   warn: 'bg-warn-soft',
@@ -35,7 +27,7 @@ export const SOFT: Record<Colour, string> = {
   neutral: 'bg-neutral-soft',
 };
 
-export const SOLID: Record<Colour, string> = {
+export const SOLID: Record<Hue, string> = {
   good: 'bg-good-solid',
   busy: 'bg-busy-solid',
   warn: 'bg-warn-solid',
@@ -45,6 +37,6 @@ export const SOLID: Record<Colour, string> = {
 
 /** Ready is most of any cluster, so it steps back for the rest to be seen. */
 export function stateFill(state: ReportedState): string {
-  const fill = SOLID[STATE_COLOURS[state]];
+  const fill = SOLID[STATE_HUES[state]];
   return state === 'ready' ? `${fill} opacity-55` : fill;
 }

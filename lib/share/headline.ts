@@ -1,9 +1,9 @@
 import type { ApiClaim, ApiFinding, ResourceName, StoredResource } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
+import { SEVERITY_HUES } from '@/lib/hues';
+import type { Hue } from '@/lib/hues';
 import { displayName } from '@/lib/model/kube';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
-import { SEVERITY_HUES } from '@/lib/timeline/chart';
-import type { Hue } from '@/lib/timeline/chart';
 import { SEVERITY_LABELS } from '@/lib/wording';
 import { sightOfContent } from './sight';
 

@@ -1,4 +1,4 @@
-import type { Hue } from '@/lib/timeline/chart';
+import type { Hue } from '@/lib/hues';
 
 export interface Palette {
   page: string;

@@ -1,5 +1,6 @@
+import type { Hue } from '@/lib/hues';
 import { formatCount } from '@/lib/wording';
-import type { Hue, Occurrence, Stretch } from './chart';
+import type { Occurrence, Stretch } from './chart';
 import { extentOf, overlaps } from './range';
 import type { Extent, TimeRange } from './range';
 import { countBefore } from './search';

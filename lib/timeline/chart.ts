@@ -1,16 +1,12 @@
 import type { ApiActivity, FindingRecord, Timeline } from '@/lib/api/resource';
-import type { LaneKind, Tone } from '@/lib/model/history';
+import { LEVEL_HUES, SEVERITY_HUES } from '@/lib/hues';
+import type { Hue } from '@/lib/hues';
+import type { LaneKind } from '@/lib/model/history';
 import { ruleLabel } from '@/lib/wording';
 import { gistOf } from './gist';
 import { byStart, endAt, union } from './range';
 import type { TimeRange } from './range';
 import { spanLane } from './span-lane';
-
-/** A tone, or the colour of a warning. */
-export type Hue = Tone | 'warn';
-
-export const SEVERITY_HUES = { critical: 'bad', warning: 'warn', info: 'neutral' } as const;
-export const LEVEL_HUES = { error: 'bad', warning: 'warn', info: 'neutral' } as const;
 
 /** A value that held for a while. One that still holds ends at infinity. */
 export interface Stretch extends TimeRange {

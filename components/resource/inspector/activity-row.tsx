@@ -1,19 +1,19 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { TEXT } from '@/components/ui/tones';
+import { LEVEL_HUES } from '@/lib/hues';
 import type { ActivityGroup } from '@/lib/timeline/activity-groups';
-import { LEVEL_HUES } from '@/lib/timeline/chart';
 import { gistOf } from '@/lib/timeline/gist';
 import { contains } from '@/lib/timeline/range';
 import { formatCount } from '@/lib/wording';
 import { Moment } from '../moment';
 import type { PageAxis } from '../use-axis';
-import { useView } from '../view-context';
+import { useResourceView } from '../view-context';
 
 const LEVELS = { error: 'Error', warning: 'Warning', info: 'Info' };
 
 export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageAxis }): ReactNode {
-  const { view, change } = useView();
+  const { view, change } = useResourceView();
   const { key, latest, count, from, to } = group;
   const gist = gistOf(latest);
   const isSelected = view.evidence === key;

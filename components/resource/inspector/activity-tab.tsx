@@ -6,12 +6,12 @@ import { groupActivity } from '@/lib/timeline/activity-groups';
 import { counted, formatCount } from '@/lib/wording';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
-import { useView } from '../view-context';
+import { useResourceView } from '../view-context';
 import { ActivityRow } from './activity-row';
 import { ScrollList } from './scroll-list';
 
 export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): ReactNode {
-  const { view, change } = useView();
+  const { view, change } = useResourceView();
   const { range, cursor = Infinity } = axis;
   const { activity, withheld } = shown;
   const groups = useMemo(

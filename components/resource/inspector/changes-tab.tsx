@@ -7,7 +7,7 @@ import { toComparableYaml } from '@/lib/timeline/yaml-diff';
 import { Moment } from '../moment';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
-import { useView } from '../view-context';
+import { useResourceView } from '../view-context';
 import { Diff } from './diff';
 import { RevisionBody } from './revision-body';
 import { ScrollList } from './scroll-list';
@@ -39,7 +39,7 @@ function Change({ body, now }: { body: ObjectAt; now: number }): ReactNode {
 }
 
 export default function ChangesTab({ shown, axis }: { shown: Shown; axis: PageAxis }): ReactNode {
-  const { view } = useView();
+  const { view } = useResourceView();
   const { revisions } = shown.timeline;
   const newestFirst = useMemo(() => revisions.toReversed(), [revisions]);
   const wanted = objectQueryAt(revisions, view);

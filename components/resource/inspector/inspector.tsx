@@ -10,7 +10,7 @@ import type { Tab } from '@/lib/timeline/view';
 import { Moment } from '../moment';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
-import { useView } from '../view-context';
+import { useResourceView } from '../view-context';
 import { ActivityTab } from './activity-tab';
 import { ConditionsTab } from './conditions-tab';
 
@@ -36,7 +36,7 @@ interface Props {
 /** What there was at the cursor. */
 export function Inspector({ shown, chart, axis }: Props): ReactNode {
   const id = useId();
-  const { view, change } = useView();
+  const { view, change } = useResourceView();
   const current = view.tab ?? 'activity';
 
   function step(event: KeyboardEvent): void {

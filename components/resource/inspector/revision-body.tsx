@@ -8,7 +8,7 @@ import type { ObjectQuery } from '@/lib/api/queries';
 import type { ObjectAt } from '@/lib/api/resource';
 import { objectQueryAt } from '@/lib/timeline/cursor';
 import type { Shown } from '../shown';
-import { useView } from '../view-context';
+import { useResourceView } from '../view-context';
 
 type Draw = (body: ObjectAt) => ReactNode;
 
@@ -25,7 +25,7 @@ function StoredBody(props: { id: string; wanted: ObjectQuery; children: Draw }):
 
 /** The object at the cursor. A snapshot holds one revision, and the history has the others. */
 export function RevisionBody({ shown, children }: { shown: Shown; children: Draw }): ReactNode {
-  const { view } = useView();
+  const { view } = useResourceView();
   const { resource, timeline, object } = shown;
   const wanted = objectQueryAt(timeline.revisions, view);
   const draw: Draw = (body) => (

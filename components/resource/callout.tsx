@@ -9,7 +9,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function Notice({ icon: Icon, isWarning, action, children }: Props): ReactNode {
+export function Callout({ icon: Icon, isWarning, action, children }: Props): ReactNode {
   return (
     <div
       className={clsx(
