@@ -30,8 +30,8 @@ export function changesPath(query?: Filter & { from?: string; to?: string }): st
   return withQuery('/changes', query);
 }
 
-export function resourcePath(id: string, view?: QueryValues): string {
-  return withQuery(`/r/${encodeURIComponent(id)}`, view);
+export function resourcePath(id: string): string {
+  return `/r/${encodeURIComponent(id)}`;
 }
 
 export function controllerPath(id: string): string {

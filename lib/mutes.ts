@@ -4,7 +4,7 @@ import type { Time } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
 
 /** The fields by which a mute can be narrowed. One that is absent matches everything. */
-export const MUTE_FIELDS = ['cluster', 'group', 'kind', 'namespace', 'name'] as const;
+const MUTE_FIELDS = ['cluster', 'group', 'kind', 'namespace', 'name'] as const;
 
 /** A cluster-scoped resource has an empty or a null namespace. */
 interface MutableResource extends Omit<ObjectKey, 'namespace'> {

@@ -1,5 +1,5 @@
-export const THEMES = ['system', 'light', 'dark'] as const;
-export const ZONES = ['local', 'utc'] as const;
+const THEMES = ['system', 'light', 'dark'] as const;
+const ZONES = ['local', 'utc'] as const;
 
 export type Zone = (typeof ZONES)[number];
 

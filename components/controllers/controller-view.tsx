@@ -26,7 +26,7 @@ function Details(controller: ControllerDetail): ReactNode {
         Controller · {workload} {namespace && `in ${namespace}`} on {cluster}
         {why && <p className={health === 'down' ? 'font-medium text-bad' : undefined}>{why}</p>}
       </PageHeader>
-      <div className="mb-4 grid grid-cols-1 items-start gap-4 lg:grid-cols-3">
+      <div className="mb-4 grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <div className="grid min-w-0 gap-4">
           <ErrorsPanel {...controller} />
           <HappeningsPanel {...controller} />
@@ -34,8 +34,8 @@ function Details(controller: ControllerDetail): ReactNode {
         <div className="grid min-w-0 gap-4">
           <PodsPanel {...controller} />
           <LogsPanel {...controller} />
+          <KindsPanel {...controller} />
         </div>
-        <KindsPanel {...controller} />
       </div>
       <ResourceTable filter={{ controller: id }} />
     </>

@@ -35,7 +35,6 @@ function Heading({ children }: { children: string }): ReactNode {
 }
 
 function ControllerCell({ kind, controller }: Omit<Props, 'isCapture'>): ReactNode {
-  if (!kind.selected && !controller) return null;
   return (
     <>
       <Heading>Controller</Heading>
@@ -56,6 +55,8 @@ function ControllerCell({ kind, controller }: Omit<Props, 'isCapture'>): ReactNo
 
 export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
   const [words, colour] = STATES[kind.state];
+  // What is wrong with a kind needs more room than its column, and takes the controller's.
+  const showsController = controller !== undefined || (kind.selected && !kind.why);
   const href = resourcesPath({ cluster: kind.cluster, group: kind.group, kind: kind.kind });
   return (
     <li
@@ -78,7 +79,8 @@ export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
           </>
         )}
       </div>
-      <div className="max-lg:col-span-2">
+      <div className={clsx('col-span-2', showsController ? 'lg:col-span-1' : 'lg:col-span-3')}>
+        {' '}
         <Heading>Objects</Heading>
         {isCapture && !isUnreadable(kind) ? (
           <Badge plain>
@@ -89,19 +91,19 @@ export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
             {words}
           </Badge>
         )}
+        <p className={QUIET}>{kind.why}</p>
       </div>
-      <div className="min-w-0 max-lg:col-span-2">
-        {kind.why && <p className="text-xs leading-5 text-muted">{kind.why}</p>}
-        <ControllerCell kind={kind} controller={controller} />
-      </div>
-      <div>
-        {controller && (
-          <>
-            <Heading>Its logs</Heading>
-            <LogsBadge logs={controller.logs} />
-          </>
-        )}
-      </div>
+      {showsController && (
+        <div className="min-w-0 max-lg:col-span-2">
+          <ControllerCell kind={kind} controller={controller} />
+        </div>
+      )}
+      {controller && (
+        <div>
+          <Heading>Its logs</Heading>
+          <LogsBadge logs={controller.logs} />
+        </div>
+      )}
     </li>
   );
 }

@@ -8,13 +8,14 @@ import { ShareButton } from '@/components/share/share-button';
 import { StateBadge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Loaded } from '@/components/ui/loaded';
+import { LongName } from '@/components/ui/long-name';
 import { RowLink } from '@/components/ui/row-link';
 import { useSteadyRows } from '@/components/ui/steady-area';
 import type { Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import type { StoredResource } from '@/lib/api/resource';
 import { resourcePath, resourcesPath } from '@/lib/links';
-import { formatCount, shortLabel } from '@/lib/wording';
+import { formatCount, qualifiedName, shortLabel } from '@/lib/wording';
 
 const MOST_MEMBERS = 8;
 
@@ -34,9 +35,14 @@ function Members({
             href={resourcePath(row.id)}
             className={clsx('min-w-0 flex-1 truncate', gone && 'text-faint line-through')}
           >
-            {shortLabel(row)}
+            <span className="max-sm:hidden">{shortLabel(row)}</span>
+            <span className="sm:hidden">
+              <LongName>{qualifiedName(row)}</LongName>
+            </span>
           </RowLink>
-          <StateBadge state={row.reported} plain />
+          <span className="flex items-center gap-1.5 text-xs text-faint">
+            reports <StateBadge state={row.reported} plain />
+          </span>
           {problem.rule && (
             <span className="relative -mr-1.5 flex max-sm:hidden">
               <MuteButton rule={problem.rule} resource={row} variant="ghost" />
@@ -60,7 +66,7 @@ export function ProblemMembers({
   return (
     <div className="px-4 pb-3 sm:pl-28">
       {problem.rule && (
-        <div className="@container mb-2">
+        <div className="@container mt-0.5 mb-2">
           <NextStep rule={problem.rule} />
         </div>
       )}

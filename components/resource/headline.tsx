@@ -1,3 +1,4 @@
+import { BellOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
 import type { StoredResource } from '@/lib/api/resource';
@@ -10,5 +11,6 @@ export function HeadlineBadge({ resource }: { resource: StoredResource }): React
   if (lead) return <SeverityBadge severity={lead.severity} />;
   if (resource.deletedAt || resource.reported === 'failed')
     return <Badge colour={tone}>{label}</Badge>;
+  if (resource.findings.length > 0) return <Badge icon={BellOff}>Muted</Badge>;
   return <StateBadge state={resource.reported} />;
 }

@@ -62,7 +62,7 @@ export function Verdict({ shown, axis }: Props): ReactNode {
         </span>
         <h2 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{sentence}</h2>
       </div>
-      <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[minmax(0,1fr)_minmax(0,2fr)] md:divide-x">
+      <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[minmax(18rem,1fr)_minmax(0,2fr)] md:divide-x">
         <div className="px-4 py-3">
           <h3 className={COLUMN_TITLE}>What it reports</h3>
           <Claim resource={resource} now={axis.now} />

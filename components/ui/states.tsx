@@ -37,20 +37,14 @@ export function EmptyState({
 
 const SKELETON_WIDTHS = ['w-3/5', 'w-2/5', 'w-1/2'];
 
-export function LoadingState({
-  label = 'Loading',
-  rows = 4,
-}: {
-  label?: string;
-  rows?: number;
-}): ReactNode {
+export function LoadingState({ rows = 4 }: { rows?: number }): ReactNode {
   return (
     <div role="status" className="divide-y motion-safe:animate-pulse">
       {Array.from({ length: rows }, (_, row) => (
         <div key={row} className="flex h-14 items-center gap-4 px-4">
           <div className="h-3 w-16 rounded bg-neutral-soft" />
           <div className={clsx('h-3 rounded bg-neutral-soft', SKELETON_WIDTHS[row % 3])} />
-          {row === 0 && <span className="sr-only">{label}</span>}
+          {row === 0 && <span className="sr-only">Loading</span>}
         </div>
       ))}
     </div>

@@ -4,7 +4,7 @@ const UNPRINTABLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
 /** Invisible, and enough to stop a chat from reading a mention, an emoji code or a link. */
 export const BREAK = '\u200b';
 
-export function shorten(text: string, limit: number): string {
+function shorten(text: string, limit: number): string {
   const characters = [...text];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : text;
 }

@@ -44,10 +44,11 @@ function StretchBar({ bar }: { bar: Bar }): ReactNode {
 }
 
 function Caption({ bar }: { bar: Bar }): ReactNode {
-  const look = { color: LIGHT.tones[bar.tone].text, fontWeight: 600 };
+  const maxWidth = bar.width * TRACK_PIXELS - 8;
+  const look = { color: LIGHT.tones[bar.tone].text, fontWeight: 600, maxWidth };
   return (
     <div style={{ ...across(bar), display: 'flex', justifyContent: 'flex-end', paddingRight: 8 }}>
-      <Line text={bar.text} style={{ ...look, maxWidth: '100%' }} />
+      <Line text={bar.text} style={look} />
     </div>
   );
 }

@@ -19,11 +19,11 @@ export async function readResourceReport(
     store.resource(scope, id),
     store.timeline(scope, id, { ...range }),
     // A range that has ended does not tell whether the cluster is still in sight.
-    store.timeline(scope, id, { from: formatTime(Date.now()) }),
+    range && store.timeline(scope, id, { from: formatTime(Date.now()) }),
     store.activity(scope, id, { ...range, limit: MOST_ACTIVITY }),
   ]);
-  if (!resource || !inRange || !atPresent || !lines) return undefined;
-  const timeline = { ...inRange, gaps: [...inRange.gaps, ...atPresent.gaps] };
+  if (!resource || !inRange || !lines) return undefined;
+  const timeline = { ...inRange, gaps: [...inRange.gaps, ...(atPresent?.gaps ?? [])] };
   const content = { resource, timeline, activity: lines.activity, object: null };
   return { type: 'resource', takenAt: Date.parse(timeline.now), note: '', content, view };
 }
