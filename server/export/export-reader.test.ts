@@ -90,3 +90,10 @@ it('meets any value in any field with a result or a clear refusal', async () => 
   });
   await fc.assert(property, { seed: 5, numRuns: 200 });
 });
+
+it('knows an export whose keys were sorted, and one that was pasted in a fence', async () => {
+  const sorted = JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(LINES[0])).sort()));
+  const names = ({ restored }) => restored[0].resources.map(({ key }) => key.name);
+  expect(names(await read([sorted, ...LINES.slice(1)].join('\n')))).toEqual(['orders']);
+  expect(names(await read(['```json', ...LINES, '```'].join('\n')))).toEqual(['orders']);
+});

@@ -41,10 +41,11 @@ function judgeWithLocalLog(bytes) {
 }
 
 it('reads a local log that PowerShell saved as UTF-16', async () => {
-  const judged = await judgeWithLocalLog(Buffer.from(`\uFEFF${LOG}`, 'utf16le'));
+  const log = `\uFEFF${LOG.replaceAll('no route', 'no route to Zürich')}`;
+  const judged = await judgeWithLocalLog(Buffer.from(log, 'utf16le'));
   const [{ rule, evidence }] = findingsOf(judged);
   expect(rule).toBe('error-logs');
-  expect(evidence).toContainEqual(expect.objectContaining({ source: 'log', count: 4 }));
+  expect(evidence.find(({ source }) => source === 'log').text).toContain('no route to Zürich');
 });
 
 it('refuses a local log that is packed, and does not take it for a quiet one', async () => {

@@ -13,7 +13,8 @@ import type { FileVisitor } from './walk-files';
 
 const STRUCTURED_NAME = /\.(?:ya?ml|json)(?:\.gz)?$/i;
 const ARCHIVE_NAME = /\.(?:tar|tgz|tar\.gz|zip)$/i;
-const EXPORT_HEADER = /^\s*\{\s*"format"\s*:\s*"crosscheck-export"/;
+/** A tool such as `jq -S` reorders its keys, and a paste puts a fence above it. */
+const EXPORT_HEADER = /^\s*\{[^{}\n]*"format"\s*:\s*"crosscheck-export"/m;
 const MOST_PROBLEMS_A_FILE = 5;
 
 /** The first reading of a capture. It keeps all but the logs, and notes which files have those. */
