@@ -17,7 +17,7 @@ const COLOUR = /\u001b\[[\d;]*[A-Za-z]/g;
 const STACK_LINE =
   /^(?:\s|[}\]]|Caused by: |Traceback \(|During handling of|The above exception|goroutine \d|created by |[\w./-]{1,200}\.[\w(*).[\]-]{1,200}(?:\(.*\))?$)/;
 const EXCEPTION = /^[\w.$]*(?:Exception|Error)(?::|$)/;
-const ANSIBLE_FAILURE = /^fatal: \[/;
+const ANSIBLE_FAILURE = 'fatal: [';
 
 function cleaned(text: string): string {
   const short = text.length > MAX_LINE_LENGTH ? text.slice(0, MAX_LINE_LENGTH) : text;
@@ -42,7 +42,7 @@ export class LogReader {
   push(line: LogLine): LogRecord | undefined {
     const text = cleaned(line.text);
     if (text === '') return undefined;
-    const parsed = ANSIBLE_FAILURE.test(text) ? undefined : parseLine(text, this.now);
+    const parsed = text.startsWith(ANSIBLE_FAILURE) ? undefined : parseLine(text, this.now);
     if (!parsed && this.held && this.continues(this.held, text, line.at)) {
       this.append(this.held.record, text);
       return undefined;

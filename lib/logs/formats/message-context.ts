@@ -26,11 +26,11 @@ function withoutSpans(text: string): MessageWithFields | undefined {
 }
 
 function withoutPrefix(text: string): MessageWithFields | undefined {
-  const bracketed = BRACKETED_KEY.exec(text);
+  const bracketed = text[0] === '[' && BRACKETED_KEY.exec(text);
   if (bracketed) {
     return { message: text.slice(bracketed[0].length), fields: { object: bracketed[1] } };
   }
-  const named = KIND_AND_KEY.exec(text);
+  const named = text.includes('(') && KIND_AND_KEY.exec(text);
   if (!named) return withoutSpans(text);
   const fields = { controllerKind: named[1], object: named[2] };
   return { message: text.slice(named[0].length), fields };

@@ -24,10 +24,15 @@ function fromEpoch(epoch: number): Time | undefined {
   return plausible ? Math.round(seconds * SECOND) : undefined;
 }
 
-/** Digits past the end of the text are zeros, as in a fraction. */
-function numberAt(text: string, start: number, digits = 2): number {
+/** Reads two digits. */
+function numberAt(text: string, start: number): number {
+  return (text.charCodeAt(start) - ZERO) * 10 + text.charCodeAt(start + 1) - ZERO;
+}
+
+/** Reads a fraction of a second that runs to the end of the text, and may be short or absent. */
+function millisecondsAt(text: string, start: number): number {
   let number = 0;
-  for (let index = start; index < start + digits; index++) {
+  for (let index = start; index < start + 3; index++) {
     number = number * 10 + (index < text.length ? text.charCodeAt(index) - ZERO : 0);
   }
   return number;
@@ -48,8 +53,9 @@ function offsetOf(zone: string): number {
 function fromTimestamp(text: string): Time | undefined {
   const match = VALID_TIMESTAMP.exec(text);
   if (!match) return undefined;
-  const day = Date.UTC(numberAt(text, 0, 4), numberAt(text, 5) - 1, numberAt(text, 8));
-  const milliseconds = numberAt(text, 17) * SECOND + numberAt(match[1] ?? '', 0, 3);
+  const year = numberAt(text, 0) * 100 + numberAt(text, 2);
+  const day = Date.UTC(year, numberAt(text, 5) - 1, numberAt(text, 8));
+  const milliseconds = numberAt(text, 17) * SECOND + millisecondsAt(match[1] ?? '', 0);
   const time = day + clockAt(text, 11) + milliseconds - (match[2] ? offsetOf(match[2]) : 0);
   return time > 0 ? time : undefined;
 }
@@ -64,7 +70,7 @@ export function timeOf(value: unknown): Time | undefined {
 export function timeWithoutYear(text: string, now: Time): Time {
   const month = numberAt(text, 0) - 1;
   const day = numberAt(text, 2);
-  const clock = clockAt(text, 5) + numberAt(text, 11) * SECOND + numberAt(text, 14, 3);
+  const clock = clockAt(text, 5) + numberAt(text, 11) * SECOND + millisecondsAt(text, 14);
   // A day's allowance covers time zones and skewed clocks.
   const latest = now + DAY;
   const year = new Date(latest).getUTCFullYear();

@@ -1,6 +1,6 @@
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Search } from './by-keys';
-import { isEndOf, isExactly, isKindWord, standsFor } from './kind-words';
+import { isKindWord, kindSign, standsFor } from './kind-words';
 import type { Kinds } from './kind-words';
 import { FILLER_WORDS, kindPhrasesIn, mentionsIn, namespaceIn, withoutGroup } from './mentions';
 import type { LeadIn, Mention } from './mentions';
@@ -20,18 +20,6 @@ const COMMON_WORDS = new Set(
 
 /** A name that is unlikely to be anything else. */
 const DISTINCTIVE = /^(?=.{6})(?=.*[a-z]).*[-\d]/;
-
-type KindSign = 'exact' | 'near' | 'other' | 'none';
-
-/** The longest run of words that is a kind decides: "object store user" before "user". */
-function kindSign(phrases: string[], kind: string, kinds: Kinds): KindSign {
-  for (const word of phrases) {
-    if (isExactly(word, kind)) return 'exact';
-    if (isEndOf(word, kind, kinds)) return 'near';
-    if (isKindWord(word, kinds)) return 'other';
-  }
-  return 'none';
-}
 
 /** "reconciling storage cluster in namespace X" names the one that is called after its namespace. */
 function isNamedByItsNamespace({ words }: LeadIn, key: ObjectKey, kinds: Kinds): boolean {

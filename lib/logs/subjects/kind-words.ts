@@ -26,7 +26,7 @@ export function lettersAndDigits(text: string): string {
 }
 
 function mayBePlural(word: string): boolean {
-  return word.at(-1) === 's';
+  return word[word.length - 1] === 's';
 }
 
 function singulars(word: string): string[] {
@@ -47,19 +47,40 @@ export function isKindWord(word: string, kinds: Kinds): boolean {
   return mayBePlural(word) && singulars(word).some((singular) => isKind(singular, kinds));
 }
 
-export function isExactly(word: string, kind: string): boolean {
-  const full = squashed(kind);
+function spells(word: string, full: string): boolean {
   return word === full || (mayBePlural(word) && singulars(word).includes(full));
+}
+
+function ends(word: string, full: string): boolean {
+  return word.length >= SHORTEST_ABBREVIATION && word.length <= full.length && full.endsWith(word);
+}
+
+export function isExactly(word: string, kind: string): boolean {
+  return spells(word, squashed(kind));
 }
 
 /** Whether a squashed word is the kind, or the end of it: `pool` for NamespacePool. */
 export function standsFor(word: string, kind: string, kinds: Kinds): boolean {
-  return isExactly(word, kind) || isEndOf(word, kind, kinds);
+  return word !== '' && (isExactly(word, kind) || isEndOf(word, kind, kinds));
 }
 
 export function isEndOf(word: string, kind: string, kinds: Kinds): boolean {
-  const isEnding = word.length >= SHORTEST_ABBREVIATION && squashed(kind).endsWith(word);
-  return isEnding && !isKindWord(word, kinds);
+  return ends(word, squashed(kind)) && !isKindWord(word, kinds);
+}
+
+/** The longest phrase that is a kind decides: "object store user" before "user". */
+export function kindSign(
+  phrases: string[],
+  kind: string,
+  kinds: Kinds,
+): 'exact' | 'near' | 'other' | 'none' {
+  const full = squashed(kind);
+  for (const phrase of phrases) {
+    if (spells(phrase, full)) return 'exact';
+    if (isKindWord(phrase, kinds)) return 'other';
+    if (ends(phrase, full)) return 'near';
+  }
+  return 'none';
 }
 
 const ROLE = /controllers?|reconcilers?|operator|^managed/g;

@@ -66,6 +66,8 @@ function leadInAt(text: string, start: number): LeadIn {
   return leadInOf(WORDS_BEFORE.exec(near)?.[1] ?? '');
 }
 
+const isCapital = (letter: string): boolean => letter >= 'A' && letter <= 'Z';
+
 type Directory<Subject> = { named(name: string): readonly Subject[] };
 
 function qualifiersOf(text: string, { start, lastPart }: Path): string[] {
@@ -79,7 +81,9 @@ function mentionAt<Subject>(
   path: Path,
   directory: Directory<Subject>,
 ): Mention<Subject> | undefined {
-  if (text[path.start] === '/') return undefined;
+  // Custom resources and namespaces have names in lower case, and each look-up costs.
+  const isCapitalised = path.lastPart === path.start && isCapital(text.charAt(path.start));
+  if (isCapitalised || text[path.start] === '/') return undefined;
   const qualifiers = qualifiersOf(text, path);
   let { end } = path;
   let namesakes = directory.named(text.slice(path.lastPart, end));
@@ -91,8 +95,8 @@ function mentionAt<Subject>(
   if (namesakes.length === 0) return undefined;
 
   const rest = text.slice(end, end + FOLLOWING_LENGTH);
-  if (DISQUALIFIES.test(rest)) return undefined;
-  const wordAfter = WORD_AFTER.exec(rest)?.[1];
+  if (rest && DISQUALIFIES.test(rest)) return undefined;
+  const wordAfter = rest && WORD_AFTER.exec(rest)?.[1];
   return {
     namesakes,
     qualifiers,

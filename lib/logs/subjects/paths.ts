@@ -21,7 +21,7 @@ function startsPath(code: number): boolean {
   return isInPath(code) && code !== DOT && code !== HYPHEN;
 }
 
-/** With no dots at its end. Every word of a log comes here, and a pattern takes twice as long. */
+/** With no dots at its end. Every word of a log comes here, and a pattern takes much longer. */
 export function nextPath(text: string, from: number): Path | undefined {
   let start = from;
   while (start < text.length && !startsPath(text.charCodeAt(start))) start++;
