@@ -160,9 +160,8 @@ export function useKinds(): UseQueryResult<KindSummary[]> {
 }
 
 export function sourcesQuery(): UseQueryOptions<{ sources: Source[] }> {
-  const dependencies: Dependencies = { topics: ['sources'], seldom: ['kinds'] };
   // A collector that dies announces nothing: its source only turns stale with time.
-  return { ...routeQuery('sources', dependencies), refetchInterval: 10 * SECOND };
+  return { ...routeQuery('sources', { topics: ['sources'] }), refetchInterval: 10 * SECOND };
 }
 
 export function useSources(): UseQueryResult<Source[]> {

@@ -97,3 +97,8 @@ test('it asks less of a server that slows down, but not of one that is far away'
   answers.takes = 180;
   expect(await fetchesUnder(change(['kinds']), watched)).toBeLessThan(15);
 });
+
+test('it asks less of a server that is busy from the start', async () => {
+  const watched = watch({ topics: ['kinds'] }, { takes: 1000 });
+  expect(await fetchesUnder(change(['kinds']), watched)).toBe(2);
+});

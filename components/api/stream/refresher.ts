@@ -5,7 +5,7 @@ import type { ByteBudget } from './byte-budget';
 import { Pace } from './pace';
 
 const SHORTEST_PAUSE = 100;
-const LONGEST_PAUSE = 2 * SECOND;
+const SELDOM_PAUSE = 2 * SECOND;
 
 /** How sure it is that an answer is out of date. The surest is the least. */
 const [NAMED, LIKELY, POSSIBLE] = [0, 1, 2];
@@ -61,9 +61,9 @@ export class Refresher {
     // An answer on its way may predate the change, and cancelling it would starve a slow query.
     if (query.state.fetchStatus !== 'idle') return false;
     if (urgency === NAMED) return !this.budget.isInDebt();
-    const pause = urgency === LIKELY ? SHORTEST_PAUSE + this.pace.pause() : LONGEST_PAUSE;
+    const pause = (urgency === LIKELY ? SHORTEST_PAUSE : SELDOM_PAUSE) + this.pace.pause();
     const rested = performance.now() - (this.refreshedAt.get(query) ?? -Infinity);
-    return this.budget.hasSpare() && rested >= Math.min(pause, LONGEST_PAUSE);
+    return this.budget.hasSpare() && rested >= pause;
   }
 
   private async refresh(query: Query): Promise<void> {
