@@ -35,7 +35,7 @@ function Row({ snapshot }: { snapshot: SnapshotList['snapshots'][number] }): Rea
 
 function Shelf({ snapshots, total, used, quota }: SnapshotList): ReactNode {
   const isCut = snapshots.length < total;
-  const room = `Everyone’s take ${formatBytes(used)} of ${formatBytes(quota)}`;
+  const room = `${formatBytes(used)} of the shared ${formatBytes(quota)} taken`;
   return (
     <Panel
       title="Oldest first"
@@ -61,7 +61,7 @@ export function Snapshots(): ReactNode {
   return (
     <>
       <PageHeader title="Snapshots">
-        Those that you may delete. A snapshot is kept until somebody does.
+        A snapshot is kept until it is deleted. These are the ones that you may delete.
       </PageHeader>
       <Loaded query={useSnapshots()}>{(list) => <Shelf {...list} />}</Loaded>
     </>
