@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 
 const MIB = 1024 * 1024;
 
-/** The growth that still counts as flat. The resident size includes SQLite's caches, as they fill. */
-const ALLOWED_GROWTH = { collector: 0.1, web: 0.1, resident: 0.15 };
+/** The growth that still counts as flat. */
+const ALLOWED_GROWTH = 0.1;
+const MEASURES = ['collector', 'web', 'resident'] as const;
 
-type Measure = keyof typeof ALLOWED_GROWTH;
+type Measure = (typeof MEASURES)[number];
 
 export interface Trend {
   measure: Measure;
@@ -23,12 +24,12 @@ function medianMiB(bytes: number[]): number {
 export function readTrends(samplesFile: string): Trend[] {
   const lines = readFileSync(samplesFile, 'utf8').trim().split('\n');
   const samples = lines.map((line) => JSON.parse(line) as Partial<Record<Measure, number>>);
-  return (Object.keys(ALLOWED_GROWTH) as Measure[]).map((measure) => {
+  return MEASURES.map((measure) => {
     const series = samples.flatMap((sample) => sample[measure] ?? []);
     const sixths = Array.from({ length: 6 }, (_, index) =>
       medianMiB(series.slice((series.length * index) / 6, (series.length * (index + 1)) / 6)),
     );
     const [, early = NaN, , , , late = NaN] = sixths;
-    return { measure, sixths, isFlat: late <= early * (1 + ALLOWED_GROWTH[measure]) };
+    return { measure, sixths, isFlat: late <= early * (1 + ALLOWED_GROWTH) };
   });
 }

@@ -24,6 +24,8 @@ const CALM_FOR = 45 * SECOND;
 const FAULT_FOR = 10 * SECOND;
 const VISIT_FOR = 5 * SECOND;
 const VISITORS = 3;
+/** Short, so that the database stops growing, and SQLite's caches stop filling, early in the run. */
+const RETENTION = '4m';
 
 if (!(MINUTES >= 2)) throw new Error('Give the length in minutes, at least 2');
 
@@ -61,7 +63,7 @@ async function visit(crosscheck: CrosscheckProcess): Promise<void> {
 
 function startProbed(stage: Stage, samplesFile: string): Promise<CrosscheckProcess> {
   const probe = ['--expose-gc', '--import', path.join(import.meta.dirname, 'memory-probe.mjs')];
-  return startCrosscheck(['--kubeconfig', stage.kubeconfig()], {
+  return startCrosscheck(['--kubeconfig', stage.kubeconfig(), '--retention', RETENTION], {
     command: [process.execPath, ...probe, path.join(packageRoot, 'bin/crosscheck.js')],
     env: { MEMORY_SAMPLES: samplesFile },
   });
