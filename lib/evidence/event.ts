@@ -71,7 +71,8 @@ export function readEvent(event: KubeObject): EventFacts | undefined {
 }
 
 /** Reports on the resource, or by it on others, as opposed to warnings about its own working. */
-const REPORT = /violation|audit|complian|deprecat|vulnerab|drift(detected|corrected)|^warning/i;
+const REPORT =
+  /violation|audit|complian|deprecat|vulnerab|drift(ed|detected|corrected)|dryrun|^warning/i;
 const SUCCESS_REASON =
   /(?<!un)succe|(?<!not|un)(ready|synced|completed?|reconciled|available|healthy)$/i;
 const SUCCESS_MESSAGE = /\b(successfully|succeeded)\b/;
@@ -79,7 +80,7 @@ const STEP_REASON =
   /wait|pending|start|request|submit|schedul|finalizer|delet|^SuccessfulCreate($|Pod|Service|Job)/i;
 
 const ADVICE =
-  /\b(consider|recommended|insecure|will expire|expires in|newer version|unknown field|is paused|is suspended)\b/;
+  /\b(consider|recommended|insecure|will expire|expires (in|on)|expiring soon|newer version|new version is available|eol|end of life|will be removed in|not highly available|unknown field|is ignored|(is|reconciliation) (paused|suspended))\b/;
 
 /** A warning that advises or reminds, and tells of nothing that went wrong. */
 function isAdvice({ reason, message }: Echo): boolean {

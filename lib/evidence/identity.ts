@@ -1,5 +1,5 @@
 import { valueAt } from '@/lib/model/field-path';
-import { asObject, asText, isObject } from '@/lib/model/json';
+import { asObject, asText, isObject, stringsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 
@@ -30,11 +30,7 @@ function identifierIn(fields: JsonObject, { kind, metadata }: KubeObject): strin
 
 const DESCRIBES_ITSELF = /provider|metadata|external/i;
 
-/** What the resource manages outside the cluster, where its status or its profile says. */
-export function externalIdentity(
-  object: KubeObject,
-  field: string | undefined,
-): string | undefined {
+function identityOf(object: KubeObject, field: string | undefined): string | undefined {
   if (field) return asText(valueAt(object, field));
   const status = asObject(object.status);
   if (!status) return undefined;
@@ -44,6 +40,25 @@ export function externalIdentity(
     if (isObject(nested) && DESCRIBES_ITSELF.test(key)) found ??= identifierIn(nested, object);
   }
   return found ?? identifierIn(object.metadata.annotations ?? {}, object);
+}
+
+/** It mirrors the outside thing, and leaves managing it to another. */
+function onlyObserves({ spec, metadata: { annotations = {} } }: KubeObject): boolean {
+  const { managementPolicies, managementPolicy } = asObject(spec) ?? {};
+  const policy = asText(managementPolicy) ?? stringsIn(managementPolicies).join();
+  if (/^observe(only)?$/i.test(policy)) return true;
+  return Object.keys(annotations).some(
+    (key) => key.endsWith('/read-only') && annotations[key] === 'true',
+  );
+}
+
+/** What the resource manages outside the cluster, where its status or its profile says. */
+export function externalIdentity(
+  object: KubeObject,
+  field: string | undefined,
+): string | undefined {
+  const identity = identityOf(object, field);
+  return identity === undefined || onlyObserves(object) ? undefined : identity;
 }
 
 const CLASS_KEY = /^(class|controller|controllerName|.*[cC]lassName)$/;

@@ -12,6 +12,8 @@ const record = (level, message, error, more = {}) => ({
 
 const CASES = {
   error: [
+    ['info', 'Got error when creating the user'],
+    ['info', 'Dropping "shop/cart" out of the queue: connection refused'],
     ['warning', 'ConfigMap "prices" not found'],
     ['info', 'there was an error saving the cart'],
     ['error', 'Reconciler error', 'Secret "login" not found'],
@@ -27,6 +29,9 @@ const CASES = {
     ['error', 'failed calling webhook', 'Post "https://hook.svc:443/v": connection refused'],
   ],
   retry: [
+    ['error', 'Reconciler error', 'the cluster is still initializing'],
+    ['error', 'Reconciler error', 'rolling update in progress'],
+    ['info', 'Cannot scale down below the minimum'],
     ['error', 'Reconciler error', 'the object has been modified; please try again'],
     ['error', 'cannot create the service', 'services "cart" already exists'],
     ['error', 'Reconciler error', 'context canceled'],
@@ -38,6 +43,8 @@ const CASES = {
     ['error', 'Failed to watch *v1.Pod: connection reset'],
   ],
   success: [
+    ['info', 'Reconcile completed without errors'],
+    ['info', 'All components are ready'],
     ['info', 'All resources are in sync'],
     ['info', 'Installation complete'],
     ['info', 'hooks ran, marking widget as ready'],
@@ -55,6 +62,8 @@ const CASES = {
     ['info', 'Update is processed: 2 succeeded; 0 failed.'],
   ],
   work: [
+    ['info', 'Failed pods cleaned up'],
+    ['info', 'Number of runs failed: 3'],
     ['info', 'Finished reconciling'],
     ['info', 'Successfully fetched the chart'],
     ['info', 'order submitted successfully'],
@@ -72,6 +81,7 @@ const CASES = {
     ['debug', 'could not find it in the cache'],
   ],
   suspended: [
+    ['info', 'Skipping: skip-reconcile annotation is present'],
     ['info', 'Reconciliation is paused for this object'],
     ['info', 'Skipping widget because it has the pause annotation'],
     ['warning', 'Widget is unmanaged'],

@@ -53,16 +53,24 @@ export const MENTIONS_FAILURE = anyOf(
 
 /** Enough to make an info line an error. */
 export const ANNOUNCES_FAILURE = cuedBy(
-  /failed|error|unable|cannot|can't|could|panic/,
+  /failed|error|unable|cannot|can't|could|panic|^problem|^dropping/,
   /^(?:[\w./-]+: )?(?:failed|unable to|cannot|can't|could ?not|couldn't)\b/,
-  /^(?:[\w./-]+: )?(?:(?:there was |got |encountered )?an )?error(?::| \w+ing| while| when| during| in | occurred)/,
+  /^(?:[\w./-]+: )?(?:there was |got |encountered )?(?:an )?error(?::| \w+ing| while| when| during| in | occurred)/,
+  /^problem \w+ing\b|^dropping .{1,120} out of the queue/,
   /^(?!check|count|list|ignor|retry|clean|delet|remov)(?:\S+ ){1,4}(?:failed|error)(?:$|[:.,])/,
   /^(?:\S+ ){1,4}failed (?:with|after|to|for|due|because|temporarily|permanently)\b/,
   /\b(?:observed a panic|reconciler error)\b/,
 );
 
-export const NO_FAILURE =
-  /\b(?:no|0|zero|without) (?:errors?|fail\w+)|(?:errors?|fail\w+)[=:] ?(?:0\b|<nil>|nil|null|none|false|\[\])/g;
+/** Tallies, and talk of things that failed earlier. */
+export const NO_FAILURE = new RegExp(
+  anyOf(
+    /\b(?:no|0|zero|without) (?:errors?|fail\w+)/,
+    /(?:errors?|fail\w+)[=:] ?(?:0\b|<nil>|nil|null|none|false|\[\])/,
+    /^failed (?:jobs|pods|runs|backups|tasks|attempts)\b|^number of .*/,
+  ),
+  'g',
+);
 
 /** Races, and hiccups of the control plane, which say nothing about the resource. */
 export const RACE = anyOf(
@@ -71,7 +79,7 @@ export const RACE = anyOf(
   /already exists|context cancell?ed|because it is being terminated|cache is not started/,
   /(?:must|might|may|could) have been deleted|(?:probably|likely|already) (?:been )?deleted/,
   /in work ?queue no longer exists|etcdserver: (?:request timed out|leader changed)/,
-  /timeout: request did not complete within/,
+  /timeout: request did not complete within|uid in precondition|stale cache/,
   /https:\/\/[\d.]+:6?443\/apis?\/[^ ]+ (?:dial tcp|http2: |unexpected eof|read tcp)/,
 );
 
@@ -79,6 +87,8 @@ export const WAIT = anyOf(
   /\bnot (?:yet|ready)\b|n't (?:yet|ready)\b|\byet(?:$|[.,;:)])/,
   /\b(?:is|are|still) (?:in progress|pending|being (?:creat|provision|delet|updat))/,
   /(?:^|[:,;.] |still |is )waiting (?:for|on|until)|dependencies do not meet ready/,
+  /\b(?:is|are) still (?:initiali[sz]|start|creat|provision|updat|upgrad|scal|restart)ing\b/,
+  /\b(?:operation|update|upgrade|rollout|restart) in progress$/,
   /requeue(?: needed| requested| in:|-after error)/,
 );
 
@@ -86,18 +96,20 @@ export const WAIT = anyOf(
 export const TOLERATED = anyOf(
   /deprecat|\boptional\b|\bignor(?:ing|ed)\b|falling back|using (?:the )?defaults?|\bassuming\b/,
   /will (?:be )?creat|[,.;] creating|\bcontinuing\b|non-?fatal|best[ -]effort/,
+  /\balready (?:at|on|up to date)\b|\b(?:below|above|beyond) (?:the )?(?:min|max)/,
 );
 
 /** As a mere remark, with no error after it. As a warning, it tells of work that is left undone. */
 export const PASSED_OVER = /[,;.] skipping[^:]*$/;
 
 export const SUSPENDED = cuedBy(
-  /paus|suspen|manage|disabled/,
+  /paus|suspen|manage|disabled|annotation/,
   /\b(?:is|are|been|was|as|currently) (?:paused|suspended|unmanaged)\b/,
   /\breconcil\w+ (?:loop )?(?:is |has been )?(?:paused|suspended|disabled)\b/,
   /\b(?:skip\w*|ignor\w+|not reconciling|won't reconcile)\b.{0,80}\b(?:paus|suspen|unmanaged)/,
   /\b(?:pause|suspend|unmanaged)\w*\b.{0,80}\b(?:skip|ignor|not reconcil|not be reconcil)/,
   /^(?:\S+ )?(?:paused|suspended)$|not managed by this controller\. skipping/,
+  /\b(?:disable|skip)[ -]reconcil\w+ (?:loop )?annotation (?:is )?(?:set|present|found)/,
 );
 
 export const NOT_SUSPENDED = anyOf(
@@ -107,15 +119,16 @@ export const NOT_SUSPENDED = anyOf(
 
 /** "Finished reconciling" is not here: controllers print it after a failure too. */
 export const SUCCESS = cuedBy(
-  /succe|complete|reconciled|next |date|sync|changes|marking|ready/,
+  /succe|complete|reconciled|next |date|sync|changes|marking|ready|healthy|without/,
   /successfully (?:finished|completed) reconcil|^success(?:$| processing)|exited successfully/,
   /\b(?:reconcil\w+|sync|install|upgrade|update|apply|release|backup|restore|handler '[^']+') (?:was |is |has )?(?:succeeded|successful)/,
-  /\b(?:reconcil\w+|sync|backup|restore) (?:\S+ )?(?:completed?|finished|ended) successfully/,
+  /\b(?:reconcil\w+|sync|backup|restore) (?:\S+ )?(?:completed?|finished|ended) (?:successfully|without errors?$)/,
+  /^reconcil\w+ success$|^all (?:components|resources) are (?:ready|healthy)$/,
   /\bfully reconciled|\b(?:finished in|found,) .{0,30}next (?:run|scan) in/,
   /(?:external resource|artifact|release) (?:is )?(?:up[ -]to[ -]date|in[ -]sync)/,
   /^(?:all )?resources are (?:up[ -]to[ -]date|in[ -]sync)/,
   /no changes since last reconcil|marking (?:\S+ )?as (?:available|ready)/,
-  /^(?:backup|restore|install(?:ation)?|upgrade|provisioning|import|migration) (?:is |has )?(?:completed?|succeeded)[.!]?$/,
+  /^(?:backup|restore|install(?:ation)?|upgrade|provisioning|import|migration) (?:is |has )?(?:completed?|succeeded|successful)[.!]?$/,
   /is processed: \d+ succeeded; 0 failed|status (?:updated|changed|set) to "?ready\b/,
 );
 

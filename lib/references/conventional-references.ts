@@ -1,5 +1,5 @@
 import { childPath } from '@/lib/model/field-path';
-import { asObject, asText, isFalse, isObject, isTrue } from '@/lib/model/json';
+import { asObject, asText, isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { readFieldName } from './field-name';
 import type { FieldName } from './field-name';
@@ -7,6 +7,7 @@ import { guessKind } from './guess-kind';
 import type { Reference } from './reference';
 import { hintsOf, propertyOf } from './schema-hints';
 import type { Referrer, Site } from './site';
+import { isDisabled, isDisabledBeside, isForUnusedFeature } from './switches';
 import { OBJECT_NAME, toReference } from './to-reference';
 import type { Surroundings } from './to-reference';
 
@@ -20,21 +21,6 @@ interface Level extends Surroundings {
   schema?: JsonObject;
   depth: number;
   isExternal: boolean;
-}
-
-function isDisabled(block: JsonObject): boolean {
-  const isOff = typeof block.mode === 'string' && /^(disabled?|off)$/i.test(block.mode);
-  return isOff || isFalse(block.enabled) || isFalse(block.enable) || isTrue(block.disabled);
-}
-
-/** `tlsEnabled: false` beside `tls`. Most blocks have no such switch, and are spared building its name. */
-function isDisabledBeside(parent: JsonObject, key: string): boolean {
-  for (const other in parent) {
-    if (!other.endsWith('abled')) continue;
-    if (other === `${key}Disabled` && isTrue(parent[other])) return true;
-    if (other === `${key}Enabled` && isFalse(parent[other])) return true;
-  }
-  return false;
 }
 
 /** Pods made from a template run beside the resource, so what they name is needed there. */
@@ -128,7 +114,7 @@ class SpecSearch {
     const hints = hintsOf(propertyOf(parentSchema, key));
     const site: Site = { key, fieldName, hints, name, parent, parentSchema, details, isExternal };
     const guess = guessKind(site, this.referrer);
-    if (!guess || isDisabledBeside(parent, key)) return;
+    if (!guess || isDisabledBeside(parent, key) || isForUnusedFeature(site)) return;
     const reference = toReference(
       fieldAt(level, key, index) + pathToName,
       site,

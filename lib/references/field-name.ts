@@ -21,7 +21,7 @@ export interface FieldName {
 }
 
 const BUILT_IN_STEMS: [RegExp, GroupKind][] = [
-  [/(^| )secret( target| source)?$/, { group: '', kind: 'Secret' }],
+  [/(^| )secret( target| source)?$|^secrets$/, { group: '', kind: 'Secret' }],
   [/(^| )config ?map( target| source)?$/, { group: '', kind: 'ConfigMap' }],
   [/(^| )service account$/, { group: '', kind: 'ServiceAccount' }],
   [

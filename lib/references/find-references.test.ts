@@ -15,9 +15,18 @@ const kinds = {
   inGroup: (wanted) => KINDS.filter((kind) => kind.group === wanted),
 };
 
-function find(spec, { kind = 'Loom', metadata = {}, profile = {}, specSchema = undefined } = {}) {
+function find(
+  spec,
+  {
+    apiVersion = `${group}/v1`,
+    kind = 'Loom',
+    metadata = {},
+    profile = {},
+    specSchema = undefined,
+  } = {},
+) {
   const object = {
-    apiVersion: `${group}/v1`,
+    apiVersion,
     kind,
     metadata: { name: 'north', namespace: 'ns', ...metadata },
     spec,
@@ -55,6 +64,13 @@ describe('by convention', () => {
     [{ tls: { mode: 'Disabled', secretName: 'a' }, secretName: 'b' }, 'Secret ns/b'],
     [{ tlsSecretName: 'a' }, 'Secret ns/a'],
     [{ existingSecret: 'a' }, 'Secret ns/a'],
+    [{ adminPasswordSecret: 'loom-admin' }, 'Secret ns/loom-admin'],
+    [{ secretsName: 'a' }, 'Secret ns/a'],
+    [{ motor: { credentialsName: 'a' }, kubeconfigRef: { name: 'b' } }, 'Secret ns/a; Secret ns/b'],
+    [{ apiKeyRef: { name: 'a', key: 'k' } }, 'Secret ns/a #k'],
+    [{ tlsSecretName: 'north-tls', enableTLS: true }, 'Secret ns/north-tls'],
+    [{ secretRef: { name: 'a', ignoreMissing: true } }, 'Secret ns/a optional'],
+    [{ secretName: 'a', createSecret: true }, 'Secret ns/a output'],
     [{ login: { secretKeyRef: { name: 'a', key: 'k' } } }, 'Secret ns/a #k'],
     [{ configMapKeyRef: { name: 'a', key: 'k', optional: 'true' } }, 'ConfigMap ns/a #k optional'],
     [{ volumes: [{ secret: { secretName: 'a', items: [{ key: 'k' }] } }] }, 'Secret ns/a #k'],
@@ -94,6 +110,7 @@ describe('by convention', () => {
     [{ issuerRef: { name: 'a', clusterScope: true } }, 'Issuer ns/a guessed'],
     [{ storageClassName: 'a' }, 'StorageClass a optional guessed'],
     [{ template: { spec: { vatRef: { kind: 'Vat', name: 'a' } } } }, 'Vat ns/a guessed'],
+    [{ auditLogSecretName: 'north-audit-log' }, 'Secret ns/north-audit-log guessed'],
     [{ dependsOn: [a] }, 'Loom ns/a guessed'],
   ])('%j is only a guess at %s', (spec, expected) => {
     expect(written(find(spec))).toBe(expected);
@@ -117,6 +134,10 @@ describe('by convention', () => {
     { loomRef: { name: 'north' } },
     { tls: { enabled: false, secretName: 'a' } },
     { tlsEnabled: false, tls: { secretName: 'a' } },
+    { enableTLS: false, tlsSecretName: 'a' },
+    { auditLog: { enabled: false }, auditLogSecretRef: a },
+    { auth: { method: 'none', secretName: 'a' } },
+    { passwordSecret: 'hunter2' },
     { template: { spec: { secretRef: a } } },
     { template: { metadata: { namespace: 'far' }, spec: pod } },
     { objects: [{ kind: 'Vat', metadata: a, spec: { secretRef: a } }] },
@@ -130,6 +151,15 @@ describe('by convention', () => {
     const spec = { services: [{ name: 'a', port: 80 }] };
     expect(written(find(spec, { kind: 'YarnRoute' }))).toBe('Service ns/a');
     expect(find(spec)).toEqual([]);
+  });
+
+  test.each([
+    ['HTTPRoute', { parentRefs: [a] }, 'Gateway ns/a'],
+    ['Gateway', { listeners: [{ tls: { certificateRefs: [a] } }] }, 'Secret ns/a'],
+  ])('the Gateway API lets a %s leave out the kind', (kind, spec, expected) => {
+    expect(written(find(spec, { kind, apiVersion: 'gateway.networking.k8s.io/v1' }))).toBe(
+      expected,
+    );
   });
 
   test('the field has its list indexes', () => {

@@ -3,13 +3,17 @@ import { wordSet } from '@/lib/model/words';
 import type { Guess, Referrer, Site } from './site';
 
 const SECRET: GroupKind = { group: '', kind: 'Secret' };
+const GATEWAY: GroupKind = { group: 'gateway.networking.k8s.io', kind: 'Gateway' };
 
 /** Before `Secret`, these show that a bare string is a name and not the secret itself. */
 const SECRET_PURPOSES = wordSet(`
   existing tls ssl ca cert certs certificate credential credentials creds auth connection config
   configuration kubeconfig license`);
+/** These show it too, where the string is shaped like a name. */
+const SECRET_CONTENTS = wordSet('password token key keystore truststore admin user db database');
 const SECRET_VALUES = wordSet('client shared api app consumer hmac jwt cookie session signing');
 const CREDENTIALS = wordSet('password token credential');
+const SECRET_KEY = /(api|access|private)Key(Ref)?$/i;
 /** These are kept in a ConfigMap as often as in a Secret. */
 const NEAR_CREDENTIALS = wordSet('username user key cert certificate ca');
 /** With one of these beside the name, the field defines an object in place. */
@@ -22,7 +26,14 @@ function builtIn({ group, kind }: GroupKind, certain: boolean): Guess {
 function bareSecret({ hints, name }: Site, purpose: string): Guess | undefined {
   if (hints.kind?.kind === 'Secret' || SECRET_PURPOSES.has(purpose)) return builtIn(SECRET, true);
   const mayBeValue = SECRET_VALUES.has(purpose) || !/^[a-z]+\d*-[a-z]{2}/.test(name);
-  return mayBeValue ? undefined : builtIn(SECRET, false);
+  return mayBeValue ? undefined : builtIn(SECRET, SECRET_CONTENTS.has(purpose));
+}
+
+/** Operators fill in `NAME-audit` for `auditSecretName`, whether or not that feature is in use. */
+function isFilledIn(site: Site, purpose: string, { object }: Referrer): boolean {
+  if (site.details || site.parent !== object.spec || purpose === '') return false;
+  if (SECRET_PURPOSES.has(purpose) || SECRET_CONTENTS.has(purpose)) return false;
+  return site.name === [object.metadata.name, ...site.fieldName.stem.slice(0, -1)].join('-');
 }
 
 function secret(site: Site, referrer: Referrer): Guess | undefined {
@@ -42,7 +53,10 @@ function secret(site: Site, referrer: Referrer): Guess | undefined {
   const output = !hasKey && (stem.at(-1) === 'target' || isAnswer);
   // SCRAM credentials are derived, and kept under a name that the operator builds from this one.
   const isDoubtful =
-    stem.includes('scram') || key === 'secrets' || (isExternal && !hasKey && !purpose);
+    isFilledIn(site, purpose, referrer) ||
+    stem.includes('scram') ||
+    key === 'secrets' ||
+    (isExternal && !hasKey && !purpose);
   return { output, ...builtIn(SECRET, !isDoubtful) };
 }
 
@@ -56,6 +70,10 @@ export function guessByDefault(
   const isRef = suffix === 'ref';
   if (isRef && spelling === 'scaletarget') {
     return builtIn({ group: 'apps', kind: 'Deployment' }, true);
+  }
+  if (isRef && referrer.group === GATEWAY.group) {
+    if (spelling === 'parent') return builtIn(GATEWAY, true);
+    if (spelling === 'certificate') return builtIn(SECRET, true);
   }
   if (spelling !== 'backend' && spelling !== 'service') return undefined;
   // Elsewhere, a plain `service` defines the Service that the operator is to make.
@@ -92,12 +110,16 @@ export function guessByShape(site: Site, referrer: Referrer): Guess | undefined 
   const noun = fieldName.stem.at(-1) ?? '';
   // The description of a key speaks of a Secret too.
   if (hints.kind && (details || noun !== 'key')) return builtIn(hints.kind, true);
+  if (fieldName.suffix && (noun === 'credentials' || noun === 'kubeconfig')) {
+    return builtIn(SECRET, !site.isExternal && details?.type === undefined);
+  }
   if (!details) return undefined;
   if ((key === 'target' || key === 'destination') && referrer.kind.endsWith('Secret')) {
     const isPromised = details.creationPolicy !== 'None' && details.deletionPolicy !== 'Delete';
     return { output: true, ...builtIn(SECRET, isPromised && details.manifest === undefined) };
   }
   if (typeof details.key !== 'string') return undefined;
-  if (CREDENTIALS.has(noun)) return builtIn(SECRET, details.type === undefined);
+  if (CREDENTIALS.has(noun) || SECRET_KEY.test(key))
+    return builtIn(SECRET, details.type === undefined);
   return NEAR_CREDENTIALS.has(noun) ? builtIn(SECRET, false) : undefined;
 }

@@ -16,7 +16,9 @@ export interface Surroundings {
 export const OBJECT_NAME = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
 
 function isOptional(holder: JsonObject): boolean {
-  const isLenient = asObject(holder.policy)?.resolution === 'Optional';
+  const isLenient =
+    asObject(holder.policy)?.resolution === 'Optional' ||
+    isTrue(holder.ignoreMissing ?? holder.allowMissing ?? holder.ignoreNotFound);
   return isTrue(holder.optional) || isFalse(holder.required) || isLenient;
 }
 
@@ -60,6 +62,7 @@ function isOutput(site: Site, guess: Guess, around: Surroundings): boolean {
   if (guess.group !== '') return false;
   if (guess.output || hints.isOutput) return true;
   if (isTrue(details?.generate) || isTrue(details?.create)) return true;
+  if (isTrue(details?.createIfMissing ?? parent.createSecret ?? parent.generateSecret)) return true;
   // What an issuer is asked for ends up in the Secret.
   if (key === 'secretName' && parent.issuerRef !== undefined) return true;
   // An output that gives a key is a sink's credential, as in a log pipeline.

@@ -52,6 +52,9 @@ testRule('competing-controllers', {
     ],
   },
   staysQuiet: {
+    'a copy that only observes': {
+      clusters: [site(ID, [20, 10, 2]), site(ID, [19, 9, 1], { managementPolicies: ['Observe'] })],
+    },
     'Events from two nodes': [subject, reported('node-a', 20), reported('node-b', 19)],
     'agents whose writes collide': [
       subject,

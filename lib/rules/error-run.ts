@@ -33,7 +33,7 @@ export function isPersistent(trace: Trace): boolean {
 }
 
 const NEVER_CLEARS =
-  /(error|fail|cannot|unable).*(already exists|not ready)|waiting for .*" not found$/i;
+  /(error|fail|cannot|unable).*(already exists|not ready|(is|are) still \w+ing|(?<!is|are) in progress$)|waiting for .*" not found$/i;
 
 /** A race or a wait that goes on for ever is neither. */
 export function neverClears(trace: Trace): boolean {

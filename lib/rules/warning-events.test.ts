@@ -17,6 +17,10 @@ const echoes = (type) =>
 
 testRule('warning-events', {
   fires: {
+    'a start that never ends': [
+      'keep arriving',
+      [subject, event('Warning', 'SyncFailed', 'the furnace is still starting', [40, 2, 12])],
+    ],
     'a race that is lost every time': [
       'keep arriving',
       [subject, event('Warning', 'CreateFailed', 'the mould already exists', [40, 2, 12])],
@@ -36,6 +40,10 @@ testRule('warning-events', {
     ],
   },
   staysQuiet: {
+    'a reminder of an end of life': [
+      subject,
+      event('Warning', 'OldVersion', 'version 7 is EOL', [40, 2, 12]),
+    ],
     'something that is switched off': [
       anvil({ spec: { enabled: false }, status: ready() }),
       warnings(40, 2, 12),
