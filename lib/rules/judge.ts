@@ -117,6 +117,7 @@ export function judge(
     );
     for (const finding of [...held, ...found]) findings.set(findingKey(finding), finding);
   }
+  if (findings.size === 0) return { findings: [], recheckAt };
   return {
     findings: markSymptoms([...findings.values()]).sort((a, b) => rank(a) - rank(b)),
     recheckAt,

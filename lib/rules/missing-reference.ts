@@ -101,13 +101,13 @@ export const missingReference: Rule = {
     const undecided = due.filter(isUnseen).map((reference) => keyText(reference.target));
     const absent = due.filter(isAbsent);
     if (absent.length === 0) {
-      return { ...quiet('Nothing that it needs is known to be absent.'), undecided };
+      return { undecided, ...quiet('Nothing that it needs is known to be absent.') };
     }
     const overdue = absent.filter((reference) => dueAt(dossier, reference, grace) <= dossier.now);
     const dueTimes = absent.map((reference) => dueAt(dossier, reference, grace));
     const recheckAt = earliest(dueTimes.filter((time) => time > dossier.now));
     if (overdue.length === 0 && recheckAt !== undefined) {
-      return { ...notYet('It is within its grace period.', recheckAt), undecided };
+      return { undecided, ...notYet('It is within its grace period.', recheckAt) };
     }
     return {
       found: overdue.map((reference) => describe(dossier, reference)),

@@ -51,7 +51,8 @@ function judgeParts(parts: Block[]): Signal[] {
   const newest = parts.reduce((highest, part) => Math.max(highest, generationOf(part)), 0);
   return parts
     .filter((part) => (generationOf(part) || newest) === newest)
-    .flatMap((part) => judgePart(part) ?? []);
+    .map(judgePart)
+    .filter((signal) => signal !== undefined);
 }
 
 const PART_ABOUT_WHOLE = /^(app|application|overall)(State|Status)$/;

@@ -91,7 +91,8 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   const suspension = finished ? undefined : findSuspension(object, profile);
   const { state, claim } =
     deletion(object) ?? pause(block, suspension ?? findRolloutPause(object)) ?? underlying;
-  const conditions = [block, ...parts].flatMap((one) => one.conditions.current);
+  const ofParts = parts.flatMap((part) => part.conditions.current);
+  const conditions = block.conditions.current.concat(ofParts);
 
   return {
     state,
