@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { MINUTE, SECOND } from '@/lib/model/time';
+import { formatDuration, MINUTE, SECOND } from '@/lib/model/time';
 import { ReviewDesk } from '@/server/auth/reviews/review-desk';
 import type { Config } from '@/server/config/config';
 import type { LiveSource } from '@/server/sources/source';
@@ -34,14 +34,17 @@ async function keepPruning(
   { store, config, log, signal }: Collection,
   keepers: SourceKeeper[],
 ): Promise<void> {
+  let shortestKept = config.retention.maxAge;
   for (let pause = FIRST_PRUNE_AFTER; ; pause = PRUNE_EVERY) {
     await sleep(pause, undefined, { signal }).catch(() => undefined);
     if (signal.aborted) return;
+    const own = keepers.map(({ key }) => key);
     try {
-      await store.prune(
-        config.retention,
-        keepers.map(({ key }) => key),
-      );
+      const kept = await store.prune(config.retention, own);
+      if (kept < shortestKept) {
+        log.warn(`history is cut to ${formatDuration(kept)} to fit; raise --max-size to keep more`);
+        shortestKept = kept;
+      }
     } catch (error) {
       log.error(`old history cannot be removed: ${messageOf(error)}`);
     }

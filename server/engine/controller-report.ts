@@ -54,7 +54,14 @@ export class ControllerReporter {
   private readonly told = new Map<string, ControllerStatus>();
   private changes: ControllerChange[] = [];
 
-  note(examination: Examination, now: Time): void {
+  /** Takes every controller that is looked after at present, and forgets the others. */
+  noteAll(examinations: Examination[], now: Time): void {
+    const ids = new Set(examinations.map(({ view }) => view.id));
+    for (const id of this.told.keys()) if (!ids.has(id)) this.told.delete(id);
+    for (const examination of examinations) this.note(examination, now);
+  }
+
+  private note(examination: Examination, now: Time): void {
     const status = statusOf(examination);
     const activity = examination.speaker?.journal.takeActivity() ?? [];
     if (activity.length === 0 && isDeepStrictEqual(status, this.told.get(status.id))) return;

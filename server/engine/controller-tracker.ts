@@ -139,7 +139,7 @@ export class ControllerTracker {
       const resources = table.byControllerKind.get(kindName(stewardship.kind));
       agenda.touchAll(bearsOnAll ? resources : withFindings(resources));
     }
-    for (const examination of examinations.values()) this.reporter.note(examination, now());
+    this.reporter.noteAll([...examinations.values()], now());
   }
 
   takeChanges(): ControllerChange[] {

@@ -109,11 +109,11 @@ onBothDatabases((t) => {
     await t.commit([sampleUpdate('a', { activity: lines })]);
     const remaining = async () =>
       (await t.store.activity(EVERYTHING, 'a', { limit: 5000 })).activity;
-    await t.store.prune(DEFAULTS);
+    expect(await t.store.prune(DEFAULTS)).toBe(DEFAULTS.maxAge);
     expect(await remaining()).toHaveLength(1200);
 
     const maxBytes = 5 * 2 ** 20;
-    await t.store.prune({ ...DEFAULTS, maxBytes });
+    expect(await t.store.prune({ ...DEFAULTS, maxBytes })).toBeLessThan(DEFAULTS.maxAge);
     const left = await remaining();
     expect(left.length).toBeGreaterThan(100);
     expect(left.length * 6000).toBeLessThan(maxBytes);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { isIn } from './database/bulk';
+import { deleteRows, isIn } from './database/bulk';
 import type { Database, Tx } from './database/database';
 import type { SourceRow } from './database/tables';
 import { openView } from './read/view';
@@ -55,16 +55,8 @@ async function pruneResources(tx: Tx, source: string, ids: number[], cutoff: Tim
     .execute();
   if (removed.length === 0) return;
   await adjustTotals(tx, removed, []);
-  await db
-    .deleteFrom('claims')
-    .where(
-      isIn(
-        tx,
-        'public_id',
-        removed.map((row) => row.public_id),
-      ),
-    )
-    .execute();
+  const removedIds = removed.map((row) => row.public_id);
+  await deleteRows(tx, 'claims', 'public_id', removedIds);
   const log = new ChangeLog(source);
   for (const row of removed) log.noteResource(row.place_id, row.public_id, ['resources']);
   await log.publish(tx);
@@ -123,15 +115,18 @@ export async function prune(
   database: Database,
   { maxAge, maxBytes }: Retention,
   own?: string[],
-): Promise<void> {
+): Promise<number> {
   await liftExpiredMutes(database);
   const sources = [...(await database.read((tx) => openView(tx, EVERYTHING))).sources.values()];
   const watched = sources.filter((source) => isOursToPrune(source, own));
   // Uploads have a quota of their own, and must not push history out.
   const allowance = sources.reduce((bytes, source) => bytes + (source.upload_bytes ?? 0), maxBytes);
-  for (let age = maxAge; ; age = Math.max(age / 2, SHORTEST_HISTORY)) {
+  const pruneTo = async (age: number): Promise<number> => {
     for (const source of watched) await pruneSource(database, source, age);
-    if (age <= SHORTEST_HISTORY || !(await database.exceeds(allowance))) break;
-  }
+    const isDone = age <= SHORTEST_HISTORY || !(await database.exceeds(allowance));
+    return isDone ? age : pruneTo(Math.max(age / 2, SHORTEST_HISTORY));
+  };
+  const kept = await pruneTo(maxAge);
   await database.compact();
+  return kept;
 }

@@ -114,8 +114,9 @@ export interface Store extends StoreReader, StoreEditor {
   setConfigMutes(mutes: MuteRequest[]): Promise<void>;
   /**
    * Lifts expired mutes, and frees the space of what is past retention. Given the keys of its `own`
-   * sources, it leaves the others to their collectors.
+   * sources, it leaves the others to their collectors. Returns the age of the history that it kept,
+   * which is less than `maxAge` where that did not fit.
    */
-  prune(retention: Retention, own?: string[]): Promise<void>;
+  prune(retention: Retention, own?: string[]): Promise<number>;
   close(): Promise<void>;
 }
