@@ -95,6 +95,10 @@ async function soak(stage: Stage): Promise<boolean> {
     const errors = crosscheck.stdout.split('\n').filter((line) => line.includes('"error"'));
     for (const line of errors) console.log(line);
     return errors.length === 0 && trends.every(({ isFlat }) => isFlat);
+  } catch (cause) {
+    await crosscheck.stop();
+    const ending = `Its exit code was ${await crosscheck.exited}, and it said:`;
+    throw new Error(`${ending}\n${crosscheck.stdout}${crosscheck.stderr}`, { cause });
   } finally {
     await crosscheck.stop();
   }
