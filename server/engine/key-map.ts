@@ -11,8 +11,8 @@ export class KeyMap<Value> {
 
   set(key: ObjectKey, value: Value): void {
     const kind = kindName(key);
-    let namespaces = this.kinds.get(kind);
-    if (!namespaces) this.kinds.set(kind, (namespaces = new Map()));
+    const namespaces = this.kinds.get(kind) ?? new Map<string, Map<string, Value>>();
+    if (namespaces.size === 0) this.kinds.set(kind, namespaces);
     const names = namespaces.get(key.namespace);
     if (names) names.set(key.name, value);
     else namespaces.set(key.namespace, new Map([[key.name, value]]));
