@@ -8,9 +8,8 @@ afterEach(() => void vi.useRealTimers());
 
 const change = (topics, resources = []) => ({ sequence: 1, topics, resources });
 
-function watch(meta, answers = {}) {
+function watch(meta, answers = {}, budget = new ByteBudget()) {
   const client = new QueryClient();
-  const budget = new ByteBudget();
   const queryFn = vi.fn(async () => {
     const { bytes = 0, takes = 0 } = answers;
     await new Promise((resolve) => setTimeout(resolve, takes));
@@ -101,4 +100,14 @@ test('it asks less of a server that slows down, but not of one that is far away'
 test('it asks less of a server that is busy from the start', async () => {
   const watched = watch({ topics: ['kinds'] }, { takes: 1000 });
   expect(await fetchesUnder(change(['kinds']), watched)).toBe(2);
+});
+
+test('an answer is fetched in the end, though a resource in another tab uses up the budget', async () => {
+  const budget = new ByteBudget();
+  const busy = watch({ topics: [], resource: 'mine' }, { bytes: 10_000 }, budget);
+  const overview = watch({ topics: ['findings'] }, {}, budget);
+  await fetchesUnder(change(['resources'], ['mine']), busy);
+  overview.refresher.note(change(['findings']));
+  await fetchesUnder(change(['resources'], ['mine']), busy);
+  expect(overview.queryFn).toHaveBeenCalledTimes(1);
 });

@@ -6,9 +6,16 @@ import { Pace } from './pace';
 
 const SHORTEST_PAUSE = 100;
 const SELDOM_PAUSE = 2 * SECOND;
+/** A busy resource, even in another tab, can keep the budget spent for as long as it is open. */
+const LONGEST_WAIT = 10 * SECOND;
 
 /** How sure it is that an answer is out of date. The surest is the least. */
 const [NAMED, LIKELY, POSSIBLE] = [0, 1, 2];
+
+interface Outdated {
+  urgency: number;
+  since: number;
+}
 
 function urgencyOf({ meta, state }: Query, { topics, resources }: Change): number | undefined {
   if (!meta) return undefined;
@@ -25,7 +32,7 @@ function urgencyOf({ meta, state }: Query, { topics, resources }: Change): numbe
  * whose page is open comes first, and the rest as the budget and the server's load allow.
  */
 export class Refresher {
-  private readonly outdated = new Map<Query, number>();
+  private readonly outdated = new Map<Query, Outdated>();
   private readonly refreshedAt = new WeakMap<Query, number>();
   private readonly pace = new Pace();
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -40,7 +47,8 @@ export class Refresher {
     for (const query of this.client.getQueryCache().getAll()) {
       const urgency = change ? urgencyOf(query, change) : NAMED;
       if (urgency === undefined) continue;
-      this.outdated.set(query, Math.min(urgency, this.outdated.get(query) ?? urgency));
+      const earlier = this.outdated.get(query) ?? { urgency, since: performance.now() };
+      this.outdated.set(query, { ...earlier, urgency: Math.min(urgency, earlier.urgency) });
     }
     this.run();
   }
@@ -51,15 +59,16 @@ export class Refresher {
 
   private run(): void {
     clearTimeout(this.timer);
-    for (const [query, urgency] of this.outdated) {
-      if (this.isDue(query, urgency)) void this.refresh(query);
+    for (const [query, outdated] of this.outdated) {
+      if (this.isDue(query, outdated)) void this.refresh(query);
     }
     if (this.outdated.size > 0) this.timer = setTimeout(() => this.run(), SHORTEST_PAUSE / 2);
   }
 
-  private isDue(query: Query, urgency: number): boolean {
+  private isDue(query: Query, { urgency, since }: Outdated): boolean {
     // An answer on its way may predate the change, and cancelling it would starve a slow query.
     if (query.state.fetchStatus !== 'idle') return false;
+    if (performance.now() - since >= LONGEST_WAIT) return true;
     if (urgency === NAMED) return !this.budget.isInDebt();
     const pause = (urgency === LIKELY ? SHORTEST_PAUSE : SELDOM_PAUSE) + this.pace.pause();
     const rested = performance.now() - (this.refreshedAt.get(query) ?? -Infinity);
