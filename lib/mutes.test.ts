@@ -7,6 +7,9 @@ const now = Date.parse('2025-03-04T10:00:00Z');
 test.each([
   [{}, true],
   [{ cluster: 'prod', group: 'a.io', kind: 'Pipe', name: 'orders' }, true],
+  [{ kind: 'PIPE' }, true],
+  [{ kind: 'Pipes' }, false],
+  [{ name: 'Orders' }, false],
   [{ namespace: '' }, true],
   [{ namespace: 'default' }, false],
   [{ group: '' }, false],

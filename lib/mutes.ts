@@ -1,10 +1,10 @@
 import type { MuteRequest } from '@/lib/api/mutes';
+import { isSameKindName } from '@/lib/model/kind';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
 
-/** The fields by which a mute can be narrowed. One that is absent matches everything. */
-const MUTE_FIELDS = ['cluster', 'group', 'kind', 'namespace', 'name'] as const;
+const EXACT_FIELDS = ['cluster', 'group', 'namespace', 'name'] as const;
 
 /** A cluster-scoped resource has an empty or a null namespace. */
 interface MutableResource extends Omit<ObjectKey, 'namespace'> {
@@ -12,8 +12,10 @@ interface MutableResource extends Omit<ObjectKey, 'namespace'> {
   namespace: string | null;
 }
 
+/** A field that the mute leaves out matches everything. */
 function covers(mute: MuteRequest, resource: MutableResource): boolean {
-  return MUTE_FIELDS.every(
+  if (mute.kind !== undefined && !isSameKindName(mute.kind, resource.kind)) return false;
+  return EXACT_FIELDS.every(
     (field) => mute[field] === undefined || mute[field] === (resource[field] ?? ''),
   );
 }

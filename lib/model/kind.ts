@@ -58,3 +58,8 @@ function isEmptyScaffold(schema: JsonObject | undefined): boolean {
   const fields = schema.properties ?? schema.additionalProperties;
   return schema.type === 'object' && !fields && !schema['x-kubernetes-preserve-unknown-fields'];
 }
+
+/** People write a kind in any case, as `kubectl` lets them. */
+export function isSameKindName(written: string, kind: string): boolean {
+  return written.toLowerCase() === kind.toLowerCase();
+}

@@ -19,6 +19,11 @@ test('a kind that nothing matches has an empty profile', () => {
   expect(profiles.for(loom())).toEqual({});
 });
 
+test('a kind matches in any case', () => {
+  const profiles = setOf([{ match: { group, kinds: ['LOOM'] }, identity: 'status.id' }]);
+  expect(profiles.for(loom()).identity).toBe('status.id');
+});
+
 test('within a profile the more specific entry wins, whatever the order', () => {
   const profiles = setOf([
     { match: { group, kinds: ['Loom'] }, identity: 'status.loom' },

@@ -1,4 +1,5 @@
 import { isObject } from '@/lib/model/json';
+import { isSameKindName } from '@/lib/model/kind';
 import { groupOf } from '@/lib/model/kube';
 import type { GroupKind, KubeObject } from '@/lib/model/kube';
 import type { KindProfile, Profile } from './schema';
@@ -91,8 +92,9 @@ export class ProfileSet {
     const known = this.byGroup.get(group)?.get(kind);
     if (known) return known;
 
+    const isNamed = (written: string): boolean => isSameKindName(written, kind);
     const entries = this.entries.filter(
-      ({ match }) => match.group === group && (match.kinds?.includes(kind) ?? true),
+      ({ match }) => match.group === group && (match.kinds?.some(isNamed) ?? true),
     );
     const found: KindEntries = {
       entries,

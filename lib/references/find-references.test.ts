@@ -221,6 +221,8 @@ describe('with a profile', () => {
   test.each([
     [{ field: 'spec.secretRef.name', keys: ['k'] }, { secretRef: a }, 'Secret ns/a #k'],
     [inList, { peers: [{ id: 'a' }, { id: 'b', home: 'far' }] }, 'Secret ns/a; Secret far/b'],
+    [{ field: 'spec.by', kind: 'SECRET' }, { by: 'a' }, 'Secret ns/a'],
+    [{ field: 'spec.by', group, kind: 'clusterissuer' }, { by: 'a' }, 'ClusterIssuer a'],
     [promised, {}, 'Secret ns/north-login output'],
     [promised, { quiet: true, out: { secretName: 'a' } }, ''],
     [{ field: 'spec.by', group, kind: 'ClusterIssuer' }, { by: 'a' }, 'ClusterIssuer a'],

@@ -30,11 +30,13 @@ function namesOf(declared: Declared, { object }: Referrer): FieldValue[] {
 
 export function profiledReferences(declared: Declared, referrer: Referrer): Reference[] {
   if (declared.unless && isTrue(valueAt(referrer.object, declared.unless))) return [];
-  const { group, kind, role, keys = [], optional = false } = declared;
+  const { group, role, keys = [], optional = false } = declared;
+  const known = kindsNamed(referrer.kinds, declared.kind).find((one) => one.group === group);
+  // The profile may have it in another case, under which no object would be found.
+  const kind = known?.kind ?? declared.kind;
   return namesOf(declared, referrer).flatMap(({ field, value }) => {
     const name = asText(value);
     if (!name) return [];
-    const known = kindsNamed(referrer.kinds, kind).find((one) => one.group === group);
     const namespace = known?.namespaced === false ? '' : namespaceFor(field, declared, referrer);
     const certain = known !== undefined && (!known.namespaced || namespace !== '');
     return { field, target: { group, kind, namespace, name }, role, optional, keys, certain };
