@@ -1,9 +1,10 @@
+import { groupBy } from '@/lib/group-by';
 import { matchesLabels } from '@/lib/label-selector';
 import type { LabelRequirement } from '@/lib/label-selector';
 import { isSupporting } from '@/lib/model/built-in';
 import { guessPlural } from '@/lib/model/kind';
 import { keyOf } from '@/lib/model/kube';
-import type { GroupKind, KubeObject } from '@/lib/model/kube';
+import type { GroupKind, KubeObject, OwnerReference } from '@/lib/model/kube';
 import { selects } from '@/lib/selection';
 import type { Selection } from '@/lib/selection';
 import type { KnownKinds } from './known-kinds';
@@ -17,7 +18,8 @@ export interface CaptureFilter {
 
 /** Which objects of one cluster are resources. The rest are still evidence. */
 export class CaptureSelection {
-  private readonly leftOut = new Set<string>();
+  /** By kind and name, which objects in several namespaces may share. */
+  private readonly leftOut: Map<string, KubeObject[]>;
   private readonly matchesNothing: boolean;
 
   constructor(
@@ -30,10 +32,10 @@ export class CaptureSelection {
       (terms) => terms.length > 0,
     );
     this.matchesNothing = isNarrowed && !objects.some((object) => this.has(object));
-    for (const object of isNarrowed ? objects : []) {
-      if (!isSupporting(keyOf(object)) && !this.has(object))
-        this.leftOut.add(`${object.kind}/${object.metadata.name}`);
-    }
+    const leftOut = isNarrowed
+      ? objects.filter((object) => !isSupporting(keyOf(object)) && !this.has(object))
+      : [];
+    this.leftOut = groupBy(leftOut, ({ kind, metadata }) => `${kind}/${metadata.name}`);
   }
 
   hasKind(kind: GroupKind): boolean {
@@ -52,9 +54,11 @@ export class CaptureSelection {
 
   /** A pool's Namespace, say, is judged along with the pool, and left out along with it. */
   isServedBy({ metadata: { ownerReferences = [] } }: KubeObject): boolean {
-    return (
-      !this.matchesNothing &&
-      !ownerReferences.some(({ kind, name }) => this.leftOut.has(`${kind}/${name}`))
-    );
+    return !this.matchesNothing && !ownerReferences.some((owner) => this.isLeftOut(owner));
+  }
+
+  private isLeftOut({ kind, name, uid }: OwnerReference): boolean {
+    const namesakes = this.leftOut.get(`${kind}/${name}`) ?? [];
+    return namesakes.some(({ metadata }) => !uid || !metadata.uid || metadata.uid === uid);
   }
 }

@@ -304,6 +304,19 @@ describe('what is sent to the engine', () => {
     },
   );
 
+  it('does not take an owner for its namesake in a namespace that is left out', async () => {
+    const owned = {
+      kind: 'Namespace',
+      metadata: { name: 'n', ownerReferences: [{ kind: 'Widget', name: 'a', uid: 'kept' }] },
+    };
+    const owners = [widget('a', { uid: 'kept' }), widget('a', { namespace: 'lab', uid: 'other' })];
+    const { sent } = await read(
+      { name: 'x', bytes: Buffer.from(json([owned, ...owners])) },
+      { cluster: { namespaces: ['shop'] } },
+    );
+    expect(sent[0]).toMatchObject({ object: { kind: 'Namespace' }, unselected: false });
+  });
+
   it('has the kinds that a Go client left out', async () => {
     const crd = {
       metadata: { name: 'widgets.example.com' },
