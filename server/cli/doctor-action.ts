@@ -32,6 +32,6 @@ export async function doctor(flags: DoctorFlags, print: (text: string) => void):
   const faults = all.flatMap(({ identity, fault }) =>
     fault ? `cluster ${identity.cluster}: ${fault}` : [],
   );
-  if (faults.length > 0) throw new UserError(plainLines(faults.join('\n  ')));
+  if (faults.length > 0) throw new UserError(faults.join('\n  '));
   return flags.rbac || reached.every(({ checks }) => checks.every(isReadable)) ? 0 : 1;
 }

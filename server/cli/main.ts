@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { UserError } from '@/server/user-error';
 import { createProgram } from './program';
+import { plainLines } from './scan-report/plain-text';
 
 /** 1 is taken: it means that a scan has findings. */
 const COULD_NOT_DO_THE_JOB = 2;
@@ -11,7 +12,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_DO_THE_JOB;
   } else {
-    console.error(error instanceof UserError ? `crosscheck: ${error.message}` : error);
+    // A message may quote a file's name or a server's answer.
+    console.error(error instanceof UserError ? `crosscheck: ${plainLines(error.message)}` : error);
     process.exitCode = COULD_NOT_DO_THE_JOB;
   }
 }

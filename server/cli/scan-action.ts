@@ -6,7 +6,7 @@ import type { Judgement } from './judge-once';
 import type { Output, ScanFlags } from './scan';
 import { junitReport } from './scan-report/junit-report';
 import { markdownReport } from './scan-report/markdown-report';
-import { plainLines, plainText } from './scan-report/plain-text';
+import { plainText } from './scan-report/plain-text';
 import { reportOf } from './scan-report/report';
 import type { ScanReport } from './scan-report/report';
 import { textReport } from './scan-report/text-report';
@@ -36,9 +36,7 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
   const isDone = (judgement: Judgement): boolean => toReport(judgement).failures.size === 0;
   const wait = flags.wait === undefined ? undefined : { duration: flags.wait, isDone };
   const { at, localLogs, timeout } = flags;
-  const judgement = await judgeOnce(paths, { config, at, localLogs, timeout, wait }).catch(
-    neutralised,
-  );
+  const judgement = await judgeOnce(paths, { config, at, localLogs, timeout, wait });
   const report = toReport(judgement);
   if (report.resources.length === 0) {
     const why = whyNothingWasJudged(config, wait !== undefined) ?? whyNothingWasRead(report, paths);
@@ -49,11 +47,6 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
   for (const fault of judgement.faults) console.error(`crosscheck: ${plainText(fault)}`);
   if (judgement.faults.length > 0) return EXIT.couldNotDoTheJob;
   return report.failures.size > 0 ? EXIT.failed : EXIT.passed;
-}
-
-/** A message may quote a file's name or a server's answer. */
-function neutralised(error: unknown): never {
-  throw error instanceof UserError ? new UserError(plainLines(error.message)) : error;
 }
 
 /** A check that looked at nothing must not pass for one that found nothing. */

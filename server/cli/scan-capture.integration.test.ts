@@ -103,6 +103,12 @@ describe('the report', () => {
   });
 });
 
+it.each([['scan'], ['explain', 'relay/a']])("%s keeps a file's name harmless", (...command) => {
+  const words = [PROGRAM, ...command, path.join(folder, '\x1b[2Jabsent')];
+  const { stderr } = spawnSync(process.execPath, words, { encoding: 'utf8', env: {} });
+  expect(stderr).toContain('\uFFFD[2Jabsent');
+});
+
 describe('the exit code', () => {
   it.each([
     ['a finding', lying, [], 1],
