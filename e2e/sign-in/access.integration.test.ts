@@ -291,6 +291,8 @@ it('denies, and says why, while the collector may not ask', async () => {
   expect(response.headers.get('x-crosscheck-unverified')).toBe('1');
   expect(await response.json()).toMatchObject({ total: 0 });
   expect(await (await root.fetch('/resources')).text()).toContain('0 resources, without lab');
+  await expect(root.api('export')).rejects.toThrow('could not be checked in lab');
+  await expect(root.api('export?cluster=other')).rejects.toThrow('No resource matches');
   const snapshot = await freeze(root, { type: 'view', filter: {} });
 
   await api.grant(collector, [DELEGATOR]);

@@ -26,6 +26,8 @@ export type Scope =
 
 export const EVERYTHING: Scope = { everything: true };
 
-export function leftOutOf(scope: Scope): string[] {
-  return scope.everything ? [] : (scope.leftOut ?? []);
+/** Where only one cluster was asked for, the others are not missed. */
+export function leftOutOf(scope: Scope, asked?: string): string[] {
+  const all = scope.everything ? [] : (scope.leftOut ?? []);
+  return all.filter((cluster) => asked === undefined || cluster === asked);
 }

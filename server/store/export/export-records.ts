@@ -71,8 +71,7 @@ export async function exportRecords(
         await yieldToOthers();
       }
     }
-    const leftOut = leftOutOf(scope).filter((name) => (cluster ?? name) === name);
-    yield { type: 'end', ...totals, leftOut };
+    yield { type: 'end', ...totals, leftOut: leftOutOf(scope, cluster) };
   }
   return matches.length > 0 ? records() : undefined;
 }

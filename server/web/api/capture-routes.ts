@@ -4,6 +4,7 @@ import { uncheckedListSchema } from '@/lib/api/unchecked';
 import { uploadListSchema, uploadQuerySchema } from '@/lib/api/uploads';
 import { formatTime } from '@/lib/model/time';
 import { exportText } from '@/server/export/export-text';
+import { leftOutOf } from '@/server/store/scope';
 import { HttpProblem } from '@/server/web/problem';
 import { currentRuntime } from '@/server/web/runtime';
 import { route } from './route';
@@ -14,6 +15,14 @@ const EXPORT_TYPE = 'application/x-ndjson';
 function exportName(subject = 'export'): string {
   const moment = formatTime(Date.now()).slice(0, 16).replace(':', '');
   return `crosscheck-${subject.replace(/[^\w.-]+/g, '-').slice(0, 80)}-${moment}Z.jsonl`;
+}
+
+function nothingToExport(leftOut: string[]): HttpProblem {
+  const detail =
+    leftOut.length === 0
+      ? 'No resource matches, so there is nothing to export.'
+      : `Nothing was exported. Your rights could not be checked in ${leftOut.join(', ')}, so what matches there was left out.`;
+  return new HttpProblem(404, detail);
 }
 
 /** Cancelling a request's body would close the connection before a refusal could be sent. */
@@ -102,8 +111,7 @@ export const CAPTURE_ROUTES: Route[] = [
     answer: EXPORT_TYPE,
     async handle({ store, scope, query }) {
       const records = await store.export(scope, query);
-      if (!records)
-        throw new HttpProblem(404, 'No resource matches, so there is nothing to export.');
+      if (!records) throw nothingToExport(leftOutOf(scope, query.cluster));
       const name = exportName(query.name ?? query.namespace ?? query.cluster);
       return new Response(streamOf(exportText(records)), {
         headers: {
