@@ -41,8 +41,9 @@ export class Checkpointer {
     if (this.finish) return;
     const [state] = this.file.pragma('wal_checkpoint(noop)') as LogState[];
     if (!state || state.log - state.checkpointed < this.dueAtPages) return;
-    this.idle = new Promise((resolve) => (this.finish = resolve));
+    // First, so that no write waits for a thread that could not be started.
     this.thread ??= this.startThread();
+    this.idle = new Promise((resolve) => (this.finish = resolve));
     this.thread.ref();
     this.thread.postMessage('checkpoint');
   }
