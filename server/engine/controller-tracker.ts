@@ -62,6 +62,10 @@ export class ControllerTracker {
     return this.impact !== undefined;
   }
 
+  get willChoose(): boolean {
+    return this.impact === 'choice';
+  }
+
   touch(impact: Impact): void {
     if (impact === 'choice' || this.impact === undefined) this.impact = impact;
   }
@@ -115,7 +119,7 @@ export class ControllerTracker {
   refresh(mayFollow: boolean): void {
     const { agenda, table, now } = this.world;
     if (!this.impact && (this.recheckAt ?? Infinity) > now()) return;
-    if (this.impact === 'choice') this.chooseAll();
+    if (this.willChoose) this.chooseAll();
     this.impact = undefined;
 
     const stewardships = [...this.stewardships.values()];

@@ -219,6 +219,17 @@ describe('controllers', () => {
     expect(live.see(lease(-3)).rules()).toEqual([]);
   });
 
+  test('a line about the first of a kind is not lost while its controller is chosen', () => {
+    const live = new LiveEngine().start(anvil({ status: ready() }), operatorPod(ready()));
+    const about = { controllerKind: 'Hammer', namespace: 'smithy', name: 'sledge' };
+    live.see(
+      anvil({ kind: 'Hammer', name: 'sledge', age: 0, watched: 0 }),
+      logged('error', 'no handle', [0], { about }),
+    );
+    const ofHammer = live.changes.filter(({ key }) => key.kind === 'Hammer');
+    expect(ofHammer.flatMap(({ activity }) => activity)).toMatchObject([{ level: 'error' }]);
+  });
+
   test('a line that overtakes its resource is not lost', () => {
     const live = new LiveEngine().start(
       anvil({ name: 'south', status: ready() }),

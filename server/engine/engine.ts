@@ -92,7 +92,7 @@ export class Engine {
     this.takeIn();
     if (now >= this.connection.heldUntil) {
       this.readiness.update();
-      controllers.refresh(this.readiness.hasListed);
+      this.refreshControllers();
       for (const resource of agenda.take(now, limit)) this.judge(resource, judged);
     }
     for (const kind of controllers.takeTouchedKinds()) this.kinds.touch(kind);
@@ -137,7 +137,14 @@ export class Engine {
   private takeIn(): void {
     this.dispatcher.admitDeferred();
     this.world.logs.finishRecords();
-    if (this.intake.hasNewcomers) this.world.logs.retryStrays();
+  }
+
+  /** A line finds its subject only once that is known, and the speaker is taken for its controller. */
+  private refreshControllers(): void {
+    const { controllers, logs } = this.world;
+    const mayFindSubjects = this.intake.hasNewcomers || controllers.willChoose;
+    controllers.refresh(this.readiness.hasListed);
+    if (mayFindSubjects) logs.retryStrays();
     this.intake.hasNewcomers = false;
   }
 

@@ -86,7 +86,7 @@ export async function* streams(bench: Bench): AsyncIterable<Figure> {
     atMost: 250,
   });
   yield behind(`a write to ${pages.length} streams`, toStreams, writes);
-  yield behind('a write to the page that shows it', toPages, toOpenWidgets);
+  yield behind('a write to its resource’s page among them', toPages, toOpenWidgets);
   yield { work: 'answers that the pages fetch', value: fetches / seconds, unit: 'a second' };
   yield { work: 'our CPU meanwhile', value: (100 * cpu) / seconds, unit: '% of a core' };
   const answer = percentile([...answers.values()].flat(), 95);

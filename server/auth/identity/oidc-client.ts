@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import * as openid from 'openid-client';
 import { readSecret } from '@/server/config/secret-source';
 import { proxiedFetch } from '@/server/proxied-fetch';
 import type { Subject } from '@/server/sources/reviewer';
+import { messageOf, UserError } from '@/server/user-error';
 import type { OidcConfig } from '../auth-config';
 import { subjectOfClaims } from './claims';
 
@@ -17,9 +19,15 @@ const TIMEOUT_SECONDS = 10;
 const fetchForProvider: openid.CustomFetch = (url, options) =>
   proxiedFetch(url, options as RequestInit);
 
-function clientSecretOf(config: OidcConfig): string | undefined {
-  const { clientSecretFile: file, clientSecretEnv: env } = config;
-  return file || env ? readSecret({ file, env }, 'the client secret of auth.oidc') : undefined;
+/** Not `readSecret`, because here an empty file is no fault: it makes a public client. */
+function clientSecretOf({ clientSecretFile, clientSecretEnv }: OidcConfig): string | undefined {
+  if (clientSecretEnv)
+    return readSecret({ env: clientSecretEnv }, 'the client secret of auth.oidc');
+  try {
+    return clientSecretFile && readFileSync(clientSecretFile, 'utf8').trim();
+  } catch (error) {
+    throw new UserError(`auth.oidc.clientSecretFile: ${messageOf(error)}`);
+  }
 }
 
 /** Basic is what every provider must take, unless it says otherwise. */
