@@ -15,6 +15,7 @@ const LOST = 'the connection was lost';
 export class Http2Connection implements Connection {
   private readonly session: http2.ClientHttp2Session;
   private streams = 0;
+  private isClosing = false;
   private heardAt: number;
   /** Counted rather than timed, so that a busy thread of ours is not taken for a dead link. */
   private unansweredPings = 0;
@@ -39,7 +40,7 @@ export class Http2Connection implements Connection {
   }
 
   get isOpen(): boolean {
-    return !this.session.destroyed;
+    return !this.isClosing && !this.session.destroyed;
   }
 
   /** After a GOAWAY its streams go on, but it takes no new ones. */
@@ -65,10 +66,16 @@ export class Http2Connection implements Connection {
     });
   }
 
+  /**
+   * Whoever acts on an answer is still inside Node's HTTP/2 parser, and destroying the session from
+   * there corrupts the process's memory.
+   */
   close(): void {
-    this.session.destroy(new Error(LOST));
-    // Node can crash if the socket goes while the session is still being torn down.
-    setImmediate(() => this.socket.destroy());
+    this.isClosing = true;
+    setImmediate(() => {
+      this.session.destroy(new Error(LOST));
+      setImmediate(() => this.socket.destroy());
+    });
   }
 
   private async *read(stream: http2.ClientHttp2Stream): AsyncIterable<Buffer> {
