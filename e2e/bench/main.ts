@@ -1,30 +1,28 @@
 // The benchmark, described in docs/performance.md.
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { SECOND } from '@/lib/model/time';
+import { asShipped } from './as-shipped';
 import { Bench } from './bench';
 import type { Part } from './bench';
 import { browser } from './parts/browser';
 import { bundle } from './parts/bundle';
 import { cost } from './parts/cost';
 import { crds } from './parts/crds';
-import { engine } from './parts/engine';
 import { fleet } from './parts/fleet';
 import { large } from './parts/large';
-import { logs } from './parts/logs';
 import { peers } from './parts/peers';
 import { restart } from './parts/restart';
 import { scan } from './parts/scan';
 import { secret } from './parts/secret';
 import { start } from './parts/start';
-import { store } from './parts/store';
 import { streams } from './parts/streams';
 import { describeMachine, failureRow, figureRow, isMissed, TABLE_HEAD } from './report';
 
 /** In the order in which they run. `cost` leaves its Secrets in the shared cluster, so it is late. */
 const USUAL_PARTS = {
   scan,
-  logs,
-  engine,
+  logs: asShipped('logs'),
+  engine: asShipped('engine'),
   start,
   peers,
   restart,
@@ -35,7 +33,7 @@ const USUAL_PARTS = {
   cost,
   crds,
 };
-const PARTS: Record<string, Part> = { ...USUAL_PARTS, store, bundle, fleet };
+const PARTS: Record<string, Part> = { ...USUAL_PARTS, store: asShipped('store'), bundle, fleet };
 
 function positive(text: string): number {
   if (Number(text) > 0) return Number(text);
