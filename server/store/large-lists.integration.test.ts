@@ -63,6 +63,46 @@ onBothDatabases((t) => {
     }
   });
 
+  test('labels select among thousands, alone or beside other filters, as resources change', async () => {
+    const widgets = Array.from({ length: 3000 }, (_, index) => ({
+      index,
+      labels: { app: `a${index % 500}`, tier: index % 10 === 0 ? 'db' : 'web' },
+      reported: index % 3 === 0 ? 'progressing' : 'ready',
+      goneAt: null,
+    }));
+    const commit = (some) => t.commit(some.map(({ index, ...rest }) => widget(index, rest)));
+    await commit(widgets);
+    const changes = [{ goneAt: NOW }, { labels: { app: 'a7' } }, { reported: 'failed' }];
+    await commit(widgets.slice(0, 30).map((each, i) => Object.assign(each, changes[i % 3])));
+
+    const cases = [
+      [{ labels: 'app=a7' }, ({ labels }) => labels.app === 'a7'],
+      [{ labels: 'app=a9' }, ({ labels }) => labels.app === 'a9'],
+      [{ labels: 'app=a9', deleted: true }, ({ labels }) => labels.app === 'a9'],
+      [{ labels: 'tier=web,!unset' }, ({ labels }) => labels.tier === 'web'],
+      [{ labels: '!tier' }, ({ labels }) => !labels.tier],
+      [{ labels: 'app', state: 'failed' }, ({ reported }) => reported === 'failed'],
+      [{ labels: 'app', severity: 'critical' }, () => false],
+      [{ labels: 'app', q: 'w299' }, ({ index }) => `${index}`.startsWith('299')],
+      [{ labels: ' ', q: 'w299' }, ({ index }) => `${index}`.startsWith('299')],
+    ];
+    for (const scope of [EVERYTHING, ONE_NAMESPACE]) {
+      for (const [filter, selects] of cases) {
+        const names = widgets
+          .filter(({ index }) => scope.everything || index % 2 === 1)
+          .filter((each) => selects(each) && (filter.deleted || !each.goneAt))
+          .map(({ index }) => `w${index}`)
+          .sort();
+        const page = await t.store.resources(scope, { ...filter, sort: 'name', limit: 20 });
+        expect([filter, page.total, page.resources.map(({ id }) => id)]).toEqual([
+          filter,
+          names.length,
+          names.slice(0, 20),
+        ]);
+      }
+    }
+  });
+
   test('thousands of resources with one cause are counted, searched and paged', async () => {
     const cause = { key: 'secret', title: 'Secret default/uri does not exist' };
     const afflicted = {

@@ -6,6 +6,7 @@ import { createSignInTables } from './0002-sign-in';
 import { createAlertLedger } from './0003-alerts';
 import { addSourceContext } from './0004-source-context';
 import { addSnapshotMakers } from './0005-snapshot-makers';
+import { addLabelIndex } from './0006-label-index';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
@@ -14,6 +15,7 @@ export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0003-alerts': createAlertLedger,
   '0004-source-context': addSourceContext,
   '0005-snapshot-makers': addSnapshotMakers,
+  '0006-label-index': addLabelIndex,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

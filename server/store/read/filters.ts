@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { RawBuilder } from 'kysely';
 import type { Topic } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import { parseLabelSelector } from '@/lib/label-selector';
@@ -83,21 +84,28 @@ export function standingCondition(
   return sql`standing in (${sql.join(standings.map((standing) => sql.lit(standing)))})`;
 }
 
-function labelCondition(view: View, selector: string | undefined): Condition | undefined {
+/** A query for the ids of the sets of labels that meet a selector. Undefined if it asks nothing. */
+export function labelSetsMeeting(
+  view: View,
+  selector: string | undefined,
+): RawBuilder<number> | undefined {
   const requirements = parseLabelSelector(selector ?? '');
   if (!requirements) {
     throw new UserError(`"${selector}" is not a label selector, such as team=a,tier!=web,owner.`);
   }
   if (requirements.length === 0) return undefined;
   const met = allOf(requirements.map((requirement) => meetsRequirement(view, requirement)));
-  return sql`resources.label_set in (select id from label_sets where ${met})`;
+  return sql`select id from label_sets where ${met}`;
 }
 
 /** Tests of the table `resources` for a name, labels and a problem. */
 export function identityConditions(view: View, { name, labels, problem }: Filter): Condition[] {
+  const labelSets = labelSetsMeeting(view, labels);
+  // Adding zero keeps SQLite from starting at the index of labels, and fetching each row from there.
+  const labelSet = sql.raw(`resources.label_set${view.dialect.name === 'sqlite' ? ' + 0' : ''}`);
   return [
     equals('resources.name', name),
-    labelCondition(view, labels),
+    labelSets && sql<boolean>`${labelSet} in (${labelSets})`,
     problem === undefined
       ? undefined
       : sql<boolean>`resources.id in (select resource_id from problem_members where problem = ${problem})`,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Filter } from '@/lib/api/queries';
+import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import type { Condition } from '../database/database';
 import { QUIET } from '../standing';
 import {
@@ -7,6 +7,7 @@ import {
   identityConditions,
   IS_MUTED,
   isGiven,
+  labelSetsMeeting,
   mentions,
   placeConditions,
   placeMentions,
@@ -94,6 +95,21 @@ export async function matching(view: View, filter: Filter, deleted = false): Pro
     q ? await textCondition(view, q, { places, standing }) : undefined,
   ];
   return { places, standing, others: others.filter(isGiven) };
+}
+
+/** The whole filter as a test of the index of labels. Undefined if that lacks something it asks. */
+export function labelIndexCondition(
+  view: View,
+  { places, others }: Matching,
+  { labels, state, severity, deleted }: ResourceQuery,
+): Condition | undefined {
+  const labelSets = labelSetsMeeting(view, labels);
+  if (!labelSets || others.length > 1 || state || severity) return undefined;
+  return allOf([
+    sql`resources.label_set in (${labelSets})`,
+    view.inPlaces('resources.place_id + 0', places),
+    deleted ? undefined : sql`resources.deleted_at is null`,
+  ]);
 }
 
 /** Adding zero keeps SQLite from starting at the index of places. PostgreSQL has statistics. */

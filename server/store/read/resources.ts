@@ -11,7 +11,7 @@ import type { PlacedResource } from '../rows';
 import { cursorAt, isAfter, orderBy, orderColumns } from './cursor';
 import type { Order } from './cursor';
 import { identityConditions, placeConditions, topicsOf } from './filters';
-import { matchCondition, matching, sumTotals } from './matching';
+import { labelIndexCondition, matchCondition, matching, sumTotals } from './matching';
 import type { Matching } from './matching';
 import { loadResources, presentResources } from './present';
 import { allOf } from './view';
@@ -77,17 +77,19 @@ async function selectBySearch(
   const candidates = await sumTotals(view, match);
   // The index of places has no labels, so there each candidate's row would be fetched.
   const most = query.labels ? FEW : (await countAll(view)) / COST_OF_SORTING;
-  const where = matchCondition(view, match, candidates <= most);
+  const startsAtPlaces = candidates <= most;
+  const where = matchCondition(view, match, startsAtPlaces);
+  const search = startsAtPlaces ? where : (labelIndexCondition(view, match, query) ?? where);
   const topics = listTopics(query);
   const first = await view.cached(
     topics,
-    sql<{ id: number }>`select id from resources where ${where} limit ${FEW}`,
+    sql<{ id: number }>`select id from resources where ${search} limit ${FEW}`,
   );
   const ids = first.map(({ id }) => id);
   if (ids.length < FEW) return { total: ids.length, where: isIn(view, 'resources.id', ids) };
   const [counted] = await view.cached(
     topics,
-    sql<{ total: number }>`select count(*) as total from resources where ${where}`,
+    sql<{ total: number }>`select count(*) as total from resources where ${search}`,
   );
   return { total: counted?.total ?? 0, where };
 }

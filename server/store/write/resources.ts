@@ -1,4 +1,5 @@
 import type { Topic } from '@/lib/api/overview';
+import { groupBy } from '@/lib/group-by';
 import type { ResourceChange } from '@/server/engine/batch';
 import { deleteRows, insertRows, isIn, upsertRows } from '../database/bulk';
 import type { ResourceRow } from '../database/tables';
@@ -18,12 +19,13 @@ import type { Writing } from './writing';
 /** Bounds the memory that a large batch needs. */
 const CHUNK = 512;
 
-/** What can change while a resource keeps its standing and labels. */
-const UNRANKED_COLUMNS: (keyof ResourceRow)[] = [
+type Column = keyof ResourceDraft['row'];
+
+/** SQLite rewrites an index for each column that an update names, whether or not it differs. */
+const INDEXED_COLUMNS: Column[] = ['standing', 'label_set', 'changed_at', 'deleted_at'];
+const OTHER_CHANGING_COLUMNS: Column[] = [
   'uid',
   'created_at',
-  'changed_at',
-  'deleted_at',
   'resource_version',
   'serial_base',
   'last_serial',
@@ -31,7 +33,6 @@ const UNRANKED_COLUMNS: (keyof ResourceRow)[] = [
   'verdict',
   'memory',
 ];
-const CHANGING_COLUMNS: (keyof ResourceRow)[] = [...UNRANKED_COLUMNS, 'standing', 'label_set'];
 
 async function loadHeads(tx: Writing, ids: number[]): Promise<Map<number, ChainHead>> {
   if (ids.length === 0) return new Map();
@@ -89,10 +90,6 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
   return drafts;
 }
 
-function hasMoved({ before, row }: ResourceDraft): boolean {
-  return before?.standing !== row.standing || before.label_set !== row.label_set;
-}
-
 /** Asks for the ids afterwards, because `returning` makes each insert much slower in SQLite. */
 async function insertFresh(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   if (drafts.length === 0) return;
@@ -108,15 +105,23 @@ async function insertFresh(tx: Writing, drafts: ResourceDraft[]): Promise<void> 
   for (const draft of drafts) draft.id = ids.get(draft.change.id) ?? 0;
 }
 
+function columnsToUpdate({ before, row }: ResourceDraft): Column[] {
+  return INDEXED_COLUMNS.filter((column) => before?.[column] !== row[column]);
+}
+
+async function updateStored(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+  for (const alike of groupBy(drafts, (draft) => columnsToUpdate(draft).join()).values()) {
+    const rows = alike.map(({ id, row }): ResourceRow => ({ id, ...row }));
+    const indexed = alike.slice(0, 1).flatMap(columnsToUpdate);
+    await upsertRows(tx, 'resources', ['id'], rows, [...indexed, ...OTHER_CHANGING_COLUMNS]);
+  }
+}
+
 async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const fresh = drafts.filter(({ before }) => !before);
+  const stored = drafts.filter(({ before }) => before);
   await insertFresh(tx, fresh);
-
-  const updated = drafts.filter(({ before }) => before);
-  const rowOf = ({ id, row }: ResourceDraft): ResourceRow => ({ id, ...row });
-  await upsertRows(tx, 'resources', ['id'], updated.filter(hasMoved).map(rowOf), CHANGING_COLUMNS);
-  const unmoved = updated.filter((draft) => !hasMoved(draft)).map(rowOf);
-  await upsertRows(tx, 'resources', ['id'], unmoved, UNRANKED_COLUMNS);
+  await updateStored(tx, stored);
   const replaced = drafts.flatMap(({ before }) => before ?? []);
   await adjustTotals(
     tx,
