@@ -1,4 +1,4 @@
-import { anvil, failed, progressing, ready } from '@/server/engine/testing/observations';
+import { anvil, failed, GROUP, progressing, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const pool = anvil({
@@ -8,6 +8,13 @@ const pool = anvil({
 });
 const member = (name, status) => anvil({ name, owner: 'Rack/north', status });
 const healthy = member('a', ready());
+const profiled = (kind) => ({
+  clusters: [[pool, healthy, member('b', failed(45))]],
+  profile: {
+    match: { group: GROUP, kinds: ['Rack'] },
+    pool: { size: 'spec.replicas', ready: 'status.readyReplicas', members: { group: GROUP, kind } },
+  },
+});
 
 testRule('starved-pool', {
   fires: {
@@ -15,6 +22,7 @@ testRule('starved-pool', {
       'Has 1 of 2',
       [anvil({ kind: 'Rack', spec: { replicas: 2 } }), healthy, member('b', failed(45))],
     ],
+    'members that a profile names in another case': ['Has 1 of 2', profiled('anvil')],
     'a stuck member': [
       'Has 1 of 2 members ready and makes no more',
       [pool, healthy, member('b', progressing(45))],
@@ -32,6 +40,7 @@ testRule('starved-pool', {
       member('b', failed(45)),
       member('c', progressing(2)),
     ],
+    'children of another kind than a profile names': profiled('Hammer'),
     'a pool with a free place': [pool, healthy],
   },
 });

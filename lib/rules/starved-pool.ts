@@ -1,6 +1,9 @@
 import type { Facts } from '@/lib/evidence/facts';
+import { groupBy } from '@/lib/group-by';
 import { earliest } from '@/lib/model/extremes';
+import { isSameKindName } from '@/lib/model/kind';
 import { displayName, kindName } from '@/lib/model/kube';
+import type { GroupKind } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
@@ -15,17 +18,17 @@ const NAMED_IN_EVIDENCE = 5;
 function membersOf({ neighbourhood, self, profile }: Dossier, size: number): Neighbour[] {
   const children = neighbourhood.childrenOf(self);
   const grandchildren = children.flatMap((child) => neighbourhood.childrenOf(child));
-  const named = profile.pool && kindName(profile.pool.members);
+  const named = profile.pool?.members;
+  const mayBeMember = ({ group, kind }: GroupKind): boolean =>
+    !named || (named.group === group && isSameKindName(named.kind, kind));
   for (const generation of [children, grandchildren]) {
     // One that counts members of its own is a set in between.
     const candidates = generation.filter(
-      ({ isResource, state }) => isResource && !state?.facts.counts,
+      ({ isResource, state, key }) => isResource && !state?.facts.counts && mayBeMember(key),
     );
-    const kinds = named ? [named] : new Set(candidates.map(({ key }) => kindName(key)));
-    for (const kind of kinds) {
-      const members = candidates.filter(({ key }) => kindName(key) === kind);
-      if (members.length >= size) return members;
-    }
+    const byKind = groupBy(candidates, ({ key }) => kindName(key));
+    const members = [...byKind.values()].find(({ length }) => length >= size);
+    if (members) return members;
   }
   return [];
 }

@@ -181,10 +181,10 @@ export class Intake {
   }
 
   private welcome(resource: Resource): void {
-    const { events, keepsHistory, coverage } = this.world;
+    const { events, keepsHistory, coverage, catalogue } = this.world;
     this.hasNewcomers = true;
-    if (resource.profile.pool)
-      coverage.require(resource.profile.pool.members, resource.entry.key.namespace);
+    const { pool } = resource.profile;
+    if (pool) coverage.require(catalogue.spelled(pool.members), resource.entry.key.namespace);
     if (!keepsHistory) return;
     for (const { activity } of events.about(resource.entry))
       changeOf(resource).activity.push(activity);

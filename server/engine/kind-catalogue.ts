@@ -42,6 +42,11 @@ export class KindCatalogue implements KindDirectory {
     return this.byWord.get(kind.toLowerCase());
   }
 
+  /** A kind that a profile names in any case, as the source writes it. */
+  spelled(written: GroupKind): GroupKind {
+    return this.named(written.kind).find(({ group }) => group === written.group) ?? written;
+  }
+
   inGroup(group: string): readonly KindInfo[] {
     return this.byGroup.get(group);
   }
