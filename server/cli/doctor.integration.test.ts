@@ -59,6 +59,16 @@ it('says what cannot be read, and prints just the rights that mend it', async ()
   await expect.poll(async () => (await run({ user })).code).toBe(0);
 });
 
+it('names all that is forbidden, however much it is', async () => {
+  const user = cluster.newUser();
+  const { text } = await run({ user });
+  const [report] = text.split('This grants what is forbidden');
+  const [role] = await lackingRights({ user });
+  for (const resource of role.rules.flatMap(({ resources }) => resources)) {
+    expect(report).toContain(resource);
+  }
+});
+
 it('keeps to the named namespaces, and knows a service account', async () => {
   const account = { credentials: { token: await cluster.api.serviceAccountToken('north', 'us') } };
   const flags = { namespace: ['north'], logs: false };

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/group-by';
 import { resourceName } from '@/lib/selection';
 import { listed } from '@/lib/wording';
 import type { Check, Examination } from './examine';
@@ -22,16 +23,17 @@ function nameOf({ need }: Check): string {
   return resourceName(need.kind) + (need.subresource ? `/${need.subresource}` : '');
 }
 
-function groupBy(checks: Check[], keyOf: (check: Check) => string): [string, Check[]][] {
-  const keys = [...new Set(checks.map(keyOf))];
-  return keys.map((key) => [key, checks.filter((check) => keyOf(check) === key)]);
+/** What cannot be read is named in full, since that is what must be mended. */
+function namesOf(checks: Check[]): string {
+  const names = checks.map(nameOf);
+  return checks.every(isReadable) ? listed(names) : names.join(', ');
 }
 
 function sectionsOf(checks: Check[]): string[] {
   const readableFirst = checks.toSorted((a, b) => Number(isReadable(b)) - Number(isReadable(a)));
-  return groupBy(readableFirst, outcomeOf).map(([outcome, alike]) => {
-    const lines = groupBy(alike, ({ need }) => need.purpose).map(
-      ([purpose, group]) => `  for ${purpose}: ${listed(group.map(nameOf))}`,
+  return [...groupBy(readableFirst, outcomeOf)].map(([outcome, alike]) => {
+    const lines = [...groupBy(alike, ({ need }) => need.purpose)].map(
+      ([purpose, group]) => `  for ${purpose}: ${namesOf(group)}`,
     );
     return [outcome, ...lines].join('\n');
   });
