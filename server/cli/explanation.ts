@@ -3,6 +3,7 @@ import { displayName } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
 import { RULE_IDS } from '@/lib/model/verdict';
 import type { Finding, RuleId } from '@/lib/model/verdict';
+import { NEXT_STEPS } from '@/lib/next-steps';
 import type { RuleSettings } from '@/lib/profiles/schema';
 import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
 import { runRule } from '@/lib/rules/judge';
@@ -70,9 +71,12 @@ function ruleLines(
   const fired = findings.filter(({ rule }) => rule === id);
   const label = id.padEnd(RULE_COLUMN);
   if (fired.length > 0) {
-    return fired.map(({ severity, summary, causedBy }) => {
-      return `${label}FIRES (${severity}${causedBy ? `, caused by ${causedBy}` : ''}): ${summary}`;
-    });
+    const indent = ' '.repeat(RULE_COLUMN);
+    return fired.flatMap(({ severity, summary, causedBy, command }) => [
+      `${label}FIRES (${severity}${causedBy ? `, caused by ${causedBy}` : ''}): ${summary}`,
+      `${indent}Confirm: ${command}`,
+      `${indent}Next: ${NEXT_STEPS[id]}`,
+    ]);
   }
   const { why, recheckAt } = runRule(id, dossier, settings);
   return [`${label}${why}${recheckAt === undefined ? '' : ` Due at ${formatTime(recheckAt)}.`}`];

@@ -6,16 +6,19 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, it } from 'vitest';
 import { resourceSchema } from '@/lib/api/resource';
+import { RULE_IDS } from '@/lib/model/verdict';
 import { packageRoot } from '@/server/package-root';
 
 const PROGRAM = path.join(packageRoot, 'bin/crosscheck.js');
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-scan-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
-function scan(objects, ...flags) {
+function run(objects, ...words) {
   const options = { input: JSON.stringify(objects), encoding: 'utf8', env: {} };
-  return spawnSync(process.execPath, [PROGRAM, 'scan', '-', ...flags], options);
+  return spawnSync(process.execPath, [PROGRAM, ...words], options);
 }
+
+const scan = (objects, ...flags) => run(objects, 'scan', '-', ...flags);
 
 const SINCE = '2025-03-04T10:00:00Z';
 const relay = (name, secret, condition = {}) => ({
@@ -107,6 +110,27 @@ it.each([['scan'], ['explain', 'relay/a']])("%s keeps a file's name harmless", (
   const words = [PROGRAM, ...command, path.join(folder, '\x1b[2Jabsent')];
   const { stderr } = spawnSync(process.execPath, words, { encoding: 'utf8', env: {} });
   expect(stderr).toContain('\uFFFD[2Jabsent');
+});
+
+describe('explain', () => {
+  const explain = (wanted) => run(lying, 'explain', wanted, '-', '--at', '2025-03-04T10:30:00Z');
+
+  it('shows what was read, and what each rule made of it', () => {
+    const { stdout, status } = explain('relays.example.com/a');
+    expect(stdout).toContain('spec.secretRef.name → Secret shop/absent');
+    expect(stdout).toMatch(/missing-reference +FIRES .+\n +Confirm: kubectl .+\n +Next: \w/);
+    for (const id of RULE_IDS) expect(stdout).toMatch(new RegExp(`^  ${id} +\\w`, 'm'));
+    expect(status).toBe(0);
+    expect(explain('relay/fine').stdout).toMatch(/Secret shop\/present .+: present/);
+  });
+
+  it.each([
+    ['relay/z', 'There are: Relay shop/a, Relay shop/b, Relay shop/fine'],
+    ['anvil/a', 'There is none of that kind'],
+    ['a', 'expected KIND/NAME'],
+  ])('says why %s names nothing', (wanted, reason) => {
+    expect(explain(wanted)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
+  });
 });
 
 describe('the exit code', () => {
