@@ -73,6 +73,28 @@ describe.concurrent('the whole product', () => {
     await eventually(() => scene.rules('modest'), MISSING);
   });
 
+  it('says that it reads one namespace in place of all, until it may read them', async (test) => {
+    const scene = await setScene(stage, 'narrow', test);
+    const user = stage.plane.newUser();
+    await scene.operator.createWidget('near', 'default');
+    await scene.operator.createWidget('far', 'narrow');
+    const widgets = { apiGroups: ['narrow.test'], resources: ['widgets'], verbs: READ };
+    await api.grant(user, [widgets], 'default');
+    const why = 'Forbidden cluster-wide, so read only in default';
+    const warning = expect.stringContaining(`${why}: widgets.narrow.test.`);
+    const scans = [[], ['-n', 'default']].map((flags) => scene.scan({ user, flags }));
+    await Promise.all(scans.map(({ exited }) => exited));
+    expect(scans.map(({ stdout }) => stdout.includes(why))).toEqual([true, false]);
+
+    await scene.serve({ user });
+    await eventually(() => scene.sources(), [{ warnings: [warning] }]);
+    const { kinds } = await scene.crosscheck.get('kinds');
+    expect(kinds).toContainEqual(expect.objectContaining({ kind: 'Widget', why }));
+    await api.grant(user, [widgets]);
+    await eventually(() => scene.resource('far'), { name: 'far' });
+    await eventually(() => scene.sources(), [{ warnings: [] }]);
+  });
+
   it('keeps its findings through a restart into an outage, and notices deletions', async (test) => {
     const scene = await setScene(stage, 'restart', test);
     await scene.operator.createWidget('liar');

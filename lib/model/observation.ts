@@ -79,6 +79,8 @@ export interface KindCoverage extends GroupKind {
   state: CoverageState;
   /** Whether its objects are resources, rather than evidence for others. */
   selected: boolean;
+  /** Its resources are wanted from every namespace, so reading some in their place leaves a hole. */
+  isWantedWhole?: boolean;
   at: Time;
   why?: string;
 }

@@ -1,4 +1,7 @@
+import { groupBy } from '@/lib/group-by';
+import type { GroupKind } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
+import { listed } from '@/lib/wording';
 import { isBarred } from './coverage';
 import type { Resource } from './resource';
 import type { World } from './world';
@@ -17,6 +20,21 @@ export function unreadableKinds(
   });
   const more = gaps.length - NAMED;
   return more > 0 ? [...sentences, `Nor can ${more} more of the selected kinds.`] : sentences;
+}
+
+export function whyNarrowed({ coverage }: World, kind: GroupKind): string | undefined {
+  const namespaces = coverage.narrowedTo(kind);
+  if (namespaces.length === 0) return undefined;
+  return `Forbidden cluster-wide, so read only in ${listed(namespaces)}`;
+}
+
+/** A sentence for each set of selected kinds that are read in the same few namespaces. */
+export function narrowedKinds(world: World): string[] {
+  const alike = groupBy(world.coverage.narrowedKinds(), (kind) => whyNarrowed(world, kind));
+  return [...alike].map(([why, kinds]) => {
+    const names = kinds.map((kind) => world.catalogue.resourceName(kind)).sort();
+    return `${why}: ${listed(names)}. Name the namespaces to read with --namespace.`;
+  });
 }
 
 /** Whether the statuses that are known of what it names and owns are still being kept current. */

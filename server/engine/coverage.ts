@@ -6,6 +6,7 @@ import type { Gap } from './batch';
 export interface Sight {
   state: CoverageState;
   why?: string;
+  isWantedWhole?: boolean;
 }
 
 const WORST_FIRST: CoverageState[] = ['failing', 'forbidden', 'pending', 'listed', 'dropped'];
@@ -32,7 +33,8 @@ export class Coverage {
 
   constructor(private readonly want: ((demand: Demand) => void) | undefined) {}
 
-  record({ group, kind, namespace, state, selected, why, at }: KindCoverage): void {
+  record(observation: KindCoverage): void {
+    const { group, kind, namespace, state, selected, why, isWantedWhole, at } = observation;
     const record = this.recordOf({ group, kind });
     // A selected kind is also watched as mere evidence, in namespaces outside the selection.
     const isEvidenceElsewhere = !selected && namespace !== '' && state !== 'dropped';
@@ -40,7 +42,7 @@ export class Coverage {
       record.selected = selected && (state !== 'dropped' || namespace !== '');
     // One watch across all namespaces takes the place of those that were waited for in each.
     if (namespace === '' && state !== 'forbidden') record.sights.clear();
-    record.sights.set(namespace, { state, why });
+    record.sights.set(namespace, { state, why, isWantedWhole });
     this.hasBeenBarred ||= isBarred({ state });
     if (!this.want || (!selected && !record.gap)) return;
 
@@ -99,6 +101,21 @@ export class Coverage {
       .filter(([namespace]) => !isNarrowed || namespace !== '')
       .map(([, sight]) => sight);
     return relevant.sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state))[0];
+  }
+
+  /** The namespaces that are read in place of the whole cluster, where that is forbidden. */
+  narrowedTo(kind: GroupKind): string[] {
+    const sights = this.kinds.get(kindName(kind))?.sights;
+    const everywhere = sights?.get('');
+    if (!sights || everywhere?.state !== 'forbidden' || !everywhere.isWantedWhole) return [];
+    const listed = [...sights].filter(([, { state }]) => state === 'listed');
+    return listed.map(([namespace]) => namespace).sort();
+  }
+
+  narrowedKinds(): GroupKind[] {
+    if (!this.hasBeenBarred) return [];
+    const kinds = [...this.kinds.values()].map(({ kind }) => kind);
+    return kinds.filter((kind) => this.narrowedTo(kind).length > 0);
   }
 
   pending(): { kind: GroupKind; selected: boolean }[] {

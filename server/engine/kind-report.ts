@@ -3,6 +3,7 @@ import { isBuiltIn } from '@/lib/model/built-in';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
 import type { KindStatus } from './batch';
+import { whyNarrowed } from './blind-spots';
 import type { World } from './world';
 
 /** Tells the store of the kinds whose coverage or controller has changed. */
@@ -40,7 +41,7 @@ export class KindReporter {
       selected: hasResources || (isLive && coverage.isSelected(kind)),
       custom: !isBuiltIn(kind),
       state: sight?.state ?? unsaid,
-      why: sight?.why,
+      why: sight?.why ?? whyNarrowed(this.world, kind),
       controllerId: view?.id,
       controllerWhy: choice?.why ?? (logs?.why && `No log is read: ${logs.why}.`),
     };

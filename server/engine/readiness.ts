@@ -1,6 +1,6 @@
 import { isBuiltIn } from '@/lib/model/built-in';
 import type { SourceStatus } from './batch';
-import { unreadableKinds } from './blind-spots';
+import { narrowedKinds, unreadableKinds } from './blind-spots';
 import type { Connection } from './connection';
 import { isBarred } from './coverage';
 import { withFindings } from './resource';
@@ -52,7 +52,11 @@ export class Readiness {
     this.isReady ||=
       this.isSettled && isIdle && !this.isAnyWaiting() && coverage.pending().length === 0;
     const ready = this.isReady || state === 'stale';
-    const all = [...unreadableKinds(this.world, 'failing'), ...warnings];
+    const all = [
+      ...unreadableKinds(this.world, 'failing'),
+      ...narrowedKinds(this.world),
+      ...warnings,
+    ];
     return { state, since, why, ready, unread: this.unread(), warnings: all };
   }
 

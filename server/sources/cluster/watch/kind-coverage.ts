@@ -7,6 +7,7 @@ import { EVERYWHERE } from './watch-plan';
 interface ScopeState {
   state: CoverageState;
   selected: boolean;
+  isWantedWhole?: boolean;
   at?: Time;
   why?: string;
 }
@@ -47,8 +48,8 @@ export class KindCoverage {
   repeat(namespace: string): void {
     const scope = this.sent.get(namespace);
     if (!scope) return;
-    const { state, selected, why, at = this.access.now() } = scope;
-    this.access.emit({ type: 'coverage', ...this.kind, namespace, state, selected, at, why });
+    const at = scope.at ?? this.access.now();
+    this.access.emit({ type: 'coverage', ...this.kind, namespace, ...scope, at });
   }
 
   /** One observation ends the coverage of every namespace. */

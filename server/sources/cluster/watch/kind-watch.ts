@@ -130,7 +130,9 @@ export class KindWatch {
   }
 
   private reportClusterWide(state: ReflectorState): void {
-    this.coverage.report(EVERYWHERE, { ...state, selected: this.selected });
+    const { selected, settings } = this;
+    const isWantedWhole = selected && settings.named.length === 0;
+    this.coverage.report(EVERYWHERE, { ...state, selected, isWantedWhole });
     // It speaks also for the namespaces that have no watch of their own any more.
     for (const scope of this.coverage.scopes.filter((scope) => scope !== EVERYWHERE)) {
       if (this.reflectors.has(scope)) this.coverage.repeat(scope);
