@@ -1,5 +1,6 @@
 import type { KindInfo } from '@/lib/model/kind';
 import { displayName } from '@/lib/model/kube';
+import { listed } from '@/lib/wording';
 import { resolveConfig } from '@/server/config/config';
 import { UserError } from '@/server/user-error';
 import type { ExplainFlags } from './explain';
@@ -7,13 +8,21 @@ import { explanationOf } from './explanation';
 import { judgeOnce } from './judge-once';
 import { plainText } from './scan-report/plain-text';
 
-const SUGGESTED = 10;
+const SHOWN_WARNINGS = 10;
 
 /** As `kubectl` reads it: a kind, its plural or a short name, and after a dot perhaps its group. */
 function isCalled({ kind, plural, shortNames, group }: KindInfo, text: string): boolean {
   const [word = '', ...groupLabels] = text.toLowerCase().split('.');
   const isInGroup = groupLabels.length === 0 || groupLabels.join('.') === group;
   return isInGroup && [kind.toLowerCase(), plural, ...shortNames].includes(word);
+}
+
+/** What could not be read may hold it, so then it is not said to be absent. */
+function whyNotFound(wanted: string, others: string[], warnings: string[]): string[] {
+  const hint = others.length > 0 ? [`Of that kind: ${listed(others)}.`] : [];
+  if (warnings.length === 0) return [`no resource is called ${wanted}.`, ...hint];
+  const shown = warnings.slice(0, SHOWN_WARNINGS);
+  return [`${wanted} is not among what could be read.`, ...hint, ...shown];
 }
 
 export async function explain(wanted: string, paths: string[], flags: ExplainFlags): Promise<void> {
@@ -24,7 +33,7 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
     );
   }
   const config = await resolveConfig(flags);
-  const { clusters, faults } = await judgeOnce(paths, {
+  const { clusters, faults, warnings } = await judgeOnce(paths, {
     config,
     at: flags.at,
     localLogs: flags.localLogs,
@@ -50,7 +59,7 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
     });
   if (explanations.length > 0) return console.log(explanations.join('\n\n'));
 
-  const others = ofKind.slice(0, SUGGESTED).map(({ resource }) => displayName(resource.key));
-  const hint = others.length > 0 ? `There are: ${others.join(', ')}` : 'There is none of that kind';
-  throw new UserError(plainText(`no resource is called ${wanted}. ${hint}.`));
+  const others = ofKind.map(({ resource }) => displayName(resource.key));
+  const lines = whyNotFound(wanted, others, warnings);
+  throw new UserError(lines.map(plainText).join('\n  '));
 }

@@ -125,8 +125,8 @@ describe('explain', () => {
   });
 
   it.each([
-    ['relay/z', 'There are: Relay shop/a, Relay shop/b, Relay shop/fine'],
-    ['anvil/a', 'There is none of that kind'],
+    ['relay/z', 'Of that kind: Relay shop/a, Relay shop/b and Relay shop/fine.'],
+    ['anvil/a', 'no resource is called anvil/a.'],
     ['a', 'expected KIND/NAME'],
   ])('says why %s names nothing', (wanted, reason) => {
     expect(explain(wanted)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });

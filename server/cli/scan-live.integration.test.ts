@@ -46,6 +46,21 @@ const rulesByName = (stdout) =>
     ]),
   );
 
+it('does not have explain call a resource absent whose kind is forbidden', async () => {
+  const user = cluster.newUser();
+  await readyRelay('guarded', 'open', {});
+  await cluster.api.create(settings.object('closed', {}, 'guarded'));
+  const rule = { apiGroups: ['example.com'], resources: ['relays'], verbs: ['list', 'watch'] };
+  await cluster.api.grant(user, [rule], 'guarded');
+  const flags = ['-n', 'guarded', '--kubeconfig', cluster.kubeconfig({ user })];
+  const explain = new CrosscheckProcess(['explain', 'setting/closed', ...flags]);
+  onTestFinished(() => explain.stop());
+  expect(await explain.exited).toBe(2);
+  expect(explain.stderr).toMatch(
+    /not among what could be read[^]+settings.example.com .+forbidden/,
+  );
+});
+
 it("finds the same in a live cluster as in kubectl's dump and description of it", async () => {
   await readyRelay('orders', 'lying', { secretRef: { name: 'absent' } });
   await readyRelay('orders', 'honest', { secretRef: { name: 'present' } });
