@@ -70,7 +70,7 @@ export async function exportHistory(
       `no history is stored in ${location.dataDir}; give the --data-dir or --database-url of crosscheck serve`,
     );
   }
-  const store = await openStore(location);
+  const store = await openStore(location, { isVisitor: true });
   try {
     const named = subject === undefined ? {} : await subjectFilter(store, subject);
     const records = await store.export(EVERYTHING, { cluster, namespace, labels, ...named });

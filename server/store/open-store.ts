@@ -2,7 +2,7 @@ import { createAlertStore } from './alerts/alert-store';
 import { CommitWatcher } from './commit-watcher';
 import type { Database } from './database/database';
 import { exportRecords } from './export/export-records';
-import { migrate } from './migrations/migrate';
+import { migrate, refuseIfOlderReleaseRuns } from './migrations/migrate';
 import { listActivity } from './read/activity';
 import { changesSince, readSequence } from './read/changes';
 import { controllerDetail, listControllers } from './read/controllers';
@@ -95,9 +95,15 @@ async function openDatabase(location: StoreLocation): Promise<Database> {
   return (await import('./database/postgres')).openPostgres(location.databaseUrl);
 }
 
-export async function openStore(location: StoreLocation): Promise<Store> {
+interface Opening {
+  /** Comes only to read, and so must not upgrade the database under a server that is using it. */
+  isVisitor?: boolean;
+}
+
+export async function openStore(location: StoreLocation, opening: Opening = {}): Promise<Store> {
   const database = await openDatabase(location);
   try {
+    if (opening.isVisitor) await refuseIfOlderReleaseRuns(database);
     await migrate(database);
   } catch (error) {
     await database.close();

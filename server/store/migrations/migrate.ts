@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { UserError } from '@/server/user-error';
 import type { Database, Tx } from '../database/database';
+import { tryLockSource } from '../write/writing';
 import { createInitialSchema } from './0001-initial';
 import { createSignInTables } from './0002-sign-in';
 import { createAlertLedger } from './0003-alerts';
@@ -42,6 +43,27 @@ async function appliedMigrations(tx: Tx, label: string): Promise<string[]> {
     );
   }
   return rows.map(({ name }) => name);
+}
+
+async function isBeingCollectedInto(database: Database): Promise<boolean> {
+  const sources = await database.read(({ db }) => db.selectFrom('sources').select('key').execute());
+  for (const { key } of sources) {
+    const lock = await tryLockSource(database, key);
+    if (!lock) return true;
+    await lock.release();
+  }
+  return false;
+}
+
+/** A release does not start again on a database that a later one has migrated. */
+export async function refuseIfOlderReleaseRuns(database: Database): Promise<void> {
+  const applied = await database.read((tx) => appliedMigrations(tx, database.label));
+  const isOlder = applied.length > 0 && applied.length < Object.keys(MIGRATIONS).length;
+  if (!isOlder || !(await isBeingCollectedInto(database))) return;
+  throw new UserError(
+    `An older Crosscheck is running on ${database.label}, which this one would have to upgrade. ` +
+      'It was left as it is: use that release, or upgrade the one that is running first.',
+  );
 }
 
 /** Kysely's migrator is not used: on SQLite it takes no lock, and can stop half way. */

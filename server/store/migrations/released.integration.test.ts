@@ -8,6 +8,7 @@ import { ago, anvil, ready, timeAgo } from '@/server/engine/testing/observations
 import { insertRows } from '../database/bulk';
 import { openPostgres } from '../database/postgres';
 import { openSqlite } from '../database/sqlite';
+import { openStore } from '../open-store';
 import { EVERYTHING } from '../scope';
 import { openForTest, temporaryFolder, writerFor } from '../testing/on-both-databases';
 import { MIGRATIONS } from './migrate';
@@ -80,6 +81,25 @@ describe.each([
       note: 'Before the coal came',
       frozen: [{ resource: { id: NORTH, findings: [{ rule: 'missing-reference' }] } }],
     });
+  });
+
+  test('is upgraded by a visitor only once that release has stopped', async () => {
+    const location = await create();
+    const running = await (location.dataDir
+      ? openSqlite(location.dataDir)
+      : openPostgres(location.databaseUrl));
+    onTestFinished(() => running.close());
+    const migrations = () =>
+      running.read(({ db }) => db.selectFrom('crosscheck_migrations').selectAll().execute());
+    const before = await migrations();
+    const lock = await running.tryLock('source lab');
+    const visit = () => openStore(location, { isVisitor: true }).then((store) => store.close());
+    await expect(visit()).rejects.toThrow('An older Crosscheck is running');
+    expect(await migrations()).toEqual(before);
+
+    await lock.release();
+    await visit();
+    expect(await migrations()).toHaveLength(Object.keys(MIGRATIONS).length);
   });
 
   test('is recalled by the engine, under the same id and with what it remembered', async () => {

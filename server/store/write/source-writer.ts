@@ -11,7 +11,7 @@ import { ChangeLog } from './change-log';
 import { writeBatch, writeGaps } from './commit';
 import { hasExpired, liftExpiredMutes } from './mutes';
 import { recall } from './recall';
-import { lockSources } from './writing';
+import { lockSources, tryLockSource } from './writing';
 
 const NOT_RUNNING = 'Crosscheck was not watching';
 
@@ -156,7 +156,7 @@ export async function openSource(
   identity: SourceIdentity,
   upload?: Upload,
 ): Promise<SourceWriter | undefined> {
-  const lock = await database.tryLock(`source ${identity.key}`);
+  const lock = await tryLockSource(database, identity.key);
   if (!lock) return undefined;
   try {
     const token = randomUUID();

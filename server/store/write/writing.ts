@@ -1,6 +1,6 @@
 import type { Mute } from '@/lib/api/mutes';
 import type { Time } from '@/lib/model/time';
-import type { Tx } from '../database/database';
+import type { Database, Lock, Tx } from '../database/database';
 import type { SourceRow } from '../database/tables';
 import type { ChangeLog } from './change-log';
 
@@ -11,6 +11,11 @@ export interface Writing extends Tx {
   at: Time;
   mutes: Mute[];
   log: ChangeLog;
+}
+
+/** Held by a source's one collector for as long as it runs. Every release must use this name. */
+export function tryLockSource(database: Database, key: string): Promise<Lock | undefined> {
+  return database.tryLock(`source ${key}`);
 }
 
 /**
