@@ -2,7 +2,9 @@ const QUOTED = String.raw`'[^'\p{Cc}]*'`;
 /** As `quote` writes one. */
 const WORD = String.raw`(?:[\w@%+=:,./-]+|${QUOTED}(?:\\'${QUOTED})*)`;
 const OPERAND = `(?!'?-)${WORD}`;
-const FLAG = `-o yaml|-A|--watch|--previous|--show-managed-fields|(?:-c|-l|--field-selector) ${WORD}`;
+const SWITCH =
+  '-A|--(?:watch|previous|show-managed-fields|all-namespaces|all-containers|prefix|timestamps)';
+const FLAG = `-o yaml|${SWITCH}|(?:-c|-l|--field-selector) ${WORD}`;
 const KUBECTL = `kubectl(?: --context ${WORD})?(?: -n ${WORD})? (?:get|describe|logs)(?: (?:${OPERAND}|${FLAG}))*`;
 const GREP = `grep -F -- ${WORD}`;
 const ONLY_READS = new RegExp(String.raw`^(?:${KUBECTL}(?: \| ${GREP})?|${GREP} ${WORD})$`, 'u');
