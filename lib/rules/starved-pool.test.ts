@@ -1,3 +1,5 @@
+import { expect, test } from 'vitest';
+import { LiveEngine } from '@/server/engine/testing/live-engine';
 import { anvil, failed, GROUP, progressing, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
@@ -14,6 +16,12 @@ const profiled = (kind) => ({
     match: { group: GROUP, kinds: ['Rack'] },
     pool: { size: 'spec.replicas', ready: 'status.readyReplicas', members: { group: GROUP, kind } },
   },
+});
+
+test('a member kind in another case is not asked of the cluster as a kind of its own', () => {
+  const profile = { version: 1, name: 'forge', kinds: [profiled('anvil').profile] };
+  const { demands } = new LiveEngine([], [profile]).start(pool);
+  expect(demands).not.toContainEqual(expect.objectContaining({ kind: 'anvil' }));
 });
 
 testRule('starved-pool', {

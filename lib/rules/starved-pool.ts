@@ -64,6 +64,9 @@ export const starvedPool: Rule = {
       return quiet(`It is ${status.state}.`);
 
     const members = membersOf(dossier, counts.desired);
+    if (members.length === 0)
+      return quiet('Its places are not all taken by resources of a selected kind.');
+
     const stuck = members.flatMap((member) => {
       const failed = failedSince(member);
       const since =
@@ -74,7 +77,7 @@ export const starvedPool: Rule = {
     const [first] = stuck;
     if (!first || since === undefined) {
       const failed = earliest(members.map(failedSince));
-      const why = 'Its places are not all taken, or none by a stuck member.';
+      const why = 'None of its members is stuck.';
       return failed === undefined ? quiet(why) : notYet(why, failed + grace);
     }
     if (members.length - stuck.length >= counts.desired)

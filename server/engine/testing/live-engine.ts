@@ -12,6 +12,7 @@ import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Verdict } from '@/lib/model/verdict';
 import { ProfileSet } from '@/lib/profiles/profile-set';
+import type { Profile } from '@/lib/profiles/schema';
 import type { Batch, RecalledResource, ResourceChange } from '../batch';
 import { Engine } from '../engine';
 import { anvilKind, GROUP, NOW } from './observations';
@@ -29,11 +30,11 @@ export class LiveEngine {
   readonly forbidden = new Set<string>();
   private answered = 0;
 
-  constructor(recalled: RecalledResource[] = []) {
+  constructor(recalled: RecalledResource[] = [], profiles: Profile[] = []) {
     this.engine = new Engine({
       identity: { key: 'lab', cluster: 'lab', type: 'cluster' },
       now: () => this.now,
-      settings: { profiles: new ProfileSet([]), rules: {} },
+      settings: { profiles: new ProfileSet(profiles), rules: {} },
       want: (demand) => this.demands.push(demand),
       recalled,
     });
