@@ -56,7 +56,8 @@ function ControllerCell({ kind, controller }: Omit<Props, 'isCapture'>): ReactNo
 export function KindRow({ kind, controller, isCapture }: Props): ReactNode {
   const [words, colour] = STATES[kind.state];
   // What is wrong with a kind needs more room than its column, and takes the controller's.
-  const showsController = controller !== undefined || (kind.selected && !kind.why);
+  const isRead = kind.state === 'listed' || !kind.why;
+  const showsController = controller !== undefined || (kind.selected && isRead);
   const href = resourcesPath({ cluster: kind.cluster, group: kind.group, kind: kind.kind });
   return (
     <li

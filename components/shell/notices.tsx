@@ -158,6 +158,23 @@ function UploadsNotice({ sources }: { sources: Source[] }): ReactNode {
   );
 }
 
+/** A lone warning is spelt out, because it may say that the page is not whole. */
+function WarningsNotice({ sources }: { sources: Source[] }): ReactNode {
+  if (sources.length === 0) return null;
+  const warnings = warningsOf(sources);
+  const isAlone = warnings.items.length === 1;
+  return (
+    <Notice
+      colour="warn"
+      icon={TriangleAlert}
+      title={`Reading ${namesOf(sources)} raised ${isAlone ? 'a warning' : 'warnings'}.`}
+      more={isAlone ? undefined : warnings}
+    >
+      {isAlone && warnings.items[0]}
+    </Notice>
+  );
+}
+
 /** Says what the page is showing, whenever that is anything but a whole and current cluster. */
 export function Notices(): ReactNode {
   const session = useSession().data;
@@ -169,7 +186,6 @@ export function Notices(): ReactNode {
     (source) =>
       source.state === 'capture' && (isNarrowed ? isInView(source, view) : !source.upload),
   );
-  const warned = clusters.filter(({ warnings }) => warnings.length > 0);
   return (
     <section aria-label="About this data" aria-live="polite">
       <StaleNotices sources={sources.filter(({ state }) => state === 'stale')} />
@@ -181,14 +197,7 @@ export function Notices(): ReactNode {
       <CaptureNotices sources={captures} />
       {!isNarrowed && <UploadsNotice sources={sources.filter(({ upload }) => upload)} />}
       <ReadingNotice sources={sources.filter(({ ready, state }) => !ready && state !== 'stale')} />
-      {warned.length > 0 && (
-        <Notice
-          colour="warn"
-          icon={TriangleAlert}
-          title={`Reading ${namesOf(warned)} raised warnings.`}
-          more={warningsOf(warned)}
-        />
-      )}
+      <WarningsNotice sources={clusters.filter(({ warnings }) => warnings.length > 0)} />
     </section>
   );
 }
