@@ -66,7 +66,11 @@ onBothDatabases((t) => {
   test('labels select among thousands, alone or beside other filters, as resources change', async () => {
     const widgets = Array.from({ length: 3000 }, (_, index) => ({
       index,
-      labels: { app: `a${index % 500}`, tier: index % 10 === 0 ? 'db' : 'web' },
+      labels: {
+        app: `a${index % 500}`,
+        tier: index % 10 === 0 ? 'db' : 'web',
+        ...(index % 2 === 1 && { own: `o${index}` }),
+      },
       reported: index % 3 === 0 ? 'progressing' : 'ready',
       goneAt: null,
     }));
@@ -80,6 +84,9 @@ onBothDatabases((t) => {
       [{ labels: 'app=a9' }, ({ labels }) => labels.app === 'a9'],
       [{ labels: 'app=a9', deleted: true }, ({ labels }) => labels.app === 'a9'],
       [{ labels: 'tier=web,!unset' }, ({ labels }) => labels.tier === 'web'],
+      [{ labels: '!own' }, ({ labels }) => !labels.own],
+      [{ labels: 'app=absent' }, () => false],
+      [{ labels: 'app=a2', state: 'failed' }, ({ index }) => index === 2],
       [{ labels: '!tier' }, ({ labels }) => !labels.tier],
       [{ labels: 'app', state: 'failed' }, ({ reported }) => reported === 'failed'],
       [{ labels: 'app', severity: 'critical' }, () => false],

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
+import { isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import { QUIET } from '../standing';
 import {
@@ -20,12 +21,15 @@ import type { View } from './view';
 
 /** A problem with more members than this is tested for, rather than listed. */
 const FEW_MEMBERS = 1000;
+const FEW_LABEL_SETS = 1000;
 
 /** A filter on the table `resources`, in the parts that totals can and cannot answer. */
 export interface Matching {
   places: Condition[];
   standing?: Condition;
   others: Condition[];
+  /** The test of labels among `others`, in a form that their index can answer. */
+  byLabels?: Condition;
 }
 
 /** How many resources are in the places and of the standing. */
@@ -59,6 +63,21 @@ async function problemCondition(view: View, problem: string): Promise<Condition>
     : sql`standing < ${sql.lit(QUIET)} and exists (${members} and resource_id = resources.id)`;
 }
 
+/**
+ * PostgreSQL guesses that a third of the sets meet any selector, and so reads every resource to find
+ * a few. A list of the sets tells it better.
+ */
+async function labelCondition(view: View, selector?: string): Promise<Condition | undefined> {
+  const labelSets = labelSetsMeeting(view, selector);
+  if (!labelSets) return undefined;
+  if (view.dialect.name === 'postgres') {
+    const first = await sql<{ id: number }>`${labelSets} limit ${FEW_LABEL_SETS}`.execute(view.db);
+    const ids = first.rows.map(({ id }) => id);
+    if (ids.length < FEW_LABEL_SETS) return isIn(view, 'resources.label_set', ids);
+  }
+  return sql`resources.label_set in (${labelSets})`;
+}
+
 /** Every resource is put to this test, so it leaves out each part that none or all would meet. */
 async function textCondition(
   view: View,
@@ -88,25 +107,27 @@ export async function matching(view: View, filter: Filter, deleted = false): Pro
     { state, severity: asksOfFindings ? undefined : severity },
     deleted,
   );
+  const byLabels = await labelCondition(view, labels);
   const others = [
-    ...identityConditions(view, { name, labels }),
+    ...identityConditions(view, { name }),
+    // SQLite has no statistics to tell when the index of labels is the place to start.
+    ...(view.dialect.name === 'postgres' ? [byLabels] : identityConditions(view, { labels })),
     problem === undefined ? undefined : await problemCondition(view, problem),
     asksOfFindings ? await findingCondition(view, filter) : undefined,
     q ? await textCondition(view, q, { places, standing }) : undefined,
   ];
-  return { places, standing, others: others.filter(isGiven) };
+  return { places, standing, others: others.filter(isGiven), byLabels };
 }
 
 /** The whole filter as a test of the index of labels. Undefined if that lacks something it asks. */
 export function labelIndexCondition(
   view: View,
-  { places, others }: Matching,
-  { labels, state, severity, deleted }: ResourceQuery,
+  { places, others, byLabels }: Matching,
+  { state, severity, deleted }: ResourceQuery,
 ): Condition | undefined {
-  const labelSets = labelSetsMeeting(view, labels);
-  if (!labelSets || others.length > 1 || state || severity) return undefined;
+  if (!byLabels || others.length > 1 || state || severity) return undefined;
   return allOf([
-    sql`resources.label_set in (${labelSets})`,
+    byLabels,
     view.inPlaces('resources.place_id + 0', places),
     deleted ? undefined : sql`resources.deleted_at is null`,
   ]);
