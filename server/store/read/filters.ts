@@ -98,14 +98,18 @@ export function labelSetsMeeting(
   return sql`select id from label_sets where ${met}`;
 }
 
+/** Adding zero keeps SQLite from starting at the index of labels, and fetching each row from there. */
+export function hasLabelSet(view: View, labelSets: RawBuilder<number>): Condition {
+  const labelSet = sql.raw(`resources.label_set${view.dialect.name === 'sqlite' ? ' + 0' : ''}`);
+  return sql`${labelSet} in (${labelSets})`;
+}
+
 /** Tests of the table `resources` for a name, labels and a problem. */
 export function identityConditions(view: View, { name, labels, problem }: Filter): Condition[] {
   const labelSets = labelSetsMeeting(view, labels);
-  // Adding zero keeps SQLite from starting at the index of labels, and fetching each row from there.
-  const labelSet = sql.raw(`resources.label_set${view.dialect.name === 'sqlite' ? ' + 0' : ''}`);
   return [
     equals('resources.name', name),
-    labelSets && sql<boolean>`${labelSet} in (${labelSets})`,
+    labelSets && hasLabelSet(view, labelSets),
     problem === undefined
       ? undefined
       : sql<boolean>`resources.id in (select resource_id from problem_members where problem = ${problem})`,

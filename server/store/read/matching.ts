@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
+import type { RawBuilder } from 'kysely';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
-import { isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import { QUIET } from '../standing';
 import {
   findingConditions,
+  hasLabelSet,
   identityConditions,
   IS_MUTED,
   isGiven,
@@ -28,8 +29,8 @@ export interface Matching {
   places: Condition[];
   standing?: Condition;
   others: Condition[];
-  /** The test of labels among `others`, in a form that their index can answer. */
-  byLabels?: Condition;
+  /** The ids of the sets of labels that one of `others` tests for. */
+  labelSets?: RawBuilder<number>;
 }
 
 /** How many resources are in the places and of the standing. */
@@ -67,15 +68,13 @@ async function problemCondition(view: View, problem: string): Promise<Condition>
  * PostgreSQL guesses that a third of the sets meet any selector, and so reads every resource to find
  * a few. A list of the sets tells it better.
  */
-async function labelCondition(view: View, selector?: string): Promise<Condition | undefined> {
-  const labelSets = labelSetsMeeting(view, selector);
-  if (!labelSets) return undefined;
-  if (view.dialect.name === 'postgres') {
-    const first = await sql<{ id: number }>`${labelSets} limit ${FEW_LABEL_SETS}`.execute(view.db);
-    const ids = first.rows.map(({ id }) => id);
-    if (ids.length < FEW_LABEL_SETS) return isIn(view, 'resources.label_set', ids);
-  }
-  return sql`resources.label_set in (${labelSets})`;
+async function findLabelSets(view: View, selector?: string): Promise<Matching['labelSets']> {
+  const query = labelSetsMeeting(view, selector);
+  if (!query || view.dialect.name !== 'postgres') return query;
+  const { rows } = await sql<{ id: number }>`${query} limit ${FEW_LABEL_SETS}`.execute(view.db);
+  if (rows.length === FEW_LABEL_SETS) return query;
+  // SQL has no empty list.
+  return rows.length === 0 ? sql`null` : sql.join<number>(rows.map(({ id }) => id));
 }
 
 /** Every resource is put to this test, so it leaves out each part that none or all would meet. */
@@ -107,27 +106,26 @@ export async function matching(view: View, filter: Filter, deleted = false): Pro
     { state, severity: asksOfFindings ? undefined : severity },
     deleted,
   );
-  const byLabels = await labelCondition(view, labels);
+  const labelSets = await findLabelSets(view, labels);
   const others = [
     ...identityConditions(view, { name }),
-    // SQLite has no statistics to tell when the index of labels is the place to start.
-    ...(view.dialect.name === 'postgres' ? [byLabels] : identityConditions(view, { labels })),
+    labelSets && hasLabelSet(view, labelSets),
     problem === undefined ? undefined : await problemCondition(view, problem),
     asksOfFindings ? await findingCondition(view, filter) : undefined,
     q ? await textCondition(view, q, { places, standing }) : undefined,
   ];
-  return { places, standing, others: others.filter(isGiven), byLabels };
+  return { places, standing, others: others.filter(isGiven), labelSets };
 }
 
 /** The whole filter as a test of the index of labels. Undefined if that lacks something it asks. */
 export function labelIndexCondition(
   view: View,
-  { places, others, byLabels }: Matching,
+  { places, others, labelSets }: Matching,
   { state, severity, deleted }: ResourceQuery,
 ): Condition | undefined {
-  if (!byLabels || others.length > 1 || state || severity) return undefined;
+  if (!labelSets || others.length > 1 || state || severity) return undefined;
   return allOf([
-    byLabels,
+    sql`resources.label_set in (${labelSets})`,
     view.inPlaces('resources.place_id + 0', places),
     deleted ? undefined : sql`resources.deleted_at is null`,
   ]);
