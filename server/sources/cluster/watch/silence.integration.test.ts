@@ -63,6 +63,10 @@ it('asks nothing more while bookmarks come', async () => {
 });
 
 it('lets empty kinds wait their turn, and not a kind that has objects', async () => {
+  // The API server may write an Event about its own Service as it starts.
+  for (const event of await cluster.api.list({ apiVersion: 'v1', kind: 'Event' })) {
+    await cluster.api.delete(event);
+  }
   const tuning = { emptyWatchChecksPerSecond: 0.001 };
   const { proxy } = await watchWith({}, tuning);
   await expect.poll(() => checksOf(proxy, 'widgets').length).toBeGreaterThan(1);
