@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { CHROMIUM_ARGS, findChromium } from './e2e/fixtures/chromium';
+import { CHROMIUM_ARGS, findChromium } from './e2e/lab/chromium';
 
 export default defineConfig({
   testDir: 'e2e',

@@ -6,7 +6,7 @@ import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Providers } from '@/components/shell/providers';
 import { Shell } from '@/components/shell/shell';
-import { readPreferences } from '@/lib/preferences';
+import { readPreferences } from '@/lib/dashboard/preferences';
 
 // Every response has its own nonce, so no page can be rendered ahead of time.
 export const dynamic = 'force-dynamic';

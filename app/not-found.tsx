@@ -6,7 +6,7 @@ import { buttonClass } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-header';
 import { Panel } from '@/components/ui/panel';
 import { EmptyState } from '@/components/ui/states';
-import { resourcesPath } from '@/lib/links';
+import { resourcesPath } from '@/lib/dashboard/links';
 
 export const metadata: Metadata = { title: 'Not found' };
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ViewPreview } from '@/app/view-preview';
 import type { ViewPageProps } from '@/app/view-preview';
 import { Overview } from '@/components/overview/overview';
-import { overviewPath } from '@/lib/links';
+import { overviewPath } from '@/lib/dashboard/links';
 
 export const metadata: Metadata = { title: { absolute: 'Overview · Crosscheck' } };
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { PreviewTags } from '@/components/share/preview-tags';
-import { decodeView, encodeView, filterOf } from '@/lib/browse-view';
-import { absoluteUrl } from '@/lib/links';
+import { decodeView, encodeView, filterOf } from '@/lib/dashboard/browse-view';
+import { absoluteUrl } from '@/lib/dashboard/links';
 import { readViewReport } from '@/server/share/read-report';
 import { currentReader } from '@/server/web/current-reader';
 

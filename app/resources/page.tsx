@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ViewPreview } from '@/app/view-preview';
 import type { ViewPageProps } from '@/app/view-preview';
 import { ResourceBrowser } from '@/components/resources/resource-browser';
-import { resourcesPath } from '@/lib/links';
+import { resourcesPath } from '@/lib/dashboard/links';
 
 export const metadata: Metadata = { title: 'Resources' };
 

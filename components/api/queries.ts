@@ -31,7 +31,7 @@ import type {
 import type { Snapshot, SnapshotList } from '@/lib/api/snapshots';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { UploadList } from '@/lib/api/uploads';
-import type { QueryValues } from '@/lib/links';
+import type { QueryValues } from '@/lib/dashboard/links';
 import { SECOND } from '@/lib/model/time';
 import { get } from './request';
 

@@ -1,5 +1,5 @@
-import { withQuery } from '@/lib/links';
-import type { QueryValues } from '@/lib/links';
+import { withQuery } from '@/lib/dashboard/links';
+import type { QueryValues } from '@/lib/dashboard/links';
 
 export const BASE_PATH = process.env.NEXT_PUBLIC_BASE_PATH ?? '';
 

@@ -5,11 +5,11 @@ import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
 import { Timestamp } from '@/components/ui/time';
-import type { FindingChange } from '@/lib/finding-changes';
-import { SEVERITY_HUES } from '@/lib/hues';
-import { resourcePath } from '@/lib/links';
+import type { FindingChange } from '@/lib/dashboard/finding-changes';
+import { SEVERITY_HUES } from '@/lib/dashboard/hues';
+import { resourcePath } from '@/lib/dashboard/links';
 import { formatDuration } from '@/lib/model/time';
-import { counted, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/wording';
+import { counted, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/text/wording';
 
 function Mark({ change }: { change: FindingChange }): ReactNode {
   if (change.type === 'fixed')

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { changeView, useView } from '@/components/filters/use-view';
 import { useZone } from '@/components/ui/preferences';
-import { parseWallClock, wallClock } from '@/lib/clock-time';
+import { parseWallClock, wallClock } from '@/lib/text/clock-time';
 import { formatTime } from '@/lib/model/time';
 
 const PRESETS = ['15m', '1h', '6h', '24h', '7d', undefined];

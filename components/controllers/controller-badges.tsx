@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Controller } from '@/lib/api/overview';
-import type { Hue } from '@/lib/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import type { LogState } from '@/lib/model/observation';
 
 const HEALTH: Record<Controller['health'], [string, Hue]> = {

@@ -4,8 +4,8 @@ import { Badge } from '@/components/ui/badge';
 import { ListPanel } from '@/components/ui/list-panel';
 import { Age, Timestamp } from '@/components/ui/time';
 import type { ControllerDetail } from '@/lib/api/overview';
-import { resourcesPath } from '@/lib/links';
-import { counted } from '@/lib/wording';
+import { resourcesPath } from '@/lib/dashboard/links';
+import { counted } from '@/lib/text/wording';
 import { LogsBadge } from './controller-badges';
 
 const SPREAD = 'flex items-start justify-between gap-3';

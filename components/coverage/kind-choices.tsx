@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { KindSummary } from '@/lib/api/overview';
-import { resourceName } from '@/lib/selection';
-import { formatCount } from '@/lib/wording';
+import { resourceName } from '@/lib/model/selection';
+import { formatCount } from '@/lib/text/wording';
 
 interface Props {
   kinds: KindSummary[];

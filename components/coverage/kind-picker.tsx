@@ -5,8 +5,8 @@ import { Button } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
 import type { KindSummary, Source } from '@/lib/api/overview';
 import { kindName } from '@/lib/model/kube';
-import { resourceName } from '@/lib/selection';
-import { formatCount } from '@/lib/wording';
+import { resourceName } from '@/lib/model/selection';
+import { formatCount } from '@/lib/text/wording';
 import { KindChoices } from './kind-choices';
 
 interface Props {

@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { HealthBadge, LogsBadge } from '@/components/controllers/controller-badges';
 import { Badge } from '@/components/ui/badge';
 import type { Controller, KindSummary } from '@/lib/api/overview';
-import type { Hue } from '@/lib/hues';
-import { isUnreadable } from '@/lib/kind-tally';
-import { controllerPath, resourcesPath } from '@/lib/links';
-import { formatCount, qualifiedName } from '@/lib/wording';
+import type { Hue } from '@/lib/dashboard/hues';
+import { isUnreadable } from '@/lib/dashboard/kind-tally';
+import { controllerPath, resourcesPath } from '@/lib/dashboard/links';
+import { formatCount, qualifiedName } from '@/lib/text/wording';
 
 export const COLUMNS =
   'gap-x-6 px-4 lg:grid-cols-[minmax(0,2.5fr)_4.5rem_minmax(0,1.75fr)_minmax(0,6fr)_6rem]';

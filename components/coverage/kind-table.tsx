@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { Controller, KindSummary, Source } from '@/lib/api/overview';
-import { isUnreadable } from '@/lib/kind-tally';
+import { isUnreadable } from '@/lib/dashboard/kind-tally';
 import { kindName } from '@/lib/model/kube';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 import { COLUMNS, KindRow } from './kind-row';
 
 interface Props {

@@ -2,8 +2,8 @@ import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandBlock } from '@/components/ui/command-block';
 import type { Controller, KindSummary } from '@/lib/api/overview';
-import { namesByNeed, withForbiddenLogs } from '@/lib/blind-spots';
-import { listed } from '@/lib/wording';
+import { namesByNeed, withForbiddenLogs } from '@/lib/dashboard/blind-spots';
+import { listed } from '@/lib/text/wording';
 
 export function MissingRights({
   kinds,

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSources } from '@/components/api/queries';
-import type { BrowseView } from '@/lib/browse-view';
+import type { BrowseView } from '@/lib/dashboard/browse-view';
 import { changeView } from './use-view';
 
 /** Filters that a link can bring but that have no control of their own. They can be taken off. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useKinds } from '@/components/api/queries';
-import { tallyKinds } from '@/lib/kind-tally';
-import type { KindTally } from '@/lib/kind-tally';
+import { tallyKinds } from '@/lib/dashboard/kind-tally';
+import type { KindTally } from '@/lib/dashboard/kind-tally';
 import { kindName } from '@/lib/model/kube';
 import { ChoiceFilter } from './choice-filter';
 import { changeView, useView } from './use-view';

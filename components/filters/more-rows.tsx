@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { MOST_ROWS } from '@/lib/browse-view';
-import { formatCount } from '@/lib/wording';
+import { MOST_ROWS } from '@/lib/dashboard/browse-view';
+import { formatCount } from '@/lib/text/wording';
 import { changeView } from './use-view';
 
 /** The foot of a list that was cut at `limit`. */

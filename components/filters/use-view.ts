@@ -1,8 +1,8 @@
 import { usePathname, useSearchParams } from 'next/navigation';
 import { useMemo, useSyncExternalStore } from 'react';
 import { BASE_PATH } from '@/components/api/request';
-import { decodeView, encodeView } from '@/lib/browse-view';
-import type { BrowseView } from '@/lib/browse-view';
+import { decodeView, encodeView } from '@/lib/dashboard/browse-view';
+import type { BrowseView } from '@/lib/dashboard/browse-view';
 
 /** False while one page gives way to another. The router's path has no base path before it. */
 function isAt(pathname: string): boolean {

@@ -8,7 +8,7 @@ import type { ButtonLook } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import type { ResourceName } from '@/lib/api/resource';
 import type { RuleId } from '@/lib/model/verdict';
-import { ruleLabel } from '@/lib/wording';
+import { ruleLabel } from '@/lib/text/wording';
 
 const MuteFindingForm = lazy(() => import('./mute-finding-form'));
 

@@ -6,8 +6,8 @@ import { Button, buttonClass } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { Mute } from '@/lib/api/mutes';
-import { resourcesPath } from '@/lib/links';
-import { ruleLabel } from '@/lib/wording';
+import { resourcesPath } from '@/lib/dashboard/links';
+import { ruleLabel } from '@/lib/text/wording';
 import { describeReach } from './mute-reach';
 
 export function MuteRow({ mute }: { mute: Mute }): ReactNode {

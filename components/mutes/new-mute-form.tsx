@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Labelled } from '@/components/ui/labelled';
 import { RULE_IDS } from '@/lib/model/verdict';
 import type { RuleId } from '@/lib/model/verdict';
-import { ruleLabel } from '@/lib/wording';
+import { ruleLabel } from '@/lib/text/wording';
 import { MuteForm } from './mute-form';
 import { describeReach } from './mute-reach';
 import type { MuteReach } from './mute-reach';

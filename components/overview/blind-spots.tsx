@@ -2,8 +2,8 @@ import { EyeOff } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Filter } from '@/lib/api/queries';
-import { COVERAGE_PATH } from '@/lib/links';
-import { listed } from '@/lib/wording';
+import { COVERAGE_PATH } from '@/lib/dashboard/links';
+import { listed } from '@/lib/text/wording';
 import { useBlindSpots } from './use-blind-spots';
 
 /** A short list of problems must not pass for the whole truth when evidence cannot be read. */

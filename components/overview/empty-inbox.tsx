@@ -6,10 +6,10 @@ import { NoMatches } from '@/components/filters/no-matches';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState, LoadingState } from '@/components/ui/states';
 import type { Filter } from '@/lib/api/queries';
-import { belongsInView, isFiltered, isInView } from '@/lib/browse-view';
-import { sumTallies } from '@/lib/kind-tally';
-import { COVERAGE_PATH, resourcesPath } from '@/lib/links';
-import { counted, listed } from '@/lib/wording';
+import { belongsInView, isFiltered, isInView } from '@/lib/dashboard/browse-view';
+import { sumTallies } from '@/lib/dashboard/kind-tally';
+import { COVERAGE_PATH, resourcesPath } from '@/lib/dashboard/links';
+import { counted, listed } from '@/lib/text/wording';
 import { BlindSpots } from './blind-spots';
 import { useBlindSpots } from './use-blind-spots';
 

@@ -7,11 +7,11 @@ import { Panel } from '@/components/ui/panel';
 import { useSteadyRows } from '@/components/ui/steady-area';
 import type { KindSummary } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
-import { belongsInView } from '@/lib/browse-view';
-import { needsAttention, sumTallies, tallyKinds } from '@/lib/kind-tally';
-import type { KindTally } from '@/lib/kind-tally';
-import { COVERAGE_PATH, resourcesPath } from '@/lib/links';
-import { counted, formatCount } from '@/lib/wording';
+import { belongsInView } from '@/lib/dashboard/browse-view';
+import { needsAttention, sumTallies, tallyKinds } from '@/lib/dashboard/kind-tally';
+import type { KindTally } from '@/lib/dashboard/kind-tally';
+import { COVERAGE_PATH, resourcesPath } from '@/lib/dashboard/links';
+import { counted, formatCount } from '@/lib/text/wording';
 import { KindTile, QuietKind } from './kind-tile';
 import { StateSummary } from './state-summary';
 

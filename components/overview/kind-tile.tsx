@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { RowLink } from '@/components/ui/row-link';
-import type { KindTally } from '@/lib/kind-tally';
+import type { KindTally } from '@/lib/dashboard/kind-tally';
 import { REPORTED_STATES } from '@/lib/model/verdict';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 import { FindingHistory } from './finding-history';
 import { StateBar } from './state-bar';
 

@@ -8,7 +8,7 @@ import { useView } from '@/components/filters/use-view';
 import { ViewActions } from '@/components/share/view-actions';
 import { PageHeader } from '@/components/ui/page-header';
 import { SteadyArea } from '@/components/ui/steady-area';
-import { filterOf, isInView } from '@/lib/browse-view';
+import { filterOf, isInView } from '@/lib/dashboard/browse-view';
 import { Inbox } from './inbox';
 import { KindGrid } from './kind-grid';
 

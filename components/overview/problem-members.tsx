@@ -14,8 +14,8 @@ import { useSteadyRows } from '@/components/ui/steady-area';
 import type { Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import type { StoredResource } from '@/lib/api/resource';
-import { resourcePath, resourcesPath } from '@/lib/links';
-import { formatCount, qualifiedName, shortLabel } from '@/lib/wording';
+import { resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import { formatCount, qualifiedName, shortLabel } from '@/lib/text/wording';
 
 const MOST_MEMBERS = 8;
 

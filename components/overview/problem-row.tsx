@@ -11,8 +11,8 @@ import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
 import type { Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
-import { resourcePath } from '@/lib/links';
-import { counted, ruleLabel, shortLabel } from '@/lib/wording';
+import { resourcePath } from '@/lib/dashboard/links';
+import { counted, ruleLabel, shortLabel } from '@/lib/text/wording';
 import { ProblemMembers } from './problem-members';
 import { useOpenRow } from './use-open-row';
 

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { stateFill } from '@/components/ui/tones';
-import type { Tally } from '@/lib/kind-tally';
+import type { Tally } from '@/lib/dashboard/kind-tally';
 import { REPORTED_STATES } from '@/lib/model/verdict';
 
 /** The share of each reported state, over a line for the share that is contradicted. */

@@ -3,10 +3,10 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { StateBadge } from '@/components/ui/badge';
 import type { Filter } from '@/lib/api/queries';
-import type { Tally } from '@/lib/kind-tally';
-import { resourcesPath } from '@/lib/links';
+import type { Tally } from '@/lib/dashboard/kind-tally';
+import { resourcesPath } from '@/lib/dashboard/links';
 import { REPORTED_STATES } from '@/lib/model/verdict';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 import { FindingHistory } from './finding-history';
 import { StateBar } from './state-bar';
 

@@ -1,8 +1,8 @@
 import { useControllers, useKinds } from '@/components/api/queries';
 import type { Filter } from '@/lib/api/queries';
-import { namesByNeed, withForbiddenLogs } from '@/lib/blind-spots';
-import { belongsInView } from '@/lib/browse-view';
-import { isUnreadable } from '@/lib/kind-tally';
+import { namesByNeed, withForbiddenLogs } from '@/lib/dashboard/blind-spots';
+import { belongsInView } from '@/lib/dashboard/browse-view';
+import { isUnreadable } from '@/lib/dashboard/kind-tally';
 
 /** The names of what cannot be read in the clusters that a filter asks about. */
 export function useBlindSpots(filter: Filter): string[] {

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { StateBadge } from '@/components/ui/badge';
 import { Age } from '@/components/ui/time';
 import type { ResourceDetail } from '@/lib/api/resource';
-import { COVERAGE_PATH, controllerPath } from '@/lib/links';
+import { COVERAGE_PATH, controllerPath } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
-import { qualifiedName } from '@/lib/wording';
+import { qualifiedName } from '@/lib/text/wording';
 import { Moment } from './moment';
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {

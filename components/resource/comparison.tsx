@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
-import { resourcePath } from '@/lib/links';
+import { resourcePath } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
 import { headlineOf } from '@/lib/share/headline';
 import { toComparableYaml } from '@/lib/timeline/yaml-diff';

@@ -1,5 +1,5 @@
 import type { ResourceDetail } from '@/lib/api/resource';
-import { asOperand, quote } from '@/lib/shell-words';
+import { asOperand, quote } from '@/lib/text/shell-words';
 
 /** Confirms a status that no finding disputes. A finding brings a command of its own. */
 export function describeCommand(resource: ResourceDetail): string {

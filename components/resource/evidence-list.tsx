@@ -4,7 +4,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EvidenceSource } from '@/lib/model/verdict';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 import { Moment } from './moment';
 import type { PageAxis } from './use-axis';
 import { useResourceView } from './view-context';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useZone } from '@/components/ui/preferences';
-import { formatDateTime } from '@/lib/clock-time';
+import { formatDateTime } from '@/lib/text/clock-time';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { shortMoment } from '@/lib/timeline/clock';

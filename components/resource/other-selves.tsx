@@ -3,7 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
-import { resourcePath } from '@/lib/links';
+import { resourcePath } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
 import { Callout } from './callout';
 import { Moment } from './moment';

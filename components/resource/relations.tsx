@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
 import { Panel } from '@/components/ui/panel';
 import type { Relative, ResourceDetail, ResourceName } from '@/lib/api/resource';
-import { resourcePath } from '@/lib/links';
+import { resourcePath } from '@/lib/dashboard/links';
 import { leadingFinding } from '@/lib/share/headline';
-import { counted, qualifiedName } from '@/lib/wording';
+import { counted, qualifiedName } from '@/lib/text/wording';
 
 type ResourceLink = ResourceDetail['links'][number];
 

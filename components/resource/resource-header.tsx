@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ResourceDetail } from '@/lib/api/resource';
-import { resourcesPath } from '@/lib/links';
+import { resourcesPath } from '@/lib/dashboard/links';
 import { kindName } from '@/lib/model/kube';
 
 interface Props {

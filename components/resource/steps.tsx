@@ -3,7 +3,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandBlock } from '@/components/ui/command-block';
 import type { RuleId } from '@/lib/model/verdict';
-import { NEXT_STEPS } from '@/lib/next-steps';
+import { NEXT_STEPS } from '@/lib/rules/next-steps';
 
 interface Props {
   icon: LucideIcon;

@@ -3,7 +3,7 @@ import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { ResourceDetail } from '@/lib/api/resource';
-import type { Hue } from '@/lib/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import { foldFindings, headlineOfContent, isUnvouched, leadingFinding } from '@/lib/share/headline';
 import { sightOfContent } from '@/lib/share/sight';
 import { episodeKey } from '@/lib/timeline/evidence-key';

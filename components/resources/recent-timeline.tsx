@@ -4,8 +4,8 @@ import { useSources } from '@/components/api/queries';
 import { usePresent } from '@/components/api/use-present';
 import { SOLID, stateFill } from '@/components/ui/tones';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
-import { SEVERITY_HUES } from '@/lib/hues';
-import { placeInLastHour, recentStretches } from '@/lib/recent-states';
+import { SEVERITY_HUES } from '@/lib/dashboard/hues';
+import { placeInLastHour, recentStretches } from '@/lib/dashboard/recent-states';
 
 /** Anchored on the right, so that what began a moment ago is still a few pixels wide. */
 function extent(start: number, end: number): CSSProperties {

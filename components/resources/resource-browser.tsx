@@ -6,7 +6,7 @@ import { FilterBar } from '@/components/filters/filter-bar';
 import { changeView, useView } from '@/components/filters/use-view';
 import { ViewActions } from '@/components/share/view-actions';
 import { PageHeader } from '@/components/ui/page-header';
-import { filterOf, SORT_LABELS } from '@/lib/browse-view';
+import { filterOf, SORT_LABELS } from '@/lib/dashboard/browse-view';
 import { ResourceTable } from './resource-table';
 
 const OTHER_SORTS = ['name', 'kind', 'namespace', 'changed'] as const;

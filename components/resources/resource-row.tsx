@@ -7,9 +7,9 @@ import { LongName } from '@/components/ui/long-name';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
-import { resourcePath } from '@/lib/links';
+import { resourcePath } from '@/lib/dashboard/links';
 import type { RuleId } from '@/lib/model/verdict';
-import { qualifiedName } from '@/lib/wording';
+import { qualifiedName } from '@/lib/text/wording';
 import { findingToShow } from './finding-to-show';
 import { RecentTimeline } from './recent-timeline';
 

@@ -4,7 +4,7 @@ import { useSteadyRows } from '@/components/ui/steady-area';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { ResourceQuery } from '@/lib/api/queries';
 import type { StoredResource } from '@/lib/api/resource';
-import type { SteadyRows } from '@/lib/steady-rows';
+import type { SteadyRows } from '@/lib/dashboard/steady-rows';
 
 const PAGE_SIZE = 50;
 /** Dragging the scrollbar passes thousands of pages, and only where it stops is worth fetching. */

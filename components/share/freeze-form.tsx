@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useSession } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
-import { SNAPSHOTS_PATH } from '@/lib/links';
+import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 
 interface Props {
   isPending: boolean;

@@ -21,7 +21,7 @@ import { useZone } from '@/components/ui/preferences';
 import { useNow } from '@/components/ui/use-now';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
-import { resourcePath, resourcesPath, withQuery } from '@/lib/links';
+import { resourcePath, resourcesPath, withQuery } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { reportOfView } from '@/lib/share/report';
 import type { ResourceReport, ViewReport } from '@/lib/share/report';

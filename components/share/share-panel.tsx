@@ -5,7 +5,7 @@ import { BASE_PATH } from '@/components/api/request';
 import { Badge } from '@/components/ui/badge';
 import { CopyButton } from '@/components/ui/copy-button';
 import { LoadingState } from '@/components/ui/states';
-import { absoluteUrl } from '@/lib/links';
+import { absoluteUrl } from '@/lib/dashboard/links';
 import { isLocalLink } from '@/lib/share/reach';
 import { headlineOfReport, sightsOf, subjectOf } from '@/lib/share/report';
 import { caveatOf } from '@/lib/share/sight';

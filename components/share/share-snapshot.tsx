@@ -2,7 +2,7 @@ import { Snowflake } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Snapshot } from '@/lib/api/snapshots';
-import { snapshotPath } from '@/lib/links';
+import { snapshotPath } from '@/lib/dashboard/links';
 import { reportOfSnapshot } from '@/lib/share/report';
 import { AnonymousLinks } from './anonymous-links';
 import { SharePanel } from './share-panel';

@@ -1,7 +1,7 @@
 import { ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSession } from '@/components/api/queries';
-import { counted, listed } from '@/lib/wording';
+import { counted, listed } from '@/lib/text/wording';
 import { Notice } from './notice';
 
 /** A cluster that cannot be asked is left out of every page, which must not pass for health. */

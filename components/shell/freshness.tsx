@@ -6,8 +6,8 @@ import type { Connection } from '@/components/api/stream/live-updates';
 import { buttonClass } from '@/components/ui/button';
 import { SOLID } from '@/components/ui/tones';
 import type { Session, Source } from '@/lib/api/overview';
-import type { Hue } from '@/lib/hues';
-import { COVERAGE_PATH } from '@/lib/links';
+import type { Hue } from '@/lib/dashboard/hues';
+import { COVERAGE_PATH } from '@/lib/dashboard/links';
 
 function summarise(connection: Connection, sources?: Source[], session?: Session): [string, Hue] {
   if (connection.state === 'lost') return ['Disconnected', 'bad'];

@@ -7,9 +7,9 @@ import { useRefreshFailure } from '@/components/api/use-refresh-failure';
 import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
 import type { Source } from '@/lib/api/overview';
-import { isInView } from '@/lib/browse-view';
-import { COVERAGE_PATH, overviewPath } from '@/lib/links';
-import { counted, listed } from '@/lib/wording';
+import { isInView } from '@/lib/dashboard/browse-view';
+import { COVERAGE_PATH, overviewPath } from '@/lib/dashboard/links';
+import { counted, listed } from '@/lib/text/wording';
 import { AccessNotice } from './access-notice';
 import { Notice } from './notice';
 

@@ -5,7 +5,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { createQueryClient } from '@/components/api/query-client';
 import { PreferencesProvider } from '@/components/ui/preferences';
-import type { Preferences } from '@/lib/preferences';
+import type { Preferences } from '@/lib/dashboard/preferences';
 
 interface Props {
   preferences: Preferences;

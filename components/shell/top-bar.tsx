@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import type { Connection } from '@/components/api/stream/live-updates';
 import { KeyCap } from '@/components/ui/key-cap';
 import { UploadButton } from '@/components/uploads/upload-button';
-import { overviewPath } from '@/lib/links';
+import { overviewPath } from '@/lib/dashboard/links';
 import { DESTINATIONS } from './destinations';
 import { Freshness } from './freshness';
 import type { Overlay } from './overlays';

@@ -7,10 +7,10 @@ import { findingToShow } from '@/components/resources/finding-to-show';
 import { SeverityBadge, StateBadge } from '@/components/ui/badge';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { StoredResource } from '@/lib/api/resource';
-import { tallyKinds } from '@/lib/kind-tally';
-import { controllerPath, resourcePath, resourcesPath } from '@/lib/links';
+import { tallyKinds } from '@/lib/dashboard/kind-tally';
+import { controllerPath, resourcePath, resourcesPath } from '@/lib/dashboard/links';
 import { RULE_IDS } from '@/lib/model/verdict';
-import { qualifiedName, ruleLabel } from '@/lib/wording';
+import { qualifiedName, ruleLabel } from '@/lib/text/wording';
 import { DESTINATIONS } from './destinations';
 import { usePreferenceChoices } from './use-preference-choices';
 

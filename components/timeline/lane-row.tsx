@@ -4,7 +4,7 @@ import type { LucideIcon } from 'lucide-react';
 import { memo } from 'react';
 import type { ReactNode } from 'react';
 import { SOFT, SOLID, TEXT } from '@/components/ui/tones';
-import type { Hue } from '@/lib/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import type { Bar } from '@/lib/timeline/bars';
 import type { Lane } from '@/lib/timeline/chart';
 import { percent, placeOf } from '@/lib/timeline/scene';

@@ -1,9 +1,9 @@
 import { useMemo, useRef } from 'react';
 import type { ReactNode } from 'react';
 import { useZone } from '@/components/ui/preferences';
-import { formatDateTime } from '@/lib/clock-time';
+import { formatDateTime } from '@/lib/text/clock-time';
 import type { Time } from '@/lib/model/time';
-import type { Zone } from '@/lib/preferences';
+import type { Zone } from '@/lib/dashboard/preferences';
 import type { Chart, Lane } from '@/lib/timeline/chart';
 import { shortMoment } from '@/lib/timeline/clock';
 import { gapAt, momentsOf, stretchAt } from '@/lib/timeline/cursor';

@@ -12,10 +12,10 @@ import {
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SEVERITY_HUES } from '@/lib/hues';
-import type { Hue } from '@/lib/hues';
+import { SEVERITY_HUES } from '@/lib/dashboard/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
-import { SEVERITY_LABELS, STATE_LABELS } from '@/lib/wording';
+import { SEVERITY_LABELS, STATE_LABELS } from '@/lib/text/wording';
 import { SOFT, STATE_HUES, TEXT } from './tones';
 
 const STATE_ICONS: Record<ReportedState, LucideIcon> = {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 import { Panel } from './panel';
 
 interface Props<Item> {

@@ -3,8 +3,8 @@
 import { createContext, use, useMemo, useState, useSyncExternalStore } from 'react';
 import type { ReactNode } from 'react';
 import { DAY, SECOND } from '@/lib/model/time';
-import { preferenceCookie } from '@/lib/preferences';
-import type { Preferences, Zone } from '@/lib/preferences';
+import { preferenceCookie } from '@/lib/dashboard/preferences';
+import type { Preferences, Zone } from '@/lib/dashboard/preferences';
 
 interface PreferenceControls extends Preferences {
   prefer<Name extends keyof Preferences>(name: Name, value: Preferences[Name]): void;

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { CircleAlert } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Hue } from '@/lib/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import { Button } from './button';
 import { SOFT, TEXT } from './tones';
 

@@ -1,9 +1,9 @@
 import { ArrowUp } from 'lucide-react';
 import { createContext, use, useEffect, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
-import { keepPlaces } from '@/lib/steady-rows';
-import type { SteadyRows } from '@/lib/steady-rows';
-import { counted } from '@/lib/wording';
+import { keepPlaces } from '@/lib/dashboard/steady-rows';
+import type { SteadyRows } from '@/lib/dashboard/steady-rows';
+import { counted } from '@/lib/text/wording';
 
 const PointedAt = createContext(false);
 

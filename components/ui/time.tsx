@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { usePresent } from '@/components/api/use-present';
 import type { Whereabouts } from '@/components/api/use-present';
-import { formatClock, formatDateTime } from '@/lib/clock-time';
+import { formatClock, formatDateTime } from '@/lib/text/clock-time';
 import { formatDuration, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { useZone } from './preferences';

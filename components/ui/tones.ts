@@ -1,4 +1,4 @@
-import type { Hue } from '@/lib/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import type { ReportedState } from '@/lib/model/verdict';
 
 export const STATE_HUES: Record<ReportedState, Hue> = {

@@ -5,7 +5,7 @@ import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
 import type { Source } from '@/lib/api/overview';
 import type { UncheckedList } from '@/lib/api/unchecked';
-import { counted, formatCount } from '@/lib/wording';
+import { counted, formatCount } from '@/lib/text/wording';
 import { UploadActions } from './upload-actions';
 
 function Reasons({ reasons }: UncheckedList): ReactNode {

@@ -5,7 +5,7 @@ import type { ClipboardEvent, ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Labelled } from '@/components/ui/labelled';
 import { InlineError } from '@/components/ui/states';
-import { overviewPath } from '@/lib/links';
+import { overviewPath } from '@/lib/dashboard/links';
 import { UploadList } from './upload-list';
 import { UploadProgress } from './upload-progress';
 import type { Offer } from './use-offered-capture';

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { uploadsQuery, useSession } from '@/components/api/queries';
 import { Timestamp } from '@/components/ui/time';
 import type { Source } from '@/lib/api/overview';
-import { formatBytes } from '@/lib/format-bytes';
-import { overviewPath } from '@/lib/links';
-import { counted } from '@/lib/wording';
+import { formatBytes } from '@/lib/text/format-bytes';
+import { overviewPath } from '@/lib/dashboard/links';
+import { counted } from '@/lib/text/wording';
 import { UploadActions } from './upload-actions';
 
 export function UploadList({ onOpen }: { onOpen: () => void }): ReactNode {

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { formatBytes } from '@/lib/format-bytes';
+import { formatBytes } from '@/lib/text/format-bytes';
 
 interface Props {
   file: File;

@@ -2,7 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { uploadsQuery } from '@/components/api/queries';
 import type { Source } from '@/lib/api/overview';
-import { formatBytes } from '@/lib/format-bytes';
+import { formatBytes } from '@/lib/text/format-bytes';
 import { sendFile } from './send-file';
 
 interface Upload {

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { ControlPlane } from '@/e2e/control-plane/control-plane';
+import type { ControlPlane } from '../lab/control-plane/control-plane';
 import { startSeededCluster } from './load/seed';
 import type { Figure } from './report';
 

@@ -1,5 +1,5 @@
-import { freePort, LOOPBACK } from '@/e2e/control-plane/ports';
-import { CrosscheckProcess } from '@/e2e/fixtures/crosscheck-process';
+import { freePort, LOOPBACK } from '../lab/control-plane/ports';
+import { CrosscheckProcess } from '../lab/crosscheck-process';
 import type { StoredResource } from '@/lib/api/resource';
 import type { Bench } from './bench';
 import { peakMebibytes, secondsSince, waitFor } from './measure';

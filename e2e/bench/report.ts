@@ -1,5 +1,5 @@
 import os from 'node:os';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { Run } from './measure';
 
 /** One row of the table. */

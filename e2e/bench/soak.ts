@@ -3,18 +3,18 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import type { FaultProxy } from '@/e2e/control-plane/fault-proxy';
-import { startCrosscheck } from '@/e2e/fixtures/crosscheck-process';
-import type { CrosscheckProcess } from '@/e2e/fixtures/crosscheck-process';
-import { anyChange, Churn } from '@/e2e/reliability/churn';
-import { untilConverged } from '@/e2e/reliability/convergence';
-import { FAULTS } from '@/e2e/reliability/faults';
-import { startStage } from '@/e2e/reliability/stage';
-import type { Stage } from '@/e2e/reliability/stage';
-import { installWidgetOperator } from '@/e2e/reliability/widget-operator';
+import type { FaultProxy } from '../lab/control-plane/fault-proxy';
+import { startCrosscheck } from '../lab/crosscheck-process';
+import type { CrosscheckProcess } from '../lab/crosscheck-process';
+import { anyChange, Churn } from '../integration/reliability/churn';
+import { untilConverged } from '../integration/reliability/convergence';
+import { FAULTS } from '../integration/reliability/faults';
+import { startStage } from '../integration/reliability/stage';
+import type { Stage } from '../integration/reliability/stage';
+import { installWidgetOperator } from '../integration/reliability/widget-operator';
 import type { ResourceList } from '@/lib/api/resource';
 import { MINUTE, SECOND } from '@/lib/model/time';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 import { readTrends } from './memory-trend';
 
 const MINUTES = Number(process.argv[2] ?? 30);

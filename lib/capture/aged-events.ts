@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { asObject, asText } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { formatTime, parseTime } from '@/lib/model/time';

@@ -1,12 +1,12 @@
-import { groupBy } from '@/lib/group-by';
-import { matchesLabels } from '@/lib/label-selector';
-import type { LabelRequirement } from '@/lib/label-selector';
+import { groupBy } from '@/lib/model/group-by';
+import { matchesLabels } from '@/lib/model/label-selector';
+import type { LabelRequirement } from '@/lib/model/label-selector';
 import { isSupporting } from '@/lib/model/built-in';
 import { guessPlural } from '@/lib/model/kind';
 import { keyOf } from '@/lib/model/kube';
 import type { GroupKind, KubeObject, OwnerReference } from '@/lib/model/kube';
-import { selects } from '@/lib/selection';
-import type { Selection } from '@/lib/selection';
+import { selects } from '@/lib/model/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { KnownKinds } from './known-kinds';
 
 export interface CaptureFilter {

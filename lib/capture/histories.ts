@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { asNumber } from '@/lib/model/json';
 import { keyOf, keyText } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatDuration } from '@/lib/model/time';
 import { RULE_IDS } from '@/lib/model/verdict';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 import { RULES } from './all-rules';
 
 const read = (file) => readFileSync(path.join(packageRoot, file), 'utf8');

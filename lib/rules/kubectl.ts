@@ -1,5 +1,5 @@
 import type { ObjectKey } from '@/lib/model/kube';
-import { asOperand, quote } from '@/lib/shell-words';
+import { asOperand, quote } from '@/lib/text/shell-words';
 import type { Dossier } from './dossier';
 
 export function kubectl(

@@ -1,5 +1,5 @@
 import type { Facts } from '@/lib/evidence/facts';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { earliest } from '@/lib/model/extremes';
 import { isSameKindName } from '@/lib/model/kind';
 import { displayName, kindName } from '@/lib/model/kube';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { NEXT_STEPS } from '@/lib/next-steps';
+import { NEXT_STEPS } from '@/lib/rules/next-steps';
 import { foldFindings, headlineOf } from './headline';
 import { writeHtmlFile } from './html-file/html-file';
 import { MARKDOWN } from './markdown';

@@ -1,10 +1,10 @@
 import type { ApiClaim, ApiFinding, ResourceName, StoredResource } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
-import { SEVERITY_HUES } from '@/lib/hues';
-import type { Hue } from '@/lib/hues';
+import { SEVERITY_HUES } from '@/lib/dashboard/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import { displayName } from '@/lib/model/kube';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
-import { SEVERITY_LABELS } from '@/lib/wording';
+import { SEVERITY_LABELS } from '@/lib/text/wording';
 import { sightOfContent } from './sight';
 
 /** What is wrong with a resource, if anything, in a label and one sentence. */

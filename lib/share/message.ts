@@ -1,8 +1,8 @@
 import type { ApiEvidence } from '@/lib/api/resource';
-import { NEXT_STEPS } from '@/lib/next-steps';
+import { NEXT_STEPS } from '@/lib/rules/next-steps';
 import { inUtc } from '@/lib/timeline/clock';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
-import { counted } from '@/lib/wording';
+import { counted } from '@/lib/text/wording';
 import { evidenceAgainst } from './evidence-against';
 import { claimText, foldFindings } from './headline';
 import { affectedBy, headlineOfProblem, headlineOfReport, sightsOf, subjectOf } from './report';

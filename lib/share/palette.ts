@@ -1,4 +1,4 @@
-import type { Hue } from '@/lib/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 
 export interface Palette {
   page: string;

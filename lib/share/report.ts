@@ -1,11 +1,11 @@
 import type { Inbox, Problem, Source } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
-import { isInView } from '@/lib/browse-view';
+import { isInView } from '@/lib/dashboard/browse-view';
 import type { Time } from '@/lib/model/time';
 import { parseView } from '@/lib/timeline/view';
 import type { View } from '@/lib/timeline/view';
-import { counted, listed } from '@/lib/wording';
+import { counted, listed } from '@/lib/text/wording';
 import { HONEST_FAILURE, headlineOfContent, nameOf, severityMark } from './headline';
 import type { Headline } from './headline';
 import { caveatOf, latestPresent, sightOfContent, sightOfSource } from './sight';

@@ -4,7 +4,7 @@ import type { FrozenResource } from '@/lib/api/snapshots';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { inUtc } from '@/lib/timeline/clock';
-import { listed } from '@/lib/wording';
+import { listed } from '@/lib/text/wording';
 
 /** How well one cluster was seen. What is shared leaves the page's notices behind, so it carries this. */
 export interface Sight {

@@ -1,5 +1,5 @@
-import type { Hue } from '@/lib/hues';
-import { formatCount } from '@/lib/wording';
+import type { Hue } from '@/lib/dashboard/hues';
+import { formatCount } from '@/lib/text/wording';
 import type { Occurrence, Stretch } from './chart';
 import { extentOf, overlaps } from './range';
 import type { Extent, TimeRange } from './range';

@@ -1,8 +1,8 @@
 import type { ApiActivity, FindingRecord, Timeline } from '@/lib/api/resource';
-import { LEVEL_HUES, SEVERITY_HUES } from '@/lib/hues';
-import type { Hue } from '@/lib/hues';
+import { LEVEL_HUES, SEVERITY_HUES } from '@/lib/dashboard/hues';
+import type { Hue } from '@/lib/dashboard/hues';
 import type { LaneKind } from '@/lib/model/history';
-import { ruleLabel } from '@/lib/wording';
+import { ruleLabel } from '@/lib/text/wording';
 import { gistOf } from './gist';
 import { byStart, endAt, union } from './range';
 import type { TimeRange } from './range';

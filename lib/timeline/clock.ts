@@ -1,6 +1,6 @@
-import { formatClock, formatDateTime, wallClock } from '@/lib/clock-time';
+import { formatClock, formatDateTime, wallClock } from '@/lib/text/clock-time';
 import type { Time } from '@/lib/model/time';
-import type { Zone } from '@/lib/preferences';
+import type { Zone } from '@/lib/dashboard/preferences';
 import type { TimeRange } from './range';
 
 export const dayOf = (time: Time, zone: Zone): string => wallClock(time, zone).slice(0, 10);

@@ -1,5 +1,5 @@
 import type { Time } from '@/lib/model/time';
-import type { Zone } from '@/lib/preferences';
+import type { Zone } from '@/lib/dashboard/preferences';
 import { layOutBars, layOutMarks } from './bars';
 import type { Bar } from './bars';
 import type { Chart, Lane } from './chart';

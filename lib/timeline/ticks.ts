@@ -1,7 +1,7 @@
 import { scaleTime, scaleUtc } from 'd3-scale';
-import { formatClock } from '@/lib/clock-time';
+import { formatClock } from '@/lib/text/clock-time';
 import type { Time } from '@/lib/model/time';
-import type { Zone } from '@/lib/preferences';
+import type { Zone } from '@/lib/dashboard/preferences';
 import { dayOf } from './clock';
 import { fractionAt } from './range';
 import type { TimeRange } from './range';

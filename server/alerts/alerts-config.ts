@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseLabelSelector } from '@/lib/label-selector';
+import { parseLabelSelector } from '@/lib/model/label-selector';
 import { parseDuration } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import { secretSourceSchema } from '@/server/config/secret-source';

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { startMockReceiver } from '@/e2e/alerts/mock-receiver';
+import { startMockReceiver } from '@/e2e/lab/mock-receiver';
 import { alertsSchema } from './alerts-config';
 import { Endpoint } from './endpoint';
 

@@ -1,8 +1,8 @@
 import { unescape } from 'node:querystring';
 import { SECOND } from '@/lib/model/time';
 import { readSecret } from '@/server/config/secret-source';
-import { ProxiedError, proxiedFetch } from '@/server/proxied-fetch';
-import { UserError } from '@/server/user-error';
+import { ProxiedError, proxiedFetch } from '@/server/common/proxied-fetch';
+import { UserError } from '@/server/common/user-error';
 import type { ReceiverConfig } from './alerts-config';
 
 const ANSWER_WITHIN = 10 * SECOND;

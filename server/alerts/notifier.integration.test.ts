@@ -1,6 +1,6 @@
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { startAlertmanager } from '@/e2e/alerts/alertmanager';
-import { startMockReceiver } from '@/e2e/alerts/mock-receiver';
+import { startAlertmanager } from '@/e2e/lab/alertmanager';
+import { startMockReceiver } from '@/e2e/lab/mock-receiver';
 import { HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import { rightToLogs } from '@/lib/model/verdict';
 import { EVERYTHING } from '@/server/store/scope';

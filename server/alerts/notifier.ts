@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { formatDuration, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { AlertStore, LedgerLease } from '@/server/store/alerts/alert-store';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { Channel, News } from './alert';
 import { DeliveryError } from './endpoint';
 import type { Endpoint } from './endpoint';

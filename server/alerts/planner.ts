@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Source } from '@/lib/api/overview';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { AlertStore } from '@/server/store/alerts/alert-store';

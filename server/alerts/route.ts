@@ -1,4 +1,4 @@
-import { matchesLabels, parseLabelSelector } from '@/lib/label-selector';
+import { matchesLabels, parseLabelSelector } from '@/lib/model/label-selector';
 import { MINUTE, parseDuration } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { Severity } from '@/lib/model/verdict';

@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
 import type { ServeFlags } from '@/server/cli/serve';
 import type { AlertStore } from '@/server/store/alerts/alert-store';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { Service } from '@/server/web/service';
 import type { ReceiverConfig } from './alerts-config';
 import { Notifier } from './notifier';

@@ -5,7 +5,7 @@ import { reportOfSnapshot } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
 import type { Scope } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { anonymousPath } from './anonymous-path';
 import type { AuthConfig } from './auth-config';
 

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Session } from '@/lib/api/overview';
 import type { Scope } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { AnonymousLinks } from './anonymous-links';
 import type { AuthConfig } from './auth-config';
 import type { Identity, RequestHeaders } from './identity/identity';

@@ -4,7 +4,7 @@ import { examine } from '@/server/sources/cluster/doctor/examine';
 import { leastRbac } from '@/server/sources/cluster/doctor/least-rbac';
 import { describeExamination, isReadable } from '@/server/sources/cluster/doctor/report';
 import { DEFAULT_TUNING } from '@/server/sources/cluster/tuning';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { DoctorFlags } from './doctor';
 import { plainLines } from './scan-report/plain-text';
 

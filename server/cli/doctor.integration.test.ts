@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadAll } from 'js-yaml';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { PROXY } from '@/e2e/sign-in/caller';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
+import { PROXY } from '@/e2e/lab/sign-in/caller';
 import { doctor } from './doctor-action';
 
 const group = 'shop.example.com';

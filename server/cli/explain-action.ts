@@ -1,8 +1,8 @@
 import type { KindInfo } from '@/lib/model/kind';
 import { displayName } from '@/lib/model/kube';
-import { listed } from '@/lib/wording';
+import { listed } from '@/lib/text/wording';
 import { resolveConfig } from '@/server/config/config';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { ExplainFlags } from './explain';
 import { explanationOf } from './explanation';
 import { judgeOnce } from './judge-once';

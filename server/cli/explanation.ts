@@ -3,7 +3,7 @@ import { displayName } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
 import { RULE_IDS } from '@/lib/model/verdict';
 import type { Finding, RuleId } from '@/lib/model/verdict';
-import { NEXT_STEPS } from '@/lib/next-steps';
+import { NEXT_STEPS } from '@/lib/rules/next-steps';
 import type { RuleSettings } from '@/lib/profiles/schema';
 import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
 import { runRule } from '@/lib/rules/judge';

@@ -4,14 +4,14 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { Filter } from '@/lib/api/queries';
 import { kindName } from '@/lib/model/kube';
-import { resourceName } from '@/lib/selection';
+import { resourceName } from '@/lib/model/selection';
 import { exportText } from '@/server/export/export-text';
 import { causeOf } from '@/server/sources/capture/stored-files';
 import { sqlitePath } from '@/server/store/database/sqlite-path';
 import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { ExportFlags } from './export';
 import { historyLocation } from './serve-location';
 

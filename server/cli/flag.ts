@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 
 interface FlagSettings {
   /** Throws an InvalidArgumentError that says what was expected. */

@@ -6,7 +6,7 @@ import { Engine } from '@/server/engine/engine';
 import { settle } from '@/server/engine/settle';
 import { createClusterSources } from '@/server/sources/cluster/cluster-sources';
 import type { LiveSource } from '@/server/sources/source';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { JudgeOptions, Judgement } from './judge-once';
 import type { ProgressLine } from './progress-line';
 import { Rollout } from './scan-rollout';

@@ -5,7 +5,7 @@ import type { RestoredCluster } from '@/server/export/restore';
 import type { CaptureInput } from '@/server/sources/capture/capture-file';
 import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import type { SourceIdentity } from '@/server/sources/source';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { LocalLog } from './option-values';
 import { ProgressLine } from './progress-line';
 

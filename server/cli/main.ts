@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { createProgram } from './program';
 import { plainLines } from './scan-report/plain-text';
 

@@ -4,7 +4,7 @@ import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import type { JudgedCluster } from '@/server/sources/capture/judge-capture';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
 import { inputsOf } from './judge-once';
 import type { OpenFlags } from './open';

@@ -1,6 +1,6 @@
 import { resolveConfig } from '@/server/config/config';
 import type { Config } from '@/server/config/config';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { judgeOnce } from './judge-once';
 import type { Judgement } from './judge-once';
 import type { Output, ScanFlags } from './scan';

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, it } from 'vitest';
 import { resourceSchema } from '@/lib/api/resource';
 import { RULE_IDS } from '@/lib/model/verdict';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 
 const PROGRAM = path.join(packageRoot, 'bin/crosscheck.js');
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-scan-'));

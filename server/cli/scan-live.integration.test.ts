@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { findProgram } from '@/e2e/control-plane/find-program';
-import { freePort } from '@/e2e/control-plane/ports';
-import { CrosscheckProcess } from '@/e2e/fixtures/crosscheck-process';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
+import { findProgram } from '@/e2e/lab/control-plane/find-program';
+import { freePort } from '@/e2e/lab/control-plane/ports';
+import { CrosscheckProcess } from '@/e2e/lab/crosscheck-process';
 
 let cluster, relays, settings;
 

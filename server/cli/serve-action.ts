@@ -7,7 +7,7 @@ import { metricsPage } from '@/server/metrics/metrics-page';
 import { hasKubeconfig } from '@/server/sources/cluster/cluster-sources';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
 import type { Service } from '@/server/web/service';
 import type { ServeFlags } from './serve';

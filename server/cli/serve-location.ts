@@ -1,6 +1,6 @@
 import path from 'node:path';
 import envPaths from 'env-paths';
-import { createScratchFolder } from '@/server/scratch-folder';
+import { createScratchFolder } from '@/server/common/scratch-folder';
 import type { StoreLocation } from '@/server/store/store';
 import type { ServeFlags } from './serve';
 

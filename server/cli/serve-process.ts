@@ -1,5 +1,5 @@
 import type { AuthConfig } from '@/server/auth/auth-config';
-import { createLog } from '@/server/log';
+import { createLog } from '@/server/common/log';
 import { lockDataDir } from '@/server/store/data-dir-lock';
 import { openStore } from '@/server/store/open-store';
 import type { Store, StoreLocation } from '@/server/store/store';

@@ -6,7 +6,7 @@ import { ReviewDesk } from '@/server/auth/reviews/review-desk';
 import type { Config } from '@/server/config/config';
 import type { LiveSource } from '@/server/sources/source';
 import type { Store } from '@/server/store/store';
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 import type { CollectorMessage } from './messages';
 import { SourceKeeper } from './source-keeper';
 import type { KeeperContext, Progress } from './source-keeper';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { packageRoot } from '@/server/package-root';
-import { UserError } from '@/server/user-error';
+import { packageRoot } from '@/server/common/package-root';
+import { UserError } from '@/server/common/user-error';
 import type { CollectorMessage, CollectorPlan, Trouble } from './messages';
 
 export interface CollectorListener {

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Batch, SourceStatus } from '@/server/engine/batch';
 import { HEARTBEAT_INTERVAL } from '@/server/store/store';
 import type { SourceWriter } from '@/server/store/store';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 
 export interface CommitListener {
   committed(batch: Batch): void;

@@ -4,7 +4,7 @@ import type { LogOrigin, LogState } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { LocalLog } from '@/server/cli/option-values';
 import type { LiveSource, Observer } from '@/server/sources/source';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import { FileFollower } from './file-follower';
 
 /** Polled, because file events are lost on network and container mounts. */

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
 import type { Batch } from '@/server/engine/batch';
 import type { LiveSource } from '@/server/sources/source';
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 import type { Trouble } from './messages';
 import { SourceRun } from './source-run';
 import type { RunContext } from './source-run';

@@ -6,7 +6,7 @@ import type { EngineSettings } from '@/server/engine/settings';
 import type { LiveSource, Selection } from '@/server/sources/source';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store, SourceWriter } from '@/server/store/store';
-import { Throttle } from '@/server/throttle';
+import { Throttle } from '@/server/common/throttle';
 import { Committer } from './committer';
 import type { CommitListener } from './committer';
 import { Pump } from './pump';

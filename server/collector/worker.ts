@@ -2,10 +2,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { resolveConfig } from '@/server/config/config';
 import type { Config } from '@/server/config/config';
-import { createLog } from '@/server/log';
+import { createLog } from '@/server/common/log';
 import type { LiveSource } from '@/server/sources/source';
 import { openStore } from '@/server/store/open-store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { collect } from './collect';
 import { restrainHeapGrowth } from './heap-growth';
 import { withLocalLogs } from './local-logs';

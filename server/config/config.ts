@@ -9,7 +9,7 @@ import type { MetricsConfig } from '@/server/metrics/metrics-config';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
 import type { Retention } from '@/server/store/store';
 import type { UploadLimits } from '@/server/uploads/messages';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { ConfigFile } from './config-schema';
 import { loadProfiles } from './load-profiles';
 import { parseSize } from './size';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { readStatus } from '@/lib/status/read-status';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { loadProfiles } from './load-profiles';
 
 let folder;

@@ -2,8 +2,8 @@ import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { ProfileSet } from '@/lib/profiles/profile-set';
 import { profileSchema } from '@/lib/profiles/schema';
-import { packageRoot } from '@/server/package-root';
-import { UserError, messageOf } from '@/server/user-error';
+import { packageRoot } from '@/server/common/package-root';
+import { UserError, messageOf } from '@/server/common/user-error';
 import { parseYamlFile } from './yaml-file';
 
 const BUILT_IN_FOLDER = path.join(packageRoot, 'lib', 'profiles', 'builtin');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 
 const WHERE_FROM =
   'expected { file: PATH } or { env: VARIABLE }, to keep the value out of this file';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { EVENT_ID, YAMLException, getScalarValue, loadAll, parseEvents } from 'js-yaml';
 import type { Event } from 'js-yaml';
 import type { z } from 'zod';
-import { UserError, messageOf } from '@/server/user-error';
+import { UserError, messageOf } from '@/server/common/user-error';
 
 type Path = readonly PropertyKey[];
 

@@ -1,7 +1,7 @@
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { GroupKind } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
-import { listed } from '@/lib/wording';
+import { listed } from '@/lib/text/wording';
 import { isBarred } from './coverage';
 import type { Resource } from './resource';
 import type { World } from './world';

@@ -6,7 +6,7 @@ import { accountsThatWrite, readBinding, readRole } from '@/lib/controllers/rbac
 import type { Binding, Fit, Role } from '@/lib/controllers/rbac';
 import { hasLabels, readWorkload } from '@/lib/controllers/workload';
 import type { Workload } from '@/lib/controllers/workload';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { keyText, kindName } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import { MultiMap } from './multi-map';

@@ -1,9 +1,9 @@
 import { EXPORT_VERSION, headerSchema, recordSchema } from '@/lib/export/format';
 import type { ExportRecord, RecordOf } from '@/lib/export/format';
 import type { KubeObject } from '@/lib/model/kube';
-import { counted } from '@/lib/wording';
+import { counted } from '@/lib/text/wording';
 import { applyPatch, createPatch } from '@/server/store/patch';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 
 export interface ExportedResource extends RecordOf<'resource'> {
   /** Newest first. */

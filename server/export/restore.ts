@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { CaptureFilter } from '@/lib/capture/capture-selection';
 import type { RecordOf } from '@/lib/export/format';
-import { matchesLabels } from '@/lib/label-selector';
+import { matchesLabels } from '@/lib/model/label-selector';
 import { guessPlural } from '@/lib/model/kind';
 import { kindName } from '@/lib/model/kube';
 import type { Verdict } from '@/lib/model/verdict';
-import { selects } from '@/lib/selection';
+import { selects } from '@/lib/model/selection';
 import type { Batch, ControllerChange, ResourceChange } from '@/server/engine/batch';
 import { restoredId } from '@/server/engine/ids';
 import type { JudgedResource } from '@/server/engine/judged';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { shownOf } from '@/e2e/captures/shown';
+import { shownOf } from '@/e2e/integration/captures/shown';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import { rightToLogs } from '@/lib/model/verdict';
 import { resolveConfig } from '@/server/config/config';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { listen, LOOPBACK } from '@/e2e/control-plane/ports';
+import { listen, LOOPBACK } from '@/e2e/lab/control-plane/ports';
 import { EVERYTHING } from '@/server/store/scope';
 import {
   sampleBatch,

@@ -1,6 +1,6 @@
 import type { Demand, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
-import type { Selection } from '@/lib/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { Reviewer } from './reviewer';
 
 export const SOURCE_TYPES = ['cluster', 'capture', 'demo'] as const;

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { tryLockFile } from './database/file-lock';
 import { explainSqliteError } from './database/sqlite-errors';
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import type { LabelRequirement } from '@/lib/label-selector';
+import type { LabelRequirement } from '@/lib/model/label-selector';
 import type { Condition, Tx } from './database/database';
 
 /** Labels are stored as `,key=value,key=value,`, once for all the resources that share them. */

@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
 import type { ObjectKey } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';

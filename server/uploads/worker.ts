@@ -1,7 +1,7 @@
 // The entry point of the process that reads one upload. Its end frees its locks and connections.
 import { once } from 'node:events';
 import { openStore } from '@/server/store/open-store';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { UploadJob, UploadMessage } from './messages';
 import { storeUpload } from './store-upload';
 

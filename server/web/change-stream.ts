@@ -3,7 +3,7 @@ import type { Change, Topic } from '@/lib/api/overview';
 import { SECOND } from '@/lib/model/time';
 import type { Scope } from '@/server/store/scope';
 import type { StoreReader } from '@/server/store/store';
-import { Throttle } from '@/server/throttle';
+import { Throttle } from '@/server/common/throttle';
 
 type ChangeLog = Pick<StoreReader, 'sequence' | 'changesSince' | 'onCommit'>;
 

@@ -5,7 +5,7 @@ import { SignIn } from '@/server/auth/sign-in';
 import type { Store } from '@/server/store/store';
 import type { UploadPlan } from '@/server/uploads/messages';
 import { Uploads } from '@/server/uploads/uploads';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import { withFrequentReads } from './api/frequent-reads';
 import { ChangeStream } from './change-stream';
 import { loadPages } from './load-pages';

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 
 export interface HostPolicy {
   /** The address that we listen on. */

@@ -1,5 +1,5 @@
 import type { Server } from 'node:http';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 import type { PageHandler } from './front-door';
 import { relocateBuild } from './relocate-build';
 

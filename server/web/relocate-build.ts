@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { packageRoot } from '@/server/package-root';
-import { createScratchFolder } from '@/server/scratch-folder';
-import { UserError } from '@/server/user-error';
+import { packageRoot } from '@/server/common/package-root';
+import { createScratchFolder } from '@/server/common/scratch-folder';
+import { UserError } from '@/server/common/user-error';
 
 /** The base path in next.config.mjs. */
 const PLACEHOLDER = '/__base__';

@@ -4,7 +4,7 @@ import type { Trouble } from '@/server/collector/messages';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Scope } from '@/server/store/scope';
 import type { StoreReader } from '@/server/store/store';
-import { Throttle } from '@/server/throttle';
+import { Throttle } from '@/server/common/throttle';
 
 const CHECK_INTERVAL = 5 * SECOND;
 

@@ -3,7 +3,7 @@ import { notFound } from 'next/navigation';
 import { cache } from 'react';
 import type { ReactNode } from 'react';
 import { ControllerView } from '@/components/controllers/controller-view';
-import { qualifiedName } from '@/lib/wording';
+import { qualifiedName } from '@/lib/text/wording';
 import { currentReader } from '@/server/web/current-reader';
 
 interface Props {

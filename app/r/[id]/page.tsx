@@ -4,7 +4,7 @@ import { cache } from 'react';
 import type { ReactNode } from 'react';
 import { ResourceScreen } from '@/components/resource/resource-screen';
 import { PreviewTags } from '@/components/share/preview-tags';
-import { absoluteUrl, resourcePath } from '@/lib/links';
+import { absoluteUrl, resourcePath } from '@/lib/dashboard/links';
 import { subjectOf } from '@/lib/share/report';
 import { formatView, parseView } from '@/lib/timeline/view';
 import { readVerdictReport } from '@/server/share/read-report';

@@ -4,7 +4,7 @@ import { cache } from 'react';
 import type { ReactNode } from 'react';
 import { PreviewTags } from '@/components/share/preview-tags';
 import { SnapshotScreen } from '@/components/share/snapshot/snapshot-screen';
-import { absoluteUrl, snapshotPath } from '@/lib/links';
+import { absoluteUrl, snapshotPath } from '@/lib/dashboard/links';
 import { subjectOf } from '@/lib/share/report';
 import { readSnapshotReport } from '@/server/share/read-report';
 import { currentReader } from '@/server/web/current-reader';

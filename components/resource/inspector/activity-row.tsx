@@ -1,11 +1,11 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { TEXT } from '@/components/ui/tones';
-import { LEVEL_HUES } from '@/lib/hues';
+import { LEVEL_HUES } from '@/lib/dashboard/hues';
 import type { ActivityGroup } from '@/lib/timeline/activity-groups';
 import { gistOf } from '@/lib/timeline/gist';
 import { contains } from '@/lib/timeline/range';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 import { Moment } from '../moment';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/states';
 import { groupActivity } from '@/lib/timeline/activity-groups';
-import { counted, formatCount } from '@/lib/wording';
+import { counted, formatCount } from '@/lib/text/wording';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';

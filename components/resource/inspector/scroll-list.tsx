@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { useEffect, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { formatCount } from '@/lib/wording';
+import { formatCount } from '@/lib/text/wording';
 
 const PAGE = 100;
 

@@ -10,14 +10,14 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Panel } from '@/components/ui/panel';
 import type { StoredResource } from '@/lib/api/resource';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
-import { resourcesPath } from '@/lib/links';
+import { resourcesPath } from '@/lib/dashboard/links';
 import { nameOf } from '@/lib/share/headline';
 import { affectedBy, headlineOfProblem, subjectOf } from '@/lib/share/report';
 import type { ViewReport } from '@/lib/share/report';
 import { certaintyOf } from '@/lib/share/sight';
 import { developmentsSince } from '@/lib/share/since-then';
 import type { Development } from '@/lib/share/since-then';
-import { counted, formatCount } from '@/lib/wording';
+import { counted, formatCount } from '@/lib/text/wording';
 import { Developments } from './developments';
 import { SnapshotBanner } from './snapshot-banner';
 

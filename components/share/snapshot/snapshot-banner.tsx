@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Age, Timestamp } from '@/components/ui/time';
 import { useNow } from '@/components/ui/use-now';
 import type { Snapshot } from '@/lib/api/snapshots';
-import { SNAPSHOTS_PATH } from '@/lib/links';
+import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { DeleteButton } from './delete-button';
 
 interface Props {

@@ -9,7 +9,7 @@ import { shownFrozen } from '@/components/resource/shown';
 import { ViewProvider } from '@/components/resource/view-context';
 import { Loaded } from '@/components/ui/loaded';
 import type { Snapshot } from '@/lib/api/snapshots';
-import { resourcePath } from '@/lib/links';
+import { resourcePath } from '@/lib/dashboard/links';
 import { reportOfSnapshot } from '@/lib/share/report';
 import { ShareDialogButton } from '../share-dialog-button';
 import { Developments } from './developments';

@@ -10,9 +10,9 @@ import { Panel } from '@/components/ui/panel';
 import { EmptyState } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { SnapshotList } from '@/lib/api/snapshots';
-import { formatBytes } from '@/lib/format-bytes';
-import { snapshotPath } from '@/lib/links';
-import { formatCount } from '@/lib/wording';
+import { formatBytes } from '@/lib/text/format-bytes';
+import { snapshotPath } from '@/lib/dashboard/links';
+import { formatCount } from '@/lib/text/wording';
 import { DeleteButton } from './delete-button';
 
 function Row({ snapshot }: { snapshot: SnapshotList['snapshots'][number] }): ReactNode {

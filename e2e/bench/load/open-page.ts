@@ -9,7 +9,7 @@ import { apiUrl } from '@/components/api/request';
 import { ByteBudget } from '@/components/api/stream/byte-budget';
 import { Refresher } from '@/components/api/stream/refresher';
 import type { Change } from '@/lib/api/overview';
-import type { QueryValues } from '@/lib/links';
+import type { QueryValues } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
 import { SERIAL_PATTERN } from './churn';
 

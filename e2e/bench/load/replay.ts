@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
-import { startFaultProxy } from '@/e2e/control-plane/fault-proxy';
+import { startFaultProxy } from '../../lab/control-plane/fault-proxy';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import type { Bench } from '../bench';

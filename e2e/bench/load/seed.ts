@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import type { ControlPlane } from '@/e2e/control-plane/control-plane';
-import { crdManifest } from '@/e2e/control-plane/manifests';
-import type { CrdOptions } from '@/e2e/control-plane/manifests';
-import { until } from '@/e2e/control-plane/until';
+import { startControlPlane } from '../../lab/control-plane/control-plane';
+import type { ControlPlane } from '../../lab/control-plane/control-plane';
+import { crdManifest } from '../../lab/control-plane/manifests';
+import type { CrdOptions } from '../../lab/control-plane/manifests';
+import { until } from '../../lab/control-plane/until';
 import { asObject } from '@/lib/model/json';
 import { guessPlural } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import type { Page } from '@playwright/test';
-import { FlakyLink } from '@/e2e/control-plane/flaky-link';
-import { LOOPBACK } from '@/e2e/control-plane/ports';
-import { CHROMIUM_ARGS, findChromium } from '@/e2e/fixtures/chromium';
+import { FlakyLink } from '../../lab/control-plane/flaky-link';
+import { LOOPBACK } from '../../lab/control-plane/ports';
+import { CHROMIUM_ARGS, findChromium } from '../../lab/chromium';
 import { SECOND } from '@/lib/model/time';
 import type { Bench } from '../bench';
 import { launchJudged } from '../launch';

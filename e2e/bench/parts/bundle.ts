@@ -8,7 +8,7 @@ import { pack } from 'tar-stream';
 import { MIB } from '@/lib/capture/limits';
 import type { JsonObject } from '@/lib/model/json';
 import { SECOND, formatTime } from '@/lib/model/time';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 import type { Bench } from '../bench';
 import { formatNumber } from '../report';
 import type { Figure } from '../report';

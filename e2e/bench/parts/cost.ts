@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AuditEntry, ControlPlane } from '@/e2e/control-plane/control-plane';
-import { startFaultProxy } from '@/e2e/control-plane/fault-proxy';
+import type { AuditEntry, ControlPlane } from '../../lab/control-plane/control-plane';
+import { startFaultProxy } from '../../lab/control-plane/fault-proxy';
 import { SECOND } from '@/lib/model/time';
 import type { Bench } from '../bench';
 import { launch } from '../launch';

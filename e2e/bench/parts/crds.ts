@@ -1,6 +1,6 @@
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { FlakyLink } from '@/e2e/control-plane/flaky-link';
-import { LOOPBACK } from '@/e2e/control-plane/ports';
+import { startControlPlane } from '../../lab/control-plane/control-plane';
+import { FlakyLink } from '../../lab/control-plane/flaky-link';
+import { LOOPBACK } from '../../lab/control-plane/ports';
 import type { KindSummary } from '@/lib/api/overview';
 import type { Bench } from '../bench';
 import { launch } from '../launch';

@@ -1,4 +1,4 @@
-import { startPostgres } from '@/e2e/store/postgres';
+import { startPostgres } from '../../lab/postgres';
 import { readFigures, timeReads, usualReads } from '../api-reads';
 import type { Bench } from '../bench';
 import { launch } from '../launch';

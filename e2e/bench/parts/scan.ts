@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { dump } from 'js-yaml';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 import type { Bench } from '../bench';
 import { widget } from '../load/widgets';
 import { median, millisecondsOf, upTo } from '../measure';

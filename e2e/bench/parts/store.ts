@@ -1,4 +1,4 @@
-import { firstSight, secretDeleted, statusUpdate } from '@/e2e/store/load';
+import { firstSight, secretDeleted, statusUpdate } from '../../integration/store/load';
 import type { ResourceChange } from '@/server/engine/batch';
 import { fromJson } from '@/server/store/database/text';
 import { openStore } from '@/server/store/open-store';

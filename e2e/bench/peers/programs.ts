@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { findProgram } from '@/e2e/control-plane/find-program';
+import { findProgram } from '../../lab/control-plane/find-program';
 import type { Bench } from '../bench';
 import { WIDGETS_PATH } from '../load/widgets';
 import { peakMebibytes, secondsSince, waitFor } from '../measure';

@@ -1,12 +1,12 @@
 import type { ApiEvidence, ApiFinding } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
-import { NEXT_STEPS } from '@/lib/next-steps';
+import { NEXT_STEPS } from '@/lib/rules/next-steps';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
 import { gistOf } from '@/lib/timeline/gist';
 import type { View } from '@/lib/timeline/view';
 import { toYaml } from '@/lib/timeline/yaml-diff';
-import { ruleLabel } from '@/lib/wording';
+import { ruleLabel } from '@/lib/text/wording';
 import { evidenceAgainst } from '../evidence-against';
 import { claimText, foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';

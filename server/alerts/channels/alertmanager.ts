@@ -1,5 +1,5 @@
-import { groupBy } from '@/lib/group-by';
-import { overviewPath } from '@/lib/links';
+import { groupBy } from '@/lib/model/group-by';
+import { overviewPath } from '@/lib/dashboard/links';
 import { formatTime, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Channel, News, Told } from '../alert';

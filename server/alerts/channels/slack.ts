@@ -1,4 +1,4 @@
-import { changesPath } from '@/lib/links';
+import { changesPath } from '@/lib/dashboard/links';
 import { SLACK } from '@/lib/share/slack';
 import type { AlertEvent, Channel } from '../alert';
 import {

@@ -1,5 +1,5 @@
 import type { Subject } from '@/server/sources/reviewer';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '../auth-config';
 import { outsideSubject } from './identity';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import * as openid from 'openid-client';
 import { readSecret } from '@/server/config/secret-source';
-import { proxiedFetch } from '@/server/proxied-fetch';
+import { proxiedFetch } from '@/server/common/proxied-fetch';
 import type { Subject } from '@/server/sources/reviewer';
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '../auth-config';
 import { subjectOfClaims } from './claims';
 

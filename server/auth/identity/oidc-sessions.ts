@@ -1,11 +1,11 @@
 import { AuthorizationResponseError, ResponseBodyError } from 'openid-client';
 import type { Logger } from 'pino';
 import * as z from 'zod';
-import { withQuery } from '@/lib/links';
+import { withQuery } from '@/lib/dashboard/links';
 import { MINUTE } from '@/lib/model/time';
 import type { Subject } from '@/server/sources/reviewer';
 import type { SessionStore } from '@/server/store/sign-in/sessions';
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '../auth-config';
 import { Cookie } from '../cookie';
 import { messagePage, redirect } from '../pages/message-page';

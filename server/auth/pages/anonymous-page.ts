@@ -1,4 +1,4 @@
-import { snapshotPath } from '@/lib/links';
+import { snapshotPath } from '@/lib/dashboard/links';
 import { writeHtmlFile } from '@/lib/share/html-file/html-file';
 import { html } from '@/lib/share/html-file/markup';
 import { previewOf, previewTags } from '@/lib/share/preview';

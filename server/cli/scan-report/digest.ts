@@ -2,7 +2,7 @@ import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
-import { counted } from '@/lib/wording';
+import { counted } from '@/lib/text/wording';
 import { NO_HISTORY } from '@/server/engine/unchecked';
 import { inconclusiveOf } from './inconclusive';
 import type { Inconclusive } from './inconclusive';

@@ -1,5 +1,5 @@
 import type { Resource } from '@/lib/api/resource';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Unchecked } from '@/lib/model/verdict';
 import { NO_HISTORY } from '@/server/engine/unchecked';
 import { firstFew } from './plain-text';

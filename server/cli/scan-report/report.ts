@@ -3,7 +3,7 @@ import type { ApiFinding, Resource } from '@/lib/api/resource';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
-import { muteFor } from '@/lib/mutes';
+import { muteFor } from '@/lib/model/mutes';
 import { toApiResource } from '@/server/engine/judged';
 import type { Judgement } from '../judge-once';
 import type { FailOn } from '../scan';

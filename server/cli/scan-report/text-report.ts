@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { Severity } from '@/lib/model/verdict';
-import { NEXT_STEPS } from '@/lib/next-steps';
+import { NEXT_STEPS } from '@/lib/rules/next-steps';
 import { digestOf, evidenceLabel, evidenceNote, ruleNote } from './digest';
 import type { Problem } from './digest';
 import type { Inconclusive } from './inconclusive';

@@ -8,7 +8,7 @@ import type { Engine } from '@/server/engine/engine';
 import { settle } from '@/server/engine/settle';
 import type { RestoredCluster } from '@/server/export/restore';
 import type { SourceIdentity } from '@/server/sources/source';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { CaptureInput } from './capture-file';
 import { ClusterJudge } from './cluster-judge';
 import type { JudgingOptions } from './cluster-judge';

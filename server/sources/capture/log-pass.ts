@@ -6,7 +6,7 @@ import type { LogSource } from '@/lib/capture/log-lines';
 import { TextSplitter } from '@/lib/capture/text-splitter';
 import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import type { LocalLog } from '@/server/cli/option-values';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { CaptureFile, Chunks } from './capture-file';
 import { peek } from './peek';
 import { readLines } from './read-lines';

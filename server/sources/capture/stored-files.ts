@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { isIgnored } from '@/lib/capture/layout';
 import { LIMITS, formatSize } from '@/lib/capture/limits';
-import { UserError, messageOf } from '@/server/user-error';
+import { UserError, messageOf } from '@/server/common/user-error';
 import type { CaptureInput, Chunks } from './capture-file';
 
 /** A file as the user has it, which can be read any number of times. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isIgnored } from '@/lib/capture/layout';
 import { LIMITS, MIB } from '@/lib/capture/limits';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { CaptureFile, Chunks } from './capture-file';
 import { peek } from './peek';
 import { causeOf, chunksOf } from './stored-files';

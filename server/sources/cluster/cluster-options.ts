@@ -1,4 +1,4 @@
-import type { Selection } from '@/lib/selection';
+import type { Selection } from '@/lib/model/selection';
 
 export interface ClusterOptions {
   /** A kubeconfig file. Without it: `KUBECONFIG`, `~/.kube/config`, then the pod's own account. */

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { SECOND } from '@/lib/model/time';
 import type { Action, Reviewer, Subject } from '@/server/sources/reviewer';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { ApiClient } from './client/api-client';
 import { hasStatus } from './client/api-error';
 

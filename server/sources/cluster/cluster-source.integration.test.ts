@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { crdManifest, eventManifest } from '@/e2e/control-plane/manifests';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
+import { crdManifest, eventManifest } from '@/e2e/lab/control-plane/manifests';
 import { describeVersion } from './testing/mirror';
 import { isListOf, isWatchOf, startSource, watchCluster } from './testing/watched-cluster';
 

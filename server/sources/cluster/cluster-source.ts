@@ -1,7 +1,7 @@
 import { originOf } from '@/lib/model/observation';
 import type { Demand, LogTarget, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
-import type { Selection } from '@/lib/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { LiveSource, Observer, SourceIdentity } from '@/server/sources/source';
 import type { ClusterAccess } from './cluster-access';
 import type { ClusterOptions } from './cluster-options';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { createClusterSources, hasKubeconfig } from './cluster-sources';
 import { EVERYTHING } from './testing/watched-cluster';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { SourceIdentity } from '@/server/sources/source';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { ApiClient } from './client/api-client';
 import { authorityOf, loadContext } from './client/kube-context';
 import type { KubeContext } from './client/kube-context';

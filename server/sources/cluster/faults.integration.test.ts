@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import { describeVersion } from './testing/mirror';
 import { isListOf, isWatchOf, startSource, watchCluster } from './testing/watched-cluster';

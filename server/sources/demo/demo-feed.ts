@@ -10,8 +10,8 @@ import type {
   LogTarget,
   Observation,
 } from '@/lib/model/observation';
-import { selects } from '@/lib/selection';
-import type { Selection } from '@/lib/selection';
+import { selects } from '@/lib/model/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { ClusterListener, SimulatedCluster } from './simulation/cluster';
 
 interface Watch extends GroupKind {

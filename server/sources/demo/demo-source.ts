@@ -2,7 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Demand, Observation } from '@/lib/model/observation';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import type { Selection } from '@/lib/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { LiveSource, Observer, SourceIdentity } from '@/server/sources/source';
 import { DemoFeed } from './demo-feed';
 import type { SimulatedCluster } from './simulation/cluster';

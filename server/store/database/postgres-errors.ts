@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 import { codeOf } from './connection';
 
 /** The socket's own codes, and PostgreSQL's for a broken connection, a shutdown and a start. */

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { freePort } from '@/e2e/control-plane/ports';
-import { startPostgres } from '@/e2e/store/postgres';
+import { freePort } from '@/e2e/lab/control-plane/ports';
+import { startPostgres } from '@/e2e/lab/postgres';
 import { openStore } from '../open-store';
 import { sampleBatch, sampleResource } from '../testing/batches';
 import { openForTest, writerFor } from '../testing/on-both-databases';

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 import { codeOf } from './connection';
 
 /** Words a fault of the file or the disk for the user. Any other error is returned as it is. */

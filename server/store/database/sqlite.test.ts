@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { lockDataDir } from '../data-dir-lock';
 import { openStore } from '../open-store';
 import { EVERYTHING } from '../scope';

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Filter } from '@/lib/api/queries';
 import type { ExportRecord } from '@/lib/export/format';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Database } from '../database/database';
 import { loadResources } from '../read/present';
 import { matchCondition, matching } from '../read/matching';

@@ -1,5 +1,5 @@
 import type { RecordOf } from '@/lib/export/format';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Activity } from '@/lib/model/history';
 import type { KubeObject } from '@/lib/model/kube';
 import type { Right } from '@/lib/model/verdict';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { Database, Tx } from '../database/database';
 import { tryLockSource } from '../write/writing';
 import { createInitialSchema } from './0001-initial';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { startPostgres } from '@/e2e/store/postgres';
+import { startPostgres } from '@/e2e/lab/postgres';
 import { LiveEngine } from '@/server/engine/testing/live-engine';
 import { ago, anvil, ready, timeAgo } from '@/server/engine/testing/observations';
 import { insertRows } from '../database/bulk';

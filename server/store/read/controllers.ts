@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Controller, ControllerDetail } from '@/lib/api/overview';
 import { formatTime } from '@/lib/model/time';
 import { rightToLogs } from '@/lib/model/verdict';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { RawBuilder } from 'kysely';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { Condition } from '../database/database';
 
 /** A total order. A page ends at the values of these columns, so changes skip and repeat nothing. */

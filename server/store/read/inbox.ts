@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Inbox, Problem, Topic } from '@/lib/api/overview';
 import type { InboxQuery } from '@/lib/api/queries';
 import { DAY, formatTime, HOUR, MINUTE } from '@/lib/model/time';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { KindSummary } from '@/lib/api/overview';
 import { guessPlural } from '@/lib/model/kind';
 import { HOUR } from '@/lib/model/time';

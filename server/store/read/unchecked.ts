@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Filter } from '@/lib/api/queries';
 import type { UncheckedList } from '@/lib/api/unchecked';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { fromJson } from '../database/text';
 import type { StoredVerdict } from '../rows';
 import { matchCondition, matching } from './matching';

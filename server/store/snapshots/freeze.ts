@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
-import { formatBytes } from '@/lib/format-bytes';
-import { SNAPSHOTS_PATH } from '@/lib/links';
+import { formatBytes } from '@/lib/text/format-bytes';
+import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { parseView } from '@/lib/timeline/view';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { isIn } from '../database/bulk';
 import type { Database } from '../database/database';
 import { storable } from '../database/text';

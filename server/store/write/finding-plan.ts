@@ -1,7 +1,7 @@
 import type { Time } from '@/lib/model/time';
 import { findingKey, SEVERITIES } from '@/lib/model/verdict';
 import type { Finding } from '@/lib/model/verdict';
-import { muteFor } from '@/lib/mutes';
+import { muteFor } from '@/lib/model/mutes';
 import type { ClosedFinding, ResourceChange } from '@/server/engine/batch';
 import type { FindingRow } from '../database/tables';
 import { findingOfRow } from '../rows';

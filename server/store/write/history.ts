@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Span } from '@/lib/model/history';
 import { isIn, upsertRows } from '../database/bulk';
 import type { BodyRow, RevisionRow, SpanRow } from '../database/tables';

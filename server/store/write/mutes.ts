@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
-import { muteFor } from '@/lib/mutes';
+import { muteFor } from '@/lib/model/mutes';
 import { emptyChange } from '@/server/engine/batch';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { deleteRows, insertRows, isIn } from '../database/bulk';
 import type { Database, Tx } from '../database/database';
 import type { MuteRow, SourceRow } from '../database/tables';

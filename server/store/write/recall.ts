@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { Span } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { RecalledResource } from '@/server/engine/batch';

@@ -1,5 +1,5 @@
 import type { Topic } from '@/lib/api/overview';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { ResourceChange } from '@/server/engine/batch';
 import { deleteRows, insertRows, isIn, upsertRows } from '../database/bulk';
 import type { ResourceRow } from '../database/tables';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Time } from '@/lib/model/time';
 import type { Batch, ExternalClaim, RecalledResource, RivalClaim } from '@/server/engine/batch';
 import type { SourceIdentity } from '@/server/sources/source';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import type { Database, Lock, Tx } from '../database/database';
 import { fromJson } from '../database/text';
 import { loadMutes } from '../rows';

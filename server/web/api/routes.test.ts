@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { packageRoot } from '@/server/package-root';
+import { packageRoot } from '@/server/common/package-root';
 import { ROUTES } from './routes';
 
 const app = path.join(packageRoot, 'app');

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { createCertificate } from '@/e2e/control-plane/certificate';
-import { Daemon } from '@/e2e/control-plane/daemon';
-import { findProgram } from '@/e2e/control-plane/find-program';
-import { tokenOf } from '@/e2e/control-plane/kubeconfig';
-import { freePort } from '@/e2e/control-plane/ports';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
+import { createCertificate } from '@/e2e/lab/control-plane/certificate';
+import { Daemon } from '@/e2e/lab/control-plane/daemon';
+import { findProgram } from '@/e2e/lab/control-plane/find-program';
+import { tokenOf } from '@/e2e/lab/control-plane/kubeconfig';
+import { freePort } from '@/e2e/lab/control-plane/ports';
 import { SERVICE_ACCOUNT_TOKEN } from '../kubeconfig-files';
 import { startConnectProxy, startSocksProxy } from '../testing/tunnels';
 import { startSource, watchCluster } from '../testing/watched-cluster';

@@ -5,7 +5,7 @@ import type { ConnectionOptions } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { asObject, asText } from '@/lib/model/json';
 import { formatDuration } from '@/lib/model/time';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { Tuning } from '../tuning';
 import type { KubeContext } from './kube-context';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { bufferFromFileOrString, KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Cluster } from '@kubernetes/client-node/dist/config_types.js';
-import { UserError } from '@/server/user-error';
+import { UserError } from '@/server/common/user-error';
 import { kubeconfigFiles, runsInPod, SERVICE_ACCOUNT_TOKEN } from '../kubeconfig-files';
 import { readKubeconfigFile } from './kubeconfig-file';
 import type { KubeconfigFile, KubeUser } from './kubeconfig-file';

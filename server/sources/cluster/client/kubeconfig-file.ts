@@ -5,7 +5,7 @@ import type { Cluster, Context, User } from '@kubernetes/client-node/dist/config
 import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from 'js-yaml';
 import { asObject, asText, isObject, objectsIn, stringsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
-import { messageOf, UserError } from '@/server/user-error';
+import { messageOf, UserError } from '@/server/common/user-error';
 
 /** With the settings that client-node leaves out. */
 export interface KubeUser extends User {

@@ -1,7 +1,7 @@
 import { asObject, asText, objectsIn } from '@/lib/model/json';
-import { resourceName } from '@/lib/selection';
+import { resourceName } from '@/lib/model/selection';
 import type { SourceIdentity } from '@/server/sources/source';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { ApiClient } from '../client/api-client';
 import { collectionPath } from '../client/paths';
 import type { ClusterOptions } from '../cluster-options';

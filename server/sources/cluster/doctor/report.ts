@@ -1,6 +1,6 @@
-import { groupBy } from '@/lib/group-by';
-import { resourceName } from '@/lib/selection';
-import { listed } from '@/lib/wording';
+import { groupBy } from '@/lib/model/group-by';
+import { resourceName } from '@/lib/model/selection';
+import { listed } from '@/lib/text/wording';
 import type { Check, Examination } from './examine';
 import { leastRbac } from './least-rbac';
 

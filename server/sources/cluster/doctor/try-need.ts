@@ -1,4 +1,4 @@
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { ApiClient, ApiRequest } from '../client/api-client';
 import { hasStatus, isCacheFilling } from '../client/api-error';
 import { collectionPath } from '../client/paths';

@@ -1,4 +1,4 @@
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import type { ApiClient } from '../client/api-client';
 import { hasStatus } from '../client/api-error';
 import { readObject } from '../client/bodies';

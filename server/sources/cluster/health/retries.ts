@@ -1,6 +1,6 @@
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import { ApiError, hasStatus, SilenceError } from '../client/api-error';
 import type { ClusterAccess } from '../cluster-access';
 import { backoff, jittered, pause } from '../pause';

@@ -1,5 +1,5 @@
-import { matchesPattern, resourceName, selects } from '@/lib/selection';
-import type { Selection } from '@/lib/selection';
+import { matchesPattern, resourceName, selects } from '@/lib/model/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { ApiKind } from '../client/paths';
 import { isMetadataOnly } from '../watch/stripping';
 import type { DiscoveredKind } from './discovery';

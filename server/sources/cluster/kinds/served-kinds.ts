@@ -3,7 +3,7 @@ import { kindFromCrd } from '@/lib/model/kind';
 import type { KindInfo } from '@/lib/model/kind';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind, KubeObject } from '@/lib/model/kube';
-import { resourceName } from '@/lib/selection';
+import { resourceName } from '@/lib/model/selection';
 import { looksCustom } from './custom-kinds';
 import type { ServedKind } from './custom-kinds';
 import type { Discovery } from './discovery';

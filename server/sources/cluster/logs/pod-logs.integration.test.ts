@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
-import { startKubelet } from '@/e2e/control-plane/kubelet';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
+import { startKubelet } from '@/e2e/lab/control-plane/kubelet';
 import { MINUTE } from '@/lib/model/time';
 import { watchCluster } from '../testing/watched-cluster';
 

@@ -4,8 +4,8 @@ import https from 'node:https';
 import net from 'node:net';
 import type { Duplex } from 'node:stream';
 import { onTestFinished } from 'vitest';
-import type { Certificate } from '@/e2e/control-plane/certificate';
-import { listen, LOOPBACK } from '@/e2e/control-plane/ports';
+import type { Certificate } from '@/e2e/lab/control-plane/certificate';
+import { listen, LOOPBACK } from '@/e2e/lab/control-plane/ports';
 
 /** A proxy that notes where it was asked to go, and goes to one port on loopback whatever that is. */
 export interface Tunnel {

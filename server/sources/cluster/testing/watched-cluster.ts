@@ -1,9 +1,9 @@
 import { onTestFinished } from 'vitest';
-import type { ControlPlane } from '@/e2e/control-plane/control-plane';
-import { startFaultProxy } from '@/e2e/control-plane/fault-proxy';
-import type { FaultProxy, ProxiedRequest, ProxyOptions } from '@/e2e/control-plane/fault-proxy';
-import type { KubeconfigOptions } from '@/e2e/control-plane/kubeconfig';
-import { until } from '@/e2e/control-plane/until';
+import type { ControlPlane } from '@/e2e/lab/control-plane/control-plane';
+import { startFaultProxy } from '@/e2e/lab/control-plane/fault-proxy';
+import type { FaultProxy, ProxiedRequest, ProxyOptions } from '@/e2e/lab/control-plane/fault-proxy';
+import type { KubeconfigOptions } from '@/e2e/lab/control-plane/kubeconfig';
+import { until } from '@/e2e/lab/control-plane/until';
 import type { LiveSource } from '@/server/sources/source';
 import type { ClusterOptions } from '../cluster-options';
 import { createClusterSources } from '../cluster-sources';

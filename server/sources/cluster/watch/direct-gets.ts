@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { keyOf, keyText, kindName, toKubeObject } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
-import { messageOf } from '@/server/user-error';
+import { messageOf } from '@/server/common/user-error';
 import { ApiError, hasStatus } from '../client/api-error';
 import { objectPath } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { startControlPlane } from '@/e2e/control-plane/control-plane';
+import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
 import { SECOND } from '@/lib/model/time';
 import { isListOf, isWatchOf, watchCluster } from '../testing/watched-cluster';
 import { DEFAULT_TUNING } from '../tuning';

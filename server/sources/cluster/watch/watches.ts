@@ -1,6 +1,6 @@
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind, ObjectKey } from '@/lib/model/kube';
-import type { Selection } from '@/lib/selection';
+import type { Selection } from '@/lib/model/selection';
 import type { ClusterAccess } from '../cluster-access';
 import { Catalog } from '../kinds/catalog';
 import { isSelected, unmatchedPatterns } from '../kinds/custom-kinds';

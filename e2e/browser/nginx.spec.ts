@@ -1,0 +1,53 @@
+import { expect } from '@playwright/test';
+import { problemRows, visit } from './fixtures';
+import { freePort, LOOPBACK } from '../lab/control-plane/ports';
+import { verdictOn } from './resource-page';
+import { test } from './test';
+import { startNginx } from '../lab/nginx';
+
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+
+for (const subPath of ['', '/tools/crosscheck']) {
+  test(`works behind nginx at ${subPath || 'the root'}`, async ({ page, launch }) => {
+    const publicUrl = `http://${LOOPBACK}:${await freePort()}${subPath}`;
+    const demo = await launch(['--demo', '--public-url', publicUrl]);
+    await demo.ready();
+    const nginx = await startNginx(new URL(publicUrl), new URL(demo.url), demo.home);
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.context().on('response', (response) => {
+      if (response.status() >= 400 || !response.url().startsWith(publicUrl))
+        faults.push(response.url());
+    });
+
+    try {
+      // Only the stream can tell the open page of a mute that is made behind its back.
+      await visit(page, publicUrl);
+      const row = problemRows(page).filter({ hasText: /Reports Ready, but Secret/ });
+      await expect(row.first()).toBeVisible();
+      await demo.send('POST', 'mutes', { rule: 'missing-reference', reason: 'Being rotated' });
+      await expect(row).toHaveCount(0);
+
+      await page.locator(`a[href^="${subPath}/r/"]`).first().click();
+      await expect(verdictOn(page)).toBeVisible();
+      await page.getByRole('button', { name: 'Share', exact: true }).first().click();
+      await page.getByRole('button', { name: 'Freeze', exact: true }).click();
+      await expect(page.getByRole('link', { name: 'the snapshot' })).toBeVisible();
+      await page.getByRole('button', { name: 'Copy link', exact: true }).first().click();
+      const copied = () => page.evaluate(() => navigator.clipboard.readText());
+      await expect.poll(copied).toContain(`${publicUrl}/s/`);
+
+      const link = await copied();
+      await page.goto(link);
+      await expect(page.getByRole('region', { name: 'Snapshot' })).toBeVisible();
+      // Asked directly, it cannot have taken the address from the request.
+      const direct = await (await fetch(link.replace(publicUrl, demo.url))).text();
+      const [, picture] = /property="og:image" content="([^"]+)"/.exec(direct);
+      expect(picture).toContain(`${publicUrl}/s/`);
+      expect((await fetch(picture)).headers.get('content-type')).toBe('image/png');
+      expect(faults).toEqual([]);
+    } finally {
+      await nginx.kill();
+    }
+  });
+}

@@ -1,0 +1,91 @@
+import { appendFileSync, mkdtempSync } from 'node:fs';
+import path from 'node:path';
+import Database from 'better-sqlite3';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { startControlPlane } from '../../lab/control-plane/control-plane';
+import { CrosscheckProcess, startCrosscheck } from '../../lab/crosscheck-process';
+
+let cluster, widgets, crosscheck, dataDir, args, logFile, sourceKey;
+
+const names = async () => (await crosscheck.get('resources')).resources.map(({ name }) => name);
+const sources = async () => (await crosscheck.get('sources')).sources;
+
+beforeAll(async () => {
+  cluster = await startControlPlane();
+  widgets = await cluster.api.createCrd({ group: 'widgets.test', kind: 'Widget' });
+  const gadgets = await cluster.api.createCrd({ group: 'gadgets.test', kind: 'Gadget' });
+  await cluster.api.create(widgets.object('blue'));
+  await cluster.api.create(gadgets.object('red'));
+  dataDir = mkdtempSync(path.join(cluster.folder, 'data-'));
+  logFile = path.join(cluster.folder, 'operator.log');
+  args = [
+    ...['--kubeconfig', cluster.kubeconfig(), '--cluster-name', 'lab', '--data-dir', dataDir],
+    ...['--select', 'widgets.test', '--no-logs', '--logs', `widgets.test=${logFile}`],
+  ];
+  crosscheck = await startCrosscheck(args);
+  await crosscheck.ready();
+  [{ key: sourceKey }] = await sources();
+});
+
+afterAll(async () => {
+  await crosscheck?.stop();
+  await cluster?.stop();
+});
+
+it('has judged the selection when it is ready', async () => {
+  expect((await crosscheck.get('resources')).resources).toMatchObject([
+    { cluster: 'lab', name: 'blue' },
+  ]);
+});
+
+it('follows a local log that appears later, with pod logs off', async () => {
+  const [{ id }] = (await crosscheck.get('resources?name=blue')).resources;
+  const line = { level: 'error', msg: 'out of paint', controllerKind: 'Widget' };
+  const about = { namespace: 'default', name: 'blue', ts: new Date().toISOString() };
+  appendFileSync(logFile, `${JSON.stringify({ ...line, ...about })}\n`);
+  await expect
+    .poll(async () => (await crosscheck.get(`resources/${id}/activity`)).activity)
+    .toMatchObject([{ source: 'log', text: expect.stringContaining('out of paint') }]);
+});
+
+it('refuses a second process on the same folder', async () => {
+  const second = new CrosscheckProcess(args);
+  onTestFinished(() => second.stop());
+  expect(await second.exited).toBe(2);
+  expect(second.stderr).toContain(`already using ${dataDir}`);
+});
+
+it('watches the kinds chosen in the dashboard, also after a restart, until reset', async () => {
+  const selection = `sources/${sourceKey}/selection`;
+  await crosscheck.send('PUT', selection, { select: ['gadgets.test'], exclude: [] });
+  await expect.poll(names).toEqual(['red']);
+
+  await crosscheck.stop();
+  crosscheck = await startCrosscheck(args);
+  await crosscheck.ready();
+  expect(await names()).toEqual(['red']);
+
+  await crosscheck.send('DELETE', selection);
+  await expect.poll(names).toEqual(['blue']);
+});
+
+it('says that it cannot save, and saves what it held once it can', async () => {
+  const database = new Database(path.join(dataDir, 'crosscheck.db'));
+  onTestFinished(() => database.close());
+  database.exec(`create trigger full_disk before update on sources
+    begin select raise(abort, 'no room'); end`);
+  await cluster.api.create(widgets.object('green'));
+  const why = expect.stringMatching(/cannot be saved.*no room/);
+  await expect.poll(sources).toMatchObject([{ state: 'stale', why }]);
+  await expect.poll(() => crosscheck.stdout).toMatch(/"error".*no room/);
+
+  database.exec('drop trigger full_disk');
+  await expect.poll(names).toContain('green');
+  await expect.poll(sources).toMatchObject([{ state: 'live' }]);
+});
+
+it('stops reading a cluster that is retired', async () => {
+  expect((await crosscheck.send('DELETE', `sources/${sourceKey}`)).status).toBe(204);
+  await expect.poll(() => crosscheck.stdout).toContain('retired');
+  expect(await sources()).toEqual([]);
+});
