@@ -1,5 +1,11 @@
 import { BellOff, History, Inbox, List, Radar } from 'lucide-react';
-import { changesPath, COVERAGE_PATH, MUTES_PATH, overviewPath, resourcesPath } from '@/lib/dashboard/links';
+import {
+  changesPath,
+  COVERAGE_PATH,
+  MUTES_PATH,
+  overviewPath,
+  resourcesPath,
+} from '@/lib/dashboard/links';
 
 /** `key` is what follows `g` on the keyboard. */
 export const DESTINATIONS = [

@@ -37,6 +37,24 @@ export const RULE_IDS = [
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];
 
+/**
+ * How far a reading can be trusted, strongest first.
+ *
+ * - `declared`: by a profile, an API convention, a CRD's schema, a structured log key, an owner
+ *   reference or `managedFields`
+ * - `learned`: from this cluster, such as what the resource had before, or what its siblings have
+ * - `guessed`: from words
+ */
+export const BASES = ['declared', 'learned', 'guessed'] as const;
+export type Basis = (typeof BASES)[number];
+
+/** What a reading or a finding rests on. Verdicts stored by the first release do not say. */
+export interface Grounds {
+  basis: Basis;
+  /** Completes the sentence "This rests on …", as in "the Ready condition, an API convention". */
+  on: string;
+}
+
 export const EVIDENCE_SOURCES = [
   'status',
   'reference',
@@ -103,6 +121,12 @@ export interface Finding {
   /** The rule on the same resource that describes this cause better. */
   causedBy?: RuleId;
   cause?: Cause;
+  grounds?: Grounds;
+}
+
+/** A contradiction inside its grace period. It becomes a finding at `dueAt`, unless it ends first. */
+export interface PendingFinding extends Pick<Finding, 'rule' | 'target' | 'summary' | 'since'> {
+  dueAt: Time;
 }
 
 export function findingKey({ rule, target }: Pick<Finding, 'rule' | 'target'>): string {
@@ -124,6 +148,7 @@ export interface Claim {
   reason?: string;
   message?: string;
   since?: Time;
+  grounds?: Grounds;
 }
 
 export const RELATIONS = ['input', 'output', 'owner'] as const;
@@ -138,6 +163,16 @@ export interface Link {
   optional: boolean;
   /** Set where the target is itself a resource. */
   resourceId?: string;
+  /** The keys that the resource needs, and that the Secret or ConfigMap lacks. */
+  missingKeys?: string[];
+}
+
+/** A built-in object that a resource owns, directly or not, such as a Deployment or its Pod. */
+export interface OwnedObject {
+  key: ObjectKey;
+  reported: ReportedState;
+  /** What its status says, in a few words. Reading it takes the permission to read that object. */
+  says: string;
 }
 
 export interface Verdict {
@@ -147,4 +182,9 @@ export interface Verdict {
   findings: Finding[];
   unchecked: Unchecked[];
   links: Link[];
+  pending?: PendingFinding[];
+  /** The unhealthy ones first. Only the first few of a long list are given. */
+  owned?: OwnedObject[];
+  /** Set where it reports `unknown` because its kind has no status by design. */
+  isConfiguration?: boolean;
 }

@@ -1,4 +1,10 @@
-import { absoluteUrl, COVERAGE_PATH, overviewPath, resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import {
+  absoluteUrl,
+  COVERAGE_PATH,
+  overviewPath,
+  resourcePath,
+  resourcesPath,
+} from '@/lib/dashboard/links';
 import { displayName } from '@/lib/model/kube';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { Alert, AlertEvent, Resolution } from './alert';

@@ -47,6 +47,8 @@ export interface ResourceChange extends ResourceIdentity {
   closed: ClosedFinding[];
   /** Null once a resource that had gone is observed again. */
   goneAt?: Time | null;
+  /** Set with `goneAt` where it was not seen to be deleted, and is only no longer watched. */
+  isUnwatched?: boolean;
   /** What the engine needs back after a restart. Opaque to the store. */
   memory?: JsonObject;
   /** For a new resource from an export: what the store otherwise works out as time passes. */
