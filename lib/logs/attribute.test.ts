@@ -32,7 +32,7 @@ function about(line) {
   reader.push({
     text: typeof line === 'string' ? line : JSON.stringify({ msg: 'at work', ...line }),
   });
-  return attribute(reader.flush(), directory).map(({ subject, by }) => `${subject.id} by ${by}`);
+  return attribute(reader.flush(), directory).map(({ subject, basis }) => `${subject.id} ${basis}`);
 }
 
 const cart = { namespace: 'shop', name: 'cart' };
@@ -68,7 +68,7 @@ describe('attribute', () => {
     ['INFO W:1 - Reconciliation #7(timer) Widget(shop/cart): begun', 'Widget shop/cart'],
     ['INFO pass{object.ref=Widget.v1.example.com/cart.shop}: op: begun', 'Widget shop/cart'],
     ['op [INFO ] [shop/products] begun', 'SearchEngine shop/products'],
-  ])('finds the keys in %j', (line, id) => expect(about(line)).toEqual([`${id} by keys`]));
+  ])('finds the keys in %j', (line, id) => expect(about(line)).toEqual([`${id} declared`]));
 
   it.each([
     ['cannot sync widget "staging/cart"', 'Widget staging/cart'],
@@ -81,7 +81,7 @@ describe('attribute', () => {
     ['cannot update widgets.example.com "default"', 'Widget shop/default'],
     ['[small] pool is full', 'SandboxPool small'],
     ['created namespace [sandbox-k3x9] in [small] pool', 'Namespace sandbox-k3x9'],
-  ])('finds the name in %j', (line, id) => expect(about(line)).toEqual([`${id} by text`]));
+  ])('finds the name in %j', (line, id) => expect(about(line)).toEqual([`${id} guessed`]));
 
   it.each([
     [cart],
@@ -118,7 +118,7 @@ describe('attribute', () => {
       const right = RESOURCES.filter((id) =>
         [`${kind} ${namespace}/${name}`, `${kind} ${name}`].includes(id),
       );
-      expect(about(fields)).toEqual(right.map((id) => `${id} by keys`));
+      expect(about(fields)).toEqual(right.map((id) => `${id} declared`));
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });

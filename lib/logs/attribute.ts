@@ -20,10 +20,10 @@ export function attribute<Subject extends Named>(
   const search = { record, directory, keys: subjectKeysIn(record.fields) };
   const keyed = subjectByKeys(search);
   if (keyed === 'elsewhere') return [];
-  if (keyed) return [{ subject: keyed, by: 'keys' }];
+  if (keyed) return [{ subject: keyed, basis: 'declared' }];
 
   const mentioned = subjectByText(search);
   const namespace = mentioned?.key.namespace ? undefined : namespaceActedOn(search);
-  if (namespace) return [{ subject: namespace, by: 'keys' }];
-  return mentioned ? [{ subject: mentioned, by: 'text' }] : [];
+  if (namespace) return [{ subject: namespace, basis: 'declared' }];
+  return mentioned ? [{ subject: mentioned, basis: 'guessed' }] : [];
 }

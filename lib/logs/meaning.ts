@@ -1,6 +1,7 @@
 import { asText } from '@/lib/model/json';
 import type { KindProfile } from '@/lib/profiles/schema';
-import type { LogLevel, LogMeaning, LogRecord } from './record';
+import { refusalIn } from './refusal';
+import type { Classification, LogLevel, LogMeaning, LogRecord } from './record';
 import { remembering } from './remembering';
 import { controllerWords, squashed } from './subjects/kind-words';
 import * as wording from './wording';
@@ -107,4 +108,25 @@ export function meaningOf(record: LogRecord, phrases?: KindProfile['phrases']): 
   if (reading === 'error' && isVerdictOnOthers(record, text)) return 'other';
   if (typeof reading === 'string') return reading;
   return isWholeJob(reading.part, record) ? 'success' : 'work';
+}
+
+export { refusalIn };
+
+const FINAL = /terminal error|giving up|out of the queue/i;
+
+export function classify(record: LogRecord, phrases?: KindProfile['phrases']): Classification {
+  const text = `${record.message}: ${record.error ?? ''}`;
+  const meaning = meaningOf(record, phrases);
+  const isFinal = meaning === 'error' && FINAL.test(text);
+  if (record.message === 'problem running manager')
+    return { meaning: 'fatal', basis: 'declared', isFinal };
+  if (meaning === 'error' && refusalIn(text)?.subresource === 'status') {
+    return { meaning: 'status-refused', basis: 'declared', isFinal };
+  }
+  const isDeclared =
+    record.level === 'error' ||
+    record.error !== undefined ||
+    meaning === 'stalled' ||
+    meaningByPhrases(text, phrases) !== undefined;
+  return { meaning, basis: isDeclared ? 'declared' : 'guessed', isFinal };
 }

@@ -1,6 +1,7 @@
 import type { JsonObject } from '@/lib/model/json';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
+import type { Basis } from '@/lib/model/verdict';
 
 export type LogLevel = 'debug' | 'info' | 'warning' | 'error';
 
@@ -25,10 +26,29 @@ export interface LogRecord {
  * - `work`: any other sign of reconciling it
  * - `echo`: an Event written to the log
  * - `stalled`: the controller cannot list or watch, or lost its lease
+ * - `status-refused`: the controller is forbidden to write a resource's status
+ * - `fatal`: the process is ending
  * - `other`: none of these
  */
 export type LogMeaning =
-  'error' | 'retry' | 'success' | 'suspended' | 'work' | 'echo' | 'stalled' | 'other';
+  | 'error'
+  | 'retry'
+  | 'success'
+  | 'suspended'
+  | 'work'
+  | 'echo'
+  | 'stalled'
+  | 'status-refused'
+  | 'fatal'
+  | 'other';
+
+/** What a log record or an Event means, and how far that reading can be trusted. */
+export interface Classification {
+  meaning: LogMeaning;
+  basis: Basis;
+  /** The controller says that it will not try again. */
+  isFinal: boolean;
+}
 
 /** The resources that a log may be about. */
 export interface SubjectDirectory<Subject extends { key: ObjectKey }> {
@@ -41,5 +61,5 @@ export interface SubjectDirectory<Subject extends { key: ObjectKey }> {
 
 export interface Attribution<Subject> {
   subject: Subject;
-  by: 'keys' | 'text';
+  basis: Basis;
 }

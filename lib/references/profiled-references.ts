@@ -39,6 +39,14 @@ export function profiledReferences(declared: Declared, referrer: Referrer): Refe
     if (!name) return [];
     const namespace = known?.namespaced === false ? '' : namespaceFor(field, declared, referrer);
     const certain = known !== undefined && (!known.namespaced || namespace !== '');
-    return { field, target: { group, kind, namespace, name }, role, optional, keys, certain };
+    return {
+      field,
+      target: { group, kind, namespace, name },
+      role,
+      optional,
+      keys,
+      certain,
+      basis: certain ? 'declared' : 'guessed',
+    };
   });
 }

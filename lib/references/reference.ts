@@ -1,5 +1,6 @@
 import type { KindInfo } from '@/lib/model/kind';
 import type { GroupKind, ObjectKey } from '@/lib/model/kube';
+import type { Basis } from '@/lib/model/verdict';
 
 /** An object that a resource names. Owner references are not among them. */
 export interface Reference {
@@ -11,10 +12,9 @@ export interface Reference {
   optional: boolean;
   /** The keys that it needs inside a Secret or ConfigMap. */
   keys: string[];
-  /**
-   * False where the kind, the namespace or the role is a guess. Such a target is shown and its
-   * health counts, but its absence alone raises nothing.
-   */
+  /** `guessed` where the kind, the namespace or the role is a guess. */
+  basis: Basis;
+  /** @deprecated Use `basis`. */
   certain: boolean;
 }
 

@@ -103,5 +103,6 @@ export function toReference(
       isOptional(parent),
     keys: hasKeys ? keysIn(site) : [],
     certain: guess.certain && certain && !isDoubtful,
+    basis: guess.certain && certain && !isDoubtful ? 'declared' : 'guessed',
   };
 }
