@@ -91,6 +91,24 @@ const kindProfileSchema = z.strictObject({
     })
     .optional()
     .describe('The resource promises a number of ready members, which it owns.'),
+  schedule: z
+    .strictObject({
+      cron: fieldPath.describe('The field that holds the cron expression.'),
+      timeZone: fieldPath.optional().describe('The field that holds its time zone.'),
+      lastRun: fieldPath.describe('The field that holds the time of the last run.'),
+    })
+    .optional()
+    .describe('The resource promises to run on a schedule.'),
+  expiry: fieldPath.optional().describe('The field that holds the time at which it expires.'),
+  heartbeat: z
+    .strictObject({
+      field: fieldPath.describe('The field that holds the time of the last heartbeat.'),
+      period: z
+        .union([durationSchema, fieldPath])
+        .describe('A duration such as 5m, or the field that holds one.'),
+    })
+    .optional()
+    .describe('The controller promises to refresh a time this often.'),
   identity: fieldPath.optional().describe('The field that identifies what it manages outside.'),
   rules: ruleSettingsSchema.optional(),
 });

@@ -87,7 +87,7 @@ function duplicatesIn(listed: Condition[], current: Condition[]): Contradiction[
     const other = repeats[index]?.find(({ status }) => status !== kept.status);
     if (!other || kept.role === 'advisory') return [];
     const { field, text, message } = other.claim;
-    return [{ field, text, message, since: kept.claim.since }];
+    return [{ field, text, message, since: kept.claim.since, basis: 'declared' as const }];
   });
 }
 

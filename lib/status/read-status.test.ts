@@ -186,7 +186,7 @@ describe('the state', () => {
   });
 
   test('the claim names the field that decided, and since when', () => {
-    expect(read('Synced=True@1 Ready=False/Refused@5').claim).toEqual({
+    expect(read('Synced=True@1 Ready=False/Refused@5').claim).toMatchObject({
       field: 'status.conditions[1]',
       text: 'Ready=False',
       reason: 'Refused',

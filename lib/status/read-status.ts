@@ -12,6 +12,7 @@ import { judgeStatus, profiledState } from './judge-status';
 import { lanesOf } from './lanes';
 import type { StatusReading } from './reading';
 import { asRun } from './runs';
+import { CONVENTIONAL } from './signal';
 import type { Signal } from './signal';
 import { findOffSwitch, findRolloutPause, findSuspension } from './suspension';
 import type { Switch } from './suspension';
@@ -96,7 +97,15 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
 
   return {
     state,
-    claim,
+    claim: {
+      ...claim,
+      grounds:
+        profiled || CONVENTIONAL.test(claim.text)
+          ? { basis: 'declared', on: profiled ? 'a profile' : 'an API convention' }
+          : { basis: 'guessed', on: 'the words of its status' },
+    },
+    sumsUpOthers: false,
+    isInventoryOnly: hasStatus && !signal && lanes.length === 0,
     hasStatus,
     lanes,
     observedGeneration: findObservedGeneration(object, profile, conditions),

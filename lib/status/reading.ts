@@ -1,6 +1,6 @@
 import type { LaneReading } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
-import type { Claim, ReportedState } from '@/lib/model/verdict';
+import type { Basis, Claim, ReportedState } from '@/lib/model/verdict';
 
 /** A part of a status that disagrees with the state that the rest reports. */
 export interface Contradiction {
@@ -9,6 +9,8 @@ export interface Contradiction {
   text: string;
   message?: string;
   since?: Time;
+  /** `declared` for a conventional condition or a profile's check, `guessed` for words alone. */
+  basis: Basis;
 }
 
 export interface StatusReading {
@@ -30,6 +32,10 @@ export interface StatusReading {
   disabled: boolean;
   /** Waiting as designed, for a person, a schedule or a first consumer, and so never stuck. */
   idle: boolean;
+  /** The status only sums up the states of other resources, so it spreads no blame. */
+  sumsUpOthers: boolean;
+  /** A status is written, but it holds only facts such as names and addresses, and no state. */
+  isInventoryOnly: boolean;
   /** Current errors beside a ready state, and condition types given twice with different values. */
   contradictions: Contradiction[];
   /** Members asked for, existing and ready, where the object counts them. */

@@ -51,6 +51,9 @@ export function worstOf<S extends Signal>(signals: S[]): S | undefined {
   return undefined;
 }
 
+export const CONVENTIONAL =
+  /^(Ready|Available|Degraded|Stalled|Reconciling|Progressing|Synced|Succeeded|Failed|Error)=|^phase: |^\d+ of \d+ ready$/;
+
 export function contradicted(ready: Signal, errors: Pick<Signal, 'claim'>[]): Signal {
   if (errors.length === 0) return ready;
   const added = errors.map(({ claim: { field, text, message, since } }) => ({
@@ -58,6 +61,7 @@ export function contradicted(ready: Signal, errors: Pick<Signal, 'claim'>[]): Si
     text,
     message,
     since,
+    basis: CONVENTIONAL.test(text) ? ('declared' as const) : ('guessed' as const),
   }));
   return { ...ready, contradictions: [...(ready.contradictions ?? []), ...added] };
 }
