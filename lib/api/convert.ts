@@ -1,9 +1,29 @@
+import type { ObjectKey } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
-import type { Claim, Evidence, Finding } from '@/lib/model/verdict';
-import type { ApiClaim, ApiEvidence, ApiFinding } from './resource';
+import type { Claim, Evidence, Finding, OwnedObject, PendingFinding } from '@/lib/model/verdict';
+import type {
+  ApiClaim,
+  ApiEvidence,
+  ApiFinding,
+  ApiObjectKey,
+  ApiOwned,
+  ApiPending,
+} from './resource';
 
 export function toApiClaim({ since, ...claim }: Claim): ApiClaim {
   return since === undefined ? claim : { ...claim, since: formatTime(since) };
+}
+
+export function toApiKey(key: ObjectKey): ApiObjectKey {
+  return { ...key, namespace: key.namespace === '' ? null : key.namespace };
+}
+
+export function toApiPending(pending: PendingFinding): ApiPending {
+  return { ...pending, since: formatTime(pending.since), dueAt: formatTime(pending.dueAt) };
+}
+
+export function toApiOwned(owned: OwnedObject): ApiOwned {
+  return { ...owned, key: toApiKey(owned.key) };
 }
 
 export function toApiEvidence({ needs, ...evidence }: Evidence): ApiEvidence {

@@ -38,6 +38,10 @@ export const kindSummarySchema = z.object({
   controllerWhy: z.string().nullable(),
   total: z.number(),
   counts: z.record(z.enum(REPORTED_STATES), z.number()),
+  pending: z
+    .record(z.enum(REPORTED_STATES), z.number())
+    .describe('How many of each count have a contradiction in its grace period.'),
+  configuration: z.number().describe('How many of `counts.unknown` have no status by design.'),
   withFindings: z.number().describe('Resources with a finding that is not muted.'),
   history: z
     .array(z.number())

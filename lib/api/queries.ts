@@ -11,6 +11,11 @@ export const filterSchema = z.object({
   namespace: z.string().optional(),
   name: z.string().optional(),
   state: z.enum(REPORTED_STATES).optional(),
+  pending: z
+    .stringbool()
+    .optional()
+    .describe('Whether it has a contradiction in its grace period.'),
+  configuration: z.stringbool().optional().describe('Whether its kind has no status by design.'),
   rule: z.enum(RULE_IDS).optional(),
   severity: z.enum(SEVERITIES).optional().describe('Has a finding this bad or worse.'),
   labels: z.string().optional().describe('A label selector: `team=a,tier!=web,owner`.'),

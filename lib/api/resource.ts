@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ACTIVITY_LEVELS, CERTAINTIES, LANE_KINDS, TONES } from '@/lib/model/history';
 import {
+  BASES,
   EVIDENCE_SOURCES,
   PRESENCES,
   RELATIONS,
@@ -19,6 +20,11 @@ const objectKeySchema = z.object({
 });
 
 export const resourceNameSchema = objectKeySchema.extend({ id: z.string(), cluster: z.string() });
+
+const groundsSchema = z.object({
+  basis: z.enum(BASES),
+  on: z.string().describe('Completes the sentence "This rests on …".'),
+});
 
 const evidenceSchema = z.object({
   source: z.enum(EVIDENCE_SOURCES),
@@ -39,8 +45,29 @@ const findingSchema = z.object({
   command: z.string(),
   causedBy: z.enum(RULE_IDS).optional(),
   cause: z.object({ key: z.string(), title: z.string() }).optional(),
+  grounds: groundsSchema.optional(),
   mutedBy: z.object({ id: z.string(), reason: z.string() }).optional(),
 });
+
+const pendingSchema = findingSchema
+  .pick({ rule: true, target: true, summary: true, since: true })
+  .extend({ dueAt: timeSchema.describe('When it becomes a finding, unless it ends first.') });
+
+const ownedSchema = z.object({
+  key: objectKeySchema,
+  reported: z.enum(REPORTED_STATES),
+  says: z.string().describe('What its status says, in a few words.'),
+});
+
+const isConfiguration = z
+  .boolean()
+  .optional()
+  .describe('It reports `unknown` because its kind has no status by design.');
+
+const isUnwatched = z
+  .boolean()
+  .optional()
+  .describe('It was not seen to be deleted: `deletedAt` is when Crosscheck stopped watching it.');
 
 const claimSchema = z.object({
   field: z.string().optional(),
@@ -48,6 +75,7 @@ const claimSchema = z.object({
   reason: z.string().optional(),
   message: z.string().optional(),
   since: timeSchema.optional(),
+  grounds: groundsSchema.optional(),
 });
 
 export const resourceSchema = resourceNameSchema.extend({
@@ -58,6 +86,8 @@ export const resourceSchema = resourceNameSchema.extend({
   unchecked: z.array(
     z.object({ what: z.string(), why: z.string(), command: z.string().optional() }),
   ),
+  pending: z.array(pendingSchema).optional().describe('Contradictions in their grace period.'),
+  isConfiguration,
 });
 
 export const storedResourceSchema = resourceSchema.extend({
@@ -65,6 +95,7 @@ export const storedResourceSchema = resourceSchema.extend({
   createdAt: timeSchema.nullable(),
   changedAt: timeSchema,
   deletedAt: timeSchema.nullable(),
+  isUnwatched,
   recent: z
     .array(z.object({ state: z.enum(REPORTED_STATES), from: timeSchema }))
     .describe('Its last few reported states, oldest first.'),
@@ -81,6 +112,10 @@ const relativeSchema = resourceNameSchema.extend({
   severity: z.enum(SEVERITIES).nullable().describe('Of its worst finding that is not muted.'),
   createdAt: timeSchema.nullable(),
   deletedAt: timeSchema.nullable(),
+  source: z.string().optional().describe("The source's key."),
+  isPending: z.boolean().optional().describe('It has a contradiction in its grace period.'),
+  isConfiguration,
+  isUnwatched,
 });
 
 export const resourceDetailSchema = storedResourceSchema.extend({
@@ -97,9 +132,14 @@ export const resourceDetailSchema = storedResourceSchema.extend({
       target: objectKeySchema,
       presence: z.enum(PRESENCES),
       optional: z.boolean(),
+      missingKeys: z.array(z.string()).optional().describe('Needed keys that the target lacks.'),
       resource: relativeSchema.nullable(),
     }),
   ),
+  owned: z
+    .array(ownedSchema)
+    .optional()
+    .describe('The first few built-in objects that it owns and the reader may read, worst first.'),
   dependants: z
     .array(relativeSchema.extend({ relation: z.enum(RELATIONS) }))
     .describe('The worst few of the resources that name it or that it owns.'),
@@ -186,6 +226,9 @@ export const objectAtSchema = z.object({
 export type ResourceName = z.infer<typeof resourceNameSchema>;
 export type ApiEvidence = z.infer<typeof evidenceSchema>;
 export type ApiFinding = z.infer<typeof findingSchema>;
+export type ApiObjectKey = z.infer<typeof objectKeySchema>;
+export type ApiPending = z.infer<typeof pendingSchema>;
+export type ApiOwned = z.infer<typeof ownedSchema>;
 export type ApiClaim = z.infer<typeof claimSchema>;
 export type Resource = z.infer<typeof resourceSchema>;
 export type StoredResource = z.infer<typeof storedResourceSchema>;

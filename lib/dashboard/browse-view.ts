@@ -33,6 +33,7 @@ type Readers<Shape> = { [Name in keyof Shape]-?: (text: string) => Shape[Name] |
 
 const anyText = (text: string): string | undefined => text || undefined;
 const flag = (text: string): true | undefined => text === 'true' || undefined;
+const trueOrFalse = (text: string): boolean | undefined => (text === 'false' ? false : flag(text));
 
 function oneOf<Choice extends string>(choices: readonly Choice[]) {
   return (text: string) => choices.find((choice) => choice === text);
@@ -53,6 +54,8 @@ const FILTER_READERS: Readers<Filter> = {
   namespace: anyText,
   name: anyText,
   state: oneOf(REPORTED_STATES),
+  pending: trueOrFalse,
+  configuration: trueOrFalse,
   rule: oneOf(RULE_IDS),
   severity: oneOf(SEVERITIES),
   labels: anyText,

@@ -109,6 +109,7 @@ const resource = z.object({
   observedFrom: time,
   changedAt: time,
   goneAt: time.optional(),
+  isUnwatched: z.boolean().optional(),
   verdict,
   findings: z.array(findingRecord),
   spans: z.array(span),

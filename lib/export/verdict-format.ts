@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {
+  BASES,
   EVIDENCE_SOURCES,
   PRESENCES,
   RELATIONS,
@@ -11,6 +12,8 @@ import { objectKey, prose, right, time } from './fields';
 import { harmlessCommand } from './harmless-command';
 
 const command = z.string().overwrite(harmlessCommand);
+
+const grounds = z.object({ basis: z.enum(BASES), on: prose });
 
 const evidence = z.object({
   source: z.enum(EVIDENCE_SOURCES),
@@ -31,6 +34,7 @@ const finding = z.object({
   command,
   causedBy: z.enum(RULE_IDS).optional(),
   cause: z.object({ key: z.string(), title: prose }).optional(),
+  grounds: grounds.optional(),
 });
 
 export const findingRecord = z.object({
@@ -45,6 +49,7 @@ const claim = z.object({
   reason: prose.optional(),
   message: prose.optional(),
   since: time.optional(),
+  grounds: grounds.optional(),
 });
 
 const link = z.object({
@@ -54,11 +59,21 @@ const link = z.object({
   presence: z.enum(PRESENCES),
   optional: z.boolean(),
   resourceId: z.string().optional(),
+  missingKeys: z.array(z.string()).optional(),
 });
+
+const pending = finding
+  .pick({ rule: true, target: true, summary: true, since: true })
+  .extend({ dueAt: time });
+
+const owned = z.object({ key: objectKey, reported: z.enum(REPORTED_STATES), says: prose });
 
 export const verdict = z.object({
   reported: z.enum(REPORTED_STATES),
   claim,
   unchecked: z.array(z.object({ what: prose, why: prose, command: command.optional() })),
   links: z.array(link),
+  pending: z.array(pending).optional(),
+  owned: z.array(owned).optional(),
+  isConfiguration: z.boolean().optional(),
 });

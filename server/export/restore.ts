@@ -66,6 +66,7 @@ function changeOf(resource: ExportedResource, newId: NewId): ResourceChange {
   });
   return {
     ...{ id: newId(resource.id), key, uid, createdAt, goneAt, activity, revisions, closed: [] },
+    isUnwatched: resource.isUnwatched,
     spans: lastOfEach(resource.spans, ({ serial }) => serial),
     verdict: verdictOf(resource, newId),
     restored: { observedFrom, changedAt, findings },

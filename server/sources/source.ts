@@ -13,6 +13,8 @@ export interface SourceIdentity {
   type: (typeof SOURCE_TYPES)[number];
   /** The kubeconfig context, for the commands that confirm findings. */
   context?: string;
+  /** What the source knows its cluster by, when it meets it again. Never served or exported. */
+  fingerprint?: string;
 }
 
 export type { Selection };

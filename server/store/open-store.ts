@@ -30,7 +30,7 @@ import { readSnapshot } from './snapshots/thaw';
 import type { Store, StoreEditor, StoreLocation, StoreReader } from './store';
 import { addMute, removeMute, setConfigMutes } from './write/mutes';
 import { removeSource, setSelection, shareUpload } from './write/source-edits';
-import { openSource } from './write/source-writer';
+import { knownClusters, openSource } from './write/source-writer';
 
 type Read<Args extends unknown[], Result> = (view: View, ...args: Args) => Promise<Result>;
 
@@ -117,6 +117,7 @@ export async function openStore(location: StoreLocation, opening: Opening = {}):
     signIn: createSignInStore(database),
     alerts: createAlertStore(database),
     openSource: (identity, upload) => openSource(database, identity, upload),
+    knownClusters: () => database.read(knownClusters),
     setConfigMutes: (mutes) => setConfigMutes(database, mutes),
     prune: (retention, own) => prune(database, retention, own),
     close() {

@@ -51,7 +51,7 @@ async function pruneResources(tx: Tx, source: string, ids: number[], cutoff: Tim
     .deleteFrom('resources')
     .where(isIn(tx, 'id', ids))
     .where('deleted_at', '<', cutoff)
-    .returning(['public_id', 'place_id', 'standing'])
+    .returning(['public_id', 'place_id', 'rank'])
     .execute();
   if (removed.length === 0) return;
   await adjustTotals(tx, removed, []);

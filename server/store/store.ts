@@ -110,6 +110,8 @@ export interface Store extends StoreReader, StoreEditor {
   readonly alerts: AlertStore;
   /** Undefined while another collector holds the source. Records the time since the last as a gap. */
   openSource(identity: SourceIdentity, upload?: Upload): Promise<SourceWriter | undefined>;
+  /** Every cluster that was ever watched, retired ones too, the latest first. */
+  knownClusters(): Promise<SourceIdentity[]>;
   /** Replaces the mutes that came from the config file. */
   setConfigMutes(mutes: MuteRequest[]): Promise<void>;
   /**

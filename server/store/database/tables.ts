@@ -17,6 +17,7 @@ export interface SourceRow {
   key: string;
   cluster: string;
   context: string | null;
+  fingerprint: string | null;
   type: SourceIdentity['type'];
   state: SourceState;
   since: Time;
@@ -53,7 +54,7 @@ interface ResourceTable {
   public_id: string;
   place_id: number;
   name: string;
-  standing: number;
+  rank: number;
   label_set: number;
   uid: string | null;
   created_at: Time | null;
@@ -187,7 +188,7 @@ export interface Tables extends SignInTables {
   kinds: KindRow;
   gaps: GapRow;
   places: PlaceTable;
-  totals: { place_id: number; standing: number; count: number };
+  totals: { place_id: number; rank: number; count: number };
   label_sets: { id: number; source: string; labels: string };
   resources: ResourceTable;
   bodies: BodyRow;

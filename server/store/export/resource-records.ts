@@ -9,7 +9,8 @@ import type { ActivityColumns, FindingRow, RevisionRow, SpanRow } from '../datab
 import { fromJson } from '../database/text';
 import { undo } from '../read/objects';
 import type { View } from '../read/view';
-import { withholdWording } from '../read/withheld';
+import { visibleOwned, withholdPending, withholdWording } from '../read/withheld';
+import { decodeRank } from '../rank';
 import { findingOfRow, keyOfRow } from '../rows';
 import type { PlacedResource, StoredVerdict } from '../rows';
 import { spanOfRow } from '../write/recall';
@@ -92,6 +93,9 @@ function exportResource(view: View, row: PlacedResource, history: History): Expo
     restricted += items.length - kept.length;
     return kept;
   };
+  const verdict = fromJson<StoredVerdict>(row.verdict);
+  const owned = visibleOwned(view, row.source, verdict.owned);
+  restricted += (verdict.owned?.length ?? 0) - (owned?.length ?? 0);
   const resource: RecordOf<'resource'> = {
     type: 'resource',
     id: row.public_id,
@@ -101,7 +105,8 @@ function exportResource(view: View, row: PlacedResource, history: History): Expo
     observedFrom: Math.max(row.observed_from, view.source(row.source).pruned_before),
     changedAt: row.changed_at,
     goneAt: row.deleted_at ?? undefined,
-    verdict: fromJson<StoredVerdict>(row.verdict),
+    isUnwatched: decodeRank(row.rank).isUnwatched || undefined,
+    verdict: { ...verdict, owned, pending: withholdPending(view, verdict.pending) },
     findings: history.findings.map(periodOfRow).map(({ finding, ...period }) => ({
       finding: {
         ...withholdWording(view, row.source, finding),

@@ -8,6 +8,8 @@ import { createAlertLedger } from './0003-alerts';
 import { addSourceContext } from './0004-source-context';
 import { addSnapshotMakers } from './0005-snapshot-makers';
 import { addLabelIndex } from './0006-label-index';
+import { widenRanks } from './0007-ranks';
+import { addSourceFingerprint } from './0008-source-fingerprint';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
@@ -17,6 +19,8 @@ export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0004-source-context': addSourceContext,
   '0005-snapshot-makers': addSnapshotMakers,
   '0006-label-index': addLabelIndex,
+  '0007-ranks': widenRanks,
+  '0008-source-fingerprint': addSourceFingerprint,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

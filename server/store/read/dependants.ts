@@ -32,7 +32,7 @@ export async function findDependants(
   const column = sql.raw(all > FEW ? 'resources.id + 0' : 'resources.id');
   const dependants = sql`select id from resources
     where ${allOf([isVisible, sql`${column} in (${links})`])}`;
-  const worst = sql<{ id: number }>`${dependants} order by standing, name, place_id limit ${limit}`;
+  const worst = sql<{ id: number }>`${dependants} order by rank, name, place_id limit ${limit}`;
   const ids = (await worst.execute(view.db)).rows.map((row) => row.id);
   return {
     worst: await loadResources(view, ids),

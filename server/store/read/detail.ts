@@ -1,3 +1,4 @@
+import { toApiKey, toApiOwned } from '@/lib/api/convert';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { guessPlural } from '@/lib/model/kind';
 import { keyText } from '@/lib/model/kube';
@@ -7,24 +8,27 @@ import type { ControllerStatus } from '@/server/engine/batch';
 import { fromJson } from '../database/text';
 import { formatOptionalTime, keyOfRow } from '../rows';
 import type { PlacedResource, StoredVerdict } from '../rows';
-import { severityOf, stateOf } from '../standing';
+import { decodeRank } from '../rank';
 import { findDependants } from './dependants';
-import { presentName, presentResources } from './present';
+import { presentFlags, presentName, presentResources } from './present';
 import { selectNamed } from './resources';
 import type { View } from './view';
+import { visibleOwned } from './withheld';
 
 const MOST_RELATIVES = 20;
 const MOST_LINKS = 200;
 
-/** A snapshot keeps a relative's source, to tell later who may see it. */
 export type WithSource<T> = T & { source?: string };
 
-function presentRelative(view: View, row: PlacedResource): WithSource<Relative> {
+function presentRelative(view: View, row: PlacedResource): Relative {
+  const { state, severity, isPending } = decodeRank(row.rank);
   return {
     ...presentName(view, row),
-    ...(view.keepsNeeds && { source: row.source }),
-    reported: stateOf(row.standing),
-    severity: severityOf(row.standing),
+    source: row.source,
+    ...(isPending && { isPending }),
+    reported: state,
+    severity,
+    ...presentFlags(row),
     createdAt: formatOptionalTime(row.created_at),
     deletedAt: formatOptionalTime(row.deleted_at),
   };
@@ -42,7 +46,7 @@ async function presentLink(
   const row = lives.find((life) => life.public_id === resourceId) ?? lives[0];
   return {
     ...rest,
-    target: { ...target, namespace: target.namespace === '' ? null : target.namespace },
+    target: toApiKey(target),
     resource: row ? presentRelative(view, row) : null,
   };
 }
@@ -111,7 +115,8 @@ export async function resourceDetail(
     .executeTakeFirst();
   if (!resource || !stored) return undefined;
   const links: ResourceDetail['links'] = [];
-  for (const link of fromJson<StoredVerdict>(row.verdict).links.slice(0, MOST_LINKS)) {
+  const verdict = fromJson<StoredVerdict>(row.verdict);
+  for (const link of verdict.links.slice(0, MOST_LINKS)) {
     links.push(await presentLink(view, row.source, link));
   }
   return {
@@ -119,6 +124,9 @@ export async function resourceDetail(
     labels: fromJson<KubeObject>(stored.body).metadata.labels ?? {},
     context: view.sources.get(row.source)?.context ?? undefined,
     links,
+    owned: view.keepsNeeds
+      ? undefined
+      : visibleOwned(view, row.source, verdict.owned?.map(toApiOwned)),
     ...(await kindOf(view, row)),
     ...(await dependantsOf(view, row)),
     ...(await namesakesOf(view, row)),

@@ -9,7 +9,7 @@ import { UserError } from '@/server/common/user-error';
 import type { Condition } from '../database/database';
 import { keyable } from '../database/text';
 import { meetsRequirement } from '../label-sets';
-import { ALL_STANDINGS, DELETED, severityOf, stateOf } from '../standing';
+import { ALL_RANKS, decodeRank, GONE } from '../rank';
 import { allOf, wholeOf } from './view';
 import type { View } from './view';
 import { RULES_TELLING_OF_OTHERS } from './withheld';
@@ -69,19 +69,26 @@ function isAsBad(severity: Severity | null, least: Severity): boolean {
   return severity !== null && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
 }
 
-/** The test of a `standing` column for a state, a severity and being deleted. */
-export function standingCondition(
-  { state, severity }: Pick<Filter, 'state' | 'severity'>,
-  deleted = false,
-): Condition | undefined {
-  if (!state && !severity) return deleted ? undefined : sql`standing < ${sql.lit(DELETED)}`;
-  const standings = ALL_STANDINGS.filter(
-    (standing) =>
-      (deleted || standing < DELETED) &&
-      (!state || stateOf(standing) === state) &&
-      (!severity || isAsBad(severityOf(standing), severity)),
-  );
-  return sql`standing in (${sql.join(standings.map((standing) => sql.lit(standing)))})`;
+export function asksOfStatus({ state, pending, configuration }: Filter): boolean {
+  return state !== undefined || pending !== undefined || configuration !== undefined;
+}
+
+/** The part of a filter that a resource's rank answers. */
+export function rankCondition(filter: Filter, withGone = false): Condition | undefined {
+  const { state, severity, pending, configuration } = filter;
+  if (!asksOfStatus(filter) && !severity)
+    return withGone ? undefined : sql`rank < ${sql.lit(GONE)}`;
+  const ranks = ALL_RANKS.filter((rank) => {
+    const decoded = decodeRank(rank);
+    return (
+      (withGone || rank < GONE) &&
+      (!state || decoded.state === state) &&
+      (!severity || isAsBad(decoded.severity, severity)) &&
+      (pending === undefined || decoded.isPending === pending) &&
+      (configuration === undefined || decoded.isConfiguration === configuration)
+    );
+  });
+  return ranks.length === 0 ? sql`1 = 0` : sql`rank in (${sql.join(ranks.map(sql.lit))})`;
 }
 
 /** A query for the ids of the sets of labels that meet a selector. Undefined if it asks nothing. */
@@ -131,9 +138,10 @@ export function placeMentions(view: View, text: string): Condition {
 }
 
 /** The topics of the changes that can alter which findings a filter selects. */
-export function topicsOf({ state, controller, labels }: Filter): Topic[] {
+export function topicsOf(filter: Filter): Topic[] {
+  const { controller, labels } = filter;
   const topics: Topic[] = ['findings', 'sources'];
-  if (state !== undefined || controller !== undefined) topics.push('kinds');
+  if (asksOfStatus(filter) || controller !== undefined) topics.push('kinds');
   if (labels !== undefined) topics.push('resources');
   return topics;
 }

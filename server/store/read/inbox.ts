@@ -9,7 +9,7 @@ import { isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import type { ProblemMemberRow } from '../database/tables';
 import { presentOf } from '../silence';
-import { QUIET } from '../standing';
+import { QUIET } from '../rank';
 import { IS_MUTED, topicsOf } from './filters';
 import { countFindings } from './findings';
 import { IS_OPEN } from './open-findings';
@@ -66,7 +66,7 @@ async function findCandidates(
 /** The places that have resources in trouble, and resources that others name. */
 async function placesDependedOn({ db }: View): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
-    select distinct place_id as id from totals where standing < ${QUIET} and count > 0
+    select distinct place_id as id from totals where rank < ${QUIET} and count > 0
       and exists (select 1 from links where target_place = totals.place_id)`.execute(db);
   return rows.map(({ id }) => id);
 }
@@ -79,7 +79,7 @@ async function countDependants(view: View, members: Condition): Promise<Map<stri
   const { rows } = await sql<{ problem: string; dependants: number }>`
     select problem, count(distinct links.resource_id) as dependants
     from resources as target cross join links cross join problem_members
-    where target.standing < ${QUIET} and ${view.dialect.among(sql`target.place_id + 0`, places)}
+    where target.rank < ${QUIET} and ${view.dialect.among(sql`target.place_id + 0`, places)}
       and target_place = target.place_id + 0 and target_name = target.name
       and links.resource_id != target.id and problem_members.resource_id = target.id
       and ${allOf([members, isVisible])}

@@ -6,7 +6,7 @@ import { HOUR } from '@/lib/model/time';
 import type { Condition } from '../database/database';
 import type { KindRow } from '../database/tables';
 import { presentOf } from '../silence';
-import { DELETED, severityOf, stateOf } from '../standing';
+import { decodeRank, GONE } from '../rank';
 import { IS_OPEN } from './open-findings';
 import { allOf } from './view';
 import type { View } from './view';
@@ -14,7 +14,7 @@ import type { View } from './view';
 const HOURS = 24;
 
 type KindKey = Pick<KindRow, 'source' | 'api_group' | 'kind'>;
-type Total = KindKey & { standing: number; count: number };
+type Total = KindKey & { rank: number; count: number };
 /** Findings that began and ended so many whole hours ago. One that is open ended 0 hours ago. */
 type Stretch = KindKey & { began: number; ended: number; count: number };
 
@@ -24,11 +24,11 @@ function loadTotals(view: View): Promise<Total[]> {
   return view.db
     .selectFrom('places')
     .innerJoin('totals', 'totals.place_id', 'places.id')
-    .select(['kind', 'api_group', 'source', 'standing', sql<number>`sum(count)`.as('count')])
-    .where('standing', '<', DELETED)
+    .select(['kind', 'api_group', 'source', 'rank', sql<number>`sum(count)`.as('count')])
+    .where('rank', '<', GONE)
     .where('count', '>', 0)
     .where(allOf([view.visiblePlace]))
-    .groupBy(['kind', 'api_group', 'source', 'standing'])
+    .groupBy(['kind', 'api_group', 'source', 'rank'])
     .execute();
 }
 
@@ -70,11 +70,15 @@ function hourlyHistory(stretches: Stretch[]): number[] {
 
 function summarise(view: View, row: KindRow, totals: Total[], stretches: Stretch[]): KindSummary {
   const counts = { failed: 0, progressing: 0, deleting: 0, unknown: 0, suspended: 0, ready: 0 };
-  let [total, withFindings] = [0, 0];
-  for (const { standing, count } of totals) {
-    counts[stateOf(standing)] += count;
+  const pending = { ...counts };
+  let [total, withFindings, configuration] = [0, 0, 0];
+  for (const { rank, count } of totals) {
+    const { state, severity, isPending, isConfiguration } = decodeRank(rank);
+    counts[state] += count;
     total += count;
-    if (severityOf(standing)) withFindings += count;
+    if (severity) withFindings += count;
+    if (isPending) pending[state] += count;
+    if (isConfiguration) configuration += count;
   }
   return {
     source: row.source,
@@ -91,6 +95,8 @@ function summarise(view: View, row: KindRow, totals: Total[], stretches: Stretch
     total,
     counts,
     withFindings,
+    pending,
+    configuration,
     history: hourlyHistory(stretches),
   };
 }

@@ -2,8 +2,9 @@ import { sql } from 'kysely';
 import type { RawBuilder } from 'kysely';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import type { Condition } from '../database/database';
-import { QUIET } from '../standing';
+import { QUIET } from '../rank';
 import {
+  asksOfStatus,
   findingConditions,
   hasLabelSet,
   identityConditions,
@@ -13,7 +14,7 @@ import {
   mentions,
   placeConditions,
   placeMentions,
-  standingCondition,
+  rankCondition,
   summaryMentions,
 } from './filters';
 import { hasManyFindings, IS_OPEN, isOpenToRead } from './open-findings';
@@ -27,21 +28,21 @@ const FEW_LABEL_SETS = 1000;
 /** A filter on the table `resources`, in the parts that totals can and cannot answer. */
 export interface Matching {
   places: Condition[];
-  standing?: Condition;
+  rank?: Condition;
   others: Condition[];
   /** The ids of the sets of labels that one of `others` tests for. */
   labelSets?: RawBuilder<number>;
 }
 
-/** How many resources are in the places and of the standing. */
+/** How many resources are in the places and of the rank. */
 export async function sumTotals(
   view: View,
-  { places, standing }: Omit<Matching, 'others'>,
+  { places, rank }: Omit<Matching, 'others'>,
 ): Promise<number> {
   const { total } = await view.db
     .selectFrom('totals')
     .select(sql<number>`coalesce(sum(count), 0)`.as('total'))
-    .where(allOf([view.inPlaces('place_id', places), standing]))
+    .where(allOf([view.inPlaces('place_id', places), rank]))
     .executeTakeFirstOrThrow();
   return total;
 }
@@ -61,7 +62,7 @@ async function problemCondition(view: View, problem: string): Promise<Condition>
   const beyondFew = await sql`${members} limit 1 offset ${FEW_MEMBERS}`.execute(view.db);
   return beyondFew.rows.length === 0
     ? sql`resources.id in (${members})`
-    : sql`standing < ${sql.lit(QUIET)} and exists (${members} and resource_id = resources.id)`;
+    : sql`rank < ${sql.lit(QUIET)} and exists (${members} and resource_id = resources.id)`;
 }
 
 /**
@@ -81,11 +82,11 @@ async function findLabelSets(view: View, selector?: string): Promise<Matching['l
 async function textCondition(
   view: View,
   text: string,
-  { places, standing }: Omit<Matching, 'others'>,
+  { places, rank }: Omit<Matching, 'others'>,
 ): Promise<Condition | undefined> {
   const isNamed = placeMentions(view, text);
-  const byPlace = await sumTotals(view, { places: [...places, isNamed], standing });
-  if (byPlace === (await sumTotals(view, { places, standing }))) return undefined;
+  const byPlace = await sumTotals(view, { places: [...places, isNamed], rank });
+  if (byPlace === (await sumTotals(view, { places, rank }))) return undefined;
 
   const inSummary = allOf([await isOpenToRead(view), summaryMentions(view, 'findings', text)]);
   const summarised = sql`select resource_id from findings where ${inSummary}`;
@@ -99,11 +100,11 @@ async function textCondition(
 }
 
 export async function matching(view: View, filter: Filter, deleted = false): Promise<Matching> {
-  const { q, problem, name, labels, rule, muted, state, severity } = filter;
+  const { q, problem, name, labels, rule, muted, severity } = filter;
   const asksOfFindings = rule !== undefined || muted === true;
   const places = placeConditions(filter);
-  const standing = standingCondition(
-    { state, severity: asksOfFindings ? undefined : severity },
+  const rank = rankCondition(
+    { ...filter, severity: asksOfFindings ? undefined : severity },
     deleted,
   );
   const labelSets = await findLabelSets(view, labels);
@@ -112,32 +113,32 @@ export async function matching(view: View, filter: Filter, deleted = false): Pro
     labelSets && hasLabelSet(view, labelSets),
     problem === undefined ? undefined : await problemCondition(view, problem),
     asksOfFindings ? await findingCondition(view, filter) : undefined,
-    q ? await textCondition(view, q, { places, standing }) : undefined,
+    q ? await textCondition(view, q, { places, rank }) : undefined,
   ];
-  return { places, standing, others: others.filter(isGiven), labelSets };
+  return { places, rank, others: others.filter(isGiven), labelSets };
 }
 
 /** The whole filter as a test of the index of labels. Undefined if that lacks something it asks. */
 export function labelIndexCondition(
   view: View,
   { places, others, labelSets }: Matching,
-  { state, severity, deleted }: ResourceQuery,
+  query: ResourceQuery,
 ): Condition | undefined {
-  if (!labelSets || others.length > 1 || state || severity) return undefined;
+  if (!labelSets || others.length > 1 || asksOfStatus(query) || query.severity) return undefined;
   return allOf([
     sql`resources.label_set in (${labelSets})`,
     view.inPlaces('resources.place_id + 0', places),
-    deleted ? undefined : sql`resources.deleted_at is null`,
+    query.deleted ? undefined : sql`resources.deleted_at is null`,
   ]);
 }
 
 /** Adding zero keeps SQLite from starting at the index of places. PostgreSQL has statistics. */
 export function matchCondition(
   view: View,
-  { places, standing, others }: Matching,
+  { places, rank, others }: Matching,
   startsAtPlaces: boolean,
 ): Condition {
   const mayStartAtPlaces = startsAtPlaces || view.dialect.name === 'postgres';
   const column = mayStartAtPlaces ? 'resources.place_id' : 'resources.place_id + 0';
-  return allOf([view.inPlaces(column, places), standing, ...others]);
+  return allOf([view.inPlaces(column, places), rank, ...others]);
 }

@@ -1,4 +1,4 @@
-import { toApiClaim, toApiEvidence, toApiFinding } from '@/lib/api/convert';
+import { toApiClaim, toApiEvidence, toApiFinding, toApiPending } from '@/lib/api/convert';
 import type { Mute } from '@/lib/api/mutes';
 import type {
   ApiEvidence,
@@ -12,6 +12,7 @@ import type { Right } from '@/lib/model/verdict';
 import { isIn } from '../database/bulk';
 import type { FindingRow } from '../database/tables';
 import { fromJson } from '../database/text';
+import { decodeRank } from '../rank';
 import {
   compareFindings,
   findingOfRow,
@@ -22,7 +23,7 @@ import {
 } from '../rows';
 import type { PlacedResource, RecentState, StoredVerdict } from '../rows';
 import type { View } from './view';
-import { describeLack, withholdWording } from './withheld';
+import { describeLack, withholdPending, withholdWording } from './withheld';
 
 /** As a snapshot keeps evidence and activity. */
 export type WithNeeds<T> = T & { needs?: Right };
@@ -62,6 +63,14 @@ export function presentName(view: View, row: NamedRow): ResourceName {
   };
 }
 
+/** Each is left out where it is false. */
+export function presentFlags({
+  rank,
+}: PlacedResource): Pick<StoredResource, 'isConfiguration' | 'isUnwatched'> {
+  const { isConfiguration, isUnwatched } = decodeRank(rank);
+  return { ...(isConfiguration && { isConfiguration }), ...(isUnwatched && { isUnwatched }) };
+}
+
 async function mutesOf(view: View, findings: FindingRow[]): Promise<Mute[]> {
   return findings.some((finding) => finding.mute_id !== null) ? loadMutes(view) : [];
 }
@@ -76,7 +85,7 @@ export async function presentResources(
   );
   const mutes = await mutesOf(view, [...findings.values()].flat());
   return rows.map((row) => {
-    const { reported, claim, unchecked } = fromJson<StoredVerdict>(row.verdict);
+    const { reported, claim, unchecked, pending } = fromJson<StoredVerdict>(row.verdict);
     const open = findings.get(row.id) ?? [];
     return {
       ...presentName(view, row),
@@ -87,6 +96,9 @@ export async function presentResources(
         .map((finding) => presentFinding(view, row.source, finding, mutes))
         .sort(compareFindings),
       unchecked,
+      pending:
+        row.deleted_at === null ? withholdPending(view, pending)?.map(toApiPending) : undefined,
+      ...presentFlags(row),
       source: row.source,
       createdAt: formatOptionalTime(row.created_at),
       changedAt: formatTime(row.changed_at),

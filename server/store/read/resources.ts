@@ -26,7 +26,7 @@ const COST_OF_SORTING = 4;
 
 const ID: Order['columns'][number] = ['resources.id', 'integer'];
 const PLACE: Order['columns'][number] = ['resources.place_id', 'integer'];
-const STANDING: Order['columns'][number] = ['resources.standing', 'integer'];
+const RANK: Order['columns'][number] = ['resources.rank', 'integer'];
 const NAME: Order['columns'][number] = ['resources.name', 'string'];
 
 const byPlace = (...columns: string[]): Order['columns'] => [
@@ -36,7 +36,7 @@ const byPlace = (...columns: string[]): Order['columns'] => [
 ];
 
 const SORT_COLUMNS: Record<ResourceQuery['sort'], Order['columns']> = {
-  worst: [STANDING, NAME, PLACE, ID],
+  worst: [RANK, NAME, PLACE, ID],
   name: [NAME, PLACE, ID],
   kind: byPlace('kind', 'api_group', 'source', 'namespace'),
   namespace: byPlace('namespace', 'kind', 'api_group', 'source'),

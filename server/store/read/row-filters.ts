@@ -8,7 +8,7 @@ import {
   mentions,
   placeConditions,
   placeMentions,
-  standingCondition,
+  rankCondition,
   summaryMentions,
 } from './filters';
 import { hasManyFindings } from './open-findings';
@@ -42,9 +42,9 @@ async function textCondition(view: View, table: Table, text: string): Promise<Co
 
 /** Rule, severity and text are asked of the row itself, and the rest of its resource. */
 export async function rowConditions(view: View, table: Table, filter: Filter): Promise<Condition> {
-  const { q, state } = filter;
-  const standing = standingCondition({ state }, true);
-  const resource = [...identityConditions(view, filter), standing].filter(isGiven);
+  const { q } = filter;
+  const rank = rankCondition({ ...filter, severity: undefined }, true);
+  const resource = [...identityConditions(view, filter), rank].filter(isGiven);
   return allOf([
     view.inPlaces(`${table}.place_id + 0`, placeConditions(filter)),
     ...findingConditions(table, filter),

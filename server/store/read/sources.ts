@@ -5,7 +5,7 @@ import type { Selection } from '@/server/sources/source';
 import type { SourceRow } from '../database/tables';
 import { fromJson } from '../database/text';
 import { COLLECTOR_SILENT, isSilent, presentOf } from '../silence';
-import { DELETED } from '../standing';
+import { GONE } from '../rank';
 import { allOf, wholeOf } from './view';
 import type { View } from './view';
 
@@ -43,7 +43,7 @@ async function presentSources(
     .selectFrom('totals')
     .innerJoin('places', 'places.id', 'totals.place_id')
     .select(['source', sql<number>`sum(count)`.as('count')])
-    .where('standing', '<', DELETED)
+    .where('rank', '<', GONE)
     .where(allOf([view.visiblePlace]))
     .groupBy('source')
     .execute();

@@ -21,7 +21,7 @@ export async function listUnchecked(view: View, filter: Filter): Promise<Uncheck
       select id, verdict from resources
       where id in (select id from resources where ${where})
         and verdict not like '%"unchecked":[]%'
-      order by standing + 0, id limit ${MOST_RESOURCES}`.execute(view.db);
+      order by rank + 0, id limit ${MOST_RESOURCES}`.execute(view.db);
   const all = rows.flatMap(({ id, verdict }) =>
     fromJson<StoredVerdict>(verdict).unchecked.map((item) => ({ ...item, id })),
   );

@@ -48,7 +48,7 @@ export class View implements Tx {
   readonly sources: Map<string, SourceRow>;
   /** Undefined for a reader who sees everything. */
   private readonly granted?: GrantSet;
-  private readonly seesAllPlaces: boolean;
+  readonly seesAllPlaces: boolean;
   private sequence?: number;
 
   constructor(

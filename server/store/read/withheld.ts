@@ -1,6 +1,7 @@
 // Some rules put into a finding's own words what they read from other objects: a child's name and
 // state, a pod, another cluster. Whoever may not see that evidence gets words that hold none of it.
 import { kindName } from '@/lib/model/kube';
+import type { GroupKind } from '@/lib/model/kube';
 import { POD_LOG } from '@/lib/model/verdict';
 import type { Finding, Right, RuleId } from '@/lib/model/verdict';
 import type { ProblemMemberRow } from '../database/tables';
@@ -9,7 +10,7 @@ import type { PlacedResource } from '../rows';
 import { wholeOf } from './view';
 import type { View } from './view';
 
-type Worded = Pick<Finding, 'rule' | 'summary' | 'command' | 'cause'> & {
+type Worded = Pick<Finding, 'rule' | 'summary' | 'command' | 'cause' | 'grounds'> & {
   evidence: { text: string; needs?: Right }[];
 };
 
@@ -48,9 +49,32 @@ export function withholdWording<F extends Worded>(view: View, source: string, fi
   const hidesCommand = COMMAND_NAMES_OTHERS.includes(finding.rule);
   return {
     ...finding,
-    ...(summary && { summary, cause: undefined }),
+    ...(summary && { summary, cause: undefined, grounds: undefined }),
     ...(hidesCommand && { command: `# ${describeLack(lacked)}` }),
   };
+}
+
+/** A pending finding has no evidence to say whom it tells of, so its own words take full access. */
+export function withholdPending<Pending extends Pick<Finding, 'rule' | 'summary' | 'target'>>(
+  view: View,
+  pending: Pending[] | undefined,
+): Pending[] | undefined {
+  if (view.seesAllPlaces && !view.keepsNeeds) return pending;
+  return pending?.map((item) => {
+    const summary = PLAIN_SUMMARIES[item.rule];
+    return summary ? { ...item, summary, target: '' } : item;
+  });
+}
+
+/** An owned object is shown only to those who may read it. */
+export function visibleOwned<Owned extends { key: GroupKind & { namespace: string | null } }>(
+  view: View,
+  source: string,
+  owned: Owned[] | undefined,
+): Owned[] | undefined {
+  return owned?.filter(({ key: { group, kind, namespace } }) =>
+    view.allows(source, { group, kind, namespace: namespace ?? '' }),
+  );
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { ObjectKey } from '@/lib/model/kube';
+import { rightToRead } from '@/lib/model/verdict';
 import type { Right } from '@/lib/model/verdict';
 import type { ResourceChange } from '@/server/engine/batch';
 import { insertRows, isIn } from '../database/bulk';
@@ -18,7 +19,10 @@ const pathOf = (group: string, kind: string, namespace: string): string =>
 export function placesOfEvidence({ verdict, activity }: ResourceChange): Right[] {
   const evidence = verdict?.findings.flatMap((finding) => finding.evidence) ?? [];
   const rights = [...evidence, ...activity].flatMap(({ needs }) => needs ?? []);
-  return rights.filter(({ source, kind }) => source === undefined && kind !== 'Event');
+  const owned = verdict?.owned?.map(({ key }) => rightToRead(key)) ?? [];
+  return [...rights, ...owned].filter(
+    ({ source, kind }) => source === undefined && kind !== 'Event',
+  );
 }
 
 /** Finds the places of these keys, and creates those that are new. */

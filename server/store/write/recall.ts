@@ -15,7 +15,7 @@ import {
   selectResources,
 } from '../rows';
 import type { StoredVerdict } from '../rows';
-import { DELETED } from '../standing';
+import { GONE } from '../rank';
 
 const PAGE = 2000;
 
@@ -76,7 +76,7 @@ export async function resourcePages(
     .selectFrom('resources')
     .select('id')
     .where('place_id', 'in', tx.db.selectFrom('places').select('id').where('source', '=', source))
-    .$if(which === 'live', (query) => query.where('standing', '<', DELETED))
+    .$if(which === 'live', (query) => query.where('rank', '<', GONE))
     .execute();
   const ids = rows.map(({ id }) => id).sort((a, b) => a - b);
   const pages = Math.ceil(ids.length / size);

@@ -1,12 +1,12 @@
 import type { Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
-import type { ReportedState } from '@/lib/model/verdict';
+import type { ReportedState, Severity } from '@/lib/model/verdict';
 import type { ResourceChange } from '@/server/engine/batch';
 import type { FindingRow, ResourceRow } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
 import type { RecentState, StoredVerdict } from '../rows';
-import { deletedStanding, liveStanding } from '../standing';
+import { decodeRank, goneRank, liveRank } from '../rank';
 import { planFindings } from './finding-plan';
 import type { FindingPlan } from './finding-plan';
 import { withPeriods } from './restored-findings';
@@ -61,18 +61,12 @@ function recentStates(stored: string | undefined, spans: Span[], base: number): 
 
 function verdictAfter({ verdict }: ResourceChange, before?: ResourceRow): StoredVerdict {
   if (!verdict) return before ? fromJson<StoredVerdict>(before.verdict) : NO_VERDICT;
-  const { reported, claim, unchecked, links } = verdict;
-  return { reported, claim, unchecked, links };
+  const { findings, ...rest } = verdict;
+  return rest;
 }
 
-function standingOf(
-  state: ReportedState,
-  { unmuted }: FindingPlan,
-  deletedAt: Time | null,
-): number {
-  if (deletedAt !== null) return deletedStanding(state);
-  const worst = SEVERITIES.find((level) => unmuted.some(({ severity }) => severity === level));
-  return liveStanding(state, worst);
+function worstOf({ unmuted }: FindingPlan): Severity | undefined {
+  return SEVERITIES.find((level) => unmuted.some(({ severity }) => severity === level));
 }
 
 export function draftResource(
@@ -84,6 +78,8 @@ export function draftResource(
   const reborn = isSentAsNew(change, before);
   const storedDeletion = reborn ? null : (before?.deleted_at ?? null);
   const deletedAt = change.goneAt === undefined ? storedDeletion : change.goneAt;
+  const wasUnwatched = before !== undefined && decodeRank(before.rank).isUnwatched;
+  const isUnwatched = change.goneAt === undefined ? wasUnwatched : change.isUnwatched === true;
   const base = reborn ? (before?.last_serial ?? 0) + 1 : (before?.serial_base ?? 0);
   const chain = new RevisionChain(head);
   for (const revision of change.revisions) chain.add(revision);
@@ -99,7 +95,8 @@ export function draftResource(
     public_id: change.id,
     place_id: ids.place_id,
     name: before?.name ?? keyable(change.key.name),
-    standing: standingOf(verdict.reported, findings, deletedAt),
+    rank:
+      deletedAt === null ? liveRank(verdict, worstOf(findings)) : goneRank(verdict, isUnwatched),
     label_set: ids.label_set,
     uid: change.uid ?? before?.uid ?? null,
     created_at: change.createdAt ?? before?.created_at ?? null,

@@ -4,7 +4,7 @@ import type { ResourceChange } from '@/server/engine/batch';
 import { deleteRows, insertRows, isIn, upsertRows } from '../database/bulk';
 import type { ResourceRow } from '../database/tables';
 import { loadOpenFindings } from '../rows';
-import { stateOf } from '../standing';
+import { decodeRank } from '../rank';
 import { writeHistory } from './history';
 import { LabelSets } from './label-set-rows';
 import { writeLinks } from './links';
@@ -22,7 +22,7 @@ const CHUNK = 512;
 type Column = keyof ResourceDraft['row'];
 
 /** SQLite rewrites an index for each column that an update names, whether or not it differs. */
-const INDEXED_COLUMNS: Column[] = ['standing', 'label_set', 'changed_at', 'deleted_at'];
+const INDEXED_COLUMNS: Column[] = ['rank', 'label_set', 'changed_at', 'deleted_at'];
 const OTHER_CHANGING_COLUMNS: Column[] = [
   'uid',
   'created_at',
@@ -132,7 +132,7 @@ async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
 
 function mayChangeProblems({ before, row, findings }: ResourceDraft): boolean {
   if (findings.opened.length > 0 || findings.updated.length > 0) return true;
-  return before?.standing !== row.standing || before.verdict !== row.verdict;
+  return before?.rank !== row.rank || before.verdict !== row.verdict;
 }
 
 async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
@@ -158,9 +158,10 @@ function topicsOf(draft: ResourceDraft): Topic[] {
   const { before, row, findings, verdict } = draft;
   const topics: Topic[] = ['resources'];
   const findingsChanged = findings.opened.length > 0 || findings.updated.length > 0;
-  const failed = verdict.reported === 'failed' || (before && stateOf(before.standing) === 'failed');
+  const failed =
+    verdict.reported === 'failed' || (before && decodeRank(before.rank).state === 'failed');
   if (findingsChanged || (failed && mayChangeProblems(draft))) topics.push('findings');
-  if (before?.standing !== row.standing) topics.push('kinds');
+  if (before?.rank !== row.rank) topics.push('kinds');
   if (before?.deleted_at !== row.deleted_at) topics.push('sources');
   return topics;
 }

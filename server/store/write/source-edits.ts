@@ -86,6 +86,7 @@ async function retire(tx: Tx, source: SourceRow): Promise<void> {
       .execute();
     const farewells = rows.map((row) => ({
       goneAt: at,
+      isUnwatched: true,
       ...emptyChange({ id: row.public_id, key: keyOfRow(row) }),
     }));
     await writeResources(writing, farewells);

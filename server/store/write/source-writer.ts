@@ -25,7 +25,7 @@ interface Interruption {
 /** Makes `token` the source's writer. */
 async function takeOver(
   tx: Tx,
-  { key, cluster, type, context }: SourceIdentity,
+  { key, cluster, type, context, fingerprint }: SourceIdentity,
   token: string,
   upload?: Upload,
 ): Promise<Interruption> {
@@ -37,6 +37,7 @@ async function takeOver(
   const fresh = {
     cluster,
     context: context ?? null,
+    fingerprint: fingerprint ?? null,
     state,
     since: currentUntil ?? now,
     why: null,
@@ -149,6 +150,16 @@ class LockedWriter implements SourceWriter {
     const { cluster } = this.identity;
     return new UserError(`${cluster} was removed, or another collector has taken it over.`);
   }
+}
+
+export async function knownClusters({ db }: Tx): Promise<SourceIdentity[]> {
+  const rows = await db
+    .selectFrom('sources')
+    .select(['key', 'cluster', 'type', 'fingerprint'])
+    .where('type', '=', 'cluster')
+    .orderBy('heartbeat_at', 'desc')
+    .execute();
+  return rows.map((row) => ({ ...row, fingerprint: row.fingerprint ?? undefined }));
 }
 
 export async function openSource(

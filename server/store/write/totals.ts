@@ -2,13 +2,13 @@ import { insertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
 import type { ResourceRow, Tables } from '../database/tables';
 
-type Counted = Pick<ResourceRow, 'place_id' | 'standing'>;
+type Counted = Pick<ResourceRow, 'place_id' | 'rank'>;
 
 export async function adjustTotals(tx: Tx, removed: Counted[], added: Counted[]): Promise<void> {
   const totals = new Map<string, Tables['totals']>();
-  const count = ({ place_id, standing }: Counted, step: number): void => {
-    const key = `${place_id} ${standing}`;
-    const total = totals.get(key) ?? { place_id, standing, count: 0 };
+  const count = ({ place_id, rank }: Counted, step: number): void => {
+    const key = `${place_id} ${rank}`;
+    const total = totals.get(key) ?? { place_id, rank, count: 0 };
     total.count += step;
     totals.set(key, total);
   };
@@ -18,6 +18,6 @@ export async function adjustTotals(tx: Tx, removed: Counted[], added: Counted[])
     tx,
     'totals',
     [...totals.values()].filter((total) => total.count !== 0),
-    'on conflict (place_id, standing) do update set count = totals.count + excluded.count',
+    'on conflict (place_id, rank) do update set count = totals.count + excluded.count',
   );
 }
