@@ -237,6 +237,18 @@ describe('demands', () => {
     await expect.poll(() => mirror.states('Thing', 'north')).toEqual(['dropped', 'dropped']);
   });
 
+  it('starts a demanded watch by itself when the CRD is installed later', async () => {
+    const selection = { select: [`widgets.${group}`], exclude: [] };
+    const { source, mirror } = await watchCluster(cluster, { options: { selection } });
+    source.want({ type: 'kind', group, kind: 'Latecomer', namespace: 'north' });
+    await expect.poll(() => mirror.coverage('Latecomer', 'north')).toBe('dropped');
+    const latecomers = await api.createCrd({ group, kind: 'Latecomer' });
+    await api.apply(latecomers.object('at-last', {}, 'north'));
+    await expect.poll(() => mirror.seen('at-last')?.supporting).toBe(true);
+    await expect.poll(() => mirror.coverage('Latecomer', 'north')).toBe('listed');
+    await api.delete(latecomers.crd);
+  });
+
   it('joins many namespaces in one watch, and asks nothing for a selected kind', async () => {
     await api.apply(secret('once', {}, 'north'));
     const { source, mirror, proxy } = await watchCluster(cluster, {

@@ -52,6 +52,10 @@ export class KindCoverage {
     this.access.emit({ type: 'coverage', ...this.kind, namespace, ...scope, at });
   }
 
+  forget(namespace: string): void {
+    this.sent.delete(namespace);
+  }
+
   /** One observation ends the coverage of every namespace. */
   dropAll(why: string): void {
     if (this.sent.size > 0) this.report(EVERYWHERE, { state: 'dropped', selected: false, why });

@@ -9,7 +9,7 @@ import type { Departure } from './known-objects';
 import { Reflector } from './reflector';
 import type { ReflectorState } from './reflector';
 import { EVERYWHERE, planWatches } from './watch-plan';
-import type { Reach } from './watch-plan';
+import type { Reach, WatchPlan } from './watch-plan';
 
 export interface WatchSettings extends Reach {
   selector?: string;
@@ -45,6 +45,30 @@ export class KindWatch {
   demand(namespace: string): void {
     if (this.demanded.has(namespace)) return this.coverage.repeat(namespace);
     this.demanded.add(namespace);
+    if (this.served && this.clusterWide === 'allowed') this.joinClusterWide(this.served, namespace);
+    else this.reconcile();
+  }
+
+  /** Undoes a demand in silence. Whoever made it forgets the objects that nothing else covers. */
+  release(namespace: string): void {
+    if (!this.demanded.delete(namespace)) return;
+    const plan = this.served && this.plan(this.served);
+    // A watch that was widened stays so while it is needed at all, so that it does not flap.
+    const staysWide = plan?.clusterWide || (namespace !== EVERYWHERE && this.demanded.size > 0);
+    const scopes = new Set([...(plan?.namespaces ?? []), ...this.demanded]);
+    if (staysWide) scopes.add(EVERYWHERE);
+    for (const scope of this.coverage.scopes.filter((scope) => !scopes.has(scope))) {
+      this.stopReflector(scope);
+      this.coverage.forget(scope);
+    }
+    if (!staysWide) this.clusterWide = 'untried';
+
+    const isStillWatched = this.clusterWide === 'allowed';
+    const unneeded = this.known
+      .namespacesIn(staysWide ? namespace : EVERYWHERE)
+      .filter((held) => !this.isSelectedIn(held) && !this.isDemandedIn(held));
+    if (isStillWatched) this.known.outdate(unneeded);
+    else this.known.forget(unneeded);
     this.reconcile();
   }
 
@@ -92,10 +116,33 @@ export class KindWatch {
     return this.selected && (named.length === 0 || namespace === '' || named.includes(namespace));
   }
 
+  private isDemandedIn(namespace: string): boolean {
+    if (this.served?.namespaced === false) return this.demanded.size > 0;
+    return this.demanded.has(namespace) || this.demanded.has(EVERYWHERE);
+  }
+
+  private plan({ namespaced }: ApiKind): WatchPlan {
+    const { selected, demanded } = this;
+    return planWatches({ namespaced, selected, demanded }, this.settings);
+  }
+
+  /** Answers a demand from the watch of the whole cluster, which lists again what was released. */
+  private joinClusterWide(kind: ApiKind, namespace: string): void {
+    if (this.known.hasOutdated(namespace)) {
+      this.coverage.report(namespace, { state: 'pending', selected: this.isSelectedIn(namespace) });
+      this.stopReflector(EVERYWHERE);
+      this.ensureReflector(kind, EVERYWHERE);
+    } else if (namespace === EVERYWHERE) {
+      this.coverage.repeat(EVERYWHERE);
+    } else if (!this.selected) {
+      this.coverage.inherit(namespace);
+    }
+  }
+
   private reconcile(): void {
-    const { served, selected, demanded } = this;
+    const { served, demanded } = this;
     if (!served || this.clusterWide === 'allowed') return;
-    const plan = planWatches({ namespaced: served.namespaced, selected, demanded }, this.settings);
+    const plan = this.plan(served);
     if (plan.clusterWide) this.ensureReflector(served, EVERYWHERE);
     if (!served.namespaced) demanded.forEach((namespace) => this.coverage.inherit(namespace));
     if (plan.clusterWide && this.clusterWide === 'untried') return;
@@ -122,11 +169,14 @@ export class KindWatch {
 
   private takeOverClusterWide(): void {
     this.clusterWide = 'allowed';
-    for (const [namespace, reflector] of this.reflectors) {
-      if (namespace === EVERYWHERE) continue;
-      reflector.stop();
-      this.reflectors.delete(namespace);
+    for (const namespace of this.reflectors.keys()) {
+      if (namespace !== EVERYWHERE) this.stopReflector(namespace);
     }
+  }
+
+  private stopReflector(namespace: string): void {
+    this.reflectors.get(namespace)?.stop();
+    this.reflectors.delete(namespace);
   }
 
   private reportClusterWide(state: ReflectorState): void {

@@ -71,14 +71,25 @@ export class KnownObjects {
     this.beginSweep('')();
   }
 
-  /** Has the next list pass everything on again. */
-  outdate(): void {
-    for (const entries of this.namespaces.values()) {
-      for (const entry of entries.values()) entry.version = undefined;
-    }
+  /** The namespaces within a scope that hold objects. */
+  namespacesIn(scope: string): string[] {
+    return [...this.namespaces.keys()].filter((namespace) => scope === '' || scope === namespace);
   }
 
-  forget(): void {
-    this.namespaces.clear();
+  /** Has the next list pass the objects of these namespaces on again. */
+  outdate(namespaces = this.namespacesIn('')): void {
+    for (const entry of this.entriesOf(namespaces)) entry.version = undefined;
+  }
+
+  hasOutdated(scope: string): boolean {
+    return this.entriesOf(this.namespacesIn(scope)).some(({ version }) => version === undefined);
+  }
+
+  forget(namespaces = this.namespacesIn('')): void {
+    for (const namespace of namespaces) this.namespaces.delete(namespace);
+  }
+
+  private entriesOf(namespaces: string[]): Entry[] {
+    return namespaces.flatMap((namespace) => [...(this.namespaces.get(namespace)?.values() ?? [])]);
   }
 }

@@ -35,8 +35,7 @@ export class Watches {
   }
 
   start(): void {
-    const { named } = this.settings;
-    for (const scope of named.length > 0 ? named : [EVERYWHERE]) this.demand(EVENTS, scope);
+    for (const scope of this.eventScopes) this.demand(EVENTS, scope);
     this.catalog.start();
   }
 
@@ -44,6 +43,11 @@ export class Watches {
     const watch = this.watchOf(kind);
     watch.demand(namespace);
     if (this.catalog.isReady) this.answerIfUnserved(watch);
+  }
+
+  release(kind: GroupKind, namespace: string): void {
+    const isOurOwn = kindName(kind) === kindName(EVENTS) && this.eventScopes.includes(namespace);
+    if (!isOurOwn) this.byKind.get(kindName(kind))?.release(namespace);
   }
 
   reselect(selection: Selection): void {
@@ -58,6 +62,12 @@ export class Watches {
   stop(): void {
     this.catalog.stop();
     this.byKind.forEach((watch) => watch.stop());
+  }
+
+  /** Events are watched wherever resources are judged, without being asked for. */
+  private get eventScopes(): string[] {
+    const { named } = this.settings;
+    return named.length > 0 ? named : [EVERYWHERE];
   }
 
   private serve(kind: ServedKind): void {
