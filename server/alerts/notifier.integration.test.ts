@@ -235,15 +235,17 @@ onBothDatabases((fixture) => {
     // Behind Alertmanager's clock, so that a minute can pass and what has ended is still in its past.
     clock -= 10 * MINUTE;
     const backlog = 'CrosscheckBacklog info';
-    expect(await firingAfter([broken('old-1'), broken('old-2')])).toEqual([backlog]);
+    const old = ['old-1', 'old-2'].map((name) => broken(name, { severity: 'warning' }));
+    const paging = [backlog, 'CrosscheckFinding critical'];
+    expect(await firingAfter([...old, broken('old-critical')])).toEqual(paging);
+    expect(await firingAfter([mended('old-critical')])).toEqual([backlog]);
     const mild = broken('a', { severity: 'warning' });
     expect(await firingAfter([mild])).toEqual([backlog, 'CrosscheckFinding warning']);
-    const both = [backlog, 'CrosscheckFinding critical'];
-    expect(await firingAfter([broken('a')])).toEqual(both);
+    expect(await firingAfter([broken('a')])).toEqual(paging);
 
     await alertmanager.restart();
     expect(await firingAfter([])).toEqual([]);
-    expect(await firingAfter([], MINUTE)).toEqual(both);
+    expect(await firingAfter([], MINUTE)).toEqual(paging);
     expect(await firingAfter([mended('a'), mended('old-1')])).toEqual([backlog]);
     expect(await firingAfter([deleted('old-2')])).toEqual([]);
     expect(warnings).toEqual([]);

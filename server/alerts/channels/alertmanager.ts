@@ -47,11 +47,16 @@ function summary(backlog: Told[]): Firing[] {
   return [{ labels, annotations, at, path: overviewPath({ cluster }) }];
 }
 
+/** A critical problem must page, also when it was already open before alerts began. */
+function isSummarised({ isBacklog, alert }: Told): boolean {
+  return isBacklog && alert.severity !== 'critical';
+}
+
 /** By their labels. */
 function firingOf(told: Told[]): Map<string, Firing> {
-  const backlog = told.filter(({ isBacklog }) => isBacklog);
+  const backlog = told.filter(isSummarised);
   const summaries = [...groupBy(backlog, ({ alert }) => alert.source).values()].flatMap(summary);
-  const firing = [...told.filter(({ isBacklog }) => !isBacklog).map(single), ...summaries];
+  const firing = [...told.filter((each) => !isSummarised(each)).map(single), ...summaries];
   return new Map(firing.map((each) => [JSON.stringify(each.labels), each]));
 }
 
