@@ -60,6 +60,21 @@ describe('watching', () => {
     expect(mirror.states('Widget')).toEqual(['pending', 'listed']);
   });
 
+  it('asks for fewer objects when a page is too large', async () => {
+    const crates = await api.createCrd({ group, kind: 'Crate' });
+    const spec = { values: 'x'.repeat(100_000) };
+    for (let index = 0; index < 25; index += 1) {
+      await api.apply(crates.object(`crate-${index}`, { spec }));
+    }
+    const { mirror, proxy } = await watchCluster(cluster, { tuning: { pageBytes: 1_000_000 } });
+    expect(mirror.states('Crate')).toEqual(['pending', 'listed']);
+    expect(mirror.versions('Crate')).toHaveLength(25);
+    const limits = proxy.requests.filter(isListOf('crates')).map(({ query }) => query.get('limit'));
+    expect([...new Set(limits)]).toEqual(['500', '100', '20', '4']);
+    await api.delete(crates.crd);
+    await expect.poll(() => mirror.coverage('Crate')).toBe('dropped');
+  });
+
   it('announces every kind before it is live, and covers only what it watches', async () => {
     const { mirror, proxy } = await watchCluster(cluster);
     const live = mirror.observations.findIndex(({ state }) => state === 'live');

@@ -44,6 +44,8 @@ export const DEFAULT_TUNING = {
   /** Slower answers than this lower the three limits above. */
   healthyLatency: SECOND,
   pageSize: 500,
+  /** A page is parsed whole, so a larger one is asked for again with fewer objects. */
+  pageBytes: 32 * 1024 * 1024,
   /** A kind that is needed in more namespaces than this is watched in all of them. */
   namespaceWatches: 10,
 

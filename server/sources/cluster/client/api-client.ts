@@ -52,9 +52,11 @@ export class ApiClient {
     this.credentials = new Credentials(context, reload, tuning);
   }
 
-  get(request: ApiRequest): Promise<JsonObject> {
+  /** Throws `TooLargeError` as soon as the answer has passed `largest` bytes. */
+  get(request: ApiRequest, largest?: number): Promise<JsonObject> {
+    const read: Reader<JsonObject> = (response) => readObject(response, largest);
     // On loopback, compressing costs more time than it saves.
-    return this.exchange(request, readObject, isLoopback(this.server) ? 'identity' : 'gzip');
+    return this.exchange(request, read, isLoopback(this.server) ? 'identity' : 'gzip');
   }
 
   /** The request lasts as long as `read`, which is called only for a success. */

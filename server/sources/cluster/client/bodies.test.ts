@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseObject, readLines } from './bodies';
+import { parseObject, readLines, readObject, TooLargeError } from './bodies';
 
 async function linesOf(chunks, longest, lines = []) {
   await readLines(Readable.from(chunks), longest, (line, wasCut) => lines.push([line, wasCut]));
@@ -41,6 +42,14 @@ it('holds back a line that broke off', async () => {
   const lines = [];
   await expect(readLines(broken(), 99, (line) => lines.push(line))).rejects.toThrow('lost');
   expect(lines).toEqual(['whole']);
+});
+
+it('measures a compressed answer by what it unpacks to', async () => {
+  const packed = gzipSync(JSON.stringify({ text: 'x'.repeat(100_000) }));
+  const read = (largest) =>
+    readObject({ headers: { 'content-encoding': 'gzip' }, body: Readable.from([packed]) }, largest);
+  await expect(read(200_000)).resolves.toHaveProperty('text');
+  await expect(read(50_000)).rejects.toThrow(TooLargeError);
 });
 
 it('does not quote what it cannot parse', () => {

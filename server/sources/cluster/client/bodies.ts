@@ -1,10 +1,9 @@
-import { promisify } from 'node:util';
-import zlib from 'node:zlib';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { isObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { WireResponse } from './connection';
 
-const gunzip = promisify(zlib.gunzip);
 const NEWLINE = 0x0a;
 
 export function parseObject(text: string): JsonObject {
@@ -17,12 +16,23 @@ export function parseObject(text: string): JsonObject {
   throw new Error('the answer is not a JSON object');
 }
 
-export async function readObject({ headers, body }: WireResponse): Promise<JsonObject> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of body) chunks.push(chunk);
-  const bytes = Buffer.concat(chunks);
+export class TooLargeError extends Error {}
+
+export async function readObject(
+  { headers, body }: WireResponse,
+  largest = Infinity,
+): Promise<JsonObject> {
   const isCompressed = headers['content-encoding'] === 'gzip';
-  return parseObject((isCompressed ? await gunzip(bytes) : bytes).toString());
+  // An error in the pipeline is thrown by the loop that reads its end.
+  const bytes = isCompressed ? pipeline(body, createGunzip(), () => undefined) : body;
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of bytes as AsyncIterable<Buffer>) {
+    length += chunk.length;
+    if (length > largest) throw new TooLargeError('the answer is too large');
+    chunks.push(chunk);
+  }
+  return parseObject(Buffer.concat(chunks).toString());
 }
 
 /** Calls back for each line, cut to `longest` bytes. What broke off in mid-line is not passed on. */

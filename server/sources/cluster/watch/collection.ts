@@ -4,7 +4,7 @@ import { toKubeObject } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
 import { ApiError } from '../client/api-error';
-import { parseObject, readLines } from '../client/bodies';
+import { parseObject, readLines, TooLargeError } from '../client/bodies';
 import { apiVersionOf, collectionPath } from '../client/paths';
 import type { ApiKind } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';
@@ -36,11 +36,13 @@ export class WatchError extends ApiError {}
 
 /** Far above the largest object that etcd can be set to hold. */
 const LONGEST_EVENT = 128 * 1024 * 1024;
+const SHRINK_PAGE_BY = 5;
 
 /** The list and watch requests for one kind in one scope. */
 export class Collection {
   private readonly isMetadataOnly: boolean;
   private readonly type: { apiVersion: string; kind: string };
+  private pageSize: number;
 
   constructor(
     private readonly access: ClusterAccess,
@@ -49,6 +51,7 @@ export class Collection {
   ) {
     this.isMetadataOnly = isMetadataOnly(spec.kind);
     this.type = { apiVersion: apiVersionOf(spec.kind), kind: spec.kind.kind };
+    this.pageSize = spec.pageSize ?? access.tuning.pageSize;
   }
 
   /** Returns the version to watch from. */
@@ -88,14 +91,23 @@ export class Collection {
     });
   }
 
-  private requestPage(token?: string): Promise<JsonObject> {
-    const { kind, namespace, selector, pageSize = this.access.tuning.pageSize } = this.spec;
-    return this.access.client.get({
+  private async requestPage(token?: string): Promise<JsonObject> {
+    const { client, tuning } = this.access;
+    const { kind, namespace, selector } = this.spec;
+    const request = {
       path: collectionPath(kind, namespace),
-      query: { limit: pageSize, continue: token, labelSelector: selector },
+      query: { limit: this.pageSize, continue: token, labelSelector: selector },
       accept: this.isMetadataOnly ? acceptMetadata('list') : undefined,
       signal: this.signal,
-    });
+    };
+    try {
+      // Some aggregated APIs ignore the limit, so the smallest page is taken whatever it weighs.
+      return await client.get(request, this.pageSize > 1 ? tuning.pageBytes : Infinity);
+    } catch (error) {
+      if (!(error instanceof TooLargeError)) throw error;
+      this.pageSize = Math.ceil(this.pageSize / SHRINK_PAGE_BY);
+      return this.requestPage(token);
+    }
   }
 
   private dispatch(line: string, listener: WatchListener): void {
