@@ -15,7 +15,7 @@ import {
 } from '@/server/store/testing/batches';
 import { onBothDatabases, openForTest, writerFor } from '@/server/store/testing/on-both-databases';
 import { Notifier } from './notifier';
-import { createReceiver } from './receiver';
+import { createReceiver } from './start-alerts';
 
 const PUBLIC_URL = 'https://ops.example/crosscheck';
 const CAUSE = { key: 'secret', title: 'Secret default/uri does not exist' };

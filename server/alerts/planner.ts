@@ -3,14 +3,79 @@ import type { Source } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { oneLine } from '@/lib/share/plain-text';
 import type { AlertStore } from '@/server/store/alerts/alert-store';
+import type { Fate } from '@/server/store/alerts/fates';
 import type { OpenFinding } from '@/server/store/alerts/situation';
-import type { Alert, AlertEvent, Told } from './alert';
-import { closingSteps } from './closing';
-import { problemAlert, staleAlert, staleAlertId } from './describe';
+import type { Alert, AlertEvent, Resolution, Told } from './alert';
 import type { Ledger } from './ledger';
 import { isWorse } from './route';
 import type { Route } from './route';
+
+const LISTED_RESOURCES = 5;
+
+const staleAlertId = (source: string): string => `stale-${source}`;
+
+/** For one or more findings with one cause. */
+function problemAlert(findings: OpenFinding[]): Alert {
+  const worst = findings.reduce((a, b) => (isWorse(b.severity, a.severity) ? b : a));
+  const resources = [...new Map(findings.map(({ resource }) => [resource.id, resource])).values()];
+  const { cluster, namespace } = worst.resource;
+  return {
+    id: worst.problem,
+    source: worst.source,
+    cluster,
+    rule: worst.rule,
+    severity: worst.severity,
+    title: oneLine(resources.length === 1 ? worst.summary : worst.title),
+    since: findings.reduce((earliest, { since }) => Math.min(earliest, since), Infinity),
+    namespace: resources.every((each) => each.namespace === namespace) ? namespace : null,
+    count: resources.length,
+    resources: resources.slice(0, LISTED_RESOURCES),
+  };
+}
+
+function staleAlert({ key, cluster, since, why }: Source): Alert {
+  return {
+    id: staleAlertId(key),
+    source: key,
+    cluster,
+    rule: null,
+    severity: 'warning',
+    title: oneLine(`Crosscheck cannot see ${cluster}${why ? `: ${why}` : ''}`),
+    since: Date.parse(since),
+    namespace: null,
+    count: 0,
+    resources: [],
+  };
+}
+
+/** Fixed only if every one of its findings is. */
+function ofProblem({ findings }: Told, known: Map<number, Fate>): Resolution {
+  const fates = new Set(findings.map((id) => known.get(id) ?? 'unobserved'));
+  if (fates.has('open')) return 'moved';
+  if (fates.has('muted')) return 'muted';
+  return fates.has('unobserved') ? 'unobserved' : 'fixed';
+}
+
+function ofStaleSource({ alert }: Told, sources: Source[]): Resolution {
+  const source = sources.find(({ key }) => key === alert.source);
+  if (!source) return 'unobserved';
+  return source.state === 'live' ? 'fixed' : 'moved';
+}
+
+async function closingSteps(
+  ended: Told[],
+  sources: Source[],
+  store: Pick<AlertStore, 'fates'>,
+): Promise<Step[]> {
+  if (ended.length === 0) return [];
+  const fates = await store.fates(ended.flatMap(({ findings }) => findings));
+  return ended.map((told) => {
+    const resolution = told.alert.rule ? ofProblem(told, fates) : ofStaleSource(told, sources);
+    return { event: { type: 'closed', told, resolution }, writes: [[told.alert.id, undefined]] };
+  });
+}
 
 /** A change to the ledger, to be made once its event, if it has one, is delivered. */
 export interface Step {

@@ -3,13 +3,34 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
 import type { ServeFlags } from '@/server/cli/serve';
-import type { AlertStore } from '@/server/store/alerts/alert-store';
 import { messageOf } from '@/server/common/user-error';
+import type { AlertStore } from '@/server/store/alerts/alert-store';
 import type { Service } from '@/server/web/service';
 import type { ReceiverConfig } from './alerts-config';
+import { alertmanagerChannel } from './channels/alertmanager';
+import { slackChannel } from './channels/slack';
+import { webhookChannel } from './channels/webhook';
+import { Endpoint } from './endpoint';
 import { Notifier } from './notifier';
-import type { DeliveryHealth } from './notifier';
-import { createReceiver } from './receiver';
+import type { DeliveryHealth, Receiver } from './notifier';
+import { routeOf } from './route';
+
+const CHANNELS = {
+  slack: slackChannel,
+  alertmanager: alertmanagerChannel,
+  webhook: webhookChannel,
+};
+
+/** Throws if its URL cannot be read. */
+export function createReceiver(
+  receiver: ReceiverConfig,
+  flags: { publicUrl?: string; config?: string },
+): Receiver {
+  const { name, type } = receiver;
+  const channel = CHANNELS[type](flags.publicUrl, name);
+  const endpoint = new Endpoint(receiver, channel.path, flags.config);
+  return { name, route: routeOf(receiver), channel, endpoint };
+}
 
 const LOOK_EVERY = 5 * SECOND;
 

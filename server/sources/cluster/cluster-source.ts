@@ -1,8 +1,8 @@
 import { originOf } from '@/lib/model/observation';
 import type { Demand, LogTarget, Observation } from '@/lib/model/observation';
-import type { Time } from '@/lib/model/time';
 import type { Selection } from '@/lib/model/selection';
-import type { LiveSource, Observer, SourceIdentity } from '@/server/sources/source';
+import type { Time } from '@/lib/model/time';
+import type { LiveSource, Observer, SourceIdentity } from '../source';
 import type { ClusterAccess } from './cluster-access';
 import type { ClusterOptions } from './cluster-options';
 import { ClusterReviewer } from './cluster-reviewer';
@@ -11,11 +11,36 @@ import { ClusterClock } from './health/cluster-clock';
 import { Link } from './health/link';
 import { SourceStatus } from './health/source-status';
 import { PodLogs } from './logs/pod-logs';
-import { Outbox } from './outbox';
 import type { Tuning } from './tuning';
 import { DirectGets } from './watch/direct-gets';
 import type { WatchSettings } from './watch/kind-watch';
 import { Watches } from './watch/watches';
+
+/** Hands observations over in order and in batches, and never from inside the observer's own call. */
+class Outbox {
+  private waiting: Observation[] = [];
+  private observer?: Observer;
+
+  open(observer: Observer): void {
+    this.observer = observer;
+    setImmediate(() => this.flush());
+  }
+
+  add(observation: Observation): void {
+    if (this.waiting.push(observation) === 1) setImmediate(() => this.flush());
+  }
+
+  flush(): void {
+    if (!this.observer || this.waiting.length === 0) return;
+    const observations = this.waiting;
+    this.waiting = [];
+    this.observer(observations);
+  }
+
+  close(): void {
+    this.observer = undefined;
+  }
+}
 
 export class ClusterSource implements LiveSource {
   readonly identity: SourceIdentity;
@@ -42,7 +67,6 @@ export class ClusterSource implements LiveSource {
     const settings: WatchSettings = {
       named: options.namespaces,
       home,
-      namespaceWatches: tuning.namespaceWatches,
       selector: options.selector,
       onLeftSelector: (key) => this.gets.want(key),
     };

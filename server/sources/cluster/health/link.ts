@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Time } from '@/lib/model/time';
-import { backoff, pause } from '../pause';
+import { backoff, pause } from '@/server/common/pause';
 import { probe } from './probe';
 import type { ProbeParts } from './probe';
 import type { SourceStatus } from './source-status';

@@ -1,9 +1,9 @@
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { messageOf } from '@/server/common/user-error';
+import { backoff, jittered, pause } from '@/server/common/pause';
 import { ApiError, hasStatus, SilenceError } from '../client/api-error';
 import type { ClusterAccess } from '../cluster-access';
-import { backoff, jittered, pause } from '../pause';
 
 export interface Trouble {
   state: 'forbidden' | 'failing';

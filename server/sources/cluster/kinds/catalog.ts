@@ -1,8 +1,8 @@
 import type { GroupKind } from '@/lib/model/kube';
+import { pause } from '@/server/common/pause';
 import type { ClusterAccess } from '../cluster-access';
 import { Retries } from '../health/retries';
 import type { Trouble } from '../health/retries';
-import { pause } from '../pause';
 import { KnownObjects } from '../watch/known-objects';
 import { Reflector } from '../watch/reflector';
 import type { ReflectorState } from '../watch/reflector';

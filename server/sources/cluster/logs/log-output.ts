@@ -1,7 +1,7 @@
 import type { LogLine, LogOrigin, LogState } from '@/lib/model/observation';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { TokenBucket } from '../client/token-bucket';
+import { TokenBucket } from '../client/throttle';
 import type { ClusterAccess } from '../cluster-access';
 
 const BURST_SECONDS = 8;

@@ -3,12 +3,12 @@ import { keyOf, keyText, kindName, toKubeObject } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
 import { messageOf } from '@/server/common/user-error';
+import { backoff, pause } from '@/server/common/pause';
 import { ApiError, hasStatus } from '../client/api-error';
 import { objectPath } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';
 import { mayBeOutage, retryAfter } from '../health/retries';
 import type { Catalog } from '../kinds/catalog';
-import { backoff, pause } from '../pause';
 import { isMetadataOnly, stripToKeys } from './stripping';
 
 const TRIES = 3;

@@ -2,7 +2,8 @@ import type { GroupKind } from '@/lib/model/kube';
 import type { CoverageState } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { ClusterAccess } from '../cluster-access';
-import { EVERYWHERE } from './watch-plan';
+
+export const EVERYWHERE = '';
 
 interface ScopeState {
   state: CoverageState;

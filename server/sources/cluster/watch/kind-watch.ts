@@ -3,15 +3,24 @@ import type { Time } from '@/lib/model/time';
 import { collectionPath } from '../client/paths';
 import type { ApiKind } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';
-import { KindCoverage } from './kind-coverage';
+import { EVERYWHERE, KindCoverage } from './kind-coverage';
 import { KnownObjects } from './known-objects';
 import type { Departure } from './known-objects';
 import { Reflector } from './reflector';
 import type { ReflectorState } from './reflector';
-import { EVERYWHERE, planWatches } from './watch-plan';
-import type { Reach, WatchPlan } from './watch-plan';
 
-export interface WatchSettings extends Reach {
+interface WatchPlan {
+  /** Whether to try one watch for the whole cluster. */
+  clusterWide: boolean;
+  /** What to watch where that one is not tried, or is forbidden. */
+  namespaces: string[];
+}
+
+export interface WatchSettings {
+  /** From `--namespace`. Empty when resources are judged everywhere. */
+  named: string[];
+  /** The context's namespace, for a user who may not list across the cluster. */
+  home: string;
   selector?: string;
   /** Told of an object that may be deleted, or may only have lost the selector's labels. */
   onLeftSelector(key: ObjectKey): void;
@@ -123,7 +132,18 @@ export class KindWatch {
 
   private plan({ namespaced }: ApiKind): WatchPlan {
     const { selected, demanded } = this;
-    return planWatches({ namespaced, selected, demanded }, this.settings);
+    if (!namespaced) return { clusterWide: selected || demanded.size > 0, namespaces: [] };
+
+    const { named, home } = this.settings;
+    const insteadOfAll = named.length > 0 ? named : [home];
+    const needsAll = selected || demanded.has(EVERYWHERE);
+    const namespaces = [...(needsAll ? insteadOfAll : []), ...demanded];
+    const isWidespread = selected || demanded.size > this.access.tuning.namespaceWatches;
+    return {
+      // `--namespace` limits what is judged, but a controller may run anywhere.
+      clusterWide: (isWidespread && named.length === 0) || demanded.has(EVERYWHERE),
+      namespaces: namespaces.filter((namespace) => namespace !== EVERYWHERE),
+    };
   }
 
   /** Answers a demand from the watch of the whole cluster, which lists again what was released. */

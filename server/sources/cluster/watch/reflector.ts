@@ -1,14 +1,50 @@
 import type { KubeObject } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
+import { jittered } from '@/server/common/pause';
 import { hasStatus, SilenceError } from '../client/api-error';
 import type { ClusterAccess } from '../cluster-access';
 import { Retries } from '../health/retries';
 import type { Trouble } from '../health/retries';
-import { jittered } from '../pause';
 import { Collection, WatchError } from './collection';
 import type { CollectionSpec, WatchListener } from './collection';
 import type { KnownObjects } from './known-objects';
-import { SilenceGuard } from './silence-guard';
+
+/** Ends a watch that has been silent for longer than bookmarks are apart: it may have gone deaf. */
+class SilenceGuard {
+  private readonly ending = new AbortController();
+  readonly signal = this.ending.signal;
+  hasStruck = false;
+  private hasHeard = false;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly access: ClusterAccess,
+    private readonly holdsObjects: () => boolean,
+  ) {}
+
+  start(): void {
+    this.timer = setTimeout(() => void this.strike(), this.access.tuning.watchSilence);
+  }
+
+  hear(): void {
+    this.hasHeard = true;
+    this.timer?.refresh();
+  }
+
+  end(): void {
+    clearTimeout(this.timer);
+    this.ending.abort();
+  }
+
+  private async strike(): Promise<void> {
+    // Some servers send no bookmarks, and may have a thousand empty kinds. Those take turns.
+    const mayWait = !this.hasHeard && !this.holdsObjects();
+    if (mayWait) await this.access.client.throttle.emptyWatchChecks.take(this.signal);
+    if (this.signal.aborted) return;
+    this.hasStruck = true;
+    this.end();
+  }
+}
 
 export type ReflectorState = Trouble | { state: 'listed'; at: Time };
 

@@ -5,9 +5,9 @@ import type { ClusterAccess } from '../cluster-access';
 import { Catalog } from '../kinds/catalog';
 import { isSelected, unmatchedPatterns } from '../kinds/custom-kinds';
 import type { ServedKind } from '../kinds/custom-kinds';
+import { EVERYWHERE } from './kind-coverage';
 import { KindWatch } from './kind-watch';
 import type { WatchSettings } from './kind-watch';
-import { EVERYWHERE } from './watch-plan';
 
 const EVENTS = { group: '', kind: 'Event' };
 
