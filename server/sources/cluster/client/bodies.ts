@@ -2,9 +2,8 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { isObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
+import { LineSplitter } from '@/server/common/lines';
 import type { WireResponse } from './connection';
-
-const NEWLINE = 0x0a;
 
 export function parseObject(text: string): JsonObject {
   try {
@@ -41,26 +40,7 @@ export async function readLines(
   longest: number,
   onLine: (line: string, wasCut: boolean) => void,
 ): Promise<void> {
-  let parts: Buffer[] = [];
-  let length = 0;
-  const add = (part: Buffer): void => {
-    if (part.length > 0 && length < longest) parts.push(part.subarray(0, longest - length));
-    length += part.length;
-  };
-  const finish = (): void => {
-    onLine(String(parts.length === 1 ? parts[0] : Buffer.concat(parts)), length > longest);
-    parts = [];
-    length = 0;
-  };
-
-  for await (const chunk of body) {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      add(chunk.subarray(start, end));
-      finish();
-      start = end + 1;
-    }
-    add(chunk.subarray(start));
-  }
-  if (length > 0) finish();
+  const lines = new LineSplitter(longest, onLine);
+  for await (const chunk of body) lines.push(chunk);
+  lines.end();
 }

@@ -1,5 +1,6 @@
 import { originOf } from '@/lib/model/observation';
 import type { LogTarget } from '@/lib/model/observation';
+import { mayReportTrouble } from '@/server/common/lines';
 import { backoff, pause } from '@/server/common/pause';
 import type { ApiRequest } from '../client/api-client';
 import { hasStatus, SilenceError } from '../client/api-error';
@@ -36,19 +37,32 @@ class LogReads {
     }
   }
 
-  /** The newest lines of a long backlog matter most, so it is cut at its start. */
+  /** Of a long backlog, the newest lines are all kept, and before them only errors and warnings. */
   async backlog(previous = false): Promise<void> {
     const { output } = this.reading;
-    const tailLines = this.access.tuning.logBacklogLines;
-    let count = 0;
-    const take = (line: StampedLine): void => {
-      count += 1;
-      output.add(line);
+    const most = this.access.tuning.logBacklogLines;
+    const held: StampedLine[] = [];
+    let earlyErrors = 0;
+    const thinOut = (): void => {
+      for (const line of held.splice(0, held.length - most)) {
+        if (!mayReportTrouble(line.text)) {
+          output.countDropped(`only errors and warnings were read before the last ${most} lines`);
+        } else if (earlyErrors++ < most) output.add(line);
+        else output.countDropped('the backlog has too many errors to read them all');
+      }
     };
-    await this.access.client.stream(this.request({ previous, tailLines }), ({ body }) =>
-      this.read(body, take),
-    );
-    if (count >= tailLines) output.countDropped(`only the last ${tailLines} lines were read`);
+    const take = (line: StampedLine): void => {
+      if (held.push(line) >= 2 * most) thinOut();
+    };
+    try {
+      await this.access.client.stream(this.request({ previous }), ({ body }) =>
+        this.read(body, take),
+      );
+    } finally {
+      // The cursor has moved past these, so they are passed on even if the read broke off.
+      thinOut();
+      for (const line of held) output.add(line);
+    }
   }
 
   /** Returns when the container stops, or has been quiet for long. */

@@ -1,6 +1,7 @@
 import type { LogLine, LogOrigin, LogState } from '@/lib/model/observation';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { mayReportTrouble } from '@/server/common/lines';
 import { TokenBucket } from '../client/throttle';
 import type { ClusterAccess } from '../cluster-access';
 
@@ -17,12 +18,15 @@ export class LogOutput {
   private whyDropped?: string;
   private dropReport?: NodeJS.Timeout;
   private readonly allowance: TokenBucket;
+  /** Errors have an allowance of their own, so that chatter cannot crowd them out. */
+  private readonly errorAllowance: TokenBucket;
 
   constructor(
     private readonly access: ClusterAccess,
     private readonly origin: LogOrigin,
   ) {
     this.allowance = new TokenBucket(access.tuning.logBytesPerSecond, BURST_SECONDS);
+    this.errorAllowance = new TokenBucket(access.tuning.logBytesPerSecond, BURST_SECONDS);
     this.sendCoverage(access.now());
   }
 
@@ -31,8 +35,13 @@ export class LogOutput {
   }
 
   addUnlessFlooded(line: LogLine): void {
-    if (this.allowance.tryTake(Math.max(line.text.length, LEAST_LINE_COST))) this.add(line);
-    else this.countDropped('the container logs faster than it is read');
+    const cost = Math.max(line.text.length, LEAST_LINE_COST);
+    if (this.allowance.tryTake(cost)) return this.add(line);
+    if (!mayReportTrouble(line.text)) {
+      return this.countDropped('the container logs so fast that only errors and warnings are read');
+    }
+    if (this.errorAllowance.tryTake(cost)) this.add(line);
+    else this.countDropped('the container logs errors faster than they can be read');
   }
 
   countDropped(why: string): void {
