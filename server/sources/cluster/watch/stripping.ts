@@ -2,7 +2,7 @@ import { asObject } from '@/lib/model/json';
 import type { GroupKind, KubeObject } from '@/lib/model/kube';
 
 const KINDS_WITH_DATA = ['Secret', 'ConfigMap'];
-const METADATA_ONLY_KINDS = [...KINDS_WITH_DATA, 'ServiceAccount', 'Service'];
+const METADATA_ONLY_KINDS = [...KINDS_WITH_DATA, 'ServiceAccount'];
 
 /** Kinds of which we need only know that they exist. */
 export function isMetadataOnly({ group, kind }: GroupKind): boolean {
