@@ -1,7 +1,6 @@
 import { groupBy } from '@/lib/model/group-by';
 import { matchesLabels } from '@/lib/model/label-selector';
 import type { LabelRequirement } from '@/lib/model/label-selector';
-import { isSupporting } from '@/lib/model/built-in';
 import { guessPlural } from '@/lib/model/kind';
 import { keyOf } from '@/lib/model/kube';
 import type { GroupKind, KubeObject, OwnerReference } from '@/lib/model/kube';
@@ -33,14 +32,14 @@ export class CaptureSelection {
     );
     this.matchesNothing = isNarrowed && !objects.some((object) => this.has(object));
     const leftOut = isNarrowed
-      ? objects.filter((object) => !isSupporting(keyOf(object)) && !this.has(object))
+      ? objects.filter((object) => kinds.isCustom(keyOf(object)) && !this.has(object))
       : [];
     this.leftOut = groupBy(leftOut, ({ kind, metadata }) => `${kind}/${metadata.name}`);
   }
 
   hasKind(kind: GroupKind): boolean {
     const { selection } = this.filter;
-    if (selection.select.length === 0 && isSupporting(kind)) return false;
+    if (selection.select.length === 0 && !this.kinds.isCustom(kind)) return false;
     const plural = this.kinds.get(kind)?.plural ?? guessPlural(kind.kind);
     return selects(selection, { group: kind.group, plural });
   }

@@ -1,7 +1,9 @@
-import { keyOf } from '@/lib/model/kube';
-import type { KubeObject } from '@/lib/model/kube';
+import { asNumber, isObject } from '@/lib/model/json';
+import type { Json } from '@/lib/model/json';
+import { keyOf, keyText, toKubeObject } from '@/lib/model/kube';
+import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
-import { parseTime } from '@/lib/model/time';
+import { SECOND, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { placeRows } from './aged-events';
 import type { AgedEvent } from './aged-events';
@@ -10,7 +12,8 @@ import type { CaptureFilter } from './capture-selection';
 import { historiesOf } from './histories';
 import type { Life } from './histories';
 import { KnownKinds, isBareCrd } from './known-kinds';
-import { isTrimmed, listedNamespaceOf } from './layout';
+import { isInRancherBundle, listedNamespaceOf, pickingToolOf } from './layout';
+import type { PickingTool } from './layout';
 import type { ListPiece, ObjectPiece, Piece, RefusalPiece } from './piece';
 
 export interface FilePieces {
@@ -26,6 +29,9 @@ export class CapturedCluster {
   readonly ambiguousRows: string[];
   /** The files with an object whose kind nothing tells. */
   readonly kindless: { path: string; name: string }[] = [];
+  /** NotFound answers that prove nothing, because their kind or their namespace is not known. */
+  readonly unplacedAnswers: string[];
+  private readonly tool: PickingTool | undefined;
   private readonly kinds = new KnownKinds();
   private readonly histories: Life[][];
   private readonly selection: CaptureSelection;
@@ -34,33 +40,45 @@ export class CapturedCluster {
     private readonly files: FilePieces[],
     filter: CaptureFilter,
   ) {
-    const pieces = files.flatMap((file) => file.pieces);
+    this.tool = pickingToolOf(files.map(({ path }) => path));
+    const pieces = files.flatMap(({ path, pieces }) =>
+      isInRancherBundle(path) ? pieces.map(fromRancherBundle) : pieces,
+    );
     const objects = pieces.filter((piece) => piece.type === 'object');
     for (const { object } of objects) this.kinds.learn(object);
-    this.histories = historiesOf(objects.concat(this.completed()));
+    this.histories = historiesOf(
+      objects.concat(this.completed()).map((piece) => this.asSaved(piece)),
+    );
     this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
     this.selection = new CaptureSelection(filter, this.kinds, this.latest);
     const rows = pieces.filter((piece) => piece.type === 'event-row');
     const { events, ambiguous } = placeRows(rows, this.latest);
     this.agedEvents = events;
     this.ambiguousRows = ambiguous;
+    this.unplacedAnswers = pieces.flatMap((piece) =>
+      piece.type === 'refusal' && piece.name !== undefined && !this.absentKey(piece)
+        ? piece.why
+        : [],
+    );
   }
 
-  /** CRDs come first and Events last, so that each finds what it speaks of. */
+  /** Kinds and CRDs come first and Events last, so that each finds what it speaks of. */
   *objects(at: () => Time): Generator<Observation> {
     const rank = (lives: Life[]): number => {
       const kind = lives[0]?.latest.kind;
       return Number(kind === 'Event') - Number(kind === 'CustomResourceDefinition');
     };
+    for (const kind of this.kinds.withoutCrd) yield { type: 'kind', kind };
     for (const lives of this.histories.toSorted((a, b) => rank(a) - rank(b))) {
-      for (const [index, { revisions, latest, deleted }] of lives.entries()) {
+      for (const [index, { revisions, latest, deleted, savedSingly }] of lives.entries()) {
         const supporting = !this.selection.has(latest);
         const unselected = supporting && !this.selection.isServedBy(latest);
-        for (const object of revisions) yield { type: 'object', object, supporting, unselected };
+        const flags = { supporting, unselected, savedSingly };
+        for (const object of revisions) yield { type: 'object', object, ...flags };
 
         const successor = lives[index + 1]?.latest.metadata;
         if (!deleted && !successor) continue;
-        const goneAt = parseTime(successor?.creationTimestamp ?? latest.metadata.deletionTimestamp);
+        const goneAt = parseTime(successor?.creationTimestamp) ?? deletionAskedAt(latest);
         yield { type: 'gone', key: keyOf(latest), uid: latest.metadata.uid, at: goneAt ?? at() };
       }
     }
@@ -77,6 +95,12 @@ export class CapturedCluster {
     const isListed = (item: Observation): number =>
       Number(item.type === 'coverage' && item.state === 'listed');
     return all.sort((a, b) => isListed(a) - isListed(b));
+  }
+
+  /** must-gather follows references one object at a time, and Insights keeps only a sample. */
+  private asSaved(piece: ObjectPiece): ObjectPiece {
+    const isPicked = this.tool === 'insights' || (this.tool === 'must-gather' && !piece.listed);
+    return isPicked ? { ...piece, savedSingly: true } : piece;
   }
 
   private completed(): ObjectPiece[] {
@@ -96,7 +120,11 @@ export class CapturedCluster {
   private listCoverage(list: ListPiece, path: string, at: Time): Observation[] {
     const { group, kind, whole } = list;
     const selected = this.selection.hasKind(list);
-    if (isTrimmed(path, list) || (selected && !whole)) return [];
+    // must-gather lists only the CRDs that it was led to.
+    const isTrimmed =
+      this.tool === 'insights' ||
+      (this.tool === 'must-gather' && kind === 'CustomResourceDefinition');
+    if (isTrimmed || (selected && !whole)) return [];
     const state = whole ? 'listed' : 'failing';
     const why = whole ? undefined : `the list in ${path} is not whole`;
     return this.namespacesOf(list, path).map((namespace) => {
@@ -113,31 +141,48 @@ export class CapturedCluster {
     return asked ? [asked] : [];
   }
 
-  private refusalCoverage(
-    { group, plural, namespace, name, why }: RefusalPiece,
-    at: Time,
-  ): Observation[] {
+  private refusalCoverage(refusal: RefusalPiece, at: Time): Observation[] {
+    const { group, plural, namespace = '', name, why } = refusal;
+    if (name !== undefined) {
+      const key = this.absentKey(refusal);
+      const isHeld = key && this.latest.some((object) => keyText(keyOf(object)) === keyText(key));
+      return key && !isHeld ? [{ type: 'gone', key, at }] : [];
+    }
     const known = this.kinds.withPlural(group, plural);
     if (!known) return [];
+    const selected = this.selection.hasKind(known);
     const { kind } = known;
-    if (name === undefined) {
-      return [
-        {
-          type: 'coverage',
-          group,
-          kind,
-          namespace,
-          state: 'forbidden',
-          selected: this.selection.hasKind(known),
-          at,
-          why,
-        },
-      ];
-    }
-    const key = { group, kind, namespace: known.namespaced ? namespace : '', name };
-    const isHeld = this.latest.some(
-      (object) => object.kind === kind && object.metadata.name === name,
-    );
-    return isHeld ? [] : [{ type: 'gone', key, at }];
+    return [{ type: 'coverage', group, kind, namespace, state: 'forbidden', selected, at, why }];
   }
+
+  private absentKey({ group, plural, namespace, name = '' }: RefusalPiece): ObjectKey | undefined {
+    const known = this.kinds.withPlural(group, plural);
+    const place = known?.namespaced ? namespace : '';
+    return known && place !== undefined
+      ? { group, kind: known.kind, namespace: place, name }
+      : undefined;
+  }
+}
+
+/** A `deletionTimestamp` is the end of the grace period, which may be days after the capture. */
+function deletionAskedAt({ metadata }: KubeObject): Time | undefined {
+  const deadline = parseTime(metadata.deletionTimestamp);
+  return deadline && deadline - (asNumber(metadata.deletionGracePeriodSeconds) ?? 0) * SECOND;
+}
+
+/** The tool writes "null" for every empty value. It keeps few Secrets, and few of their keys. */
+function fromRancherBundle(piece: Piece): Piece {
+  if (piece.type !== 'object') return piece;
+  const object = toKubeObject(withEmptyValues(piece.object)) ?? piece.object;
+  return object.kind === 'Secret'
+    ? { ...piece, object: { ...object, data: undefined }, savedSingly: true }
+    : { ...piece, object };
+}
+
+function withEmptyValues(value: Json | undefined): Json {
+  if (Array.isArray(value)) return value.map(withEmptyValues);
+  if (!isObject(value)) return value === 'null' ? '' : (value ?? null);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withEmptyValues(item)]),
+  );
 }

@@ -37,6 +37,6 @@ it('prefers what the API server gave to a manifest or a description of it', () =
   const served = copy({ uid: 'u', resourceVersion: '3' });
   const described = copy({ uid: 'u', resourceVersion: '3', lossy: true }, { described: true });
   expect(historiesOf([served, described, copy({})])[0]).toEqual([
-    { revisions: [served.object], latest: served.object, deleted: false },
+    { revisions: [served.object], latest: served.object, deleted: false, savedSingly: false },
   ]);
 });

@@ -11,6 +11,8 @@ export interface Life {
   revisions: KubeObject[];
   latest: KubeObject;
   deleted: boolean;
+  /** No copy of it came with all the others of its kind. */
+  savedSingly: boolean;
 }
 
 /** The API serves each Event in two groups. */
@@ -41,7 +43,9 @@ function lifeOf(copies: ObjectPiece[]): Life[] {
     ({ object }) => object,
   );
   const latest = revisions.at(-1);
-  return latest ? [{ revisions, latest, deleted: copies.some(({ deleted }) => deleted) }] : [];
+  const deleted = copies.some((copy) => copy.deleted);
+  const savedSingly = copies.every((copy) => copy.savedSingly);
+  return latest ? [{ revisions, latest, deleted, savedSingly }] : [];
 }
 
 function distinctInOrder(copies: ObjectPiece[]): ObjectPiece[] {

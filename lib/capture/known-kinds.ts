@@ -1,3 +1,4 @@
+import { isBuiltIn } from '@/lib/model/built-in';
 import { asObject, asText, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { guessPlural, kindFromCrd } from '@/lib/model/kind';
@@ -10,6 +11,10 @@ import type { KindlessPiece } from './piece';
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 const SELF_LINK = /^\/(?:api|apis\/([^/]+))\/([^/]+)\/(?:namespaces\/[^/]+\/)?([^/]+)\/[^/]+/;
 
+/** Groups that a well-known aggregated API server serves, for a capture with no APIServices. */
+const AGGREGATED_GROUP =
+  /^(?:(?:apps|authorization|build|image|oauth|project|quota|route|security|template|user)\.openshift\.io|packages\.operators\.coreos\.com|(?:custom|external)\.metrics\.k8s\.io)$/;
+
 export function isBareCrd(value: JsonObject): boolean {
   return asText(asObject(asObject(value.spec)?.names)?.kind) !== undefined;
 }
@@ -18,11 +23,25 @@ export function isBareCrd(value: JsonObject): boolean {
 export class KnownKinds {
   private readonly kinds = new Map(BUILT_IN_KINDS.map((kind) => [kindName(kind), kind]));
 
-  learn(object: KubeObject): void {
-    const declared = object.kind === CRD.kind ? kindFromCrd(object) : undefined;
-    if (declared) this.kinds.set(kindName(declared), declared);
+  private readonly declared = new Set<string>();
+  /** For each group that has an APIService, whether that hands it to another server. */
+  private readonly isAggregated = new Map<string, boolean>();
+  /** The kinds that have objects here, and that no CRD describes. */
+  private readonly inferred = new Map<string, KindInfo>();
 
+  learn(object: KubeObject): void {
     const { group, kind, namespace } = keyOf(object);
+    const declared = kind === CRD.kind ? kindFromCrd(object) : undefined;
+    if (declared) {
+      this.kinds.set(kindName(declared), declared);
+      this.declared.add(kindName(declared));
+      this.inferred.delete(kindName(declared));
+    }
+    if (kind === 'APIService' && group === 'apiregistration.k8s.io') {
+      const spec = asObject(object.spec);
+      this.isAggregated.set(asText(spec?.group) ?? '', asObject(spec?.service) !== undefined);
+    }
+
     if (this.kinds.has(kindName({ group, kind }))) return;
     const version = object.apiVersion.slice(object.apiVersion.indexOf('/') + 1);
     const seen = {
@@ -34,6 +53,21 @@ export class KnownKinds {
       namespaced: namespace !== '',
     };
     this.kinds.set(kindName(seen), seen);
+    if (!isBuiltIn(seen)) this.inferred.set(kindName(seen), seen);
+  }
+
+  get withoutCrd(): KindInfo[] {
+    return [...this.inferred.values()];
+  }
+
+  /**
+   * Whether a CRD serves the kind, as a live cluster would tell us. Few captures hold every CRD, so
+   * a kind is custom unless Kubernetes itself or an aggregated API server is known to serve it.
+   */
+  isCustom(kind: GroupKind): boolean {
+    if (this.declared.has(kindName(kind))) return true;
+    if (isBuiltIn(kind)) return false;
+    return !(this.isAggregated.get(kind.group) ?? AGGREGATED_GROUP.test(kind.group));
   }
 
   get(kind: GroupKind): KindInfo | undefined {

@@ -8,6 +8,8 @@ export interface KubectlCommand {
   operands: string[];
   namespace?: string;
   container?: string;
+  /** It asks for some objects of a kind, by name or by a selector, rather than for all. */
+  isSelective?: boolean;
 }
 
 const KUBECTL_LINE =
@@ -16,6 +18,7 @@ const OTHER_PROMPT =
   /^(?:[\w.-]+@[\w.-]+:\S*[$#]|\[[\w.-]+@[^\]]+\][$#]|PS [A-Z/][^>]*>|[$❯])(?: |$)/;
 const FLAGS_WITH_VALUE =
   /^(?:-[nclof]|--(?:namespace|container|selector|output|context|kubeconfig|tail|since|sort-by|field-selector|for))$/;
+const SELECTIVE_FLAGS = ['-l', '--selector', '--field-selector', '-f'];
 
 export function parseCommandLine(line: string): KubectlCommand | undefined {
   if (line.length > LIMITS.searchedLine) return undefined;
@@ -39,5 +42,9 @@ export function parseCommandLine(line: string): KubectlCommand | undefined {
     operands,
     namespace: flags.get('-n') ?? flags.get('--namespace'),
     container: flags.get('-c') ?? flags.get('--container'),
+    isSelective:
+      operands.length > 1 ||
+      operands[0]?.includes('/') ||
+      SELECTIVE_FLAGS.some((flag) => flags.has(flag)),
   };
 }

@@ -24,8 +24,8 @@ export const kubectlErrorSection: SectionType = {
   open: (line, { inLog }) => (!inLog && KUBECTL_ERROR.test(line) ? ONE_LINE : undefined),
   read([line = ''], { command }) {
     const [, plural, group = '', name] = NOT_FOUND.exec(line) ?? [];
-    if (plural && command?.namespace) {
-      return [{ type: 'refusal', plural, group, namespace: command.namespace, name, why: line }];
+    if (plural) {
+      return [{ type: 'refusal', plural, group, namespace: command?.namespace, name, why: line }];
     }
     return [...refusalsIn(line), { type: 'problem', line: 1, text: `kubectl failed: ${line}` }];
   },

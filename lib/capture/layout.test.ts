@@ -14,6 +14,11 @@ it.each([
   expect(logPlaceOf(path)).toEqual({ namespace: 'ops', pod: 'p', container: 'c', run });
 });
 
+it('takes only the name of a pod for the layout of a Harvester bundle', () => {
+  expect(logPlaceOf('x/logs/ops/manager-x7k2p/c.log')).toMatchObject({ pod: 'manager-x7k2p' });
+  expect(logPlaceOf('x/logs/nightly/2025-03-04/operator.log')).toBeUndefined();
+});
+
 it.each([
   ['x/namespaces/shop/core/secrets.yaml', 'shop'],
   ['x/cluster-resources/services/shop.json', 'shop'],

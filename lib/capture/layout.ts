@@ -23,6 +23,8 @@ const LOG_PLACES = [
   String.raw`cluster-resources/pods/logs/${NAMESPACE}/${POD}/${CONTAINER}(?:-(?<run>previous))?\.log`,
   // Cluster API
   String.raw`clusters/[^/]+/logs/${NAMESPACE}/[^/]+/${POD}/${CONTAINER}\.log`,
+  // The support bundles of Harvester and Longhorn. Only a pod's name tells them from any other logs.
+  String.raw`logs/${NAMESPACE}/(?<pod>[a-z][^/]*-(?:[a-z0-9]{5}|[0-9a-f]{8}|\d{1,2}))/${CONTAINER}\.log(?:\.(?<run>\d))?`,
   // kind, and a node's /var/log
   String.raw`pods/(?<namespace>[^/_]+)_(?<pod>[^/_]+)_[^/]+/${CONTAINER}/(?<run>\d+)\.log[^/]*`,
   // OpenShift Insights
@@ -68,10 +70,28 @@ export function listedNamespaceOf(path: string): string | undefined {
   return LIST_PLACES.map((place) => place.exec(path)?.[1]).find(Boolean);
 }
 
-/** Insights keeps only a sample of any kind, and must-gather only the CRDs that it was led to. */
-export function isTrimmed(path: string, { kind }: GroupKind): boolean {
-  if (kind === 'CustomResourceDefinition') return path.includes('cluster-scoped-resources/');
-  return /(?:^|\/)insights[^/]*\/(?:config|conditional|events)\//.test(path);
+const MUST_GATHER =
+  /(?:^|\/)(?:(?:must-gather|inspect)\.local\.\d+|cluster-scoped-resources|namespaces\/[^/]+\/core)\//;
+const INSIGHTS =
+  /(?:^|\/)(?:insights[^/]*\/(?:config|conditional|events)|config\/clusteroperator)\//;
+const RANCHER_BUNDLE = /(?:^|\/)yamls\/(?:cluster|namespaced)\//;
+
+/** The tools that leave objects out. The others save every object of the kinds that they save. */
+export type PickingTool = 'must-gather' | 'insights';
+
+export function pickingToolOf(paths: string[]): PickingTool | undefined {
+  if (paths.some((path) => INSIGHTS.test(path))) return 'insights';
+  return paths.some((path) => MUST_GATHER.test(path)) ? 'must-gather' : undefined;
+}
+
+/** Made by support-bundle-kit, which Harvester and Longhorn use. */
+export function isInRancherBundle(path: string): boolean {
+  return RANCHER_BUNDLE.test(path);
+}
+
+/** Elsewhere, a line that holds only a time may be any field that someone printed. */
+export function isTimestampFile(path: string): boolean {
+  return /(?:^|[/.])timestamp(?:\.gz)?$/.test(path);
 }
 
 const TIME_IN_NAME =

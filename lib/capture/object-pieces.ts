@@ -56,12 +56,21 @@ function isList(value: JsonObject): boolean {
   return hasItems && asObject(value.metadata)?.name === undefined;
 }
 
+function hasNextPage(list: JsonObject): boolean {
+  const token = asText(asObject(list.metadata)?.continue);
+  return token !== undefined && token !== 'null';
+}
+
 function listPieces(list: JsonObject, readWhole: boolean): Piece[] {
   const kind = /^(.+)List$/.exec(asText(list.kind) ?? '')?.[1];
   const listed = kind ? { kind, apiVersion: asText(list.apiVersion) ?? 'v1' } : undefined;
   const items = Array.isArray(list.items) ? list.items : [];
-  const pieces = items.flatMap((item) => piecesOf(item, true, listed));
-  const whole = readWhole && asText(asObject(list.metadata)?.continue) === undefined;
+  const whole = readWhole && !hasNextPage(list);
+  const pieces = items
+    .flatMap((item) => piecesOf(item, true, listed))
+    .map((piece) =>
+      piece.type === 'object' ? { ...piece, listed: whole, savedSingly: !whole } : piece,
+    );
   // A plain List may be any handful of objects, so it says nothing unless it is broken.
   if (!listed && whole) return pieces;
 

@@ -9,6 +9,10 @@ export interface ObjectPiece {
   described?: boolean;
   /** Its last state, from a DELETED watch event. */
   deleted?: boolean;
+  /** It was asked for by name or by label, or its list is not whole. */
+  savedSingly?: boolean;
+  /** It is an item of a whole list. */
+  listed?: boolean;
 }
 
 /** An object whose kind must be worked out from the rest of the capture. */
@@ -44,7 +48,8 @@ export interface RefusalPiece {
   type: 'refusal';
   group: string;
   plural: string;
-  namespace: string;
+  /** Undefined where the command did not say. */
+  namespace?: string;
   name?: string;
   why: string;
 }

@@ -2,14 +2,14 @@ import { latest } from '@/lib/model/extremes';
 import { HOUR, MINUTE, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { FilePieces } from './captured-cluster';
-import { TAKEN_ANNOTATION } from './layout';
+import { TAKEN_ANNOTATION, isTimestampFile } from './layout';
 import type { Piece } from './piece';
 
 const ZONE_STEP = 15 * MINUTE;
 const WIDEST_ZONE = 14 * HOUR;
 
-function takenIn(piece: Piece): Time | undefined {
-  if (piece.type === 'taken') return piece.at;
+function takenIn(piece: Piece, path: string): Time | undefined {
+  if (piece.type === 'taken') return isTimestampFile(path) ? piece.at : undefined;
   return piece.type === 'object'
     ? parseTime(piece.object.metadata.annotations?.[TAKEN_ANNOTATION])
     : undefined;
@@ -17,7 +17,9 @@ function takenIn(piece: Piece): Time | undefined {
 
 /** When the capture was finished, if it says so. */
 export function statedTime(files: FilePieces[]): Time | undefined {
-  return latest(files.map(({ pieces }) => latest(pieces.map(takenIn))));
+  return latest(
+    files.map(({ path, pieces }) => latest(pieces.map((piece) => takenIn(piece, path)))),
+  );
 }
 
 /**

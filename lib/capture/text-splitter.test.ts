@@ -320,7 +320,6 @@ describe("kubectl's errors", () => {
     expect(read(`$ kubectl get secret uri -n shop\n${answer}`).ofType('refusal')).toMatchObject([
       { name: 'uri', namespace: 'shop' },
     ]);
-    expect(read(`$ kubectl get secret uri\n${answer}`).ofType('refusal')).toEqual([]);
   });
 
   it('do not spoil the output that follows them', () => {

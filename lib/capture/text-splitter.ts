@@ -162,9 +162,9 @@ function readSection({ type, lines, context, firstLine, size }: OpenSection): Pi
     const text = `a document is larger than the limit of ${formatSize(LIMITS.document)}`;
     return [{ type: 'problem', line: firstLine, text }];
   }
-  return type
-    .read(lines, context)
-    .map((piece) =>
-      piece.type === 'problem' ? { ...piece, line: piece.line + firstLine - 1 } : piece,
-    );
+  return type.read(lines, context).map((piece) => {
+    if (piece.type === 'problem') return { ...piece, line: piece.line + firstLine - 1 };
+    const isPicked = piece.type === 'object' && context.command?.isSelective;
+    return isPicked ? { ...piece, savedSingly: true } : piece;
+  });
 }

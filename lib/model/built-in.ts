@@ -6,13 +6,18 @@ const SUPPORTING_GROUPS = new Set([
   'apps',
   'extensions',
   'admissionregistration.k8s.io',
+  'apidiscovery.k8s.io',
   'apiextensions.k8s.io',
   'apiregistration.k8s.io',
+  'authentication.k8s.io',
+  'authorization.k8s.io',
   'certificates.k8s.io',
   'coordination.k8s.io',
   'discovery.k8s.io',
   'events.k8s.io',
   'flowcontrol.apiserver.k8s.io',
+  'internal.apiserver.k8s.io',
+  'meta.k8s.io',
   'metrics.k8s.io',
   'networking.k8s.io',
   'node.k8s.io',
@@ -20,6 +25,7 @@ const SUPPORTING_GROUPS = new Set([
   'resource.k8s.io',
   'scheduling.k8s.io',
   'storage.k8s.io',
+  'storagemigration.k8s.io',
 ]);
 
 export function isSupporting({ group, kind }: GroupKind): boolean {

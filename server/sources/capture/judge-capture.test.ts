@@ -73,6 +73,12 @@ it.each([
     '10:18:00',
   ],
   [
+    'the newest evidence, not a printed expiry',
+    { expiry: '"2026-03-04T00:00:00Z"' },
+    undefined,
+    '10:16:00',
+  ],
+  [
     'the time asked for',
     { timestamp: '2025-03-04 11:20:00 +0100 CET m=+0.1' },
     Date.UTC(2025, 2, 4, 10),
@@ -96,9 +102,10 @@ it('counts the ages of events back from its time', async () => {
 });
 
 it.each([
-  [[], ['CronJob']],
+  [[], []],
+  [['cronjobs.batch'], ['CronJob']],
   [['apps'], ['Deployment']],
-])('judges built-in kinds that are not machinery, or are selected by %j', async (select, kinds) => {
+])('judges only the built-in kinds that %j selects', async (select, kinds) => {
   const objects =
     'apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: a}\n---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}';
   const { clusters } = await judge(

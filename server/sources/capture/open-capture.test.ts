@@ -88,7 +88,9 @@ async function read(input, options = {}) {
     ended() {},
   }));
   const clusters = [...capture.clusters.values()];
-  const sent = clusters.flatMap((cluster) => [...cluster.objects(() => 0)]);
+  const sent = clusters
+    .flatMap((cluster) => [...cluster.objects(() => 0)])
+    .filter(({ type }) => type !== 'kind');
   const names = sent.flatMap(({ object }) => object?.metadata.name ?? []);
   const coverage = clusters.flatMap((cluster) => cluster.coverage(0));
   return { capture, sent, names, coverage, logs, warnings: [...capture.warnings] };
@@ -249,6 +251,68 @@ describe('what is sent to the engine', () => {
   ])('has the coverage of %s', async (_, files, expected) => {
     const { coverage } = await read({ path: folderOf({ ...files, 'a.json': json(widget('a')) }) });
     expect(coverage.map(({ namespace, state }) => [namespace, state])).toEqual(expected);
+  });
+
+  const of = (apiVersion, kind, more) => ({ apiVersion, kind, metadata: { name: kind }, ...more });
+  const apiService = (group, service) =>
+    of('apiregistration.k8s.io/v1', 'APIService', { spec: { group, service } });
+  const route = of('route.openshift.io/v1', 'Route');
+
+  it.each([
+    ['an autoscaler', of('autoscaling/v2', 'HorizontalPodAutoscaler'), [], true],
+    ['a discovery document', of('apidiscovery.k8s.io/v2', 'APIGroupDiscovery'), [], true],
+    ['a well-known aggregated kind', route, [], true],
+    ['an aggregated kind', widget('a'), [apiService('example.com', { name: 'api' })], true],
+    ['a kind whose APIService is local', route, [apiService('route.openshift.io')], false],
+    [
+      'a kind with a CRD',
+      route,
+      [
+        of('apiextensions.k8s.io/v1', 'CustomResourceDefinition', {
+          spec: { group: 'route.openshift.io', names: { kind: 'Route' } },
+        }),
+      ],
+      false,
+    ],
+  ])('tells whether %s is only evidence', async (_, object, others, supporting) => {
+    const { sent } = await read({ name: 'x', bytes: Buffer.from(json([object, ...others])) });
+    expect(sent.find((item) => item.object.kind === object.kind)).toMatchObject({ supporting });
+  });
+
+  const single = json({ ...secret, kind: 'Secret' });
+  it.each([
+    ['namespaces/shop/core/secrets/s.yaml', single, true],
+    ['namespaces/shop/core/secrets.yaml', secrets([secret]), false],
+    ['namespaces/shop/v1/secret/s.yaml', single, false],
+    ['page.json', secrets([secret], { continue: 'x' }), true],
+    ['by-name.txt', `$ kubectl get secret s -o json\n${single}`, true],
+    ['by-label.txt', `$ kubectl get secrets -l a=b -o json\n${single}`, true],
+    ['all.txt', `$ kubectl get secrets -o json\n${single}`, false],
+  ])('tells whether the Secret in %s was picked out', async (name, text, savedSingly) => {
+    const { sent } = await read({ path: folderOf({ [name]: text }) });
+    expect(sent).toMatchObject([{ savedSingly }]);
+  });
+
+  it.each([
+    ['kubectl get secret a -n lab', 'secrets "a"', ['lab']],
+    ['kubectl get secret s -n lab', 'secrets "s"', ['lab']],
+    ['kubectl get secret s -n shop', 'secrets "s"', []],
+    ['kubectl get secret a', 'secrets "a"', []],
+    ['kubectl get storageclass a', 'storageclasses.storage.k8s.io "a"', ['']],
+  ])(
+    'takes the NotFound of %s for an absence only where it is one',
+    async (command, what, gone) => {
+      const paste = `${single}$ ${command}\nError from server (NotFound): ${what} not found\n`;
+      const { coverage } = await read({ name: 'x', bytes: Buffer.from(paste) });
+      expect(coverage.map(({ key }) => key.namespace)).toEqual(gone);
+    },
+  );
+
+  it('reads "null" in a Harvester bundle as empty', async () => {
+    const items = [{ ...widget('a'), spec: { secretName: 'null' } }];
+    const list = json({ kind: 'List', metadata: { continue: 'null' }, items });
+    const { sent } = await read({ path: folderOf({ 'yamls/namespaced/shop/widgets.yaml': list }) });
+    expect(sent).toMatchObject([{ object: { spec: { secretName: '' } }, savedSingly: false }]);
   });
 
   it('has a history oldest first, and then the deletion', async () => {

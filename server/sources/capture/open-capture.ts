@@ -103,6 +103,8 @@ function clustersIn(
       warn(
         `a table of events names ${object}, which is in several namespaces; list events with -A`,
       );
+    for (const answer of cluster.unplacedAnswers)
+      warn(`${answer}: this proves nothing without the command's -n, and the CRD of a custom kind`);
     const firstInFile = new Map(
       cluster.kindless.toReversed().map(({ path, name }) => [path, name]),
     );
