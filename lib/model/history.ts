@@ -30,6 +30,8 @@ export interface Span extends Omit<LaneReading, 'since'> {
   to: Time | null;
   generation?: number;
   writer?: string;
+  /** The messages that it had before, oldest first. A null message was not kept. */
+  earlierMessages?: { until: Time; message: string | null }[];
 }
 
 export const CERTAINTIES = ['observed', 'inferred', 'unknown'] as const;
