@@ -14,6 +14,8 @@ import { Rollout } from './scan-rollout';
 const DEFAULT_TIMEOUT = 2 * MINUTE;
 const READ_INTERVAL = 25;
 const WAIT_INTERVAL = 250;
+const FORBIDDEN_ADVICE =
+  'A kind that cannot be read may hold a failed resource. Allow it (see crosscheck doctor), or leave it out with --select or --exclude.';
 
 interface Watched {
   source: LiveSource;
@@ -75,10 +77,12 @@ async function watchUntilDone(
     );
     if (isOver || left <= 0) {
       const judgement = judgementOf(clusters, options, patience);
-      const isWhole = clusters.every(
-        ({ engine }) => engine.unreadableKinds('failing').length === 0,
+      const mayChange = clusters.some(
+        ({ engine, source, rollout }) =>
+          engine.unreadableKinds('failing').length > 0 ||
+          rollout?.mayGetFirstStatus(engine.judged(), source.now()),
       );
-      if (left <= 0 || !wait || (isWhole && wait.isDone(judgement)))
+      if (left <= 0 || !wait || (!mayChange && wait.isDone(judgement)))
         return usable(judgement, clusters);
       progress.show(
         `Waiting ${formatDuration(left)} more; not ready: ${judgement.unsettled?.size}`,
@@ -96,7 +100,8 @@ function isRead(status: SourceStatus | undefined): boolean {
   return status?.state === 'live' && status.ready && status.unread.length === 0;
 }
 
-function judgementOf(clusters: Watched[], { at, wait }: JudgeOptions, patience: number): Judgement {
+function judgementOf(clusters: Watched[], options: JudgeOptions, patience: number): Judgement {
+  const { at, wait } = options;
   const prefix = ({ source }: Watched): string =>
     clusters.length > 1 ? `${source.identity.cluster}: ` : '';
   const unsettled = clusters.flatMap(
@@ -106,26 +111,27 @@ function judgementOf(clusters: Watched[], { at, wait }: JudgeOptions, patience: 
     at: at ?? Math.max(...clusters.map(({ source }) => source.now())),
     clusters: clusters.map(({ source, engine }) => ({ identity: source.identity, engine })),
     warnings: clusters.flatMap((cluster) =>
-      warningsOf(cluster).map((text) => prefix(cluster) + text),
+      warningsOf(cluster, options).map((text) => prefix(cluster) + text),
     ),
     faults: clusters.flatMap((cluster) =>
       isRead(cluster.status)
-        ? kindFaultsOf(cluster).map((text) => prefix(cluster) + text)
+        ? kindFaultsOf(cluster, options).map((text) => prefix(cluster) + text)
         : [faultOf(cluster, patience)],
     ),
     unsettled: wait && new Set(unsettled),
   };
 }
 
-/** Few rights are no fault, unless they leave nothing to judge. */
-function kindFaultsOf({ engine }: Watched): string[] {
+/** A forbidden kind is only a warning, unless the scan vouches for every kind or can read none. */
+function kindFaultsOf({ engine }: Watched, { needsEveryKind }: JudgeOptions): string[] {
+  const failing = engine.unreadableKinds('failing');
   const forbidden = engine.unreadableKinds('forbidden');
-  const isShutOut = forbidden.length > 0 && engine.judged().length === 0;
-  return [...engine.unreadableKinds('failing'), ...(isShutOut ? forbidden : [])];
+  if (forbidden.length === 0 || (!needsEveryKind && engine.judged().length > 0)) return failing;
+  return [...failing, ...forbidden, FORBIDDEN_ADVICE];
 }
 
-function warningsOf(cluster: Watched): string[] {
-  const faults = kindFaultsOf(cluster);
+function warningsOf(cluster: Watched, options: JudgeOptions): string[] {
+  const faults = kindFaultsOf(cluster, options);
   const all = [...cluster.engine.unreadableKinds('forbidden'), ...(cluster.status?.warnings ?? [])];
   return all.filter((text) => !faults.includes(text));
 }

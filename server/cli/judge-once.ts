@@ -15,6 +15,8 @@ export interface JudgeOptions {
   localLogs?: LocalLog[];
   /** How long reading a live cluster may take. */
   timeout?: number;
+  /** A selected kind that is forbidden is a fault, rather than a warning. */
+  needsEveryKind?: boolean;
   /** Go on watching a live cluster for so long, unless `isDone` says otherwise. */
   wait?: { duration: number; isDone(judgement: Judgement): boolean };
 }

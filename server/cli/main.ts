@@ -6,6 +6,12 @@ import { plainLines } from './scan-report/plain-text';
 /** 1 is taken: it means that a scan has findings. */
 const COULD_NOT_DO_THE_JOB = 2;
 
+// Node.js would exit 1 on an error in a timer or a callback.
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  process.exit(COULD_NOT_DO_THE_JOB);
+});
+
 try {
   await createProgram().parseAsync();
 } catch (error) {

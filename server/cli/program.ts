@@ -12,7 +12,7 @@ Examples:
   crosscheck                         watch the current context, and serve the dashboard
   crosscheck --demo                  the same with made-up incidents, and no cluster
   crosscheck open bundle.tar.gz      show a dump, a bundle or saved kubectl output
-  crosscheck scan -n shop --wait 5m  wait until a deploy is ready, with nothing against it
+  crosscheck scan -n shop --wait 5m  wait until a deploy is ready, with no findings
   crosscheck help serve              list the dashboard's flags`;
 
 /** Each command imports its work only when it runs, so that `scan` never loads the server. */

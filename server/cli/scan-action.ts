@@ -36,10 +36,18 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
   const isDone = (judgement: Judgement): boolean => toReport(judgement).failures.size === 0;
   const wait = flags.wait === undefined ? undefined : { duration: flags.wait, isDone };
   const { at, localLogs, timeout } = flags;
-  const judgement = await judgeOnce(paths, { config, at, localLogs, timeout, wait });
+  const needsEveryKind = wait !== undefined || failOn.includes('unchecked');
+  const judgement = await judgeOnce(paths, {
+    config,
+    at,
+    localLogs,
+    timeout,
+    wait,
+    needsEveryKind,
+  });
   const report = toReport(judgement);
   if (report.resources.length === 0) {
-    const why = whyNothingWasJudged(config, wait !== undefined) ?? whyNothingWasRead(report, paths);
+    const why = whyNothingWasJudged(config, wait !== undefined);
     if (why) throw new UserError([why, ...report.warnings.slice(0, 5).map(plainText)].join('\n  '));
   }
 
@@ -59,12 +67,6 @@ function whyNothingWasJudged({ cluster }: Config, waited: boolean): string | und
   ];
   if (terms.length > 0) return `no resource matches ${terms.join(' ')}`;
   return waited ? 'there is no resource to wait for' : undefined;
-}
-
-/** The resources may be in just that part of a capture which is broken. */
-function whyNothingWasRead({ warnings }: ScanReport, paths: string[]): string | undefined {
-  const isBroken = paths.length > 0 && warnings.length > 0;
-  return isBroken ? 'there is no custom resource in what could be read' : undefined;
 }
 
 /** A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict. */

@@ -150,6 +150,14 @@ describe('the exit code', () => {
     expect(scan(objects, ...flags).status).toBe(code);
   });
 
+  it('is 2 for a crash, which must not pass for a finding', async () => {
+    const crash = `process.stdin.on('newListener', () => setImmediate(() => { throw new Error('bug'); }))`;
+    const words = ['--import', `data:text/javascript,${crash}`, PROGRAM, 'scan', '-'];
+    const child = spawn(process.execPath, words);
+    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Error: bug') });
+  });
+
   it('follows the severity given to --fail-on', () => {
     const stale = relay('a');
     stale.metadata.generation = 2;

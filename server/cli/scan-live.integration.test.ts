@@ -116,6 +116,26 @@ it('waits until a deploy is ready for its new spec', async () => {
   expect(await waiting.exited).toBe(0);
 });
 
+it.each([[['--wait', '2m']], [['--fail-on', 'unchecked']]])(
+  'does not vouch for a kind that is forbidden, with %j',
+  async (flags) => {
+    const user = cluster.newUser();
+    await readyRelay(user, 'open', {});
+    const rule = { apiGroups: ['example.com'], resources: ['relays'], verbs: ['list', 'watch'] };
+    await cluster.api.grant(user, [rule], user);
+    const { code, stderr } = await scan(['-n', user, ...flags], cluster.kubeconfig({ user }));
+    expect(stderr).toMatch(/settings.example.com .+forbidden[^]+--exclude/);
+    expect(code).toBe(2);
+  },
+);
+
+it('does not wait for a resource that was paused on purpose', async () => {
+  await readyRelay('paused', 'relay', { suspend: true });
+  const { code, stdout } = await scan(['-n', 'paused', '--wait', '20s']);
+  expect(stdout).toContain('1 suspended');
+  expect(code).toBe(0);
+});
+
 it.each([[[]], [['--wait', '2m']]])(
   'exits 2 for a selection that matches nothing, with %j',
   async (flags) => {

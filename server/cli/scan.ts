@@ -7,7 +7,7 @@ import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
 import type { AtFlag, ClusterFlags, JudgingFlags } from './options';
 
 const OUTPUTS = ['text', 'json', 'markdown', 'junit'] as const;
-const FAIL_ON = [...SEVERITIES, 'failed', 'unchecked'] as const;
+const FAIL_ON = [...SEVERITIES, 'failed', 'pending', 'unchecked'] as const;
 
 export type Output = (typeof OUTPUTS)[number];
 export type FailOn = (typeof FAIL_ON)[number];
@@ -45,7 +45,7 @@ export function addScanCommand(program: Command): void {
       parse: failOnValue,
       repeatable: true,
     }),
-    new Flag('--wait <duration>', 'watch until the selection is ready with nothing against it', {
+    new Flag('--wait <duration>', 'watch until the selection is ready, with no findings', {
       parse: durationValue,
     }),
     new Flag('--timeout <duration>', 'how long reading a live cluster may take; default: 2m', {

@@ -35,6 +35,10 @@ export async function storeUpload(
   const { settings } = await resolveConfig(flags);
   const capture = await judgeCapture([{ name, stream }], { settings, keySalt: randomUUID() });
   const clusters = [...capture.clusters, ...capture.restored];
+  if (clusters.every(({ batches }) => batches.every(({ resources }) => resources.length === 0))) {
+    const why = `${name} holds no custom resource, so there is nothing to check. It may be cut short.`;
+    return { type: 'refused', status: 400, why };
+  }
   const keys = clusters.map(({ identity }) => identity.key);
   await tell({ type: 'storing', keys });
 

@@ -1,4 +1,5 @@
 import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
+import { groupBy } from '@/lib/model/group-by';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
@@ -53,6 +54,13 @@ export function digestOf(report: ScanReport): Digest {
       mutedBy ? [{ subject: nameOf(resource), text: `${rule}: ${mutedBy.reason}` }] : [],
     ),
   );
+  const pending = resources.flatMap((resource) =>
+    (resource.pending ?? []).map(({ rule, summary, dueAt }) => {
+      const wait = formatDuration(Date.parse(dueAt) - Date.parse(report.at));
+      const text = `${summary} (${rule}, due in ${wait}, at ${toTheSecond(dueAt)})`;
+      return { subject: nameOf(resource), text };
+    }),
+  );
   const sections = [
     {
       title: 'Not ready in time',
@@ -62,6 +70,7 @@ export function digestOf(report: ScanReport): Digest {
       title: 'Failed, and says so',
       remarks: honest.map((item) => ({ subject: nameOf(item), text: claimOf(item) })),
     },
+    { title: 'Pending: findings if they last', remarks: pending },
     { title: 'Muted', remarks: muted },
   ].filter(({ remarks }) => remarks.length > 0);
 
@@ -113,11 +122,17 @@ function problemsOf(
 function summaryOf({ resources, at }: ScanReport, problems: Problem[]): string {
   if (resources.length === 0)
     return 'There is no custom resource to judge. --select takes in built-in kinds too.';
-  const states = REPORTED_STATES.flatMap((state) => {
-    const count = resources.filter(({ reported }) => reported === state).length;
-    return count > 0 ? [`${count} ${state}`] : [];
+  const byState = groupBy(resources, ({ reported, isConfiguration }) =>
+    isConfiguration ? 'configuration' : reported,
+  );
+  const states = [...REPORTED_STATES, 'configuration' as const].flatMap((state) => {
+    const count = byState.get(state)?.length;
+    return count ? [`${count} ${state}`] : [];
   });
-  const found = problems.length === 0 ? 'No findings' : counted(problems.length, 'problem');
+  const pending = resources.flatMap((resource) => resource.pending ?? []).length;
+  const found =
+    (problems.length === 0 ? 'No findings' : counted(problems.length, 'problem')) +
+    (pending > 0 ? `, and ${pending} pending,` : '');
   const noHistory = resources.every(({ unchecked }) =>
     unchecked.some(({ what }) => what === NO_HISTORY.what),
   );

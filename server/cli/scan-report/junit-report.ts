@@ -50,6 +50,9 @@ function detailsOf(resource: Resource): string[] {
       ),
       `  Confirm: ${command}`,
     ]),
+    ...(resource.pending ?? []).map(
+      ({ rule, summary, dueAt }) => `pending ${rule}, due at ${dueAt}: ${summary}`,
+    ),
     ...resource.unchecked.map(({ what, why }) => `Unchecked: ${what}: ${why}`),
   ];
 }

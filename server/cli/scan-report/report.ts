@@ -33,7 +33,8 @@ export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: Fai
 
   const failures = new Map<string, string[]>();
   for (const resource of resources) {
-    const reasons = reasonsToFail(resource, failOn);
+    // A deploy has not passed while a contradiction is merely too young to be a finding.
+    const reasons = reasonsToFail(resource, judgement.unsettled ? [...failOn, 'pending'] : failOn);
     if (isUnsettled(resource)) reasons.push(`not ready in time: ${lagOf(resource)}`);
     if (reasons.length > 0) failures.set(resource.id, reasons);
   }
@@ -70,7 +71,8 @@ function withMutes(resource: Resource, mutes: MuteRequest[], now: Time): Resourc
       ? { ...finding, mutedBy: { id: `config-${mutes.indexOf(mute)}`, reason: mute.reason } }
       : finding;
   });
-  return { ...resource, findings };
+  const pending = resource.pending?.filter(({ rule }) => !muteFor(mutes, resource, rule, now));
+  return { ...resource, findings, pending };
 }
 
 function reasonsToFail(resource: Resource, failOn: FailOn[]): string[] {
@@ -80,6 +82,11 @@ function reasonsToFail(resource: Resource, failOn: FailOn[]): string[] {
     .map(({ rule, summary }) => `${rule}: ${summary}`);
   if (failOn.includes('failed') && resource.reported === 'failed')
     reasons.push(`failed: ${claimOf(resource)}`);
+  if (failOn.includes('pending')) {
+    reasons.push(
+      ...(resource.pending ?? []).map(({ rule, summary }) => `pending ${rule}: ${summary}`),
+    );
+  }
   if (failOn.includes('unchecked')) {
     reasons.push(...resource.unchecked.map(({ what, why }) => `unchecked: ${what}: ${why}`));
   }
@@ -91,7 +98,10 @@ function worstFirst(resources: Resource[]): Resource[] {
     const severities = unmuted(resource).map(({ severity }) => SEVERITIES.indexOf(severity));
     const ranks = [
       Math.min(SEVERITIES.length, ...severities),
-      REPORTED_STATES.indexOf(resource.reported),
+      resource.reported === 'failed' || resource.pending?.length ? 0 : 1,
+      resource.isConfiguration
+        ? REPORTED_STATES.length
+        : REPORTED_STATES.indexOf(resource.reported),
     ];
     const { cluster, group, kind, namespace, name } = resource;
     return { resource, order: [...ranks, cluster, group, kind, namespace, name].join(' ') };

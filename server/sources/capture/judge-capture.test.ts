@@ -115,6 +115,12 @@ it.each([
   expect(clusters[0].engine.judged().map(({ key }) => key.kind)).toEqual(kinds);
 });
 
+it('refuses a capture that was cut short before its first resource', async () => {
+  const pod = '- {apiVersion: v1, kind: Pod, metadata: {name: a}}';
+  const cut = `apiVersion: v1\nitems:\n${pod}\n- apiVersion: example.com/v1\n  kind: Rel`;
+  await expect(judge({ cut })).rejects.toThrow(/no custom resource[^]+cut short/);
+});
+
 it('has a key that follows its content, and not its packing', async () => {
   const keyOf = async (files) => (await judge(files)).clusters[0].identity.key;
   expect(await keyOf({ 'b.gz': gzipSync(RELAY) })).toBe(await keyOf({ a: RELAY }));

@@ -98,6 +98,12 @@ export async function judgeCapture(
     engine,
     batches: batches[index] ?? [],
   }));
+  const isEmpty = restored.length === 0 && all.every(({ engine }) => engine.judged().length === 0);
+  // The resources may be in just that part of the capture which is broken.
+  if (isEmpty && warnings.length > 0) {
+    const lines = ['there is no custom resource in what could be read', ...warnings.slice(0, 5)];
+    throw new UserError(lines.join('\n  '));
+  }
   const exportedAt = clusters.length > 0 ? undefined : latest(capture.exported.map(({ at }) => at));
   return { at: exportedAt ?? now, clusters, restored, warnings };
 }
