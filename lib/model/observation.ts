@@ -49,6 +49,8 @@ export interface ObjectSeen {
   supporting?: boolean;
   /** In a capture: it serves no selected resource, so no profile may adopt it as one. */
   unselected?: boolean;
+  /** In a capture: it was picked out, so it does not show that others of its kind are absent. */
+  savedSingly?: boolean;
 }
 
 /** Deleted, or a direct GET answered 404. Without `uid`, whatever has that name is gone. */
