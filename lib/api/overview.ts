@@ -108,7 +108,13 @@ export const controllerListSchema = z.object({ controllers: z.array(controllerSc
 
 export const controllerDetailSchema = controllerSchema.extend({
   happenings: z.array(
-    z.object({ type: z.enum(['restart', 'image']), at: timeSchema, text: z.string() }),
+    z.object({
+      key: z.string(),
+      type: z.enum(['restart', 'image']),
+      at: timeSchema,
+      text: z.string(),
+      isFirst: z.boolean().describe('The earliest image known of its container, so not a change.'),
+    }),
   ),
   errors: z.array(activitySchema).describe('Logged errors that name no resource, newest first.'),
 });

@@ -112,7 +112,7 @@ const relativeSchema = resourceNameSchema.extend({
   severity: z.enum(SEVERITIES).nullable().describe('Of its worst finding that is not muted.'),
   createdAt: timeSchema.nullable(),
   deletedAt: timeSchema.nullable(),
-  source: z.string().optional().describe("The source's key."),
+  source: z.string().describe("The source's key."),
   isPending: z.boolean().optional().describe('It has a contradiction in its grace period.'),
   isConfiguration,
   isUnwatched,
@@ -166,6 +166,10 @@ const spanSchema = z.object({
   tone: z.enum(TONES),
   reason: z.string().nullable(),
   message: z.string().nullable(),
+  earlierMessages: z
+    .array(z.object({ until: timeSchema, message: z.string().nullable() }))
+    .optional()
+    .describe('What it said before `message`, oldest first. Null stands for those not kept.'),
   from: timeSchema,
   to: timeSchema.nullable(),
   generation: z.number().nullable(),
@@ -203,11 +207,20 @@ const revisionSchema = z.object({
   generation: z.number().nullable(),
   writer: z.object({ name: z.string().optional(), certainty: z.enum(CERTAINTIES) }),
   fields: z.array(z.string()).describe('The first few fields that changed.'),
+  merged: z
+    .object({ changes: z.number(), until: timeSchema })
+    .optional()
+    .describe(
+      'It holds the object as of `until`, after so many more changes. With none, only timestamps in its status moved.',
+    ),
 });
 
 export const timelineSchema = z.object({
   now: timeSchema.describe("The source's present: where open spans end."),
   observedFrom: timeSchema.describe("Before this, only the object's own timestamps are known."),
+  trimmedBefore: timeSchema
+    .optional()
+    .describe('Some history up to then was dropped for its size.'),
   conditions: z.array(laneSchema).describe('Conditions, phases and state fields.'),
   lanes: z.array(laneSchema).describe('The reported state, the generation and each reference.'),
   gaps: z.array(z.object({ from: timeSchema, to: timeSchema.nullable(), why: z.string() })),

@@ -77,7 +77,14 @@ const controller = z.object({
   why: prose.optional(),
   pods: z.array(pod),
   logs: z.array(log),
-  happenings: z.array(z.object({ type: z.enum(['restart', 'image']), at: time, text: prose })),
+  happenings: z.array(
+    z.object({
+      key: z.string().optional(),
+      type: z.enum(['restart', 'image']),
+      at: time,
+      text: prose,
+    }),
+  ),
   errors: z.array(activity),
 });
 
@@ -90,6 +97,7 @@ const span = z
     tone: z.enum(TONES),
     reason: prose.optional(),
     message: prose.optional(),
+    earlierMessages: z.array(z.object({ until: time, message: prose.nullable() })).optional(),
     from: time,
     to: time.nullable(),
     generation: z.number().optional(),
@@ -107,6 +115,7 @@ const resource = z.object({
   uid: z.string().optional(),
   createdAt: time.optional(),
   observedFrom: time,
+  trimmedBefore: time.optional(),
   changedAt: time,
   goneAt: time.optional(),
   isUnwatched: z.boolean().optional(),
@@ -124,6 +133,7 @@ const revision = z.object({
   at: time,
   writer: z.object({ name: z.string().optional(), certainty: z.enum(CERTAINTIES) }),
   fields: z.array(z.string()),
+  merged: z.object({ changes: count, until: time }).optional(),
   body,
 });
 

@@ -1,17 +1,49 @@
 import type { ApiActivity } from '@/lib/api/resource';
+import { groupBy } from '@/lib/model/group-by';
+import type { Time } from '@/lib/model/time';
 import { activityKey } from './evidence-key';
+import { gistOf } from './gist';
 import { overlaps } from './range';
 import type { TimeRange } from './range';
 
-/** The repeats of one log line or event, told by the latest of them. */
-export interface ActivityGroup extends TimeRange {
-  key: string;
-  latest: ApiActivity;
+interface Repeats extends TimeRange {
   count: number;
 }
 
-function mentions({ text, reason, origin }: ApiActivity, search: string): boolean {
-  return `${reason ?? ''} ${text} ${origin}`.toLowerCase().includes(search.trim().toLowerCase());
+/** The repeats of one Event, or of log lines that differ only in numbers, ids and fields. */
+export interface ActivityGroup extends Repeats {
+  key: string;
+  /** The last of them up to the cursor, or the first where they all come after it. */
+  latest: ApiActivity;
+  items: ApiActivity[];
+}
+
+const timesOf = ({ firstAt, lastAt }: ApiActivity): TimeRange => ({
+  from: Date.parse(firstAt),
+  to: Date.parse(lastAt),
+});
+
+function repeatsOf(items: ApiActivity[]): Repeats {
+  const times = items.map(timesOf);
+  return {
+    from: Math.min(...times.map(({ from }) => from)),
+    to: Math.max(...times.map(({ to }) => to)),
+    count: items.reduce((sum, { count }) => sum + count, 0),
+  };
+}
+
+/** Only an item's first and last times are known. This is the later one that the cursor has passed. */
+export function timeAtCursor(item: ApiActivity, cursor: Time = Infinity): Time {
+  const { from, to } = timesOf(item);
+  return to <= cursor ? to : from;
+}
+
+function latestAt(items: ApiActivity[], cursor: Time): ApiActivity {
+  return items.reduce((best, item) => {
+    const [time, bestTime] = [timeAtCursor(item, cursor), timeAtCursor(best, cursor)];
+    const isBetter = bestTime > cursor ? time < bestTime : time > bestTime && time <= cursor;
+    return isBetter ? item : best;
+  });
 }
 
 /** What happened within the range and has `search` in it, newest first. */
@@ -19,17 +51,20 @@ export function groupActivity(
   activity: ApiActivity[],
   range: TimeRange,
   search = '',
+  cursor: Time = Infinity,
 ): ActivityGroup[] {
-  const groups = new Map<string, ActivityGroup>();
-  for (const item of activity) {
-    const times = { from: Date.parse(item.firstAt), to: Date.parse(item.lastAt) };
-    if (!overlaps(times, range) || !mentions(item, search)) continue;
-    const key = activityKey(item);
-    const group = groups.get(key) ?? { ...times, key, latest: item, count: 0 };
-    if (times.to > group.to) Object.assign(group, { to: times.to, latest: item });
-    group.from = Math.min(group.from, times.from);
-    group.count += item.count;
-    groups.set(key, group);
-  }
-  return [...groups.values()].sort((a, b) => b.to - a.to);
+  const wanted = search.trim().toLowerCase();
+  const mentions = (item: ApiActivity): boolean =>
+    wanted === '' || `${gistOf(item)} ${item.text} ${item.origin}`.toLowerCase().includes(wanted);
+  const shown = activity.filter((item) => overlaps(timesOf(item), range) && mentions(item));
+  return [...groupBy(shown, activityKey)]
+    .map(([key, items]) => ({ key, items, latest: latestAt(items, cursor), ...repeatsOf(items) }))
+    .sort((a, b) => b.to - a.to);
+}
+
+/** The different things that a group's lines say, newest first. */
+export function wordingsOf({ items }: ActivityGroup): (Repeats & { text: string })[] {
+  return [...groupBy(items, gistOf)]
+    .map(([text, same]) => ({ text, ...repeatsOf(same) }))
+    .sort((a, b) => b.to - a.to);
 }

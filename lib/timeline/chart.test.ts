@@ -7,7 +7,7 @@ import {
   testFinding,
   testSpan,
 } from '@/lib/share/test-content';
-import { groupActivity } from './activity-groups';
+import { groupActivity, wordingsOf } from './activity-groups';
 import { buildChart } from './chart';
 import { rangeText, shortMoment } from './clock';
 import { defaultRange } from './default-range';
@@ -126,6 +126,47 @@ describe('log lines and events', () => {
   it('gives the message and the error of a structured line', () => {
     const text = '{"level":"error","msg":"Reconciler error","name":"a","error":"timed out"}';
     expect(gistOf(testActivity({ text }))).toBe('Reconciler error: timed out');
+  });
+
+  it('gives the fields of a structured line, apart from those that every line has', () => {
+    const lines = [
+      '{"level":"info","ts":1,"msg":"updateStatus","Pool":{"name":"a"},"reconcileID":"x","phase":"Scaling up","ready":2}',
+      'time="2025-03-04T12:00:00Z" level=info msg=updateStatus name=a phase="Scaling up" ready=2',
+      'I0304 12:00:00.000000       1 pool.go:12] "updateStatus" phase="Scaling up" ready=2',
+    ];
+    for (const text of lines) {
+      expect(gistOf(testActivity({ text }))).toBe('updateStatus phase="Scaling up" ready=2');
+    }
+  });
+
+  const once = (time, fields) =>
+    testActivity({ firstAt: at(time), lastAt: at(time), count: 1, ...fields });
+
+  it('keeps Events with one reason and different messages apart', () => {
+    const event = (time, text) => once(time, { source: 'event', reason: 'Failed', text });
+    const groups = groupActivity([event(1, 'no quota'), event(2, 'no such host')], range);
+    expect(groups.map(({ latest, count }) => [latest.text, count])).toEqual([
+      ['no such host', 1],
+      ['no quota', 1],
+    ]);
+  });
+
+  it('tells lines with one fingerprint by the one at the cursor, and finds each', () => {
+    const lines = [once(3, { text: 'answered 503' }), once(1, { text: 'answered 401' })];
+    const told = (search, cursor) => groupActivity(lines, range, search, cursor)[0].latest.text;
+    const cursors = [minute(0), minute(1), minute(2), minute(3), undefined];
+    expect(cursors.map((cursor) => told('', cursor).slice(-3))).toEqual([
+      '401',
+      '401',
+      '401',
+      '503',
+      '503',
+    ]);
+    expect([told('401'), told('503', minute(1))]).toEqual(['answered 401', 'answered 503']);
+    expect(wordingsOf(groupActivity(lines, range)[0])).toMatchObject([
+      { text: 'answered 503', to: minute(3) },
+      { text: 'answered 401', to: minute(1) },
+    ]);
   });
 
   it('searches reasons too, whatever the case', () => {

@@ -2,6 +2,7 @@ import type { ApiActivity, FindingRecord, Timeline } from '@/lib/api/resource';
 import { LEVEL_HUES, SEVERITY_HUES } from '@/lib/dashboard/hues';
 import type { Hue } from '@/lib/dashboard/hues';
 import type { LaneKind } from '@/lib/model/history';
+import type { Time } from '@/lib/model/time';
 import { ruleLabel } from '@/lib/text/wording';
 import { gistOf } from './gist';
 import { byStart, endAt, union } from './range';
@@ -14,6 +15,8 @@ export interface Stretch extends TimeRange {
   /** What is written in its bar. */
   text: string;
   message?: string;
+  /** What it said before `message`, oldest first. */
+  earlier?: { until: Time; message: string }[];
   writer?: string;
 }
 

@@ -7,9 +7,12 @@ import type { TimeRange } from './range';
 import { countBefore } from './search';
 import type { View } from './view';
 
+/** With the message that it had at that time. */
 export function stretchAt(stretches: Stretch[], time: Time): Stretch | undefined {
   const latest = stretches[countBefore(stretches, ({ from }) => from <= time) - 1];
-  return latest && time < latest.to ? latest : undefined;
+  if (!latest || time >= latest.to) return undefined;
+  const earlier = latest.earlier?.find(({ until }) => time < until);
+  return earlier ? { ...latest, message: earlier.message } : latest;
 }
 
 export function gapAt({ unobserved }: Chart, time: Time): Gap | undefined {

@@ -40,6 +40,7 @@ export function holdsEvidence(finding: ApiFinding, key: string | undefined): boo
   return key?.split('-')[0] === episodeKey(finding);
 }
 
-export function activityKey({ source, fingerprint }: ApiActivity): string {
-  return `${source}-${digest(fingerprint)}`;
+/** Events with one reason can say quite different things, so each message has a key of its own. */
+export function activityKey({ source, fingerprint, text }: ApiActivity): string {
+  return `${source}-${digest(source === 'event' ? `${fingerprint} ${text}` : fingerprint)}`;
 }

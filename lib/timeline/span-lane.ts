@@ -9,6 +9,8 @@ const LANE_LABELS: Partial<Record<LaneKind, string>> = {
   generation: 'Generation',
 };
 
+const MESSAGE_NOT_KEPT = '(The message changed often, and the one from this time was not kept.)';
+
 function toStretch(span: ApiSpan, kind: LaneKind, firstSight: Time): Stretch {
   const isOurWord = kind === 'reported' || kind === 'reference';
   const status = isOurWord
@@ -21,6 +23,10 @@ function toStretch(span: ApiSpan, kind: LaneKind, firstSight: Time): Stretch {
     tone: span.tone,
     text: addsReason ? `${status} · ${span.reason}` : status,
     message: span.message ?? undefined,
+    earlier: span.earlierMessages?.map(({ until, message }) => ({
+      until: Date.parse(until),
+      message: message ?? MESSAGE_NOT_KEPT,
+    })),
     // Nobody saw who wrote what was already there.
     writer: span.writer && Date.parse(span.from) > firstSight ? span.writer : undefined,
   };

@@ -47,6 +47,24 @@ test('a rewritten time or message starts no span', () => {
   expect(spans).toMatchObject([{ from: 90, to: null, message: 'pass 2' }]);
 });
 
+test('a span remembers its latest earlier messages, and until when older ones are missing', () => {
+  const steps = (count) =>
+    Array.from({ length: count }, (_, at) => ({
+      at,
+      readings: [lane('False', { message: `try ${at}` })],
+    }));
+  expect(play(steps(3))[0].earlierMessages).toEqual([
+    { until: 1, message: 'try 0' },
+    { until: 2, message: 'try 1' },
+  ]);
+  const { earlierMessages } = play(steps(1000))[0];
+  expect(earlierMessages).toHaveLength(31);
+  expect(earlierMessages.slice(0, 2)).toEqual([
+    { until: 969, message: null },
+    { until: 970, message: 'try 969' },
+  ]);
+});
+
 test('spans never run backwards, and the open ones are the last readings', () => {
   const reading = fc.record({
     kind: fc.constant('condition'),

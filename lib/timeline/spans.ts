@@ -2,6 +2,11 @@ import type { LaneReading, Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
 import { trimmed } from '@/lib/model/trimmed';
 
+export interface RecordedSpan extends Span {
+  /** What it said before `message`, oldest first. Null stands for messages that were not kept. */
+  earlierMessages?: { until: Time; message: string | null }[];
+}
+
 export interface SpanLog {
   open: Span[];
   lastSerial: number;
@@ -17,6 +22,10 @@ export interface Moment {
   writer?: string;
 }
 
+/** In characters, where no message counts as shorter than `SHORT_MESSAGE`. So at most 30 are kept. */
+const ROOM_FOR_EARLIER_MESSAGES = 6000;
+const SHORT_MESSAGE = 200;
+
 const sameLane = (span: Span, reading: LaneReading): boolean =>
   span.kind === reading.kind && span.type === reading.type;
 
@@ -27,9 +36,26 @@ function startOf(reading: LaneReading, previous: Span | undefined, moment: Momen
   return Math.max(start, previous?.from ?? -Infinity);
 }
 
+function withMessage(span: RecordedSpan, message: string | undefined, at: Time): RecordedSpan {
+  if (span.message === message) return span;
+  const earlier = span.earlierMessages ?? [];
+  const until = Math.max(at, earlier.at(-1)?.until ?? span.from);
+  const all = [...earlier, { until, message: span.message ?? '' }];
+  let room = ROOM_FOR_EARLIER_MESSAGES;
+  const lastDropped = all.findLast((item, index) => {
+    room -= Math.max(item.message?.length ?? 0, SHORT_MESSAGE);
+    return room < 0 && index < all.length - 1;
+  });
+  const earlierMessages = lastDropped
+    ? [{ until: lastDropped.until, message: null }, ...all.slice(all.indexOf(lastDropped) + 1)]
+    : all;
+  return { ...span, message, earlierMessages };
+}
+
 /**
  * Brings the lanes that `covers` picks out up to date with `readings`, in place, and returns the
- * spans that changed. A new message alone starts no span: some operators put a counter in it.
+ * spans that changed. A new message alone starts no span, as some operators put a counter in it. The
+ * span remembers its earlier messages instead.
  */
 export function recordLanes(
   log: SpanLog,
@@ -47,7 +73,7 @@ export function recordLanes(
 
     if (previous?.status === status && previous.reason === reason) {
       const isSame = previous.message === message && previous.tone === tone;
-      const span = isSame ? previous : { ...previous, message, tone };
+      const span = isSame ? previous : { ...withMessage(previous, message, moment.at), tone };
       if (!isSame) changed.push(span);
       open.push(span);
       continue;

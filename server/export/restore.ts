@@ -6,11 +6,12 @@ import { guessPlural } from '@/lib/model/kind';
 import { kindName } from '@/lib/model/kube';
 import type { Verdict } from '@/lib/model/verdict';
 import { selects } from '@/lib/model/selection';
-import type { Batch, ControllerChange, ResourceChange } from '@/server/engine/batch';
+import type { Batch, ControllerChange } from '@/server/engine/batch';
 import { restoredId } from '@/server/engine/ids';
 import type { JudgedResource } from '@/server/engine/judged';
 import type { SourceIdentity } from '@/server/sources/source';
 import { compareFindings } from '@/server/store/rows';
+import type { StoredChange } from '@/server/store/store';
 import type { ExportedResource, ExportedSource } from './export-reader';
 
 /** A source of an export. Its verdicts are those that were stored: nothing is judged again. */
@@ -59,17 +60,17 @@ function verdictOf({ verdict, findings }: ExportedResource, newId: NewId): Verdi
   return { ...verdict, links, findings: open.sort(compareFindings) };
 }
 
-function changeOf(resource: ExportedResource, newId: NewId): ResourceChange {
+function changeOf(resource: ExportedResource, newId: NewId): StoredChange {
   const { key, uid, createdAt, goneAt, activity, observedFrom, changedAt, findings } = resource;
-  const revisions = resource.revisions.toReversed().map(({ at, body, writer, number, fields }) => {
-    return { at, body, writer, restored: { number, fields } };
+  const revisions = resource.revisions.toReversed().map(({ at, body, writer, ...restored }) => {
+    return { at, body, writer, restored };
   });
   return {
     ...{ id: newId(resource.id), key, uid, createdAt, goneAt, activity, revisions, closed: [] },
     isUnwatched: resource.isUnwatched,
     spans: lastOfEach(resource.spans, ({ serial }) => serial),
     verdict: verdictOf(resource, newId),
-    restored: { observedFrom, changedAt, findings },
+    restored: { observedFrom, changedAt, trimmedBefore: resource.trimmedBefore, findings },
   };
 }
 
@@ -77,7 +78,10 @@ function controllerOf(record: RecordOf<'controller'>, newId: NewId): ControllerC
   const { type, happenings, errors, ...status } = record;
   return {
     status: { ...status, id: newId(status.id) },
-    happenings: happenings.map((happening, index) => ({ ...happening, key: String(index) })),
+    happenings: happenings.map((happening, index) => ({
+      ...happening,
+      key: happening.key ?? String(index),
+    })),
     activity: errors,
   };
 }

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, formatTime, HOUR, MINUTE, SECOND } from '@/lib/model/time';
+import { buildChart } from '@/lib/timeline/chart';
+import { stretchAt } from '@/lib/timeline/cursor';
+import { recordLanes } from '@/lib/timeline/spans';
 import { EVERYTHING } from './scope';
 import {
   NOW,
@@ -33,16 +36,6 @@ onBothDatabases((t) => {
     await t.commit([sampleUpdate('a', { spans: [sampleSpan(leap, { status: 'False' })] })]);
     const [{ spans }] = (await timeline({ from: formatTime(NOW - DAY) })).conditions;
     expect(spans.map(({ status }) => status)).toEqual(['True', 'False']);
-  });
-
-  test('only the latest 50,000 spans of a resource are kept', async () => {
-    const from = (serial) => NOW - DAY + serial;
-    const span = (serial) => sampleSpan(serial, { from: from(serial), to: from(serial + 1) });
-    const spans = Array.from({ length: 50_100 }, (_, index) => span(index + 1));
-    await t.commit([{ ...first({}), spans: spans.slice(0, 50_000) }]);
-    await t.commit([sampleUpdate('a', { spans: spans.slice(50_000) })]);
-    const early = await timeline({ from: formatTime(from(0)), to: formatTime(from(200)) });
-    expect(early.conditions[0].spans[0].from).toBe(formatTime(from(101)));
   });
 
   test('every revision is rebuilt exactly, by number and by time, however it was batched', async () => {
@@ -80,7 +73,7 @@ onBothDatabases((t) => {
     expect(await objectAt({ revision: 2 ** 40 })).toBeUndefined();
   });
 
-  test('moved timestamps and bookkeeping make no revision, and keep both ends exact', async () => {
+  test('heartbeats share one revision, which is not that of the edit before them', async () => {
     const beat = (second, size) => ({
       metadata: {
         name: 'a',
@@ -93,10 +86,14 @@ onBothDatabases((t) => {
     await t.commit([first(beat(0, 1)), revise(beat(0, 2))]);
     for (const second of [1, 2, 3])
       await t.commit([revise(beat(second, 2), NOW + second * SECOND)]);
-    expect((await timeline()).revisions).toHaveLength(2);
+    expect((await timeline()).revisions).toMatchObject([
+      { fields: [] },
+      { fields: ['spec.size'] },
+      { fields: ['status.checkedAt'], merged: { changes: 0, until: formatTime(NOW + 3 * SECOND) } },
+    ]);
     expect(await objectAt()).toMatchObject({
       object: body(beat(3, 2)),
-      previous: body(beat(0, 1)),
+      previous: body(beat(0, 2)),
     });
     expect((await t.writer.recall())[0].resourceVersion).toBe('3');
   });
@@ -112,19 +109,100 @@ onBothDatabases((t) => {
     const { revisions } = await timeline();
     expect(revisions.length).toBeLessThan(60);
     expect(revisions.filter(({ fields }) => fields.includes('spec.suspend'))).toHaveLength(1);
-    for (const { number, at } of revisions) {
-      const tick = (Date.parse(at) - NOW) / SECOND;
+    for (const { number, at, merged } of revisions) {
+      const tick = (Date.parse(merged?.until ?? at) - NOW) / SECOND;
       expect((await objectAt({ revision: number })).object).toEqual(body(state(tick)));
     }
     expect((await objectAt()).object.status).toEqual({ tick: 3600 });
   });
 
-  test('a spec rewritten without end keeps its latest 2,000 revisions', async () => {
-    await t.commit([first({})]);
-    const revisions = Array.from({ length: 2199 }, (_, n) => sampleRevision(body({ spec: { n } })));
-    await t.commit([sampleUpdate('a', { revisions })]);
-    expect((await timeline()).revisions).toHaveLength(2000);
-    expect((await objectAt({ revision: 201 })).object.spec).toEqual({ n: 199 });
+  test('a timestamp that another writer moves is a change of its own', async () => {
+    const version = (size, requestedAt, checkedAt) => ({
+      metadata: { name: 'a', annotations: { requestedAt: formatTime(requestedAt) } },
+      spec: { size },
+      status: { checkedAt: formatTime(checkedAt) },
+    });
+    const by = (name, fields, at) =>
+      sampleUpdate('a', {
+        revisions: [{ at, body: body(fields), writer: { name, certainty: 'observed' } }],
+      });
+    await t.commit([first(version(1, NOW, NOW))]);
+    await t.commit([by('helm', version(2, NOW, NOW), NOW + SECOND)]);
+    await t.commit([by('flux', version(2, NOW + 5000, NOW), NOW + 5000)]);
+    await t.commit([by('operator', version(2, NOW + 5000, NOW + 6000), NOW + 6000)]);
+    expect((await timeline()).revisions.slice(1)).toMatchObject([
+      { writer: { name: 'helm' }, fields: ['spec.size'] },
+      { writer: { name: 'flux' }, fields: ['metadata.annotations.requestedAt'] },
+      { writer: { name: 'operator' }, fields: ['status.checkedAt'] },
+    ]);
+    expect((await objectAt({ revision: 2 })).object).toEqual(body(version(2, NOW, NOW)));
+  });
+
+  test('after 64 flips, the object at any time is exact or says that it was merged', async () => {
+    const flips = Array.from({ length: 64 }, (_, n) => n + 1);
+    const state = (n) => ({ status: { ready: n % 2 === 0 } });
+    await t.commit([first(state(0))]);
+    await t.commit(flips.map((n) => revise(state(n), NOW + n * SECOND)));
+    for (const n of flips) {
+      const { revision, object } = await objectAt({ at: formatTime(NOW + n * SECOND) });
+      const isMerged = Date.parse(revision.merged?.until) > NOW + n * SECOND;
+      if (!isMerged) expect(object).toEqual(body(state(n)));
+    }
+    const { revisions } = await timeline();
+    expect(revisions.at(-1).merged).toEqual({
+      changes: 65 - revisions.length,
+      until: formatTime(NOW + 64 * SECOND),
+    });
+  });
+
+  test('a condition has at each time the message that it had then, also after a restart', async () => {
+    const say = (log, message, at) => {
+      const reading = { kind: 'condition', type: 'Ready', status: 'False', tone: 'bad', message };
+      return recordLanes(log, [reading], { at, watched: true }, () => true);
+    };
+    const log = { open: [], lastSerial: 0 };
+    const spans = [...say(log, 'no quota', NOW), ...say(log, 'no host', NOW + SECOND)];
+    await t.commit([sampleResource('a', { spans })]);
+    const [{ openSpans: open, lastSerial }] = await t.writer.recall();
+    await t.commit([
+      sampleUpdate('a', { spans: say({ open, lastSerial }, 'no route', NOW + MINUTE) }),
+    ]);
+    const [{ stretches }] = buildChart(await timeline(), [], null).lanes;
+    expect(stretches).toHaveLength(1);
+    const messages = [0, SECOND, MINUTE].map((after) => stretchAt(stretches, NOW + after).message);
+    expect(messages).toEqual(['no quota', 'no host', 'no route']);
+  });
+
+  test('lines with one fingerprint are each found with their own time', async () => {
+    const line = (status, at) =>
+      sampleActivity(status, {
+        fingerprint: 'f',
+        text: `answered ${status}`,
+        firstAt: at,
+        lastAt: at,
+      });
+    await t.commit([
+      sampleResource('a', { activity: [line('401', NOW), line('503', NOW + SECOND)] }),
+    ]);
+    expect(
+      (await t.store.activity(EVERYTHING, 'a', { limit: 9, q: '503' })).activity,
+    ).toMatchObject([{ text: 'answered 503', firstAt: formatTime(NOW + SECOND) }]);
+  });
+
+  test('an image keeps the time of its earliest pod, and the first is not new', async () => {
+    const status = { id: 'c', namespace: 'ops', name: 'c', health: 'running', pods: [], logs: [] };
+    const runs = (image, at) => {
+      const happenings = [{ key: `manager ${image}`, type: 'image', at, text: image }];
+      return t.commit([], { controllers: [{ status, happenings, activity: [] }] });
+    };
+    await runs('v1', NOW - 20 * DAY);
+    await runs('v2', NOW - HOUR);
+    await runs('v2', NOW);
+    await t.store.prune({ maxAge: DAY, maxBytes: Infinity });
+    expect((await t.store.controller(EVERYTHING, 'c')).happenings).toMatchObject([
+      { text: 'v2', at: formatTime(NOW - HOUR), isFirst: false },
+      { text: 'v1', isFirst: true },
+    ]);
   });
 
   test('a timeline has conditions apart from other lanes, and the gaps of its source and kind', async () => {

@@ -1,3 +1,6 @@
+// An object's history is its latest body and one patch for each earlier revision. Patches are
+// stored, so every later release must be able to apply these forms.
+import { diffArrays } from 'diff';
 import { isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 
@@ -14,6 +17,18 @@ interface Edit {
   /** A list's length afterwards, where it differs. */
   length?: number;
 }
+
+/** Edits a value's JSON text. A string is new text, and a pair is a slice of the old text. */
+interface TextDelta {
+  pieces: (string | [start: number, end: number])[];
+}
+
+/** A patch that is longer than this is also tried as a text delta. */
+const LONG_PATCH = 2000;
+/** Diffing is quadratic in the number of edits. Past this many, the changed part is kept whole. */
+const MOST_TEXT_EDITS = 500;
+/** JSON text is compared in parts that end at a comma or at an escaped line break. */
+const PART_END = /(?<=,|\\n)/;
 
 export function definedKeys(object: JsonObject): string[] {
   const keys: string[] = [];
@@ -69,4 +84,44 @@ export function applyPatch(from: Json | undefined, patch: Patch): Json {
   }
   const keys = patch.keys ?? definedKeys(from as JsonObject);
   return Object.fromEntries(keys.map((key) => [key, patched(key)]));
+}
+
+function createTextDelta(from: string, to: string): TextDelta {
+  const shortest = Math.min(from.length, to.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && from[head] === to[head]) head++;
+  while (tail < shortest - head && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+  const middleOf = (text: string): string[] => text.slice(head, text.length - tail).split(PART_END);
+  const changes = diffArrays(middleOf(from), middleOf(to), { maxEditLength: MOST_TEXT_EDITS });
+
+  const middle: TextDelta['pieces'] = changes ? [] : [middleOf(to).join('')];
+  let position = head;
+  for (const { added, removed, value } of changes ?? []) {
+    const text = value.join('');
+    if (added) middle.push(text);
+    else if (!removed) middle.push([position, position + text.length]);
+    if (!added) position += text.length;
+  }
+  return { pieces: [[0, head], ...middle, [from.length - tail, from.length]] };
+}
+
+/**
+ * The text to store for a patch from `from` to `to`. A patch repeats the whole of a string in which
+ * one line changed, and every item of a list that moved up by one, which a text delta does not.
+ */
+export function storedPatch(from: Json, to: Json, patch = createPatch(from, to)): string {
+  const whole = JSON.stringify(patch ?? { set: [] });
+  if (whole.length <= LONG_PATCH) return whole;
+  const delta = JSON.stringify(createTextDelta(JSON.stringify(from), JSON.stringify(to)));
+  return delta.length < whole.length ? delta : whole;
+}
+
+/** The first revision has no patch, which leaves the body as it is. */
+export function applyStoredPatch(from: Json, stored: string | null): Json {
+  if (stored === null) return from;
+  const patch = JSON.parse(stored) as Patch | TextDelta;
+  if (!('pieces' in patch)) return applyPatch(from, patch);
+  const text = JSON.stringify(from);
+  const pieces = patch.pieces.map((piece) => (Array.isArray(piece) ? text.slice(...piece) : piece));
+  return JSON.parse(pieces.join('')) as Json;
 }

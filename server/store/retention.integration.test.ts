@@ -96,32 +96,76 @@ onBothDatabases((t) => {
     ).toHaveLength(1);
   });
 
-  test('size drops the oldest history first, and shrinks the file', async () => {
-    await t.commit([sampleResource('a')], { at: NOW - 12 * DAY });
-    const lines = Array.from({ length: 1200 }, (_, i) => {
-      const at = NOW - i * (DAY / 100);
-      return sampleActivity(`line${i}`, {
-        text: randomBytes(3000).toString('hex'),
-        firstAt: at,
-        lastAt: at,
-      });
+  /** Each line takes about 4 KB, and they go back twelve days. */
+  const linesOf = (count, level = 'error') =>
+    Array.from({ length: count }, (_, i) => {
+      const at = NOW - Math.round((i * 12 * DAY) / count);
+      const text = randomBytes(2000).toString('hex');
+      return sampleActivity(`${level}${i}`, { level, text, firstAt: at, lastAt: at });
     });
-    await t.commit([sampleUpdate('a', { activity: lines })]);
-    const remaining = async () =>
-      (await t.store.activity(EVERYTHING, 'a', { limit: 5000 })).activity;
-    expect(await t.store.prune(DEFAULTS)).toBe(DEFAULTS.maxAge);
-    expect(await remaining()).toHaveLength(1200);
+  const remaining = async (id) =>
+    (await t.store.activity(EVERYTHING, id, { limit: 5000 })).activity;
+  const trimmedBefore = async (id) => (await t.store.timeline(EVERYTHING, id, {})).trimmedBefore;
 
-    const maxBytes = 5 * 2 ** 20;
+  test('one resource’s history is bounded, keeps its errors and edits, and says that it was cut', async () => {
+    const activity = [...linesOf(4200, 'info'), ...linesOf(10)];
+    const revisions = [0, 1].map((n) =>
+      sampleRevision(sampleBody(sampleKey('a'), { spec: { n } }), NOW - DAY),
+    );
+    await t.commit([sampleResource('a', { activity, revisions })]);
+    expect(await t.store.prune(DEFAULTS)).toBe(DEFAULTS.maxAge);
+    const left = await remaining('a');
+    expect(left.length).toBeLessThan(1100);
+    expect(left.filter(({ level }) => level === 'error')).toHaveLength(10);
+    expect((await t.store.timeline(EVERYTHING, 'a', {})).revisions).toHaveLength(2);
+    const oldestInfo = left.findLast(({ level }) => level === 'info');
+    expect(Date.parse(await trimmedBefore('a'))).toBeLessThan(Date.parse(oldestInfo.lastAt));
+  });
+
+  test('size cuts the largest consumer first, and leaves the others their history', async () => {
+    const revisions = Array.from({ length: 40 }, (_, n) => {
+      const spec = { blob: randomBytes(50_000).toString('hex') };
+      return sampleRevision(sampleBody(sampleKey('noisy'), { spec }), NOW + n);
+    });
+    await t.commit([
+      sampleResource('noisy', { revisions }),
+      sampleResource('quiet', { activity: linesOf(20) }),
+    ]);
+    expect(await t.store.prune({ ...DEFAULTS, maxBytes: 3 * 2 ** 20 })).toBe(DEFAULTS.maxAge);
+    expect(await remaining('quiet')).toHaveLength(20);
+    expect(await trimmedBefore('quiet')).toBeUndefined();
+    const [earliest] = (await t.store.timeline(EVERYTHING, 'noisy', {})).revisions;
+    expect(earliest.number).toBeGreaterThan(1);
+    const { object } = await t.store.objectAt(EVERYTHING, 'noisy', { revision: earliest.number });
+    expect(object).toEqual(revisions[earliest.number - 1].body);
+  });
+
+  const ordinary = (prefix) =>
+    Array.from({ length: 30 }, (_, i) =>
+      sampleResource(`${prefix}${i}`, { activity: linesOf(40) }),
+    );
+
+  test('where no resource stands out, size drops the oldest history, and shrinks the file', async () => {
+    await t.commit(ordinary('a'));
+    const maxBytes = 4 * 2 ** 20;
     expect(await t.store.prune({ ...DEFAULTS, maxBytes })).toBeLessThan(DEFAULTS.maxAge);
-    const left = await remaining();
-    expect(left.length).toBeGreaterThan(100);
-    expect(left.length * 6000).toBeLessThan(maxBytes);
-    expect(left.at(-1).key).toBe(`line${left.length - 1}`);
+    const left = await remaining('a0');
+    expect(left.length).toBeGreaterThan(5);
+    expect(left.length * 30 * 4000).toBeLessThan(maxBytes);
+    expect(left.at(-1).key).toBe(`error${left.length - 1}`);
     if (!('dataDir' in t.location)) return;
     const sizes = ['db', 'db-wal'].map(
       (end) => statSync(join(t.location.dataDir, `crosscheck.${end}`)).size,
     );
     expect(sizes[0] + sizes[1]).toBeLessThanOrEqual(maxBytes);
+  });
+
+  test('in a shared database, a collector’s limit is for its own clusters', async () => {
+    await (await writerFor(t.store, 'other')).commit(sampleBatch(ordinary('theirs')));
+    await t.commit([sampleResource('ours', { activity: linesOf(40) })]);
+    const limits = { ...DEFAULTS, maxBytes: 2 ** 20 };
+    expect(await t.store.prune(limits, ['prod'])).toBe(DEFAULTS.maxAge);
+    expect(await remaining('ours')).toHaveLength(40);
+    expect(await t.store.prune(limits, ['other'])).toBeLessThan(DEFAULTS.maxAge);
   });
 });

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
+import type { SelectQueryBuilder } from 'kysely';
 import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { deleteRows, isIn } from './database/bulk';
 import type { Database, Tx } from './database/database';
-import type { SourceRow } from './database/tables';
+import type { SourceRow, Tables } from './database/tables';
+import { ROW_BYTES, trimHistory, weighHistory } from './history-size';
 import { openView } from './read/view';
 import { EVERYTHING } from './scope';
 import { presentOf } from './silence';
@@ -15,6 +17,12 @@ import { resourcePages } from './write/recall';
 import { adjustTotals } from './write/totals';
 import { lockSources } from './write/writing';
 
+/** No resource's history grows past this, however much room there is. */
+const LARGEST_HISTORY = 16 * 2 ** 20;
+/** A history of this size is ordinary. If there is still no room, everyone's history is shortened. */
+const ORDINARY_HISTORY = 256 * 2 ** 10;
+/** Five times what a controller's page shows, as some may be hidden from its reader. */
+const MOST_CONTROLLER_ERRORS = 1000;
 /** Kept whatever the size, or a cluster too large for the limit would have no timelines at all. */
 const SHORTEST_HISTORY = 15 * MINUTE;
 /** A sweep visits every resource, so it waits until history is this much older than its limit. */
@@ -70,6 +78,8 @@ async function pruneSourceRows(tx: Tx, source: string, cutoff: Time): Promise<vo
   await db
     .deleteFrom('happenings')
     .where('controller_id', 'in', controllers)
+    // Images are few, and the earliest is what tells a new one from the first.
+    .where('type', '=', 'restart')
     .where('at', '<', cutoff)
     .execute();
   await db
@@ -110,7 +120,75 @@ function isOursToPrune({ key, type, heartbeat_at }: SourceRow, own?: string[]): 
   return !own || own.includes(key) || Date.now() - heartbeat_at > ABANDONED_AFTER;
 }
 
-/** Drops history older than the age and then, while the data is too large, halves that age. */
+function selectResourcesOf(
+  { db }: Tx,
+  sources: string[],
+): SelectQueryBuilder<Tables, 'resources', object> {
+  const places = db.selectFrom('places').select('id').where('source', 'in', sources);
+  return db.selectFrom('resources').where('place_id', 'in', places);
+}
+
+/** Calls `step` on the resources of a source that may have more history than `bytes`, in pages. */
+async function forLargerThan(
+  database: Database,
+  source: string,
+  bytes: number,
+  step: (tx: Tx, ids: number[]) => Promise<void>,
+): Promise<void> {
+  const rows = await database.read((tx) =>
+    selectResourcesOf(tx, [source]).select('id').where('history_bytes', '>', bytes).execute(),
+  );
+  for (let start = 0; start < rows.length; start += RESOURCES_A_STEP) {
+    const ids = rows.slice(start, start + RESOURCES_A_STEP).map(({ id }) => id);
+    await database.write(async (tx) => {
+      await lockSources(tx, source);
+      await step(tx, ids);
+    });
+    await sleep(PAUSE);
+  }
+}
+
+async function trimLargest(database: Database, source: string, bytes: number): Promise<void> {
+  await forLargerThan(database, source, bytes, weighHistory);
+  await forLargerThan(database, source, bytes, async (tx, ids) => {
+    for (const id of ids) await trimHistory(tx, id, bytes);
+  });
+}
+
+async function trimControllerErrors({ db }: Tx, source: string): Promise<void> {
+  await sql`
+    delete from controller_activity where (controller_id, key) in (
+      select controller_id, key from (
+        select controller_id, key,
+          row_number() over (partition by controller_id order by last_at desc) as position
+        from controller_activity join controllers on id = controller_id
+        where controllers.source = ${source}
+      ) as numbered where position > ${MOST_CONTROLLER_ERRORS})`.execute(db);
+}
+
+/** Whether these sources' resources take more than `bytes`, whatever else the database holds. */
+async function takeMoreThan(
+  database: Database,
+  sources: string[],
+  bytes: number,
+): Promise<boolean> {
+  const body = sql`(select octet_length(body) from bodies where resource_id = resources.id)`;
+  const size = sql<number>`sum(history_bytes + octet_length(verdict) + ${body} + ${sql.lit(ROW_BYTES)})`;
+  const mayTakeMore = async (): Promise<boolean> => {
+    const { total } = await database.read((tx) =>
+      selectResourcesOf(tx, sources).select(size.as('total')).executeTakeFirstOrThrow(),
+    );
+    return total > bytes;
+  };
+  if (!(await mayTakeMore())) return false;
+  for (const source of sources) await forLargerThan(database, source, 0, weighHistory);
+  return mayTakeMore();
+}
+
+/**
+ * Drops history older than `maxAge`. While the data is still too large, it first cuts the resources
+ * with the most history, and only when none stands out does it halve the age for all.
+ */
 export async function prune(
   database: Database,
   { maxAge, maxBytes }: Retention,
@@ -118,15 +196,28 @@ export async function prune(
 ): Promise<number> {
   await liftExpiredMutes(database);
   const sources = [...(await database.read((tx) => openView(tx, EVERYTHING))).sources.values()];
-  const watched = sources.filter((source) => isOursToPrune(source, own));
+  const ours = sources.filter((source) => isOursToPrune(source, own));
+  const keys = ours.map(({ key }) => key);
+  if (ours.length === 0) return maxAge;
+  const isShared = sources.some((source) => source.type !== 'capture' && !ours.includes(source));
   // Uploads have a quota of their own, and must not push history out.
   const allowance = sources.reduce((bytes, source) => bytes + (source.upload_bytes ?? 0), maxBytes);
-  const pruneTo = async (age: number): Promise<number> => {
-    for (const source of watched) await pruneSource(database, source, age);
-    const isDone = age <= SHORTEST_HISTORY || !(await database.exceeds(allowance));
-    return isDone ? age : pruneTo(Math.max(age / 2, SHORTEST_HISTORY));
-  };
-  const kept = await pruneTo(maxAge);
+  const isTooLarge = async (): Promise<boolean> =>
+    (await database.exceeds(allowance)) &&
+    (!isShared || (await takeMoreThan(database, keys, maxBytes)));
+
+  for (const key of keys) await database.write((tx) => trimControllerErrors(tx, key));
+  let [age, largest] = [maxAge, LARGEST_HISTORY];
+  for (;;) {
+    for (const source of ours) {
+      await pruneSource(database, source, age);
+      await trimLargest(database, source.key, largest);
+    }
+    const canShrink = largest > ORDINARY_HISTORY || age > SHORTEST_HISTORY;
+    if (!canShrink || !(await isTooLarge())) break;
+    if (largest > ORDINARY_HISTORY) largest /= 2;
+    else age = Math.max(age / 2, SHORTEST_HISTORY);
+  }
   await database.compact();
-  return kept;
+  return age;
 }

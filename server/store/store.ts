@@ -28,12 +28,39 @@ import type { Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshot
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
-import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
+import type { Time } from '@/lib/model/time';
+import type { RecordedSpan } from '@/lib/timeline/spans';
+import type {
+  Batch,
+  FindingPeriod,
+  RecalledResource,
+  ResourceChange,
+  Revision,
+  RivalClaim,
+} from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
 import type { AlertStore } from './alerts/alert-store';
 import type { Statistics } from './read/statistics';
 import type { Scope } from './scope';
 import type { SignInStore } from './sign-in/sign-in-store';
+
+/** A revision from an export is stored as it was, and never merged into another. */
+export interface StoredRevision extends Revision {
+  restored?: { number: number; fields: string[]; merged?: { changes: number; until: Time } };
+}
+
+/** A change from an engine or, with `restored`, a new resource from an export. */
+export interface StoredChange extends ResourceChange {
+  revisions: StoredRevision[];
+  spans: RecordedSpan[];
+  /** What the store otherwise works out as time passes. */
+  restored?: {
+    observedFrom: Time;
+    changedAt: Time;
+    trimmedBefore?: Time;
+    findings: FindingPeriod[];
+  };
+}
 
 export type StoreLocation = { dataDir: string } | { databaseUrl: string };
 

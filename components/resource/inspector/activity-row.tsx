@@ -1,7 +1,9 @@
 import clsx from 'clsx';
+import { Fragment, useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { TEXT } from '@/components/ui/tones';
 import { LEVEL_HUES } from '@/lib/dashboard/hues';
+import { timeAtCursor, wordingsOf } from '@/lib/timeline/activity-groups';
 import type { ActivityGroup } from '@/lib/timeline/activity-groups';
 import { gistOf } from '@/lib/timeline/gist';
 import { contains } from '@/lib/timeline/range';
@@ -11,16 +13,19 @@ import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';
 
 const LEVELS = { error: 'Error', warning: 'Warning', info: 'Info' };
+const MOST_WORDINGS = 10;
 
 export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageAxis }): ReactNode {
   const { view, change } = useResourceView();
-  const { key, latest, count, from, to } = group;
+  const { key, latest, count, from } = group;
   const gist = gistOf(latest);
+  const at = timeAtCursor(latest, axis.cursor);
+  const wordings = useMemo(() => wordingsOf(group), [group]);
   const isSelected = view.evidence === key;
   const isAtCursor = axis.cursor !== undefined && contains(group, axis.cursor);
   const isLater = axis.cursor !== undefined && from > axis.cursor;
   const toggle = (): void =>
-    isSelected ? change({ evidence: undefined }) : axis.setCursor(to, { evidence: key });
+    isSelected ? change({ evidence: undefined }) : axis.setCursor(at, { evidence: key });
   return (
     <button
       type="button"
@@ -37,13 +42,14 @@ export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageA
           {LEVELS[latest.level]} {latest.source}
         </span>
         <span className="text-muted">
-          <Moment at={to} now={axis.now} />
+          <Moment at={at} now={axis.now} />
         </span>
         {count > 1 && (
           <span>
             {formatCount(count)} times since <Moment at={from} now={axis.now} />
           </span>
         )}
+        {wordings.length > 1 && <span>in {formatCount(wordings.length)} wordings</span>}
         {isAtCursor && <span className="font-medium text-accent">at the cursor</span>}
         {isLater && <span>after the cursor</span>}
         <span className={clsx('min-w-0 sm:ml-auto', isSelected ? 'wrap-anywhere' : 'truncate')}>
@@ -62,6 +68,20 @@ export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageA
       {isSelected && !gist.includes(latest.text) && (
         <span className="mt-1.5 block rounded border bg-surface px-2 py-1.5 font-mono text-muted wrap-anywhere whitespace-pre-wrap">
           {latest.text}
+        </span>
+      )}
+      {isSelected && wordings.length > 1 && (
+        <span className="mt-1.5 grid grid-cols-[auto_auto_minmax(0,1fr)] gap-x-3 gap-y-0.5 text-muted">
+          {wordings.slice(0, MOST_WORDINGS).map((wording) => (
+            <Fragment key={wording.text}>
+              <Moment at={wording.to} now={axis.now} />
+              <span className="text-right tabular-nums">×{formatCount(wording.count)}</span>
+              <span className="font-mono wrap-anywhere">{wording.text}</span>
+            </Fragment>
+          ))}
+          {wordings.length > MOST_WORDINGS && (
+            <span className="col-span-3 text-faint">Search or zoom in to see the older ones.</span>
+          )}
         </span>
       )}
     </button>

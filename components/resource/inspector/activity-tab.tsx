@@ -15,8 +15,8 @@ export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): 
   const { range, cursor = Infinity } = axis;
   const { activity, withheld } = shown;
   const groups = useMemo(
-    () => groupActivity(activity, range, view.search),
-    [activity, range, view.search],
+    () => groupActivity(activity, range, view.search, cursor),
+    [activity, range, view.search, cursor],
   );
   const selected = groups.findIndex(({ key }) => key === view.evidence);
   const focus = selected >= 0 ? selected : groups.findIndex(({ from }) => from <= cursor);

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import type { ObjectAt } from '@/lib/api/resource';
+import { counted } from '@/lib/text/wording';
 import { objectQueryAt } from '@/lib/timeline/cursor';
 import { toComparableYaml } from '@/lib/timeline/yaml-diff';
 import { Moment } from '../moment';
@@ -72,6 +73,11 @@ export default function ChangesTab({ shown, axis }: { shown: Shown; axis: PageAx
             <span className="line-clamp-2 font-mono text-2xs text-muted wrap-anywhere">
               {revision.fields.join(', ') || 'First seen'}
             </span>
+            {!!revision.merged?.changes && (
+              <span className="block text-2xs text-warn">
+                {counted(revision.merged.changes + 1, 'change')} merged
+              </span>
+            )}
           </button>
         )}
       </ScrollList>

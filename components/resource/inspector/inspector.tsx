@@ -38,6 +38,7 @@ export function Inspector({ shown, chart, axis }: Props): ReactNode {
   const id = useId();
   const { view, change } = useResourceView();
   const current = view.tab ?? 'activity';
+  const { trimmedBefore } = shown.timeline;
 
   function step(event: KeyboardEvent): void {
     const offset = STEPS[event.key];
@@ -83,6 +84,12 @@ export function Inspector({ shown, chart, axis }: Props): ReactNode {
           </p>
         )}
       </div>
+      {trimmedBefore && axis.range.from <= Date.parse(trimmedBefore) && (
+        <p className="border-b bg-warn-soft px-4 py-2 text-warn">
+          This resource changes or logs so much that some of its history up to{' '}
+          <Moment at={trimmedBefore} now={axis.now} /> was dropped.
+        </p>
+      )}
       <div id={id} role="tabpanel" aria-labelledby={`${id}-${current}`}>
         <Suspense fallback={<LoadingState />}>
           {current === 'activity' && <ActivityTab shown={shown} axis={axis} />}

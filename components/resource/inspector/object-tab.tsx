@@ -32,7 +32,8 @@ export default function ObjectTab({ shown, axis }: { shown: Shown; axis: PageAxi
         <>
           <div className="flex items-center justify-between gap-2 border-b px-4 py-2">
             <p className="text-xs text-muted">
-              As of <Moment at={revision.at} now={axis.now} />. Credentials are masked.
+              As of <Moment at={revision.merged?.until ?? revision.at} now={axis.now} />.
+              Credentials are masked.
             </p>
             <CopyButton size="sm" text={() => toYaml(object)}>
               Copy YAML

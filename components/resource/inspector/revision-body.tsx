@@ -5,8 +5,11 @@ import { isNotFound } from '@/components/api/request';
 import { Loaded } from '@/components/ui/loaded';
 import { EmptyState } from '@/components/ui/states';
 import type { ObjectQuery } from '@/lib/api/queries';
-import type { ObjectAt } from '@/lib/api/resource';
+import type { ApiRevision, ObjectAt } from '@/lib/api/resource';
+import type { Time } from '@/lib/model/time';
+import { formatCount } from '@/lib/text/wording';
 import { objectQueryAt } from '@/lib/timeline/cursor';
+import { Moment } from '../moment';
 import type { Shown } from '../shown';
 import { useResourceView } from '../view-context';
 
@@ -23,6 +26,28 @@ function StoredBody(props: { id: string; wanted: ObjectQuery; children: Draw }):
   );
 }
 
+/** Says so where the copy is from later than the cursor, because the changes between were merged. */
+function MergeNote(props: { revision: ApiRevision; cursor?: Time; now: Time }): ReactNode {
+  const { revision, cursor = Infinity, now } = props;
+  if (!revision.merged || cursor >= Date.parse(revision.merged.until)) return null;
+  const { changes } = revision.merged;
+  const until = <Moment at={revision.merged.until} now={now} />;
+  if (changes === 0) {
+    return (
+      <p className="border-b px-4 py-2 text-xs text-muted">
+        Timestamps in its status kept moving. They are shown as of {until}.
+      </p>
+    );
+  }
+  return (
+    <p className="border-b bg-warn-soft px-4 py-2 text-warn">
+      It changed {formatCount(changes + 1)} times between <Moment at={revision.at} now={now} /> and{' '}
+      {until}, and those revisions were merged. This copy is the last of them. The Conditions tab
+      has the values at the cursor.
+    </p>
+  );
+}
+
 /** The object at the cursor. A snapshot holds one revision, and the history has the others. */
 export function RevisionBody({ shown, children }: { shown: Shown; children: Draw }): ReactNode {
   const { view } = useResourceView();
@@ -35,6 +60,7 @@ export function RevisionBody({ shown, children }: { shown: Shown; children: Draw
           Crosscheck has no copy from the time of the cursor. This is the earliest that it has.
         </p>
       )}
+      <MergeNote revision={body.revision} cursor={view.cursor} now={shown.now} />
       {children(body)}
     </>
   );

@@ -8,6 +8,7 @@ import type { Kysely } from 'kysely';
 import { codeOf, connect, transact } from './connection';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
+import { refuseNetworkVolume } from './network-volume';
 import { Checkpointer } from './sqlite-checkpointer';
 import { sqliteDialect } from './sqlite-dialect';
 import { explainSqliteError } from './sqlite-errors';
@@ -150,6 +151,7 @@ export function openSqlite(dir: string): Promise<Database> {
   const path = sqlitePath(dir);
   return patiently(path, () => {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
+    refuseNetworkVolume(dir);
     createPrivateFile(path);
     const file = new Sqlite(path, { timeout: BLOCKING_WAIT });
     try {

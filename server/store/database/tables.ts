@@ -69,6 +69,10 @@ interface ResourceTable {
   /** Without its findings. */
   verdict: JsonText;
   memory: JsonText | null;
+  /** At least the size of its history. */
+  history_bytes: number;
+  /** Some of its history up to this time was dropped for its size. */
+  trimmed_before: Time | null;
 }
 
 export interface BodyRow {
@@ -87,10 +91,15 @@ export interface RevisionRow {
   generation: number | null;
   writer: string | null;
   certainty: Writer['certainty'];
-  status_only: Flag;
+  /** It changed only the status, or timestamps outside the spec. */
+  routine: Flag;
   fields: JsonText;
   /** Turns this revision's body into the one before. */
   patch: JsonText | null;
+  /** How many later changes it also stands for, not counting timestamps that moved in the status. */
+  merged_changes: number;
+  /** The time of the body that it holds, where that is later than `at`. */
+  merged_until: Time | null;
 }
 
 export interface SpanRow {
@@ -102,6 +111,7 @@ export interface SpanRow {
   tone: Tone;
   reason: string | null;
   message: string | null;
+  earlier_messages: JsonText | null;
   from_at: Time;
   to_at: Time | null;
   generation: number | null;

@@ -7,7 +7,7 @@ import type { FindingPeriod } from '@/server/engine/batch';
 import { isIn } from '../database/bulk';
 import type { ActivityColumns, FindingRow, RevisionRow, SpanRow } from '../database/tables';
 import { fromJson } from '../database/text';
-import { undo } from '../read/objects';
+import { applyStoredPatch } from '../patch';
 import type { View } from '../read/view';
 import { visibleOwned, withholdPending, withholdWording } from '../read/withheld';
 import { decodeRank } from '../rank';
@@ -79,10 +79,21 @@ function periodOfRow(row: FindingRow): FindingPeriod {
 /** Each body is rebuilt only when it is asked for. */
 function* revisionRecords(resource: string, history: History): Generator<RecordOf<'revision'>> {
   let body = fromJson<KubeObject>(history.body);
-  for (const { number, at, writer: name, certainty, fields, patch } of history.revisions) {
+  for (const row of history.revisions) {
+    const { number, at, writer: name, certainty, fields, patch, merged_until: until } = row;
+    const merged = until === null ? undefined : { changes: row.merged_changes, until };
     const writer = { name: name ?? undefined, certainty };
-    yield { type: 'revision', resource, number, at, writer, fields: fromJson(fields), body };
-    body = undo(body, patch) as KubeObject;
+    yield {
+      type: 'revision',
+      resource,
+      number,
+      at,
+      writer,
+      fields: fromJson(fields),
+      merged,
+      body,
+    };
+    body = applyStoredPatch(body, patch) as KubeObject;
   }
 }
 
@@ -103,6 +114,7 @@ function exportResource(view: View, row: PlacedResource, history: History): Expo
     uid: row.uid ?? undefined,
     createdAt: row.created_at ?? undefined,
     observedFrom: Math.max(row.observed_from, view.source(row.source).pruned_before),
+    trimmedBefore: row.trimmed_before ?? undefined,
     changedAt: row.changed_at,
     goneAt: row.deleted_at ?? undefined,
     isUnwatched: decodeRank(row.rank).isUnwatched || undefined,

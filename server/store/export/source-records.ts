@@ -48,7 +48,10 @@ function controllerRecord(detail: ControllerDetail): RecordOf<'controller'> {
       startedAt: parseTime(pod.startedAt),
     })),
     logs: detail.logs.map((log) => ({ ...log, why: log.why ?? undefined })),
-    happenings: detail.happenings.map((item) => ({ ...item, at: Date.parse(item.at) })),
+    happenings: detail.happenings.map(({ isFirst, ...item }) => ({
+      ...item,
+      at: Date.parse(item.at),
+    })),
     errors: detail.errors.map((error) => ({
       ...error,
       reason: error.reason ?? undefined,

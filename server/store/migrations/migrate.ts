@@ -10,6 +10,7 @@ import { addSnapshotMakers } from './0005-snapshot-makers';
 import { addLabelIndex } from './0006-label-index';
 import { widenRanks } from './0007-ranks';
 import { addSourceFingerprint } from './0008-source-fingerprint';
+import { addHistoryBounds } from './0009-bounded-history';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
@@ -21,6 +22,7 @@ export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0006-label-index': addLabelIndex,
   '0007-ranks': widenRanks,
   '0008-source-fingerprint': addSourceFingerprint,
+  '0009-bounded-history': addHistoryBounds,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

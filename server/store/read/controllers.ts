@@ -61,11 +61,15 @@ export async function controllerDetail(
   const { source, namespace } = controller;
   const happenings = await view.db
     .selectFrom('happenings')
-    .select(['type', 'at', 'text'])
+    .select(['key', 'type', 'at', 'text'])
     .where('controller_id', '=', id)
     .orderBy('at', 'desc')
     .limit(seesPods(view, source, namespace) ? MOST_ENTRIES : 0)
     .execute();
+  // An image's key starts with its container's name.
+  const containerOf = (key: string): string => key.replace(/ .*/, '');
+  const images = happenings.filter(({ type }) => type === 'image');
+  const firstImages = new Map(images.map((image) => [containerOf(image.key), image]));
   const errors = await view.db
     .selectFrom('controller_activity')
     .selectAll()
@@ -75,7 +79,11 @@ export async function controllerDetail(
     .execute();
   return {
     ...controller,
-    happenings: happenings.map((happening) => ({ ...happening, at: formatTime(happening.at) })),
+    happenings: happenings.map((happening) => ({
+      ...happening,
+      at: formatTime(happening.at),
+      isFirst: firstImages.get(containerOf(happening.key)) === happening,
+    })),
     errors: errors
       .filter(({ needs }) =>
         view.allows(source, needs ? fromJson<Right>(needs) : rightToLogs(namespace)),

@@ -18,8 +18,6 @@ import { visibleOwned } from './withheld';
 const MOST_RELATIVES = 20;
 const MOST_LINKS = 200;
 
-export type WithSource<T> = T & { source?: string };
-
 function presentRelative(view: View, row: PlacedResource): Relative {
   const { state, severity, isPending } = decodeRank(row.rank);
   return {
@@ -124,9 +122,7 @@ export async function resourceDetail(
     labels: fromJson<KubeObject>(stored.body).metadata.labels ?? {},
     context: view.sources.get(row.source)?.context ?? undefined,
     links,
-    owned: view.keepsNeeds
-      ? undefined
-      : visibleOwned(view, row.source, verdict.owned?.map(toApiOwned)),
+    owned: visibleOwned(view, row.source, verdict.owned?.map(toApiOwned)),
     ...(await kindOf(view, row)),
     ...(await dependantsOf(view, row)),
     ...(await namesakesOf(view, row)),

@@ -4,13 +4,12 @@ import type { Json, JsonObject } from '@/lib/model/json';
 import { formatTime } from '@/lib/model/time';
 import type { RevisionRow } from '../database/tables';
 import { fromJson } from '../database/text';
-import { applyPatch } from '../patch';
-import type { Patch } from '../patch';
+import { applyStoredPatch } from '../patch';
 import type { PlacedResource } from '../rows';
 import type { View } from './view';
 
 export function presentRevision(
-  row: Omit<RevisionRow, 'patch' | 'resource_id' | 'status_only'>,
+  row: Omit<RevisionRow, 'patch' | 'resource_id' | 'routine'>,
 ): ApiRevision {
   return {
     number: row.number,
@@ -18,6 +17,9 @@ export function presentRevision(
     generation: row.generation,
     writer: { name: row.writer ?? undefined, certainty: row.certainty },
     fields: fromJson<string[]>(row.fields),
+    ...(row.merged_until !== null && {
+      merged: { changes: row.merged_changes, until: formatTime(row.merged_until) },
+    }),
   };
 }
 
@@ -39,10 +41,6 @@ async function findRevision(
   );
 }
 
-export function undo(body: Json, patch: string | null): Json {
-  return patch === null ? body : applyPatch(body, fromJson<Patch>(patch));
-}
-
 export async function objectAt(
   view: View,
   { id }: PlacedResource,
@@ -62,10 +60,14 @@ export async function objectAt(
     .where('number', '>', revision.number)
     .orderBy('number', 'desc')
     .execute();
-  const object = later.reduce((body, { patch }) => undo(body, patch), fromJson<Json>(current.body));
+  const object = later.reduce(
+    (body, { patch }) => applyStoredPatch(body, patch),
+    fromJson<Json>(current.body),
+  );
   return {
     revision: presentRevision(revision),
     object: object as JsonObject,
-    previous: revision.patch === null ? null : (undo(object, revision.patch) as JsonObject),
+    previous:
+      revision.patch === null ? null : (applyStoredPatch(object, revision.patch) as JsonObject),
   };
 }

@@ -1,7 +1,9 @@
 import type { TimelineQuery } from '@/lib/api/queries';
 import type { ApiLane, ApiSpan, Timeline } from '@/lib/api/resource';
+import type { RecordedSpan } from '@/lib/timeline/spans';
 import { formatTime } from '@/lib/model/time';
 import type { GapRow, SpanRow } from '../database/tables';
+import { fromJson } from '../database/text';
 import { formatOptionalTime } from '../rows';
 import type { PlacedResource } from '../rows';
 import { COLLECTOR_SILENT, isSilent, presentOf } from '../silence';
@@ -16,7 +18,11 @@ const LIMITS = { spans: 25_000, findings: 500, revisions: 2500, gaps: 1000 };
 function presentSpan(row: SpanRow): ApiSpan {
   const { status, tone, reason, message, generation, writer } = row;
   const [from, to] = [formatTime(row.from_at), formatOptionalTime(row.to_at)];
-  return { status, tone, reason, message, from, to, generation, writer };
+  const span = { status, tone, reason, message, from, to, generation, writer };
+  if (row.earlier_messages === null) return span;
+  const earlier = fromJson<NonNullable<RecordedSpan['earlierMessages']>>(row.earlier_messages);
+  const earlierMessages = earlier.map((item) => ({ ...item, until: formatTime(item.until) }));
+  return { ...span, earlierMessages };
 }
 
 async function lanesOf(
@@ -93,8 +99,9 @@ export async function timeline(
   const revisions = await view.db
     .selectFrom('revisions')
     .select(['number', 'at', 'generation', 'writer', 'certainty', 'fields'])
+    .select(['merged_changes', 'merged_until'])
     .where('resource_id', '=', row.id)
-    .where(overlapsRange('at', 'at', range))
+    .where(overlapsRange('at', 'coalesce(merged_until, at)', range))
     .orderBy('number', 'desc')
     .limit(limits.revisions)
     .execute();
@@ -103,6 +110,7 @@ export async function timeline(
   return {
     now: formatTime(presentOf(source)),
     observedFrom: formatTime(Math.max(row.observed_from, source.pruned_before)),
+    trimmedBefore: formatOptionalTime(row.trimmed_before) ?? undefined,
     conditions: lanes.filter(isCondition),
     lanes: lanes.filter((lane) => !isCondition(lane)),
     gaps: await gapsOf(view, row, range, limits.gaps),

@@ -59,7 +59,7 @@ export function withholdPending<Pending extends Pick<Finding, 'rule' | 'summary'
   view: View,
   pending: Pending[] | undefined,
 ): Pending[] | undefined {
-  if (view.seesAllPlaces && !view.keepsNeeds) return pending;
+  if (view.seesAllPlaces) return pending;
   return pending?.map((item) => {
     const summary = PLAIN_SUMMARIES[item.rule];
     return summary ? { ...item, summary, target: '' } : item;

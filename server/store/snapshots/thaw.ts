@@ -1,15 +1,20 @@
 import type { Problem } from '@/lib/api/overview';
-import type { ApiActivity, ApiFinding, ResourceDetail, ResourceName } from '@/lib/api/resource';
+import type {
+  ApiActivity,
+  ApiFinding,
+  Relative,
+  ResourceDetail,
+  ResourceName,
+} from '@/lib/api/resource';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import { formatTime } from '@/lib/model/time';
 import { isIn } from '../database/bulk';
 import { fromJson } from '../database/text';
-import type { WithSource } from '../read/detail';
 import { presentResources, restrictEvidence } from '../read/present';
 import type { WithNeeds } from '../read/present';
 import { selectVisible } from '../read/resources';
 import { View, wholeOf } from '../read/view';
-import { plainTitle, withholdWording } from '../read/withheld';
+import { plainTitle, visibleOwned, withholdPending, withholdWording } from '../read/withheld';
 import { leftOutOf } from '../scope';
 import type { SnapshotContent } from './content';
 
@@ -17,11 +22,8 @@ function sees(view: View, source: string, { group, kind, namespace }: ResourceNa
   return view.covers({ source, group, kind, namespace: namespace ?? '' });
 }
 
-function visibleRelatives<T extends ResourceName>(view: View, relatives: WithSource<T>[]): T[] {
-  return relatives.flatMap(({ source = '', ...fields }) => {
-    const relative = fields as unknown as T;
-    return sees(view, source, relative) ? [relative] : [];
-  });
+function visibleRelatives<T extends Relative>(view: View, relatives: T[]): T[] {
+  return relatives.filter((relative) => sees(view, relative.source, relative));
 }
 
 function restrictFindings<T extends ApiFinding>(view: View, source: string, findings: T[]): T[] {
@@ -40,6 +42,8 @@ function restrictDetail(view: View, resource: ResourceDetail): ResourceDetail {
       ...link,
       resource: visibleRelatives(view, link.resource ? [link.resource] : [])[0] ?? null,
     })),
+    owned: visibleOwned(view, resource.source, resource.owned),
+    pending: withholdPending(view, resource.pending),
     dependants,
     dependantCount: view.covers(wholeOf(resource.source))
       ? resource.dependantCount

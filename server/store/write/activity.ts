@@ -18,7 +18,7 @@ export function activityRows(items: Activity[]): ActivityColumns[] {
       fingerprint: item.fingerprint,
       level: item.level,
       reason: item.reason ?? null,
-      text: item.text,
+      text: earlier && earlier.last_at > item.lastAt ? earlier.text : item.text,
       origin: item.origin,
       first_at: Math.min(item.firstAt, earlier?.first_at ?? Infinity),
       last_at: Math.max(item.lastAt, earlier?.last_at ?? 0),
@@ -29,7 +29,7 @@ export function activityRows(items: Activity[]): ActivityColumns[] {
   return [...rows.values()];
 }
 
-/** A key that is sent again widens its times and raises its count. */
+/** A key that is sent again widens its times and raises its count. It keeps its latest text. */
 export async function writeActivity<Name extends keyof typeof OWNER_COLUMNS>(
   tx: Tx,
   table: Name,
@@ -38,7 +38,8 @@ export async function writeActivity<Name extends keyof typeof OWNER_COLUMNS>(
   const [least, most] = tx.dialect.name === 'sqlite' ? ['min', 'max'] : ['least', 'greatest'];
   const keep = (pick: string, column: string): string =>
     `${column} = ${pick}(${table}.${column}, excluded.${column})`;
-  const suffix = `on conflict (${OWNER_COLUMNS[table]}, key) do update set text = excluded.text,
+  const suffix = `on conflict (${OWNER_COLUMNS[table]}, key) do update set
+    text = case when excluded.last_at < ${table}.last_at then ${table}.text else excluded.text end,
     ${keep(least, 'first_at')}, ${keep(most, 'last_at')}, ${keep(most, 'count')}`;
   await insertRows<keyof typeof OWNER_COLUMNS>(tx, table, rows, suffix);
 }

@@ -5,7 +5,7 @@ import type {
   Gap,
   KindStatus,
 } from '@/server/engine/batch';
-import { deleteRows, upsertRows } from '../database/bulk';
+import { deleteRows, insertRows, upsertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
 import { toFlag } from '../database/tables';
 import { keyable } from '../database/text';
@@ -67,7 +67,10 @@ async function writeControllers(tx: Writing, changes: ControllerChange[]): Promi
       at,
       text,
     }));
-    await upsertRows(tx, 'happenings', ['controller_id', 'key'], happened);
+    // Every pod of an image reports it, and the image has been running since the earliest.
+    const keepEarliest = `on conflict (controller_id, key) do update
+      set at = excluded.at, text = excluded.text where excluded.at < happenings.at`;
+    for (const row of happened) await insertRows(tx, 'happenings', [row], keepEarliest);
     const errors = activityRows(activity).map((item) => ({ controller_id: id, ...item }));
     await writeActivity(tx, 'controller_activity', errors);
   }

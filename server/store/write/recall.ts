@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { groupBy } from '@/lib/model/group-by';
-import type { Span } from '@/lib/model/history';
+import type { RecordedSpan } from '@/lib/timeline/spans';
 import type { JsonObject } from '@/lib/model/json';
 import type { RecalledResource } from '@/server/engine/batch';
 import { isIn } from '../database/bulk';
@@ -19,9 +19,9 @@ import { GONE } from '../rank';
 
 const PAGE = 2000;
 
-export function spanOfRow(row: SpanRow, serialBase: number): Span {
+export function spanOfRow(row: SpanRow, serialBase: number): RecordedSpan {
   const { kind, type, status, tone } = row;
-  const span: Span = {
+  const span: RecordedSpan = {
     serial: row.serial - serialBase,
     kind,
     type,
@@ -32,6 +32,7 @@ export function spanOfRow(row: SpanRow, serialBase: number): Span {
   };
   if (row.reason !== null) span.reason = row.reason;
   if (row.message !== null) span.message = row.message;
+  if (row.earlier_messages !== null) span.earlierMessages = fromJson(row.earlier_messages);
   if (row.generation !== null) span.generation = row.generation;
   if (row.writer !== null) span.writer = row.writer;
   return span;

@@ -2,9 +2,10 @@ import type { Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
-import type { ResourceChange } from '@/server/engine/batch';
+import type { StoredChange } from '../store';
 import type { FindingRow, ResourceRow } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
+import { ROW_BYTES } from '../history-size';
 import type { RecentState, StoredVerdict } from '../rows';
 import { decodeRank, goneRank, liveRank } from '../rank';
 import { planFindings } from './finding-plan';
@@ -33,7 +34,7 @@ export interface Before {
 export interface ResourceDraft {
   /** Zero until a new resource's row is inserted. */
   id: number;
-  change: ResourceChange;
+  change: StoredChange;
   before?: ResourceRow;
   row: Omit<ResourceRow, 'id'>;
   verdict: StoredVerdict;
@@ -44,7 +45,7 @@ export interface ResourceDraft {
 }
 
 /** The engine forgets a resource that has gone, so it sends it as new, with serials from the start. */
-function isSentAsNew({ goneAt, revisions }: ResourceChange, before?: ResourceRow): boolean {
+function isSentAsNew({ goneAt, revisions }: StoredChange, before?: ResourceRow): boolean {
   const wasDeleted = before !== undefined && before.deleted_at !== null;
   return wasDeleted && (goneAt === null || revisions.length > 0);
 }
@@ -59,7 +60,7 @@ function recentStates(stored: string | undefined, spans: Span[], base: number): 
   return states.slice(-RECENT_STATES);
 }
 
-function verdictAfter({ verdict }: ResourceChange, before?: ResourceRow): StoredVerdict {
+function verdictAfter({ verdict }: StoredChange, before?: ResourceRow): StoredVerdict {
   if (!verdict) return before ? fromJson<StoredVerdict>(before.verdict) : NO_VERDICT;
   const { findings, ...rest } = verdict;
   return rest;
@@ -69,9 +70,20 @@ function worstOf({ unmuted }: FindingPlan): Severity | undefined {
   return SEVERITIES.find((level) => unmuted.some(({ severity }) => severity === level));
 }
 
+function addedBytes(change: StoredChange, chain: RevisionChain, plan: FindingPlan): number {
+  const endedSpans = change.spans.filter(({ to }) => to !== null);
+  const texts = [
+    ...chain.rows.map(({ patch }) => patch ?? ''),
+    ...change.activity.map(({ text }) => text),
+    ...endedSpans.map((span) => JSON.stringify([span.message, span.earlierMessages])),
+    ...plan.updated.filter(({ closed_at }) => closed_at !== null).map(({ finding }) => finding),
+  ];
+  return texts.reduce((sum, text) => sum + ROW_BYTES + Buffer.byteLength(text), 0);
+}
+
 export function draftResource(
   tx: Writing,
-  change: ResourceChange,
+  change: StoredChange,
   { row: before, head, findings: openFindings }: Before,
   ids: Pick<ResourceRow, 'place_id' | 'label_set'>,
 ): ResourceDraft {
@@ -115,6 +127,8 @@ export function draftResource(
     recent: JSON.stringify(recent),
     verdict: JSON.stringify(verdict),
     memory: change.memory ? JSON.stringify(change.memory) : (before?.memory ?? null),
+    history_bytes: (before?.history_bytes ?? 0) + addedBytes(change, chain, findings),
+    trimmed_before: restored?.trimmedBefore ?? before?.trimmed_before ?? null,
   };
   const stateSince = recent.at(-1)?.[2] ?? row.observed_from;
   return { id: before?.id ?? 0, change, before, row, verdict, stateSince, chain, findings };

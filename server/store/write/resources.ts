@@ -32,6 +32,7 @@ const OTHER_CHANGING_COLUMNS: Column[] = [
   'recent',
   'verdict',
   'memory',
+  'history_bytes',
 ];
 
 async function loadHeads(tx: Writing, ids: number[]): Promise<Map<number, ChainHead>> {
