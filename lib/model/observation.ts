@@ -138,17 +138,20 @@ export type Observation =
   | SourceWarning;
 
 /**
- * What the engine needs from a live source beyond the selected kinds. Each is always answered:
+ * What the engine needs from a live source beyond the selected kinds:
  *
  * - `kind`: watch it in that namespace (empty: everywhere) as supporting objects. Answered by a
- *   `coverage`, which is `dropped` if no such kind is served. A Secret or ConfigMap from a watch has
- *   no `data`.
+ *   `coverage`, which is `dropped` if no such kind is served. The demand then stands, and the watch
+ *   starts when the kind appears. A Secret or ConfigMap from a watch has no `data`.
+ * - `release`: undo the `kind` demand for that kind and namespace. It has no answer: the engine
+ *   forgets the objects itself, and a later `kind` demand sends them all again.
  * - `object`: GET it once. Answered by `object`, `gone` or `unreadable`. A Secret or ConfigMap then
  *   has `data`, with every key and empty values.
  * - `logs`: follow exactly these containers, from an hour back. Answered by a `log-coverage` each.
  */
 export type Demand =
   | ({ type: 'kind'; namespace: string } & GroupKind)
+  | ({ type: 'release'; namespace: string } & GroupKind)
   | { type: 'object'; key: ObjectKey }
   | { type: 'logs'; containers: LogTarget[] };
 

@@ -117,6 +117,7 @@ export class LiveEngine {
         this.objects.get(keyText(demand.key)) ?? { type: 'gone', key: demand.key, at: this.now },
       ];
     }
+    if (demand.type === 'release') return [];
     return demand.containers.map((target) => ({
       type: 'log-coverage',
       origin: originOf(target),

@@ -286,6 +286,66 @@ describe('demands', () => {
   });
 });
 
+describe('released demands', () => {
+  const secretsIn = (type, namespace) => ({ type, ...SECRETS, namespace });
+  beforeAll(() => Promise.all(['north', 'south'].map((ns) => api.apply(secret(ns, {}, ns)))));
+
+  it('stops the watch in silence, and lists everything again for a later demand', async () => {
+    const { source, mirror, proxy } = await watchCluster(cluster);
+    source.want(secretsIn('kind', 'north'));
+    await expect.poll(() => openWatches(proxy, 'secrets')).toHaveLength(1);
+    source.want(secretsIn('release', 'north'));
+    await expect.poll(() => openWatches(proxy, 'secrets')).toEqual([]);
+
+    source.want(secretsIn('kind', 'north'));
+    await expect
+      .poll(() => mirror.states('Secret', 'north'))
+      .toEqual(['pending', 'listed', 'pending', 'listed']);
+    expect(mirror.sightings('north')).toHaveLength(2);
+    expect(mirror.all('gone')).toEqual([]);
+  });
+
+  it('narrows a watch of every namespace to those that are still demanded', async () => {
+    const { source, mirror, proxy } = await watchCluster(cluster);
+    for (const scope of ['', 'north']) source.want(secretsIn('kind', scope));
+    await expect.poll(() => openWatches(proxy, 'secrets')).toEqual(['/api/v1/secrets']);
+    source.want(secretsIn('release', ''));
+    await expect
+      .poll(() => openWatches(proxy, 'secrets'))
+      .toEqual(['/api/v1/namespaces/north/secrets']);
+    source.want(secretsIn('kind', 'south'));
+    await expect.poll(() => mirror.sightings('south')).toHaveLength(2);
+    expect(mirror.sightings('north')).toHaveLength(1);
+  });
+
+  it('sends a namespace again that was released from a widened watch', async () => {
+    const { source, mirror, proxy } = await watchCluster(cluster, {
+      tuning: { namespaceWatches: 1 },
+    });
+    for (const scope of ['north', 'south']) source.want(secretsIn('kind', scope));
+    await expect.poll(() => openWatches(proxy, 'secrets')).toEqual(['/api/v1/secrets']);
+    for (const type of ['release', 'kind']) source.want(secretsIn(type, 'south'));
+    await expect.poll(() => mirror.sightings('south')).toHaveLength(2);
+    await expect.poll(() => mirror.coverage('Secret', 'south')).toBe('listed');
+    expect(mirror.sightings('north')).toHaveLength(1);
+
+    for (const scope of ['north', 'south']) source.want(secretsIn('release', scope));
+    await expect.poll(() => openWatches(proxy, 'secrets')).toEqual([]);
+  });
+
+  it('goes on watching selected kinds and Events', async () => {
+    const { source, mirror } = await watchCluster(cluster);
+    for (const type of ['kind', 'release']) {
+      source.want({ type, group, kind: 'Widget', namespace: '' });
+      source.want({ type, group: '', kind: 'Event', namespace: '' });
+    }
+    const widget = await api.apply(widgets.object('after-release'));
+    const event = await api.create(eventManifest(widget, { reason: 'Failed' }));
+    await expect.poll(() => mirror.seen('after-release')).toBeDefined();
+    await expect.poll(() => mirror.seen(event.metadata.name)).toBeDefined();
+  });
+});
+
 describe('little rights', () => {
   const readWidgets = [{ apiGroups: [group], resources: ['widgets'], verbs: READ }];
 

@@ -88,6 +88,7 @@ export class ClusterSource implements LiveSource {
   want(demand: Demand): void {
     if (this.isStopped) return;
     if (demand.type === 'kind') this.watches.demand(demand, demand.namespace);
+    else if (demand.type === 'release') this.watches.release(demand, demand.namespace);
     else if (demand.type === 'object') this.gets.want(demand.key);
     else if (this.logs) this.logs.follow(demand.containers);
     else this.refuseLogs(demand.containers);

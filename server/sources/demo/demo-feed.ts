@@ -56,8 +56,13 @@ export class DemoFeed implements ClusterListener {
     if (demand.type === 'object') return this.fetch(demand.key);
     const { group, kind, namespace } = demand;
     const id = watchId(demand, namespace);
-    this.demanded.add(id);
     const existing = this.watches.get(id);
+    if (demand.type === 'release') {
+      this.demanded.delete(id);
+      if (existing !== EVENTS && !existing?.selected) this.watches.delete(id);
+      return;
+    }
+    this.demanded.add(id);
     if (existing) this.cover(existing, 'listed');
     else this.watch({ group, kind, namespace, selected: false });
   }
