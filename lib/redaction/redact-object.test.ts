@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { redactObject } from './redact-object';
+import { redactAnswer, redactObject } from './redact-object';
 
 const CANARY = 'c4nary-Value9';
 const widget = (spec, metadata = {}) => ({
@@ -45,20 +45,86 @@ describe('redactObject', () => {
     { settings: [{ name: 'DB_PASSWORD', value: CANARY }] },
     { manifest: { kind: 'Secret', data: { uri: CANARY } } },
     { values: `db:\n  password: ${CANARY}\n` },
+    { adminPass: 'c4nary', datadog: { appKey: 'c4nary' }, githubSecret: 'c4nary-hook' },
+    { oidc: { clientId: 'a', secret: 'c4nary-a' } },
+    { secrets: { db: CANARY }, secret: { data: { URI: 'c4nary' } } },
+    { credentials: { username: 'a', key: CANARY } },
+    { extraEnv: [{ name: 'STRIPE', value: CANARY }], env: { MAILGUN: CANARY } },
+    { parameters: [{ name: 'env[0].value', value: 'c4nary' }] },
+    { vars: [{ key: 'a', value: 'c4nary', sensitive: true }] },
+    { unheardOf: 'c4naryValue9', args: ['-p', CANARY] },
+    { values: `env:\n  - name: DB_PASSWORD\n    value: ${CANARY}\npassword: >-\n  ${CANARY}\n` },
+    { values: `shared: &a ${CANARY}\npassword: *a\n` },
+    { values: `# it was ${CANARY}\nsize: 1\n` },
+    { values: `password: a\npassword: ${CANARY}\n` },
+    { values: `{{- if .a }}\npassword: {{ .b | default "${CANARY}" }}\n{{- end }}` },
+    { values: `config: |\n  inner: '{"token":"${CANARY}"}'\n` },
+    { patch: `- op: add\n  path: /spec/containers/0/env/0/value\n  value: ${CANARY}\n` },
+    { module: `variable "db_password" {\n  default = "c4nary"\n}\nkey = <<E\n${CANARY}\nE\n` },
+    { ini: `[users]\nana = ${CANARY}\n`, netrc: 'machine a login b password c4nary' },
+    { pgpass: 'db:5432:*:app:c4nary', conf: 'maxmemory 1gb\nrequirepass c4nary\n' },
+    { script: `#!/bin/sh\necho "root:${CANARY}" | chpasswd\n` },
   ])('masks %j', (spec) => {
-    expect(JSON.stringify(redactObject(widget(spec)))).not.toContain('c4nary');
+    const redacted = redactObject(widget(spec));
+    expect(JSON.stringify(redacted)).not.toContain('c4nary');
+    expect(redactObject(redacted)).toEqual(redacted);
   });
 
   it.each([
-    { secretName: 'db', existingSecret: 'db', tlsSecret: 'web-tls', credentials: 'cloud' },
+    { secretName: 'db', existingSecret: 'db', tlsSecret: 'web-tls', credentials: 'cloud-login' },
     { passwordSecretRef: { name: 'db', key: 'password' } },
     { passwordSecret: { secretName: 'db', password: 'the-key' } },
     { data: [{ secretKey: 'user', remoteRef: { key: 'db/user' } }] },
     { automountToken: false, generatePassword: 'true' },
     { message: 'Secret "db" not found', args: ['--use-token', '--verbose'] },
+    { image: 'registry.example.com/cart:RC1Build42', tag: 'Build42Final', replicas: 3 },
+    { schedule: '*/5 * * * *', expr: 'sum(rate(errors_total{job="a"}[5m])) > 1' },
+    { routingKey: 'orders.*', tolerations: [{ key: 'example.com/gpu1234', operator: 'Exists' }] },
+    { existingSecret: 'postgres16', existingSecretPasswordKey: 'admin-password' },
+    { extraEnv: [{ name: 'LOG_LEVEL', value: 'debug' }], password: '${DB_PASSWORD}' },
+    { values: '# pinned\nimage:\n    tag: 1.20\n', script: 'set -e\nsleep 30\n' },
   ])('returns %j itself', (spec) => {
     const object = widget(spec);
     expect(redactObject(object)).toBe(object);
+  });
+
+  it('keeps the rest of a document, as it was written', () => {
+    const { spec } = redactObject(
+      widget({
+        values: `image:\n  tag: 1.20\npassword: ${CANARY}\n`,
+        json: `{"token":"${CANARY}","replicas":3}`,
+        module: `size     = "small"\npassword = "${CANARY}"\n`,
+      }),
+    );
+    expect(spec).toEqual({
+      values: "image:\n  tag: 1.20\npassword: '[redacted]'\n",
+      json: '{"token":"[redacted]","replicas":3}',
+      module: 'size     = "small"\npassword = "[redacted]"\n',
+    });
+  });
+
+  it('withholds what it cannot show to be safe, with a checksum that follows it', () => {
+    const script = (word) =>
+      redactObject(widget({ script: `set -e\nconnect ${word}` })).spec.script;
+    expect(script('abcdef12')).toMatch(/^set -e\n\[withheld-\d{5}\]$/);
+    expect(script('abcdef12')).not.toBe(script('abcdef13'));
+  });
+
+  it('withholds base64, whatever its field is called', () => {
+    const { spec } = redactObject(
+      widget({ blob: btoa('pw=hunter2'), data: btoa('a: b\n'.repeat(9)) }),
+    );
+    for (const value of Object.values(spec)) expect(value).toMatch(/^\[(redacted|withheld-\d+)\]$/);
+  });
+
+  it('withholds nothing of a status', () => {
+    const status = {
+      conditions: [{ type: 'Ready', reason: 'Route53Error', message: 'a1b2c3d4 failed:\n  retry' }],
+      inventory: { entries: [{ id: 'shop_db-token__Secret', v: 'v1' }] },
+      lastError: 'cannot reach node0001 (Http2Stream)',
+      secret: 'billing',
+    };
+    expect(redactObject({ ...widget({}), status }).status).toBe(status);
   });
 
   it('drops literal environment values and keeps references', () => {
@@ -100,5 +166,16 @@ describe('redactObject', () => {
       expect(JSON.stringify(spec)).toBe(before);
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
+
+it('redacts the objects and the text in an answer, and leaves its ids and notes', () => {
+  const own = { id: 'qZ8xW2vB7nM4kL9pR3tY', note: 'the password is wrong1234' };
+  const stored = widget({ values: `password: [redacted]\nappKey: ${CANARY}\n` });
+  const answer = { ...own, object: stored, activity: [{ text: `X-Api-Key:[${CANARY}]` }] };
+  expect(redactAnswer(answer)).toEqual({
+    ...own,
+    object: widget({ values: "password: '[redacted]'\nappKey: '[redacted]'\n" }),
+    activity: [{ text: 'X-Api-Key:[[redacted]]' }],
   });
 });

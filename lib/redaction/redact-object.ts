@@ -1,7 +1,227 @@
-import { isObject } from '@/lib/model/json';
+// The redactor runs on everything before it is stored. It judges each value by the role of its field
+// (field-roles.ts) and by its looks (values.ts), and parses documents that are embedded in strings
+// (documents.ts). It is strict with what users write, such as a spec: what cannot be shown to be
+// safe is withheld. Statuses, Events and logs are the evidence that people come to read, so there it
+// masks only what it recognises (redact-text.ts).
+import { LRUCache } from 'lru-cache';
+import { isObject, isTrue } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectMeta } from '@/lib/model/kube';
-import { redactValue } from './redact-value';
+import { memoised } from '@/lib/model/words';
+import { redactDocument, withholdUnsafeLines } from './documents';
+import { isSensitive, roleOf, roleOfNamedValue, roleWithin } from './field-roles';
+import type { Role } from './field-roles';
+import { maskKnownCredentials, redactText } from './redact-text';
+import { maskTokens } from './shapes';
+import { MASK, isCredential, isLongHex, isPlain, looksGenerated, withheld } from './values';
+
+/** Where a value stands. */
+interface Place {
+  field: string;
+  role: Role;
+  isStrict: boolean;
+  depth: number;
+}
+
+/** Deeper than any real object. What lies below is masked, so that recursion cannot overflow. */
+const MAX_DEPTH = 200;
+/** An embedded document counts for this many levels, as each one is parsed anew. */
+const DOCUMENT_DEPTH = 40;
+
+const CONTAINER_LISTS = new Set(['containers', 'initContainers', 'ephemeralContainers']);
+const UNTOUCHED = new Set([
+  'managedFields',
+  'labels',
+  'matchLabels',
+  'ownerReferences',
+  'openAPIV3Schema',
+]);
+const REFERENCE_FIELD = /(?:Refs?|Reference|Selectors?|[sS]ecretKeys)$/;
+const COPY_ANNOTATION =
+  /last-?applied(?!-(?:time|hash|rev|gen))|\/(?:original(?:-diff)?|applied)$/i;
+const COPY_OF_AN_OBJECT = /^\s*\{[^]*"(?:spec|metadata|data)": ?\{|^apiVersion: /;
+
+/** Copies an object only if a field changes. A field that becomes undefined is left out. */
+function mapFields(
+  object: JsonObject,
+  change: (value: Json, key: string) => Json | undefined,
+): JsonObject {
+  let changes: Map<string, Json | undefined> | undefined;
+  for (const key in object) {
+    const value = object[key];
+    if (value === undefined) continue;
+    const changed = change(value, key);
+    if (changed !== value) (changes ??= new Map()).set(key, changed);
+  }
+  if (!changes) return object;
+  const entries = new Map([...Object.entries(object), ...changes]);
+  return Object.fromEntries([...entries].filter(([, value]) => value !== undefined));
+}
+
+function mapItems(items: Json[], change: (item: Json, index: number) => Json): Json[] {
+  const changed = items.map(change);
+  return changed.some((item, index) => item !== items[index]) ? changed : items;
+}
+
+function withoutLiteralEnvironment(container: Json): Json {
+  if (!isObject(container) || !Array.isArray(container.env)) return container;
+  const env = mapItems(container.env, (variable) =>
+    isObject(variable)
+      ? mapFields(variable, (value, key) => (key === 'value' ? undefined : value))
+      : variable,
+  );
+  return env === container.env ? container : { ...container, env };
+}
+
+function withoutCopies(annotations: JsonObject): JsonObject {
+  return mapFields(annotations, (value, key) => {
+    const isCopy =
+      COPY_ANNOTATION.test(key) || (typeof value === 'string' && COPY_OF_AN_OBJECT.test(value));
+    return isCopy ? undefined : value;
+  });
+}
+
+/** In `passwordSecret: {secretName, password}` and its like, `password` names a key of the Secret. */
+function namesKeys(object: JsonObject, field: string): boolean {
+  if (REFERENCE_FIELD.test(field) || object.remoteRef !== undefined) return true;
+  return Boolean(object.secretName) && /secret$/i.test(field);
+}
+
+const VALUE_FIELDS = new Set(['value', 'values', 'default', 'parameterValue']);
+
+/** The role of the value in `{name, value}` and its like. */
+function roleOfValue(object: JsonObject, outer: Place): Role {
+  if ([object.sensitive, object.secret, object.secure].some(isTrue)) return 'credential';
+  const label = object.name ?? object.key ?? object.parameterKey ?? object.path;
+  if (typeof label !== 'string') return roleWithin(outer.role, 'value');
+  // A JSON patch that sets a variable, or a key of a Secret.
+  if (object.op && /\/env\/\d+\/value$|^\/(?:stringD|d)ata\b/.test(label)) return 'credential';
+  const role = roleOfNamedValue(label);
+  return isSensitive(outer.role) && role !== 'credential' ? roleWithin(outer.role, 'value') : role;
+}
+
+const isEnvironment = memoised((field) => /^(?:env|\w+Env)(?:Vars|ironment)?$/.test(field));
+const BESIDE_A_PUBLIC_KEY = ['name', 'secretName', 'path', 'operator', 'effect', 'value', 'values'];
+
+/** The role of a field, given the fields beside it and the block that it is in. */
+function roleIn(object: JsonObject, key: string, outer: Place): Role {
+  if (VALUE_FIELDS.has(key)) return roleOfValue(object, outer);
+  if (key === 'key') {
+    if (namesKeys(object, outer.field)) return 'identifier';
+    const isSelector = BESIDE_A_PUBLIC_KEY.some((field) => field in object);
+    if (isSelector && !/(?:key|token)s$/i.test(outer.field)) return 'other';
+  }
+  const role = roleWithin(outer.role, key);
+  if (role === 'other' && isEnvironment(outer.field)) return roleOfNamedValue(key);
+  if (!isSensitive(role)) return role;
+  if (outer.field.endsWith('Hashes')) return 'identifier';
+  if (role === 'secret-or-name' && !outer.isStrict) return 'reference';
+  if (namesKeys(object, outer.field)) return 'reference';
+  if (key === 'secretKey' && (object.secretName ?? object.existingSecret)) return 'reference';
+  if (key === 'secret' && (object.clientId ?? object.clientID ?? object.client_id))
+    return 'credential';
+  return role;
+}
+
+/** What the fields inside a block take over from it. */
+function roleOfBlock(block: JsonObject, { field, role, isStrict }: Place): Role {
+  if (role === 'doubtful') return isSensitive(roleOf(field)) ? role : 'other';
+  const isReference =
+    (block.name ?? block.secretName) !== undefined && (block.value ?? block.data) === undefined;
+  const isSettings = /(?:authorization|cookie|jwt)$/i.test(field);
+  return role === 'reference' || isReference || isSettings || !isStrict ? 'doubtful' : role;
+}
+
+function redactFields(object: JsonObject, place: Place): JsonObject {
+  const outer =
+    isSensitive(place.role) || place.role === 'reference'
+      ? { ...place, role: roleOfBlock(object, place) }
+      : place;
+  const holdsSecretData =
+    object.kind === 'Secret' || (isSensitive(outer.role) && /secrets?$/i.test(place.field));
+  return mapFields(object, (value, field) => {
+    if (typeof value === 'boolean' || value === null) return value;
+    if (typeof value === 'object' && UNTOUCHED.has(field)) return value;
+    if (isObject(value) && (field === 'stringData' || (holdsSecretData && field === 'data'))) {
+      return mapFields(value, () => MASK);
+    }
+    return redactValue(field === 'annotations' && isObject(value) ? withoutCopies(value) : value, {
+      field,
+      role: roleIn(object, field, outer),
+      isStrict: place.isStrict && (field !== 'status' || place.depth > 0),
+      depth: place.depth + 1,
+    });
+  });
+}
+
+/** The argument after `--password` is its value, and that after `-p` may be. */
+function roleAfter(previous: Json | undefined, item: Json): Role | undefined {
+  if (typeof previous !== 'string' || !/^--?[\w.-]+$/.test(previous)) return undefined;
+  if (typeof item === 'string' && item.startsWith('-')) return undefined;
+  return /^-[apPuw]$|^--user$/.test(previous) ? 'doubtful' : roleOf(previous);
+}
+
+function redactItems(list: Json[], place: Place): Json[] {
+  const items = CONTAINER_LISTS.has(place.field) ? mapItems(list, withoutLiteralEnvironment) : list;
+  const inner = { ...place, depth: place.depth + 1 };
+  return mapItems(items, (item, index) => {
+    const role = index > 0 ? roleAfter(items[index - 1], item) : undefined;
+    return redactValue(item, role && !isSensitive(place.role) ? { ...inner, role } : inner);
+  });
+}
+
+/** A watch delivers the same large documents again with every change of status. */
+const redactedDocuments = new LRUCache<string, string>({
+  maxSize: 8 * 2 ** 20,
+  sizeCalculation: (redacted, text) => 200 + text.length + redacted.length,
+});
+
+function redactEmbedded(text: string, place: Place): string {
+  const inner = { ...place, depth: place.depth + DOCUMENT_DEPTH };
+  const document = redactDocument(text, (value) => redactValue(value, inner));
+  return document ?? (place.isStrict ? withholdUnsafeLines(text) : redactText(text));
+}
+
+function redactLongText(text: string, place: Place): string {
+  const isUsual = place.isStrict && place.role === 'other' && place.depth < DOCUMENT_DEPTH;
+  if (!isUsual) return redactEmbedded(text, place);
+  const redacted = redactedDocuments.get(text) ?? redactEmbedded(text, place);
+  redactedDocuments.set(text, redacted);
+  return redacted;
+}
+
+/** A name, a word, a time or an image, as most values are. Only a token can hide among these. */
+const SIMPLE = /^(?:[a-z0-9./-]*(?::v?\d[\d.]*)?|[A-Z][a-z]+(?:[A-Z][a-z]{2,})*|\d[\d:.TZ-]*)$/;
+
+const SHORTEST_TOKEN = 14;
+
+function redactString(text: string, place: Place): string {
+  const { role, isStrict } = place;
+  if (isCredential(role, text)) return MASK;
+  const isName = role === 'identifier' || role === 'reference';
+  if (text.length <= 253 && SIMPLE.test(text)) {
+    if (text.length < SHORTEST_TOKEN) return text;
+    return isStrict && !isName && isLongHex(text) ? withheld(text) : maskTokens(text);
+  }
+  if (isName && text.length <= 512 && !/^[{[]|\n/.test(text)) return maskKnownCredentials(text);
+  if (role !== 'prose' && /^[{[]|\s/.test(text)) return redactLongText(text, place);
+  const redacted = redactText(text);
+  if (!isStrict || redacted.includes('://')) return redacted;
+  if (!looksGenerated(redacted)) return redacted;
+  return redacted.replace(/[^\s=]+=*/g, (word) =>
+    looksGenerated(word) && !isPlain(word) ? withheld(word) : word,
+  );
+}
+
+/** Whatever needs no change is shared with the input. */
+function redactValue(value: Json, place: Place): Json {
+  if (place.depth > MAX_DEPTH) return MASK;
+  if (typeof value === 'string') return redactString(value, place);
+  if (typeof value === 'number') return place.role === 'credential' ? MASK : value;
+  if (Array.isArray(value)) return redactItems(value, place);
+  return isObject(value) ? redactFields(value, place) : value;
+}
 
 const KEPT_METADATA = [
   'namespace',
@@ -33,6 +253,35 @@ function outlineOf(object: KubeObject): KubeObject {
 export function redactObject(object: KubeObject): KubeObject {
   const holdsData = object.kind === 'Secret' || object.kind === 'ConfigMap';
   if (holdsData && groupOf(object.apiVersion) === '') return outlineOf(object);
+  // Kubernetes' own definitions of kinds and permissions hold names and paths, never values.
+  const isStrict = !/^(?:Event|CustomResourceDefinition|(?:Cluster)?Role(?:Binding)?)$/.test(
+    object.kind,
+  );
   // Redaction replaces only text that no name or kind can hold, so the envelope survives.
-  return redactValue(object, '', 0) as KubeObject;
+  return redactFields(object, { field: '', role: 'other', isStrict, depth: 0 }) as KubeObject;
+}
+
+/** What a person typed, and what Crosscheck put together from names alone. */
+const OWN_WORDS = new Set(['note', 'subject', 'command', 'labels']);
+
+function redactPart(value: Json, field: string): Json {
+  if (typeof value === 'string') {
+    // Ids, cursors and times have no spaces, and may look random.
+    const isText =
+      field === 'text' || field === 'message' || field === 'fingerprint' || value.includes(' ');
+    return isText ? redactText(value) : value;
+  }
+  if (Array.isArray(value)) return mapItems(value, (item) => redactPart(item, field));
+  if (!isObject(value)) return value;
+  if (isObject(value.metadata) && typeof value.apiVersion === 'string')
+    return redactObject(value as KubeObject);
+  return mapFields(value, (part, key) => (OWN_WORDS.has(key) ? part : redactPart(part, key)));
+}
+
+/**
+ * Redacts the objects and the text in anything that is read from the store, because an earlier
+ * release, which knew fewer credentials, may have written it.
+ */
+export function redactAnswer<Answer>(answer: Answer): Answer {
+  return redactPart(answer as Json, '') as Answer;
 }

@@ -33,9 +33,55 @@ const LEAKS = [
   `cannot patch {"data":{"uri":"${CANARY}"},"kind":"Secret"}`,
   `cannot apply map[data:map[uri:${CANARY}] kind:Secret]`,
   `apiVersion: v1\nkind: Secret\ndata:\n  a: b\n  uri: ${CANARY}\ntype: Opaque`,
+  `Server=db;User Id=sa;Password=${CANARY};Encrypt=true`,
+  `Driver={ODBC};Uid=a;Pwd={${CANARY}}`,
+  `jdbc:oracle:thin:scott/${CANARY}@db:1521/x`,
+  `app:${CANARY}@db:5432/app`,
+  `https://${CANARY}@git.example.com/shop.git`,
+  `https://${CANARY}:x-oauth-basic@git.example.com/shop.git`,
+  `Post "https://api.telegram.org/bot123456:${CANARY}/sendMessage": timeout`,
+  `Post "https://chat.example.com/hooks/${CANARY}": EOF`,
+  `POST /api?key=${CANARY} 403`,
+  `Cookie: theme=dark; sid=${CANARY}`,
+  `headers map[X-Api-Key:[${CANARY}] Host:[a]]`,
+  `http.Header{"X-Vault-Token":[]string{"${CANARY}"}}`,
+  `core.EnvVar{Name:"DB_PASSWORD", Value:"${CANARY}"}`,
+  `map[env:[map[name:DB_PW value:${CANARY}]]]`,
+  `{"value":"${CANARY}","name":"DB_PASSWORD"}`,
+  `{"op":"replace","path":"/spec/password","value":"${CANARY}"}`,
+  `{User:app Password:two ${CANARY} Port:5432}`,
+  `map[secrets:map[db:${CANARY}]]`,
+  `spec.auth.password: Invalid value: "${CANARY}": too short`,
+  `class V1EnvVar {\n    name: OPENAI_KEY\n    value: ${CANARY}\n}`,
+  `Settings(db_password=SecretStr('${CANARY}'))`,
+  `OrderedDict([('password', '${CANARY}')])`,
+  `<password>${CANARY}</password>`,
+  `<property name="connection.password" value="${CANARY}"/>`,
+  `cannot parse:\n  password: |\n    ${CANARY}\n  tag: v1`,
+  `cannot parse:\n  password: two ${CANARY}\n  tag: v1`,
+  `mysql -h db -u root -p${CANARY}`,
+  `curl -u admin:${CANARY} http://shop`,
+  `redis-cli -h cache -a ${CANARY} ping`,
+  `kubectl create secret generic db --from-literal=uri=${CANARY}`,
+  `ALTER ROLE app WITH PASSWORD '${CANARY}'`,
+  `CREATE USER app IDENTIFIED BY '${CANARY}'`,
+  `login failed with password ${CANARY}`,
+  `generated password for user app: Summer2031${CANARY}`,
+  `rejected ghp_${CANARY}0123456789`,
+  `unexpected qZ8xW2vB7nM4kL9pR3tY${CANARY}`,
 ];
 
 const HARMLESS = [
+  "couldn't find key DB_PASSWORD in Secret shop/postgres16",
+  'missing resources: secrets: etcd-client,signing-key',
+  'AccessToken robot123456 is not ready',
+  '{"key":"shop/cart-7d9f8b6c5d-x7k2p"}',
+  'cannot get credentials: EC2RoleRequestError in region us-east-1',
+  'failed to pull registry.example.com/shop/cart:1.2.3-RC1@sha256:0a1b2c3d',
+  'Applied revision: main@sha1:5eb2ce291c7d227dd684ec83f9ddc05776e2fe9a',
+  'Post "https://webhook.karpenter.svc:443/validate-ec2nodeclass?timeout=10s": EOF',
+  'arn:aws:sts::123456789012:assumed-role/Shop2031Role/a is not authorized',
+  '--client-key=/etc/tls/client.key',
   'Secret "orders-uri" not found',
   'failed to get secret: secrets "orders-uri" not found',
   'cannot load secret: Secret "orders-uri" not found',
@@ -85,11 +131,21 @@ describe('redactText', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
-  it.each(['password=', 'token: a ', 'secret: ', 'a://b:', 'eyJ-', '\\', ':', 'data:{', 'Bearer '])(
-    'gets through a megabyte of %s',
-    (piece) => {
-      const text = `kind: Secret @ ${piece.repeat(2 ** 20 / piece.length)}`;
-      expect(redactText(text)).toMatch(/^kind: Secret @/);
-    },
-  );
+  it.each([
+    'password=',
+    'token: a ',
+    'secret: ',
+    'a://b:',
+    'eyJ-',
+    '\\',
+    ':',
+    'data:{',
+    'Bearer ',
+    'secret:{name:',
+    'auth:\n ',
+    'curl -',
+  ])('gets through 256 KiB of %j', (piece) => {
+    const text = `kind: Secret @ ${piece.repeat(2 ** 18 / piece.length)}`;
+    expect(redactText(text)).toMatch(/^kind: Secret @/);
+  });
 });

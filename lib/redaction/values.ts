@@ -1,0 +1,103 @@
+// What can be told about a value from its looks: that it is ordinary words, or that it was made to
+// be hard to guess.
+import type { Role } from './field-roles';
+
+/** Stands in for a credential. No object can have this name, so it never reads as a reference. */
+export const MASK = '[redacted]';
+export const MASKS = /\[(?:redacted|withheld-\d{5})\]/g;
+
+/**
+ * Stands in for text that could not be shown to be safe. The checksum lets a diff show a change.
+ * It has only 16 bits, so that a great many guesses at the text match it.
+ */
+export function withheld(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) {
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  }
+  return `[withheld-${String((hash ^ (hash >>> 16)) & 0xffff).padStart(5, '0')}]`;
+}
+
+const hasBothCases = (word: string): boolean => /[a-z]/.test(word) && /[A-Z]/.test(word);
+
+/** Random letters change between capitals, small letters and digits far more often than words do. */
+export function isRandom(run: string): boolean {
+  if (run.length < 16 || !hasBothCases(run)) return false;
+  const sample = run.slice(0, 200);
+  return sample.length < 3 * (sample.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0);
+}
+
+/** Terms and quantities that have a digit in them. */
+const TERM = /EC2|S3|K8s|IPv[46]|Route53|OAuth2|X509|Base64|SHA\d+|PKCS\d+|V\d$|^\d+[KMGT]i$/g;
+
+function isGenerated(run: string): boolean {
+  return (hasBothCases(run) && /\d/.test(run.replace(TERM, ''))) || isRandom(run);
+}
+
+/** It holds something like a password or a key: both cases with a digit, or random letters. */
+export function looksGenerated(text: string): boolean {
+  return text.match(/[A-Za-z0-9]{8,}/g)?.some(isGenerated) ?? false;
+}
+
+/** A key in hex looks just like a commit or a digest, so only its field can tell. */
+export function isLongHex(text: string): boolean {
+  return text.length >= 24 && /^[a-z0-9]+$/.test(text) && /\d/.test(text);
+}
+
+const PLAIN_RUNS = [
+  /.{1,5}/,
+  // A word or an identifier, with at most a short acronym at each end and a digit after it.
+  /[A-Z]{0,5}[a-z]+(?:[A-Z][a-z]+)*[A-Z]{0,4}\d?|[A-Z]+/,
+  // A number, a quantity or a duration.
+  /\d{1,12}[A-Za-z]{0,3}|(?:\d{1,4}[hms]){2,3}/,
+  /v\d(?:alpha|beta)\d|(?:sha|base|utf|aes|rsa|x)\d{2,4}/,
+];
+const PLAIN_RUN = new RegExp(`^(?:${PLAIN_RUNS.map(({ source }) => source).join('|')})$`);
+const LONGEST_WORD = 40;
+const IMAGE = /^[a-z0-9.-]+(?::\d+)?(?:\/[a-z0-9._-]+)+[:@][\w.-]+(?:@sha256)?(?::[0-9a-f]+)?$/;
+const USER_AND_PASSWORD = /^(?!system:|arn:)[^/]*[\w*]:(?!latest$)[A-Za-z][^.:/]*$/;
+
+function isPlainWord(word: string): boolean {
+  if (word.length > 300) return false;
+  if (IMAGE.test(word)) return true;
+  if (USER_AND_PASSWORD.test(word)) return false;
+  const runs = word.match(/[A-Za-z0-9]+/g) ?? [];
+  return runs.every(
+    (run) =>
+      run.length <= LONGEST_WORD && PLAIN_RUN.test(run.replace(TERM, 'Term')) && !isRandom(run),
+  );
+}
+
+/** It holds only ordinary words, numbers, paths and images. */
+export function isPlain(text: string): boolean {
+  return text.split(/[\s"'`=,;()[\]{}<>|]+/).every(isPlainWord);
+}
+
+const SWITCH =
+  /^(?:true|false|null|<?nil>?|none|enabled|disabled|yes|no|on|off|required|optional|ready|failed|pending|valid|invalid|expired|)$/i;
+/** A mask, or a variable or template that is filled in elsewhere. */
+const PLACEHOLDER =
+  /^(?:\[redacted\]|\[withheld-\d{5}\]|\*+|\$\{[\w.]+\}|\$\([\w.-]+\)|\$[A-Z_]+|\{\{[^{}"']*\}\}|<[a-z -]+>)$/;
+const OBJECT_NAME = /^(?:[a-z0-9-]{1,63}\/)?[a-z0-9][a-z0-9.-]{0,252}$/;
+const TYPICAL_OF_A_NAME = /\/|(?:^|-)(?:tls|ca|certs?|creds|credentials|config)(?:-|$)/;
+const PASSWORD_SYMBOL = /\w[!#$%^&*+~]+(?:\w|$)/;
+const FILE = /^(?:\/[a-z][\w.-]*){2,}$/;
+
+/** One word could as well be a password, so a name must have several or a typical one. */
+function readsAsName(value: string): boolean {
+  if (!OBJECT_NAME.test(value) || isLongHex(value)) return false;
+  return TYPICAL_OF_A_NAME.test(value) || (/[-.]/.test(value) && isPlain(value));
+}
+
+/** Whether a value must be masked, given the role of its field. */
+export function isCredential(role: Role, value: string): boolean {
+  if (role === 'other' || role === 'identifier' || role === 'prose') return false;
+  if (SWITCH.test(value) || PLACEHOLDER.test(value)) return false;
+  if (value.length > 320) return true;
+  if (FILE.test(value) && isPlain(value)) return false;
+  if (role === 'credential') return true;
+  if (role === 'secret-or-name')
+    return !value.split(',').every(readsAsName) && !/^\d{1,4}$/.test(value);
+  if (role === 'reference' && OBJECT_NAME.test(value)) return isLongHex(value);
+  return !isPlain(value) || PASSWORD_SYMBOL.test(value);
+}
