@@ -2,24 +2,35 @@ import { childPath } from '@/lib/model/field-path';
 import { asObject, asText, isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
-import type { KindProfile } from '@/lib/profiles/schema';
 import { readConditions } from './conditions';
-import type { Conditions } from './conditions';
-import { LATEST_PASS, readFields } from './fields';
+import type { Conditions, Subject } from './conditions';
+import { countsIn, judgeCounts } from './counts';
+import { endOf, LATEST_PASS, readFields } from './fields';
 import type { Fields } from './fields';
+import { isError, isFailed } from './signal';
 import type { Signal } from './signal';
 
 /** A status, or a part of one that has conditions or a state of its own. */
 export interface Block extends Fields {
   conditions: Conditions;
+}
+
+/** The block about one parent, listener, component or operation. */
+export interface Part extends Block {
   /** Tells a part from its siblings, and stays the same when their order changes. */
   label: string;
+  /** It repeats the status of another Kubernetes object. */
+  isCopy: boolean;
+  /** It tells of an operation that is over. */
+  hasEnded: boolean;
+  /** Set where it counts members of its own, and not all of them are ready. */
+  shortfall?: Signal;
 }
 
 const DEEPEST_PART = 3;
 const MOST_ITEMS = 64;
 
-/** Keys under which lie the past, copies of other objects, or an outside system's own fields. */
+/** Keys under which lie the past, an inventory, settings, or an outside system's own fields. */
 const NOT_PARTS = wordSet(`
   conditions condition history histories last previous prev recent past old deprecated events
   attempts results runs backups backup snapshots restores inventory resources related provider
@@ -28,16 +39,19 @@ const NOT_PARTS = wordSet(`
 
 const holdsParts = memoised((key) => !splitWords(key).some((word) => NOT_PARTS.has(word)));
 
-export function readBlock(
-  source: JsonObject,
-  path: string,
-  profile: KindProfile,
-  label = '',
-): Block {
+export function readBlock(source: JsonObject, path: string, subject: Subject): Block {
   const key = source.conditions === undefined && source.condition ? 'condition' : 'conditions';
-  const conditions = readConditions(source[key], `${path}.${key}`, profile);
-  const { states, flags, errors } = readFields(source, path);
-  return { states, flags, errors, conditions, label };
+  const conditions = readConditions(source[key], `${path}.${key}`, subject);
+  const { states, flags, errors } = readFields(source, path, subject.kind);
+  return { states, flags, errors, conditions };
+}
+
+function readPart(source: JsonObject, path: string, label: string, subject: Subject): Part {
+  const isCopy = typeof source.kind === 'string' && typeof source.name === 'string';
+  const hasEnded = endOf(source) !== undefined;
+  const counts = countsIn(source, path);
+  const shortfall = counts && counts.ready < counts.desired ? judgeCounts(counts) : undefined;
+  return { ...readBlock(source, path, subject), label, isCopy, hasEnded, shortfall };
 }
 
 function nameOf(item: JsonObject): string | undefined {
@@ -46,33 +60,37 @@ function nameOf(item: JsonObject): string | undefined {
   return [parent.namespace, parent.name, parent.sectionName].map(asText).filter(Boolean).join('/');
 }
 
-/** The latest pass, and a second list of conditions, count only where they tell of a failure. */
+/** The latest pass, a provider's own state and a second list of conditions count only as failures. */
 function failedAside(
   key: string,
   value: Json,
-  field: string,
+  path: string,
   label: string,
-  profile: KindProfile,
-): Block[] {
-  const isFailed = ({ meaning }: Signal): boolean => meaning === 'failed';
-  if (isObject(value) && key.startsWith('last') && LATEST_PASS.test(key)) {
-    const block = readBlock(value, field, profile, label);
-    return block.states.some(isFailed) ? [block] : [];
+  subject: Subject,
+): Part[] {
+  const isLatestPass = key.startsWith('last') && LATEST_PASS.test(key);
+  if (isObject(value) && (isLatestPass || /provider/i.test(key))) {
+    const part = readPart(value, path, label, subject);
+    const states = part.states.filter((state) => state.isWhole && isError(state));
+    return states.length > 0 ? [{ ...part, states, flags: [], errors: [] }] : [];
   }
   if (!key.endsWith('Conditions') || !holdsParts(key.replace(/Conditions$/, ''))) return [];
-  const conditions = readConditions(value, field, profile);
-  const block = { states: [], flags: [], errors: [], conditions, label };
-  return conditions.current.some(isFailed) ? [block] : [];
+  const conditions = readConditions(value, path, subject);
+  if (!conditions.newest.some(isError)) return [];
+  return [{ states: [], flags: [], errors: [], conditions, label, isCopy: false, hasEnded: false }];
 }
 
-/** The parts of a status: one for each parent, listener or component. */
-export function readParts(status: JsonObject, profile: KindProfile): Block[] {
-  const parts: Block[] = [];
+const speaks = ({ conditions, states, errors, flags, shortfall }: Part): boolean =>
+  conditions.newest.length + states.length + errors.length > 0 ||
+  flags.some(isFailed) ||
+  shortfall !== undefined;
+
+export function readParts(status: JsonObject, subject: Subject): Part[] {
+  const parts: Part[] = [];
 
   const visit = (source: JsonObject, path: string, label: string, depth: number): void => {
-    const block = readBlock(source, path, profile, label);
-    const speaks = block.conditions.current.length > 0 || block.states.length > 0;
-    if (speaks || block.errors.length > 0) parts.push(block);
+    const part = readPart(source, path, label, subject);
+    if (speaks(part)) parts.push(part);
     // A part that speaks for itself has already summed up whatever lies below it.
     else if (depth < DEEPEST_PART) descend(source, path, `${label}.`, depth);
   };
@@ -82,11 +100,8 @@ export function readParts(status: JsonObject, profile: KindProfile): Block[] {
       const value = source[key];
       if (typeof value !== 'object' || value === null) continue;
       const field = childPath(path, key);
-      if (!holdsParts(key)) {
-        parts.push(...failedAside(key, value, field, prefix + key, profile));
-        continue;
-      }
-      if (!Array.isArray(value)) visit(value, field, prefix + key, depth + 1);
+      if (!holdsParts(key)) parts.push(...failedAside(key, value, field, prefix + key, subject));
+      else if (!Array.isArray(value)) visit(value, field, prefix + key, depth + 1);
       else {
         value.slice(0, MOST_ITEMS).forEach((item, index) => {
           if (!isObject(item)) return;

@@ -2,109 +2,181 @@ import { childPath } from '@/lib/model/field-path';
 import { asNumber, asText, isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
-import { roleOf } from './condition-role';
-import type { ConditionRole } from './condition-role';
-import { signalOf } from './condition-signal';
+import { meaningOfCondition, typeOfCondition } from './condition-meaning';
+import type { Role } from './condition-meaning';
 import type { Contradiction } from './reading';
+import { byConvention, byProfile, byWords, isError, isFailed, isOlder, isReady } from './signal';
 import type { Signal } from './signal';
+import { meaningOf } from './words';
+
+/** What reading a status needs to know about the object that it belongs to. */
+export interface Subject {
+  kind: string;
+  profile: KindProfile;
+}
 
 export interface Condition extends Signal {
   type: string;
   /** `True`, `False`, `Unknown`, or whatever else was written. */
   status: string;
-  role: ConditionRole;
+  role: Role;
+  /** The profile names its type. */
+  isProfiled: boolean;
   observedGeneration?: number;
+  /** When the controller last confirmed it, if it says so. */
+  confirmedAt?: Time;
 }
 
 export interface Conditions {
   /** The newest of each type. */
-  current: Condition[];
-  /** Types given twice with different values. */
+  newest: Condition[];
+  /** Types that are given twice with different values. */
   duplicates: Contradiction[];
-  /** Set where a type is given more than once. */
   hasRepeats?: boolean;
 }
 
-const STATUSES = new Map([
-  ['true', 'True'],
-  ['false', 'False'],
-  ['unknown', 'Unknown'],
-]);
+const STATUSES = new Map(['True', 'False', 'Unknown'].map((one) => [one.toLowerCase(), one]));
 
-function statusOf(entry: JsonObject, role: ConditionRole): string {
-  const written = asText(entry.status ?? entry.state);
-  // Some operators list only what is wrong, with no status.
-  if (written === undefined) return role === 'failure' ? 'True' : 'Unknown';
-  return STATUSES.get(written.toLowerCase()) ?? written;
+function roleInProfile(type: string, usual: Role, { status }: KindProfile): Role | undefined {
+  const named = status?.conditions;
+  if (named?.advisory?.includes(type)) return 'advisory';
+  if (named?.failure?.includes(type)) return 'failure';
+  if (!named?.ready?.includes(type)) return undefined;
+  return usual === 'summary' && named.ready.length === 1 ? usual : 'goal';
 }
 
-function toCondition(
-  entry: JsonObject,
-  field: string,
-  profile: KindProfile,
-): Condition | undefined {
+function toCondition(entry: JsonObject, field: string, subject: Subject): Condition | undefined {
   const type = asText(entry.type);
   if (!type) return undefined;
-  const role = roleOf(type, profile);
-  const status = statusOf(entry, role);
+  const usual = typeOfCondition(type, subject.kind);
+  const named = roleInProfile(type, usual.role, subject.profile);
+  // A profile that names the ready conditions takes that job from `Ready`.
+  const isReplaced = usual.role === 'summary' && subject.profile.status?.conditions?.ready;
+  const role = named ?? (isReplaced ? 'other' : usual.role);
+  const isWhole = named !== undefined || (usual.isWhole && !isReplaced);
+
+  // Some operators list only what is wrong, and give no status.
+  const written = asText(entry.status ?? entry.state) ?? (role === 'failure' ? 'True' : 'Unknown');
+  const status = STATUSES.get(written.toLowerCase()) ?? written;
   const reason = asText(entry.reason);
   const message = asText(entry.message);
-  const since = parseTime(entry.lastTransitionTime) ?? parseTime(entry.lastUpdateTime);
   const severity = asText(entry.severity);
-  const { state, meaning } = signalOf({ type, role, status, reason, message, severity }, profile);
-  const claim = { field, text: `${type}=${status}`, reason, message, since };
-  const observedGeneration = asNumber(entry.observedGeneration);
-  return { type, status, role, state, meaning, claim, observedGeneration };
+  const { state, meaning } =
+    named === 'failure' && status !== 'False'
+      ? ({ state: 'failed', meaning: 'failed' } as const)
+      : meaningOfCondition({ type, role, isWhole, status, reason, message, severity });
+
+  const grounds = (named ? byProfile : isWhole ? byConvention : byWords)(`the ${type} condition`);
+  const updatedAt = parseTime(entry.lastUpdateTime);
+  const since = parseTime(entry.lastTransitionTime) ?? updatedAt;
+  return {
+    type,
+    status,
+    role,
+    isWhole,
+    isProfiled: named !== undefined,
+    state,
+    meaning,
+    claim: { field, text: `${type}=${status}`, reason, message, since, grounds },
+    observedGeneration: asNumber(entry.observedGeneration),
+    confirmedAt: parseTime(entry.lastHeartbeatTime) ?? parseTime(entry.lastProbeTime) ?? updatedAt,
+  };
 }
 
-function listConditions(value: Json | undefined, path: string, profile: KindProfile): Condition[] {
-  const listed: (Condition | undefined)[] = [];
-  if (Array.isArray(value)) {
-    value.forEach((entry, index) => {
-      if (isObject(entry)) listed.push(toCondition(entry, `${path}[${index}]`, profile));
-    });
-  } else if (isObject(value) && typeof value.type === 'string') {
-    listed.push(toCondition(value, path, profile));
-  } else if (isObject(value)) {
-    for (const [type, entry] of Object.entries(value)) {
-      const fields = isObject(entry) ? entry : { status: entry };
-      listed.push(toCondition({ type, ...fields }, childPath(path, type), profile));
-    }
-  }
-  return listed.filter((condition) => condition !== undefined);
+function entriesOf(value: Json | undefined, path: string): [field: string, entry: Json][] {
+  if (Array.isArray(value)) return value.map((entry, index) => [`${path}[${index}]`, entry]);
+  if (!isObject(value)) return [];
+  if (typeof value.type === 'string') return [[path, value]];
+  return Object.entries(value).map(([type, entry]) => [
+    childPath(path, type),
+    isObject(entry) ? { type, ...entry } : { type, status: entry },
+  ]);
 }
 
-export function isOlder(signal: Signal, than: Signal): boolean {
-  return (signal.claim.since ?? Infinity) < (than.claim.since ?? -Infinity);
-}
-
-function duplicatesIn(listed: Condition[], current: Condition[]): Contradiction[] {
-  const repeats = current.map((kept) => listed.filter(({ type }) => type === kept.type));
+function duplicatesIn(listed: Condition[], newest: Condition[]): Contradiction[] {
+  const repeats = newest.map((kept) => listed.filter(({ type }) => type === kept.type));
   // An operator that repeats a type more often is keeping a history.
   if (repeats.some(({ length }) => length > 2)) return [];
-  return current.flatMap((kept, index) => {
+  return newest.flatMap((kept, index) => {
     const other = repeats[index]?.find(({ status }) => status !== kept.status);
     if (!other || kept.role === 'advisory') return [];
     const { field, text, message } = other.claim;
-    return [{ field, text, message, since: kept.claim.since, basis: 'declared' as const }];
+    return [{ field, text, message, since: kept.claim.since, basis: 'declared' }];
   });
 }
 
-/** Reads conditions as a list, a map by type, or a single one. */
+/** Reads conditions that are written as a list, as a map by type, or as a single one. */
 export function readConditions(
   value: Json | undefined,
   path: string,
-  profile: KindProfile,
+  subject: Subject,
 ): Conditions {
-  const listed = listConditions(value, path, profile);
-  if (listed.length < 2) return { current: listed, duplicates: [] };
-  const newest = new Map<string, Condition>();
+  const listed = entriesOf(value, path)
+    .map(([field, entry]) => (isObject(entry) ? toCondition(entry, field, subject) : undefined))
+    .filter((condition) => condition !== undefined);
+  if (listed.length < 2) return { newest: listed, duplicates: [] };
+  const byType = new Map<string, Condition>();
   for (const condition of listed) {
-    const rival = newest.get(condition.type);
-    if (!rival || !isOlder(condition, rival)) newest.set(condition.type, condition);
+    const rival = byType.get(condition.type);
+    if (!rival || !isOlder(condition, rival)) byType.set(condition.type, condition);
   }
-  if (newest.size === listed.length) return { current: listed, duplicates: [] };
-  const current = [...newest.values()];
-  return { current, duplicates: duplicatesIn(listed, current), hasRepeats: true };
+  if (byType.size === listed.length) return { newest: listed, duplicates: [] };
+  const newest = [...byType.values()];
+  return { newest, duplicates: duplicatesIn(listed, newest), hasRepeats: true };
 }
+
+/** Some operators append each phase as a True condition, and never take an earlier one back. */
+export function isJournalEndingIn(phase: string, { newest, hasRepeats }: Conditions): boolean {
+  const entry = newest.find(({ type }) => type.toLowerCase() === phase.toLowerCase());
+  if (!entry || newest.some((one) => one.status !== 'True' || isOlder(entry, one))) return false;
+  return hasRepeats ?? newest.some((one) => one.role === 'activity' && isOlder(one, entry));
+}
+
+/** Goals that a working resource cannot do without, as opposed to features that may be unused. */
+const VITAL =
+  /(Ready|Available|Healthy|Synced|Reconciled|Valid|Validated|Accepted|Succeeded|Connected|Reachable)$/;
+
+export const isVital = ({ role, isWhole, type }: Condition): boolean =>
+  role === 'sync' || (role === 'goal' && (isWhole === true || VITAL.test(type)));
+
+/** Operators check these on every pass, so their age does not make them history. */
+function isMaintained(condition: Condition, recovery: Condition): boolean {
+  const { type, status, role, isWhole, claim } = condition;
+  // A workload's `Progressing` stays True between rollouts, so only its reason moves.
+  if (type === 'Progressing') return claim.reason?.endsWith('Updated') ?? false;
+  if (role === 'failure') return /(Degraded|Stalled)$/.test(type);
+  if (recovery.role !== 'summary') return isVital(condition);
+  // `Ready` vouches for steps that were under way. One that failed is set True again when it works.
+  return isVital(condition)
+    ? isWhole || isFailed(condition)
+    : isError(condition) && status === 'False';
+}
+
+function isSupersededBy(condition: Condition, recovery: Condition): boolean {
+  const isPeer = condition.role === recovery.role && condition.isWhole;
+  const isBehind = (condition.observedGeneration ?? Infinity) < (recovery.observedGeneration ?? 0);
+  if (isBehind && !isPeer) return true;
+  if ((condition.confirmedAt ?? 0) > (recovery.claim.since ?? Infinity)) return false;
+  return isOlder(condition, recovery) && !isMaintained(condition, recovery);
+}
+
+const RECOVERY_ROLES: Role[] = ['summary', 'goal', 'sync'];
+
+/** Leaves out the errors and the work in progress that are older than the recovery. */
+export function withoutHistory(conditions: Condition[]): Condition[] {
+  if (conditions.every(isReady)) return conditions;
+  const whole = conditions.filter(({ isWhole }) => isWhole);
+  const leading = RECOVERY_ROLES.find((wanted) => whole.some(({ role }) => role === wanted));
+  const recoveries = whole.filter((one) => one.role === leading && isReady(one));
+  const isOver = conditions.some((one) => isReady(one) && one.status === 'True' && endsRun(one));
+  return conditions.filter((one) => {
+    if (isReady(one)) return true;
+    // What has completed is rightly no longer running.
+    if (isOver && one.status === 'False' && /(Running|Started)$/.test(one.type)) return false;
+    return !recoveries.some((recovery) => isSupersededBy(one, recovery));
+  });
+}
+
+const endsRun = ({ type }: Condition): boolean => meaningOf(type) === 'done';

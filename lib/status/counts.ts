@@ -2,37 +2,42 @@ import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
+import { memoised } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { StatusReading } from './reading';
+import { byConvention } from './signal';
 import type { Signal } from './signal';
+import { meaningOf } from './words';
 
 export type Counts = NonNullable<StatusReading['counts']>;
 
-/** The names under which operators count one sort of member. */
-const COUNTERS = [
-  {
-    ready: ['readyReplicas', 'availableReplicas', 'replicasReady'],
-    desired: ['desiredReplicas'],
-    asked: 'replicas',
-    current: 'replicas',
-  },
-  {
-    ready: ['numberReady'],
-    desired: ['desiredNumberScheduled'],
-    current: 'currentNumberScheduled',
-  },
-  { ready: ['readyInstances'], desired: [], asked: 'instances', current: 'instances' },
-  { ready: ['readyNodes', 'availableNodes'], desired: ['expectedNodes', 'desiredNodes'] },
-  { ready: ['readyMachineCount'], desired: ['machineCount'] },
-  { ready: ['ready'], desired: ['desired', 'total'], asked: 'size', current: 'size' },
-];
+interface Counter {
+  ready: string;
+  desired: string[];
+  /** The key of the members that there are in the status, and of those asked for in the spec. */
+  members: string;
+}
+
+/** Counts whose names do not follow the pattern of `readyReplicas`. */
+const IRREGULAR = new Map<string, Omit<Counter, 'ready'>>([
+  ['availableReplicas', { desired: ['desiredReplicas'], members: 'replicas' }],
+  ['replicasReady', { desired: ['desiredReplicas'], members: 'replicas' }],
+  ['availableNodes', { desired: ['desiredNodes', 'expectedNodes'], members: 'nodes' }],
+  ['numberReady', { desired: ['desiredNumberScheduled'], members: 'currentNumberScheduled' }],
+  ['ready', { desired: ['desired', 'total'], members: 'size' }],
+]);
+
+const counterOf = memoised((ready): Counter | undefined => {
+  const irregular = IRREGULAR.get(ready);
+  if (irregular) return { ready, ...irregular };
+  const noun = /^ready([A-Z]\w*)$/.exec(ready)?.[1];
+  if (!noun) return undefined;
+  const desired = ['desired', 'expected', 'total'].map((prefix) => prefix + noun);
+  return { ready, desired, members: noun.charAt(0).toLowerCase() + noun.slice(1) };
+});
 
 /** Members that were ready and have been handed out or put to sleep still fill their places well. */
 const SET_ASIDE = ['allocatedReplicas', 'reservedReplicas', 'standbyReplicas', 'standby'];
-
-function numberAt(block: JsonObject | undefined, key: string | undefined): number | undefined {
-  return key === undefined ? undefined : asNumber(block?.[key]);
-}
 
 function poolCounts(
   object: KubeObject,
@@ -57,30 +62,54 @@ function fractionIn(block: JsonObject, path: string): Counts | undefined {
   return undefined;
 }
 
+/** The members that a status, or a part of one, counts. */
+export function countsIn(block: JsonObject, path: string, spec?: JsonObject): Counts | undefined {
+  // Go leaves out a count of zero, but then another count shows that the operator keeps them.
+  const isZeroLeftOut =
+    block.availableReplicas === undefined && (block.updatedReplicas ?? block.unavailableReplicas);
+  const keys = Object.keys(block).filter(
+    (key) => counterOf(key) && asNumber(block[key]) !== undefined,
+  );
+  if (keys.includes('readyReplicas') || isZeroLeftOut) keys.unshift('readyReplicas');
+  for (const counter of keys.map(counterOf)) {
+    if (!counter) continue;
+    const current = asNumber(block[counter.members]);
+    const stated = counter.desired
+      .map((key) => asNumber(block[key]))
+      .find((count) => count !== undefined);
+    const desired = stated ?? asNumber(spec?.[counter.members]) ?? current;
+    if (desired === undefined) continue;
+    const ready = [counter.ready, ...SET_ASIDE].reduce(
+      (sum, key) => sum + (asNumber(block[key]) ?? 0),
+      0,
+    );
+    return { desired, current, ready, field: `${path}.${counter.ready}` };
+  }
+  return fractionIn(block, path);
+}
+
 export function readCounts(object: KubeObject, profile: KindProfile): Counts | undefined {
   if (profile.pool) return poolCounts(object, profile.pool);
   const status = asObject(object.status);
   if (!status) return undefined;
-  for (const counter of COUNTERS) {
-    let key = counter.ready.find((name) => numberAt(status, name) !== undefined);
-    // Go leaves out a count of zero, but then another shows that the operator counts them.
-    if (counter.current === 'replicas' && (status.updatedReplicas ?? status.unavailableReplicas)) {
-      key ??= counter.ready[0];
-    }
-    if (!key) continue;
-    const current = numberAt(status, counter.current);
-    const stated = counter.desired.find((name) => status[name] !== undefined);
-    const desired =
-      numberAt(status, stated) ?? numberAt(asObject(object.spec), counter.asked) ?? current;
-    if (desired === undefined) continue;
-    const setAside = SET_ASIDE.reduce((sum, name) => sum + (numberAt(status, name) ?? 0), 0);
-    const ready = (numberAt(status, key) ?? 0) + setAside;
-    return { desired, current, ready, field: `status.${key}` };
-  }
-  return fractionIn(status, 'status') ?? fractionIn(asObject(status.scale) ?? {}, 'status.scale');
+  const counts = countsIn(status, 'status', asObject(object.spec));
+  return counts ?? fractionIn(asObject(status.scale) ?? {}, 'status.scale');
 }
 
-export function judgeCounts({ desired, ready, field }: Counts): Signal {
-  const claim = { field, text: `${ready} of ${desired} ready` };
-  return { state: ready >= desired ? 'ready' : 'progressing', claim };
+export function judgeCounts({ desired, current, ready, field }: Counts): Signal {
+  const grounds = byConvention('the count of its ready members');
+  const claim = { field, text: `${ready} of ${desired} ready`, grounds };
+  if (ready >= desired) return { state: 'ready', claim };
+  // Members that exist and of which none is ready are more than a step on the way.
+  return {
+    state: 'progressing',
+    meaning: ready === 0 && current !== 0 ? 'lacking' : 'unready',
+    claim,
+  };
+}
+
+/** Whether a status has a summary that counts other resources by their state. */
+export function talliesOthers(status: JsonObject): boolean {
+  const tallies = Object.entries(asObject(status.summary) ?? {});
+  return tallies.filter(([key, value]) => typeof value === 'number' && meaningOf(key)).length > 1;
 }

@@ -1,69 +1,80 @@
+/** What a status says outside its conditions: phases, booleans such as `ready`, and errors. */
 import { childPath } from '@/lib/model/field-path';
-import { asText, isFalse, isTrue } from '@/lib/model/json';
+import { asNumber, asObject, asText, isFalse, isObject, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
-import { errorOf } from './error-fields';
-import { meaningOf } from './meaning';
-import { STATE_OF_MEANING } from './signal';
+import { byConvention, byWords, STATE_OF_MEANING } from './signal';
 import type { Signal } from './signal';
-import type { Meaning } from './vocabulary';
+import { isErrorText, isWell, meaningOf, meaningOfStage } from './words';
 
 export interface StateField extends Signal {
   key: string;
   value: string;
-  /** It speaks of the whole resource (`phase`), not of one side of it (`backupStatus`). */
-  primary: boolean;
 }
 
-/** What a block of status says outside its conditions. */
 export interface Fields {
   states: StateField[];
-  /** Booleans such as `ready`. */
   flags: Signal[];
   errors: Signal[];
 }
 
+type KeyRole = 'state' | 'flag' | 'error' | 'failures' | 'remark' | 'other';
+
 const STATE_NOUNS = wordSet(
-  'phase state status health healthiness robustness compliant progress result verdict',
+  'phase state status stage health robustness compliant progress result verdict',
 );
-const WHOLE = wordSet('current overall lifecycle printable display provisioning sync app resource');
-const NOT_CURRENT = wordSet('previous prev desired target requested expected old prior');
-const FLAGS = wordSet(
-  'ready readytouse healthy available succeeded success synced provisioned reconciled valid',
+const OF_THE_WHOLE = wordSet(
+  'current overall lifecycle printable display provisioning sync app application resource',
 );
-/** Flags whose being false is a verdict, and not a step still to come. */
-const VERDICTS = wordSet('healthy valid');
-const FAILURE_FLAGS = wordSet('failed degraded stalled unhealthy invalid haserror haserrors');
-const REMARKS = wordSet('message msg statusmessage description reason');
-/** Counts of members that are failing now, as opposed to tallies of past attempts. */
-const FAILING_MEMBERS =
-  /^(failed|unhealthy|degraded)(replicas|members|nodes|instances|partitions|shards|clusters)$/;
-/** Keys whose value is a setting or a name, whatever it sounds like. */
+const FLAG_WORDS = wordSet('ready healthy valid connected reachable');
+const WHOLE_FLAGS = wordSet(
+  'ready readytouse healthy ok available succeeded success synced provisioned reconciled valid',
+);
+const FAILURE_WORDS = wordSet('failed failing degraded stalled unhealthy invalid errored');
+/** Operators that back off count their failures since the last success. */
+const FAILURE_COUNT = /^(error|failure|problems)count$|^consecutive/;
+/** Counts of these only ever go up, so they say nothing about the present. */
+const TALLIES = wordSet('attempts retries times runs jobs backups requests probes checks at time');
+const REMARKS = wordSet('message msg description reason details');
+/** The value of such a key is a setting or a name, whatever it sounds like. */
 const SETTINGS = wordSet('policy mode action level severity type name kind strategy color');
-const NOT_NOW = wordSet('last latest first on ignore ignored max total num');
-const ERROR_ENDING = /(errors?|errormessages?|errormsg|failuremessage|failurereason|^problems)$/;
-
+const NOT_NOW = wordSet(`
+  previous prev old prior first desired target requested expected on ignore ignored max total`);
+const ERROR_KEY = /(errors?|problems|^issues|(error|failure)(messages?|msg|reason|details?|code))$/;
+/** The error fields of Cluster API and of volume snapshots. */
+const CONVENTIONAL_ERROR_KEY = /^(error|errors|(error|failure)(Message|Reason))$/;
 /** After `last`, these speak of how things stand, and not of one run in the past. */
-export const LATEST_PASS = /operation|reconcil|sync|observed|known|apply/i;
+export const LATEST_PASS =
+  /operation|reconcil|sync|update|deploy|observed|known|apply|^lastErrors?$/i;
 
-const roleOfKey = memoised((key) => {
-  const words = splitWords(key);
+const roleOfKey = memoised((key): { role: KeyRole; isWhole: boolean } | undefined => {
+  const words = splitWords(key).filter((word) => word !== 'is' && word !== 'has');
   const joined = words.join('');
-  if (FLAGS.has(joined)) return 'flag';
-  if (FAILURE_FLAGS.has(joined)) return 'failure flag';
-  if (FAILING_MEMBERS.test(joined)) return 'failure count';
-  if (REMARKS.has(joined)) return 'remark';
   const [first = ''] = words;
-  if (NOT_CURRENT.has(first)) return undefined;
-  if (joined === 'errorreason' || (ERROR_ENDING.test(joined) && !NOT_NOW.has(first)))
-    return 'error';
-  const noun = words.at(-1) ?? '';
-  if (!STATE_NOUNS.has(noun)) return NOT_NOW.has(first) || SETTINGS.has(noun) ? undefined : 'other';
-  if (first === 'last' && !LATEST_PASS.test(joined)) return undefined;
-  return words.length === 1 || (words.length === 2 && WHOLE.has(first)) ? 'primary' : 'secondary';
+  const last = words.at(-1) ?? '';
+  const minor = (role: KeyRole): ReturnType<typeof roleOfKey> => ({ role, isWhole: false });
+  if (NOT_NOW.has(first) || (/^la(te)?st$/.test(first) && !LATEST_PASS.test(key))) return undefined;
+  if (WHOLE_FLAGS.has(joined)) return { role: 'flag', isWhole: true };
+  if (FLAG_WORDS.has(last) && meaningOf(key) === 'good') return minor('flag');
+  if (ERROR_KEY.test(joined) && !isWell(meaningOf(key))) return minor('error');
+  if (STATE_NOUNS.has(last)) {
+    const isWhole = words.length === 1 || (words.length === 2 && OF_THE_WHOLE.has(first));
+    return { role: 'state', isWhole };
+  }
+  if (REMARKS.has(last))
+    return words.length === 1 || STATE_NOUNS.has(first) ? minor('remark') : undefined;
+  const namesFailures =
+    FAILURE_WORDS.has(first) || FAILURE_WORDS.has(last) || FAILURE_COUNT.test(joined);
+  if (namesFailures && meaningOf(key) === 'failed') {
+    return words.some((word) => TALLIES.has(word)) ? undefined : minor('failures');
+  }
+  return SETTINGS.has(last) ? undefined : minor('other');
 });
+
+/** Whether a key is one under which a state is written. */
+export const holdsState = (key: string): boolean => roleOfKey(key)?.role === 'state';
 
 const TRANSITION_TIMES = ['lastTransitionTime', 'phaseTransitionTime', 'lastPhaseTransitionTime'];
 const START_TIMES = ['startTime', 'startTimestamp', 'startedAt'];
@@ -83,52 +94,130 @@ function firstTime(block: JsonObject, keys: string[]): Time | undefined {
 export const startOf = (block: JsonObject): Time | undefined => firstTime(block, START_TIMES);
 export const endOf = (block: JsonObject): Time | undefined => firstTime(block, END_TIMES);
 
-function sinceOf(block: JsonObject, meaning: Meaning | undefined): Time | undefined {
-  return firstTime(block, TRANSITION_TIMES) ?? (meaning === 'busy' ? startOf(block) : endOf(block));
-}
+/** A phase is a word or two, such as `Running` or `CREATE_FAILED`. More than that is prose. */
+const isConventionalPhase = memoised(
+  (value) => meaningOf(value) !== undefined && splitWords(value).length <= 2,
+);
 
-const NAMES_WORK =
-  /^[A-Za-z][a-z]+ing(?![a-z])|^([Bb]ootstrap|[Ss]etup|[Ii]nstall|[Uu]p(grade|date)|[Rr]estart|[Ss]cale(In|Out|Up|Down))$/;
-
-function toStateField(block: JsonObject, path: string, key: string, value: string): StateField {
-  const primary = roleOfKey(key) === 'primary';
-  // A phase that we do not know, but that is named as something going on.
-  const worded = meaningOf(value) ?? (NAMES_WORK.test(value) ? 'busy' : undefined);
+export function toStateField(
+  block: JsonObject,
+  field: string,
+  key: string,
+  value: string,
+  isWhole: boolean,
+): StateField {
   // As the phase of the whole, this is the result of a check and not a step on the way.
-  const meaning = primary && /^unavailable$/i.test(value) ? 'lacking' : worded;
+  const meaning = isWhole && /^unavailable$/i.test(value) ? 'lacking' : meaningOfStage(value);
   const claim = {
-    field: childPath(path, key),
+    field,
     text: `${key}: ${value}`,
     reason: asText(block.reason ?? block.phaseReason),
     message: asText(block.message),
-    since: sinceOf(block, meaning),
+    since:
+      firstTime(block, TRANSITION_TIMES) ?? (meaning === 'busy' ? startOf(block) : endOf(block)),
+    grounds: (isWhole && isConventionalPhase(value) ? byConvention : byWords)(`the ${key} field`),
   };
   const state = meaning ? STATE_OF_MEANING[meaning] : 'unknown';
-  // Reduced health is a level, not a step towards something.
-  const openEnded = key === 'health' && meaning === 'unready';
-  return { key, value, primary, state, meaning, claim, openEnded };
+  return { key, value, isWhole, state, meaning, claim };
 }
 
-function toFlag(path: string, key: string, value: Json): Signal | undefined {
+function toFlag(field: string, key: string, value: Json, isWhole: boolean): Signal | undefined {
   const isSet = isTrue(value);
   if (!isSet && !isFalse(value)) return undefined;
-  const claim = { field: childPath(path, key), text: `${key}: ${isSet}` };
-  if (!isSet && VERDICTS.has(key)) return { state: 'failed', meaning: 'lacking', claim };
-  return { state: isSet ? 'ready' : 'progressing', claim };
+  const grounds = (isWhole ? byConvention : byWords)(`the ${key} field`);
+  const claim = { field, text: `${key}: ${isSet}`, grounds };
+  if (isSet) return { state: 'ready', meaning: 'good', claim, isWhole };
+  // Not being ready may be a step on the way. Not being healthy is a verdict.
+  return /healthy|valid|reachable|connected|^ok$/i.test(key)
+    ? { state: 'failed', meaning: 'lacking', claim, isWhole }
+    : { state: 'progressing', meaning: 'unready', claim, isWhole };
 }
 
-export function readFields(block: JsonObject, path: string): Fields {
+const NO_ERROR = /^(\d+|false|none|null|nil|<nil>|<none>|ok|n\/a|-|\[\]|\{\}|no errors?)$/i;
+/** One word that means trouble under any key. */
+const BROKEN =
+  /^(fail|failed|error|degraded|faulted|unhealthy|unreachable|disconnected|offline|down)$/i;
+
+export const saysBroken = (value: string): boolean => BROKEN.test(value);
+
+type ErrorClaim = Omit<Signal['claim'], 'field' | 'grounds'>;
+
+function errorWrittenIn(key: string, value: Json): ErrorClaim | undefined {
+  if (isTrue(value)) return { text: `${key}: true` };
+  const first = Array.isArray(value) ? value[0] : value;
+  const message = asText(
+    isObject(first) ? (first.message ?? first.error ?? first.description ?? first.reason) : first,
+  );
+  if (!message || NO_ERROR.test(message)) return undefined;
+  const { time, timestamp, lastUpdateTime } = asObject(first) ?? {};
+  const since = parseTime(time ?? timestamp ?? lastUpdateTime);
+  return { text: /^errors?$/.test(key) ? 'an error' : `an error in ${key}`, message, since };
+}
+
+/** Members that are failing, as a boolean, a count or a list of their names. */
+function failuresIn(block: JsonObject, key: string, value: Json): ErrorClaim | undefined {
+  if (isTrue(value)) return { text: `${key}: true` };
+  // Beside a count of successes, a count of failures is a tally of past runs.
+  if ((block.succeeded ?? block.successful ?? block.active) !== undefined) return undefined;
+  const count = Array.isArray(value) ? value.length : asNumber(value);
+  return count && count > 0 ? { text: `${key}: ${count}` } : undefined;
+}
+
+function errorIn(
+  role: KeyRole,
+  block: JsonObject,
+  key: string,
+  value: Json,
+): ErrorClaim | undefined {
+  const isCount = key === 'errors' && typeof value === 'number';
+  if (role === 'error' && !isCount) return errorWrittenIn(key, value);
+  if (role === 'failures' || isCount) return failuresIn(block, key, value);
+  if (typeof value !== 'string') return undefined;
+  if (role === 'other') return saysBroken(value) ? { text: `${key}: ${value}` } : undefined;
+  return isErrorText(value) ? errorWrittenIn(key, value) : undefined;
+}
+
+export function readFields(block: JsonObject, path: string, kind = ''): Fields {
   const fields: Fields = { states: [], flags: [], errors: [] };
   for (const key in block) {
-    const role = roleOfKey(key);
     const value = block[key];
-    if (!role || value === undefined) continue;
-    if (role !== 'primary' && role !== 'secondary') {
-      const signal = role === 'flag' ? toFlag(path, key, value) : errorOf(role, path, key, value);
-      if (signal) (role === 'flag' ? fields.flags : fields.errors).push(signal);
-    } else if (typeof value === 'string' && value !== '') {
-      fields.states.push(toStateField(block, path, key, value));
+    const known = roleOfKey(key);
+    if (!known || value === undefined || value === null || value === '') continue;
+    const { role, isWhole } = known;
+    if (role === 'state') {
+      if (typeof value !== 'string') continue;
+      // A key may name its subject, as `clusterStatus` does in a kind whose name ends in Cluster.
+      const subject = /^(.+)(Status|State|Phase)$/.exec(key)?.[1]?.toLowerCase();
+      const isOfKind = subject !== undefined && kind.toLowerCase().endsWith(subject);
+      fields.states.push(
+        toStateField(block, childPath(path, key), key, value, isWhole || isOfKind),
+      );
+    } else if (role === 'flag') {
+      const flag = toFlag(childPath(path, key), key, value, isWhole);
+      if (flag) fields.flags.push(flag);
+    } else {
+      const error = errorIn(role, block, key, value);
+      if (!error) continue;
+      const grounds = (CONVENTIONAL_ERROR_KEY.test(key) ? byConvention : byWords)(
+        `the ${key} field`,
+      );
+      const claim = { ...error, field: childPath(path, key), grounds };
+      fields.errors.push({ state: 'failed', meaning: 'failed', claim });
     }
   }
   return fields;
+}
+
+/** A state that is written one level down, as in `health: {status: Healthy}`. */
+export function nestedStates(status: JsonObject): StateField[] {
+  return Object.entries(status).flatMap(([key, value]) => {
+    const known = isObject(value) ? roleOfKey(key) : undefined;
+    if (!isObject(value) || known?.role !== 'state' || !known.isWhole) return [];
+    return readFields(value, childPath('status', key))
+      .states.filter(({ isWhole }) => isWhole)
+      .map((state) => ({
+        ...state,
+        claim: { ...state.claim, text: `${key}.${state.claim.text}` },
+      }));
+  });
 }

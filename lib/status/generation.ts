@@ -25,7 +25,9 @@ function observed(object: KubeObject, field: string, written: unknown): Observed
 
 function inConditions(object: KubeObject, conditions: Condition[]): Observed {
   const summary = conditions.find(({ role }) => role === 'summary');
-  const whole = conditions.filter(({ role }) => role === 'main' || role === 'sync');
+  const whole = conditions.filter(
+    ({ role, isWhole }) => isWhole && (role === 'goal' || role === 'sync'),
+  );
   const leaders = summary ? [summary] : whole;
   // A condition about one step may rightly keep the generation at which that step was done.
   if (!leaders.some(({ observedGeneration }) => observedGeneration)) return undefined;

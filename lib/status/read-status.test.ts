@@ -76,7 +76,7 @@ describe('the state', () => {
     ['WarpReady=True WeftAvailable=Unknown/HeartbeatStopped', 'progressing'],
     ['Ready=True Connected=False/Disconnected', 'ready but Connected=False'],
     ['Ready=True Portable=False/DiskNotShared', 'ready'],
-    ['Ready=True/UpdateFailed', 'ready but reason: UpdateFailed'],
+    ['Ready=True/UpdateFailed', 'ready but the reason UpdateFailed'],
     ['Ready=True/RecoveredFromError', 'ready'],
     ['Available=True YarnSynced=False/SpoolMissing', 'failed'],
     ['Reconciled=True/ValidationFailed', 'failed'],
@@ -96,9 +96,9 @@ describe('the state', () => {
     [{ phase: 'Warning', ...conditions('Ready=True') }, 'ready'],
     [{ phase: 'Running', ready: false }, 'progressing'],
     [{ phase: 'Running', healthy: false }, 'failed'],
-    [{ phase: 'Running', degraded: true }, 'ready but degraded is set'],
+    [{ phase: 'Running', degraded: true }, 'ready but degraded: true'],
     [{ phase: 'Running', degraded: false, totalErrors: 3, message: 'no errors' }, 'ready'],
-    [{ phase: 'Active', dyeError: 'the vat is dry' }, 'ready but dyeError is set'],
+    [{ phase: 'Active', dyeError: 'the vat is dry' }, 'ready but an error in dyeError'],
     [{ message: 'Failed to thread the needle' }, 'failed'],
     [{ phase: 'Scheduled' }, 'progressing'],
     [{ state: 'attached', robustness: 'degraded' }, 'failed'],
@@ -118,7 +118,7 @@ describe('the state', () => {
     [{ phase: 'Running', belt: 'Disconnected' }, 'ready but belt: Disconnected'],
     [{ phase: 'Running', logLevel: 'error', onJam: 'Fail', lastWeave: 'Failed' }, 'ready'],
     [{ beltState: 'down', ...conditions('Configured=True') }, 'ready but beltState: down'],
-    [{ phase: 'Bound', reason: 'ResizeFailed' }, 'ready but reason is set'],
+    [{ phase: 'Bound', reason: 'ResizeFailed' }, 'ready but an error in reason'],
     [{ phase: 'Running', failedMembers: 2 }, 'ready but failedMembers: 2'],
     [{ phase: 'Running', failedMembers: 0, failedAttempts: 4 }, 'ready'],
     [{ problems: ['no yarn'] }, 'failed'],
@@ -130,7 +130,7 @@ describe('the state', () => {
     ['Ready=True NotReady=True', 'ready but NotReady=True'],
     [
       { conditions: [{ type: 'Ready', status: 'True', message: 'failed to thread: no yarn' }] },
-      'ready but an error as its message',
+      'ready but an error in its message',
     ],
     ['Ready=False/NoTraffic', 'suspended'],
     ['Available=True Progressing=True/Stable', 'ready'],
@@ -144,9 +144,66 @@ describe('the state', () => {
       { phase: 'Error', ...conditions('Ready=True@2 Error=True@9') },
       'ready but Error=True but phase: Error',
     ],
-    [{ applicationState: { state: 'RUNNING' }, workers: { 'w-1': 'FAILED' } }, 'ready'],
+    [
+      { applicationState: { state: 'RUNNING' }, workers: { 'w-1': 'FAILED' } },
+      'ready but workers.w-1: FAILED',
+    ],
     [{ size: 2, ready: 0, standby: 2, ...conditions('CapacityAvailable=True') }, 'ready'],
     ['Purple=True', 'unknown'],
+
+    // A minor condition or one word does not decide the state.
+    ['Available=True Degraded=False SpareAvailable=False/Forbidden', 'ready'],
+    ['Available=True Failing=False RetrievedPatterns=False/RemoteFailed', 'ready'],
+    ['Available=True Degraded=False YarnValid=False', 'ready but YarnValid=False'],
+    ['Available=True SpareAvailable=False/NotFound', 'ready but SpareAvailable=False'],
+    ['Available=True Progressing=False PatternChangesInProgress=True', 'ready'],
+    ['WeaverCompleted=True WeaverRunning=False WeaverFailing=False', 'ready'],
+    ['Completed=True Running=False', 'ready'],
+    ['Initialized=True Imported=True', 'ready'],
+    ['WarpReady=True NoYarnConflict=True', 'ready'],
+    [{ phase: 'FailedOver' }, 'ready'],
+    [
+      { phase: 'FailedOver', ...conditions('Available=True@9 PeerReady=False/NotStarted@3') },
+      'progressing',
+    ],
+    [{ description: 'Hashes tokens, and an invalid one cannot be restored' }, 'unknown'],
+    [{ phase: 'Ready', message: 'Reconciled with a timeout of 5m' }, 'ready'],
+    [
+      {
+        health: { status: 'Healthy' },
+        sync: { status: 'Synced' },
+        operation: { phase: 'Failed', finishedAt: at(1) },
+      },
+      'ready',
+    ],
+
+    // A guess never turns a failure into ready.
+    [{ state: 'NoSuchBucketError' }, 'failed'],
+    [{ status: 'no space left on device: write failed' }, 'failed'],
+    [{ phase: 'NoQuorumDegraded' }, 'failed'],
+    [{ phase: 'ONLINE_UNCERTAIN' }, 'unknown'],
+    [{ phase: 'Purple', ...conditions('Configured=True') }, 'unknown'],
+    [{ loomStatus: 'storage-full', ...conditions('Synced=True') }, 'unknown'],
+    [{ ready: false, ...conditions('Configured=True') }, 'progressing'],
+    ['Quarantined=True', 'unknown'],
+    ['Reconciled=True Available=False', 'failed'],
+    ['Accepted=True Enforced=False', 'progressing'],
+    ['LoomAvailable=True LoomDegraded=True', 'failed'],
+    ['Ready=True@9 Archiving=False/ArchivingFailing@3', 'ready but Archiving=False'],
+    ['Ready=True SpindleReady=False', 'ready but SpindleReady=False'],
+    ['Ready=True SpindleReady=False/Disabled', 'ready'],
+    [{ phase: 'Running', connected: false }, 'ready but connected: false'],
+    [{ phase: 'Running', lastError: 'no yarn' }, 'ready but an error in lastError'],
+    [{ phase: 'Running', message: 'connection refused' }, 'ready but an error in message'],
+    [{ phase: 'Running', failedSpools: ['a', 'b'] }, 'ready but failedSpools: 2'],
+    [{ phase: 'Active', failed: 2, succeeded: 40 }, 'ready'],
+    [
+      { phase: 'Running', belts: [{ name: 'a', healthy: false }] },
+      'ready but belts[a].healthy: false',
+    ],
+    [{ phase: 'Ready', weft: { spools: 2, readySpools: 0 } }, 'ready but 0 of 2 ready in weft'],
+    [{ ready: true, atProvider: { state: 'FAILED' } }, 'ready but atProvider.state: FAILED'],
+
     [{ phase: 'Running' }, 'ready'],
     [{ phase: 'Threading' }, 'progressing'],
     [{ phase: 'Purple' }, 'unknown'],
@@ -159,8 +216,8 @@ describe('the state', () => {
     [{ phase: 'Running', ...conditions('PodsHealthy=False') }, 'failed'],
     [{ phase: 'Failed', ...conditions('Ready=True') }, 'ready but phase: Failed'],
     [{ state: 'POWEROFF', ...conditions('Running=True') }, 'ready'],
-    [{ state: 'STABLE', error: 'no shuttle' }, 'ready but error is set'],
-    [{ state: 'STABLE', error: '', errors: [], lastError: 'old' }, 'ready'],
+    [{ state: 'STABLE', error: 'no shuttle' }, 'ready but an error'],
+    [{ state: 'STABLE', error: '', errors: [], previousError: 'old' }, 'ready'],
     [{ loomStatus: 'creating', ...conditions('Synced=False') }, 'progressing'],
     [{ ready: 'true' }, 'ready'],
     [{ ready: false }, 'progressing'],
@@ -168,7 +225,7 @@ describe('the state', () => {
     [{ replicas: '3', readyReplicas: '3' }, 'ready'],
     [{ ready: '1/3' }, 'progressing'],
     [{ replicas: 3, readyReplicas: 2, ...conditions('Available=True') }, 'progressing'],
-    [{ replicas: 3, readyReplicas: 2, phase: 'Running' }, 'ready'],
+    [{ replicas: 3, readyReplicas: 2, phase: 'Running' }, 'progressing'],
     [{ replicas: 3, readyReplicas: 0, phase: 'Running' }, 'ready but 0 of 3 ready'],
     [{ health: { status: 'Healthy' }, sync: { status: 'OutOfSync' } }, 'ready'],
     [{ parents: [conditions('Accepted=True'), conditions('Accepted=False')] }, 'failed'],
@@ -192,6 +249,52 @@ describe('the state', () => {
       reason: 'Refused',
       since: Date.parse(at(5)),
     });
+  });
+
+  test.each([
+    ['Ready=False/Refused', 'declared', 'the Ready condition, an API convention'],
+    [{ phase: 'Running' }, 'declared', 'the phase field, an API convention'],
+    [
+      { replicas: 1, readyReplicas: 1 },
+      'declared',
+      'the count of its ready members, an API convention',
+    ],
+    [{ phase: 'The loom is in a healthy state' }, 'guessed', 'the wording of the phase field'],
+    ['WarpReady=True', 'guessed', 'the wording of the WarpReady condition'],
+  ])('%j is %s, and rests on %s', (status, basis, on) => {
+    expect(read(status).claim.grounds).toEqual({ basis, on });
+  });
+
+  test.each([
+    ['Ready=True Synced=False', 'declared'],
+    ['Ready=True Stalled=True', 'declared'],
+    [{ phase: 'Running', error: 'no yarn' }, 'declared'],
+    [{ listeners: [conditions('Accepted=False')], ...conditions('Ready=True') }, 'declared'],
+    ['Ready=True SpoolMissing=True', 'guessed'],
+    [{ phase: 'Running', belt: 'Offline' }, 'guessed'],
+  ])('the contradiction in %j is %s', (status, basis) => {
+    expect(read(status).contradictions).toMatchObject([{ basis }]);
+  });
+
+  test.each([
+    [
+      { refs: [{ kind: 'Spool', name: 'a', ...conditions('Failed=True') }] },
+      { sumsUpOthers: true },
+    ],
+    [{ summary: { ready: 1, missing: 2 }, ...conditions('Ready=False') }, { sumsUpOthers: true }],
+    [{ parents: [conditions('Accepted=False')] }, { sumsUpOthers: false }],
+    [{ url: 'https://mill.example' }, { state: 'unknown', isInventoryOnly: true }],
+    [{ url: 'https://mill.example', state: 2 }, { isInventoryOnly: false }],
+    [{ observedGeneration: 4 }, { isInventoryOnly: false }],
+    [{ phase: 'Running' }, { isReadyAsRunning: true }],
+    [{ phase: 'Ready' }, { isReadyAsRunning: false }],
+    [{ health: 'yellow' }, { state: 'progressing', idle: false }],
+    [
+      { health: { status: 'Healthy' }, sync: { status: 'OutOfSync' } },
+      { state: 'ready', outOfSync: { field: 'status.sync.status', text: 'OutOfSync' } },
+    ],
+  ])('%j has %j', (status, expected) => {
+    expect(read(status)).toMatchObject(expected);
   });
 
   test('a phase takes its time from the condition that says the same', () => {
@@ -266,6 +369,7 @@ describe('suspension and deletion', () => {
     annotated({ 'a.b/paused': 'false' }),
     annotated({ 'a.b/reconcile': 'disabled' }),
     annotated({ 'suspend-on-move': 'yes' }),
+    annotated({ 'dye.other.example/managed': 'false' }),
     annotated({ 'windmill.example/managed': 'false' }),
   ])('%j does not', (extra) => {
     expect(read('Ready=True', extra).state).toBe('ready');
@@ -285,6 +389,11 @@ test.each([
     'YarnBackup',
     { phase: 'Completed', error: 'one retry' },
     { state: 'ready', finished: true, contradictions: [] },
+  ],
+  [
+    'YarnBackup',
+    { phase: 'Completed', errors: 3 },
+    { finished: true, contradictions: [{ text: 'errors: 3', basis: 'guessed' }] },
   ],
   ['YarnBackup', { phase: 'Running' }, { state: 'progressing', idle: false }],
   ['WeaveJob', { phase: 'Running' }, { state: 'progressing', idle: true }],
@@ -366,9 +475,59 @@ describe("Kubernetes' own kinds", () => {
     ],
     ['v1', 'Pod', { phase: 'Succeeded', ...conditions('Ready=False') }, 'ready'],
     ['v1', 'PersistentVolumeClaim', { phase: 'Lost' }, 'failed'],
+    [
+      'autoscaling/v2',
+      'HorizontalPodAutoscaler',
+      conditions('AbleToScale=True ScalingActive=False/ScalingDisabled'),
+      'ready',
+    ],
+    [
+      'autoscaling/v2',
+      'HorizontalPodAutoscaler',
+      conditions('AbleToScale=True ScalingActive=False/FailedGetResourceMetric'),
+      'failed',
+    ],
+    [
+      'autoscaling/v2',
+      'HorizontalPodAutoscaler',
+      conditions('AbleToScale=False/FailedGetScale ScalingActive=True'),
+      'failed',
+    ],
+    ['batch/v1', 'Job', { active: 1, ...conditions('FailureTarget=True') }, 'failed'],
     ['v1', 'Namespace', { phase: 'Active' }, 'ready'],
   ])('%s %s with %j is %s', (apiVersion, kind, status, expected) => {
     expect(summaryOf(read(status, { apiVersion, kind, spec: { replicas: 2 } }))).toBe(expected);
+  });
+
+  const crashed = {
+    name: 'app',
+    ready: false,
+    restartCount: 4,
+    lastState: { terminated: { exitCode: 137, reason: 'OOMKilled' } },
+  };
+
+  test.each([
+    [{ waiting: { reason: 'CrashLoopBackOff', message: 'back-off 5m0s' } }, 'CrashLoopBackOff'],
+    [{ running: {} }, 'Restarting'],
+  ])('a crash loop whose container is %j names its last exit', (state, reason) => {
+    const status = { phase: 'Running', containerStatuses: [{ ...crashed, state }] };
+    expect(read(status, { apiVersion: 'v1', kind: 'Pod' })).toMatchObject({
+      state: 'failed',
+      claim: {
+        text: `${reason} in container app`,
+        reason,
+        message: 'After 4 restarts, it last exited with code 137 (OOMKilled)',
+      },
+    });
+  });
+
+  test('a Deployment that is short of replicas says why', () => {
+    const status = conditions('Available=False/MinimumReplicasUnavailable@3');
+    expect(read(status, { apiVersion: 'apps/v1', kind: 'Deployment' }).claim).toMatchObject({
+      text: '0 of 1 ready',
+      reason: 'MinimumReplicasUnavailable',
+      since: Date.parse(at(3)),
+    });
   });
 });
 
@@ -430,6 +589,7 @@ test('any JSON gives a state, with a field that decided it and lanes of differen
       const reading = readStatus({ apiVersion, kind, metadata: { name: 'a' }, spec, status }, {});
       expect(REPORTED_STATES).toContain(reading.state);
       expect(reading.state === 'unknown' || reading.claim.field !== undefined).toBe(true);
+      expect(reading.claim.grounds).toBeDefined();
       const names = reading.lanes.map((lane) => `${lane.kind} ${lane.type}`);
       expect(new Set(names).size).toBe(names.length);
     }),

@@ -1,26 +1,45 @@
+/**
+ * Reads what an object says about itself. The first of these that says something gives the state:
+ *
+ * 1. Its metadata and spec: it is being deleted, or somebody has paused it.
+ * 2. Its profile.
+ * 3. API conventions: the documented status of a built-in kind; then the `Ready` condition; then a
+ *    phase; then `Available`, `Degraded`, `Stalled`, `Reconciling` and the other conditions about
+ *    the whole resource; then a boolean such as `ready`; then a count of ready members.
+ * 4. Words: the wording of its other conditions, its other fields and its parts.
+ *
+ * The first three are declared, and the last is a guess. The claim's `grounds` say which it was.
+ * What comes later in the order can still make a reading worse, or contradict it, but it never
+ * turns a failure into `ready`.
+ */
+import type { LaneReading } from '@/lib/model/history';
 import { asNumber, asObject, isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import { readBlock, readParts } from './blocks';
-import type { Block } from './blocks';
-import { readCounts } from './counts';
+import type { Block, Part } from './blocks';
+import { readBuiltIn } from './built-in';
+import { judgeCounts, readCounts, talliesOthers } from './counts';
 import type { Counts } from './counts';
+import { decideStatus } from './decide';
+import { holdsState, nestedStates } from './fields';
+import type { StateField } from './fields';
 import { findObservedGeneration } from './generation';
-import { judgeStatus, profiledState } from './judge-status';
-import { lanesOf } from './lanes';
+import { awaitingCondition, profiledState } from './profiled';
 import type { StatusReading } from './reading';
-import { asRun } from './runs';
-import { CONVENTIONAL } from './signal';
-import type { Signal } from './signal';
+import { asRun, saysRunning } from './runs';
+import { byConvention, byProfile, isError, TONE_OF_STATE } from './signal';
+import type { Decision, Signal } from './signal';
 import { findOffSwitch, findRolloutPause, findSuspension } from './suspension';
 import type { Switch } from './suspension';
-import { judgeWorkload } from './workloads';
 
 type Report = Pick<StatusReading, 'state' | 'claim'>;
 
 const DEEPEST_VALUE = 8;
+/** More would bury the resource's own lanes, and cost a span for each member of a large list. */
+const MOST_LANES = 40;
 
 /** Whether anything was written beyond the zero values that a schema or Go fills in. */
 function holdsValue(value: Json | undefined, depth = 0): boolean {
@@ -33,88 +52,164 @@ function statusOf({ status }: KubeObject): JsonObject {
   return typeof status === 'string' ? { status } : {};
 }
 
-function unreadable(object: KubeObject, block: Block, hasStatus: boolean): Report {
-  const off = findOffSwitch(object);
-  if (off) return { state: 'suspended', claim: off };
-  const unread = block.states[0] ?? block.conditions.current[0];
-  const text = hasStatus ? 'no readable status' : 'no status';
-  return { state: 'unknown', claim: unread?.claim ?? { text } };
+function lanesOf(block: Block, parts: Part[], profiled?: StateField): LaneReading[] {
+  const lanes: LaneReading[] = [];
+  const add = (kind: LaneReading['kind'], type: string, status: string, signal: Signal): void => {
+    const { reason, message, since } = signal.claim;
+    lanes.push({ kind, type, status, tone: TONE_OF_STATE[signal.state], reason, message, since });
+  };
+  if (profiled) add('state', profiled.key, profiled.value, profiled);
+  const labels = new Set<string>();
+  for (const { label, conditions, states } of [{ ...block, label: '' }, ...parts]) {
+    if (lanes.length >= MOST_LANES || labels.has(label)) continue;
+    labels.add(label);
+    const prefix = label && `${label}.`;
+    for (const one of conditions.newest) add('condition', prefix + one.type, one.status, one);
+    for (const one of states) {
+      if (one.claim.field !== profiled?.claim.field && prefix + one.key !== profiled?.key) {
+        add('state', prefix + one.key, one.value, one);
+      }
+    }
+  }
+  return lanes;
 }
 
 function deletion({ metadata: { deletionTimestamp } }: KubeObject): Report | undefined {
   if (!deletionTimestamp) return undefined;
-  const since = parseTime(deletionTimestamp);
-  const claim = { field: 'metadata.deletionTimestamp', text: 'being deleted', since };
+  const claim = {
+    field: 'metadata.deletionTimestamp',
+    text: 'being deleted',
+    since: parseTime(deletionTimestamp),
+    grounds: byConvention('its deletionTimestamp'),
+  };
   return { state: 'deleting', claim };
 }
 
 function pause({ conditions }: Block, set: Switch | undefined): Report | undefined {
-  const said = conditions.current.find(
-    ({ meaning, role }) => meaning === 'paused' && role !== 'step',
+  const said = conditions.newest.find(
+    ({ meaning, role, isWhole }) => meaning === 'paused' && (isWhole || role !== 'goal'),
   );
   return set ? { state: 'suspended', claim: { ...set, since: said?.claim.since } } : said;
 }
 
+const desiredOf = (object: KubeObject, counts?: Counts): number | undefined =>
+  counts?.desired ?? asNumber(asObject(object.spec)?.replicas);
+
+function decideByConvention(
+  object: KubeObject,
+  status: JsonObject,
+  block: Block,
+  parts: Part[],
+  counts: Counts | undefined,
+): Decision | undefined {
+  const nested = nestedStates(status);
+  const whole = nested.length > 0 ? { ...block, states: [...block.states, ...nested] } : block;
+  const members = counts && judgeCounts(counts);
+  const decision = decideStatus(whole, parts, members);
+  // Nothing is available of what was scaled to nothing.
+  const isScaledAway =
+    desiredOf(object, counts) === 0 && decision?.claim.text === 'Available=False';
+  if (!isScaledAway || isError(decision)) return decision;
+  return judgeCounts(counts ?? { desired: 0, ready: 0, field: 'spec.replicas' });
+}
+
+function unreadable(
+  object: KubeObject,
+  block: Block,
+  hasStatus: boolean,
+  profile: KindProfile,
+): Report {
+  const off = findOffSwitch(object);
+  if (off) return { state: 'suspended', claim: off };
+  const unread = block.states[0] ?? block.conditions.newest[0];
+  const text = hasStatus ? 'no readable status' : 'no status';
+  const grounds = profile.status?.none
+    ? byProfile('its kind having no status')
+    : {
+        basis: 'declared' as const,
+        on: hasStatus ? 'a status that names no state' : 'an empty status',
+      };
+  return { state: 'unknown', claim: unread?.claim ?? { text, grounds } };
+}
+
 function isDisabled(object: KubeObject, { states, conditions }: Block, counts?: Counts): boolean {
+  const isOff = ({ meaning }: Signal): boolean => meaning === 'off';
   return (
-    (counts?.desired ?? asNumber(asObject(object.spec)?.replicas)) === 0 ||
+    desiredOf(object, counts) === 0 ||
     findOffSwitch(object) !== undefined ||
-    states.some(({ primary, meaning }) => primary && meaning === 'off') ||
-    conditions.current.some(({ role, meaning }) => role !== 'step' && meaning === 'off')
+    states.some((one) => one.isWhole && isOff(one)) ||
+    conditions.newest.some(isOff)
   );
 }
 
-/** The field that decides may say only "pending", and leave it to a condition to say what for. */
-function waitsByDesign(signal: Signal | undefined, { conditions }: Block): boolean {
-  if (signal?.openEnded || signal?.meaning === 'waiting') return true;
-  return conditions.current.some(({ meaning }) => meaning === 'waiting');
+function waitsByDesign(decision: Decision | undefined, { conditions }: Block): boolean {
+  if (decision?.openEnded || decision?.meaning === 'waiting') return true;
+  // The field that decides may say only "pending", and leave it to a condition to say what for.
+  return conditions.newest.some(({ meaning }) => meaning === 'waiting');
 }
 
-/** What an object says about itself, by the conventions that operators share. */
+const OUT_OF_SYNC = /: (out.?of.?sync|not.?(in.?sync|synced))$|^OutOfSync=True$|^InSync=False$/i;
+
+function findOutOfSync(blocks: Block[]): StatusReading['outOfSync'] {
+  const signals = blocks.flatMap(({ states, conditions }) => [...states, ...conditions.newest]);
+  const claim = signals.find(({ claim: { text } }) => OUT_OF_SYNC.test(text))?.claim;
+  return (
+    claim && { field: claim.field, text: claim.text.replace(/^status: /, ''), since: claim.since }
+  );
+}
+
+/** Whether there are facts in a status, and no place where a state would be written. */
+function holdsOnlyFacts(status: JsonObject): boolean {
+  const keys = Object.keys(status).filter((key) => key !== 'observedGeneration');
+  return keys.length > 0 && !keys.some((key) => key === 'conditions' || holdsState(key));
+}
+
 export function readStatus(object: KubeObject, profile: KindProfile): StatusReading {
   const status = profile.status?.none ? {} : statusOf(object);
-  const block = readBlock(status, 'status', profile);
-  const parts = readParts(status, profile);
+  const subject = { kind: object.kind, profile };
+  const block = readBlock(status, 'status', subject);
+  const parts = readParts(status, { kind: '', profile });
   const counts = readCounts(object, profile);
   const profiled = profiledState(object, profile);
   const lanes = lanesOf(block, parts, profiled);
   const hasStatus =
     lanes.length + block.flags.length > 0 || counts !== undefined || holdsValue(status);
 
-  let signal: Signal | undefined = profiled;
+  let decision: Decision | undefined = profiled;
   if (!profile.status?.state && hasStatus) {
-    signal = judgeWorkload({ object, status, block, counts });
-    signal ??= judgeStatus(block, parts, counts, profile);
-    signal &&= asRun(object.kind, status, block.conditions.current, signal);
+    const builtIn = readBuiltIn({ object, status, block, counts });
+    const usual = builtIn ?? decideByConvention(object, status, block, parts, counts);
+    decision = awaitingCondition(block, profile, usual) ?? usual;
+    if (decision && !builtIn)
+      decision = asRun(object.kind, status, block.conditions.newest, decision);
   }
-  const underlying = signal ?? unreadable(object, block, hasStatus);
-  const finished = signal?.finished ?? false;
+  const finished = decision?.finished ?? false;
   const suspension = finished ? undefined : findSuspension(object, profile);
   const { state, claim } =
-    deletion(object) ?? pause(block, suspension ?? findRolloutPause(object)) ?? underlying;
-  const ofParts = parts.flatMap((part) => part.conditions.current);
-  const conditions = block.conditions.current.concat(ofParts);
+    deletion(object) ??
+    pause(block, suspension ?? findRolloutPause(object)) ??
+    decision ??
+    unreadable(object, block, hasStatus, profile);
+  const conditions = [block, ...parts].flatMap((one) => one.conditions.newest);
+  const isCopied = ({ isCopy, conditions: { newest }, states }: Part): boolean =>
+    isCopy && [...newest, ...states].some((one) => one.claim.field === claim.field);
 
   return {
     state,
-    claim: {
-      ...claim,
-      grounds:
-        profiled || CONVENTIONAL.test(claim.text)
-          ? { basis: 'declared', on: profiled ? 'a profile' : 'an API convention' }
-          : { basis: 'guessed', on: 'the words of its status' },
-    },
-    sumsUpOthers: false,
-    isInventoryOnly: hasStatus && !signal && lanes.length === 0,
+    claim,
     hasStatus,
     lanes,
     observedGeneration: findObservedGeneration(object, profile, conditions),
     suspension: suspension && { field: suspension.field },
     finished,
-    running: signal?.running ?? false,
+    running: decision?.running ?? false,
+    isReadyAsRunning: state === 'ready' && saysRunning(claim),
+    outOfSync: state === 'ready' ? findOutOfSync([block, ...parts]) : undefined,
     disabled: isDisabled(object, block, counts),
-    idle: state === 'progressing' && waitsByDesign(signal, block),
-    contradictions: [...(signal?.contradictions ?? []), ...block.conditions.duplicates],
+    idle: state === 'progressing' && waitsByDesign(decision, block),
+    sumsUpOthers: parts.some(isCopied) || (!counts && talliesOthers(status)),
+    isInventoryOnly: hasStatus && !decision && lanes.length === 0 && holdsOnlyFacts(status),
+    contradictions: [...(decision?.contradictions ?? []), ...block.conditions.duplicates],
     counts,
   };
 }

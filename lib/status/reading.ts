@@ -28,6 +28,10 @@ export interface StatusReading {
   finished: boolean;
   /** A run that goes on for as long as its work takes. It is also `idle`. */
   running: boolean;
+  /** It is ready only because it says that it is running. For a kind that ends, that is progress. */
+  isReadyAsRunning: boolean;
+  /** It is ready, and says itself that what is running is not what its spec asks for. */
+  outOfSync?: { field: string; text: string; since?: Time };
   /** Switched off, ignored or scaled to nothing on purpose, so it owes no outputs. */
   disabled: boolean;
   /** Waiting as designed, for a person, a schedule or a first consumer, and so never stuck. */

@@ -1,10 +1,11 @@
 import { asText } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
+import type { Claim } from '@/lib/model/verdict';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
 import type { Condition } from './conditions';
 import { endOf, startOf } from './fields';
-import { meaningOf } from './meaning';
-import type { Signal } from './signal';
+import type { Decision } from './signal';
+import { meaningOf } from './words';
 
 /** Nouns for work that ends. The first sort is as long as whatever a user gave it to do. */
 const OPEN_ENDED_RUNS = wordSet('job run workflow experiment task test');
@@ -20,9 +21,14 @@ const sortOfRun = memoised((kind) => {
   return OPEN_ENDED_RUNS.has(noun) ? 'open-ended' : undefined;
 });
 
-const UNDER_WAY = /^(phase|state|status): (running|started|accepted|active)$|^Running=True$/i;
+const UNDER_WAY =
+  /^(\w+\.)?(phase|state|status|stage): (running|started|accepted|active)$|^Running=True$/i;
+
+/** Whether a claim says no more than that something is running. */
+export const saysRunning = ({ text }: Claim): boolean => UNDER_WAY.test(text);
+
 const ENDED = /succe|complete|finished|done|fail|error|abort|cancel|readyToUse: true/i;
-const ABOUT_A_PASS = /reconcil|sync| is set$/i;
+const ABOUT_A_PASS = /reconcil|sync|^an error/i;
 
 const ANSWERED = /^(issued|signed|fulfilled|completed?)$/i;
 
@@ -38,8 +44,8 @@ export function asRun(
   kind: string,
   status: JsonObject,
   conditions: Condition[],
-  signal: Signal,
-): Signal {
+  signal: Decision,
+): Decision {
   const sort = sortOfRun(kind);
   const { state, claim } = signal;
   // Some requests stand for good. One that is answered once says so.
@@ -55,7 +61,7 @@ export function asRun(
   }
   const isRun = sort === 'operation' || sort === 'open-ended';
   const openEnded = sort === 'open-ended';
-  if (isRun && state === 'ready' && UNDER_WAY.test(claim.text)) {
+  if (isRun && state === 'ready' && saysRunning(claim)) {
     const since = claim.since ?? startOf(status);
     return { state: 'progressing', claim: { ...claim, since }, openEnded, running: openEnded };
   }
@@ -64,6 +70,9 @@ export function asRun(
   }
   if ((state !== 'ready' && state !== 'failed') || (!isRun && !endOf(status))) return signal;
   if (!ENDED.test(claim.text) || ABOUT_A_PASS.test(claim.text)) return signal;
-  // The errors that a finished run met on its way no longer contradict anything.
-  return { state, claim, finished: true };
+  // The errors that a finished run met on its way are history. A failed result is still a hint.
+  const contradictions = signal.contradictions
+    ?.filter(({ field, text }) => /^status\.\w+$/.test(field) && !text.startsWith('an error'))
+    .map((one) => ({ ...one, basis: 'guessed' as const }));
+  return { state, claim, contradictions, finished: true };
 }

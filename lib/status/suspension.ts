@@ -5,11 +5,16 @@ import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { memoised, splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
+import { byConvention, byProfile } from './signal';
+import type { Signal } from './signal';
 
-export interface Switch {
-  field: string;
-  text: string;
-}
+export type Switch = Signal['claim'];
+
+const toSwitch = (field: string, text: string, by = byConvention): Switch => ({
+  field,
+  text,
+  grounds: by(field),
+});
 
 const SPEC_SWITCHES = [
   'suspend',
@@ -44,8 +49,10 @@ const settingValueOf = memoised((key) => {
 /** Anybody may call a thing unmanaged. Only under the operator's own domain does that stop it. */
 function disowns({ apiVersion }: KubeObject, key: string, value: string): boolean {
   if (value !== 'false' || !key.endsWith('/managed')) return false;
-  const domain = groupOf(apiVersion).split('.').slice(-2).join('.');
-  return `.${key}`.endsWith(`.${domain}/managed`);
+  const [domain = '', group = ''] = [key.split('/')[0], groupOf(apiVersion)].map(
+    (one) => `.${one}`,
+  );
+  return domain.endsWith(group) || group.endsWith(domain);
 }
 
 function markIn(object: KubeObject, map: 'annotations' | 'labels'): Switch | undefined {
@@ -53,14 +60,14 @@ function markIn(object: KubeObject, map: 'annotations' | 'labels'): Switch | und
   for (const key in marks) {
     const value = marks[key] ?? '';
     if (!settingValueOf(key)?.test(value) && !disowns(object, key, value)) continue;
-    return { field: childPath(`metadata.${map}`, key), text: `${key}: ${value || '""'}` };
+    return toSwitch(childPath(`metadata.${map}`, key), `${key}: ${value || '""'}`);
   }
   return undefined;
 }
 
 function switchIn(block: JsonObject | undefined, path: string): Switch | undefined {
   const key = block && SPEC_SWITCHES.find((name) => isTrue(block[name]));
-  return key ? { field: `${path}.${key}`, text: `${key}: true` } : undefined;
+  return key ? toSwitch(`${path}.${key}`, `${key}: true`) : undefined;
 }
 
 function switchInSpec(object: KubeObject): Switch | undefined {
@@ -68,7 +75,7 @@ function switchInSpec(object: KubeObject): Switch | undefined {
   const set = switchIn(spec, 'spec') ?? switchIn(asObject(spec?.runPolicy), 'spec.runPolicy');
   const management = asText(spec?.managementState);
   if (set || management?.toLowerCase() !== 'unmanaged') return set;
-  return { field: 'spec.managementState', text: `managementState: ${management}` };
+  return toSwitch('spec.managementState', `managementState: ${management}`);
 }
 
 /** The switch by which somebody told the controller to leave the resource alone. */
@@ -78,7 +85,7 @@ export function findSuspension(object: KubeObject, profile: KindProfile): Switch
     return switchInSpec(object) ?? markIn(object, 'annotations') ?? markIn(object, 'labels');
   }
   const set = paths.flatMap((path) => valuesAt(object, path)).find(({ value }) => isTrue(value));
-  return set && { field: set.field, text: `${set.field}: true` };
+  return set && toSwitch(set.field, `${set.field}: true`, byProfile);
 }
 
 /** A pause of the rollout alone. The controller goes on looking after the members that there are. */
@@ -95,8 +102,8 @@ export function findRolloutPause(object: KubeObject): Switch | undefined {
 /** The switch by which the resource itself is turned off. Its controller still looks after it. */
 export function findOffSwitch(object: KubeObject): Switch | undefined {
   const spec = asObject(object.spec);
-  if (isFalse(spec?.enabled)) return { field: 'spec.enabled', text: 'enabled: false' };
-  if (isTrue(spec?.disabled)) return { field: 'spec.disabled', text: 'disabled: true' };
+  if (isFalse(spec?.enabled)) return toSwitch('spec.enabled', 'enabled: false');
+  if (isTrue(spec?.disabled)) return toSwitch('spec.disabled', 'disabled: true');
   if (spec?.managementState !== 'Removed') return undefined;
-  return { field: 'spec.managementState', text: 'managementState: Removed' };
+  return toSwitch('spec.managementState', 'managementState: Removed');
 }

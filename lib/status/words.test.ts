@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { roleOf } from './condition-role';
-import { meaningOf } from './meaning';
+import { typeOfCondition } from './condition-meaning';
+import { meaningOf } from './words';
 
 test.each(
   Object.entries({
@@ -8,11 +8,19 @@ test.each(
       'CREATE_FAILED',
       'CrashLoopBackOff',
       'TimedOut',
+      'NoCredentialsError',
       'UPDATE_ROLLBACK_COMPLETE',
       'NonCompliant',
       "Couldn't dial",
     ],
-    lacking: ['SecretNotFound', 'DoesNotExist', 'HEALTH_WARN', 'AlreadyExists'],
+    lacking: [
+      'SecretNotFound',
+      'DoesNotExist',
+      'HEALTH_WARN',
+      'AlreadyExists',
+      'Unbound',
+      'Disconnected',
+    ],
     unready: ['NotReady', 'NotAllPodsReady', 'yellow'],
     busy: [
       'InProgress',
@@ -24,7 +32,14 @@ test.each(
     waiting: ['WaitForFirstConsumer', 'PendingApproval'],
     paused: ['ReconcilePaused'],
     off: ['POWEROFF', 'Hibernated'],
-    good: ['in-sync', 'NoErrors', 'NewReplicaSetAvailable', 'All in a healthy state'],
+    good: [
+      'in-sync',
+      'NoErrors',
+      'no errors were found',
+      'Redeployed',
+      'NewReplicaSetAvailable',
+      'All in a healthy state',
+    ],
     done: ['ScalingCompleted', 'UPDATE_COMPLETE', 'CompletedWithWarnings'],
   }).flatMap(([meaning, texts]) => texts.map((text) => [text, meaning])),
 )('%s means %s', (text, meaning) => {
@@ -41,9 +56,15 @@ test.each(['', '2', 'Purple', 'Unknown', 'NotPaused', 'constructor'])(
 test.each(
   Object.entries({
     summary: ['Ready', 'mill.example/ready'],
-    main: ['Available', 'Succeeded'],
     sync: ['Synced', 'Mill.ResourceSynced'],
-    step: ['ErrorPagesReady', 'UpToDate', 'InstallSucceeded'],
+    goal: [
+      'Available',
+      'LoomReady',
+      'NoYarnConflict',
+      'ErrorPagesReady',
+      'UpToDate',
+      'InstallSucceeded',
+    ],
     failure: [
       'Degraded',
       'NotReady',
@@ -58,5 +79,5 @@ test.each(
     other: ['ContinuousWeaving'],
   }).flatMap(([role, types]) => types.map((type) => [type, role])),
 )('a condition of type %s has the role %s', (type, role) => {
-  expect(roleOf(type, {})).toBe(role);
+  expect(typeOfCondition(type, 'Loom').role).toBe(role);
 });
