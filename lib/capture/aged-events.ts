@@ -1,8 +1,10 @@
 import { groupBy } from '@/lib/model/group-by';
 import { asObject, asText } from '@/lib/model/json';
+import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { formatTime, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import type { HeldObject } from './held-object';
 import type { EventRowPiece } from './piece';
 
 export interface AgedEvent {
@@ -16,24 +18,31 @@ export interface AgedEvent {
  */
 export function placeRows(
   rows: EventRowPiece[],
-  objects: KubeObject[],
-): { events: AgedEvent[]; ambiguous: string[] } {
-  if (rows.length === 0) return { events: [], ambiguous: [] };
-  const named = groupBy(objects, ({ kind, metadata }) => rowName(kind, metadata.name));
-  const seen = new Set(objects.filter(({ kind }) => kind === 'Event').map(keyOfWhole));
+  objects: HeldObject[],
+  warn: (text: string) => void,
+): AgedEvent[] {
+  if (rows.length === 0) return [];
+  const named = groupBy(objects, ({ key }) => rowName(key.kind, key.name));
+  const whole = objects.filter(({ key }) => key.kind === 'Event');
+  const seen = new Set(whole.map((event) => keyOfWhole(event.read())));
   const events: AgedEvent[] = [];
-  const ambiguous = new Set<string>();
   for (const row of rows.toSorted((a, b) => a.lastAge - b.lastAge)) {
     const name = rowName(row.about.kind, row.about.name);
     const [about, another] = named.get(name)?.filter((object) => couldBe(row.about, object)) ?? [];
-    if (another) ambiguous.add(name);
+    if (another)
+      warn(`a table of events names ${name}, which is in several namespaces; list events with -A`);
     if (!about || another) continue;
-    const { kind, metadata } = about;
-    const key = eventKey(kind, metadata.namespace, metadata.name, row.reason, row.message);
-    if (!seen.has(key)) events.push({ row, about });
+    const key = eventKey(
+      about.key.kind,
+      about.key.namespace,
+      about.key.name,
+      row.reason,
+      row.message,
+    );
+    if (!seen.has(key)) events.push({ row, about: about.read() });
     seen.add(key);
   }
-  return { events, ambiguous: [...ambiguous] };
+  return events;
 }
 
 function rowName(kind: string, name: string): string {
@@ -49,13 +58,11 @@ function eventKey(...parts: unknown[]): string {
   return parts.map((part) => asText(part)?.trim().split('\n')[0]).join('\n');
 }
 
-function couldBe(about: EventRowPiece['about'], { apiVersion, metadata }: KubeObject): boolean {
-  if (about.uid && metadata.uid) return about.uid === metadata.uid;
-  if (about.apiVersion && about.apiVersion !== apiVersion) return false;
+function couldBe(about: EventRowPiece['about'], { key, uid }: HeldObject): boolean {
+  if (about.uid && uid) return about.uid === uid;
+  if (about.apiVersion && groupOf(about.apiVersion) !== key.group) return false;
   // Events about a cluster-scoped object are kept in `default`.
-  return (
-    about.namespace === undefined || !metadata.namespace || about.namespace === metadata.namespace
-  );
+  return about.namespace === undefined || !key.namespace || about.namespace === key.namespace;
 }
 
 /** No event is older than its object, so the capture cannot have been taken before this. */

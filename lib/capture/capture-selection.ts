@@ -6,6 +6,7 @@ import { keyOf } from '@/lib/model/kube';
 import type { GroupKind, KubeObject, OwnerReference } from '@/lib/model/kube';
 import { selects } from '@/lib/model/selection';
 import type { Selection } from '@/lib/model/selection';
+import type { HeldObject } from './held-object';
 import type { KnownKinds } from './known-kinds';
 
 export interface CaptureFilter {
@@ -18,23 +19,23 @@ export interface CaptureFilter {
 /** Which objects of one cluster are resources. The rest are still evidence. */
 export class CaptureSelection {
   /** By kind and name, which objects in several namespaces may share. */
-  private readonly leftOut: Map<string, KubeObject[]>;
+  private readonly leftOut: Map<string, HeldObject[]>;
   private readonly matchesNothing: boolean;
 
   constructor(
     private readonly filter: CaptureFilter,
     private readonly kinds: KnownKinds,
-    objects: KubeObject[],
+    objects: HeldObject[],
   ) {
     const { selection, namespaces, labels } = filter;
     const isNarrowed = [selection.select, selection.exclude, namespaces, labels].some(
       (terms) => terms.length > 0,
     );
-    this.matchesNothing = isNarrowed && !objects.some((object) => this.has(object));
+    this.matchesNothing = isNarrowed && !objects.some((object) => this.has(object.read()));
     const leftOut = isNarrowed
-      ? objects.filter((object) => kinds.isCustom(keyOf(object)) && !this.has(object))
+      ? objects.filter((object) => kinds.isCustom(object.key) && !this.has(object.read()))
       : [];
-    this.leftOut = groupBy(leftOut, ({ kind, metadata }) => `${kind}/${metadata.name}`);
+    this.leftOut = groupBy(leftOut, ({ key }) => `${key.kind}/${key.name}`);
   }
 
   hasKind(kind: GroupKind): boolean {
@@ -58,6 +59,6 @@ export class CaptureSelection {
 
   private isLeftOut({ kind, name, uid }: OwnerReference): boolean {
     const namesakes = this.leftOut.get(`${kind}/${name}`) ?? [];
-    return namesakes.some(({ metadata }) => !uid || !metadata.uid || metadata.uid === uid);
+    return namesakes.some((other) => !uid || !other.uid || other.uid === uid);
   }
 }

@@ -1,7 +1,12 @@
-import { asNumber, isObject } from '@/lib/model/json';
-import type { Json } from '@/lib/model/json';
-import { keyOf, keyText, toKubeObject } from '@/lib/model/kube';
-import type { KubeObject, ObjectKey } from '@/lib/model/kube';
+// A capture is read in three steps. TextSplitter cuts each file into sections, whose readers return
+// pieces: objects, rows of tables, refusals. CapturedCluster then puts the pieces of one cluster
+// together, and turns them into the observations that a live cluster would have given. Logs are
+// read last, straight into the engine. Nothing here does I/O: server/sources/capture does that.
+import { groupBy } from '@/lib/model/group-by';
+import { asNumber } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
+import { groupOf, keyText, kindName, toKubeObject } from '@/lib/model/kube';
+import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
 import { SECOND, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -9,88 +14,76 @@ import { placeRows } from './aged-events';
 import type { AgedEvent } from './aged-events';
 import { CaptureSelection } from './capture-selection';
 import type { CaptureFilter } from './capture-selection';
+import type { FileContents } from './file-contents';
+import type { HeldObject } from './held-object';
 import { historiesOf } from './histories';
 import type { Life } from './histories';
 import { KnownKinds, isBareCrd } from './known-kinds';
-import { isInRancherBundle, listedNamespaceOf, pickingToolOf } from './layout';
+import { listedNamespaceOf, pickingToolOf } from './layout';
 import type { PickingTool } from './layout';
-import type { ListPiece, ObjectPiece, Piece, RefusalPiece } from './piece';
+import type { ListPiece, RefusalPiece } from './piece';
 
-export interface FilePieces {
-  path: string;
-  pieces: Piece[];
-}
+type Warn = (text: string) => void;
 
-/** What the files of one cluster say, put together and turned into observations. */
 export class CapturedCluster {
-  readonly latest: KubeObject[];
+  readonly latest: HeldObject[];
   readonly agedEvents: AgedEvent[];
-  /** Names in tables of events that fit several objects. */
-  readonly ambiguousRows: string[];
-  /** The files with an object whose kind nothing tells. */
-  readonly kindless: { path: string; name: string }[] = [];
-  /** NotFound answers that prove nothing, because their kind or their namespace is not known. */
-  readonly unplacedAnswers: string[];
   private readonly tool: PickingTool | undefined;
   private readonly kinds = new KnownKinds();
   private readonly histories: Life[][];
   private readonly selection: CaptureSelection;
 
   constructor(
-    private readonly files: FilePieces[],
+    private readonly files: FileContents[],
     filter: CaptureFilter,
+    private readonly warn: Warn,
   ) {
     this.tool = pickingToolOf(files.map(({ path }) => path));
-    const pieces = files.flatMap(({ path, pieces }) =>
-      isInRancherBundle(path) ? pieces.map(fromRancherBundle) : pieces,
-    );
-    const objects = pieces.filter((piece) => piece.type === 'object');
-    for (const { object } of objects) this.kinds.learn(object);
-    this.histories = historiesOf(
-      objects.concat(this.completed()).map((piece) => this.asSaved(piece)),
-    );
+    for (const { objects } of files) for (const object of objects) this.kinds.learn(object);
+    this.completeKindless();
+    this.histories = historiesOf(files.flatMap(({ objects }) => objects));
     this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
     this.selection = new CaptureSelection(filter, this.kinds, this.latest);
-    const rows = pieces.filter((piece) => piece.type === 'event-row');
-    const { events, ambiguous } = placeRows(rows, this.latest);
-    this.agedEvents = events;
-    this.ambiguousRows = ambiguous;
-    this.unplacedAnswers = pieces.flatMap((piece) =>
-      piece.type === 'refusal' && piece.name !== undefined && !this.absentKey(piece)
-        ? piece.why
-        : [],
-    );
+    const rows = files.flatMap((file) => file.ofType('event-row'));
+    this.agedEvents = placeRows(rows, this.latest, warn);
   }
 
-  /** Kinds and CRDs come first and Events last, so that each finds what it speaks of. */
+  /** Gives each object once. Kinds and CRDs come first and Events last, after what they speak of. */
   *objects(at: () => Time): Generator<Observation> {
     const rank = (lives: Life[]): number => {
-      const kind = lives[0]?.latest.kind;
+      const kind = lives[0]?.latest.key.kind;
       return Number(kind === 'Event') - Number(kind === 'CustomResourceDefinition');
     };
     for (const kind of this.kinds.withoutCrd) yield { type: 'kind', kind };
-    for (const lives of this.histories.toSorted((a, b) => rank(a) - rank(b))) {
-      for (const [index, { revisions, latest, deleted, savedSingly }] of lives.entries()) {
-        const supporting = !this.selection.has(latest);
-        const unselected = supporting && !this.selection.isServedBy(latest);
-        const flags = { supporting, unselected, savedSingly };
-        for (const object of revisions) yield { type: 'object', object, ...flags };
+    for (const lives of this.histories.sort((a, b) => rank(a) - rank(b))) {
+      for (const [index, { revisions, latest, copies }] of lives.entries()) {
+        const last = latest.take();
+        const supporting = !this.selection.has(last);
+        const unselected = supporting && !this.selection.isServedBy(last);
+        const savedSingly = copies.every((copy) => this.isSavedSingly(copy));
+        for (const revision of revisions) {
+          const object = revision === latest ? last : revision.take();
+          yield { type: 'object', object, supporting, unselected, savedSingly };
+        }
 
-        const successor = lives[index + 1]?.latest.metadata;
-        if (!deleted && !successor) continue;
-        const goneAt = parseTime(successor?.creationTimestamp) ?? deletionAskedAt(latest);
-        yield { type: 'gone', key: keyOf(latest), uid: latest.metadata.uid, at: goneAt ?? at() };
+        const successor = lives[index + 1]?.latest.read().metadata;
+        if (!successor && !copies.some(({ notes }) => notes.deleted)) continue;
+        const goneAt = parseTime(successor?.creationTimestamp) ?? deletionAskedAt(last);
+        yield { type: 'gone', key: latest.key, uid: latest.uid, at: goneAt ?? at() };
       }
     }
   }
 
   coverage(at: Time): Observation[] {
-    const all = this.files.flatMap(({ path, pieces }) =>
-      pieces.flatMap((piece) => {
-        if (piece.type === 'list') return this.listCoverage(piece, path, at);
-        return piece.type === 'refusal' ? this.refusalCoverage(piece, at) : [];
-      }),
-    );
+    const all = this.files.flatMap((file) => {
+      const itemsOf = groupBy(file.objects, ({ notes }) => notes.list);
+      return [
+        ...file
+          .ofType('list')
+          .flatMap((list) => this.listCoverage(list, itemsOf.get(list) ?? [], file.path, at)),
+        ...file.ofType('refusal').flatMap((refusal) => this.refusalCoverage(refusal, at)),
+      ];
+    });
     // Last, so that one whole list outweighs another that is broken.
     const isListed = (item: Observation): number =>
       Number(item.type === 'coverage' && item.state === 'listed');
@@ -98,69 +91,83 @@ export class CapturedCluster {
   }
 
   /** must-gather follows references one object at a time, and Insights keeps only a sample. */
-  private asSaved(piece: ObjectPiece): ObjectPiece {
-    const isPicked = this.tool === 'insights' || (this.tool === 'must-gather' && !piece.listed);
-    return isPicked ? { ...piece, savedSingly: true } : piece;
+  private isSavedSingly({ notes: { list, savedSingly } }: HeldObject): boolean {
+    if (savedSingly || this.tool === 'insights') return true;
+    return list ? !list.whole : this.tool === 'must-gather';
   }
 
-  private completed(): ObjectPiece[] {
-    const bare = this.files.flatMap(({ path, pieces }) =>
-      pieces.filter((piece) => piece.type === 'kindless').map((piece) => ({ path, piece })),
+  private completeKindless(): void {
+    // CRDs go first, because one of them may be what tells another object's kind.
+    for (const takesCrds of [true, false]) {
+      for (const file of this.files) {
+        for (const { json, list } of file.ofType('kindless')) {
+          const value = JSON.parse(json) as JsonObject & { metadata: { name: string } };
+          if (isBareCrd(value) !== takesCrds) continue;
+          const object = toKubeObject(value, list?.of) ?? this.kinds.complete(value);
+          if (object) this.kinds.learn(file.hold({ type: 'object', object, list }));
+          else this.warn(`${file.path}: ${value.metadata.name} has no kind, and was left out`);
+        }
+      }
+    }
+  }
+
+  private listCoverage(
+    list: ListPiece,
+    items: HeldObject[],
+    path: string,
+    at: Time,
+  ): Observation[] {
+    // A plain List may be any handful of objects, so it says nothing unless it is broken.
+    if (this.tool === 'insights' || (list.whole && !list.of)) return [];
+    const places = groupBy(
+      items.map(({ key }): Omit<ObjectKey, 'name'> => key),
+      (key) => `${kindName(key)} ${key.namespace}`,
     );
-    // A CRD may be what tells another's kind.
-    bare.sort((a, b) => Number(isBareCrd(b.piece.value)) - Number(isBareCrd(a.piece.value)));
-    return bare.flatMap(({ path, piece }): ObjectPiece[] => {
-      const object = this.kinds.complete(piece);
-      if (object) this.kinds.learn(object);
-      else this.kindless.push({ path, name: piece.name });
-      return object ? [{ type: 'object', object }] : [];
+    const listed = [...places.values()].flatMap((keys) => keys.slice(0, 1));
+    if (list.of && items.length === 0) {
+      const { apiVersion, kind } = list.of;
+      listed.push({ group: groupOf(apiVersion), kind, namespace: listedNamespaceOf(path) ?? '' });
+    }
+
+    const state = list.whole ? 'listed' : 'failing';
+    const why = list.whole ? undefined : `the list in ${path} is not whole`;
+    return listed.flatMap(({ group, kind, namespace: asked }): Observation[] => {
+      const selected = this.selection.hasKind({ group, kind });
+      const isClusterScoped = this.kinds.get({ group, kind })?.namespaced === false;
+      // An empty namespace would stand for all of them.
+      if (
+        (!asked && !isClusterScoped) ||
+        (selected && !list.whole) ||
+        this.isTrimmed({ group, kind })
+      )
+        return [];
+      const namespace = isClusterScoped ? '' : asked;
+      return [{ type: 'coverage', group, kind, namespace, state, selected, at, why }];
     });
   }
 
-  private listCoverage(list: ListPiece, path: string, at: Time): Observation[] {
-    const { group, kind, whole } = list;
-    const selected = this.selection.hasKind(list);
-    // must-gather lists only the CRDs that it was led to.
-    const isTrimmed =
-      this.tool === 'insights' ||
-      (this.tool === 'must-gather' && kind === 'CustomResourceDefinition');
-    if (isTrimmed || (selected && !whole)) return [];
-    const state = whole ? 'listed' : 'failing';
-    const why = whole ? undefined : `the list in ${path} is not whole`;
-    return this.namespacesOf(list, path).map((namespace) => {
-      return { type: 'coverage', group, kind, namespace, state, selected, at, why };
-    });
-  }
-
-  private namespacesOf(list: ListPiece, path: string): string[] {
-    const namespaced = this.kinds.get(list)?.namespaced;
-    if (namespaced === false) return [''];
-    // An empty namespace would stand for all of them.
-    if (list.namespaces.length > 0) return [...new Set(list.namespaces)].filter(Boolean);
-    const asked = listedNamespaceOf(path);
-    return asked ? [asked] : [];
+  /** must-gather lists only the CRDs that it was led to. */
+  private isTrimmed({ kind }: GroupKind): boolean {
+    return this.tool === 'must-gather' && kind === 'CustomResourceDefinition';
   }
 
   private refusalCoverage(refusal: RefusalPiece, at: Time): Observation[] {
-    const { group, plural, namespace = '', name, why } = refusal;
-    if (name !== undefined) {
-      const key = this.absentKey(refusal);
-      const isHeld = key && this.latest.some((object) => keyText(keyOf(object)) === keyText(key));
-      return key && !isHeld ? [{ type: 'gone', key, at }] : [];
+    const { group, plural, name, why } = refusal;
+    const known = this.kinds.withPlural(group, plural);
+    const namespace = known?.namespaced === false ? '' : refusal.namespace;
+    if (!known || namespace === undefined) {
+      const lack = known ? 'a command with -n above it' : 'the CRD of that kind';
+      if (name !== undefined) this.warn(`${why}: this is of no use without ${lack}`);
+      return [];
     }
-    const known = this.kinds.withPlural(group, plural);
-    if (!known) return [];
-    const selected = this.selection.hasKind(known);
     const { kind } = known;
-    return [{ type: 'coverage', group, kind, namespace, state: 'forbidden', selected, at, why }];
-  }
-
-  private absentKey({ group, plural, namespace, name = '' }: RefusalPiece): ObjectKey | undefined {
-    const known = this.kinds.withPlural(group, plural);
-    const place = known?.namespaced ? namespace : '';
-    return known && place !== undefined
-      ? { group, kind: known.kind, namespace: place, name }
-      : undefined;
+    if (name === undefined) {
+      const selected = this.selection.hasKind(known);
+      return [{ type: 'coverage', group, kind, namespace, state: 'forbidden', selected, at, why }];
+    }
+    const key = { group, kind, namespace, name };
+    const isHeld = this.latest.some((object) => keyText(object.key) === keyText(key));
+    return isHeld ? [] : [{ type: 'gone', key, at }];
   }
 }
 
@@ -168,21 +175,4 @@ export class CapturedCluster {
 function deletionAskedAt({ metadata }: KubeObject): Time | undefined {
   const deadline = parseTime(metadata.deletionTimestamp);
   return deadline && deadline - (asNumber(metadata.deletionGracePeriodSeconds) ?? 0) * SECOND;
-}
-
-/** The tool writes "null" for every empty value. It keeps few Secrets, and few of their keys. */
-function fromRancherBundle(piece: Piece): Piece {
-  if (piece.type !== 'object') return piece;
-  const object = toKubeObject(withEmptyValues(piece.object)) ?? piece.object;
-  return object.kind === 'Secret'
-    ? { ...piece, object: { ...object, data: undefined }, savedSingly: true }
-    : { ...piece, object };
-}
-
-function withEmptyValues(value: Json | undefined): Json {
-  if (Array.isArray(value)) return value.map(withEmptyValues);
-  if (!isObject(value)) return value === 'null' ? '' : (value ?? null);
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, withEmptyValues(item)]),
-  );
 }

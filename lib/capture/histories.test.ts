@@ -1,16 +1,17 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { HeldObject } from './held-object';
 import { historiesOf } from './histories';
 
-const copy = (metadata, rest = {}) => ({
-  type: 'object',
-  object: { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a', ...metadata } },
-  ...rest,
-});
-const versions = (pieces) =>
-  historiesOf(pieces)
+const copy = (metadata, rest = {}) =>
+  new HeldObject({
+    object: { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a', ...metadata } },
+    ...rest,
+  });
+const versions = (copies) =>
+  historiesOf(copies)
     .flat()
-    .map(({ revisions }) => revisions.map(({ metadata }) => metadata.resourceVersion));
+    .map(({ revisions }) => revisions.map(({ resourceVersion }) => resourceVersion));
 
 it('gives each version once, oldest first, in whatever order copies come', () => {
   const property = fc.property(
@@ -36,7 +37,5 @@ it('keeps the lives of a name apart, oldest first', () => {
 it('prefers what the API server gave to a manifest or a description of it', () => {
   const served = copy({ uid: 'u', resourceVersion: '3' });
   const described = copy({ uid: 'u', resourceVersion: '3', lossy: true }, { described: true });
-  expect(historiesOf([served, described, copy({})])[0]).toEqual([
-    { revisions: [served.object], latest: served.object, deleted: false, savedSingly: false },
-  ]);
+  expect(historiesOf([served, described, copy({})])).toMatchObject([[{ revisions: [served] }]]);
 });

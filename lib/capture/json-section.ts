@@ -1,10 +1,8 @@
-import { JsonScanner } from './json-scanner';
 import { refusalsIn } from './kubectl-errors';
 import { LIMITS } from './limits';
 import { looksLikeLog } from './log-lines';
-import { isApiValue, withoutManifests } from './object-pieces';
 import { parseYaml } from './parse-yaml';
-import { problemAt, readDocument } from './read-document';
+import { isApiValue, problemAt, readDocument, withoutManifests } from './read-document';
 import type { ListText, Parsed, Syntax } from './read-document';
 import { ONE_LINE, indentOf, isBlank } from './section';
 import type { Follower, SectionType } from './section';
@@ -12,6 +10,41 @@ import type { Follower, SectionType } from './section';
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
 const LONE_BRACKET = /^[{[]\s*$/;
 const UNQUOTED_MASK = /(: ?)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
+
+const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [...'"\\{}[]'].map(
+  (character) => character.charCodeAt(0),
+);
+
+/** Follows the nesting of JSON, line by line, to find where its values end without parsing them. */
+class JsonScanner {
+  depth = 0;
+  deepest = 0;
+
+  /** Returns the offset after each bracket that closes an outermost value. */
+  scan(line: string): number[] {
+    const ends: number[] = [];
+    for (let index = 0; index < line.length; index++) {
+      const code = line.charCodeAt(index);
+      if (code === QUOTE) {
+        index = endOfString(line, index);
+      } else if (code === OPEN_BRACE || code === OPEN_BRACKET) {
+        this.deepest = Math.max(this.deepest, ++this.depth);
+      } else if ((code === CLOSE_BRACE || code === CLOSE_BRACKET) && --this.depth === 0) {
+        ends.push(index + 1);
+      }
+    }
+    return ends;
+  }
+}
+
+function endOfString(line: string, start: number): number {
+  for (let end = line.indexOf('"', start + 1); end >= 0; end = line.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (line.charCodeAt(end - backslashes - 1) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return line.length;
+}
 
 function follow(first: string): Follower {
   const scanner = new JsonScanner();
@@ -101,10 +134,13 @@ export const jsonSection: SectionType = {
     if (!inLog) return follow(line);
     return line.includes('"metadata"') ? ONE_LINE : undefined;
   },
-  read(lines, { inLog }) {
-    const pieces = readDocument(lines, JSON_SYNTAX);
+  syntax: JSON_SYNTAX,
+  read(lines, { inLog, list }) {
+    const pieces = readDocument(lines, JSON_SYNTAX, list);
     if (inLog) return withoutManifests(pieces);
     // A support bundle keeps what it could not list as JSON of no fixed shape.
-    return pieces.length > 0 ? pieces : lines.flatMap(refusalsIn);
+    return pieces.every((piece) => piece.type === 'list' && !piece.of)
+      ? lines.flatMap(refusalsIn)
+      : pieces;
   },
 };

@@ -3,10 +3,10 @@ import { asObject, asText, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { guessPlural, kindFromCrd } from '@/lib/model/kind';
 import type { KindInfo } from '@/lib/model/kind';
-import { groupOf, keyOf, kindName, toKubeObject } from '@/lib/model/kube';
+import { groupOf, kindName, toKubeObject } from '@/lib/model/kube';
 import type { GroupKind, KubeObject } from '@/lib/model/kube';
 import { BUILT_IN_KINDS } from '@/lib/references/built-in-kinds';
-import type { KindlessPiece } from './piece';
+import type { HeldObject } from './held-object';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 const SELF_LINK = /^\/(?:api|apis\/([^/]+))\/([^/]+)\/(?:namespaces\/[^/]+\/)?([^/]+)\/[^/]+/;
@@ -29,21 +29,21 @@ export class KnownKinds {
   /** The kinds that have objects here, and that no CRD describes. */
   private readonly inferred = new Map<string, KindInfo>();
 
-  learn(object: KubeObject): void {
-    const { group, kind, namespace } = keyOf(object);
-    const declared = kind === CRD.kind ? kindFromCrd(object) : undefined;
+  learn(object: HeldObject): void {
+    const { group, kind, namespace } = object.key;
+    const declared = kind === CRD.kind ? kindFromCrd(object.read()) : undefined;
     if (declared) {
       this.kinds.set(kindName(declared), declared);
       this.declared.add(kindName(declared));
       this.inferred.delete(kindName(declared));
     }
     if (kind === 'APIService' && group === 'apiregistration.k8s.io') {
-      const spec = asObject(object.spec);
+      const spec = asObject(object.read().spec);
       this.isAggregated.set(asText(spec?.group) ?? '', asObject(spec?.service) !== undefined);
     }
 
     if (this.kinds.has(kindName({ group, kind }))) return;
-    const version = object.apiVersion.slice(object.apiVersion.indexOf('/') + 1);
+    const version = object.read().apiVersion.split('/').at(-1) ?? '';
     const seen = {
       group,
       kind,
@@ -79,7 +79,7 @@ export class KnownKinds {
   }
 
   /** Go clients leave out the kind of what they fetch, so tools that save it often do too. */
-  complete({ value }: KindlessPiece): KubeObject | undefined {
+  complete(value: JsonObject): KubeObject | undefined {
     if (isBareCrd(value)) return toKubeObject(value, CRD);
     if (asObject(value.involvedObject))
       return toKubeObject(value, { apiVersion: 'v1', kind: 'Event' });

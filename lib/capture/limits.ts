@@ -2,11 +2,9 @@ export const MIB = 1024 * 1024;
 
 /** docs/captures.md states these. */
 export const LIMITS = {
-  /** Characters in one YAML or JSON document, which may be a list of everything in a cluster. */
-  document: 1024 * MIB,
-  /** Characters in one line of JSON. */
-  jsonLine: 256 * MIB,
-  /** Characters in any other line. Kubernetes stores no object this large. */
+  /** Characters in one YAML or JSON document, or one line of JSON. A list counts item by item. */
+  document: 256 * MIB,
+  /** Characters in a line of a log. */
   line: 4 * MIB,
   /** Characters of a line that are given to a pattern whose time grows faster than its input. */
   searchedLine: 2000,
@@ -22,7 +20,3 @@ export const LIMITS = {
   expansion: 500,
   freeExpansion: 256 * MIB,
 } as const;
-
-export function formatSize(bytes: number): string {
-  return `${Math.round(bytes / MIB).toLocaleString('en')} MiB`;
-}

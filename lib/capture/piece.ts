@@ -1,6 +1,4 @@
-import type { JsonObject } from '@/lib/model/json';
-import type { GroupKind, KubeObject } from '@/lib/model/kube';
-import type { Time } from '@/lib/model/time';
+import type { KubeObject } from '@/lib/model/kube';
 
 export interface ObjectPiece {
   type: 'object';
@@ -9,25 +7,26 @@ export interface ObjectPiece {
   described?: boolean;
   /** Its last state, from a DELETED watch event. */
   deleted?: boolean;
-  /** It was asked for by name or by label, or its list is not whole. */
+  /** It was asked for by name or by label, rather than with all others of its kind. */
   savedSingly?: boolean;
-  /** It is an item of a whole list. */
-  listed?: boolean;
+  list?: ListPiece;
 }
 
 /** An object whose kind must be worked out from the rest of the capture. */
 export interface KindlessPiece {
   type: 'kindless';
-  value: JsonObject;
-  name: string;
+  json: string;
+  list?: ListPiece;
 }
 
-export interface ListPiece extends GroupKind {
+/** Its items point to it. A long list's items are passed on before its fields are known. */
+export interface ListPiece {
   type: 'list';
-  /** Those of its items, empty for a cluster-scoped item. */
-  namespaces: string[];
+  /** The kind of its items, where the list is typed. */
+  of?: { apiVersion: string; kind: string };
   /** False where it was cut short, or an item could not be read. */
   whole: boolean;
+  hasBrokenItem?: boolean;
 }
 
 /** An Event as a table shows it: with ages for times, and its object perhaps only half named. */
@@ -54,11 +53,6 @@ export interface RefusalPiece {
   why: string;
 }
 
-export interface TakenPiece {
-  type: 'taken';
-  at: Time;
-}
-
 export interface ProblemPiece {
   type: 'problem';
   /** From 1. A section's reader counts from the section's start. */
@@ -68,10 +62,4 @@ export interface ProblemPiece {
 
 /** Whatever a capture's text can tell, apart from its logs. */
 export type Piece =
-  | ObjectPiece
-  | KindlessPiece
-  | ListPiece
-  | EventRowPiece
-  | RefusalPiece
-  | TakenPiece
-  | ProblemPiece;
+  ObjectPiece | KindlessPiece | ListPiece | EventRowPiece | RefusalPiece | ProblemPiece;

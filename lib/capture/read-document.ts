@@ -1,13 +1,14 @@
-import { isObject } from '@/lib/model/json';
-import { MIB } from './limits';
-import { piecesOf } from './object-pieces';
-import type { Piece, ProblemPiece } from './piece';
+import { asObject, asText, isObject } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
+import { toKubeObject } from '@/lib/model/kube';
+import type { ListPiece, Piece, ProblemPiece } from './piece';
 
 export type Parsed = { value: unknown } | { problem: ProblemPiece };
 
 export interface ListText {
   /** The list's own fields, with no items. */
   envelope: string;
+  /** Each with the index of its first line. */
   items: { offset: number; text: string }[];
 }
 
@@ -17,37 +18,107 @@ export interface Syntax {
   splitList(lines: string[]): ListText | undefined;
 }
 
-/** Parsers take many times the size of their input, so a larger list is parsed item by item. */
-const LARGEST_PARSED_WHOLE = 4 * MIB;
+const WATCH_EVENTS = ['ADDED', 'MODIFIED', 'DELETED'];
 
 export function problemAt(line: number, text: string): Parsed {
   return { problem: { type: 'problem', line, text } };
 }
 
-/** Reads one document. Of a broken list, it keeps every item that can be read. */
-export function readDocument(lines: string[], syntax: Syntax): Piece[] {
-  const size = lines.reduce((total, line) => total + line.length, 0);
-  const largeList = size > LARGEST_PARSED_WHOLE ? syntax.splitList(lines) : undefined;
-  if (largeList) return readItems(largeList, syntax);
+export const newList = (): ListPiece => ({ type: 'list', whole: false });
 
+/**
+ * Reads one document. Of a broken list, it keeps every item that can be read. `begun` is the list
+ * whose earlier items were read already, and are no longer among the lines.
+ */
+export function readDocument(lines: string[], syntax: Syntax, begun?: ListPiece): Piece[] {
   const parsed = syntax.parse(lines.join('\n'));
-  if ('value' in parsed) return piecesOf(parsed.value);
-  const list = syntax.splitList(lines);
-  return list ? readItems(list, syntax, parsed.problem) : [parsed.problem];
+  if ('value' in parsed) return piecesOf(parsed.value, begun);
+  const text = syntax.splitList(lines);
+  return text ? readBrokenList(text, syntax, parsed.problem, begun) : [parsed.problem];
 }
 
-export function readItems(list: ListText, syntax: Syntax, known?: ProblemPiece): Piece[] {
-  const items: unknown[] = [];
-  const problems: ProblemPiece[] = [];
-  for (const { offset, text } of list.items) {
-    const parsed = syntax.parse(text);
-    if ('value' in parsed) items.push(parsed.value);
-    else problems.push({ ...parsed.problem, line: parsed.problem.line + offset });
-  }
-  const envelope = syntax.parse(list.envelope);
-  const fault = known ?? ('problem' in envelope ? envelope.problem : undefined);
-  if (problems.length === 0 && fault) problems.push(fault);
+export function readBrokenList(
+  text: ListText,
+  syntax: Syntax,
+  fault: ProblemPiece,
+  list = newList(),
+): Piece[] {
+  const envelope = syntax.parse(text.envelope);
+  if ('value' in envelope && isObject(envelope.value)) list.of = listedKind(envelope.value);
+  const pieces = readItems(text.items, syntax, list);
+  return list.hasBrokenItem ? [...pieces, list] : [...pieces, list, fault];
+}
 
-  const fields = 'value' in envelope && isObject(envelope.value) ? envelope.value : {};
-  return [...piecesOf({ ...fields, items }, problems.length === 0), ...problems];
+export function readItems(items: ListText['items'], syntax: Syntax, list: ListPiece): Piece[] {
+  return items.flatMap(({ offset, text }) => {
+    const parsed = syntax.parse(text);
+    if ('value' in parsed) return itemPieces(parsed.value, list);
+    list.hasBrokenItem = true;
+    return { ...parsed.problem, line: parsed.problem.line + offset };
+  });
+}
+
+/** The objects in a parsed document: one, a list of any sort, or a watch event. */
+function piecesOf(value: unknown, list = newList()): Piece[] {
+  const fields = Array.isArray(value) ? { items: value } : value;
+  if (!isObject(fields) || !isList(fields)) return itemPieces(value);
+  list.of = listedKind(fields);
+  list.whole = !list.hasBrokenItem && !hasNextPage(fields);
+  const items = Array.isArray(fields.items) ? fields.items : [];
+  return [...items.flatMap((item) => itemPieces(item, list)), list];
+}
+
+function itemPieces(value: unknown, list?: ListPiece): Piece[] {
+  if (Array.isArray(value) || (isObject(value) && isList(value))) return piecesOf(value);
+  if (!isObject(value)) return [];
+  if (isWatchEvent(value)) {
+    const deleted = value.type === 'DELETED';
+    return itemPieces(value.object).map((piece) =>
+      piece.type === 'object' ? { ...piece, deleted } : piece,
+    );
+  }
+
+  const object = toKubeObject(value, list?.of);
+  if (object) return [{ type: 'object', object, list }];
+  if (asText(asObject(value.metadata)?.name))
+    return [{ type: 'kindless', json: JSON.stringify(value), list }];
+  const kind = asText(value.kind);
+  if (!kind || !isObject(value.status)) return [];
+  return [
+    { type: 'problem', line: 1, text: `an object of kind ${kind} has no name, and was left out` },
+  ];
+}
+
+/** Tells an object from a line of a JSON log that happens to have some of the same keys. */
+export function isApiValue(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(isApiValue);
+  if (!isObject(value) || 'msg' in value || 'level' in value) return false;
+  return isWatchEvent(value) || isList(value) || isObject(value.metadata);
+}
+
+/** A controller may log a manifest. Only what came from an API server has a uid. */
+export function withoutManifests(pieces: Piece[]): Piece[] {
+  return pieces.filter((piece) =>
+    piece.type === 'object' ? piece.object.metadata.uid !== undefined : piece.type === 'list',
+  );
+}
+
+function isWatchEvent(value: JsonObject): boolean {
+  return WATCH_EVENTS.includes(asText(value.type) ?? '') && isObject(value.object);
+}
+
+function isList(value: JsonObject): boolean {
+  const hasItems = Array.isArray(value.items) || value.items === null;
+  return hasItems && asObject(value.metadata)?.name === undefined;
+}
+
+function listedKind(list: JsonObject): ListPiece['of'] {
+  const kind = /^(.+)List$/.exec(asText(list.kind) ?? '')?.[1];
+  return kind ? { kind, apiVersion: asText(list.apiVersion) ?? 'v1' } : undefined;
+}
+
+/** Harvester's bundles write "null" for an empty token. */
+function hasNextPage(list: JsonObject): boolean {
+  const token = asText(asObject(list.metadata)?.continue);
+  return token !== undefined && token !== 'null';
 }

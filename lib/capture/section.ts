@@ -1,11 +1,14 @@
 import type { KubectlCommand } from './kubectl-command';
-import type { Piece } from './piece';
+import type { ListPiece, Piece } from './piece';
+import type { Syntax } from './read-document';
 
 export interface SectionContext {
   /** The command that printed it, in a terminal paste. */
   command?: KubectlCommand;
   /** It stands among log lines, so it may be something that a controller printed. */
   inLog: boolean;
+  /** Set once the first items of a long list have been taken from its lines. */
+  list?: ListPiece;
 }
 
 /** Is given each further line in turn, with the one after, and says whether it still belongs. */
@@ -18,6 +21,8 @@ export interface SectionType {
   /** A quick look at the whole. Lines that fail it are log lines or prose after all. */
   confirm?(lines: string[]): boolean;
   read(lines: string[], context: SectionContext): Piece[];
+  /** Given where it may be a list, so that a long one can be read item by item. */
+  syntax?: Syntax;
 }
 
 export const ONE_LINE: Follower = () => false;

@@ -118,16 +118,26 @@ describe('objects', () => {
     expect(ofType('object')).toMatchObject([{ deleted: true }]);
   });
 
-  it('are read from a list too large to be parsed at once', () => {
-    const items = Array.from({ length: 50 }, (_, index) =>
-      widget(`w${index}`, { spec: { text: 'x'.repeat(100_000) } }),
-    );
-    const list = { apiVersion: 'example.com/v1', items, kind: 'WidgetList' };
-    for (const text of [yaml(list), pretty(list)]) {
-      const { objects, ofType } = read(text);
-      expect(objects).toEqual(items);
-      expect(ofType('list')).toMatchObject([{ kind: 'Widget', whole: true }]);
-    }
+  it.each([yaml, pretty])('are passed on from a long list before it ends', (write) => {
+    const spec = { text: 'x'.repeat(20_000) };
+    const items = Array.from({ length: 50 }, (_, index) => widget(`w${index}`, { spec }));
+    const text = write(listOf(items));
+    expect(read(text).objects).toEqual(items);
+    expect(read(text).ofType('list')).toMatchObject([{ whole: true }]);
+
+    const early = [];
+    const splitter = new TextSplitter({ section: (parse) => early.push(...parse()) });
+    text
+      .split('\n')
+      .slice(0, -20)
+      .forEach((line) => splitter.push(line));
+    expect(early.length).toBeGreaterThan(25);
+
+    const broken = text.replace(/uid-w30"?/, '$&: oops: 1');
+    const line = broken.split('\n').findIndex((each) => each.includes('oops')) + 1;
+    expect(read(broken).problems).toMatchObject([{ line }]);
+    expect(read(broken).objects).toHaveLength(49);
+    expect(read(broken).ofType('list')).toMatchObject([{ whole: false }]);
   });
 });
 

@@ -1,16 +1,36 @@
+import { formatBytes } from '@/lib/text/format-bytes';
+import { clusterApiEventSection } from './cluster-api-events';
+import { describeSection } from './describe/describe-section';
+import { eventTableSection } from './event-table';
+import { jsonSection } from './json-section';
 import { parseCommandLine } from './kubectl-command';
 import type { KubectlCommand } from './kubectl-command';
-import { LIMITS, formatSize } from './limits';
+import { kubectlErrorSection } from './kubectl-errors';
+import { LIMITS } from './limits';
 import { looksLikeLog } from './log-lines';
 import type { LogSource } from './log-lines';
 import type { Piece } from './piece';
+import { newList, readItems } from './read-document';
 import { indentOf, isBlank } from './section';
 import type { Follower, SectionContext, SectionType } from './section';
-import { SECTION_TYPES } from './section-types';
+import { yamlSection } from './yaml-section';
+
+/** Everything that a capture's text can hold besides logs. The first to claim a line has it. */
+const SECTION_TYPES: readonly SectionType[] = [
+  kubectlErrorSection,
+  clusterApiEventSection,
+  jsonSection,
+  describeSection,
+  eventTableSection,
+  yamlSection,
+];
+
+/** Characters of a list that are parsed at once. Few enough for their garbage to be collected young. */
+const LIST_PART = 256 * 1024;
 
 export interface TextListener {
   /** Parsing is left to the listener, so that a pass which only wants logs does not pay for it. */
-  section?(read: () => Piece[]): void;
+  section?(read: () => Piece[], size: number): void;
   log?(line: string, source: LogSource | undefined): void;
   /** A line that is nothing we know. */
   prose?(line: string, number: number): void;
@@ -24,6 +44,8 @@ interface OpenSection {
   indent: number;
   lines: string[];
   size: number;
+  /** The size at which to try to pass on the items so far. */
+  partSize: number;
 }
 
 const FENCE = /^ *(?:```|~~~)[^`]*$/;
@@ -112,7 +134,32 @@ export class TextSplitter {
     }
     section.size += text.length;
     if (section.size <= LIMITS.document) section.lines.push(text);
+    if (section.size > section.partSize) this.passOnItems(section);
     return true;
+  }
+
+  /** Takes every item but the last, which may go on, out of a list. What remains is still a list. */
+  private passOnItems(section: OpenSection): void {
+    const { type, lines, context } = section;
+    const { syntax } = type;
+    const items = type.confirm?.(lines) === false ? [] : (syntax?.splitList(lines)?.items ?? []);
+    const [first, last] = [items[0], items.pop()];
+    if (syntax && first && last && first !== last) {
+      const list = (context.list ??= newList());
+      this.passOn(section, () => readItems(items, syntax, list));
+      section.firstLine += lines.splice(first.offset, last.offset - first.offset).length;
+      section.size = last.text.length;
+    }
+    section.partSize = LIST_PART + 2 * section.size;
+  }
+
+  private passOn({ context, firstLine, size }: OpenSection, read: () => Piece[]): void {
+    const placed = (piece: Piece): Piece => {
+      if (piece.type === 'problem') return { ...piece, line: piece.line + firstLine - 1 };
+      const isPicked = piece.type === 'object' && context.command?.isSelective;
+      return isPicked ? { ...piece, savedSingly: true } : piece;
+    };
+    this.listener.section?.(() => read().map(placed), size);
   }
 
   private open(line: string): boolean {
@@ -123,8 +170,8 @@ export class TextSplitter {
     for (const type of SECTION_TYPES) {
       const follows = type.open(text, context);
       if (!follows) continue;
-      const firstLine = this.number;
-      this.section = { type, follows, context, firstLine, indent, lines: [text], size: 0 };
+      const start = { firstLine: this.number, indent, size: text.length, partSize: LIST_PART };
+      this.section = { type, follows, context, lines: [text], ...start };
       return true;
     }
     return false;
@@ -137,7 +184,7 @@ export class TextSplitter {
     if (section.type.confirm?.(section.lines) === false) {
       section.lines.forEach((line, index) => this.takeLoose(line, section.firstLine + index));
     } else {
-      this.listener.section?.(() => readSection(section));
+      this.passOn(section, () => readSection(section));
     }
   }
 
@@ -157,14 +204,8 @@ function sourceOf({ operands, namespace, container }: KubectlCommand): LogSource
   return pod ? { namespace, pod, container: container ?? operands[1] } : undefined;
 }
 
-function readSection({ type, lines, context, firstLine, size }: OpenSection): Piece[] {
-  if (size > LIMITS.document) {
-    const text = `a document is larger than the limit of ${formatSize(LIMITS.document)}`;
-    return [{ type: 'problem', line: firstLine, text }];
-  }
-  return type.read(lines, context).map((piece) => {
-    if (piece.type === 'problem') return { ...piece, line: piece.line + firstLine - 1 };
-    const isPicked = piece.type === 'object' && context.command?.isSelective;
-    return isPicked ? { ...piece, savedSingly: true } : piece;
-  });
+function readSection({ type, lines, context, size }: OpenSection): Piece[] {
+  if (size < LIMITS.document) return type.read(lines, context);
+  const text = `a document is larger than the limit of ${formatBytes(LIMITS.document)}`;
+  return [{ type: 'problem', line: 1, text }];
 }

@@ -1,7 +1,6 @@
-import { withoutManifests } from './object-pieces';
 import { parseYaml } from './parse-yaml';
-import type { Piece } from './piece';
-import { readDocument, readItems } from './read-document';
+import type { ListPiece, Piece } from './piece';
+import { readBrokenList, readDocument, withoutManifests } from './read-document';
 import type { ListText, Syntax } from './read-document';
 import { indentOf, isBlank } from './section';
 import type { Follower, SectionType } from './section';
@@ -67,24 +66,25 @@ function splitList(lines: string[]): ListText | undefined {
 const YAML: Syntax = { parse: parseYaml, splitList };
 
 /** A list's `kind` follows its items. Without it, the last item may parse and still be half missing. */
-function readCutList(lines: string[]): Piece[] | undefined {
+function readCutList(lines: string[], begun?: ListPiece): Piece[] | undefined {
   const isCut =
     lines[0]?.startsWith('apiVersion:') && !lines.some((line) => /^["']?kind\b/.test(line));
   const list = isCut ? splitList(lines) : undefined;
   const last = list?.items.pop();
   if (!list || !last) return undefined;
   const text = 'the list is cut short, so its last item was left out';
-  return readItems(list, YAML, { type: 'problem', line: last.offset + 1, text });
+  return readBrokenList(list, YAML, { type: 'problem', line: last.offset + 1, text }, begun);
 }
 
 export const yamlSection: SectionType = {
   open: (line) => (TOP_KEY.test(line) || ITEM.test(line) ? follow(line) : undefined),
   confirm: (lines) => lines.some((line) => OBJECT_MARK.test(line)),
-  read(raw, { inLog }) {
+  syntax: YAML,
+  read(raw, { inLog, list }) {
     // In a bug report, `...` far more often marks something left out than the end of a document.
     const lines = raw.map((line) => (END_MARK.test(line) ? '' : line));
     while (isBlank(lines.at(-1) ?? '-')) lines.pop();
-    const pieces = readCutList(lines) ?? readDocument(lines, YAML);
+    const pieces = readCutList(lines, list) ?? readDocument(lines, YAML, list);
     return inLog ? withoutManifests(pieces) : pieces;
   },
 };

@@ -158,6 +158,17 @@ describe('the exit code', () => {
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Error: bug') });
   });
 
+  it('is 2, with the cause in words, for more than fits in memory', () => {
+    const spec = { sizes: Array.from({ length: 5000 }, (_, index) => index) };
+    const lines = Array.from({ length: 3000 }, (_, n) =>
+      JSON.stringify({ ...relay(`r${n}`), spec }),
+    );
+    const words = ['--max-old-space-size=64', PROGRAM, 'scan', '-'];
+    const { status, stderr } = spawnSync(process.execPath, words, { input: lines.join('\n') });
+    expect(String(stderr)).toMatch(/^crosscheck: the capture needs more than the 64 MiB/);
+    expect(status).toBe(2);
+  });
+
   it('follows the severity given to --fail-on', () => {
     const stale = relay('a');
     stale.metadata.generation = 2;

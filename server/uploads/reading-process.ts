@@ -27,14 +27,16 @@ export function tooLarge(name: string, maxSize: number): Refusal {
   return { type: 'refused', status: 413, why };
 }
 
-function causeOfDeath({ name, limits }: UploadJob, stderr: string): Refusal | Error {
-  if (!OUT_OF_MEMORY.test(stderr)) {
-    return new Error(`The process that read an upload ended early: ${redactText(stderr)}`);
-  }
+export function tooHungry({ name, limits }: UploadJob): Refusal {
   const why =
     `Reading ${name} takes more than the ${formatBytes(limits.memory)} of memory that an upload ` +
     'may use. Use crosscheck open, or raise --upload-memory.';
   return { type: 'refused', status: 413, why };
+}
+
+function causeOfDeath(job: UploadJob, stderr: string): Refusal | Error {
+  if (OUT_OF_MEMORY.test(stderr)) return tooHungry(job);
+  return new Error(`The process that read an upload ended early: ${redactText(stderr)}`);
 }
 
 /**

@@ -2,7 +2,7 @@ import { Readable, pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import yauzl from 'yauzl';
-import type { CaptureFile, Chunks } from './capture-file';
+import type { CaptureFile, Chunks } from './stored-files';
 import { hold } from './stored-files';
 
 type Unpacker = (archive: CaptureFile) => AsyncGenerator<CaptureFile>;

@@ -1,13 +1,18 @@
 import { createHash } from 'node:crypto';
 import { toEvent } from '@/lib/capture/aged-events';
 import type { CapturedCluster } from '@/lib/capture/captured-cluster';
-import { keyOf, keyText } from '@/lib/model/kube';
+import { keyText } from '@/lib/model/kube';
 import type { LogLine, LogOrigin, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
+import type { Batch } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
 import type { EngineSettings } from '@/server/engine/settings';
 import type { SourceIdentity } from '@/server/sources/source';
 import type { LogSink } from './log-pass';
+import { checkMemory } from './memory';
+
+/** How many objects are sent, or judged, between two looks at the memory that is left. */
+const SLICE = 200;
 
 export interface JudgingOptions {
   settings: EngineSettings;
@@ -22,8 +27,7 @@ export interface JudgingOptions {
 /** The same objects have the same key wherever they are kept, and however they were packed. */
 function sourceKey(cluster: CapturedCluster, distinction: string): string {
   const versions = cluster.latest.map(
-    (object) =>
-      `${keyText(keyOf(object))} ${object.metadata.uid} ${object.metadata.resourceVersion}`,
+    ({ key, uid, resourceVersion }) => `${keyText(key)} ${uid} ${resourceVersion}`,
   );
   const hash = createHash('sha256').update(distinction).update(versions.sort().join('\n'));
   return `capture-${hash.digest('hex').slice(0, 16)}`;
@@ -40,15 +44,22 @@ export class ClusterJudge implements LogSink {
     name: { cluster: string; isOnlyOne: boolean },
     readonly captured: CapturedCluster,
     private readonly now: () => Time,
-    { settings, at, keepsHistory, keySalt = '' }: JudgingOptions,
+    private readonly options: JudgingOptions,
   ) {
+    const { settings, at, keepsHistory, keySalt = '' } = options;
     const key = sourceKey(captured, keySalt + (name.isOnlyOne ? '' : name.cluster));
     this.identity = { key, cluster: name.cluster, type: 'capture' };
     this.engine = new Engine({ identity: this.identity, now, settings, horizon: at, keepsHistory });
   }
 
   sendObjects(): void {
-    this.engine.observe([...this.captured.objects(() => this.engine.newestEvidence ?? this.now())]);
+    let sent = 0;
+    for (const observation of this.captured.objects(
+      () => this.engine.newestEvidence ?? this.now(),
+    )) {
+      this.engine.observe([observation]);
+      if (++sent % SLICE === 0) checkMemory();
+    }
   }
 
   lines(origin: LogOrigin, lines: LogLine[]): void {
@@ -63,7 +74,7 @@ export class ClusterJudge implements LogSink {
   }
 
   /** Sends what had to wait until it was known when the capture was taken. */
-  finish(taken: Time, warnings: string[]): void {
+  finish(taken: Time, warnings: Set<string>): void {
     const at = this.now();
     const events = this.captured.agedEvents.map((event, index): Observation => {
       return { type: 'object', object: toEvent(event, index, taken), supporting: true };
@@ -71,8 +82,19 @@ export class ClusterJudge implements LogSink {
     this.engine.observe([
       ...events,
       ...this.captured.coverage(at),
-      ...warnings.map((text): Observation => ({ type: 'warning', text })),
+      ...[...warnings].map((text): Observation => ({ type: 'warning', text })),
       { type: 'connection', state: 'capture', at },
     ]);
+  }
+
+  /** Judges in slices. Without history, nothing needs their batches, so they are not kept. */
+  judge(): Batch[] {
+    const batches: Batch[] = [];
+    while (this.engine.hasWork) {
+      const batch = this.engine.flush(SLICE);
+      if (this.options.keepsHistory !== false) batches.push(batch);
+      checkMemory();
+    }
+    return batches;
   }
 }

@@ -1,5 +1,5 @@
 import { earliestTaken } from '@/lib/capture/aged-events';
-import { placeLocalTime, statedTime } from '@/lib/capture/taken-time';
+import { placeLocalTime } from '@/lib/capture/capture-time';
 import { latest } from '@/lib/model/extremes';
 import type { Time } from '@/lib/model/time';
 import type { LocalLog } from '@/server/cli/option-values';
@@ -9,7 +9,7 @@ import { settle } from '@/server/engine/settle';
 import type { RestoredCluster } from '@/server/export/restore';
 import type { SourceIdentity } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
-import type { CaptureInput } from './capture-file';
+import type { CaptureInput } from './stored-files';
 import { ClusterJudge } from './cluster-judge';
 import type { JudgingOptions } from './cluster-judge';
 import { readLocalLogs } from './log-pass';
@@ -64,7 +64,7 @@ export async function judgeCapture(
 ): Promise<JudgedCapture> {
   const capture = await openCapture(inputs, options);
   const restored = await restoreExports(capture, options);
-  const stated = statedTime(capture.files);
+  const stated = capture.statedTime;
   let now = options.at ?? stated ?? Date.now();
 
   const judges = new Map<string, ClusterJudge>();
@@ -90,13 +90,14 @@ export async function judgeCapture(
   if (all[0]) await readLocalLogs(options.localLogs ?? [], all[0]);
   now = options.at ?? stated ?? inferTime() ?? now;
 
+  for (const judge of all) judge.finish(stated ?? now, capture.warnings);
   const warnings = [...capture.warnings];
-  for (const judge of all) judge.finish(stated ?? now, warnings);
+  const first = all.map((judge) => judge.judge());
   const batches = settle(all.map(({ engine }) => engine));
   const clusters = all.map(({ identity, engine }, index) => ({
     identity,
     engine,
-    batches: batches[index] ?? [],
+    batches: [...(first[index] ?? []), ...(batches[index] ?? [])],
   }));
   const isEmpty = restored.length === 0 && all.every(({ engine }) => engine.judged().length === 0);
   // The resources may be in just that part of the capture which is broken.

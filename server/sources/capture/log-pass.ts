@@ -1,16 +1,15 @@
 import { isNamedAsLog, logPlaceOf } from '@/lib/capture/layout';
 import type { LogPlace } from '@/lib/capture/layout';
-import { LineDecoder, detectEncoding } from '@/lib/capture/line-decoder';
+import { LIMITS } from '@/lib/capture/limits';
 import { LogUnwrapper } from '@/lib/capture/log-lines';
 import type { LogSource } from '@/lib/capture/log-lines';
 import { TextSplitter } from '@/lib/capture/text-splitter';
 import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import type { LocalLog } from '@/server/cli/option-values';
 import { UserError } from '@/server/common/user-error';
-import type { CaptureFile, Chunks } from './capture-file';
-import { peek } from './peek';
-import { readLines } from './read-lines';
 import { causeOf, chunksOf } from './stored-files';
+import { peek, readLines, textOf } from './text-lines';
+import type { Peeked } from './text-lines';
 import type { FileVisitor } from './walk-files';
 
 export interface LogSink {
@@ -37,6 +36,7 @@ class FileLogs {
   private readonly unwrapper = new LogUnwrapper();
   private readonly batches = new Map<string, { origin: LogOrigin; lines: LogLine[] }>();
   private size = 0;
+  private shortened = 0;
 
   constructor(
     private readonly fileOrigin: LogOrigin,
@@ -44,7 +44,8 @@ class FileLogs {
   ) {}
 
   take(raw: string, around?: LogSource): void {
-    const unwrapped = this.unwrapper.unwrap(raw);
+    const unwrapped = this.unwrapper.unwrap(raw.slice(0, LIMITS.line));
+    if (raw.length > LIMITS.line) this.shortened++;
     if (!unwrapped) return;
     const source = unwrapped.source
       ? { namespace: around?.namespace, ...unwrapped.source }
@@ -57,9 +58,9 @@ class FileLogs {
     if (this.size > BATCH_SIZE) this.send();
   }
 
-  end(dropped: number): void {
+  end(): void {
     this.send();
-    for (const { origin } of this.batches.values()) this.sink.ended(origin, dropped);
+    for (const { origin } of this.batches.values()) this.sink.ended(origin, this.shortened);
   }
 
   private send(): void {
@@ -70,28 +71,18 @@ class FileLogs {
   }
 }
 
-async function readLogFile(
-  chunks: Chunks,
-  encoding: string,
-  origin: LogOrigin,
-  sink: LogSink,
-): Promise<void> {
+async function readLogFile(content: Peeked, origin: LogOrigin, sink: LogSink): Promise<void> {
   const logs = new FileLogs(origin, sink);
-  const decoder = new LineDecoder(encoding, false);
-  try {
-    await readLines(chunks, decoder, (line) => logs.take(line));
-  } finally {
-    logs.end(decoder.shortened);
-  }
+  await readLines(content, (line) => logs.take(line), LIMITS.line + 1).finally(() => logs.end());
 }
 
 async function readLocalLog({ group, file }: LocalLog, sink: LogSink): Promise<void> {
   const source = chunksOf(file);
   try {
-    const { head, chunks } = await peek(source);
-    const encoding = detectEncoding(head);
-    if (!encoding) throw new Error('it is not text; if it is packed, unpack it first');
-    await readLogFile(chunks, encoding, { ...originOfFile(file), group }, sink);
+    const content = await peek(source);
+    if (textOf(content.head) === undefined)
+      throw new Error('it is not text; if it is packed, unpack it first');
+    await readLogFile(content, { ...originOfFile(file), group }, sink);
   } catch (error) {
     throw new UserError(`cannot read ${file}: ${causeOf(error)}`);
   } finally {
@@ -124,24 +115,22 @@ export class LogPass implements FileVisitor {
     return this.wanted.has(path);
   }
 
-  async visit(file: CaptureFile, head: Buffer): Promise<void> {
-    const sink = this.sinkFor(file.path);
-    const encoding = detectEncoding(head);
-    if (!sink || !encoding) return;
-    const place = logPlaceOf(file.path);
-    if (place) return readLogFile(file.chunks, encoding, originOfPlace(place), sink);
+  async visit(path: string, content: Peeked): Promise<void> {
+    const sink = this.sinkFor(path);
+    if (!sink || !textOf(content.head)) return;
+    const place = logPlaceOf(path);
+    if (place) return readLogFile(content, originOfPlace(place), sink);
 
-    const logs = new FileLogs(originOfFile(file.path), sink);
+    const logs = new FileLogs(originOfFile(path), sink);
     const splitter = new TextSplitter({
       log: (line, source) => logs.take(line, source),
-      prose: isNamedAsLog(file.path) ? (line) => logs.take(line) : undefined,
+      prose: isNamedAsLog(path) ? (line) => logs.take(line) : undefined,
     });
-    const decoder = new LineDecoder(encoding);
     try {
-      await readLines(file.chunks, decoder, (line) => splitter.push(line));
+      await readLines(content, (line) => splitter.push(line));
       splitter.end();
     } finally {
-      logs.end(decoder.shortened);
+      logs.end();
     }
   }
 }

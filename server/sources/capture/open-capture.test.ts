@@ -4,10 +4,10 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
+import { dump } from 'js-yaml';
 import { pack } from 'tar-stream';
 import { afterAll, describe, expect, it } from 'vitest';
 import { MIB } from '@/lib/capture/limits';
-import { statedTime } from '@/lib/capture/taken-time';
 import { openCapture } from './open-capture';
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-capture-'));
@@ -149,7 +149,7 @@ describe('however it is packed', () => {
       },
       { cluster: 'dump', pod: 'operator', text: 'I0304 10:00:00.000000 1 main.go:1] two' },
     ]);
-    expect(statedTime(capture.files)).toBe(Date.UTC(2025, 2, 4, 10, 2));
+    expect(capture.statedTime).toBe(Date.UTC(2025, 2, 4, 10, 2));
   });
 });
 
@@ -313,6 +313,19 @@ describe('what is sent to the engine', () => {
     const list = json({ kind: 'List', metadata: { continue: 'null' }, items });
     const { sent } = await read({ path: folderOf({ 'yamls/namespaced/shop/widgets.yaml': list }) });
     expect(sent).toMatchObject([{ object: { spec: { secretName: '' } }, savedSingly: false }]);
+  });
+
+  it('has the kind of a long typed list, which YAML gives only after the items', async () => {
+    const items = Array.from({ length: 50 }, (_, index) => ({
+      metadata: { name: `s${index}`, namespace: 'shop' },
+      data: { text: 'x'.repeat(20_000) },
+    }));
+    const bytes = Buffer.from(dump({ apiVersion: 'v1', items, kind: 'SecretList' }));
+    const { sent, coverage } = await read({ name: 'x', bytes });
+    expect(
+      sent.filter(({ object, savedSingly }) => object.kind === 'Secret' && !savedSingly),
+    ).toHaveLength(50);
+    expect(coverage).toMatchObject([{ kind: 'Secret', namespace: 'shop', state: 'listed' }]);
   });
 
   it('has a history oldest first, and then the deletion', async () => {

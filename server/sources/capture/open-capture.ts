@@ -1,21 +1,29 @@
 import { CapturedCluster } from '@/lib/capture/captured-cluster';
 import type { CaptureFilter } from '@/lib/capture/capture-selection';
-import type { FilePieces } from '@/lib/capture/captured-cluster';
 import { clusterNamer } from '@/lib/capture/cluster-names';
+import { latest } from '@/lib/model/extremes';
 import { groupBy } from '@/lib/model/group-by';
 import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { Time } from '@/lib/model/time';
 import type { ExportedSource } from '@/server/export/export-reader';
 import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
 import { UserError } from '@/server/common/user-error';
-import type { CaptureInput, CaptureProgress } from './capture-file';
 import { LogPass } from './log-pass';
 import type { LogSink } from './log-pass';
 import { ObjectPass } from './object-pass';
 import { inputName, storedFilesOf } from './stored-files';
-import type { StoredFile } from './stored-files';
+import type { CaptureInput, StoredFile } from './stored-files';
 import { FileWalk } from './walk-files';
 import type { FileVisitor } from './walk-files';
+
+export interface CaptureProgress {
+  /** A capture is read twice: for its objects, then for its logs. */
+  pass: 'objects' | 'logs';
+  /** Of the inputs as they are stored, so before unpacking. */
+  bytes: number;
+  totalBytes: number;
+  file: string;
+}
 
 export interface ReadingOptions {
   /** The selection, as for a live cluster. The first of `clusterNames` replaces the input's name. */
@@ -25,10 +33,12 @@ export interface ReadingOptions {
 
 /** A capture whose objects have been read, and whose logs have not. */
 export interface OpenCapture {
-  files: FilePieces[];
   clusters: Map<string, CapturedCluster>;
   exported: ExportedSource[];
   filter: CaptureFilter;
+  /** When it was finished, if it says so. */
+  statedTime?: Time;
+  /** The same from a file's name, whose zone is unknown. */
   localTime?: Time;
   warnings: Set<string>;
   readLogs(sinkFor: (cluster: string) => LogSink | undefined): Promise<void>;
@@ -62,8 +72,12 @@ export async function openCapture(
     objects.files.map(({ path }) => path),
     fallback,
   );
-  const clusters = clustersIn(objects.files, clusterOf, filter, warn);
   const { files, exported, localTime } = objects;
+  const clusters = new Map<string, CapturedCluster>();
+  for (const [name, own] of groupBy(files, ({ path }) => clusterOf(path))) {
+    const cluster = new CapturedCluster(own, filter, warn);
+    if (cluster.latest.length > 0) clusters.set(name, cluster);
+  }
   if (clusters.size + exported.length === 0) throw nothingToJudge(names, objects, [...warnings]);
 
   const readLogs: OpenCapture['readLogs'] = async (sinkFor) => {
@@ -76,7 +90,8 @@ export async function openCapture(
     const logs = new LogPass(objects.logPaths, sinkOf, warn, progress('logs'));
     await new FileWalk(logs).over(stored);
   };
-  return { files, clusters, exported, filter, localTime, warnings, readLogs };
+  const statedTime = latest(files.map(({ takenAt }) => takenAt));
+  return { clusters, exported, filter, statedTime, localTime, warnings, readLogs };
 }
 
 function filterOf({
@@ -87,31 +102,6 @@ function filterOf({
   const labels = parseLabelSelector(selector);
   if (!labels) throw new UserError(`${selector} is not a label selector, such as team=a,tier!=web`);
   return { selection: selection ?? { select: [], exclude: [] }, namespaces, labels };
-}
-
-function clustersIn(
-  files: FilePieces[],
-  clusterOf: (path: string) => string,
-  filter: CaptureFilter,
-  warn: FileVisitor['warn'],
-): Map<string, CapturedCluster> {
-  const clusters = new Map<string, CapturedCluster>();
-  for (const [name, own] of groupBy(files, ({ path }) => clusterOf(path))) {
-    const cluster = new CapturedCluster(own, filter);
-    if (cluster.latest.length > 0) clusters.set(name, cluster);
-    for (const object of cluster.ambiguousRows)
-      warn(
-        `a table of events names ${object}, which is in several namespaces; list events with -A`,
-      );
-    for (const answer of cluster.unplacedAnswers)
-      warn(`${answer}: this proves nothing without the command's -n, and the CRD of a custom kind`);
-    const firstInFile = new Map(
-      cluster.kindless.toReversed().map(({ path, name }) => [path, name]),
-    );
-    for (const [path, object] of firstInFile)
-      warn(`${path}: ${object} has no kind, and was left out`);
-  }
-  return clusters;
 }
 
 function nothingToJudge(names: string[], objects: ObjectPass, warnings: string[]): UserError {

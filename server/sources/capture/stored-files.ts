@@ -2,9 +2,25 @@ import { closeSync, openSync, readSync, readdirSync, statSync } from 'node:fs';
 import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { isIgnored } from '@/lib/capture/layout';
-import { LIMITS, formatSize } from '@/lib/capture/limits';
+import { LIMITS } from '@/lib/capture/limits';
+import { formatBytes } from '@/lib/text/format-bytes';
 import { UserError, messageOf } from '@/server/common/user-error';
-import type { CaptureInput, Chunks } from './capture-file';
+
+/** A folder or file on disk, or bytes from elsewhere with a name to call them by. */
+export type CaptureInput =
+  | { path: string }
+  | { name: string; bytes: Buffer }
+  | { name: string; stream: AsyncIterable<Uint8Array> };
+
+export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
+
+export interface CaptureFile {
+  /** From the input's own name down, through any archives. */
+  path: string;
+  chunks: Chunks;
+  /** Where it is on disk, if it is: a zip cannot be read as a stream. */
+  location?: string;
+}
 
 /** A file as the user has it, which can be read any number of times. */
 export interface StoredFile {
@@ -77,7 +93,7 @@ export async function hold(
   for await (const chunk of stream) {
     size += chunk.length;
     if (size > LIMITS.heldBytes) {
-      const limit = formatSize(LIMITS.heldBytes);
+      const limit = formatBytes(LIMITS.heldBytes);
       throw new UserError(
         `${name} is larger than the ${limit} that can be held in memory; save it as a file of its own`,
       );

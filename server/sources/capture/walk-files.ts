@@ -2,16 +2,17 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isIgnored } from '@/lib/capture/layout';
 import { LIMITS, MIB } from '@/lib/capture/limits';
 import { UserError } from '@/server/common/user-error';
-import type { CaptureFile, Chunks } from './capture-file';
-import { peek } from './peek';
+import { checkMemory } from './memory';
 import { causeOf, chunksOf } from './stored-files';
-import type { StoredFile } from './stored-files';
+import type { CaptureFile, Chunks, StoredFile } from './stored-files';
+import { peek } from './text-lines';
+import type { Peeked } from './text-lines';
 
 export interface FileVisitor {
   /** False for a file that need not be opened. */
   wants(path: string): boolean;
-  /** `head` is the first bytes of `file.chunks`. */
-  visit(file: CaptureFile, head: Buffer, stored: StoredFile): Promise<void>;
+  /** `isNamed` where the user named this very file, rather than a folder or archive that holds it. */
+  visit(path: string, content: Peeked, isNamed: boolean): Promise<void>;
   warn(text: string): void;
   progress(bytes: number, file: string): void;
 }
@@ -65,7 +66,7 @@ export class FileWalk {
       const { head, chunks } = await peek(source);
       const format = formatOf(head);
       if (format) await this.unpack({ ...file, chunks }, format, stored, depth);
-      else await this.visitor.visit({ ...file, chunks }, head, stored);
+      else await this.visitor.visit(file.path, { head, chunks }, isNamed);
     } catch (error) {
       if (error instanceof UserError || error instanceof TypeError) throw error;
       this.visitor.warn(`${file.path}: cannot be read to its end: ${causeOf(error)}`);
@@ -110,7 +111,10 @@ export class FileWalk {
       }
       // Files are read synchronously, and a server must go on answering meanwhile.
       this.sinceTurn += chunk.length;
-      if (this.sinceTurn > BYTES_A_TURN) this.sinceTurn = await nextTurn(0);
+      if (this.sinceTurn > BYTES_A_TURN) {
+        checkMemory();
+        this.sinceTurn = await nextTurn(0);
+      }
       yield chunk;
     }
   }

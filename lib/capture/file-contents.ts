@@ -1,0 +1,55 @@
+import { latest } from '@/lib/model/extremes';
+import { isObject } from '@/lib/model/json';
+import type { Json } from '@/lib/model/json';
+import { toKubeObject } from '@/lib/model/kube';
+import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { HeldObject } from './held-object';
+import { TAKEN_ANNOTATION, isInRancherBundle } from './layout';
+import type { ObjectPiece, Piece } from './piece';
+
+/** What one file of a capture holds, apart from its logs. */
+export class FileContents {
+  readonly objects: HeldObject[] = [];
+  readonly pieces: Exclude<Piece, ObjectPiece>[] = [];
+  /** When the capture was taken, if this file says so. */
+  takenAt: Time | undefined;
+
+  constructor(readonly path: string) {}
+
+  add(piece: Piece): void {
+    if (piece.type === 'object') this.hold(piece);
+    else this.pieces.push(piece);
+  }
+
+  hold(piece: ObjectPiece): HeldObject {
+    this.noteTime(parseTime(piece.object.metadata.annotations?.[TAKEN_ANNOTATION]));
+    const held = new HeldObject(isInRancherBundle(this.path) ? fromRancherBundle(piece) : piece);
+    this.objects.push(held);
+    return held;
+  }
+
+  noteTime(time: Time | undefined): void {
+    this.takenAt = latest([this.takenAt, time]);
+  }
+
+  ofType<Type extends Piece['type']>(type: Type): Extract<Piece, { type: Type }>[] {
+    return this.pieces.filter((piece) => piece.type === type) as Extract<Piece, { type: Type }>[];
+  }
+}
+
+/** The tool writes "null" for every empty value. It keeps few Secrets, and few of their keys. */
+function fromRancherBundle(piece: ObjectPiece): ObjectPiece {
+  const object = toKubeObject(withEmptyValues(piece.object)) ?? piece.object;
+  return object.kind === 'Secret'
+    ? { ...piece, object: { ...object, data: undefined }, savedSingly: true }
+    : { ...piece, object };
+}
+
+function withEmptyValues(value: Json | undefined): Json {
+  if (Array.isArray(value)) return value.map(withEmptyValues);
+  if (!isObject(value)) return value === 'null' ? '' : (value ?? null);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withEmptyValues(item)]),
+  );
+}
