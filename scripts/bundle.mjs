@@ -1,18 +1,6 @@
 // Bundles the CLI, because loading its dependencies file by file takes longer than a small scan.
 import { rmSync } from 'node:fs';
-import path from 'node:path';
 import { build } from 'esbuild';
-
-/** client-node's kubeconfig code imports its generated client, of which we call nothing. */
-const dropUnusedClient = {
-  name: 'drop-unused-client',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\.?\/.*\.js$/ }, (request) => {
-      const file = path.join(request.resolveDir, request.path);
-      return /client-node.dist.gen/.test(file) ? { path: file, sideEffects: false } : undefined;
-    });
-  },
-};
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -35,6 +23,5 @@ await build({
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
-  plugins: [dropUnusedClient],
   logLevel: 'warning',
 });

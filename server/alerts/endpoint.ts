@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { SECOND } from '@/lib/model/time';
 import { readSecret } from '@/server/config/secret-source';
-import { ProxiedError, proxiedFetch } from '@/server/common/proxied-fetch';
+import { proxiedFetch } from '@/server/common/proxied-fetch';
 import { UserError } from '@/server/common/user-error';
 import type { ReceiverConfig } from './alerts-config';
 
@@ -32,13 +32,6 @@ async function refusalOf(response: Response): Promise<DeliveryError> {
   return new DeliveryError(`it answered ${response.status}${code}`, retryAfterOf(response));
 }
 
-function failureOf(error: unknown): DeliveryError {
-  if (error instanceof DeliveryError) return error;
-  if (error instanceof ProxiedError) return new DeliveryError(error.message);
-  const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-  return new DeliveryError(`it cannot be reached (${cause?.code ?? name})`);
-}
-
 /** Where a receiver is. Its URL and token are read for each request, so they can be rotated. */
 export class Endpoint {
   /** Throws if the URL or the token is missing or malformed. */
@@ -62,7 +55,7 @@ export class Endpoint {
       await response.body?.cancel();
     } catch (error) {
       end.abort();
-      throw failureOf(error);
+      throw error;
     } finally {
       clearTimeout(timer);
     }

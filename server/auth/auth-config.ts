@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { parseDuration } from '@/lib/model/time';
-import { isLoopback } from '@/server/web/hosts';
-import { parseAddressRange } from './address-range';
+import { hostOf, isAddressRange, isLoopback } from '@/server/common/network';
 
 const word = z.string().min(1);
 const words = z.array(word);
@@ -12,8 +11,8 @@ const duration = word
 
 function isSafeIssuer(text: string): boolean {
   if (!URL.canParse(text)) return false;
-  const { protocol, hostname } = new URL(text);
-  return protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname));
+  const url = new URL(text);
+  return url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(hostOf(url)));
 }
 
 const oidcSchema = z
@@ -36,7 +35,7 @@ const oidcSchema = z
 
 const proxySchema = z.strictObject({
   trustedAddresses: z
-    .array(word.refine(parseAddressRange, 'expected an address, or a range such as 10.0.0.0/24'))
+    .array(word.refine(isAddressRange, 'expected an address, or a range such as 10.0.0.0/24'))
     .min(1),
   userHeader: headerName,
   usernamePrefix: z.string().default(''),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as openid from 'openid-client';
 import { readSecret } from '@/server/config/secret-source';
-import { proxiedFetch } from '@/server/common/proxied-fetch';
+import { discoverProvider } from '@/server/common/openid';
 import type { Subject } from '@/server/sources/reviewer';
 import { messageOf, UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '../auth-config';
@@ -14,11 +14,6 @@ export interface Attempt {
   verifier: string;
 }
 
-const TIMEOUT_SECONDS = 10;
-
-const fetchForProvider: openid.CustomFetch = (url, options) =>
-  proxiedFetch(url, options as RequestInit);
-
 /** Not `readSecret`, because here an empty file is no fault: it makes a public client. */
 function clientSecretOf({ clientSecretFile, clientSecretEnv }: OidcConfig): string | undefined {
   if (clientSecretEnv)
@@ -28,17 +23,6 @@ function clientSecretOf({ clientSecretFile, clientSecretEnv }: OidcConfig): stri
   } catch (error) {
     throw new UserError(`auth.oidc.clientSecretFile: ${messageOf(error)}`);
   }
-}
-
-/** Basic is what every provider must take, unless it says otherwise. */
-function clientAuthentication(secret: string | undefined): openid.ClientAuth {
-  if (!secret) return openid.None();
-  return (server, ...request) => {
-    const takesBasic =
-      server.token_endpoint_auth_methods_supported?.includes('client_secret_basic');
-    const method = takesBasic === false ? openid.ClientSecretPost : openid.ClientSecretBasic;
-    return method(secret)(server, ...request);
-  };
 }
 
 /** The authorization code flow, with PKCE. */
@@ -80,16 +64,7 @@ export class OidcClient {
 
   /** Not at the start, so that a provider that is down locks out nobody who is signed in. */
   private async provider(): Promise<openid.Configuration> {
-    const issuer = new URL(this.config.issuerUrl);
-    const execute = [openid.enableNonRepudiationChecks];
-    if (issuer.protocol === 'http:') execute.push(openid.allowInsecureRequests);
-    this.discovered ??= await openid.discovery(
-      issuer,
-      this.config.clientId,
-      undefined,
-      clientAuthentication(this.secret),
-      { execute, timeout: TIMEOUT_SECONDS, [openid.customFetch]: fetchForProvider },
-    );
+    this.discovered ??= await discoverProvider({ ...this.config, clientSecret: this.secret });
     return this.discovered;
   }
 }

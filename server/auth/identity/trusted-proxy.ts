@@ -1,6 +1,5 @@
-import { BlockList, isIP } from 'node:net';
+import { inRanges } from '@/server/common/network';
 import type { Subject } from '@/server/sources/reviewer';
-import { parseAddressRange } from '../address-range';
 import type { ProxyConfig } from '../auth-config';
 import { outsideSubject } from './identity';
 import type { RequestHeaders } from './identity';
@@ -14,12 +13,10 @@ function textOf(headers: RequestHeaders, name: string | undefined): string {
 }
 
 export class TrustedProxy {
-  private readonly trusted = new BlockList();
+  private readonly trusts: (address: string) => boolean;
 
   constructor(private readonly config: ProxyConfig) {
-    for (const range of config.trustedAddresses.map(parseAddressRange)) {
-      if (range) this.trusted.addSubnet(range.address, range.bits, range.family);
-    }
+    this.trusts = inRanges(config.trustedAddresses);
   }
 
   subjectOf(headers: RequestHeaders): Subject | undefined {
@@ -34,10 +31,5 @@ export class TrustedProxy {
       usernamePrefix + user,
       groups.map((group) => groupsPrefix + group),
     );
-  }
-
-  private trusts(address: string): boolean {
-    const version = isIP(address);
-    return version !== 0 && this.trusted.check(address, version === 4 ? 'ipv4' : 'ipv6');
   }
 }

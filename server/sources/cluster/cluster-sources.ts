@@ -15,7 +15,7 @@ export async function createClusterSources(
   options: ClusterOptions,
   overrides: Partial<Tuning> = {},
 ): Promise<LiveSource[]> {
-  // Loaded late, because client-node is large and `hasKubeconfig` does not need it.
+  // Loaded late, because the web thread imports this file only for `hasKubeconfig`.
   const { findTargets } = await import('./cluster-targets');
   const { ClusterSource } = await import('./cluster-source');
   const tuning = { ...DEFAULT_TUNING, ...overrides };

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { SourceIdentity } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
 import { ApiClient } from './client/api-client';
-import { authorityOf, loadContext } from './client/kube-context';
-import type { KubeContext } from './client/kube-context';
+import { loadContext } from './client/kubeconfig';
+import { identityOf } from './cluster-identity';
 import type { ClusterOptions } from './cluster-options';
 import type { Tuning } from './tuning';
 
@@ -12,12 +11,6 @@ export interface ClusterTarget {
   client: ApiClient;
   /** The context's namespace. */
   home: string;
-}
-
-/** Needs no answer from the cluster. One that is rebuilt under its old name has a new authority. */
-function sourceKey({ name, cluster }: KubeContext): string {
-  const facts = JSON.stringify([name ?? '', cluster.server, authorityOf(cluster)]);
-  return `cluster-${createHash('sha256').update(facts).digest('hex').slice(0, 16)}`;
 }
 
 function refuseRepeats(what: string, names: string[]): void {
@@ -38,7 +31,7 @@ export function findTargets(options: ClusterOptions, tuning: Tuning): ClusterTar
     const context = loadContext(kubeconfig, name);
     const cluster = clusterNames[index] || (context.name ?? 'in-cluster');
     return {
-      identity: { key: sourceKey(context), cluster, type: 'cluster', context: context.name },
+      identity: identityOf(context, cluster),
       client: new ApiClient(context, () => loadContext(kubeconfig, context.name), tuning),
       home: context.namespace,
     };

@@ -1,13 +1,13 @@
 import type { JsonObject } from '@/lib/model/json';
 import manifest from '@/package.json';
+import { hostOf, isLoopback } from '@/server/common/network';
 import type { Tuning } from '../tuning';
 import { ApiError, isCacheFilling, SilenceError } from './api-error';
 import { readObject } from './bodies';
 import type { WireRequest, WireResponse } from './connection';
 import { ConnectionPool } from './connection-pool';
 import { Credentials } from './credentials';
-import type { KubeContext } from './kube-context';
-import { isLoopback } from './proxy';
+import type { KubeContext } from './kubeconfig';
 import { Throttle } from './throttle';
 
 /** Ends one request when its caller gives up, or when nothing has come for too long. */
@@ -98,12 +98,17 @@ export class ApiClient {
   get(request: ApiRequest, largest?: number): Promise<JsonObject> {
     const read: Reader<JsonObject> = (response) => readObject(response, largest);
     // On loopback, compressing costs more time than it saves.
-    return this.exchange(request, read, isLoopback(this.server) ? 'identity' : 'gzip');
+    return this.exchange(request, read, isLoopback(hostOf(this.server)) ? 'identity' : 'gzip');
   }
 
   /** The request lasts as long as `read`, which is called only for a success. */
   stream<T>(request: ApiRequest, read: Reader<T>): Promise<T> {
     return this.exchange(request, read, 'identity');
+  }
+
+  close(): void {
+    this.credentials.close();
+    this.pool.discard();
   }
 
   private async exchange<T>(request: ApiRequest, read: Reader<T>, encoding: string): Promise<T> {

@@ -3,14 +3,14 @@ import http from 'node:http';
 import type { Duplex } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import type { ConnectionOptions } from 'node:tls';
-import type { Cluster } from '@kubernetes/client-node/dist/config_types.js';
+import { proxyFor } from '@/server/common/network';
 import type { Tuning } from '../tuning';
 import { methodOf } from './connection';
 import type { Connection, WireRequest, WireResponse } from './connection';
 import { dial } from './dial';
 import type { Route } from './dial';
 import { Http2Connection } from './http2-connection';
-import { proxyFor } from './proxy';
+import type { KubeCluster } from './kubeconfig';
 
 type OnSocket = (error: Error | null, socket?: Duplex) => void;
 
@@ -53,7 +53,7 @@ export class ConnectionPool {
   private clientCertificate = '';
 
   constructor(
-    private readonly cluster: Cluster,
+    private readonly cluster: KubeCluster,
     private readonly tuning: Tuning,
   ) {}
 
@@ -86,7 +86,8 @@ export class ConnectionPool {
     const { signal } = this.generation;
     setMaxListeners(Infinity, signal);
     const server = new URL(this.cluster.server);
-    const proxy = proxyFor(server, this.cluster.proxyUrl);
+    const written = this.cluster['proxy-url'];
+    const proxy = written ? new URL(written) : proxyFor(server);
     const route = { server, proxy, tls, signal, timeout: this.tuning.probeTimeout };
     const socket = await dial(route, ['h2', 'http/1.1']);
 

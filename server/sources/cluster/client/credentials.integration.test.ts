@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
@@ -6,13 +7,13 @@ import { createCertificate } from '@/e2e/lab/control-plane/certificate';
 import { Daemon } from '@/e2e/lab/control-plane/daemon';
 import { findProgram } from '@/e2e/lab/control-plane/find-program';
 import { tokenOf } from '@/e2e/lab/control-plane/kubeconfig';
-import { freePort } from '@/e2e/lab/control-plane/ports';
+import { freePort, listen } from '@/e2e/lab/control-plane/ports';
 import { SERVICE_ACCOUNT_TOKEN } from '../kubeconfig-files';
 import { startConnectProxy, startSocksProxy } from '../testing/tunnels';
 import { startSource, watchCluster } from '../testing/watched-cluster';
 import { DEFAULT_TUNING } from '../tuning';
 import { ApiClient } from './api-client';
-import { loadContext } from './kube-context';
+import { loadContext } from './kubeconfig';
 
 const ADMIN = tokenOf('admin');
 const FAR_OFF = '2999-01-01T00:00:00Z';
@@ -135,7 +136,7 @@ describe('credentials', () => {
     const refused = client.get({ path: '/api/v1/secrets', signal: new AbortController().signal });
     await expect(refused).rejects.toThrow('User "system:serviceaccount:default:us" cannot list');
     expect(context.namespace).toBe('ours');
-    client.pool.discard();
+    client.close();
   });
 });
 
@@ -198,6 +199,18 @@ describe('proxies', () => {
     const { mirror } = await watchCluster(cluster, through(`${scheme}://127.0.0.1:${tunnel.port}`));
     expect(mirror.coverage('Event')).toBe('listed');
     expect(tunnel.asked).toEqual([expect.stringContaining('cluster.invalid')]);
+  });
+
+  it('says that a proxy refuses the tunnel', async () => {
+    const proxy = http.createServer().on('connect', (_, client) => {
+      client.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+    });
+    onTestFinished(() => void proxy.close());
+    const { mirror } = await startSource(
+      cluster,
+      through(`http://127.0.0.1:${await listen(proxy)}`),
+    );
+    await expect.poll(() => whyStale(mirror)).toMatch(/the proxy .* answered 407$/);
   });
 
   it('refuses an https proxy that the kubeconfig does not trust', async () => {

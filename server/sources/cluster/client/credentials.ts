@@ -1,113 +1,143 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { asObject, asText } from '@/lib/model/json';
 import { formatDuration } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import { messageOf } from '@/server/common/user-error';
 import type { Tuning } from '../tuning';
-import type { KubeContext } from './kube-context';
+import { runExecPlugin } from './exec-plugin';
+import type { Login } from './exec-plugin';
+import { authorityOf, readPem } from './kubeconfig';
+import type { ExecConfig, KubeContext, KubeUser } from './kubeconfig';
+import type { OidcProvider } from './oidc-provider';
 
 export interface Credential {
   headers: OutgoingHttpHeaders;
   tls: ConnectionOptions;
 }
 
-function configFor({ cluster, user }: KubeContext): KubeConfig {
-  const config = new KubeConfig();
-  // We make the connections. Told of a proxy or of plain HTTP, client-node would build or refuse them.
-  const direct = { ...cluster, server: 'https://unused.invalid', proxyUrl: undefined };
-  config.loadFromClusterAndUser(direct, user);
-  return config;
+function authorizationOf(user: KubeUser, login?: Login): string | undefined {
+  const written = user.tokenFile ? readFileSync(user.tokenFile, 'utf8').trim() : user.token;
+  const token = written || login?.token;
+  if (token) return `Bearer ${token}`;
+  const basic = Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64');
+  return user.username && `Basic ${basic}`;
 }
 
-async function obtain(config: KubeConfig, { user }: KubeContext): Promise<Credential> {
-  const options: RequestOptions = {};
-  await config.applyToHTTPSOptions(options);
-  const { ca, cert, key, servername, rejectUnauthorized, auth } = options;
-  const headers = { ...options.headers } as OutgoingHttpHeaders;
-  if (auth) headers.Authorization = `Basic ${Buffer.from(auth).toString('base64')}`;
-  if (user.tokenFile) {
-    headers.Authorization = `Bearer ${(await readFile(user.tokenFile, 'utf8')).trim()}`;
+function credentialOf({ cluster, user }: KubeContext, login?: Login): Credential {
+  const headers: OutgoingHttpHeaders = {
+    authorization: authorizationOf(user, login),
+    'impersonate-user': user.as,
+    'impersonate-uid': user['as-uid'],
+    'impersonate-group': user['as-groups'],
+  };
+  for (const [key, values] of Object.entries(user['as-user-extra'] ?? {})) {
+    headers[`impersonate-extra-${encodeURIComponent(key)}`] = values;
   }
-  if (user.impersonateGroups?.length) headers['Impersonate-Group'] = user.impersonateGroups;
-  return { headers, tls: { ca, cert, key, servername, rejectUnauthorized } };
+  return {
+    headers: Object.fromEntries(Object.entries(headers).filter(([, value]) => String(value ?? ''))),
+    tls: {
+      ca: authorityOf(cluster),
+      // Go trusts whichever certificate it is given. OpenSSL by default wants a self-signed root.
+      allowPartialTrustChain: true,
+      cert: login?.cert ?? readPem(user['client-certificate'], user['client-certificate-data']),
+      key: login?.key ?? readPem(user['client-key'], user['client-key-data']),
+      servername: cluster['tls-server-name'] || undefined,
+      rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+    },
+  };
 }
 
-function explain(error: unknown, { user }: KubeContext): Error {
-  const plugin = asText(asObject(user.exec)?.command);
-  // The message of a SyntaxError quotes the plugin's output, which may hold a token.
-  const cause = error instanceof SyntaxError ? 'its output is not JSON' : messageOf(error).trim();
-  const what = plugin ? `the credential plugin ${plugin} failed` : 'cannot read the credentials';
-  return new Error(`${what}: ${cause.slice(0, 500)}`);
+function blame(what: string): (error: unknown) => never {
+  return (error) => {
+    throw new Error(`${what} failed: ${messageOf(error)}`);
+  };
 }
 
-/** One context's credentials. However many requests wait, a plugin runs once at a time. */
+/**
+ * One context's credentials. Files are read again every minute, because tokens and certificates are
+ * rotated on disk. A plugin's login is kept until it expires or is refused. However many requests
+ * wait, a plugin runs once at a time.
+ */
 export class Credentials {
-  private config: KubeConfig;
-  private latest?: Promise<Credential>;
-  private settled?: { credential: Credential; at: number };
-  private pluginTimeout: number;
+  private obtaining?: Promise<Credential>;
+  private cached?: { credential: Credential; until: Time };
+  private login?: Login;
+  private oidc?: OidcProvider;
+  private readonly closing = new AbortController();
 
   constructor(
     private context: KubeContext,
     private readonly reload: () => KubeContext,
     private readonly tuning: Tuning,
-  ) {
-    this.config = configFor(context);
-    this.pluginTimeout = tuning.pluginTimeout;
-  }
+  ) {}
 
-  /** Asking again is cheap: client-node keeps a plugin's token until it expires. */
-  current(): Promise<Credential> {
-    if (this.settled && this.age() > this.tuning.credentialsLifetime) this.forget();
-    this.latest ??= this.obtainInTime().then(
-      (credential) => {
-        this.settled = { credential, at: this.tuning.wallClock() };
-        return credential;
-      },
-      (error: unknown) => {
-        this.forget();
-        throw explain(error, this.context);
-      },
-    );
-    return this.latest;
+  async current(): Promise<Credential> {
+    if (this.cached && this.tuning.wallClock() < this.cached.until) return this.cached.credential;
+    this.obtaining ??= this.obtain().finally(() => (this.obtaining = undefined));
+    return this.obtaining;
   }
 
   /** After a 401. Reads the kubeconfig again too, as a new login may have changed it. */
   reject(credential: Credential): void {
-    if (this.settled?.credential !== credential) return;
+    if (this.cached?.credential !== credential) return;
+    this.cached = undefined;
+    this.login = undefined;
+    this.readKubeconfigAgain();
+  }
+
+  /** Ends a plugin that is still running. */
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async obtain(): Promise<Credential> {
+    const { wallClock, credentialsLifetime } = this.tuning;
+    this.closing.signal.throwIfAborted();
+    if (!this.login || this.login.expiresAt <= wallClock()) this.login = await this.logIn();
+    const credential = credentialOf(this.context, this.login);
+    // A login that comes already expired would otherwise run the plugin for every request.
+    const left = (this.login?.expiresAt ?? Infinity) - wallClock();
+    const lifetime = left > 0 ? Math.min(left, credentialsLifetime) : credentialsLifetime;
+    this.cached = { credential, until: wallClock() + lifetime };
+    return credential;
+  }
+
+  private async logIn(): Promise<Login | undefined> {
+    const { exec, token, tokenFile, 'auth-provider': provider } = this.context.user;
+    if (token || tokenFile) return undefined;
+    if (exec) return this.runPlugin(exec).catch(blame(`the credential plugin ${exec.command}`));
+    if (!provider) return undefined;
+    if (provider.name === 'oidc') return this.askOidc().catch(blame('renewing the OIDC login'));
+    throw new Error(`kubectl has dropped the auth-provider ${provider.name}; use its exec plugin`);
+  }
+
+  private async runPlugin(exec: ExecConfig): Promise<Login> {
+    const { pluginTimeout } = this.tuning;
+    const timeout = AbortSignal.timeout(pluginTimeout);
+    const signal = AbortSignal.any([timeout, this.closing.signal]);
+    try {
+      return await runExecPlugin(exec, this.context.cluster, signal);
+    } catch (error) {
+      if (!timeout.aborted) throw error;
+      throw new Error(`it has not finished in ${formatDuration(pluginTimeout)}`);
+    }
+  }
+
+  private async askOidc(): Promise<Login> {
+    // kubectl may have renewed the login meanwhile, and spent the refresh token that we know.
+    this.readKubeconfigAgain();
+    const { user, userFile = '' } = this.context;
+    this.oidc ??= new (await import('./oidc-provider')).OidcProvider();
+    return this.oidc.login({ ...user['auth-provider']?.config }, userFile);
+  }
+
+  private readKubeconfigAgain(): void {
     try {
       const reloaded = this.reload();
       if (reloaded.cluster.server === this.context.cluster.server) this.context = reloaded;
     } catch {
       // The file may be half written. What was read before still serves.
     }
-    this.config = configFor(this.context);
-    this.forget();
-  }
-
-  private obtainInTime(): Promise<Credential> {
-    return new Promise((resolve, reject) => {
-      const giveUp = (): void => {
-        reject(new Error(`it has not finished in ${formatDuration(this.pluginTimeout)}`));
-        // client-node gives no way to end the plugin, so one that always hangs is run ever less often.
-        this.pluginTimeout *= 2;
-      };
-      const timer = setTimeout(giveUp, this.pluginTimeout).unref();
-      void obtain(this.config, this.context)
-        .then(resolve, reject)
-        .finally(() => clearTimeout(timer));
-    });
-  }
-
-  private age(): number {
-    return this.tuning.wallClock() - (this.settled?.at ?? 0);
-  }
-
-  private forget(): void {
-    this.latest = undefined;
-    this.settled = undefined;
   }
 }

@@ -1,8 +1,11 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
+import type { ClientRequest } from 'node:http';
 import net from 'node:net';
 import tls from 'node:tls';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { SocksClient } from 'socks';
+import { hostOf } from '@/server/common/network';
 import { SilenceError } from './api-error';
-import { addressOf, tunnel } from './proxy';
 
 export interface Route {
   server: URL;
@@ -11,6 +14,36 @@ export interface Route {
   timeout: number;
   /** Gives up making a connection. */
   signal: AbortSignal;
+}
+
+const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
+const SOCKS_PORT = 1080;
+
+function addressOf(url: URL): { host: string; port: number } {
+  return {
+    host: hostOf(url),
+    port: Number(url.port) || (DEFAULT_PORTS[url.protocol] ?? SOCKS_PORT),
+  };
+}
+
+async function tunnel(proxy: URL, route: Route, signal: AbortSignal): Promise<net.Socket> {
+  const destination = addressOf(route.server);
+  if (proxy.protocol.startsWith('socks')) {
+    const [userId, password] = [proxy.username, proxy.password].map(decodeURIComponent);
+    const socks = { ...addressOf(proxy), type: 5, userId, password } as const;
+    const options = { command: 'connect', proxy: socks, destination } as const;
+    return (await SocksClient.createConnection(options)).socket;
+  }
+  // As with kubectl, a proxy's certificate is checked in the way that the cluster's is.
+  const { cert, key, servername, ...trust } = route.tls;
+  const agent = new HttpsProxyAgent(proxy, { ...trust, signal });
+  // HTTP/2 needs the bare socket, so there is no request. The agent only reports to this.
+  const request = new EventEmitter() as ClientRequest;
+  const answered = once(request, 'proxyConnect');
+  const socket = await agent.connect(request, { ...destination, secureEndpoint: false });
+  const [{ statusCode }] = (await answered) as [{ statusCode: number }];
+  if (statusCode === 200) return socket;
+  throw new Error(`the proxy ${proxy.host} answered ${statusCode}`);
 }
 
 async function ready<S extends net.Socket>(
@@ -42,8 +75,7 @@ async function connect(
   if (route.server.protocol === 'http:') return socket;
 
   const servername = route.tls.servername ?? (net.isIP(address.host) ? undefined : address.host);
-  const { rejectUnauthorized = true } = route.tls;
-  const options = { ...route.tls, ...address, socket, servername, rejectUnauthorized };
+  const options = { ...route.tls, ...address, socket, servername };
   return ready(tls.connect({ ...options, ALPNProtocols: protocols }), 'secureConnect', signal);
 }
 

@@ -38,7 +38,7 @@ export class Link {
   stop(): void {
     this.stopping.abort();
     this.parts.clock.stop();
-    this.parts.client.pool.discard();
+    this.parts.client.close();
   }
 
   async whenUp(): Promise<void> {

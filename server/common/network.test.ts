@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { proxyFor } from './proxy';
+import { proxyFor } from './network';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -22,5 +22,5 @@ it.each([
     NO_PROXY: exempt,
   };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  expect(proxyFor(new URL(server), undefined)?.href).toBe(expected);
+  expect(proxyFor(new URL(server))?.href).toBe(expected);
 });
