@@ -52,6 +52,7 @@ export function withLocalLogs(source: LiveSource, logs: LocalLog[]): LiveSource 
   return {
     identity: source.identity,
     reviewer: source.reviewer,
+    recognise: source.recognise?.bind(source),
     now,
     want: (demand) => source.want(demand),
     reselect: (selection) => source.reselect(selection),

@@ -28,8 +28,9 @@ export class SourceKeeper {
   private readonly log: Logger;
   private readonly startedAt = Date.now();
   private isSpent = false;
+  private isRecognised = false;
   private failures = 0;
-  private trouble: Trouble | undefined;
+  private trouble: (Trouble & { key: string }) | undefined;
   private lastSaid = '';
 
   constructor(
@@ -59,12 +60,15 @@ export class SourceKeeper {
 
   private async attempt(): Promise<string | undefined> {
     if (this.isSpent) {
-      const renewed = await this.context.renew(this.source);
-      if (renewed.identity.key !== this.source.identity.key) this.clearTrouble();
-      this.source = renewed;
-      this.isSpent = false;
+      this.source = await this.context.renew(this.source);
+      this.isSpent = this.isRecognised = false;
     }
-    const writer = await this.context.store.openSource(this.source.identity);
+    const { store, signal } = this.context;
+    if (!this.isRecognised) await this.source.recognise?.(await store.knownClusters(), signal);
+    this.isRecognised = true;
+    if (signal.aborted) return undefined;
+    if (this.trouble?.key !== this.key) this.clearTrouble();
+    const writer = await store.openSource(this.source.identity);
     if (!writer) return void this.excuse('another collector has this cluster; standing by');
 
     this.isSpent = true;
@@ -98,14 +102,14 @@ export class SourceKeeper {
   }
 
   private setTrouble(why: string, error?: unknown): void {
-    this.trouble = { since: this.trouble?.since ?? Date.now(), why };
-    this.context.onTrouble(this.source.identity.key, this.trouble);
+    this.trouble = { key: this.key, since: this.trouble?.since ?? Date.now(), why };
+    this.context.onTrouble(this.key, this.trouble);
     this.say('error', why, error instanceof UserError ? undefined : error);
     this.setProgress('failing');
   }
 
   private clearTrouble(): void {
-    if (this.trouble) this.context.onTrouble(this.source.identity.key, undefined);
+    if (this.trouble) this.context.onTrouble(this.trouble.key, undefined);
     this.trouble = undefined;
   }
 

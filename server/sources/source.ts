@@ -26,6 +26,8 @@ export interface LiveSource {
   readonly identity: SourceIdentity;
   /** Absent where Kubernetes has no say in who sees it. */
   readonly reviewer?: Reviewer;
+  /** Before the start: takes on the key of the stored source that is this same cluster, if any. */
+  recognise?(stored: SourceIdentity[], signal: AbortSignal): Promise<void>;
   /** The present, on the cluster's clock. */
   now(): Time;
   start(observe: Observer): void;

@@ -1,7 +1,8 @@
-import { appendFileSync, mkdtempSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { createCertificate } from '../../lab/control-plane/certificate';
 import { startControlPlane } from '../../lab/control-plane/control-plane';
 import { CrosscheckProcess, startCrosscheck } from '../../lab/crosscheck-process';
 
@@ -67,6 +68,22 @@ it('watches the kinds chosen in the dashboard, also after a restart, until reset
 
   await crosscheck.send('DELETE', selection);
   await expect.poll(names).toEqual(['blue']);
+});
+
+it('stays the same source, with the same ids, when its CA bundle and address change', async () => {
+  const ids = async () => (await crosscheck.get('resources')).resources.map(({ id }) => id);
+  const before = await ids();
+  const added = await createCertificate(mkdtempSync(path.join(cluster.folder, 'ca-')));
+  const bundle = path.join(cluster.folder, 'bundle.pem');
+  writeFileSync(bundle, Buffer.concat([added.cert, cluster.certificate.cert]));
+  const server = cluster.url.replace('127.0.0.1', 'localhost');
+  await crosscheck.stop();
+  crosscheck = await startCrosscheck(
+    args.with(1, cluster.kubeconfig({ server, cluster: { 'certificate-authority': bundle } })),
+  );
+  await crosscheck.ready();
+  expect(await sources()).toMatchObject([{ key: sourceKey, state: 'live' }]);
+  expect(await ids()).toEqual(before);
 });
 
 it('says that it cannot save, and saves what it held once it can', async () => {

@@ -3,7 +3,9 @@ import type { Demand, LogTarget, Observation } from '@/lib/model/observation';
 import type { Selection } from '@/lib/model/selection';
 import type { Time } from '@/lib/model/time';
 import type { LiveSource, Observer, SourceIdentity } from '../source';
+import type { ApiClient } from './client/api-client';
 import type { ClusterAccess } from './cluster-access';
+import { readClusterUid, recognise } from './cluster-identity';
 import type { ClusterOptions } from './cluster-options';
 import { ClusterReviewer } from './cluster-reviewer';
 import type { ClusterTarget } from './cluster-targets';
@@ -45,6 +47,7 @@ class Outbox {
 export class ClusterSource implements LiveSource {
   readonly identity: SourceIdentity;
   readonly reviewer: ClusterReviewer;
+  private readonly client: ApiClient;
   private readonly outbox = new Outbox();
   private readonly clock: ClusterClock;
   private readonly link: Link;
@@ -57,6 +60,7 @@ export class ClusterSource implements LiveSource {
     const now = (): Time => this.now();
     const emit = (observation: Observation): void => this.emit(observation);
     this.identity = identity;
+    this.client = client;
     this.reviewer = new ClusterReviewer(client);
     this.clock = new ClusterClock(tuning);
     const status = new SourceStatus(now, emit);
@@ -73,6 +77,11 @@ export class ClusterSource implements LiveSource {
     this.watches = new Watches(access, settings, options.selection);
     this.gets = new DirectGets(access, this.watches.catalog, (key) => this.watches.isResource(key));
     this.logs = options.logs ? new PodLogs(access) : undefined;
+  }
+
+  async recognise(stored: SourceIdentity[], signal: AbortSignal): Promise<void> {
+    const uid = await readClusterUid(this.client, signal);
+    Object.assign(this.identity, recognise(this.identity, uid, stored));
   }
 
   now(): Time {
