@@ -57,3 +57,11 @@ it('cuts a huge line short, and counts it', async () => {
   expect((await newLines()).map((line) => line.length)).toEqual([65_536, 4]);
   expect(follower.dropped).toBe(1);
 });
+
+it('keeps the errors at the start of a long file, and counts what it leaves out', async () => {
+  writeFileSync(file, `level=error early\n${`${'x'.repeat(999)}\n`.repeat(20_000)}`);
+  const lines = await newLines();
+  expect(lines[0]).toBe('level=error early');
+  expect(follower.dropped).toBeGreaterThan(0);
+  expect(lines.length + follower.dropped).toBe(20_001);
+});

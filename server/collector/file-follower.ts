@@ -1,23 +1,25 @@
 import { open, stat } from 'node:fs/promises';
 import type { FileHandle } from 'node:fs/promises';
-import { StringDecoder } from 'node:string_decoder';
+import { LineSplitter, mayReportTrouble } from '@/server/common/lines';
 
 const CHUNK_BYTES = 256 * 1024;
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
-const MAX_LINE_LENGTH = 64 * 1024;
+const MAX_LINE_BYTES = 64 * 1024;
 const LANDMARK_BYTES = 256;
 
 /** Reads the lines of a growing file, as `tail -F` does: on through truncation and rotation. */
 export class FileFollower {
-  /** Lines that were cut short. */
+  /** Lines that were left out or cut short. */
   dropped = 0;
+  whyDropped?: string;
   private handle: FileHandle | undefined;
   private position = 0;
   /** The bytes before `position`. If they change, the file was truncated and has grown again. */
   private landmark: Buffer = Buffer.alloc(0);
-  private decoder = new StringDecoder();
-  private unfinished = '';
-  private isMidLine = false;
+  /** Before this position, only errors and warnings are passed on. */
+  private recentFrom = 0;
+  private readonly lines: string[] = [];
+  private readonly splitter = new LineSplitter(MAX_LINE_BYTES, (...line) => this.take(...line));
 
   constructor(private readonly file: string) {}
 
@@ -38,7 +40,8 @@ export class FileFollower {
     if (fresh.length > 0) {
       this.position += fresh.length;
       this.landmark = Buffer.from(bytes.subarray(-LANDMARK_BYTES));
-      return this.split(this.decoder.write(fresh));
+      this.splitter.push(fresh);
+      return this.lines.splice(0);
     }
     // Only at the end of the old file, so that its last lines are not lost.
     const [named, held] = await Promise.all([stat(this.file), handle.stat()]);
@@ -54,25 +57,27 @@ export class FileFollower {
 
   private async open(): Promise<FileHandle> {
     this.handle = await open(this.file);
-    this.position = Math.max(0, (await this.handle.stat()).size - MAX_BACKLOG_BYTES);
-    this.isMidLine = this.position > 0;
+    this.recentFrom = (await this.handle.stat()).size - MAX_BACKLOG_BYTES;
     return this.handle;
   }
 
   private rewind(): string[] {
-    const last = this.unfinished === '' ? [] : this.split('\n');
-    this.position = 0;
+    this.splitter.end();
+    this.position = this.recentFrom = 0;
     this.landmark = Buffer.alloc(0);
-    this.decoder = new StringDecoder();
-    this.isMidLine = false;
-    return last;
+    return this.lines.splice(0);
   }
 
-  private split(text: string): string[] {
-    const lines = (this.unfinished + text).split(/\r?\n/);
-    this.unfinished = (lines.pop() ?? '').slice(0, MAX_LINE_LENGTH + 1);
-    if (this.isMidLine && lines.shift() !== undefined) this.isMidLine = false;
-    this.dropped += lines.filter((line) => line.length > MAX_LINE_LENGTH).length;
-    return lines.map((line) => line.slice(0, MAX_LINE_LENGTH));
+  private take(line: string, wasCut: boolean): void {
+    if (this.position < this.recentFrom && !mayReportTrouble(line)) {
+      return this.drop("only errors and warnings were read before the file's last 16 MiB");
+    }
+    if (wasCut) this.drop('a very long line was cut short');
+    this.lines.push(line);
+  }
+
+  private drop(why: string): void {
+    this.dropped += 1;
+    this.whyDropped = why;
   }
 }

@@ -35,7 +35,7 @@ async function follow(
         observe([{ type: 'log', origin, lines: lines.map((text) => ({ text })) }]);
         continue;
       }
-      report('following');
+      report('following', follower.whyDropped);
     } catch (error) {
       report('failing', messageOf(error));
     }
