@@ -6,6 +6,7 @@ import { InlineError } from '@/components/ui/states';
 import type { KindSummary, Source } from '@/lib/api/overview';
 import { kindName } from '@/lib/model/kube';
 import { resourceName } from '@/lib/model/selection';
+import type { Selection } from '@/lib/model/selection';
 import { formatCount } from '@/lib/text/wording';
 import { KindChoices } from './kind-choices';
 
@@ -19,11 +20,15 @@ function isWatched({ selected, state }: KindSummary): boolean {
   return selected && state !== 'dropped' && state !== 'unwatched';
 }
 
+function takesNewKinds({ select }: Selection): boolean {
+  return select.length === 0 || select.includes('*');
+}
+
 export function KindPicker({ source, kinds, onDone }: Props): ReactNode {
   const custom = kinds.filter((kind) => kind.custom);
   const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const [watchNew, setWatchNew] = useState(
-    source.selection ? source.selection.select.length === 0 : custom.every(isWatched),
+    source.selection ? takesNewKinds(source.selection) : custom.every(isWatched),
   );
   const [search, setSearch] = useState('');
   const setSelection = useSetSelection(source.key);
@@ -33,9 +38,12 @@ export function KindPicker({ source, kinds, onDone }: Props): ReactNode {
   const shown = custom.filter((kind) =>
     kindName(kind).toLowerCase().includes(search.trim().toLowerCase()),
   );
+  // Ticked kinds are always named, because with --namespace a cluster-scoped kind has to be.
+  const names = ticked.map(resourceName);
+  const unticked = custom.filter((kind) => !isTicked(kind)).map(resourceName);
   const selection = watchNew
-    ? { select: [], exclude: custom.filter((kind) => !isTicked(kind)).map(resourceName) }
-    : { select: ticked.map(resourceName), exclude: [] };
+    ? { select: ['*', ...names], exclude: unticked }
+    : { select: names, exclude: [] };
   const save = (choice: Source['selection']): void =>
     setSelection.mutate(choice, { onSuccess: onDone });
 

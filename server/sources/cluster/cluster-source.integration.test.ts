@@ -115,6 +115,16 @@ describe('watching', () => {
     expect(mirror.all('gone')).toEqual([]);
   });
 
+  it('keeps a built-in kind from the flags when other kinds are chosen, unless excluded', async () => {
+    const selection = { select: ['deployments.apps', `widgets.${group}`], exclude: [] };
+    const { source, mirror } = await watchCluster(cluster, { options: { selection } });
+    source.reselect({ select: [`regions.${group}`], exclude: [] });
+    await expect.poll(() => mirror.coverage('Region')).toBe('listed');
+    expect(mirror.states('Deployment')).toEqual(['pending', 'listed']);
+    source.reselect({ select: [], exclude: ['deployments.apps'] });
+    await expect.poll(() => mirror.coverage('Deployment')).toBe('dropped');
+  });
+
   it('judges in the named namespaces, and seeks evidence where it is asked to', async () => {
     const { source, mirror, proxy } = await watchCluster(cluster, {
       options: { namespaces: ['north'] },

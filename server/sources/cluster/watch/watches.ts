@@ -1,3 +1,4 @@
+import { isBuiltIn } from '@/lib/model/built-in';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind, ObjectKey } from '@/lib/model/kube';
 import type { Selection } from '@/lib/model/selection';
@@ -15,12 +16,14 @@ const EVENTS = { group: '', kind: 'Event' };
 export class Watches {
   readonly catalog: Catalog;
   private readonly byKind = new Map<string, KindWatch>();
+  private selection: Selection;
 
   constructor(
     private readonly access: ClusterAccess,
     private readonly settings: WatchSettings,
-    private selection: Selection,
+    private readonly configured: Selection,
   ) {
+    this.selection = configured;
     this.catalog = new Catalog(access, {
       served: (kind, info) => {
         if (info) access.emit({ type: 'kind', kind: info });
@@ -71,7 +74,11 @@ export class Watches {
   }
 
   private serve(kind: ServedKind): void {
-    this.watchOf(kind).serve(kind, isSelected(kind, this.selection, this.settings.named));
+    // The dashboard offers only custom kinds, so a choice made there keeps the built-in ones.
+    const { select, exclude } = this.selection;
+    const kept = isBuiltIn(kind) && !kind.isCustom ? this.configured.select : [];
+    const selection = { select: [...select, ...kept], exclude };
+    this.watchOf(kind).serve(kind, isSelected(kind, selection, this.settings.named));
   }
 
   private complete(): void {
