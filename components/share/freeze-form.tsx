@@ -44,8 +44,9 @@ export function FreezeForm({ isPending, error, onFreeze }: Props): ReactNode {
         </Button>
       </div>
       <p className="text-xs text-faint">
-        Keeps what you see now, after the fix and after retention.
-        {offersAnonymousLinks && ' A snapshot can also get a link that needs no sign-in.'}
+        A snapshot keeps what you see now, even after the history has expired. Everyone who may see
+        all that is in it can read your note.
+        {offersAnonymousLinks && ' So can anyone with a link to it that needs no sign-in.'}
       </p>
       <InlineError error={error} />
     </div>

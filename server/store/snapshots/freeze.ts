@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
-import { formatBytes } from '@/lib/text/format-bytes';
-import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
+import { redactAnswer } from '@/lib/redaction/redact-object';
 import { parseView } from '@/lib/timeline/view';
 import { UserError } from '@/server/common/user-error';
 import { isIn } from '../database/bulk';
@@ -19,17 +18,13 @@ import { timeline } from '../read/timeline';
 import { openView, userOf, View, wholeOf } from '../read/view';
 import { EVERYTHING, leftOutOf } from '../scope';
 import type { Grant, Scope } from '../scope';
-import type { SnapshotContent } from './content';
-import { SNAPSHOT_QUOTA } from './quota';
-import { bytesOfSnapshots } from './shelf';
+import { audienceOf, refuseIfFull } from './shelf';
+import type { SnapshotContent } from './shelf';
 
 const MOST = { resources: 25, problems: 50, places: 500, activity: 200 };
 const TIMELINE_LIMITS = { spans: 2000, findings: 100, revisions: 200, gaps: 100 };
 const LARGEST_OBJECT = 512 * 1024;
 const LARGEST_SNAPSHOT = 4 * 2 ** 20;
-const NO_ROOM =
-  `Snapshots have used up their ${formatBytes(SNAPSHOT_QUOTA)}. ` +
-  `Delete some of yours on the page ${SNAPSHOTS_PATH}, where an admin can delete anyone's.`;
 
 type Selected = Pick<SnapshotContent, 'reach' | 'total' | 'problems'> & { ids: string[] };
 
@@ -135,7 +130,7 @@ async function gather(view: View, request: SnapshotRequest): Promise<SnapshotCon
       ({ key, upload_bytes }) =>
         upload_bytes !== null && counts.reach.some(({ source }) => source === key),
     )
-    .map(({ key, owner, shared }) => [key, shared ? null : (owner ?? '')] as const);
+    .map((upload) => [upload.key, audienceOf(upload)] as const);
   const createdBy = userOf(view.scope);
   return {
     version: 1,
@@ -156,7 +151,10 @@ export async function freeze(
 ): Promise<string | undefined> {
   const gathered = await database.read(async (tx) => gather(await openView(tx, scope), request));
   if (!gathered) return undefined;
-  const [id, content] = [randomBytes(12).toString('base64url'), JSON.stringify(gathered)];
+  const [id, content] = [
+    randomBytes(12).toString('base64url'),
+    JSON.stringify(redactAnswer(gathered)),
+  ];
   const bytes = Buffer.byteLength(content);
   const row = {
     id,
@@ -167,7 +165,7 @@ export async function freeze(
     content,
   };
   await database.write(async (tx) => {
-    if ((await bytesOfSnapshots(tx)) + bytes > SNAPSHOT_QUOTA) throw new UserError(NO_ROOM);
+    await refuseIfFull(tx, row.created_by, bytes);
     await tx.db.insertInto('snapshots').values(row).execute();
   });
   return id;

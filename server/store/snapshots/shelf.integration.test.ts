@@ -1,26 +1,30 @@
 import { sql } from 'kysely';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { formatTime, HOUR } from '@/lib/model/time';
 import { openPostgres } from '../database/postgres';
 import { openSqlite } from '../database/sqlite';
 import { EVERYTHING } from '../scope';
-import { sampleResource } from '../testing/batches';
-import { onBothDatabases, openForTest, scopeOf } from '../testing/on-both-databases';
-
-vi.mock('./quota', () => ({ SNAPSHOT_QUOTA: 8 * 1024 }));
+import {
+  sampleActivity,
+  sampleBatch,
+  sampleBody,
+  sampleFinding,
+  sampleKey,
+  sampleResource,
+  sampleRevision,
+  sampleVerdict,
+} from '../testing/batches';
+import { onBothDatabases, openForTest, scopeOf, writerFor } from '../testing/on-both-databases';
 
 const [ana, bo] = [scopeOf('ana', {}), scopeOf('bo', {})];
 const boss = { ...scopeOf('boss'), admin: true };
 
-/** Takes a database back to how the release before `0005` left it. */
-async function undoMigration(location) {
+async function execute(location, ...statements) {
   const database = await (location.dataDir
     ? openSqlite(location.dataDir)
     : openPostgres(location.databaseUrl));
   await database.write(async ({ db }) => {
-    await sql`alter table snapshots drop column created_by`.execute(db);
-    await sql`alter table snapshots drop column note`.execute(db);
-    await sql`delete from crosscheck_migrations where name = '0005-snapshot-makers'`.execute(db);
+    for (const statement of statements) await sql.raw(statement).execute(db);
   });
   await database.close();
 }
@@ -53,17 +57,96 @@ onBothDatabases((t) => {
     expect(await t.store.snapshots(EVERYTHING)).toMatchObject({ total: 0, used: 0 });
   });
 
-  test('a full shelf says how to make room, and that makes room', async () => {
-    const note = 'x'.repeat(4000);
-    const { id } = await freeze(ana, note);
-    await expect(freeze(bo, note)).rejects.toThrow(/used up their 8 KiB.*\/snapshots/);
+  test('a full quota refuses only someone who can make room', async () => {
+    const { id } = await freeze(ana);
+    await execute(t.location, `update snapshots set bytes = ${512 * 2 ** 20}`);
+    await expect(freeze(ana)).rejects.toThrow(/used up their 512 MiB.*\/snapshots/);
+    expect(await freeze(bo)).toMatchObject({ createdBy: 'bo' });
     await t.store.removeSnapshot(ana, id);
-    expect(await freeze(bo, note)).toMatchObject({ createdBy: 'bo' });
+    expect(await freeze(ana)).toMatchObject({ createdBy: 'ana' });
+  });
+
+  test('the note on a view is only for those who see all of it', async () => {
+    const elsewhere = sampleResource('b', { key: sampleKey('b', { namespace: 'bank' }) });
+    await t.commit([sampleResource('a'), elsewhere]);
+    const request = { subject: { type: 'view', filter: {} }, note: 'bank is down', view: '' };
+    const { id } = await t.store.freeze(ana, request);
+    expect(await t.store.snapshot(bo, id)).toMatchObject({ total: 2, note: 'bank is down' });
+    const cy = scopeOf('cy', { namespace: 'default' });
+    expect(await t.store.snapshot(cy, id)).toMatchObject({ total: 1, note: '' });
+  });
+
+  test.each([true, false])(
+    'a snapshot follows its removed upload, if shared is %s',
+    async (shared) => {
+      const upload = await writerFor(t.store, 'dump', { owner: 'ana', bytes: 10 });
+      await upload.commit(sampleBatch([sampleResource('u')]));
+      await t.store.shareUpload(ana, 'dump', true);
+      const { id } = await t.store.freeze(bo, {
+        subject: { type: 'resource', id: 'u' },
+        note: '',
+        view: '',
+      });
+      await t.store.shareUpload(ana, 'dump', shared);
+      await t.store.removeSource(ana, 'dump');
+
+      const outsider = { ...scopeOf('bo', { source: 'dump' }), anonymous: true };
+      const opens = async (scope) => (await t.store.snapshot(scope, id)) !== undefined;
+      expect([await opens(ana), await opens(bo), await opens(outsider)]).toEqual([
+        true,
+        shared,
+        shared,
+      ]);
+    },
+  );
+
+  test('what an earlier release stored in clear is masked in every answer', async () => {
+    const key = sampleKey('old');
+    const text = 'headers map[X-Api-Key:[CANARY1]]';
+    const old = sampleResource('old', {
+      revisions: ['CANARY2', 'CANARY3'].map((appKey) =>
+        sampleRevision(sampleBody(key, { spec: { appKey } })),
+      ),
+      activity: [sampleActivity('line', { text })],
+      verdict: sampleVerdict({
+        findings: [sampleFinding({ summary: text, evidence: [{ source: 'log', at: 0, text }] })],
+      }),
+    });
+    await t.commit([old]);
+    const { id } = await t.store.freeze(ana, {
+      subject: { type: 'resource', id: 'old' },
+      note: '',
+      view: '',
+    });
+    await execute(
+      t.location,
+      "update snapshots set content = replace(content, '[redacted]', 'CANARY4')",
+    );
+    const records = [];
+    for await (const record of await t.store.export(ana, {})) records.push(record);
+    const answers = [
+      await t.store.resource(ana, 'old'),
+      await t.store.objectAt(ana, 'old', {}),
+      await t.store.activity(ana, 'old', { limit: 10 }),
+      await t.store.inbox(ana, { limit: 10 }),
+      await t.store.snapshot(ana, id),
+      await t.store.alerts.situation(),
+      records,
+    ];
+    for (const answer of answers.map((one) => JSON.stringify(one))) {
+      expect(answer).toContain('[redacted]');
+      expect(answer).not.toContain('CANARY');
+    }
   });
 
   test('a snapshot from before makers had a column opens whole, and is still its maker’s', async () => {
     const snapshot = await freeze(ana, 'a\0b');
-    await undoMigration(t.location);
+    await execute(
+      t.location,
+      'alter table snapshots drop column created_by',
+      'alter table snapshots drop column note',
+      "delete from crosscheck_migrations where name = '0005-snapshot-makers'",
+    );
     const upgraded = await openForTest(t.location);
     expect(await upgraded.snapshot(ana, snapshot.id)).toEqual(snapshot);
     expect((await upgraded.snapshots(ana)).snapshots).toMatchObject([{ note: 'a\uFFFDb' }]);

@@ -1,25 +1,91 @@
-// The room that snapshots take, and who may free it: a snapshot's maker, or an admin.
+// A snapshot is a copy of a resource or a view that outlasts retention. It is stored unrestricted,
+// as one JSON document (freeze.ts), and is cut down to each reader's permissions when it is read
+// (thaw.ts). This file holds its format, and the room that snapshots take.
 import { sql } from 'kysely';
-import type { SnapshotList } from '@/lib/api/snapshots';
+import type { Problem } from '@/lib/api/overview';
+import type { FrozenResource, SnapshotList, SnapshotRequest } from '@/lib/api/snapshots';
+import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
+import { formatBytes } from '@/lib/text/format-bytes';
+import { UserError } from '@/server/common/user-error';
 import type { Condition, Database, Tx } from '../database/database';
-import { storable } from '../database/text';
+import type { SourceRow } from '../database/tables';
+import { fromJson, storable } from '../database/text';
 import type { View } from '../read/view';
-import type { Scope } from '../scope';
-import { SNAPSHOT_QUOTA } from './quota';
+import type { Grant, Scope } from '../scope';
 
+/** What a snapshot's row holds. Nothing in it is restricted yet: that is done for each reader. */
+export interface SnapshotContent {
+  version: 1;
+  request: SnapshotRequest;
+  createdBy: string | null;
+  /** What a reader must see for `total` and the problems' counts to be shown as they were. */
+  reach: Grant[];
+  total: number;
+  /** Clusters in which its maker's rights could not be checked. */
+  leftOut?: string[];
+  /** With the key of the source that each is in. */
+  problems: (Problem & { source: string })[];
+  frozen: FrozenResource[];
+  /** Uploads in it, with the one user who may see each once it is removed. Null for everyone. */
+  uploads: Record<string, string | null>;
+}
+
+/** In bytes, for everyone's snapshots together. */
+const QUOTA = 512 * 2 ** 20;
+/** Each user may store this much even past the quota, as they cannot delete others' snapshots. */
+const ALLOWANCE = 16 * 2 ** 20;
 const MOST_LISTED = 1000;
 
 function isRemovableBy(scope: Scope): Condition {
   return scope.everything || scope.admin ? sql`1 = 1` : sql`created_by = ${storable(scope.user)}`;
 }
 
-export async function bytesOfSnapshots({ db }: Tx): Promise<number> {
+async function bytesOfSnapshots({ db }: Tx, which: Condition = sql`1 = 1`): Promise<number> {
   const { used } = await db
     .selectFrom('snapshots')
     .select(sql<number>`coalesce(sum(bytes), 0)`.as('used'))
+    .where(which)
     .executeTakeFirstOrThrow();
   return used;
+}
+
+export async function refuseIfFull(tx: Tx, maker: string | null, bytes: number): Promise<void> {
+  if ((await bytesOfSnapshots(tx)) + bytes <= QUOTA) return;
+  const own = maker === null ? QUOTA : await bytesOfSnapshots(tx, sql`created_by = ${maker}`);
+  if (own + bytes <= ALLOWANCE) return;
+  throw new UserError(
+    `Snapshots have used up their ${formatBytes(QUOTA)}. Delete some of yours at ${SNAPSHOTS_PATH}.`,
+  );
+}
+
+/** The one user who may see an upload, or null if it is shared with everyone. */
+export function audienceOf({ shared, owner }: SourceRow): string | null {
+  return shared ? null : (owner ?? '');
+}
+
+/** Called as an upload is removed, because it may have been made private since it was frozen. */
+export async function rememberUploadAccess({ db, dialect }: Tx, upload: SourceRow): Promise<void> {
+  const mentioning = await db
+    .selectFrom('snapshots')
+    .select('id')
+    .where(sql<boolean>`${dialect.position(sql`content`, JSON.stringify(upload.key))} > 0`)
+    .execute();
+  for (const { id } of mentioning) {
+    const row = await db
+      .selectFrom('snapshots')
+      .select('content')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    const content = row && fromJson<SnapshotContent>(row.content);
+    if (!content || !(upload.key in content.uploads)) continue;
+    content.uploads[upload.key] = audienceOf(upload);
+    await db
+      .updateTable('snapshots')
+      .set({ content: JSON.stringify(content) })
+      .where('id', '=', id)
+      .execute();
+  }
 }
 
 /** A note may tell of what is frozen, so an admin is shown only their own. */
@@ -42,7 +108,7 @@ export async function listSnapshots(view: View): Promise<SnapshotList> {
     bytes,
   }));
   const total = rows[0]?.total ?? 0;
-  return { snapshots, total, used: await bytesOfSnapshots(view), quota: SNAPSHOT_QUOTA };
+  return { snapshots, total, used: await bytesOfSnapshots(view), quota: QUOTA };
 }
 
 /** Its links that need no sign-in go with it. */

@@ -16,7 +16,7 @@ import { selectVisible } from '../read/resources';
 import { View, wholeOf } from '../read/view';
 import { plainTitle, visibleOwned, withholdPending, withholdWording } from '../read/withheld';
 import { leftOutOf } from '../scope';
-import type { SnapshotContent } from './content';
+import type { SnapshotContent } from './shelf';
 
 function sees(view: View, source: string, { group, kind, namespace }: ResourceName): boolean {
   return view.covers({ source, group, kind, namespace: namespace ?? '' });
@@ -81,14 +81,15 @@ function restrictProblems(view: View, content: SnapshotContent, seesAll: boolean
   });
 }
 
-/** A snapshot outlives its upload, for those who could see that. */
+/** A snapshot outlives its upload, for those who could see the upload when it was removed. */
 function withRemovedUploads(view: View, { uploads }: SnapshotContent): View {
   const { scope } = view;
   if (scope.everything) return view;
   const kept = Object.entries(uploads).filter(
     ([key, owner]) => !view.sources.has(key) && (owner === null || owner === scope.user),
   );
-  const grants = [...scope.grants, ...kept.map(([key]) => wholeOf(key))];
+  const others = scope.grants.filter(({ source }) => !(source in uploads));
+  const grants = [...others, ...kept.map(([key]) => wholeOf(key))];
   return new View(view, { ...scope, grants }, [...view.sources.values()]);
 }
 
@@ -112,6 +113,8 @@ export async function readSnapshot(reader: View, id: string): Promise<Snapshot |
     .execute();
   return {
     ...content.request,
+    // A note may tell of anything in the snapshot.
+    note: seesAll ? content.request.note : '',
     id,
     createdAt: formatTime(row.created_at),
     createdBy: content.createdBy,

@@ -9,6 +9,7 @@ import { openView } from '../read/view';
 import { keyOfRow, selectResources } from '../rows';
 import type { Scope } from '../scope';
 import { presentOf } from '../silence';
+import { rememberUploadAccess } from '../snapshots/shelf';
 import { ChangeLog } from './change-log';
 import { resourcePages } from './recall';
 import { writeResources } from './resources';
@@ -70,7 +71,9 @@ export function shareUpload(
   });
 }
 
-async function deleteCapture(tx: Tx, { key }: SourceRow): Promise<void> {
+async function deleteCapture(tx: Tx, source: SourceRow): Promise<void> {
+  const { key } = source;
+  await rememberUploadAccess(tx, source);
   const places = tx.db.selectFrom('places').select('id').where('source', '=', key);
   await tx.db.deleteFrom('resources').where('place_id', 'in', places).execute();
   await tx.db.deleteFrom('sources').where('key', '=', key).execute();
