@@ -1,9 +1,12 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { createCertificate } from '@/e2e/lab/control-plane/certificate';
 import { freePort } from '@/e2e/lab/control-plane/ports';
 import { startPostgres } from '@/e2e/lab/postgres';
 import { openStore } from '../open-store';
 import { sampleBatch, sampleResource } from '../testing/batches';
-import { openForTest, writerFor } from '../testing/on-both-databases';
+import { openForTest, temporaryFolder, writerFor } from '../testing/on-both-databases';
+import { openPostgres } from './postgres';
 
 let postgres;
 beforeAll(async () => void (postgres = await startPostgres()));
@@ -54,4 +57,65 @@ test('a newer database, a missing one and a bad URL get clear errors with no pas
   const unreachable = await failure(`postgres://u:hunter2@127.0.0.1:${await freePort()}/db`);
   expect(unreachable).toContain('Cannot reach PostgreSQL');
   expect(unreachable).not.toContain('hunter2');
+});
+
+/** Says how a connection to that URL went: over TLS, in clear, or with which error. */
+async function transportOf(url) {
+  let database;
+  try {
+    database = openPostgres(url);
+    await (await database.tryLock('probe')).release();
+    const { rows } = await database.read(({ db }) =>
+      sql`select ssl from pg_stat_ssl where pid = pg_backend_pid()`.execute(db),
+    );
+    return rows[0].ssl ? 'tls' : 'clear';
+  } catch (error) {
+    return error.message;
+  } finally {
+    await database?.close();
+  }
+}
+
+test('sslmode means what it means to libpq', async () => {
+  const server = await startPostgres();
+  onTestFinished(() => server.stop());
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv('HOME', temporaryFolder());
+  const url = await server.createDatabase();
+  const using = (query) => transportOf(`${url}?${query}`);
+  const write = (file, text) =>
+    server.query(
+      url,
+      `copy (select unnest(string_to_array($$${text}$$, E'\\n'))) to program 'cat > ${file}'`,
+    );
+
+  expect(await transportOf(url)).toBe('clear');
+  expect(await using('sslmode=require')).toContain('does not support SSL');
+  expect(await using('sslmode=always')).toContain('sslmode must be one of');
+
+  const [own, other] = [
+    await createCertificate(temporaryFolder()),
+    await createCertificate(temporaryFolder()),
+  ];
+  await write('server.crt', own.cert);
+  await write('server.key', own.key);
+  await server.query(url, 'alter system set ssl = on');
+  await server.restart();
+
+  expect(await transportOf(url)).toBe('tls');
+  expect(await using('sslmode=prefer')).toBe('tls');
+  expect(await using('sslmode=require')).toBe('tls');
+  expect(await using('sslmode=allow')).toBe('clear');
+  expect(await using('sslmode=disable')).toBe('clear');
+  expect(await using(`sslmode=verify-full&sslrootcert=${own.certFile}`)).toBe('tls');
+  expect(await using(`sslmode=verify-ca&sslrootcert=${own.certFile}`)).toBe('tls');
+  expect(await using('sslmode=verify-full')).toContain('certificate');
+  expect(await using(`sslrootcert=${other.certFile}`)).toContain('certificate');
+  expect(await using('sslrootcert=/absent')).toContain("Cannot read the database's sslrootcert");
+
+  await write('pg_hba.conf', 'hostnossl all all all trust');
+  await server.restart();
+  expect(await transportOf(url)).toBe('clear');
+  vi.stubEnv('PGSSLMODE', 'require');
+  expect(await transportOf(url)).toContain('pg_hba.conf');
 });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PostgresDialect, sql } from 'kysely';
-import type { Kysely } from 'kysely';
+import type { Kysely, PostgresPool } from 'kysely';
 import pg from 'pg';
 import { Throttle } from '@/server/common/throttle';
 import { UserError } from '@/server/common/user-error';
@@ -13,6 +13,7 @@ import { insertInChunks } from './postgres-insert';
 import { openSession } from './postgres-session';
 import type { Session } from './postgres-session';
 import { takesMoreThan } from './postgres-size';
+import { connectFirst, waysToConnect } from './postgres-tls';
 import type { Tables } from './tables';
 import { storableValue } from './text';
 
@@ -43,19 +44,32 @@ function numberTypes(): pg.CustomTypesConfig {
   return types;
 }
 
+/** A pool connects in one way only, so there is one for each. Usually all but one stay empty. */
+function openPool(ways: pg.ClientConfig[]): PostgresPool {
+  const pools = ways.map((way) => {
+    const pool = new pg.Pool({ ...way, max: 10, query_timeout: 120_000 });
+    // A connection that breaks fails its query, if it has one, and the pool makes another.
+    pool.on('error', () => undefined);
+    pool.on('connect', (client) => client.on('error', () => undefined));
+    return pool;
+  });
+  return {
+    connect: () =>
+      pools.find(({ idleCount }) => idleCount > 0)?.connect() ??
+      connectFirst(pools, (pool) => pool.connect()),
+    end: async () => void (await Promise.all(pools.map((pool) => pool.end()))),
+  };
+}
+
 class PostgresServer implements Database {
   private readonly pool: Kysely<Tables>;
   private readonly sessions = new Set<Session>();
 
   constructor(
-    private readonly config: pg.ClientConfig,
+    private readonly ways: pg.ClientConfig[],
     readonly label: string,
   ) {
-    const pool = new pg.Pool({ ...config, max: 10, query_timeout: 120_000 });
-    // A connection that breaks fails its query, if it has one, and the pool makes another.
-    pool.on('error', () => undefined);
-    pool.on('connect', (client) => client.on('error', () => undefined));
-    this.pool = connect(new PostgresDialect({ pool }));
+    this.pool = connect(new PostgresDialect({ pool: openPool(ways) }));
   }
 
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
@@ -128,7 +142,7 @@ class PostgresServer implements Database {
   }
 
   private async openSession(): Promise<Session> {
-    const session = await openSession(this.config);
+    const session = await connectFirst(this.ways, openSession);
     this.sessions.add(session);
     return session;
   }
@@ -156,12 +170,12 @@ export function openPostgres(connectionString: string): Database {
   if (!url || !['postgres:', 'postgresql:'].includes(url.protocol)) {
     throw new UserError('--database-url must look like postgres://USER:PASSWORD@HOST/DATABASE.');
   }
-  const config = {
-    connectionString,
+  const ways = waysToConnect(url).map((way) => ({
+    ...way,
     application_name: 'crosscheck',
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     types: numberTypes(),
-  };
-  return new PostgresServer(config, `PostgreSQL at ${url.host}${url.pathname}`);
+  }));
+  return new PostgresServer(ways, `PostgreSQL at ${url.host}${url.pathname}`);
 }
