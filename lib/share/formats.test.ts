@@ -144,6 +144,10 @@ describe('the headline', () => {
       'Honest failure: Reports a failure: Ready=False (Quota)',
     ],
     [{ deletedAt: at(59) }, 'Deleted: Was deleted, and last reported Ready=True'],
+    [
+      { deletedAt: at(59), isUnwatched: true },
+      'Not watched: Is no longer watched, and last reported Ready=True',
+    ],
   ])('%#', (overrides, expected) => {
     const { label, sentence } = headlineOf(testContent(overrides).resource);
     expect(`${label}: ${sentence}`).toBe(expected);
@@ -166,6 +170,7 @@ it('says what changed since a snapshot', () => {
   expect(labels(resource)).toEqual([]);
   expect(labels(undefined)).toEqual(['Gone']);
   expect(labels({ ...resource, findings: [], deletedAt: at(70) })).toEqual(['Deleted']);
+  expect(labels({ ...resource, deletedAt: at(70), isUnwatched: true })).toEqual(['Not watched']);
   const later = { findings: [testFinding({ rule: 'flapping' })], claim: { text: 'Ready=False' } };
   expect(labels({ ...resource, ...later })).toEqual(['New', 'Closed', 'Status']);
 });

@@ -69,8 +69,9 @@ function qualifier({ findings, unchecked }: StoredResource): string {
 /** Never quotes a log line or an event, so it is safe in a preview. */
 export function headlineOf(resource: StoredResource): Headline {
   if (resource.deletedAt) {
-    const sentence = `Was deleted, and last reported ${claimText(resource.claim)}`;
-    return { tone: 'neutral', label: 'Deleted', sentence };
+    const fate = resource.isUnwatched ? 'Is no longer watched' : 'Was deleted';
+    const sentence = `${fate}, and last reported ${claimText(resource.claim)}`;
+    return { tone: 'neutral', label: resource.isUnwatched ? 'Not watched' : 'Deleted', sentence };
   }
   const lead = leadingFinding(resource);
   if (lead) {

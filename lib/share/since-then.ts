@@ -20,6 +20,9 @@ export function developmentsSince(then: StoredResource, now?: StoredResource): D
     return [{ tone: 'neutral', label: 'Gone', text: 'Crosscheck no longer has this resource' }];
   }
   if (now.deletedAt && !then.deletedAt) {
+    if (now.isUnwatched) {
+      return [{ tone: 'neutral', label: 'Not watched', text: 'The resource is no longer watched' }];
+    }
     return [{ tone: 'neutral', label: 'Deleted', text: 'The resource has been deleted' }];
   }
   // A finding also closes when its source is retired, so this does not claim a repair.

@@ -2,11 +2,6 @@ import type { LaneReading, Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
 import { trimmed } from '@/lib/model/trimmed';
 
-export interface RecordedSpan extends Span {
-  /** What it said before `message`, oldest first. Null stands for messages that were not kept. */
-  earlierMessages?: { until: Time; message: string | null }[];
-}
-
 export interface SpanLog {
   open: Span[];
   lastSerial: number;
@@ -36,7 +31,7 @@ function startOf(reading: LaneReading, previous: Span | undefined, moment: Momen
   return Math.max(start, previous?.from ?? -Infinity);
 }
 
-function withMessage(span: RecordedSpan, message: string | undefined, at: Time): RecordedSpan {
+function withMessage(span: Span, message: string | undefined, at: Time): Span {
   if (span.message === message) return span;
   const earlier = span.earlierMessages ?? [];
   const until = Math.max(at, earlier.at(-1)?.until ?? span.from);

@@ -342,7 +342,7 @@ onBothDatabases((t) => {
     await t.commit([change, sampleResource('plain')]);
     await t.commit([change]);
 
-    expect((await objectAt()).object).toEqual(sampleBody(key));
+    expect((await objectAt()).object).toMatchObject({ kind: long, metadata: { namespace: odd } });
     expect((await timeline()).findings).toMatchObject([{ summary: odd, closedAt: null }]);
     expect((await timeline()).conditions[0].spans[0].message).toBe("a\uFFFDb\uFFFD'; --%_\\");
     for (const q of ['%', '_', '\\', odd, 'A\0B']) expect(await t.ids({ q })).toEqual(['a']);

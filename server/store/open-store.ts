@@ -1,3 +1,4 @@
+import { redactAnswer } from '@/lib/redaction/redact-object';
 import { createAlertStore } from './alerts/alert-store';
 import { CommitWatcher } from './commit-watcher';
 import type { Database } from './database/database';
@@ -39,7 +40,9 @@ function createReader(database: Database, commits: CommitWatcher): StoreReader {
   const scoped =
     <Args extends unknown[], Result>(read: Read<Args, Result>) =>
     (scope: Scope, ...args: Args) =>
-      database.read(async (tx) => read(await openView({ ...tx, cache }, scope), ...args));
+      database.read(async (tx) =>
+        redactAnswer(await read(await openView({ ...tx, cache }, scope), ...args)),
+      );
   const ofResource = <Args extends unknown[], Result>(
     read: Read<[PlacedResource, ...Args], Result>,
   ) =>

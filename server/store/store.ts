@@ -29,7 +29,6 @@ import type { UncheckedList } from '@/lib/api/unchecked';
 import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
-import type { RecordedSpan } from '@/lib/timeline/spans';
 import type {
   Batch,
   FindingPeriod,
@@ -52,7 +51,6 @@ export interface StoredRevision extends Revision {
 /** A change from an engine or, with `restored`, a new resource from an export. */
 export interface StoredChange extends ResourceChange {
   revisions: StoredRevision[];
-  spans: RecordedSpan[];
   /** What the store otherwise works out as time passes. */
   restored?: {
     observedFrom: Time;

@@ -3,6 +3,7 @@ import type { ResourceName } from '@/lib/api/resource';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { RuleId, Severity } from '@/lib/model/verdict';
+import { redactAnswer } from '@/lib/redaction/redact-object';
 import type { Database } from '../database/database';
 import { labelsOfText } from '../label-sets';
 import { readSequence } from '../read/changes';
@@ -78,7 +79,8 @@ export function createSituationReader(database: Database): () => Promise<Situati
     database.read(async (tx) => {
       const view = await openView(tx, EVERYTHING);
       const sequence = await readSequence(tx);
-      const findings = last?.sequence === sequence ? last.findings : await readFindings(view);
+      const findings =
+        last?.sequence === sequence ? last.findings : redactAnswer(await readFindings(view));
       last = { sequence, findings };
       const sources = await listSources(view);
       return { sources: sources.filter(({ type }) => type === 'cluster'), findings };

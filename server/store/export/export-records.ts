@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Filter } from '@/lib/api/queries';
 import type { ExportRecord } from '@/lib/export/format';
 import { groupBy } from '@/lib/model/group-by';
+import { redactAnswer } from '@/lib/redaction/redact-object';
 import type { Database } from '../database/database';
 import { loadResources } from '../read/present';
 import { matchCondition, matching } from '../read/matching';
@@ -53,7 +54,7 @@ export async function exportRecords(
   async function* records(): AsyncGenerator<ExportRecord> {
     const totals = { resources: 0, restricted: 0 };
     for (const [key, own] of groupBy(matches, (match) => match.source)) {
-      yield* await read((view) => exportSource(view, key, isWhole ? undefined : own));
+      yield* redactAnswer(await read((view) => exportSource(view, key, isWhole ? undefined : own)));
       for (const ids of pagesOf(own)) {
         const page = await read(async (view) => {
           // A row's id may be used again, once its resource has been removed.
@@ -63,8 +64,8 @@ export async function exportRecords(
           return exportResources(view, rows);
         });
         for (const { resource, revisions, restricted } of page) {
-          yield resource;
-          yield* revisions;
+          yield redactAnswer(resource);
+          for (const revision of revisions) yield redactAnswer(revision);
           totals.resources += 1;
           totals.restricted += restricted;
         }

@@ -1,6 +1,6 @@
 import type { TimelineQuery } from '@/lib/api/queries';
 import type { ApiLane, ApiSpan, Timeline } from '@/lib/api/resource';
-import type { RecordedSpan } from '@/lib/timeline/spans';
+import type { Span } from '@/lib/model/history';
 import { formatTime } from '@/lib/model/time';
 import type { GapRow, SpanRow } from '../database/tables';
 import { fromJson } from '../database/text';
@@ -20,7 +20,7 @@ function presentSpan(row: SpanRow): ApiSpan {
   const [from, to] = [formatTime(row.from_at), formatOptionalTime(row.to_at)];
   const span = { status, tone, reason, message, from, to, generation, writer };
   if (row.earlier_messages === null) return span;
-  const earlier = fromJson<NonNullable<RecordedSpan['earlierMessages']>>(row.earlier_messages);
+  const earlier = fromJson<NonNullable<Span['earlierMessages']>>(row.earlier_messages);
   const earlierMessages = earlier.map((item) => ({ ...item, until: formatTime(item.until) }));
   return { ...span, earlierMessages };
 }

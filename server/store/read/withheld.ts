@@ -14,8 +14,10 @@ type Worded = Pick<Finding, 'rule' | 'summary' | 'command' | 'cause' | 'grounds'
   evidence: { text: string; needs?: Right }[];
 };
 
-const PLAIN_SUMMARIES: Partial<Record<RuleId, string>> = {
+const PLAIN_SUMMARIES: Partial<Record<string, string>> = {
   'competing-controllers': 'Two controllers are reconciling it',
+  'spec-not-applied': 'Reports ready, but what it owns does not match its spec',
+  'unrecorded-outcome': 'Has not recorded the outcome of something that it owns',
   'starved-pool': 'Is short of ready members, and makes no more',
   'stale-failure': 'Reports a failure that seems to be over',
   'unhealthy-dependency': 'Reports ready, but something that it names or owns is not',
@@ -23,7 +25,9 @@ const PLAIN_SUMMARIES: Partial<Record<RuleId, string>> = {
 
 export const RULES_TELLING_OF_OTHERS = Object.keys(PLAIN_SUMMARIES);
 
-const COMMAND_NAMES_OTHERS: RuleId[] = [
+const COMMAND_NAMES_OTHERS = [
+  'spec-not-applied',
+  'unrecorded-outcome',
   'competing-controllers',
   'error-logs',
   'unhealthy-dependency',

@@ -1,12 +1,12 @@
 import { groupBy } from '@/lib/model/group-by';
-import type { RecordedSpan } from '@/lib/timeline/spans';
+import type { Span } from '@/lib/model/history';
 import { isIn, upsertRows } from '../database/bulk';
 import type { BodyRow, RevisionRow, SpanRow } from '../database/tables';
 import { activityRows, writeActivity } from './activity';
 import type { ResourceDraft } from './resource-draft';
 import type { Writing } from './writing';
 
-function spanRow({ id, row }: ResourceDraft, span: RecordedSpan): SpanRow {
+function spanRow({ id, row }: ResourceDraft, span: Span): SpanRow {
   return {
     resource_id: id,
     serial: row.serial_base + span.serial,

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { groupBy } from '@/lib/model/group-by';
-import type { RecordedSpan } from '@/lib/timeline/spans';
+import type { Span } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { RecalledResource } from '@/server/engine/batch';
 import { isIn } from '../database/bulk';
@@ -19,9 +19,9 @@ import { GONE } from '../rank';
 
 const PAGE = 2000;
 
-export function spanOfRow(row: SpanRow, serialBase: number): RecordedSpan {
+export function spanOfRow(row: SpanRow, serialBase: number): Span {
   const { kind, type, status, tone } = row;
-  const span: RecordedSpan = {
+  const span: Span = {
     serial: row.serial - serialBase,
     kind,
     type,
