@@ -1,6 +1,7 @@
 import type { KindInfo } from './kind';
 import type { GroupKind, KubeObject, ObjectKey } from './kube';
 import type { Time } from './time';
+import type { Unchecked } from './verdict';
 
 /** Where log lines come from. A capture may know no more than a file's name. */
 export interface LogOrigin {
@@ -51,6 +52,10 @@ export interface ObjectSeen {
   unselected?: boolean;
   /** In a capture: it was picked out, so it does not show that others of its kind are absent. */
   savedSingly?: boolean;
+  /** In a capture: what the input leaves out of this object. The `what` of a lacking status is `status`. */
+  unchecked?: Unchecked[];
+  /** From an audit log: who wrote this revision, at `at`. */
+  user?: string;
 }
 
 /** Deleted, or a direct GET answered 404. Without `uid`, whatever has that name is gone. */
@@ -59,6 +64,21 @@ export interface ObjectGone {
   key: ObjectKey;
   uid?: string;
   at: Time;
+  /** From an audit log: who deleted it. */
+  user?: string;
+}
+
+/** A write in an audit log that gave no revision: it was refused, or its body was not logged. */
+export interface WriteSeen {
+  type: 'write';
+  key: ObjectKey;
+  at: Time;
+  user: string;
+  verb: 'create' | 'update' | 'patch' | 'delete';
+  /** It went to the `status` subresource. */
+  isStatus: boolean;
+  /** Sent only for a status write that no successful one followed. */
+  refusal?: { code: number; message?: string };
 }
 
 /** A direct GET was refused or failed. */
@@ -128,6 +148,7 @@ export interface SourceWarning {
 export type Observation =
   | ObjectSeen
   | ObjectGone
+  | WriteSeen
   | ObjectUnreadable
   | KindSeen
   | KindCoverage
