@@ -68,6 +68,10 @@ export const sourceSchema = z.object({
   warnings: z.array(z.string()),
   resources: z.number(),
   selection: selectionSchema.nullable().describe('Chosen in the dashboard, in place of the flags.'),
+  doctorCommand: z
+    .string()
+    .optional()
+    .describe('Prints the permissions that its collector lacks. Only for those who see all of it.'),
   upload: z
     .object({ owner: z.string().nullable(), shared: z.boolean(), bytes: z.number() })
     .nullable(),

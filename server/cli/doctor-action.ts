@@ -15,7 +15,7 @@ export async function doctor(flags: DoctorFlags, print: (text: string) => void):
     access: Boolean(flags.reviews ?? auth),
     tokens: Boolean(flags.reviews ?? auth?.kubernetesTokens),
   };
-  const options = { ...cluster, reviews };
+  const options = { ...cluster, reviews, allNamespaces: flags.allNamespaces };
   const targets = findTargets(options, DEFAULT_TUNING);
   if (flags.rbac && targets.length > 1) {
     throw new UserError('--rbac is for one cluster at a time: choose it with --context');

@@ -47,12 +47,16 @@ it('says what cannot be read, and prints just the rights that mend it', async ()
     { apiGroups: ['apps'], resources: ['*'], verbs: READ },
     { apiGroups: [''], resources: ['events'], verbs: ['list'] },
   ]);
-  const { code, text } = await run({ user });
+  const confined = await lackingRights({ user });
+  const withSecrets = confined.filter(({ rules }) => JSON.stringify(rules)?.includes('secrets'));
+  expect(withSecrets).toMatchObject([{ kind: 'Role', metadata: { namespace: 'north' } }]);
+
+  const { code, text } = await run({ user }, { allNamespaces: true });
   expect(text).toContain(`but can be read in north\n  for judging them: widgets.${group}`);
   expect(text).toContain("for controllers' logs: pods/log");
   expect(code).toBe(1);
 
-  const [role, binding] = await lackingRights({ user });
+  const [role, binding] = await lackingRights({ user }, { allNamespaces: true });
   expect(role.rules).toContainEqual({ apiGroups: [''], resources: ['events'], verbs: ['watch'] });
   expect(JSON.stringify(role)).not.toMatch(/"apps"|\*/);
   for (const manifest of [role, binding]) await cluster.api.apply(manifest);

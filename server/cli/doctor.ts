@@ -6,6 +6,7 @@ import type { ClusterFlags, JudgingFlags } from './options';
 export interface DoctorFlags extends ClusterFlags, JudgingFlags {
   rbac?: boolean;
   reviews?: boolean;
+  allNamespaces?: boolean;
 }
 
 export function addDoctorCommand(program: Command): void {
@@ -18,6 +19,7 @@ export function addDoctorCommand(program: Command): void {
       '--reviews',
       'also try the reviews that sign-in needs, with no `auth` in the config file',
     ),
+    new Flag('--all-namespaces', 'ask for every namespace, even for a user who may read only one'),
   ]);
   addJudgingFlags(addClusterFlags(command)).action(async (flags: DoctorFlags) => {
     const { doctor } = await import('./doctor-action');

@@ -15,6 +15,14 @@ export interface SourceIdentity {
   context?: string;
   /** What the source knows its cluster by, when it meets it again. Never served or exported. */
   fingerprint?: string;
+  flags?: WatchFlags;
+}
+
+/** What a collector was told to read in a cluster, so that `doctor` can be told the same. */
+export interface WatchFlags {
+  namespaces: string[];
+  selection: Selection;
+  logs: boolean;
 }
 
 export type { Selection };

@@ -9,7 +9,7 @@ import {
   sampleResource,
   sampleVerdict,
 } from './testing/batches';
-import { onBothDatabases, openForTest, writerFor } from './testing/on-both-databases';
+import { onBothDatabases, openForTest, scopeOf, writerFor } from './testing/on-both-databases';
 
 const faulty = (name) =>
   sampleResource(name, { verdict: sampleVerdict({ findings: [sampleFinding()] }) });
@@ -126,5 +126,20 @@ onBothDatabases((t) => {
     expect(await upload.rivals()).toEqual([]);
     await lab.commit(sampleBatch([], { claims: [claim('b', null)] }));
     expect(await t.writer.rivals()).toEqual([]);
+  });
+
+  test('the doctor command has the collector’s flags, and the kinds chosen since', async () => {
+    const selection = { select: ['*.fluxcd.io'], exclude: [] };
+    const flags = { namespaces: ['shop'], selection, logs: false };
+    const identity = { key: 'lab', cluster: 'lab', type: 'cluster', context: 'my lab', flags };
+    const writer = await t.store.openSource(identity);
+    onTestFinished(() => writer.close());
+    const commandFor = async (scope) => (await t.store.sources(scope))[0].doctorCommand;
+    expect(await commandFor(EVERYTHING)).toBe(
+      "crosscheck doctor --context 'my lab' --namespace shop --select '*.fluxcd.io' --no-logs",
+    );
+    await t.store.setSelection(EVERYTHING, 'lab', { select: ['keda.sh'], exclude: [] });
+    expect(await commandFor(EVERYTHING)).toContain('shop --select keda.sh --no-logs');
+    expect(await commandFor(scopeOf('ana', { source: 'lab', namespace: 'a' }))).toBeUndefined();
   });
 });

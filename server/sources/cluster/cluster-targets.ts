@@ -20,7 +20,7 @@ function refuseRepeats(what: string, names: string[]): void {
 
 /** The clusters that the options name. Nothing is connected yet. */
 export function findTargets(options: ClusterOptions, tuning: Tuning): ClusterTarget[] {
-  const { kubeconfig, contexts, clusterNames } = options;
+  const { kubeconfig, contexts, clusterNames, namespaces, selection, logs } = options;
   const wanted = contexts.length > 0 ? contexts : [undefined];
   refuseRepeats('context', contexts);
   if (clusterNames.length > wanted.length) {
@@ -31,7 +31,10 @@ export function findTargets(options: ClusterOptions, tuning: Tuning): ClusterTar
     const context = loadContext(kubeconfig, name);
     const cluster = clusterNames[index] || (context.name ?? 'in-cluster');
     return {
-      identity: identityOf(context, cluster),
+      identity: {
+        ...identityOf(context, cluster),
+        flags: { namespaces, selection, logs },
+      },
       client: new ApiClient(context, () => loadContext(kubeconfig, context.name), tuning),
       home: context.namespace,
     };

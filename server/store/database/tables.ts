@@ -18,6 +18,7 @@ export interface SourceRow {
   cluster: string;
   context: string | null;
   fingerprint: string | null;
+  flags: JsonText | null;
   type: SourceIdentity['type'];
   state: SourceState;
   since: Time;

@@ -11,6 +11,7 @@ import { addLabelIndex } from './0006-label-index';
 import { widenRanks } from './0007-ranks';
 import { addSourceFingerprint } from './0008-source-fingerprint';
 import { addHistoryBounds } from './0009-bounded-history';
+import { addSourceFlags } from './0010-source-flags';
 
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
@@ -23,6 +24,7 @@ export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
   '0007-ranks': widenRanks,
   '0008-source-fingerprint': addSourceFingerprint,
   '0009-bounded-history': addHistoryBounds,
+  '0010-source-flags': addSourceFlags,
 };
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {

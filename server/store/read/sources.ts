@@ -1,13 +1,31 @@
 import { sql } from 'kysely';
 import type { Source } from '@/lib/api/overview';
 import { formatTime } from '@/lib/model/time';
-import type { Selection } from '@/server/sources/source';
+import { quote } from '@/lib/text/shell-words';
+import type { Selection, WatchFlags } from '@/server/sources/source';
 import type { SourceRow } from '../database/tables';
 import { fromJson } from '../database/text';
 import { COLLECTOR_SILENT, isSilent, presentOf } from '../silence';
 import { GONE } from '../rank';
 import { allOf, wholeOf } from './view';
 import type { View } from './view';
+
+/** Without the collector's own flags, `doctor` would ask for every kind in every namespace. */
+function doctorCommand({ context, flags, selection: chosen }: SourceRow): string | undefined {
+  if (flags === null) return undefined;
+  const { namespaces, selection, logs } = fromJson<WatchFlags>(flags);
+  const { select, exclude } = chosen === null ? selection : fromJson<Selection>(chosen);
+  const values = {
+    context: [context],
+    namespace: namespaces,
+    select,
+    exclude,
+  };
+  const words = Object.entries(values).flatMap(([flag, given]) =>
+    given.flatMap((value) => (value ? `--${flag} ${quote(value)}` : [])),
+  );
+  return ['crosscheck doctor', ...words, ...(logs ? [] : ['--no-logs'])].join(' ');
+}
 
 export function presentSource(view: View, row: SourceRow, resources: number): Source {
   const { key, cluster, type, owner, upload_bytes: bytes } = row;
@@ -31,6 +49,7 @@ export function presentSource(view: View, row: SourceRow, resources: number): So
     warnings: sentences(row.warnings),
     resources,
     selection: row.selection === null ? null : fromJson<Selection>(row.selection),
+    doctorCommand: view.covers(wholeOf(key)) ? doctorCommand(row) : undefined,
     upload: bytes === null ? null : { owner, shared: row.shared === 1, bytes },
   };
 }

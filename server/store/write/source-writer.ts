@@ -25,7 +25,7 @@ interface Interruption {
 /** Makes `token` the source's writer. */
 async function takeOver(
   tx: Tx,
-  { key, cluster, type, context, fingerprint }: SourceIdentity,
+  { key, cluster, type, context, fingerprint, flags }: SourceIdentity,
   token: string,
   upload?: Upload,
 ): Promise<Interruption> {
@@ -38,6 +38,7 @@ async function takeOver(
     cluster,
     context: context ?? null,
     fingerprint: fingerprint ?? null,
+    flags: flags ? JSON.stringify(flags) : null,
     state,
     since: currentUntil ?? now,
     why: null,

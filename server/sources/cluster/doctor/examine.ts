@@ -26,6 +26,7 @@ export interface Check extends Attempt {
 
 export interface DoctorOptions extends ClusterOptions {
   reviews: Reviews;
+  allNamespaces?: boolean;
 }
 
 export interface Examination {
@@ -57,27 +58,44 @@ async function check({ client, home }: ClusterTarget, need: Need, scope: string)
   return atHome.forbidden.length === 0 ? { ...attempt, onlyIn: home } : attempt;
 }
 
+/** Someone who works in one namespace must not be told to ask for every Secret in the cluster. */
+function isConfined(checks: Check[]): boolean {
+  return (
+    checks.some(({ onlyIn }) => onlyIn) && checks.every(({ forbidden }) => forbidden.length > 0)
+  );
+}
+
 async function survey(
   target: ClusterTarget,
-  { selection, namespaces, logs, reviews }: DoctorOptions,
+  options: DoctorOptions,
   signal: AbortSignal,
 ): Promise<Pick<Examination, 'notes' | 'checks'>> {
-  const { client } = target;
+  const { selection, namespaces, logs, reviews } = options;
+  const { client, home } = target;
   const discovery = await discover(client, signal);
   const kinds = servedKinds(discovery, await crdNames(client, signal).catch(() => undefined));
   const selected = kinds.filter((kind) => isSelected(kind, selection, namespaces));
   const needs = [...needsOf(selected, discovery, logs), ...reviewNeedsOf(reviews)];
-  const checks = needs.flatMap((need) => {
+  const attempts = needs.flatMap((need) => {
     const scopes = need.kind.namespaced && namespaces.length > 0 ? namespaces : [''];
     return scopes.map((scope) => client.throttle.lists(() => check(target, need, scope)));
   });
+  const checks = await Promise.all(attempts);
+  const ofSelected = checks.filter(
+    ({ need }) => need.kind.namespaced && selected.some((kind) => kind === need.kind),
+  );
+  if (!options.allNamespaces && isConfined(ofSelected)) {
+    const atHome = await survey(target, { ...options, namespaces: [home] }, signal);
+    const note = `This user reads its resources only in ${home}, so only that namespace was checked. For the whole cluster, add --all-namespaces.`;
+    return { ...atHome, notes: [note, ...atHome.notes] };
+  }
 
   const notes = [
     ...unmatchedPatterns(selection, kinds).map((pattern) => `No kind matches "${pattern}".`),
     ...[...discovery.failedGroups].map((group) => `The server for ${group} does not answer.`),
   ];
   if (selected.length === 0) notes.push('No kind is selected, so there is nothing to judge.');
-  return { notes, checks: await Promise.all(checks) };
+  return { notes, checks };
 }
 
 /** Finds out what can be read in one cluster. */

@@ -26,7 +26,14 @@ const SUPPORTING_KINDS = [
   {
     purpose: 'references to them',
     verbs: FOLLOW_AND_FETCH,
-    names: ['Secret', 'ConfigMap', 'ServiceAccount', 'Service', 'Namespace'],
+    names: [
+      'Secret',
+      'ConfigMap',
+      'ServiceAccount',
+      'Service',
+      'PersistentVolumeClaim',
+      'Namespace',
+    ],
   },
   {
     purpose: 'controllers and workloads',
@@ -36,6 +43,8 @@ const SUPPORTING_KINDS = [
       'Deployment.apps',
       'StatefulSet.apps',
       'DaemonSet.apps',
+      'Job.batch',
+      'HorizontalPodAutoscaler.autoscaling',
       'Lease.coordination.k8s.io',
     ],
   },
