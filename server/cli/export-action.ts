@@ -7,7 +7,7 @@ import { kindName } from '@/lib/model/kube';
 import { resourceName } from '@/lib/model/selection';
 import { exportText } from '@/server/export/export-text';
 import { causeOf } from '@/server/sources/capture/stored-files';
-import { sqlitePath } from '@/server/store/database/sqlite-path';
+import { sqlitePath } from '@/server/store/database/data-folder';
 import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';

@@ -1,6 +1,6 @@
 import type { AuthConfig } from '@/server/auth/auth-config';
 import { createLog } from '@/server/common/log';
-import { lockDataDir } from '@/server/store/data-dir-lock';
+import { lockDataDir } from '@/server/store/database/file-lock';
 import { openStore } from '@/server/store/open-store';
 import type { Store, StoreLocation } from '@/server/store/store';
 import { Service } from '@/server/web/service';

@@ -2,7 +2,7 @@ import { EXPORT_VERSION, headerSchema, recordSchema } from '@/lib/export/format'
 import type { ExportRecord, RecordOf } from '@/lib/export/format';
 import type { KubeObject } from '@/lib/model/kube';
 import { counted } from '@/lib/text/wording';
-import { applyPatch, createPatch } from '@/server/store/patch';
+import { applyPatch, createPatch } from '@/server/store/history/patch';
 import { UserError } from '@/server/common/user-error';
 
 export interface ExportedResource extends RecordOf<'resource'> {

@@ -10,7 +10,7 @@ import type { Batch, ControllerChange } from '@/server/engine/batch';
 import { restoredId } from '@/server/engine/ids';
 import type { JudgedResource } from '@/server/engine/judged';
 import type { SourceIdentity } from '@/server/sources/source';
-import { compareFindings } from '@/server/store/rows';
+import { compareFindings } from '@/server/store/resources/rows';
 import type { StoredChange } from '@/server/store/store';
 import type { ExportedResource, ExportedSource } from './export-reader';
 

@@ -3,7 +3,7 @@ import type { KindSummary, Source } from '@/lib/api/overview';
 import { SOURCE_STATES } from '@/lib/model/observation';
 import { SECOND } from '@/lib/model/time';
 import { REPORTED_STATES } from '@/lib/model/verdict';
-import type { Statistics } from '@/server/store/read/statistics';
+import type { Statistics } from '@/server/store/findings/list';
 import { EVERYTHING } from '@/server/store/scope';
 import type { StoreReader } from '@/server/store/store';
 import { addGauge } from './add-gauge';

@@ -39,7 +39,7 @@ import type {
 } from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
 import type { AlertStore } from './alerts/alert-store';
-import type { Statistics } from './read/statistics';
+import type { Statistics } from './findings/list';
 import type { Scope } from './scope';
 import type { SignInStore } from './sign-in/sign-in-store';
 

@@ -4,7 +4,7 @@ import { resolveConfig } from '@/server/config/config';
 import type { Batch } from '@/server/engine/batch';
 import { commitCapture } from '@/server/sources/capture/commit-capture';
 import { judgeCapture } from '@/server/sources/capture/judge-capture';
-import { createPatch } from '@/server/store/patch';
+import { createPatch } from '@/server/store/history/patch';
 import type { SourceWriter, Store } from '@/server/store/store';
 import type { UploadJob, UploadMessage, UploadOutcome } from './messages';
 import { bytesUploaded } from './quota';

@@ -1,7 +1,7 @@
 // Commits for ever on one thread. The other prints what a reader has seen, as the API would show it.
 import { writeSync } from 'node:fs';
 import { isMainThread, Worker } from 'node:worker_threads';
-import { lockDataDir } from '@/server/store/data-dir-lock';
+import { lockDataDir } from '@/server/store/database/file-lock';
 import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
 import { sampleBatch } from '@/server/store/testing/batches';

@@ -1,9 +1,20 @@
 import { isIn, upsertRows } from '../database/bulk';
-import type { Database, Lock } from '../database/database';
-import { readFates } from './fates';
-import type { Fate } from './fates';
+import type { Database, Lock, Tx } from '../database/database';
 import { createSituationReader } from './situation';
 import type { Situation } from './situation';
+
+export type Fate = 'open' | 'muted' | 'unobserved' | 'fixed';
+
+export async function readFates(tx: Tx, findings: number[]): Promise<Map<number, Fate>> {
+  const rows = await tx.db
+    .selectFrom('findings')
+    .select(['id', 'resolution', 'mute_id'])
+    .where(isIn(tx, 'id', findings))
+    .execute();
+  return new Map(
+    rows.map(({ id, resolution, mute_id }) => [id, resolution ?? (mute_id ? 'muted' : 'open')]),
+  );
+}
 
 /** The right to notify one receiver, and the record of what it has been told. */
 export interface LedgerLease extends Lock {

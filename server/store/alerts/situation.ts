@@ -5,12 +5,12 @@ import { SEVERITIES } from '@/lib/model/verdict';
 import type { RuleId, Severity } from '@/lib/model/verdict';
 import { redactAnswer } from '@/lib/redaction/redact-object';
 import type { Database } from '../database/database';
-import { labelsOfText } from '../label-sets';
-import { readSequence } from '../read/changes';
-import { presentName } from '../read/present';
-import { listSources } from '../read/sources';
-import { openView } from '../read/view';
-import type { View } from '../read/view';
+import { labelsOfText } from '../resources/labels';
+import { readSequence } from '../changes';
+import { presentName } from '../resources/present';
+import { listSources } from '../sources/list';
+import { openView } from '../access/view';
+import type { View } from '../access/view';
 import { EVERYTHING } from '../scope';
 
 /** An open finding that leads and is not muted. It has no evidence, so no alert can quote any. */

@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import type { Insertable } from 'kysely';
+import type { TimelineQuery } from '@/lib/api/queries';
+import { allOf } from '../access/view';
 import type { Condition, Tx } from './database';
 import type { Tables } from './tables';
 import { storableValue } from './text';
@@ -57,4 +59,12 @@ export async function deleteRows<Name extends keyof Tables>(
 
 export function isIn(tx: Tx, column: string, list: readonly (string | number)[]): Condition {
   return tx.dialect.among(sql.ref(column), list);
+}
+
+/** That the stretch between two columns overlaps the range. A null end is open. */
+export function overlapsRange(start: string, end: string, { from, to }: TimelineQuery): Condition {
+  return allOf([
+    from ? sql`(${sql.raw(end)} is null or ${sql.raw(end)} >= ${Date.parse(from)})` : undefined,
+    to ? sql`${sql.ref(start)} <= ${Date.parse(to)}` : undefined,
+  ]);
 }

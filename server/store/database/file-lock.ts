@@ -1,6 +1,9 @@
-import { closeSync, existsSync, openSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '@/server/common/user-error';
 import { codeOf } from './connection';
+import { explainSqliteError, refuseNetworkVolume } from './data-folder';
+import Sqlite from 'better-sqlite3';
 
 /** Keeps a lock whose holder has dropped it from being collected, which would release it. */
 const held = new Set<Sqlite.Database>();
@@ -29,4 +32,19 @@ export function tryLockFile(path: string): (() => void) | undefined {
     held.delete(file);
     file.close();
   };
+}
+
+/** Claims the folder until the process ends, or the returned function is called. */
+export function lockDataDir(dir: string): () => void {
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    refuseNetworkVolume(dir);
+    const release = tryLockFile(join(dir, 'crosscheck.lock'));
+    if (release) return release;
+  } catch (error) {
+    throw explainSqliteError(error, dir);
+  }
+  throw new UserError(
+    `Another Crosscheck is already using ${dir}. Stop it, or choose another --data-dir.`,
+  );
 }

@@ -4,12 +4,12 @@ import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { UserError } from '@/server/common/user-error';
-import { lockDataDir } from '../data-dir-lock';
+import { lockDataDir } from './file-lock';
 import { openStore } from '../open-store';
 import { EVERYTHING } from '../scope';
 import { sampleBatch, sampleResource } from '../testing/batches';
 import { openForTest, temporaryFolder } from '../testing/on-both-databases';
-import { openSource } from '../write/source-writer';
+import { openSource } from '../sources/writer';
 import { openSqlite } from './sqlite';
 
 async function existingDatabase() {

@@ -3,20 +3,95 @@ import { join } from 'node:path';
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { sql, SqliteDialect } from 'kysely';
-import type { Kysely } from 'kysely';
-
+import type { Kysely, SqliteDatabase, SqliteStatement } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { codeOf, connect, transact } from './connection';
-import type { Database, Dialect, Lock, Tx } from './database';
+import { explainSqliteError, refuseNetworkVolume, sqlitePath } from './data-folder';
+import type { Database, Dialect, Insertion, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
-import { refuseNetworkVolume } from './network-volume';
 import { Checkpointer } from './sqlite-checkpointer';
-import { sqliteDialect } from './sqlite-dialect';
-import { explainSqliteError } from './sqlite-errors';
-import { sqlitePath } from './sqlite-path';
-import { pollForChanges } from './sqlite-polling';
-import { withStatementCache } from './sqlite-statements';
 import type { Tables } from './tables';
-import { digest } from './text';
+import { digest, storableValue } from './text';
+
+/** Rows are fetched as arrays, because JavaScript makes objects much faster than the driver does. */
+function prepare(file: Sqlite.Database, text: string): SqliteStatement {
+  const statement = file.prepare(text);
+  // The driver reads arguments faster than the items of an array.
+  const run: SqliteStatement['run'] = (parameters) => statement.run(...parameters);
+  if (!statement.reader) return { reader: false, run, all: () => [], iterate: () => [].values() };
+  const names = statement.columns().map(({ name }) => name);
+  const template = Object.fromEntries(names.map((name) => [name, null]));
+  const toRow = (values: unknown): unknown => {
+    const row: Record<string, unknown> = { ...template };
+    names.forEach((name, i) => (row[name] = (values as unknown[])[i]));
+    return row;
+  };
+  const all = (parameters: readonly unknown[]): unknown[] => statement.all(parameters).map(toRow);
+  statement.raw();
+  return {
+    reader: true,
+    all,
+    iterate: (parameters) => all(parameters).values(),
+    run,
+  };
+}
+
+export function withStatementCache(file: Sqlite.Database): SqliteDatabase {
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: 500,
+    memoMethod: (text) => prepare(file, text),
+  });
+  return { prepare: (text) => statements.memo(text), close: () => file.close() };
+}
+
+/** For a statement of several rows, SQLite first copies each page that it changes, to be able to undo it. */
+function insertOneByOne(database: SqliteDatabase, { head, rows, tail }: Insertion): void {
+  const placeholders = rows[0]?.map(() => '?').join();
+  const statement = database.prepare(`${head} values (${placeholders}) ${tail}`);
+  for (const row of rows) statement.run(row);
+}
+
+/** There is one connection, so whatever runs on `database` is part of the open transaction. */
+export function sqliteDialect(database: SqliteDatabase): Dialect {
+  return {
+    name: 'sqlite',
+    insert: async (_, insertion) => insertOneByOne(database, insertion),
+    among: (value, list) =>
+      sql`${value} in (select value from json_each(${JSON.stringify(list.map(storableValue))}))`,
+    position: (text, part) => sql`instr(${text}, ${part})`,
+    like: sql`like`,
+  };
+}
+
+const POLL_INTERVAL = 20;
+/** A listener whose read failed gets another chance, even if nothing more is written. */
+const MOST_QUIET_POLLS = 50;
+
+/** Calls back after a write by this or any other connection. Returns how to stop. */
+export function pollForChanges(file: Sqlite.Database, wake: () => void): () => void {
+  const byOthers = file.prepare('pragma data_version').pluck();
+  const byUs = file.prepare('select total_changes()').pluck();
+  const readStamp = (): string | undefined => {
+    try {
+      return `${String(byOthers.get())} ${String(byUs.get())}`;
+    } catch {
+      // The listener's own read meets the same fault, and deals with it.
+      return undefined;
+    }
+  };
+
+  let lastStamp: string | undefined;
+  let quietPolls = 0;
+  const poll = (): void => {
+    const stamp = readStamp();
+    if (stamp === lastStamp && ++quietPolls < MOST_QUIET_POLLS) return;
+    lastStamp = stamp;
+    quietPolls = 0;
+    wake();
+  };
+  const timer = setInterval(poll, POLL_INTERVAL).unref();
+  return () => clearInterval(timer);
+}
 
 /** Each update rewrites several whole pages, but a smaller one would often hold just one object. */
 const PAGE_SIZE = 8192;

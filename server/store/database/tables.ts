@@ -1,11 +1,29 @@
 import type { Generated, Selectable } from 'kysely';
+import type { AnonymousLink } from '@/lib/api/anonymous-links';
 import type { Activity, LaneKind, Tone, Writer } from '@/lib/model/history';
 import type { SourceState } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
 import type { ClosedFinding, KindStatus } from '@/server/engine/batch';
 import type { SourceIdentity } from '@/server/sources/source';
-import type { SignInTables } from '../sign-in/tables';
+
+export interface AnonymousLinkRow {
+  id: string;
+  snapshot_id: string;
+  type: AnonymousLink['type'];
+  created_by: string;
+  expires_at: Time;
+  /** What its maker could see at the time, as JSON. */
+  scope: string;
+}
+
+export interface SignInTables {
+  sessions: { digest: string; subject: string; expires_at: Time };
+  reviewers: { source: string; public_key: string };
+  reviews: { id: string; source: string; asked_at: Time; question: string; answer: string | null };
+  signing_keys: { purpose: string; secret: string };
+  anonymous_links: AnonymousLinkRow;
+}
 
 /** SQLite has no booleans. */
 type Flag = 0 | 1;

@@ -7,13 +7,13 @@ import type { FindingPeriod } from '@/server/engine/batch';
 import { isIn } from '../database/bulk';
 import type { ActivityColumns, FindingRow, RevisionRow, SpanRow } from '../database/tables';
 import { fromJson } from '../database/text';
-import { applyStoredPatch } from '../patch';
-import type { View } from '../read/view';
-import { visibleOwned, withholdPending, withholdWording } from '../read/withheld';
-import { decodeRank } from '../rank';
-import { findingOfRow, keyOfRow } from '../rows';
-import type { PlacedResource, StoredVerdict } from '../rows';
-import { spanOfRow } from '../write/recall';
+import { applyStoredPatch } from '../history/patch';
+import type { View } from '../access/view';
+import { visibleOwned, withholdPending, withholdWording } from '../access/withheld';
+import { decodeRank } from '../resources/rank';
+import { findingOfRow, keyOfRow } from '../resources/rows';
+import type { PlacedResource, StoredVerdict } from '../resources/rows';
+import { spanOfRow } from '../resources/recall';
 
 interface History {
   body: string;

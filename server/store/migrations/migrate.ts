@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { UserError } from '@/server/common/user-error';
 import type { Database, Tx } from '../database/database';
-import { tryLockSource } from '../write/writing';
+import { tryLockSource } from '../sources/locks';
 import { createInitialSchema } from './0001-initial';
 import { createSignInTables } from './0002-sign-in';
 import { createAlertLedger } from './0003-alerts';

@@ -4,7 +4,7 @@ import { formatTime } from '@/lib/model/time';
 import type { Database } from '../database/database';
 import { fromJson } from '../database/text';
 import type { Scope } from '../scope';
-import type { AnonymousLinkRow } from './tables';
+import type { AnonymousLinkRow } from '../database/tables';
 
 export interface StoredLink extends AnonymousLink {
   snapshot: string;

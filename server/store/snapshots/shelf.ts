@@ -11,7 +11,7 @@ import { UserError } from '@/server/common/user-error';
 import type { Condition, Database, Tx } from '../database/database';
 import type { SourceRow } from '../database/tables';
 import { fromJson, storable } from '../database/text';
-import type { View } from '../read/view';
+import type { View } from '../access/view';
 import type { Grant, Scope } from '../scope';
 
 /** What a snapshot's row holds. Nothing in it is restricted yet: that is done for each reader. */

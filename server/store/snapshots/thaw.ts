@@ -10,11 +10,11 @@ import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import { formatTime } from '@/lib/model/time';
 import { isIn } from '../database/bulk';
 import { fromJson } from '../database/text';
-import { presentResources, restrictEvidence } from '../read/present';
-import type { WithNeeds } from '../read/present';
-import { selectVisible } from '../read/resources';
-import { View, wholeOf } from '../read/view';
-import { plainTitle, visibleOwned, withholdPending, withholdWording } from '../read/withheld';
+import { presentResources, restrictEvidence } from '../resources/present';
+import type { WithNeeds } from '../resources/present';
+import { selectVisible } from '../resources/list';
+import { View, wholeOf } from '../access/view';
+import { plainTitle, visibleOwned, withholdPending, withholdWording } from '../access/withheld';
 import { leftOutOf } from '../scope';
 import type { SnapshotContent } from './shelf';
 

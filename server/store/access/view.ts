@@ -1,0 +1,188 @@
+import { sql } from 'kysely';
+import type { RawBuilder } from 'kysely';
+import type { Topic } from '@/lib/api/overview';
+import type { Time } from '@/lib/model/time';
+import type { Right } from '@/lib/model/verdict';
+import type { ResultCache } from '../answer-cache';
+import { readSequence } from '../changes';
+import type { Condition, Dialect, Tx } from '../database/database';
+import type { SourceRow } from '../database/tables';
+import type { Grant, Scope } from '../scope';
+import { presentOf } from '../sources/liveness';
+
+const FIELDS = ['source', 'group', 'kind', 'namespace'] as const;
+type Field = (typeof FIELDS)[number];
+
+const PLACE_COLUMNS = {
+  source: 'source',
+  group: 'api_group',
+  kind: 'kind',
+  namespace: 'namespace',
+};
+const SEPARATOR = '\n';
+
+const joined = (grant: Grant, fields: Field[]): string =>
+  fields.map((field) => grant[field]).join(SEPARATOR);
+
+/** Grants, grouped by the fields that they name, so that any number make at most eight tests. */
+export class GrantSet {
+  private readonly shapes = new Map<string, { fields: Field[]; values: Set<string> }>();
+
+  constructor(readonly grants: Grant[]) {
+    for (const grant of grants) {
+      const fields = FIELDS.filter((field) => field === 'source' || grant[field] !== '*');
+      const shape = this.shapes.get(fields.join()) ?? { fields, values: new Set() };
+      shape.values.add(joined(grant, fields));
+      this.shapes.set(fields.join(), shape);
+    }
+  }
+
+  /** A `*` in what is asked for is covered only by a `*`. */
+  covers(asked: Grant): boolean {
+    return [...this.shapes.values()].some(({ fields, values }) =>
+      values.has(joined(asked, fields)),
+    );
+  }
+
+  /** The same test, on the table `places`. */
+  condition({ dialect }: Tx): Condition {
+    const tests = [...this.shapes.values()].map(({ fields, values }) => {
+      const columns = fields.map((field) => sql.ref(`places.${PLACE_COLUMNS[field]}`));
+      return dialect.among(sql`(${sql.join(columns, sql` || ${sql.lit(SEPARATOR)} || `)})`, [
+        ...values,
+      ]);
+    });
+    return tests.length === 0 ? sql`1 = 0` : sql`(${sql.join(tests, sql` or `)})`;
+  }
+}
+
+const NARROWING = ['group', 'kind', 'namespace'] as const;
+
+export const wholeOf = (source: string): Grant => ({
+  source,
+  group: '*',
+  kind: '*',
+  namespace: '*',
+});
+
+export const userOf = (scope: Scope): string | null => (scope.everything ? null : scope.user);
+
+export function allOf(conditions: (Condition | undefined)[]): Condition {
+  const given = conditions.filter((condition) => condition !== undefined);
+  return given.length === 0 ? sql`1 = 1` : sql`(${sql.join(given, sql` and `)})`;
+}
+
+/** Kubernetes has no say over an upload: it is seen whole, or not at all. */
+function grantsOf(scope: Scope, sources: SourceRow[]): GrantSet | undefined {
+  if (scope.everything) return undefined;
+  const uploads = sources.filter((source) => source.upload_bytes !== null);
+  const visible = uploads.filter(({ owner, shared }) => shared || owner === scope.user);
+  return new GrantSet([
+    ...scope.grants.filter((grant) => !uploads.some(({ key }) => key === grant.source)),
+    ...visible.map(({ key }) => wholeOf(key)),
+  ]);
+}
+
+/** Only a transaction that writes nothing may have a cache. */
+type ReadTx = Tx & { cache?: ResultCache };
+
+/** A transaction, as one reader sees it. */
+export class View implements Tx {
+  readonly db: Tx['db'];
+  readonly dialect: Dialect;
+  readonly sources: Map<string, SourceRow>;
+  /** Undefined for a reader who sees everything. */
+  private readonly granted?: GrantSet;
+  readonly seesAllPlaces: boolean;
+  private sequence?: number;
+
+  constructor(
+    private readonly tx: ReadTx,
+    readonly scope: Scope,
+    sources: SourceRow[],
+    /** For a snapshot: evidence keeps its `needs`, to be restricted for each later reader. */
+    readonly keepsNeeds = false,
+  ) {
+    this.db = tx.db;
+    this.dialect = tx.dialect;
+    this.sources = new Map(sources.map((source) => [source.key, source]));
+    this.granted = grantsOf(scope, sources);
+    this.seesAllPlaces = sources.every(({ key }) => this.covers(wholeOf(key)));
+  }
+
+  /** The rows of a costly query, which only a change to one of the topics can alter. */
+  async cached<Row>(topics: Topic[], query: RawBuilder<Row>): Promise<readonly Row[]> {
+    const { db, dialect, cache } = this.tx;
+    if (!cache) return (await query.execute(db)).rows;
+    this.sequence ??= await readSequence(this);
+    // Each start of a collector gives its source a new writer.
+    const era = [...this.sources.values()].map(({ writer }) => writer).join();
+    return cache.rows({ db, dialect, sequence: this.sequence, era }, topics, query);
+  }
+
+  /** On the table `places`. Undefined where every place is visible. */
+  get visiblePlace(): Condition | undefined {
+    return this.seesAllPlaces ? undefined : this.granted?.condition(this);
+  }
+
+  covers(asked: Grant): boolean {
+    return this.granted?.covers(asked) ?? true;
+  }
+
+  /** `source` is that of the resource which the evidence is about. */
+  allows(source: string, right: Right): boolean {
+    if (!this.scope.everything && this.scope.anonymous) return false;
+    return this.covers({ ...right, source: right.source ?? source });
+  }
+
+  /** Whether the reader sees any part of it. What is left out, or `*`, stands for all. */
+  overlaps(asked: Partial<Grant> & Pick<Grant, 'source'>): boolean {
+    const matches = (grant: Grant, field: keyof Grant): boolean =>
+      grant[field] === '*' || (asked[field] ?? '*') === '*' || grant[field] === asked[field];
+    const overlaps = (grant: Grant): boolean =>
+      grant.source === asked.source && NARROWING.every((field) => matches(grant, field));
+    return this.granted?.grants.some(overlaps) ?? true;
+  }
+
+  mayEdit({ upload_bytes, owner }: SourceRow): boolean {
+    if (this.scope.everything) return true;
+    return upload_bytes === null ? this.scope.admin === true : owner === this.scope.user;
+  }
+
+  /** An upload holds everyone's quota, so an admin may remove one that they cannot open or share. */
+  mayRemove(source: SourceRow): boolean {
+    return this.mayEdit(source) || (!this.scope.everything && this.scope.admin === true);
+  }
+
+  /** The present of the source in the table `places`, rounded down to a multiple of `step`. */
+  presentOfPlace(step = 1): RawBuilder<Time> {
+    const cases = [...this.sources.values()].map((source) => {
+      const present = Math.floor(presentOf(source) / step) * step;
+      return sql`when ${source.key} then cast(${present} as double precision)`;
+    });
+    return cases.length === 0 ? sql`0` : sql`(case places.source ${sql.join(cases, sql` `)} end)`;
+  }
+
+  source(key: string): SourceRow {
+    const source = this.sources.get(key);
+    if (!source) throw new Error(`The source ${key} is not stored`);
+    return source;
+  }
+
+  /** That `column` holds the id of a visible place which meets the conditions. */
+  inPlaces(column: string, conditions: Condition[] = []): Condition | undefined {
+    if (this.seesAllPlaces && conditions.length === 0) return undefined;
+    const where = allOf([this.visiblePlace, ...conditions]);
+    return sql`${sql.raw(column)} in (select places.id from places where ${where})`;
+  }
+}
+
+export async function openView(tx: ReadTx, scope: Scope): Promise<View> {
+  const sources = await tx.db
+    .selectFrom('sources')
+    .selectAll()
+    .orderBy('cluster')
+    .orderBy('key')
+    .execute();
+  return new View(tx, scope, sources);
+}

@@ -1,0 +1,159 @@
+import { randomUUID } from 'node:crypto';
+import type { Mute, MuteRequest } from '@/lib/api/mutes';
+import { muteFor } from '@/lib/model/mutes';
+import { UserError } from '@/server/common/user-error';
+import { emptyChange } from '@/server/engine/batch';
+import { openView, userOf } from '../access/view';
+import type { View } from '../access/view';
+import { ChangeLog } from '../changes';
+import { deleteRows, insertRows, isIn } from '../database/bulk';
+import type { Database, Tx } from '../database/database';
+import type { MuteRow, SourceRow } from '../database/tables';
+import { digest } from '../database/text';
+import { keyOfRow, loadMutes, selectResources } from '../resources/rows';
+import { writeResources } from '../resources/write';
+import type { Grant, Scope } from '../scope';
+import { presentOf } from '../sources/liveness';
+import { lockSources } from '../sources/locks';
+
+/** What a mute is about, in each source that it applies to. */
+function reachOf(view: View, mute: MuteRequest): Grant[] {
+  const { cluster, group = '*', kind = '*', namespace = '*' } = mute;
+  const named = [...view.sources.values()].filter(
+    (source) => cluster === undefined || source.cluster === cluster,
+  );
+  // Somebody's upload must not stop others from muting a cluster, nor entitle its owner to.
+  const watched = named.filter((source) => source.upload_bytes === null);
+  return (watched.length > 0 ? watched : named).map(({ key }) => ({
+    source: key,
+    group,
+    kind,
+    namespace,
+  }));
+}
+
+/** To add or remove a mute, one must see all that it can silence. */
+export function coversMute(view: View, mute: MuteRequest): boolean {
+  if (view.scope.everything) return true;
+  const reach = reachOf(view, mute);
+  const isOnlyUploads = reach.every(({ source }) => view.source(source).upload_bytes !== null);
+  if (reach.length === 0 || (isOnlyUploads && mute.cluster === undefined)) return false;
+  return reach.every((grant) => view.covers(grant));
+}
+
+/** A mute is listed for those whom it may affect, unless it would tell them an object's name. */
+function isVisible(view: View, mute: Mute): boolean {
+  if (view.scope.everything) return true;
+  const namesObject = mute.name !== undefined;
+  return reachOf(view, mute).some((grant) =>
+    namesObject ? view.covers(grant) : view.overlaps(grant),
+  );
+}
+
+export async function listMutes(view: View): Promise<Mute[]> {
+  return (await loadMutes(view)).filter((mute) => isVisible(view, mute));
+}
+
+export function hasExpired({ expires }: MuteRequest): boolean {
+  return expires !== undefined && Date.parse(expires) <= Date.now();
+}
+
+/** Rewrites the resources that have an open finding whose mute is no longer the right one. */
+async function reapplyMutes(
+  tx: Tx,
+  source: SourceRow,
+  mutes: Mute[],
+  rules: string[],
+  log: ChangeLog,
+): Promise<void> {
+  const rows = await selectResources(tx)
+    .innerJoin('findings', 'findings.resource_id', 'resources.id')
+    .select(['findings.rule', 'findings.mute_id'])
+    .where('findings.closed_at', 'is', null)
+    .where('places.source', '=', source.key)
+    .where(isIn(tx, 'findings.rule', rules))
+    .execute();
+  const outdated = rows.filter((row) => {
+    const resource = { cluster: source.cluster, ...keyOfRow(row) };
+    return (muteFor(mutes, resource, row.rule, Date.now())?.id ?? null) !== row.mute_id;
+  });
+  // Writing a resource applies the present mutes to it.
+  const changes = outdated.map((row) => emptyChange({ id: row.public_id, key: keyOfRow(row) }));
+  const distinct = new Map(changes.map((change) => [change.id, change]));
+  await writeResources({ ...tx, source, at: presentOf(source), mutes, log }, [
+    ...distinct.values(),
+  ]);
+}
+
+interface MuteEdit {
+  add?: (Pick<MuteRow, 'id' | 'origin' | 'created_by'> & { request: MuteRequest })[];
+  remove?: Mute[];
+}
+
+/** Returns the mutes afterwards, or undefined if `decide` changes nothing. */
+function editMutes(
+  database: Database,
+  decide: (tx: Tx, mutes: Mute[]) => MuteEdit | Promise<MuteEdit>,
+): Promise<Mute[] | undefined> {
+  return database.write(async (tx) => {
+    const sources = await lockSources(tx);
+    const { add = [], remove = [] } = await decide(tx, await loadMutes(tx));
+    if (add.length === 0 && remove.length === 0) return undefined;
+
+    const removed = remove.map(({ id }) => id);
+    await deleteRows(tx, 'mutes', 'id', removed);
+    const rows = add.map((mute) => ({
+      ...mute,
+      created_at: Date.now(),
+      request: JSON.stringify(mute.request),
+    }));
+    await insertRows(tx, 'mutes', rows, 'on conflict do nothing');
+
+    const [mutes, log] = [await loadMutes(tx), new ChangeLog(null)];
+    const rules = [...add.map(({ request }) => request), ...remove].map(({ rule }) => rule);
+    for (const source of sources) await reapplyMutes(tx, source, mutes, rules, log);
+    log.note('mutes');
+    await log.publish(tx);
+    return mutes;
+  });
+}
+
+export async function addMute(
+  database: Database,
+  scope: Scope,
+  request: MuteRequest,
+): Promise<Mute | undefined> {
+  if (hasExpired(request))
+    throw new UserError(`The mute's expiry, ${request.expires}, has passed.`);
+  const id = randomUUID();
+  const mutes = await editMutes(database, async (tx) => {
+    if (!coversMute(await openView(tx, scope), request)) return {};
+    return { add: [{ id, origin: 'dashboard', created_by: userOf(scope), request }] };
+  });
+  return mutes?.find((mute) => mute.id === id);
+}
+
+/** A mute from the config file can only be removed there. */
+export async function removeMute(database: Database, scope: Scope, id: string): Promise<boolean> {
+  const mutes = await editMutes(database, async (tx, stored) => {
+    const view = await openView(tx, scope);
+    const named = stored.filter((mute) => mute.id === id && mute.from === 'dashboard');
+    return { remove: named.filter((mute) => coversMute(view, mute)) };
+  });
+  return mutes !== undefined;
+}
+
+export async function setConfigMutes(database: Database, requests: MuteRequest[]): Promise<void> {
+  const inForce = requests.filter((request) => !hasExpired(request));
+  const wanted = new Map(inForce.map((request) => [digest(JSON.stringify(request)), request]));
+  await editMutes(database, (_, stored) => ({
+    remove: stored.filter(({ id, from }) => from === 'config' && !wanted.has(id)),
+    add: [...wanted]
+      .filter(([id]) => !stored.some((mute) => mute.id === id))
+      .map(([id, request]) => ({ id, origin: 'config', created_by: null, request })),
+  }));
+}
+
+export async function liftExpiredMutes(database: Database): Promise<void> {
+  await editMutes(database, (_, stored) => ({ remove: stored.filter(hasExpired) }));
+}
