@@ -273,13 +273,21 @@ function maskNamedValues(text: string): string {
   });
 }
 
+/** `API key` is one name, although it has a space in it. */
+function withQualifier(text: string, start: number, end: number): string {
+  const name = text.slice(start, end);
+  if (!/^key$/i.test(name)) return name;
+  const before = text.slice(Math.max(0, start - 20), start);
+  return (/\b(?:API|api|[Aa]ccess|Secret|[Ll]icense|Unseal) $/.exec(before)?.[0] ?? '') + name;
+}
+
 function maskFields(text: string): string {
   let holdsSecret: boolean | undefined;
   return maskEach(text, HINTS, ({ 0: hint, index }) => {
     let [start, end] = [index, index + hint.length];
     while (index - start < LONGEST_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
     while (end - index < LONGEST_NAME && NAME_CHARACTER.test(text.charAt(end))) end++;
-    const name = text.slice(start, end);
+    const name = withQualifier(text, start, end);
     const match = matchAt(SEPARATOR, text, end);
     if (!match) return end;
 

@@ -65,6 +65,7 @@ const LEAKS = [
   `kubectl create secret generic db --from-literal=uri=${CANARY}`,
   `ALTER ROLE app WITH PASSWORD '${CANARY}'`,
   `CREATE USER app IDENTIFIED BY '${CANARY}'`,
+  `API Key:  ${CANARY}`,
   `login failed with password ${CANARY}`,
   `generated password for user app: Summer2031${CANARY}`,
   `rejected ghp_${CANARY}0123456789`,

@@ -36,13 +36,25 @@ function toValue(key: string, { value, padded, children }: Entry): Json {
     if (padded || TEXT_KEY.test(key)) return '';
     return LIST_KEY.test(key) ? [] : {};
   }
-  if (children.some(({ label }) => label === undefined))
-    return children.map(({ text }) => toScalar(text));
+  if (!children.some(isField)) return children.map(toItem);
 
-  const fields = children.map(toField);
+  const fields = children.filter(({ label }) => label !== undefined).map(toField);
   const repeats = new Set(fields.map(([name]) => name)).size < fields.length;
   const isList = repeats || (LIST_KEY.test(key) && !isMapOfMaps(children));
   return isList ? splitItems(fields) : Object.fromEntries(fields);
+}
+
+/** An item of a list may have a colon in it too, but no padding or fields after that. */
+function isField({ label, value, text, children }: Entry): boolean {
+  if (label === undefined) return false;
+  return (
+    /^[A-Z]/.test(label) || children.length > 0 || value === '' || text.startsWith(`${label}:  `)
+  );
+}
+
+function toItem({ text, value }: Entry): Json {
+  const lineBreak = value.indexOf('\n');
+  return lineBreak < 0 ? toScalar(text) : text + value.slice(lineBreak);
 }
 
 /** Some operators key their conditions, or their ports, by name. */

@@ -101,6 +101,43 @@ it('splits conditions that have different keys, and messages with line breaks in
   fc.assert(property, { seed: 6, numRuns: 300 });
 });
 
+it.each([
+  'image:\n  tag: v2\n',
+  'auth:\n  s3:\n    bucket_name: a\n  Mode: fast',
+  'apiVersion: v1\nkind: A\n---\napiVersion: v1\nkind: B\n',
+  '{\n  "a": [\n    1\n  ]\n}',
+  'set -e\nif true; then\n    echo done: yes\nfi\n',
+  '[main]\nsize = 1',
+  '\nstarts: late',
+])('keeps the fields around the multi-line value %j', (value) => {
+  const objects = objectsIn(`${HEAD}Spec:
+  API Key:  a
+  Args:
+    -c
+    set -e
+echo hello
+  Helm:
+    Values:  ${value}
+    Version:  v1
+  Patch:  ${value}
+  Secret Ref:
+    Name:  db
+  Values:  ${value}
+Status:
+  Phase:  Up
+Events:  <none>`);
+  const text = value.trimEnd();
+  expect(objects).toMatchObject([{ status: { phase: 'Up' } }]);
+  expect(objects[0].spec).toEqual({
+    apiKey: 'a',
+    args: ['-c', 'set -e\necho hello'],
+    helm: { values: text, version: 'v1' },
+    patch: text,
+    secretRef: { name: 'db' },
+    values: text,
+  });
+});
+
 it('reads the closing table as events about the object', () => {
   const pieces = read(`${HEAD}Events:
   Type     Reason  Age                 From                  Message

@@ -21,9 +21,14 @@ const EVENT_ROW = new RegExp(
 );
 const SECRET_KEY = /^([\w.-]+):\s+\S/;
 
+const FIELD = /^ +\S[^:]{0,300}:(?: {2,}(.*))?$/;
+/** A value that begins as YAML or JSON does. Its later lines look like other output of kubectl. */
+const START_OF_A_DOCUMENT = /^(?:---|#|[{[]\s*$|(?:- )?[a-z][\w.-]*:(?: |$))/;
+
 function follow(): Follower {
   let part: 'fields' | 'secret' | 'config' | 'events' = 'fields';
   let typed = false;
+  let inDocument = false;
   return (line, next) => {
     if (OPENING.test(line) && (part !== 'config' || SECOND_LINE.test(next))) return false;
     if (line.startsWith('Events:')) part = 'events';
@@ -33,7 +38,10 @@ function follow(): Follower {
     else if (part === 'fields') {
       typed ||= line.startsWith('Type:');
       if (line.trimEnd() === 'Data') part = typed ? 'secret' : 'config';
+      const value = FIELD.exec(searchedPart(line))?.[1];
+      if (value !== undefined) inDocument = START_OF_A_DOCUMENT.test(value);
       return (
+        (inDocument && !looksLikeLog(line)) ||
         (/^\s+\S/.test(next) && !/^[{[]/.test(line)) ||
         !(OTHER_OUTPUT.test(line) || looksLikeLog(line))
       );

@@ -20,19 +20,20 @@ interface Placed {
 /** kubectl pads a value by two spaces or more; only labels of its own may have one. */
 const PADDED = /^(\S.{0,300}?):(?:\s{2,}(.*)|\s?)$/s;
 const TITLED = /^([A-Z][\w-]*(?: [\w-]+){0,8}):\s(.*)$/;
-const FIELD_LABEL = /^(?:[A-Z][A-Za-z -]*|\S+)$/;
+/** Under these, kubectl prints whatever fields a custom resource has. */
+const FREE_FORM = ['Spec', 'Status'];
 const TOP_LABELS = ['Metadata', 'Spec', 'Status', 'IP', 'Containers', 'Conditions', 'Volumes'];
 const DEEPEST = 100;
 
 export function outlineOf(lines: string[]): Entry {
   const root: Entry = { value: '', text: '', padded: false, children: [] };
   const open = [{ indent: -1, entry: root }];
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     if (isBlank(line)) continue;
     const indent = indentOf(line);
     const entry = entryOf(line.slice(indent));
     const last = open.at(-1);
-    if (last && continuesValue(last, { indent, entry })) {
+    if (last && continuesValue(open, { indent, entry }, isBlank(lines[index - 1] ?? ''))) {
       last.entry.value += `\n${line}`;
       continue;
     }
@@ -56,15 +57,33 @@ function entryOf(text: string): Entry {
   };
 }
 
-/** A value's own line breaks are printed as they are, so its later lines begin anywhere. */
-function continuesValue(last: Placed, { indent, entry }: Placed): boolean {
-  const { label, value } = last.entry;
-  if (last.indent <= 0 || label === undefined || value === '') return false;
-  if (indent === 0 && entry.label === undefined) return true;
-  if (!/(?:Message|Error)$/.test(label)) return false;
-  if (indent > last.indent || entry.label === undefined) return true;
-  if (indent === 0) return !TOP_LABELS.includes(entry.label);
-  return indent < last.indent && !(PADDED.test(entry.text) && FIELD_LABEL.test(entry.label));
+/** kubectl capitalises a key, unless it has something other than letters and dashes in it. */
+function isKubectlLabel(label: string | undefined): boolean {
+  return label !== undefined && /^(?:[A-Z][A-Za-z -]*|\S*[^A-Za-z\s-]\S*)$/.test(label);
+}
+
+/**
+ * kubectl prints a value's line breaks as they are, so its later lines may begin anywhere. The
+ * value goes on until a line is written as kubectl writes a field, where a field could stand.
+ */
+function continuesValue(open: Placed[], { indent, entry }: Placed, afterBlank: boolean): boolean {
+  const { indent: lastIndent = 0, entry: last } = open.at(-1) ?? {};
+  if (!last || lastIndent <= 0 || (last.value === '' && !last.padded)) return false;
+  const isProse = /(?:Message|Error)$/.test(last.label ?? '');
+  if (!isProse && !FREE_FORM.includes(open[1]?.entry.label ?? ''))
+    return indent === 0 && !entry.label;
+
+  const isMultiLine = /\n|^\S+:$/.test(last.value.slice(0, 300));
+  if (last.value === '' && indent > lastIndent) return false;
+  // The next item of a list.
+  if (indent === lastIndent && !PADDED.test(last.text)) return false;
+  if (!open.some((outer) => outer.indent === indent) || !isKubectlLabel(entry.label)) return true;
+  if (indent === 0 && TOP_LABELS.includes(entry.label ?? '')) return false;
+  // A paste may have lost the padding of every field, and then its absence says nothing.
+  if (entry.value !== '') return !PADDED.test(entry.text) && PADDED.test(last.text);
+  // A document ends with a line break, so `s3:` right after one of its lines is another of them.
+  const isOwnHeading = /^[A-Z][A-Za-z -]*$/.test(entry.label ?? '') && indent > 0;
+  return (isMultiLine || isProse) && !afterBlank && !isOwnHeading && (isMultiLine || indent === 0);
 }
 
 export function childOf(entry: Entry | undefined, label: string): Entry | undefined {
