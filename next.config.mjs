@@ -1,6 +1,6 @@
 import { PHASE_DEVELOPMENT_SERVER } from 'next/constants.js';
 
-/** Next.js fixes its base path in the build. server/web/relocate-build.ts replaces this at start. */
+/** Next.js fixes its base path in the build. server/web/load-pages.ts replaces this at start. */
 const BASE_PATH_PLACEHOLDER = '/__base__';
 
 /** @returns {import('next').NextConfig} */

@@ -1,27 +1,32 @@
-import { SECOND } from '@/lib/model/time';
+import { parse, serialize } from 'hono/utils/cookie';
+import type { CookieOptions } from 'hono/utils/cookie';
+import { DAY, SECOND } from '@/lib/model/time';
 import type { RequestHeaders } from './identity/identity';
 
-/** One that scripts cannot read, sent only under `url`. Its value must be base64url. */
+/** Browsers keep no cookie for longer. */
+const LONGEST_LIFETIME = 400 * DAY;
+
+/** A cookie that scripts cannot read, and that is sent only to addresses under `url`. */
 export class Cookie {
   private readonly name: string;
-  private readonly attributes: string;
+  private readonly options: CookieOptions;
 
   constructor(name: string, url: string) {
-    const { protocol, pathname } = new URL(url);
-    const isSecure = protocol === 'https:';
+    const { protocol, pathname: path } = new URL(url);
+    const secure = protocol === 'https:';
     // With this prefix, a neighbouring host cannot plant one.
-    this.name = isSecure && pathname === '/' ? `__Host-${name}` : name;
-    this.attributes = `Path=${pathname}; HttpOnly; SameSite=Lax${isSecure ? '; Secure' : ''}`;
+    this.name = secure && path === '/' ? `__Host-${name}` : name;
+    this.options = { path, secure, httpOnly: true, sameSite: 'Lax' };
   }
 
   read(headers: RequestHeaders): string | undefined {
-    const pairs = (headers.get('cookie') ?? '').split(';').map((pair) => pair.trim());
-    return pairs.find((pair) => pair.startsWith(`${this.name}=`))?.slice(this.name.length + 1);
+    return parse(headers.get('cookie') ?? '', this.name)[this.name];
   }
 
   /** The value of a Set-Cookie header. */
   set(value: string, lifetime: number): string {
-    return `${this.name}=${value}; Max-Age=${Math.ceil(lifetime / SECOND)}; ${this.attributes}`;
+    const maxAge = Math.ceil(Math.min(lifetime, LONGEST_LIFETIME) / SECOND);
+    return serialize(this.name, value, { ...this.options, maxAge });
   }
 
   clear(): string {

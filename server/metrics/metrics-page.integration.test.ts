@@ -1,7 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { expect, it, onTestFinished, vi } from 'vitest';
-import { listen, LOOPBACK } from '@/e2e/lab/control-plane/ports';
+import { expect, it, vi } from 'vitest';
 import { EVERYTHING } from '@/server/store/scope';
 import {
   sampleBatch,
@@ -18,11 +16,7 @@ const broken = (name, rule) =>
 
 async function scrape(store, guard = { hasSignIn: false }, headers = {}) {
   const page = metricsPage({ store, deliveries }, guard);
-  const server = createServer((request, response) =>
-    page(request, response).catch(({ status = 500 }) => response.writeHead(status).end()),
-  );
-  onTestFinished(() => void server.close().closeAllConnections());
-  return fetch(`http://${LOOPBACK}:${await listen(server)}`, { headers });
+  return page(new Headers(headers)).catch((problem) => problem.toResponse());
 }
 
 onBothDatabases((fixture) => {

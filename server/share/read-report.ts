@@ -4,7 +4,13 @@ import { reportOfSnapshot, reportOfView } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
 import type { View } from '@/lib/timeline/view';
 import { leftOutOf } from '@/server/store/scope';
-import type { Reader } from '@/server/web/reader';
+import type { Scope } from '@/server/store/scope';
+import type { StoreReader } from '@/server/store/store';
+
+interface Reader {
+  store: StoreReader;
+  scope: Scope;
+}
 
 const MOST_ACTIVITY = 1000;
 const MOST_PROBLEMS = 100;

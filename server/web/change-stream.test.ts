@@ -4,6 +4,7 @@ import { EVERYTHING } from '@/server/store/scope';
 import { ChangeStream } from './change-stream';
 
 const NOTHING = { everything: false, user: 'nobody', grants: [] };
+const NEVER = new Promise(() => undefined);
 let commits, notify, changesSince, stream;
 
 beforeEach(() => {
@@ -43,7 +44,7 @@ const changesIn = (events) => events.filter(({ event }) => event === 'change');
 const pass = (time) => vi.advanceTimersByTimeAsync(time);
 
 it('coalesces a burst, and loses none of it', async () => {
-  const events = read(await stream.open(EVERYTHING));
+  const events = read(await stream.open(EVERYTHING, undefined, NEVER));
   for (let index = 0; index < 100; index++) {
     commit(`r${index}`);
     await pass(5);
@@ -55,19 +56,19 @@ it('coalesces a burst, and loses none of it', async () => {
 
 it('resumes after a sequence number', async () => {
   ['a', 'b', 'c'].forEach(commit);
-  const events = read(await stream.open(EVERYTHING, 1));
+  const events = read(await stream.open(EVERYTHING, 1, NEVER));
   await pass(300);
   expect(changesIn(events)).toMatchObject([{ id: 3, resources: ['b', 'c'] }]);
 });
 
 it('tells a browser that knew another database that everything changed', async () => {
-  const events = read(await stream.open(EVERYTHING, 99));
+  const events = read(await stream.open(EVERYTHING, 99, NEVER));
   await pass(300);
   expect(changesIn(events)).toMatchObject([{ id: 0, topics: TOPICS, resources: null }]);
 });
 
 it('queues nothing for a browser that does not read, and catches it up in one event', async () => {
-  const body = await stream.open(EVERYTHING);
+  const body = await stream.open(EVERYTHING, undefined, NEVER);
   for (let index = 0; index < 100; index++) {
     commit(`r${index}`);
     await pass(1000);
@@ -79,8 +80,9 @@ it('queues nothing for a browser that does not read, and catches it up in one ev
 
 it('reads the store once for 200 browsers, and apart for another scope', async () => {
   const browsers = [];
-  for (let count = 0; count < 200; count++) browsers.push(read(await stream.open(EVERYTHING)));
-  const outsider = read(await stream.open(NOTHING));
+  for (let count = 0; count < 200; count++)
+    browsers.push(read(await stream.open(EVERYTHING, undefined, NEVER)));
+  const outsider = read(await stream.open(NOTHING, undefined, NEVER));
   await pass(300);
   commit('a');
   await pass(300);
@@ -90,7 +92,7 @@ it('reads the store once for 200 browsers, and apart for another scope', async (
 });
 
 it('pings every 10 seconds, and announces what had no commit', async () => {
-  const events = read(await stream.open(EVERYTHING));
+  const events = read(await stream.open(EVERYTHING, undefined, NEVER));
   await pass(20_000);
   stream.announce('sources');
   await pass(300);
@@ -99,10 +101,19 @@ it('pings every 10 seconds, and announces what had no commit', async () => {
 });
 
 it('forgets a browser that left', async () => {
-  const reader = (await stream.open(EVERYTHING)).getReader();
+  const reader = (await stream.open(EVERYTHING, undefined, NEVER)).getReader();
   await reader.read();
   await reader.cancel();
   commit('a');
   await pass(300);
+  expect(changesSince).not.toHaveBeenCalled();
+});
+
+it('closes a stream at its end, and reads the store for it no more', async () => {
+  const reader = (await stream.open(EVERYTHING, undefined, Promise.resolve())).getReader();
+  commit('a');
+  await pass(300);
+  await reader.read();
+  expect(await reader.read()).toMatchObject({ done: true });
   expect(changesSince).not.toHaveBeenCalled();
 });

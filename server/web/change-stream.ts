@@ -45,7 +45,8 @@ export class ChangeStream {
     this.stopListening = store.onCommit(() => this.delivery.request());
   }
 
-  async open(scope: Scope, after: number | undefined): Promise<ReadableStream<Uint8Array>> {
+  /** A stream of the changes after a sequence number, which is closed when `end` resolves. */
+  async open(scope: Scope, after: number | undefined, end: Promise<void>): Promise<ReadableStream<Uint8Array>> {
     const current = await this.store.sequence();
     const sequence = after ?? current;
     let subscriber: Subscriber;
@@ -54,6 +55,7 @@ export class ChangeStream {
         const scopeKey = JSON.stringify(scope);
         subscriber = { scope, scopeKey, sequence, owed: new Set(), controller };
         this.subscribers.add(subscriber);
+        void end.then(() => this.subscribers.delete(subscriber) && controller.close());
         // Headers wait for the first chunk.
         controller.enqueue(encode('ping', sequence, {}));
         this.delivery.request();

@@ -1,34 +1,45 @@
+import { once } from 'node:events';
 import { createServer } from 'node:http';
+import type { Server } from 'node:http';
+import { isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
 import type { AuthConfig } from '@/server/auth/auth-config';
-import type { ListenFlags } from '@/server/cli/serve-options';
-import { frontDoor } from './front-door';
-import type { PageHandler } from './front-door';
+import { HttpProblem } from '@/server/common/http-problem';
+import { messageOf, UserError } from '@/server/common/user-error';
 import { refuseExposure } from './hosts';
-import { listen } from './listen';
-import { HttpProblem } from './problem';
+import type { HostPolicy } from './hosts';
+import { requestListener } from './router';
+import type { PageHandler } from './router';
 
 /** Well inside the 30 s that Kubernetes gives a pod, and the 10 s of Docker. */
 const STOP_WITHIN = 8 * SECOND;
 /** Longer than a proxy keeps an idle connection, or it would reuse one that we are closing. */
 const KEEP_ALIVE_FOR = 75 * SECOND;
 
-/** The life of a serving process: its port, its probes, and an orderly end. */
+interface ServiceFlags extends HostPolicy {
+  port: number;
+  allowUnauthenticatedAccess?: boolean;
+  dev?: boolean;
+}
+
+/** A serving process from start to end: it listens, answers the probes, and stops in order. */
 export class Service {
   readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_FOR });
   readonly basePath: string;
   /** Where people on this machine find it. Known once it listens. */
   url = '';
   isReady = false;
-  metrics: PageHandler = () => Promise.reject(new HttpProblem(503, 'There are no metrics now.'));
+  metrics: (headers: Headers) => Promise<Response> = () =>
+    Promise.reject(new HttpProblem(503, 'There are no metrics now.'));
   private isHealthy = true;
   private readonly cleanups: (() => unknown)[] = [];
-  private readonly pages = deferred<PageHandler>();
+  private readonly pages = deferred<PageHandler | undefined>();
   private readonly ending = deferred<undefined>();
 
   constructor(
-    readonly flags: ListenFlags,
+    readonly flags: ServiceFlags,
     readonly auth: AuthConfig | undefined,
     readonly log: Logger,
   ) {
@@ -55,10 +66,10 @@ export class Service {
   }
 
   serveOnlyProbes(): void {
-    this.servePages(() => Promise.reject(new HttpProblem(404, 'This process only collects.')));
+    this.pages.resolve(undefined);
   }
 
-  /** The latest is called first. */
+  /** Clean-ups run in the reverse of the order in which they were added. */
   onStop(cleanup: () => unknown): void {
     this.cleanups.unshift(cleanup);
   }
@@ -72,17 +83,17 @@ export class Service {
   private async listen(): Promise<void> {
     const { flags, basePath } = this;
     refuseExposure(flags, this.auth !== undefined);
-    const door = frontDoor({
+    const listener = requestListener({
       hosts: flags,
       basePath,
       development: flags.dev ?? false,
       isHealthy: () => this.isHealthy,
       isReady: () => this.isHealthy && this.isReady,
-      metrics: (request, response) => this.metrics(request, response),
-      pages: async (request, response) => (await this.pages.promise)(request, response),
+      metrics: (headers) => this.metrics(headers),
+      pages: this.pages.promise,
       reportError: this.reportError,
     });
-    this.server.on('request', door);
+    this.server.on('request', listener);
     this.url = (await listen(this.server, flags.host, flags.port)) + basePath;
   }
 
@@ -121,4 +132,25 @@ function deferred<T>(): Deferred<T> {
   const parts: Partial<Deferred<T>> = {};
   parts.promise = new Promise<T>((resolve, reject) => Object.assign(parts, { resolve, reject }));
   return parts as Deferred<T>;
+}
+
+const EVERY_ADDRESS = ['0.0.0.0', '::'];
+
+function explain(error: unknown, host: string, port: number): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'EADDRINUSE') return `port ${port} is in use on ${host}; choose another with --port`;
+  if (code === 'EACCES') return `port ${port} needs more privileges; choose another with --port`;
+  if (code === 'EADDRNOTAVAIL') return `--host ${host} is not an address of this machine`;
+  return `cannot listen on ${host}, port ${port}: ${messageOf(error)}`;
+}
+
+/** Returns the origin that reaches the server from this machine. */
+async function listen(server: Server, host: string, port: number): Promise<string> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    throw new UserError(explain(error, host, port));
+  }
+  const name = EVERY_ADDRESS.includes(host) ? 'localhost' : host;
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
 }

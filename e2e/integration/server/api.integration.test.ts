@@ -78,7 +78,7 @@ describe('routes', () => {
     expect((await response.json()).total).toBeGreaterThan(0);
   });
 
-  it('shares no answer from before a change', async () => {
+  it('serves no cached answer from before a change', async () => {
     const { name, findings } = resource;
     const countMuted = async () => (await demo.get('resources?muted=true')).total;
     const before = await countMuted();
@@ -131,6 +131,18 @@ describe('errors', () => {
 
   it('refuses a large body', () =>
     expectProblem(demo.send('POST', 'mutes', 'x'.repeat(70_000)), 413, /64 KiB/));
+
+  it('reads a body that states no length, up to the same limit', async () => {
+    const post = (value) =>
+      fetch(`${demo.url}/api/v1/mutes`, {
+        method: 'POST',
+        headers: { 'x-crosscheck': '1' },
+        body: new Blob([JSON.stringify(value)]).stream(),
+        duplex: 'half',
+      });
+    expect((await post(MUTE)).status).toBe(201);
+    await expectProblem(post('x'.repeat(70_000)), 413, /64 KiB/);
+  });
 });
 
 describe('guards', () => {
@@ -157,7 +169,7 @@ describe('guards', () => {
   it('gives every script a nonce that is new for each page', async () => {
     const pages = await Promise.all([fetch(demo.url), fetch(demo.url)]);
     const policies = pages.map(({ headers }) => headers.get('content-security-policy'));
-    const [nonce, other] = policies.map((policy) => /script-src 'nonce-(\w+)'/.exec(policy)[1]);
+    const [nonce, other] = policies.map((policy) => /script-src 'nonce-([^']+)'/.exec(policy)[1]);
     const scripts = (await pages[0].text()).match(/<script[^>]*>/g);
     expect(scripts.filter((script) => !script.includes(nonce))).toEqual([]);
     expect(nonce).not.toBe(other);

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { until } from '../../lab/control-plane/until';
 import { startCrosscheck } from '../../lab/crosscheck-process';
 import { PEER_HEADER } from '@/server/auth/identity/trusted-proxy';
+import { ROUTES } from '@/server/web/api/routes';
 import { packageRoot } from '@/server/common/package-root';
 import { Caller, PROXY } from '../../lab/sign-in/caller';
 import {
@@ -70,11 +71,13 @@ afterAll(async () => {
   await cluster?.stop();
 });
 
-/** Every page and route under app/, as Next.js writes its path. */
+/** Every page under app/ and every route of the API, with parameters as Next.js writes them. */
 function everyRoute() {
   const files = readdirSync(path.join(packageRoot, 'app'), { recursive: true });
   const routes = files.filter((file) => /(^|\/)(page|route)\.tsx?$/.test(file));
-  return routes.map((file) => `/${path.dirname(file).replace(/\(\w+\)\/?|^\.$/g, '')}`);
+  const pages = routes.map((file) => `/${path.dirname(file).replace(/\(\w+\)\/?|^\.$/g, '')}`);
+  const api = ROUTES.map((route) => route.path.replace(/\{(\w+)\}/g, '[$1]'));
+  return [...pages, ...new Set(api), '/api/[[...unknown]]'];
 }
 
 /** A stream is read up to its first change, or its second ping. */

@@ -49,7 +49,7 @@ async function visitProvider(start, login) {
 it('signs in with a secret from a file, and sets cookies only for https', async () => {
   const leaving = await new Caller(crosscheck.url).fetch('/auth/sign-in?next=/mutes');
   const [attempt] = leaving.headers.getSetCookie();
-  expect(attempt).toMatch(/; Path=\/auth\/callback; HttpOnly; SameSite=Lax; Secure$/);
+  expect(attempt).toMatch(/; Path=\/auth\/callback; HttpOnly; Secure; SameSite=Lax$/);
 
   const callback = await visitProvider(leaving.headers.get('location'), 'ana');
   expect(callback.origin).toBe(PUBLIC_URL);
@@ -58,7 +58,7 @@ it('signs in with a secret from a file, and sets cookies only for https', async 
   expect(back.headers.get('location')).toBe(`${PUBLIC_URL}/mutes`);
   const [session] = back.headers.getSetCookie();
   expect(session).toMatch(
-    /^__Host-crosscheck-session=.*; Path=\/; HttpOnly; SameSite=Lax; Secure$/,
+    /^__Host-crosscheck-session=.*; Path=\/; HttpOnly; Secure; SameSite=Lax$/,
   );
 
   const cookie = pairOf(session);

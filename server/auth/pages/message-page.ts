@@ -1,8 +1,10 @@
 import { html } from '@/lib/share/html-file/markup';
 import type { Markup } from '@/lib/share/html-file/markup';
 import { STYLE } from '@/lib/share/html-file/style';
-import { NONCE_HEADER } from '@/server/web/security-headers';
 import type { RequestHeaders } from '../identity/identity';
+
+/** The router puts in this request header the nonce that inline styles need. */
+export const NONCE_HEADER = 'x-nonce';
 
 interface Message {
   title: string;

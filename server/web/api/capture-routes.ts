@@ -3,10 +3,10 @@ import { filterSchema } from '@/lib/api/queries';
 import { uncheckedListSchema } from '@/lib/api/unchecked';
 import { uploadListSchema, uploadQuerySchema } from '@/lib/api/uploads';
 import { formatTime } from '@/lib/model/time';
+import { HttpProblem } from '@/server/common/http-problem';
 import { exportText } from '@/server/export/export-text';
 import { leftOutOf } from '@/server/store/scope';
-import { HttpProblem } from '@/server/web/problem';
-import { currentRuntime } from '@/server/web/runtime';
+import { currentRuntime } from '../runtime';
 import { route } from './route';
 import type { Route } from './route';
 
@@ -23,12 +23,6 @@ function nothingToExport(leftOut: string[]): HttpProblem {
       ? 'No resource matches, so there is nothing to export.'
       : `Nothing was exported. Your rights could not be checked in ${leftOut.join(', ')}, so what matches there was left out.`;
   return new HttpProblem(404, detail);
-}
-
-/** Cancelling a request's body would close the connection before a refusal could be sent. */
-async function* chunksOf({ body }: Request): AsyncGenerator<Uint8Array> {
-  const reader = body?.getReader();
-  for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
 }
 
 /** `Readable.toWeb` would run thousands of chunks ahead of a slow download, on Node 20. */
@@ -62,13 +56,16 @@ export const CAPTURE_ROUTES: Route[] = [
     takesFile: true,
     status: 201,
     answer: sourceListSchema,
-    async handle({ store, scope, session, query, request }) {
+    async handle({ store, scope, session, query, incoming, outgoing }) {
+      const hangUp = new AbortController();
+      outgoing.once('close', () => hangUp.abort());
       const outcome = await currentRuntime().uploads.receive({
         name: query.name,
         owner: session.user,
-        length: Number(request.headers.get('content-length')),
-        body: chunksOf(request),
-        signal: request.signal,
+        length: Number(incoming.headers['content-length']),
+        // Destroying the request would close the connection before a refusal could be sent.
+        body: incoming.iterator({ destroyOnReturn: false }),
+        signal: hangUp.signal,
       });
       if (outcome.type === 'refused') {
         throw new HttpProblem(outcome.status, outcome.why, { connection: 'close' });
@@ -117,7 +114,8 @@ export const CAPTURE_ROUTES: Route[] = [
         headers: {
           'content-type': EXPORT_TYPE,
           'content-disposition': `attachment; filename="${name}"`,
-          'cache-control': 'no-store',
+          // Otherwise the adapter would send an export that fails early as a whole, short file.
+          'transfer-encoding': 'chunked',
         },
       });
     },

@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import * as z from 'zod';
 import { CLUSTER_HEADER } from '@/server/auth/identity/identity';
-import { PROBLEM_TYPE, problemDetailsSchema } from '@/server/web/problem';
-import { FORGERY_HEADER } from './forgery';
+import { PROBLEM_TYPE, problemDetailsSchema } from '@/server/common/http-problem';
+import { FORGERY_HEADER } from './route';
 import type { Route } from './route';
 
 type Node = Record<string, unknown>;

@@ -1,3 +1,4 @@
+import { muteListSchema, muteRequestSchema, muteSchema } from '@/lib/api/mutes';
 import { inboxSchema } from '@/lib/api/overview';
 import {
   activityQuerySchema,
@@ -16,7 +17,7 @@ import {
   timelineSchema,
 } from '@/lib/api/resource';
 import { displayName } from '@/lib/model/kube';
-import { HttpProblem } from '@/server/web/problem';
+import { HttpProblem } from '@/server/common/http-problem';
 import { route } from './route';
 import type { Route } from './route';
 
@@ -96,8 +97,33 @@ export const RESOURCE_ROUTES: Route[] = [
       const key = { group: orEmpty(group), kind, namespace: orEmpty(namespace), name };
       const id = await store.latestNamed(scope, cluster, key);
       if (!id) throw new HttpProblem(404, `No ${displayName(key)} is known in ${cluster}.`);
-      const headers = { location: `${basePath}/r/${id}`, 'cache-control': 'no-store' };
-      return new Response(null, { status: 307, headers });
+      return new Response(null, { status: 307, headers: { location: `${basePath}/r/${id}` } });
     },
+  }),
+  route({
+    id: 'listMutes',
+    method: 'GET',
+    path: '/api/v1/mutes',
+    summary: 'Mutes from the dashboard and the config file',
+    answer: muteListSchema,
+    handle: async ({ store, scope }) => ({ mutes: await store.mutes(scope) }),
+  }),
+  route({
+    id: 'addMute',
+    method: 'POST',
+    path: '/api/v1/mutes',
+    summary: 'Mutes one rule wherever every given field matches',
+    body: muteRequestSchema,
+    status: 201,
+    answer: muteSchema,
+    handle: ({ store, scope, body }) => store.addMute(scope, body),
+  }),
+  route({
+    id: 'removeMute',
+    method: 'DELETE',
+    path: '/api/v1/mutes/{id}',
+    summary: 'Lifts a mute',
+    status: 204,
+    handle: ({ store, scope, params }) => store.removeMute(scope, params.id),
   }),
 ];

@@ -1,35 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { HttpBindings } from '@hono/node-server';
+import { Hono } from 'hono';
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { compress } from 'hono/compress';
 import * as z from 'zod';
-import { guardStream } from '@/server/auth/guard-stream';
-import { readerFor } from '@/server/web/reader';
-import { currentRuntime } from '@/server/web/runtime';
-import { ANONYMOUS_LINK_ROUTES } from './anonymous-link-routes';
+import { sessionSchema } from '@/lib/api/overview';
+import { groupBy } from '@/lib/model/group-by';
+import { MINUTE, SECOND } from '@/lib/model/time';
+import { HttpProblem } from '@/server/common/http-problem';
+import { currentRuntime, readerFor } from '../runtime';
 import { CAPTURE_ROUTES } from './capture-routes';
-import { MUTE_ROUTES } from './mute-routes';
 import { describeApi } from './openapi';
 import { RESOURCE_ROUTES } from './resource-routes';
-import { route } from './route';
-import type { Route } from './route';
-import { SESSION_ROUTES } from './session-routes';
+import { respond, route } from './route';
+import type { Call, Route } from './route';
 import { SNAPSHOT_ROUTES } from './snapshot-routes';
 import { SOURCE_ROUTES } from './source-routes';
 
+const MAX_BODY_KIB = 64;
+const CHECK_STREAM_EVERY = 2 * SECOND;
+/** A proxy can tell that its own session has ended only when a new request passes through it. */
+const LONGEST_SIGNED_IN_STREAM = 5 * MINUTE;
+
 const sequenceSchema = z.coerce.number().int().min(0);
 
-/** Without the last two, compression and nginx hold events back. */
-const STREAM_HEADERS = {
-  'content-type': 'text/event-stream',
-  'cache-control': 'no-store, no-transform',
-  'x-accel-buffering': 'no',
-};
+/**
+ * Resolves when the client has gone, or its session or permissions have changed. A browser then
+ * reconnects, and either fetches everything again or learns that it is signed out.
+ */
+async function streamEnd({ outgoing, headers, scope, session }: Call): Promise<void> {
+  const endsAt = session.user === null ? Infinity : Date.now() + LONGEST_SIGNED_IN_STREAM;
+  while (!outgoing.closed && Date.now() < endsAt) {
+    await sleep(CHECK_STREAM_EVERY, undefined, { ref: false });
+    const now = await readerFor(headers).catch(() => undefined);
+    if (!isDeepStrictEqual([scope, session], [now?.scope, now?.session])) return;
+  }
+}
 
 export const ROUTES: Route[] = [
   ...RESOURCE_ROUTES,
   ...SOURCE_ROUTES,
   ...CAPTURE_ROUTES,
-  ...MUTE_ROUTES,
   ...SNAPSHOT_ROUTES,
-  ...ANONYMOUS_LINK_ROUTES,
-  ...SESSION_ROUTES,
+  route({
+    id: 'getSession',
+    method: 'GET',
+    path: '/api/v1/session',
+    summary: 'The version, the mode and the user',
+    answer: sessionSchema,
+    handle: async ({ session }) => session,
+  }),
+  route({
+    id: 'signOut',
+    method: 'DELETE',
+    path: '/api/v1/session',
+    summary: "Ends the session of the request's cookie, if it has one",
+    status: 204,
+    async handle({ headers }) {
+      await currentRuntime().signIn?.oidc?.end(headers);
+      return true;
+    },
+  }),
   route({
     id: 'streamChanges',
     method: 'GET',
@@ -39,15 +72,13 @@ export const ROUTES: Route[] = [
       after: sequenceSchema.optional().describe('The last id seen. Last-Event-ID wins over it.'),
     }),
     answer: 'text/event-stream',
-    async handle({ scope, session, query, headers }) {
-      const lastEventId = sequenceSchema.safeParse(headers.get('last-event-id') || undefined).data;
-      const stream = await currentRuntime().openStream(scope, lastEventId ?? query.after);
-      if (session.user === null) return new Response(stream, { headers: STREAM_HEADERS });
-      const guarded = guardStream(stream, [scope, session], async () => {
-        const reader = await readerFor(headers);
-        return [reader.scope, reader.session];
-      });
-      return new Response(guarded, { headers: STREAM_HEADERS });
+    async handle(call) {
+      const lastId = sequenceSchema.safeParse(call.headers.get('last-event-id') || undefined).data;
+      const after = lastId ?? call.query.after;
+      const stream = await currentRuntime().stream.open(call.scope, after, streamEnd(call));
+      // Without the second header, nginx holds events back.
+      const headers = { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' };
+      return new Response(stream, { headers });
     },
   }),
   route({
@@ -59,3 +90,32 @@ export const ROUTES: Route[] = [
     handle: async ({ session, baseUrl }) => describeApi(ROUTES, session.version, baseUrl),
   }),
 ];
+
+const limitBody: MiddlewareHandler = (c, next) => {
+  // The middleware rebuilds a chunked request, which takes a real Request and not the adapter's.
+  c.req.raw = c.req.raw.clone();
+  const onError = (): never => {
+    throw new HttpProblem(413, `The body is over ${MAX_BODY_KIB} KiB.`, { connection: 'close' });
+  };
+  return bodyLimit({ maxSize: MAX_BODY_KIB * 1024, onError })(c, next);
+};
+
+export function apiRouter(): Hono<{ Bindings: HttpBindings }> {
+  const api = new Hono<{ Bindings: HttpBindings }>();
+  api.use('/api/*', compress({ encoding: 'gzip' }));
+  for (const [template, routes] of groupBy(ROUTES, ({ path }) => path)) {
+    const path = template.replace(/\{(\w+)\}/g, ':$1');
+    for (const route of routes) {
+      if (route.body) api.on(route.method, path, limitBody);
+      api.on(route.method, path, (c) => respond(route, c));
+    }
+    const allow = routes.map(({ method }) => method).join(', ');
+    api.all(path, () => {
+      throw new HttpProblem(405, `This route takes ${allow}.`, { allow });
+    });
+  }
+  api.all('/api/*', () => {
+    throw new HttpProblem(404, 'No such route. See /api/v1/openapi.json.');
+  });
+  return api;
+}

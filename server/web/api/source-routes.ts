@@ -16,7 +16,7 @@ export const SOURCE_ROUTES: Route[] = [
     path: '/api/v1/sources',
     summary: 'Clusters and captures, and whether each is current',
     answer: sourceListSchema,
-    handle: async ({ scope }) => ({ sources: await currentRuntime().sources(scope) }),
+    handle: async ({ scope }) => ({ sources: await currentRuntime().health.sources(scope) }),
   }),
   route({
     id: 'removeSource',

@@ -1,4 +1,4 @@
-import { anonymousPictureResponse } from '@/server/share/picture-response';
+import { anonymousPictureResponse } from '@/server/web/picture-response';
 
 export async function GET(
   _request: Request,

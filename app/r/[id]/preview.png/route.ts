@@ -1,6 +1,6 @@
 import { parseView } from '@/lib/timeline/view';
-import { pictureResponse } from '@/server/share/picture-response';
 import { readResourceReport } from '@/server/share/read-report';
+import { pictureResponse } from '@/server/web/picture-response';
 
 export async function GET(
   request: Request,

@@ -1,5 +1,5 @@
-import { pictureResponse } from '@/server/share/picture-response';
 import { readSnapshotReport } from '@/server/share/read-report';
+import { pictureResponse } from '@/server/web/picture-response';
 
 export async function GET(
   _request: Request,

@@ -1,10 +1,9 @@
 import type { Report } from '@/lib/share/report';
-import { toProblem } from '@/server/web/api/handlers';
-import { currentReader } from '@/server/web/current-reader';
-import { HttpProblem } from '@/server/web/problem';
-import type { Reader } from '@/server/web/reader';
-import { currentRuntime } from '@/server/web/runtime';
-import { drawPicture } from './picture';
+import { HttpProblem, toProblem } from '@/server/common/http-problem';
+import { drawPicture } from '@/server/share/picture';
+import { currentReader } from './current-reader';
+import { currentRuntime } from './runtime';
+import type { Reader } from './runtime';
 
 /** What a picture shows depends on who asks, so no cache may keep it. */
 const HEADERS = { 'content-type': 'image/png', 'cache-control': 'private, no-store' };
@@ -15,7 +14,7 @@ async function respond(read: () => Promise<Report | undefined>): Promise<Respons
     if (!report) throw new HttpProblem(404, 'There is nothing to draw at this address.');
     return new Response(await drawPicture(report), { headers: HEADERS });
   } catch (error) {
-    return toProblem(error).toResponse();
+    return toProblem(error, currentRuntime().reportError).toResponse();
   }
 }
 
