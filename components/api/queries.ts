@@ -1,59 +1,28 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
 import type { UseQueryOptions, UseQueryResult } from '@tanstack/react-query';
+import { useNow } from '@/components/ui/use-now';
 import type { AnonymousLink } from '@/lib/api/anonymous-links';
 import type { Mute } from '@/lib/api/mutes';
-import type {
-  Controller,
-  ControllerDetail,
-  Inbox,
-  KindSummary,
-  Session,
-  Source,
-  Topic,
-} from '@/lib/api/overview';
-import type {
-  ActivityQuery,
-  Filter,
-  FindingQuery,
-  InboxQuery,
-  ObjectQuery,
-  ResourceQuery,
-  TimelineQuery,
-} from '@/lib/api/queries';
-import type {
-  ActivityList,
-  FindingList,
-  ObjectAt,
-  ResourceDetail,
-  ResourceList,
-  Timeline,
-} from '@/lib/api/resource';
+import type { Controller, ControllerDetail, Inbox, KindSummary, Session, Source, Topic } from '@/lib/api/overview';
+import type { ActivityQuery, Filter, FindingQuery, InboxQuery, ObjectQuery, ResourceQuery, TimelineQuery } from '@/lib/api/queries';
+import type { ActivityList, FindingList, ObjectAt, ResourceDetail, ResourceList, Timeline } from '@/lib/api/resource';
 import type { Snapshot, SnapshotList } from '@/lib/api/snapshots';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { UploadList } from '@/lib/api/uploads';
 import type { QueryValues } from '@/lib/dashboard/links';
 import { SECOND } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import { get } from './request';
 
 /** What puts an answer out of date. */
 type Dependencies = {
   topics: Topic[];
-  /** Topics of which few changes matter to it, so that under churn they can wait a moment. */
-  seldom?: Topic[];
   /** The resource that it is about. */
   resource?: string;
-  /** The ids of the resources that an answer lists. */
-  rows?(answer: unknown): string[];
 };
 
-/** A resource that comes, goes or changes its state or severity also changes its kind's counts. */
-const STANDINGS: Topic[] = ['kinds', 'findings', 'mutes'];
-
-/** Any change to a resource can be one to its labels, and moves it in the order of changes. */
-function listDependencies({ labels, sort }: Partial<ResourceQuery>): Dependencies {
-  if (labels || sort === 'changed') return { topics: [...STANDINGS, 'resources'] };
-  return { topics: STANDINGS, seldom: ['resources'] };
-}
+/** Lists and counts of resources change with any of these. */
+const OF_RESOURCES: Topic[] = ['resources', 'kinds', 'findings', 'mutes'];
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -84,8 +53,7 @@ function resourceRoute(id: string, part = ''): string {
 }
 
 export function resourcesQuery(query: Partial<ResourceQuery>): UseQueryOptions<ResourceList> {
-  const rows = ({ resources }: ResourceList): string[] => resources.map(({ id }) => id);
-  return routeQuery('resources', { ...listDependencies(query), rows }, query);
+  return routeQuery('resources', { topics: OF_RESOURCES }, query);
 }
 
 export function useResources(query: Partial<ResourceQuery>): UseQueryResult<ResourceList> {
@@ -94,11 +62,7 @@ export function useResources(query: Partial<ResourceQuery>): UseQueryResult<Reso
 
 export function resourceQuery(id: string): UseQueryOptions<ResourceDetail> {
   // The detail also shows the states of its relatives, which change under other ids.
-  return routeQuery(resourceRoute(id), {
-    topics: ['kinds', 'mutes'],
-    seldom: ['resources'],
-    resource: id,
-  });
+  return routeQuery(resourceRoute(id), { topics: OF_RESOURCES, resource: id });
 }
 
 export function useResource(id: string): UseQueryResult<ResourceDetail> {
@@ -136,9 +100,7 @@ export function useObjectAt(id: string, query?: ObjectQuery): UseQueryResult<Obj
 }
 
 export function inboxQuery(query: Partial<InboxQuery>): UseQueryOptions<Inbox> {
-  const asksOfResources = Boolean(query.state ?? query.labels);
-  const ofFindings: Dependencies = { topics: ['findings', 'mutes'], seldom: ['resources'] };
-  return routeQuery('inbox', asksOfResources ? listDependencies(query) : ofFindings, query);
+  return routeQuery('inbox', { topics: OF_RESOURCES }, query);
 }
 
 export function useInbox(query: Partial<InboxQuery>): UseQueryResult<Inbox> {
@@ -152,7 +114,7 @@ export function useFindings(query: Partial<FindingQuery>): UseQueryResult<Findin
 }
 
 export function kindsQuery(): UseQueryOptions<{ kinds: KindSummary[] }> {
-  return routeQuery('kinds', { topics: STANDINGS, seldom: ['resources'] });
+  return routeQuery('kinds', { topics: OF_RESOURCES });
 }
 
 export function useKinds(): UseQueryResult<KindSummary[]> {
@@ -200,10 +162,7 @@ export function useMutes(): UseQueryResult<Mute[]> {
 
 export function useSnapshot(id: string): UseQueryResult<Snapshot> {
   return useQuery(
-    routeQuery<Snapshot>(`snapshots/${encodeURIComponent(id)}`, {
-      topics: ['findings'],
-      seldom: ['resources'],
-    }),
+    routeQuery<Snapshot>(`snapshots/${encodeURIComponent(id)}`, { topics: OF_RESOURCES }),
   );
 }
 
@@ -220,4 +179,28 @@ export function anonymousLinksQuery(snapshot: string): UseQueryOptions<{ links: 
 
 export function useSession(): UseQueryResult<Session> {
   return useQuery(routeQuery<Session>('session', { topics: [] }));
+}
+
+/** With one cluster, its name on every row would only be noise. */
+export function useSeveralClusters(): boolean {
+  return (useSources().data?.length ?? 0) > 1;
+}
+
+/** A source's key, or failing that its cluster's name. */
+export type Whereabouts = { source?: string; cluster?: string };
+
+/**
+ * What time it is in a source: on the cluster's clock, which may be off ours, and standing still
+ * in a capture. Ages count from this.
+ */
+export function usePresent({ source: key, cluster }: Whereabouts = {}): Time {
+  const { data: sources = [], dataUpdatedAt } = useSources();
+  const now = useNow();
+  const matches = (source: Source): boolean =>
+    key ? source.key === key : !cluster || source.cluster === cluster;
+  const candidates = sources.filter(matches);
+  const source = candidates.find(({ state }) => state === 'live') ?? candidates[0];
+  if (source?.state === 'capture') return Date.parse(source.now);
+  if (source?.state !== 'live') return now;
+  return Date.parse(source.now) + Math.max(0, now - dataUpdatedAt);
 }

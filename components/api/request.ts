@@ -1,5 +1,7 @@
+import { QueryClient } from '@tanstack/react-query';
 import { withQuery } from '@/lib/dashboard/links';
 import type { QueryValues } from '@/lib/dashboard/links';
+import { SECOND } from '@/lib/model/time';
 
 export const BASE_PATH = process.env.NEXT_PUBLIC_BASE_PATH ?? '';
 
@@ -66,5 +68,25 @@ export function send<Answer>(
     // A form on another site cannot set a header, so this one shows that the request is ours.
     headers: { 'X-Crosscheck': '1', 'Content-Type': 'application/json' },
     body: body === undefined ? undefined : JSON.stringify(body),
+  });
+}
+
+function isWorthRetrying(failures: number, error: Error): boolean {
+  const refused = error instanceof ApiError && error.status >= 400 && error.status < 500;
+  return !refused && failures < 2;
+}
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      // The stream says when an answer is out of date. A server on loopback needs no network.
+      queries: {
+        staleTime: Infinity,
+        refetchInterval: ({ state }) => (state.error && state.data ? 5 * SECOND : false),
+        retry: isWorthRetrying,
+        networkMode: 'always',
+      },
+      mutations: { networkMode: 'always' },
+    },
   });
 }

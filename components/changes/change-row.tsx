@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDot, EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useSeveralClusters } from '@/components/api/use-several-clusters';
+import { useSeveralClusters } from '@/components/api/queries';
 import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';

@@ -2,8 +2,7 @@
 
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFindings } from '@/components/api/queries';
-import { usePresent } from '@/components/api/use-present';
+import { useFindings, usePresent } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { MoreRows } from '@/components/filters/more-rows';
 import { useView } from '@/components/filters/use-view';
@@ -15,11 +14,11 @@ import { EmptyState } from '@/components/ui/states';
 import { SteadyArea, useSteadyRows, WaitingRows } from '@/components/ui/steady-area';
 import type { FindingRecord } from '@/lib/api/resource';
 import { encodeView, filterOf } from '@/lib/dashboard/browse-view';
-import { formatDay } from '@/lib/text/clock-time';
 import { findingChanges } from '@/lib/dashboard/finding-changes';
 import type { FindingChange } from '@/lib/dashboard/finding-changes';
 import { groupBy } from '@/lib/model/group-by';
 import { formatTime, MINUTE, parseDuration, parseTime } from '@/lib/model/time';
+import { formatDay } from '@/lib/text/clock-time';
 import { ChangeRow } from './change-row';
 import { RangePicker } from './range-picker';
 

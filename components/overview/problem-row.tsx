@@ -1,8 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { usePresent } from '@/components/api/use-present';
-import { useSeveralClusters } from '@/components/api/use-several-clusters';
+import { usePresent, useSeveralClusters } from '@/components/api/queries';
 import { MuteButton } from '@/components/mutes/mute-button';
 import { ShareButton } from '@/components/share/share-button';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';

@@ -1,7 +1,6 @@
 import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
-import { useSources } from '@/components/api/queries';
-import { usePresent } from '@/components/api/use-present';
+import { usePresent, useSources } from '@/components/api/queries';
 import { SOLID, stateFill } from '@/components/ui/tones';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
 import { SEVERITY_HUES } from '@/lib/dashboard/hues';

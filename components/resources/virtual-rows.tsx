@@ -1,7 +1,7 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useSeveralClusters } from '@/components/api/use-several-clusters';
+import { useSeveralClusters } from '@/components/api/queries';
 import { WaitingRows } from '@/components/ui/steady-area';
 import type { ResourceQuery } from '@/lib/api/queries';
 import { ResourceRow } from './resource-row';

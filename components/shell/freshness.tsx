@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useSession, useSources } from '@/components/api/queries';
-import type { Connection } from '@/components/api/stream/live-updates';
+import type { Connection } from '@/components/api/live-updates';
 import { buttonClass } from '@/components/ui/button';
 import { SOLID } from '@/components/ui/tones';
 import type { Session, Source } from '@/lib/api/overview';

@@ -2,8 +2,8 @@ import { Archive, CloudOff, FlaskConical, Hourglass, TriangleAlert, Unplug } fro
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useSession, useSources } from '@/components/api/queries';
-import type { Connection } from '@/components/api/stream/live-updates';
-import { useRefreshFailure } from '@/components/api/use-refresh-failure';
+import type { Connection } from '@/components/api/live-updates';
+import { useRefreshFailure } from '@/components/api/query-failures';
 import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
 import type { Source } from '@/lib/api/overview';

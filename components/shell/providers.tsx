@@ -3,7 +3,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { createQueryClient } from '@/components/api/query-client';
+import { createQueryClient } from '@/components/api/request';
 import { PreferencesProvider } from '@/components/ui/preferences';
 import type { Preferences } from '@/lib/dashboard/preferences';
 

@@ -2,8 +2,8 @@
 
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useLiveUpdates } from '@/components/api/stream/use-live-updates';
-import { useSignedOut } from '@/components/api/use-signed-out';
+import { useLiveUpdates } from '@/components/api/live-updates';
+import { useSignedOut } from '@/components/api/query-failures';
 import { Notices, UrgentNotices } from './notices';
 import { Overlays } from './overlays';
 import type { Overlay } from './overlays';

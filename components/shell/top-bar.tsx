@@ -3,7 +3,7 @@ import { EqualNot, Search } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import type { Connection } from '@/components/api/stream/live-updates';
+import type { Connection } from '@/components/api/live-updates';
 import { KeyCap } from '@/components/ui/key-cap';
 import { UploadButton } from '@/components/uploads/upload-button';
 import { overviewPath } from '@/lib/dashboard/links';

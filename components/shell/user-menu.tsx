@@ -3,7 +3,7 @@ import { LogOut, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSession } from '@/components/api/queries';
 import { send } from '@/components/api/request';
-import { useSignedOut } from '@/components/api/use-signed-out';
+import { useSignedOut } from '@/components/api/query-failures';
 import { Menu } from '@/components/ui/menu';
 import { InlineError } from '@/components/ui/states';
 

@@ -2,11 +2,11 @@
 
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { usePresent } from '@/components/api/use-present';
-import type { Whereabouts } from '@/components/api/use-present';
-import { formatClock, formatDateTime } from '@/lib/text/clock-time';
+import { usePresent } from '@/components/api/queries';
+import type { Whereabouts } from '@/components/api/queries';
 import { formatDuration, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { formatClock, formatDateTime } from '@/lib/text/clock-time';
 import { useZone } from './preferences';
 
 interface TimeProps {

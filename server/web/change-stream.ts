@@ -46,7 +46,11 @@ export class ChangeStream {
   }
 
   /** A stream of the changes after a sequence number, which is closed when `end` resolves. */
-  async open(scope: Scope, after: number | undefined, end: Promise<void>): Promise<ReadableStream<Uint8Array>> {
+  async open(
+    scope: Scope,
+    after: number | undefined,
+    end: Promise<void>,
+  ): Promise<ReadableStream<Uint8Array>> {
     const current = await this.store.sequence();
     const sequence = after ?? current;
     let subscriber: Subscriber;

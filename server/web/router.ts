@@ -102,8 +102,11 @@ function createRouter(site: Site): Hono<Env> {
     const { incoming, outgoing } = c.env;
     c.res.headers.forEach((value, name) => outgoing.setHeader(name, value));
     // It takes the nonce for its scripts from the request's policy.
-    incoming.headers['content-security-policy'] = c.res.headers.get('content-security-policy') ?? '';
-    await (await site.pages)?.(incoming, outgoing);
+    incoming.headers['content-security-policy'] =
+      c.res.headers.get('content-security-policy') ?? '';
+    await (
+      await site.pages
+    )?.(incoming, outgoing);
     c.res = RESPONSE_ALREADY_SENT;
   });
   app.use(securityHeaders(development), (c, next) => {

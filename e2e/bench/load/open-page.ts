@@ -6,8 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { QueryClient, QueryObserver } from '@tanstack/react-query';
 import type { UseQueryOptions } from '@tanstack/react-query';
 import { apiUrl } from '@/components/api/request';
-import { ByteBudget } from '@/components/api/stream/byte-budget';
-import { Refresher } from '@/components/api/stream/refresher';
+import { Refresher } from '@/components/api/refresher';
 import type { Change } from '@/lib/api/overview';
 import type { QueryValues } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
@@ -30,8 +29,7 @@ export class OpenPage {
   fetches = 0;
   private readonly agent = new http.Agent({ keepAlive: true, maxSockets: 6 });
   private readonly client = new QueryClient();
-  private readonly budget = new ByteBudget();
-  private readonly refresher = new Refresher(this.client, this.budget);
+  private readonly refresher = new Refresher(this.client);
 
   constructor(private readonly url: string) {}
 
@@ -71,7 +69,6 @@ export class OpenPage {
       'end',
     );
     const body = Buffer.concat(chunks);
-    this.budget.spend(body.length + answer.rawHeaders.join(': ').length);
     this.fetches += 1;
     const text = (answer.headers['content-encoding'] ? gunzipSync(body) : body).toString();
     if (isFirst) this.sightings.push([Number(SERIAL_PATTERN.exec(text)?.[1]), Date.now()]);

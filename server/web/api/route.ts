@@ -111,6 +111,7 @@ export async function respond(
   if (isWrite && user !== null) currentRuntime().logAction({ user, action: route.id, params });
   response.headers.set('cache-control', 'no-store');
   // A script must be able to tell an empty list from one that could not be filled.
-  if (unverified.length > 0) response.headers.set('X-Crosscheck-Unverified', `${unverified.length}`);
+  if (unverified.length > 0)
+    response.headers.set('X-Crosscheck-Unverified', `${unverified.length}`);
   return response;
 }
