@@ -53,7 +53,7 @@ function ChangesByDay({ changes, view }: { changes: FindingChange[]; view?: stri
 }
 
 export function Changes(): ReactNode {
-  const view = useView();
+  const [view] = useView();
   const { to, last, limit = FIRST_ROWS } = view;
   // Whole minutes, so that the query is not a new one with every tick of the clock.
   const present = Math.floor(usePresent(view) / MINUTE) * MINUTE;

@@ -1,15 +1,15 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { changeView, useView } from '@/components/filters/use-view';
+import { useView } from '@/components/filters/use-view';
 import { useZone } from '@/components/ui/preferences';
-import { parseWallClock, wallClock } from '@/lib/text/clock-time';
 import { formatTime } from '@/lib/model/time';
+import { parseWallClock, wallClock } from '@/lib/text/clock-time';
 
 const PRESETS = ['15m', '1h', '6h', '24h', '7d', undefined];
 
 function Bound({ name, label }: { name: 'from' | 'to'; label: string }): ReactNode {
   const zone = useZone();
-  const value = useView()[name];
+  const [{ [name]: value }, changeView] = useView();
   const shown = value ? wallClock(Date.parse(value), zone).slice(0, 16) : '';
 
   function apply(text: string): void {
@@ -36,7 +36,7 @@ function Bound({ name, label }: { name: 'from' | 'to'; label: string }): ReactNo
 }
 
 export function RangePicker(): ReactNode {
-  const { last, from, to } = useView();
+  const [{ last, from, to }, changeView] = useView();
   const zone = useZone();
   return (
     <div className="mb-2 flex flex-wrap items-center gap-x-4 gap-y-2">

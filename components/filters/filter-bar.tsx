@@ -12,7 +12,7 @@ import { ChoiceFilter } from './choice-filter';
 import { FilterChips } from './filter-chips';
 import { KindFilter } from './kind-filter';
 import { TextFilter } from './text-filter';
-import { changeView, useView } from './use-view';
+import { useView } from './use-view';
 
 const FINDING_CHOICES: [Severity | 'muted', string][] = [
   ['critical', 'Critical'],
@@ -22,6 +22,7 @@ const FINDING_CHOICES: [Severity | 'muted', string][] = [
 ];
 
 export function ClearFiltersButton({ variant }: { variant?: 'ghost' }): ReactNode {
+  const [, changeView] = useView();
   return (
     <Button variant={variant} onClick={() => changeView(NO_FILTER)}>
       Clear filters
@@ -29,17 +30,9 @@ export function ClearFiltersButton({ variant }: { variant?: 'ghost' }): ReactNod
   );
 }
 
-function chooseFindings(choice: Severity | 'muted' | undefined): void {
-  changeView(
-    choice === 'muted'
-      ? { severity: undefined, muted: true }
-      : { severity: choice, muted: undefined },
-  );
-}
-
 /** `children` are the page's own controls, which follow the filters. */
 export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
-  const view = useView();
+  const [view, changeView] = useView();
   const clusters = [...new Set(useSources().data?.map(({ cluster }) => cluster))];
   const [unfolded, setUnfolded] = useState(false);
   const { q, group, ...folded } = filterOf(view);
@@ -89,7 +82,7 @@ export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
           unset="With or without"
           value={view.muted ? 'muted' : view.severity}
           choices={FINDING_CHOICES}
-          onChange={chooseFindings}
+          onChange={(choice) => changeView(choice === 'muted' ? { severity: undefined, muted: true } : { severity: choice, muted: undefined })}
         />
         <ChoiceFilter
           label="Rule"
@@ -104,7 +97,7 @@ export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
           placeholder="Labels: team=a"
           className="w-36 max-sm:grow"
         />
-        <FilterChips view={view} />
+        <FilterChips />
         {isFiltered(view) && <ClearFiltersButton variant="ghost" />}
         {children}
       </div>

@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSources } from '@/components/api/queries';
-import type { BrowseView } from '@/lib/dashboard/browse-view';
-import { changeView } from './use-view';
+import { useView } from './use-view';
 
 /** Filters that a link can bring but that have no control of their own. They can be taken off. */
-export function FilterChips({ view }: { view: BrowseView }): ReactNode {
+export function FilterChips(): ReactNode {
+  const [view, changeView] = useView();
   const source = useSources().data?.find(({ key }) => key === view.source);
   const labels = {
     problem: view.problem && 'One problem',

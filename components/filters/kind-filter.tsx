@@ -4,10 +4,10 @@ import { tallyKinds } from '@/lib/dashboard/kind-tally';
 import type { KindTally } from '@/lib/dashboard/kind-tally';
 import { kindName } from '@/lib/model/kube';
 import { ChoiceFilter } from './choice-filter';
-import { changeView, useView } from './use-view';
+import { useView } from './use-view';
 
 export function KindFilter(): ReactNode {
-  const { group = '', kind } = useView();
+  const [{ group = '', kind }, changeView] = useView();
   const kinds = tallyKinds(useKinds().data ?? []);
   const hasNamesake = (tally: KindTally): boolean =>
     kinds.some((other) => other.kind === tally.kind && other !== tally);

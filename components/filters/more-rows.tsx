@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { MOST_ROWS } from '@/lib/dashboard/browse-view';
 import { formatCount } from '@/lib/text/wording';
-import { changeView } from './use-view';
+import { useView } from './use-view';
 
 /** The foot of a list that was cut at `limit`. */
 export function MoreRows({ limit, total }: { limit: number; total: number }): ReactNode {
+  const [, changeView] = useView();
   if (total <= limit) return null;
   const more = (): void => changeView({ limit: Math.min(MOST_ROWS, limit * 4) }, 'replace');
   return (

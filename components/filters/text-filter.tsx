@@ -1,7 +1,7 @@
 import clsx from 'clsx';
-import { useEffect, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { ComponentProps, ReactNode } from 'react';
-import { changeView, useView } from './use-view';
+import { useView } from './use-view';
 
 const TYPING_PAUSE = 200;
 
@@ -12,34 +12,25 @@ interface Props extends ComponentProps<'input'> {
 
 /** Text is searched as it is typed. Half a namespace or selector means nothing, so those wait. */
 export function TextFilter({ name, label, className, ...input }: Props): ReactNode {
-  const value = useView()[name] ?? '';
+  const [{ [name]: value = '' }, changeView] = useView();
   const [draft, setDraft] = useState(value);
   const [seen, setSeen] = useState(value);
-  const [sent, setSent] = useState<string>();
+  const typed = draft.trim();
   if (value !== seen) {
-    // The URL's echo of what was typed must not undo what has been typed since.
-    if (value !== sent) setDraft(value);
+    // Something else changed the filter, such as Back or "Clear filters".
+    if (value !== typed) setDraft(value);
     setSeen(value);
-    setSent(undefined);
   }
 
-  useEffect(() => {
-    if (sent === undefined) return;
-    const isRefinement =
-      name === 'q' && sent !== '' && new URLSearchParams(location.search).has(name);
-    changeView({ [name]: sent }, isRefinement ? 'replace' : 'push');
-  }, [name, sent]);
-
-  const typed = draft.trim();
+  // Refining a search replaces it in the history, so that one Back undoes the whole search.
+  const apply = (): void =>
+    changeView({ [name]: typed }, name === 'q' && value && typed ? 'replace' : 'push');
+  const applyLater = useEffectEvent(apply);
   useEffect(() => {
     if (name !== 'q' || typed === value) return;
-    const timer = setTimeout(() => setSent(typed), TYPING_PAUSE);
+    const timer = setTimeout(() => applyLater(), TYPING_PAUSE);
     return () => clearTimeout(timer);
   }, [name, typed, value]);
-
-  function apply(): void {
-    if (typed !== value) setSent(typed);
-  }
 
   return (
     <input

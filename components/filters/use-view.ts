@@ -1,42 +1,27 @@
-import { usePathname, useSearchParams } from 'next/navigation';
-import { useMemo, useSyncExternalStore } from 'react';
-import { BASE_PATH } from '@/components/api/request';
-import { decodeView, encodeView } from '@/lib/dashboard/browse-view';
+import { useQueryStates } from 'nuqs';
+import { useCallback, useMemo } from 'react';
+import { BROWSE_PARAMS, encodeView, toParams } from '@/lib/dashboard/browse-view';
 import type { BrowseView } from '@/lib/dashboard/browse-view';
+import { withoutNulls } from '@/lib/dashboard/url-params';
 
-/** False while one page gives way to another. The router's path has no base path before it. */
-function isAt(pathname: string): boolean {
-  const withoutEnd = (path: string): string => path.replace(/\/$/, '');
-  return withoutEnd(location.pathname) === withoutEnd(BASE_PATH + pathname);
-}
+/** A key whose value is undefined is removed. Unless it replaces, Back undoes the change. */
+type ChangeView = (change: BrowseView, history?: 'push' | 'replace') => void;
 
-const listeners = new Set<() => void>();
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  addEventListener('popstate', listener);
-  return () => {
-    listeners.delete(listener);
-    removeEventListener('popstate', listener);
-  };
-}
-
-/** The address bar is believed over the router, which can miss a Back while it restores the last. */
-export function useView(): BrowseView {
-  const pathname = usePathname();
-  const routed = useSearchParams().toString();
-  const query = useSyncExternalStore(
-    subscribe,
-    () => (isAt(pathname) ? location.search.slice(1) : routed),
-    () => routed,
+/** The filters, sorting and open rows of a list, which are kept in the URL. */
+export function useView(): [BrowseView, ChangeView] {
+  const [params, setParams] = useQueryStates(BROWSE_PARAMS);
+  const view = useMemo(() => withoutNulls(params), [params]);
+  const changeView = useCallback<ChangeView>(
+    (change, history = 'push') =>
+      void setParams(
+        (previous) => {
+          const before = withoutNulls(previous);
+          const after = { ...before, ...change };
+          return encodeView(before) === encodeView(after) ? {} : toParams(after);
+        },
+        { history },
+      ),
+    [setParams],
   );
-  return useMemo(() => decodeView(query), [query]);
-}
-
-/** Next.js follows the History API, so this renders the page again without asking the server. */
-export function changeView(change: BrowseView, how: 'push' | 'replace' = 'push'): void {
-  const query = encodeView({ ...decodeView(location.search), ...change });
-  if (query === location.search) return;
-  history[`${how}State`](null, '', location.pathname + query);
-  for (const listener of listeners) listener();
+  return [view, changeView];
 }

@@ -84,7 +84,7 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
 }
 
 export function Inbox({ filter }: { filter: Filter }): ReactNode {
-  const { limit = FIRST_ROWS } = useView();
+  const [{ limit = FIRST_ROWS }] = useView();
   const query = useInbox({ ...filter, limit });
   const { total = 0, muted = 0 } = query.data ?? {};
   const mutedLink = muted > 0 && (

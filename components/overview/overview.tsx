@@ -15,7 +15,8 @@ import { KindGrid } from './kind-grid';
 const CaptureLacks = lazy(() => import('@/components/uploads/capture-lacks'));
 
 export function Overview(): ReactNode {
-  const filter = filterOf(useView());
+  const [view] = useView();
+  const filter = filterOf(view);
   const sources = useSources().data ?? [];
   const shown = sources.filter((source) => isInView(source, filter));
   const isCapture = shown.length > 0 && shown.every(({ state }) => state === 'capture');

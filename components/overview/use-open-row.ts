@@ -1,8 +1,9 @@
-import { changeView, useView } from '@/components/filters/use-view';
+import { useView } from '@/components/filters/use-view';
 
-/** Whether a row is open, and how to turn that round. It is in the URL, so Back finds it as it was. */
+/** Whether a row is open, and how to toggle it. This is in the URL, so Back restores it. */
 export function useOpenRow(id: string): [open: boolean, toggle: () => void] {
-  const ids = useView().open?.split(',') ?? [];
+  const [view, changeView] = useView();
+  const ids = view.open?.split(',') ?? [];
   const open = ids.includes(id);
   const next = open ? ids.filter((other) => other !== id) : [...ids, id];
   return [open, () => changeView({ open: next.join(',') }, 'replace')];

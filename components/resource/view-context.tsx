@@ -1,18 +1,15 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
-import { createContext, use, useEffect, useMemo, useRef, useState } from 'react';
+import { useQueryStates } from 'nuqs';
+import { createContext, use, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
-import { formatView, parseView } from '@/lib/timeline/view';
+import { formatView, fromParams, parseView, toParams, VIEW_PARAMS } from '@/lib/timeline/view';
 import type { View } from '@/lib/timeline/view';
 
 interface ViewControls {
   view: View;
   change(changes: View): void;
 }
-
-/** Safari refuses more than a hundred changes of address in half a minute, and a drag makes more. */
-const WRITE_INTERVAL = 350;
 
 const ViewContext = createContext<ViewControls>({ view: {}, change: () => undefined });
 
@@ -21,41 +18,26 @@ export function useResourceView(): ViewControls {
 }
 
 interface Props {
-  /** The query to go by while the address has none. */
+  /** The query string to use while the URL has none. */
   fallback?: string;
   children: ReactNode;
 }
 
-/** The view lives in the address. A draft runs ahead of it until the address has caught up. */
+/** Keeps the view of a resource's page in the URL. */
 export function ViewProvider({ fallback = '', children }: Props): ReactNode {
-  const query = formatView(parseView(useSearchParams().toString())) || fallback;
-  const [draft, setDraft] = useState<View>();
-  if (draft && formatView(draft) === query) setDraft(undefined);
-
-  const lastWrite = useRef(0);
-  useEffect(() => {
-    if (!draft) return;
-    const write = (): void => {
-      lastWrite.current = Date.now();
-      const search = formatView(draft);
-      history.replaceState(null, '', search ? `?${search}` : location.pathname);
-    };
-    const wait = Math.max(0, lastWrite.current + WRITE_INTERVAL - Date.now());
-    const timer = setTimeout(write, wait);
-    return () => clearTimeout(timer);
-  }, [draft]);
-
+  const [params, setParams] = useQueryStates(VIEW_PARAMS);
   const controls = useMemo<ViewControls>(() => {
-    const written = parseView(query);
+    const orFallback = (view: View): View => (formatView(view) ? view : parseView(fallback));
     return {
-      view: draft ?? written,
-      change: (changes) => setDraft((previous) => ({ ...(previous ?? written), ...changes })),
+      view: orFallback(fromParams(params)),
+      change: (changes) =>
+        void setParams((previous) => toParams({ ...orFallback(fromParams(previous)), ...changes })),
     };
-  }, [draft, query]);
+  }, [params, setParams, fallback]);
   return <ViewContext value={controls}>{children}</ViewContext>;
 }
 
-/** For one of several resources on a page, which cannot all have the address. */
+/** For one of several resources on a page, which cannot all use the URL. */
 export function UnlinkedViewProvider({ children }: { children: ReactNode }): ReactNode {
   const [view, setView] = useState<View>({});
   const change = (changes: View): void => setView((previous) => ({ ...previous, ...changes }));

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { changeView, useView } from '@/components/filters/use-view';
+import { useView } from '@/components/filters/use-view';
 import type { ResourceQuery } from '@/lib/api/queries';
 import { COLUMNS } from './resource-row';
 
@@ -14,7 +14,7 @@ function SortButton({
   className?: string;
   children: string;
 }): ReactNode {
-  const { sort = 'worst', reverse } = useView();
+  const [{ sort = 'worst', reverse }, changeView] = useView();
   const active = sort === by;
   const Arrow = reverse ? ArrowUp : ArrowDown;
   return (

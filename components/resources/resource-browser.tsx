@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilterBar } from '@/components/filters/filter-bar';
-import { changeView, useView } from '@/components/filters/use-view';
+import { useView } from '@/components/filters/use-view';
 import { ViewActions } from '@/components/share/view-actions';
 import { PageHeader } from '@/components/ui/page-header';
 import { filterOf, SORT_LABELS } from '@/lib/dashboard/browse-view';
@@ -12,7 +12,7 @@ import { ResourceTable } from './resource-table';
 const OTHER_SORTS = ['name', 'kind', 'namespace', 'changed'] as const;
 
 export function ResourceBrowser(): ReactNode {
-  const view = useView();
+  const [view, changeView] = useView();
   const filter = filterOf(view);
   const deleted = (
     <label className="flex h-7 cursor-pointer items-center gap-1.5 text-xs text-muted">

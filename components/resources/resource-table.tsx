@@ -21,7 +21,7 @@ interface Props {
 
 /** The resources that match a filter, in the order that the URL asks for. */
 export function ResourceTable({ filter, actions }: Props): ReactNode {
-  const view = useView();
+  const [view] = useView();
   const { sort, reverse, deleted } = view;
   const count = useResources({ ...filter, deleted, limit: 1 });
   const rowHeight = useRowHeight();

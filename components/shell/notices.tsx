@@ -180,7 +180,7 @@ export function Notices(): ReactNode {
   const session = useSession().data;
   const sources = useSources().data ?? [];
   const clusters = sources.filter(({ state }) => state !== 'capture');
-  const view = useView();
+  const [view] = useView();
   const isNarrowed = Boolean(view.source ?? view.cluster);
   const captures = sources.filter(
     (source) =>

@@ -1,6 +1,7 @@
 'use client';
 
 import { QueryClientProvider } from '@tanstack/react-query';
+import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { createQueryClient } from '@/components/api/request';
@@ -16,7 +17,7 @@ export function Providers({ preferences, children }: Props): ReactNode {
   const [client] = useState(createQueryClient);
   return (
     <QueryClientProvider client={client}>
-      <PreferencesProvider initial={preferences}>{children}</PreferencesProvider>
+      <NuqsAdapter><PreferencesProvider initial={preferences}>{children}</PreferencesProvider></NuqsAdapter>
     </QueryClientProvider>
   );
 }

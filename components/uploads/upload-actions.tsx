@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRemoveSource, useShareUpload } from '@/components/api/mutations';
 import { useSession } from '@/components/api/queries';
-import { changeView, useView } from '@/components/filters/use-view';
+import { useView } from '@/components/filters/use-view';
 import { Button } from '@/components/ui/button';
 import { InlineError } from '@/components/ui/states';
 import type { Source } from '@/lib/api/overview';
@@ -11,7 +11,8 @@ import type { Source } from '@/lib/api/overview';
 /** What its uploader or an admin may do with an upload. With no sign-in everyone sees it, so none is shared. */
 export function UploadActions({ source: { key, upload } }: { source: Source }): ReactNode {
   const { user, admin } = useSession().data ?? {};
-  const isShown = useView().source === key;
+  const [view, changeView] = useView();
+  const isShown = view.source === key;
   const [isAsking, setAsking] = useState(false);
   const remove = useRemoveSource();
   const share = useShareUpload(key);

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { filterSchema } from '@/lib/api/queries';
-import { decodeView, encodeView, filterOf, isFiltered, NO_FILTER } from './browse-view';
+import { decodeView, encodeView, filterOf, isFiltered } from './browse-view';
 
 test('any text survives the URL', () => {
   const text = fc.string({ unit: 'grapheme', minLength: 1 });
@@ -36,10 +35,6 @@ test('times and limits become ones that the API takes', () => {
     from: '2025-03-04T10:00:00Z',
     limit: 1000,
   });
-});
-
-test('knows every filter of the API', () => {
-  expect(Object.keys(NO_FILTER).sort()).toEqual(Object.keys(filterSchema.shape).sort());
 });
 
 test('sorting and open rows are no filters', () => {

@@ -1,8 +1,11 @@
+import { createLoader, createParser, parseAsString, parseAsStringLiteral } from 'nuqs/server';
+import type { inferParserType } from 'nuqs/server';
 import type { Source } from '@/lib/api/overview';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
-import { withQuery } from './links';
 import { formatTime, parseDuration, parseTime } from '@/lib/model/time';
 import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
+import { withQuery } from './links';
+import { parseAsText, withoutNulls } from './url-params';
 
 /** Everything that a browsing page keeps in its URL. */
 export interface BrowseView extends Filter {
@@ -29,76 +32,75 @@ export const SORT_LABELS: Record<ResourceQuery['sort'], string> = {
   changed: 'Last changed',
 };
 
-type Readers<Shape> = { [Name in keyof Shape]-?: (text: string) => Shape[Name] | undefined };
+const parseAsFlag = createParser({ parse: (text) => text === 'true' || null, serialize: String });
 
-const anyText = (text: string): string | undefined => text || undefined;
-const flag = (text: string): true | undefined => text === 'true' || undefined;
-const trueOrFalse = (text: string): boolean | undefined => (text === 'false' ? false : flag(text));
+const parseAsTrueOrFalse = createParser({
+  parse: (text) => (['true', 'false'].includes(text) ? text === 'true' : null),
+  serialize: String,
+});
 
-function oneOf<Choice extends string>(choices: readonly Choice[]) {
-  return (text: string) => choices.find((choice) => choice === text);
-}
+const parseAsTimestamp = createParser({
+  parse(text) {
+    const time = parseTime(text);
+    return time === undefined ? null : formatTime(time);
+  },
+  serialize: String,
+});
 
-function moment(text: string): string | undefined {
-  const time = parseTime(text);
-  return time === undefined ? undefined : formatTime(time);
-}
-
-const FILTER_READERS: Readers<Filter> = {
-  q: anyText,
-  cluster: anyText,
-  source: anyText,
+const FILTER_PARAMS = {
+  q: parseAsText,
+  cluster: parseAsText,
+  source: parseAsText,
   // The core group's name is empty.
-  group: (text) => text,
-  kind: anyText,
-  namespace: anyText,
-  name: anyText,
-  state: oneOf(REPORTED_STATES),
-  pending: trueOrFalse,
-  configuration: trueOrFalse,
-  rule: oneOf(RULE_IDS),
-  severity: oneOf(SEVERITIES),
-  labels: anyText,
-  controller: anyText,
-  problem: anyText,
-  muted: flag,
+  group: parseAsString,
+  kind: parseAsText,
+  namespace: parseAsText,
+  name: parseAsText,
+  state: parseAsStringLiteral(REPORTED_STATES),
+  pending: parseAsTrueOrFalse,
+  configuration: parseAsTrueOrFalse,
+  rule: parseAsStringLiteral(RULE_IDS),
+  severity: parseAsStringLiteral(SEVERITIES),
+  labels: parseAsText,
+  controller: parseAsText,
+  problem: parseAsText,
+  muted: parseAsFlag,
+} satisfies Record<keyof Filter, unknown>;
+
+export const BROWSE_PARAMS = {
+  ...FILTER_PARAMS,
+  sort: parseAsStringLiteral(Object.keys(SORT_LABELS) as ResourceQuery['sort'][]),
+  reverse: parseAsFlag,
+  deleted: parseAsFlag,
+  limit: createParser({
+    parse: (text) => (/^[1-9]\d*$/.test(text) ? Math.min(MOST_ROWS, Number(text)) : null),
+    serialize: String,
+  }),
+  open: parseAsText,
+  last: createParser({
+    parse: (text) => (/^\d{1,4}[mhd]$/.test(text) && parseDuration(text) ? text : null),
+    serialize: String,
+  }),
+  from: parseAsTimestamp,
+  to: parseAsTimestamp,
 };
 
-const VIEW_READERS: Readers<BrowseView> = {
-  ...FILTER_READERS,
-  sort: oneOf(Object.keys(SORT_LABELS) as ResourceQuery['sort'][]),
-  reverse: flag,
-  deleted: flag,
-  limit: (text) => (/^[1-9]\d*$/.test(text) ? Math.min(MOST_ROWS, Number(text)) : undefined),
-  open: anyText,
-  last: (text) => (/^\d{1,4}[mhd]$/.test(text) && parseDuration(text) ? text : undefined),
-  from: moment,
-  to: moment,
-};
-
-function read<Shape>(readers: Readers<Shape>, query: string): Shape {
-  const params = new URLSearchParams(query);
-  const shape: Partial<Shape> = {};
-  for (const name of Object.keys(readers) as (keyof Shape & string)[]) {
-    const text = params.get(name);
-    const value = text === null ? undefined : readers[name](text);
-    if (value !== undefined) shape[name] = value;
-  }
-  return shape as Shape;
+/** Values that mean nothing, such as an empty search, become null. */
+export function toParams(view: BrowseView): inferParserType<typeof BROWSE_PARAMS> {
+  return createLoader(BROWSE_PARAMS)(withQuery('', { ...view }));
 }
 
-/** A link that was mangled in a chat still opens: what makes no sense in it is left out. */
 export function decodeView(query: string): BrowseView {
-  return read(VIEW_READERS, query);
+  return withoutNulls(createLoader(BROWSE_PARAMS)(new URLSearchParams(query)));
 }
 
 /** The query string, with its `?`. One view always gives the same text. */
 export function encodeView(view: BrowseView): string {
-  return withQuery('', { ...decodeView(withQuery('', { ...view })) });
+  return withQuery('', toParams(view));
 }
 
 export function filterOf(view: BrowseView): Filter {
-  return read(FILTER_READERS, encodeView(view));
+  return withoutNulls(createLoader(FILTER_PARAMS)(encodeView(view)));
 }
 
 export function isFiltered(view: BrowseView): boolean {
@@ -119,5 +121,5 @@ export function isInView({ key, cluster }: Source, view: BrowseView): boolean {
 
 /** As a change to a view, takes every filter off. */
 export const NO_FILTER: Filter = Object.fromEntries(
-  Object.keys(FILTER_READERS).map((name) => [name, undefined]),
+  Object.keys(FILTER_PARAMS).map((name) => [name, undefined]),
 );

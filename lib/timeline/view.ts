@@ -1,4 +1,6 @@
-import { formatTime, parseTime } from '@/lib/model/time';
+import { createLoader, createParser, createSerializer, parseAsStringLiteral } from 'nuqs/server';
+import type { inferParserType } from 'nuqs/server';
+import { escapeQuery, parseAsText, parseAsTime, withoutNulls } from '@/lib/dashboard/url-params';
 import type { Time } from '@/lib/model/time';
 import { SHORTEST_RANGE } from './range';
 import type { TimeRange } from './range';
@@ -21,54 +23,46 @@ export interface View {
   revision?: number;
 }
 
-const VIEW_PARAMS = ['from', 'to', 'at', 'tab', 'evidence', 'find', 'compare', 'revision'] as const;
-type ViewParams = Record<(typeof VIEW_PARAMS)[number], string | null>;
+export const VIEW_PARAMS = {
+  from: parseAsTime,
+  to: parseAsTime,
+  at: parseAsTime,
+  tab: parseAsStringLiteral(TABS),
+  evidence: parseAsText,
+  find: parseAsText,
+  compare: parseAsText,
+  revision: createParser({
+    parse: (text) => (/^\d{1,9}$/.test(text) ? Number(text) : null),
+    serialize: String,
+  }),
+};
 
-function parseRange(params: ViewParams): TimeRange | undefined {
-  const from = parseTime(params.from);
-  const to = parseTime(params.to);
-  if (from === undefined || to === undefined || to < from) return undefined;
-  return { from, to: Math.max(to, from + SHORTEST_RANGE) };
+type ViewParams = inferParserType<typeof VIEW_PARAMS>;
+
+export function fromParams({ from, to, at, find, ...same }: ViewParams): View {
+  const isRange = from !== null && to !== null && from <= to;
+  const range = isRange ? { from, to: Math.max(to, from + SHORTEST_RANGE) } : null;
+  return withoutNulls({ ...same, range, cursor: at, search: find });
 }
 
-/** Chats cut links short and people edit them, so what cannot be read is left at its default. */
-function fromParams(params: ViewParams): View {
+export function toParams(view: View): ViewParams {
   return {
-    range: parseRange(params),
-    cursor: parseTime(params.at),
-    tab: TABS.find((tab) => tab === params.tab),
-    evidence: params.evidence || undefined,
-    search: params.find || undefined,
-    compare: params.compare || undefined,
-    revision: /^\d{1,9}$/.test(params.revision ?? '') ? Number(params.revision) : undefined,
-  };
-}
-
-function toParams(view: View): ViewParams {
-  const timeParam = (time?: Time): string | null => (time === undefined ? null : formatTime(time));
-  return {
-    from: timeParam(view.range?.from),
-    to: timeParam(view.range?.to),
-    at: timeParam(view.cursor),
+    from: view.range?.from ?? null,
+    to: view.range?.to ?? null,
+    at: view.cursor ?? null,
     tab: view.tab ?? null,
     evidence: view.evidence || null,
     find: view.search || null,
     compare: view.compare ?? null,
-    revision: view.revision?.toString() ?? null,
+    revision: view.revision ?? null,
   };
 }
 
 export function parseView(query: string): View {
-  const search = new URLSearchParams(query);
-  const entries = VIEW_PARAMS.map((name) => [name, search.get(name)]);
-  return fromParams(Object.fromEntries(entries) as ViewParams);
+  return fromParams(createLoader(VIEW_PARAMS)(new URLSearchParams(query)));
 }
 
-/** A query string with no `?`. Colons stay as they are, so that times can be read in a link. */
+/** A query string with no `?`. */
 export function formatView(view: View): string {
-  const search = new URLSearchParams();
-  for (const [name, value] of Object.entries(toParams(view))) {
-    if (value !== null) search.set(name, value);
-  }
-  return search.toString().replaceAll('%3A', ':');
+  return escapeQuery(createSerializer(VIEW_PARAMS)(toParams(view)));
 }
