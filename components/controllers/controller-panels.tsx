@@ -1,12 +1,42 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { ListPanel } from '@/components/ui/list-panel';
+import { Panel } from '@/components/ui/panel';
 import { Age, Timestamp } from '@/components/ui/time';
 import type { ControllerDetail } from '@/lib/api/overview';
 import { resourcesPath } from '@/lib/dashboard/links';
-import { counted } from '@/lib/text/wording';
+import { counted, formatCount } from '@/lib/text/wording';
 import { LogsBadge } from './controller-badges';
+
+interface ListPanelProps<Item> {
+  title: string;
+  items: Item[];
+  /** What to say when there are none. */
+  empty: string;
+  children: (item: Item) => ReactNode;
+}
+
+function ListPanel<Item>({ title, items, empty, children }: ListPanelProps<Item>): ReactNode {
+  return (
+    <Panel title={title} note={items.length > 0 && formatCount(items.length)}>
+      {items.length === 0 ? (
+        <p className="px-4 py-3 text-faint">{empty}</p>
+      ) : (
+        <ul
+          tabIndex={0}
+          aria-label={title}
+          className="max-h-80 divide-y overflow-y-auto -outline-offset-2"
+        >
+          {items.map((item, index) => (
+            <li key={index} className="px-4 py-2 wrap-anywhere">
+              {children(item)}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Panel>
+  );
+}
 
 const SPREAD = 'flex items-start justify-between gap-3';
 const QUIET = 'text-xs text-faint';

@@ -1,11 +1,13 @@
 import { ListChecks } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useRemoveSource } from '@/components/api/mutations';
 import { useSession } from '@/components/api/queries';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Panel } from '@/components/ui/panel';
+import { InlineError } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { Controller, KindSummary, Source } from '@/lib/api/overview';
 import type { Hue } from '@/lib/dashboard/hues';
@@ -14,7 +16,37 @@ import { counted } from '@/lib/text/wording';
 import { KindPicker } from './kind-picker';
 import { KindTable } from './kind-table';
 import { MissingRights } from './missing-rights';
-import { RetireButton } from './retire-button';
+
+function RetireButton({ source }: { source: Source }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const close = (): void => setAsking(false);
+  const retire = useRemoveSource();
+  return (
+    <>
+      <Button size="sm" onClick={() => setAsking(true)}>
+        Retire
+      </Button>
+      <Dialog
+        open={asking}
+        onClose={close}
+        title={`Retire ${source.cluster}?`}
+        description="Do this for a cluster that is gone for good. Its findings close as no longer observed, and its history stays."
+      >
+        <InlineError error={retire.error} />
+        <div className="mt-4 flex justify-end gap-2">
+          <Button onClick={close}>Cancel</Button>
+          <Button
+            variant="danger"
+            disabled={retire.isPending}
+            onClick={() => retire.mutate(source.key, { onSuccess: close })}
+          >
+            Retire cluster
+          </Button>
+        </div>
+      </Dialog>
+    </>
+  );
+}
 
 const STATES: Record<SourceState, [string, Hue]> = {
   connecting: ['Connecting', 'busy'],

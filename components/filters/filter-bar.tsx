@@ -1,18 +1,69 @@
 import clsx from 'clsx';
-import { ListFilter, Search } from 'lucide-react';
+import { ListFilter, Search, SearchX, X } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useSources } from '@/components/api/queries';
+import { useKinds, useSources } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/states';
 import { filterOf, isFiltered, NO_FILTER } from '@/lib/dashboard/browse-view';
+import { tallyKinds } from '@/lib/dashboard/kind-tally';
+import type { KindTally } from '@/lib/dashboard/kind-tally';
+import { kindName } from '@/lib/model/kube';
 import { REPORTED_STATES, RULE_IDS } from '@/lib/model/verdict';
 import type { Severity } from '@/lib/model/verdict';
 import { ruleLabel, STATE_LABELS } from '@/lib/text/wording';
 import { ChoiceFilter } from './choice-filter';
-import { FilterChips } from './filter-chips';
-import { KindFilter } from './kind-filter';
 import { TextFilter } from './text-filter';
 import { useView } from './use-view';
+
+function KindFilter(): ReactNode {
+  const [{ group = '', kind }, changeView] = useView();
+  const kinds = tallyKinds(useKinds().data ?? []);
+  const hasNamesake = (tally: KindTally): boolean =>
+    kinds.some((other) => other.kind === tally.kind && other !== tally);
+
+  function choose(id: string | undefined): void {
+    const chosen = kinds.find((tally) => tally.id === id);
+    changeView({ group: chosen?.group, kind: chosen?.kind });
+  }
+
+  return (
+    <ChoiceFilter
+      label="Kind"
+      value={kind && kindName({ group, kind })}
+      choices={kinds.map((tally) => [tally.id, hasNamesake(tally) ? tally.id : tally.kind])}
+      onChange={choose}
+    />
+  );
+}
+
+/** Filters that a link can bring but that have no control of their own. They can be taken off. */
+function FilterChips(): ReactNode {
+  const [view, changeView] = useView();
+  const source = useSources().data?.find(({ key }) => key === view.source);
+  const labels = {
+    problem: view.problem && 'One problem',
+    controller: view.controller && 'One controller',
+    source: view.source && `Only ${source?.cluster ?? 'one source'}`,
+    name: view.name && `Name: ${view.name}`,
+    group: !view.kind && view.group !== undefined && `Group: ${view.group || 'core'}`,
+  };
+  return Object.entries(labels).map(
+    ([name, label]) =>
+      label && (
+        <button
+          key={name}
+          type="button"
+          aria-label={`Remove filter: ${label}`}
+          onClick={() => changeView({ [name]: undefined })}
+          className="flex h-8 max-w-72 items-center gap-1 rounded-md border border-accent/40 bg-accent-soft pr-1.5 pl-2.5 font-medium text-accent"
+        >
+          <span className="truncate">{label}</span>
+          <X aria-hidden className="size-3.5 shrink-0" />
+        </button>
+      ),
+  );
+}
 
 const FINDING_CHOICES: [Severity | 'muted', string][] = [
   ['critical', 'Critical'],
@@ -82,7 +133,13 @@ export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
           unset="With or without"
           value={view.muted ? 'muted' : view.severity}
           choices={FINDING_CHOICES}
-          onChange={(choice) => changeView(choice === 'muted' ? { severity: undefined, muted: true } : { severity: choice, muted: undefined })}
+          onChange={(choice) =>
+            changeView(
+              choice === 'muted'
+                ? { severity: undefined, muted: true }
+                : { severity: choice, muted: undefined },
+            )
+          }
         />
         <ChoiceFilter
           label="Rule"
@@ -102,5 +159,17 @@ export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
         {children}
       </div>
     </div>
+  );
+}
+
+export function NoMatches({ what, children }: { what: string; children?: ReactNode }): ReactNode {
+  return (
+    <EmptyState
+      title={`No ${what} match these filters`}
+      icon={SearchX}
+      action={<ClearFiltersButton />}
+    >
+      {children}
+    </EmptyState>
   );
 }

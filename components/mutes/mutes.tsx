@@ -1,18 +1,114 @@
 'use client';
 
 import { BellOff, Plus } from 'lucide-react';
+import Link from 'next/link';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { useRemoveMute } from '@/components/api/mutations';
 import { useMutes } from '@/components/api/queries';
-import { Button } from '@/components/ui/button';
+import { Badge } from '@/components/ui/badge';
+import { Button, buttonClass } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { Labelled } from '@/components/ui/labelled';
 import { Loaded } from '@/components/ui/loaded';
 import { PageHeader } from '@/components/ui/page-header';
 import { Panel } from '@/components/ui/panel';
-import { EmptyState } from '@/components/ui/states';
+import { EmptyState, InlineError } from '@/components/ui/states';
+import { Timestamp } from '@/components/ui/time';
 import type { Mute } from '@/lib/api/mutes';
-import { MuteRow } from './mute-row';
-import { NewMuteForm } from './new-mute-form';
+import { resourcesPath } from '@/lib/dashboard/links';
+import { RULE_IDS } from '@/lib/model/verdict';
+import type { RuleId } from '@/lib/model/verdict';
+import { ruleLabel } from '@/lib/text/wording';
+import { describeReach, MuteForm } from './mute-form';
+import type { MuteReach } from './mute-form';
+
+function MuteRow({ mute }: { mute: Mute }): ReactNode {
+  const { rule, cluster, group, kind, namespace, name, expires, createdBy } = mute;
+  const remove = useRemoveMute();
+  const muted = resourcesPath({ rule, cluster, group, kind, namespace, name, muted: true });
+  return (
+    <li className="flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3">
+      <div className="min-w-0 grow basis-96 wrap-anywhere">
+        <p>
+          <span className="mr-1.5 font-medium">{ruleLabel(rule)}</span>{' '}
+          <span className="text-muted">{describeReach(mute)}</span>
+        </p>
+        <p className="my-0.5">“{mute.reason}”</p>
+        <p className="text-xs text-faint">
+          {expires ? (
+            <>
+              Until <Timestamp at={expires} />
+            </>
+          ) : (
+            'Never expires'
+          )}
+          {mute.from === 'dashboard' && (
+            <>
+              {' '}
+              · added <Timestamp at={mute.createdAt} /> {createdBy && `by ${createdBy}`}
+            </>
+          )}
+        </p>
+      </div>
+      <div className="flex items-center gap-2">
+        <Link href={muted} data-row prefetch={false} className={buttonClass({ size: 'sm' })}>
+          See what it mutes
+        </Link>
+        {mute.from === 'config' ? (
+          <Badge>Set in the config file</Badge>
+        ) : (
+          <Button size="sm" disabled={remove.isPending} onClick={() => remove.mutate(mute.id)}>
+            Unmute
+          </Button>
+        )}
+      </div>
+      <InlineError error={remove.error} />
+    </li>
+  );
+}
+
+const FIELDS = { cluster: 'Cluster', namespace: 'Namespace', kind: 'Kind', name: 'Name' };
+
+function NewMuteForm({ onDone }: { onDone: () => void }): ReactNode {
+  const [rule, setRule] = useState<RuleId>('missing-reference');
+  const [reach, setReach] = useState<MuteReach>({});
+  return (
+    <MuteForm target={{ rule, ...reach }} onDone={onDone}>
+      <Labelled label="Rule">
+        <select
+          className="field"
+          value={rule}
+          onChange={({ target }) => setRule(target.value as RuleId)}
+        >
+          {RULE_IDS.toSorted().map((id) => (
+            <option key={id} value={id}>
+              {ruleLabel(id)}
+            </option>
+          ))}
+        </select>
+      </Labelled>
+      <div className="grid grid-cols-2 gap-4">
+        {Object.entries(FIELDS).map(([field, label]) => (
+          <Labelled key={field} label={label}>
+            <input
+              className="field"
+              placeholder="Any"
+              autoCapitalize="off"
+              spellCheck={false}
+              onChange={({ target }) =>
+                setReach({ ...reach, [field]: target.value.trim() || undefined })
+              }
+            />
+          </Labelled>
+        ))}
+      </div>
+      <p className="rounded-md bg-sunken px-2.5 py-1.5 text-muted wrap-anywhere">
+        Applies to: {describeReach(reach)}
+      </p>
+    </MuteForm>
+  );
+}
 
 function MuteList({ mutes }: { mutes: Mute[] }): ReactNode {
   if (mutes.length === 0) {

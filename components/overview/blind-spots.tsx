@@ -1,10 +1,23 @@
 import { EyeOff } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { useControllers, useKinds } from '@/components/api/queries';
 import type { Filter } from '@/lib/api/queries';
+import { namesByNeed, withForbiddenLogs } from '@/lib/dashboard/blind-spots';
+import { belongsInView } from '@/lib/dashboard/browse-view';
+import { isUnreadable } from '@/lib/dashboard/kind-tally';
 import { COVERAGE_PATH } from '@/lib/dashboard/links';
 import { listed } from '@/lib/text/wording';
-import { useBlindSpots } from './use-blind-spots';
+
+/** The names of what cannot be read in the clusters that a filter asks about. */
+export function useBlindSpots(filter: Filter): string[] {
+  const kinds = (useKinds().data ?? []).filter((kind) => belongsInView(kind, filter));
+  const controllers = (useControllers().data ?? []).filter((controller) =>
+    belongsInView(controller, filter),
+  );
+  const logs = withForbiddenLogs(controllers).length > 0 ? ['controllers’ logs'] : [];
+  return [...logs, ...namesByNeed(kinds.filter(isUnreadable))];
+}
 
 /** A short list of problems must not pass for the whole truth when evidence cannot be read. */
 export function BlindSpots({ filter }: { filter: Filter }): ReactNode {

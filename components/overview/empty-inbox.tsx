@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, Hourglass, Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useKinds, useResources, useSession, useSources } from '@/components/api/queries';
-import { NoMatches } from '@/components/filters/no-matches';
+import { NoMatches } from '@/components/filters/filter-bar';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState, LoadingState } from '@/components/ui/states';
 import type { Filter } from '@/lib/api/queries';
@@ -10,8 +10,7 @@ import { belongsInView, isFiltered, isInView } from '@/lib/dashboard/browse-view
 import { sumTallies } from '@/lib/dashboard/kind-tally';
 import { COVERAGE_PATH, resourcesPath } from '@/lib/dashboard/links';
 import { counted, listed } from '@/lib/text/wording';
-import { BlindSpots } from './blind-spots';
-import { useBlindSpots } from './use-blind-spots';
+import { BlindSpots, useBlindSpots } from './blind-spots';
 
 /** Whoever searches for a name wants that resource, also when nothing is wrong with it. */
 function NoProblemMatches({ filter }: { filter: Filter }): ReactNode {

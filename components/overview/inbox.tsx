@@ -17,8 +17,7 @@ import type { SteadyRow } from '@/lib/dashboard/steady-rows';
 import { formatCount } from '@/lib/text/wording';
 import { BlindSpots } from './blind-spots';
 import { EmptyInbox } from './empty-inbox';
-import { ProblemRow } from './problem-row';
-import { useOpenRow } from './use-open-row';
+import { ProblemRow, useOpenRow } from './problem-row';
 
 const FIRST_ROWS = 40;
 

@@ -3,8 +3,7 @@ import { RowLink } from '@/components/ui/row-link';
 import type { KindTally } from '@/lib/dashboard/kind-tally';
 import { REPORTED_STATES } from '@/lib/model/verdict';
 import { formatCount } from '@/lib/text/wording';
-import { FindingHistory } from './finding-history';
-import { StateBar } from './state-bar';
+import { FindingHistory, StateBar } from './state-summary';
 
 interface Props {
   tally: KindTally;

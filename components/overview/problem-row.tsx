@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePresent, useSeveralClusters } from '@/components/api/queries';
+import { useView } from '@/components/filters/use-view';
 import { MuteButton } from '@/components/mutes/mute-button';
 import { ShareButton } from '@/components/share/share-button';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
@@ -13,7 +14,15 @@ import type { Filter } from '@/lib/api/queries';
 import { resourcePath } from '@/lib/dashboard/links';
 import { counted, ruleLabel, shortLabel } from '@/lib/text/wording';
 import { ProblemMembers } from './problem-members';
-import { useOpenRow } from './use-open-row';
+
+/** Whether a row is open, and how to toggle it. This is in the URL, so Back restores it. */
+export function useOpenRow(id: string): [open: boolean, toggle: () => void] {
+  const [view, changeView] = useView();
+  const ids = view.open?.split(',') ?? [];
+  const open = ids.includes(id);
+  const next = open ? ids.filter((other) => other !== id) : [...ids, id];
+  return [open, () => changeView({ open: next.join(',') }, 'replace')];
+}
 
 interface Props {
   problem: Problem;

@@ -1,9 +1,12 @@
+import { useQuery } from '@tanstack/react-query';
 import { EyeOff } from 'lucide-react';
 import { lazy, Suspense, useMemo } from 'react';
 import type { ReactNode } from 'react';
+import { activityQuery, timelineQuery } from '@/components/api/queries';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
 import { openGap } from '@/lib/share/sight';
 import { buildChart } from '@/lib/timeline/chart';
+import type { Chart } from '@/lib/timeline/chart';
 import { Callout } from './callout';
 import { ClosedFindings } from './closed-findings';
 import { Inspector } from './inspector/inspector';
@@ -12,9 +15,18 @@ import { OtherLives, Twins } from './other-selves';
 import { Relations } from './relations';
 import type { Shown } from './shown';
 import { useAxis } from './use-axis';
-import { useTwinChart } from './use-twin-chart';
 import { Verdict } from './verdict';
 import { useResourceView } from './view-context';
+
+function useTwinChart(id: string | undefined, namespace: string | null): Chart | undefined {
+  const enabled = id !== undefined;
+  const { data: timeline } = useQuery({ ...timelineQuery(id ?? ''), enabled });
+  const { data: list } = useQuery({ ...activityQuery(id ?? ''), enabled });
+  return useMemo(
+    () => timeline && buildChart(timeline, list?.activity ?? [], namespace),
+    [timeline, list, namespace],
+  );
+}
 
 const Comparison = lazy(() => import('./comparison'));
 

@@ -2,19 +2,59 @@ import clsx from 'clsx';
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import type { ResourceDetail } from '@/lib/api/resource';
+import { CommandBlock } from '@/components/ui/command-block';
+import type { Resource, ResourceDetail } from '@/lib/api/resource';
 import type { Hue } from '@/lib/dashboard/hues';
 import { foldFindings, headlineOfContent, isUnvouched, leadingFinding } from '@/lib/share/headline';
 import { sightOfContent } from '@/lib/share/sight';
+import { asOperand, quote } from '@/lib/text/shell-words';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { Claim } from './claim';
-import { describeCommand } from './describe-command';
 import { Finding } from './finding';
+import { Fold } from './fold';
 import { HeadlineBadge } from './headline';
 import type { Shown } from './shown';
 import { Confirmation } from './steps';
-import { Unchecked } from './unchecked';
 import type { PageAxis } from './use-axis';
+
+/** Confirms a status that no finding disputes. A finding brings a command of its own. */
+function describeCommand(resource: ResourceDetail): string {
+  const { context, group, plural, namespace, name } = resource;
+  const scope = [
+    ...(context ? ['--context', context] : []),
+    ...(namespace ? ['-n', namespace] : []),
+  ];
+  const operands = [group ? `${plural}.${group}` : plural, name].map(asOperand);
+  return ['kubectl', ...scope, 'describe', ...operands].map(quote).join(' ');
+}
+
+function Unchecked({ unchecked }: Pick<Resource, 'unchecked'>): ReactNode {
+  if (unchecked.length === 0) return null;
+  const commands = [...new Set(unchecked.flatMap(({ command }) => command ?? []))];
+  return (
+    <div className="rounded-md border border-dashed border-line-strong px-3 py-2 text-xs">
+      <h4 className="mb-1 flex items-center gap-1.5 font-medium">
+        <EyeOff aria-hidden className="size-3.5 text-muted" /> Could not be checked
+      </h4>
+      <ul className="grid grid-cols-1 gap-0.5">
+        {unchecked.map(({ what, why }, index) => (
+          <li key={index} className="wrap-anywhere first-letter:uppercase">
+            {what}: <span className="text-muted">{why}</span>
+          </li>
+        ))}
+      </ul>
+      {commands.length > 0 && (
+        <Fold summary="How to collect it" className="mt-0.5 -mb-1 font-medium">
+          <div className="grid grid-cols-1 gap-1.5 font-normal">
+            {commands.map((command) => (
+              <CommandBlock key={command} command={command} />
+            ))}
+          </div>
+        </Fold>
+      )}
+    </div>
+  );
+}
 
 const EDGES: Record<Hue, string> = {
   good: 'border-l-good-solid',

@@ -1,17 +1,66 @@
 import clsx from 'clsx';
 import { BellOff, Trash2 } from 'lucide-react';
 import { memo } from 'react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
+import { usePresent, useSources } from '@/components/api/queries';
 import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
 import { LongName } from '@/components/ui/long-name';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
+import { SOLID, stateFill } from '@/components/ui/tones';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
+import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import { resourcePath } from '@/lib/dashboard/links';
+import { placeInLastHour, recentStretches } from '@/lib/dashboard/recent-states';
 import type { RuleId } from '@/lib/model/verdict';
 import { qualifiedName } from '@/lib/text/wording';
 import { findingToShow } from './finding-to-show';
-import { RecentTimeline } from './recent-timeline';
+
+/** Anchored on the right, so that what began a moment ago is still a few pixels wide. */
+function extent(start: number, end: number): CSSProperties {
+  return { right: `${(1 - end) * 100}%`, width: `${(end - start) * 100}%` };
+}
+
+interface RecentTimelineProps {
+  resource: StoredResource;
+  /** Underlines the time for which the status has been contradicted. */
+  finding: ApiFinding | undefined;
+}
+
+function RecentTimeline({ resource, finding }: RecentTimelineProps): ReactNode {
+  const present = usePresent({ source: resource.source });
+  const source = useSources().data?.find(({ key }) => key === resource.source);
+  const staleSince = source?.state === 'stale' ? source.since : undefined;
+  const stretches = recentStretches(resource.recent, resource.deletedAt ?? staleSince, present);
+  const story = stretches.map(({ state }) => state).join(', then ') || 'not observed';
+  return (
+    <div role="img" aria-label={`In the last hour: ${story}`} className="relative h-2 w-full">
+      <span
+        className="absolute inset-y-0 left-0 hatched"
+        style={{ width: `${(stretches[0]?.start ?? 1) * 100}%` }}
+      />
+      {staleSince && (
+        <span
+          className="absolute inset-y-0 hatched"
+          style={extent(placeInLastHour(staleSince, present), 1)}
+        />
+      )}
+      {stretches.map(({ state, start, end }, index) => (
+        <span
+          key={index}
+          className={clsx('absolute inset-y-0 min-w-0.5 rounded-[1px]', stateFill(state))}
+          style={extent(start, end)}
+        />
+      ))}
+      {finding && !finding.mutedBy && (
+        <span
+          className={clsx('absolute top-2.5 h-0.5 min-w-1', SOLID[SEVERITY_HUES[finding.severity]])}
+          style={extent(placeInLastHour(finding.since, present), 1)}
+        />
+      )}
+    </div>
+  );
+}
 
 /** Shared with the header. Below `lg`, a row is three lines instead. */
 export const COLUMNS =

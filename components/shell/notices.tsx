@@ -1,8 +1,16 @@
-import { Archive, CloudOff, FlaskConical, Hourglass, TriangleAlert, Unplug } from 'lucide-react';
+import {
+  Archive,
+  CloudOff,
+  FlaskConical,
+  Hourglass,
+  ShieldAlert,
+  TriangleAlert,
+  Unplug,
+} from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useSession, useSources } from '@/components/api/queries';
 import type { Connection } from '@/components/api/live-updates';
+import { useSession, useSources } from '@/components/api/queries';
 import { useRefreshFailure } from '@/components/api/query-failures';
 import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
@@ -10,7 +18,6 @@ import type { Source } from '@/lib/api/overview';
 import { isInView } from '@/lib/dashboard/browse-view';
 import { COVERAGE_PATH, overviewPath } from '@/lib/dashboard/links';
 import { counted, listed } from '@/lib/text/wording';
-import { AccessNotice } from './access-notice';
 import { Notice } from './notice';
 
 /** Beyond this, the notices would push the page off the screen. */
@@ -199,5 +206,23 @@ export function Notices(): ReactNode {
       <ReadingNotice sources={sources.filter(({ ready, state }) => !ready && state !== 'stale')} />
       <WarningsNotice sources={clusters.filter(({ warnings }) => warnings.length > 0)} />
     </section>
+  );
+}
+
+/** A cluster that cannot be asked is left out of every page, which must not pass for health. */
+function AccessNotice(): ReactNode {
+  const unverified = useSession().data?.unverified ?? [];
+  const [first, ...others] = unverified;
+  if (!first) return null;
+  const items = unverified.map(({ cluster, why }) => `${cluster}: ${why}`);
+  return (
+    <Notice
+      colour="bad"
+      icon={ShieldAlert}
+      title={`Nothing is shown of ${listed(unverified.map(({ cluster }) => cluster))}.`}
+      more={others.length > 0 ? { label: counted(items.length, 'cause'), items } : undefined}
+    >
+      Your rights there could not be checked{others.length === 0 && `: ${first.why}`}.
+    </Notice>
   );
 }

@@ -1,17 +1,78 @@
+import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { EqualNot, Search } from 'lucide-react';
+import { EqualNot, Keyboard, LogOut, Search, Settings2, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { Connection } from '@/components/api/live-updates';
+import { useSession, useSources } from '@/components/api/queries';
+import { useSignedOut } from '@/components/api/query-failures';
+import { send } from '@/components/api/request';
+import { buttonClass } from '@/components/ui/button';
 import { KeyCap } from '@/components/ui/key-cap';
+import { Menu } from '@/components/ui/menu';
+import { InlineError } from '@/components/ui/states';
+import { SOLID } from '@/components/ui/tones';
 import { UploadButton } from '@/components/uploads/upload-button';
-import { overviewPath } from '@/lib/dashboard/links';
-import { DESTINATIONS } from './destinations';
-import { Freshness } from './freshness';
-import type { Overlay } from './overlays';
-import { PreferencesMenu } from './preferences-menu';
-import { UserMenu } from './user-menu';
+import type { Session, Source } from '@/lib/api/overview';
+import type { Hue } from '@/lib/dashboard/hues';
+import { COVERAGE_PATH, overviewPath } from '@/lib/dashboard/links';
+import { usePreferenceChoices } from './use-preference-choices';
+import { DESTINATIONS } from './use-shortcuts';
+import type { Overlay } from './use-shortcuts';
+
+function summarise(connection: Connection, sources?: Source[], session?: Session): [string, Hue] {
+  if (connection.state === 'lost') return ['Disconnected', 'bad'];
+  if (session?.unverified.length) return ['Incomplete', 'bad'];
+  if (session?.user && sources?.length === 0) return ['No access', 'neutral'];
+  if (connection.state === 'connecting' || !sources?.length) return ['Connecting', 'neutral'];
+  if (sources.some(({ state }) => state === 'stale')) return ['Stale', 'warn'];
+  if (sources.some(({ ready }) => !ready)) return ['Reading', 'busy'];
+  if (sources.every(({ state }) => state === 'capture')) return ['Capture', 'neutral'];
+  return ['Live', 'good'];
+}
+
+/** In one word, how far the page can be trusted to be current. */
+function Freshness({ connection }: { connection: Connection }): ReactNode {
+  const [word, colour] = summarise(connection, useSources().data, useSession().data);
+  return (
+    <Link href={COVERAGE_PATH} className={buttonClass({ variant: 'ghost' })}>
+      <span aria-hidden className={clsx('size-2 rounded-full', SOLID[colour])} />
+      {word}
+    </Link>
+  );
+}
+
+function PreferencesMenu({ onShowShortcuts }: { onShowShortcuts: () => void }): ReactNode {
+  const help = { label: 'Keyboard shortcuts', icon: Keyboard, onSelect: onShowShortcuts };
+  const groups = [...usePreferenceChoices(), { items: [help] }];
+  return <Menu aria-label="Preferences" icon={Settings2} variant="ghost" groups={groups} />;
+}
+
+async function signOutTo(url: string): Promise<void> {
+  await send('DELETE', 'session');
+  location.assign(url);
+}
+
+function UserMenu(): ReactNode {
+  const { user, signOutUrl } = useSession().data ?? {};
+  const signOut = useMutation({ mutationFn: signOutTo });
+  const isSignedOut = useSignedOut();
+  if (!user || isSignedOut) return null;
+  const label = `Signed in as ${user}`;
+  const name = <span className="max-w-44 truncate max-lg:hidden">{user}</span>;
+  const items = signOutUrl
+    ? [{ label: 'Sign out', icon: LogOut, onSelect: () => signOut.mutate(signOutUrl) }]
+    : [];
+  return (
+    <>
+      <InlineError error={signOut.error} />
+      <Menu variant="ghost" icon={UserRound} aria-label={label} groups={[{ label, items }]}>
+        {name}
+      </Menu>
+    </>
+  );
+}
 
 interface Props {
   connection: Connection;

@@ -11,8 +11,8 @@ import { tallyKinds } from '@/lib/dashboard/kind-tally';
 import { controllerPath, resourcePath, resourcesPath } from '@/lib/dashboard/links';
 import { RULE_IDS } from '@/lib/model/verdict';
 import { qualifiedName, ruleLabel } from '@/lib/text/wording';
-import { DESTINATIONS } from './destinations';
 import { usePreferenceChoices } from './use-preference-choices';
+import { DESTINATIONS } from './use-shortcuts';
 
 export interface PaletteEntry {
   id: string;

@@ -1,5 +1,5 @@
 import { Clock, Globe, Monitor, Moon, Sun } from 'lucide-react';
-import type { MenuItem } from '@/components/ui/menu';
+import type { MenuItem } from '@/components/ui/opened-menu';
 import { usePreferences } from '@/components/ui/preferences';
 
 const THEME_CHOICES = [

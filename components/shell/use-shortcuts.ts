@@ -1,8 +1,25 @@
+import { BellOff, History, Inbox, List, Radar } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useEffect } from 'react';
+import {
+  changesPath,
+  COVERAGE_PATH,
+  MUTES_PATH,
+  overviewPath,
+  resourcesPath,
+} from '@/lib/dashboard/links';
 import { SECOND } from '@/lib/model/time';
-import { DESTINATIONS } from './destinations';
-import type { Overlay } from './overlays';
+
+/** `key` is what follows `g` on the keyboard. */
+export const DESTINATIONS = [
+  { label: 'Overview', path: overviewPath(), key: 'o', icon: Inbox },
+  { label: 'Resources', path: resourcesPath(), key: 'r', icon: List },
+  { label: 'Changes', path: changesPath(), key: 'c', icon: History },
+  { label: 'Coverage', path: COVERAGE_PATH, key: 'v', icon: Radar },
+  { label: 'Mutes', path: MUTES_PATH, key: 'm', icon: BellOff },
+];
+
+export type Overlay = 'palette' | 'shortcuts';
 
 const CHORD_WINDOW = 1.5 * SECOND;
 const TAKES_KEYS = 'input, textarea, select, [role="dialog"], [role="menu"]';

@@ -1,23 +1,62 @@
-import { useMemo, useRef } from 'react';
-import type { ReactNode } from 'react';
+import clsx from 'clsx';
+import { useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { ReactNode, RefObject } from 'react';
 import { useZone } from '@/components/ui/preferences';
-import { formatDateTime } from '@/lib/text/clock-time';
-import type { Time } from '@/lib/model/time';
 import type { Zone } from '@/lib/dashboard/preferences';
+import type { Time } from '@/lib/model/time';
+import { formatDateTime } from '@/lib/text/clock-time';
 import type { Chart, Lane } from '@/lib/timeline/chart';
 import { shortMoment } from '@/lib/timeline/clock';
 import { gapAt, momentsOf, stretchAt } from '@/lib/timeline/cursor';
 import { clampTime, contains, fractionAt, timeAt } from '@/lib/timeline/range';
-import { layOutScene, placeOf } from '@/lib/timeline/scene';
+import { layOutScene, percent, placeOf } from '@/lib/timeline/scene';
+import { handleKey } from './axis-controls';
 import type { AxisControls } from './axis-controls';
 import { Backdrop } from './backdrop';
 import { HoverCard } from './hover-card';
-import { handleKey } from './keyboard';
 import { LaneRow } from './lane-row';
-import { TimeMarker } from './time-marker';
-import { useGestures } from './use-gestures';
-import { useWheel } from './use-wheel';
-import { useWidth } from './use-width';
+import { useGestures, useWheel } from './use-gestures';
+
+const BEFORE_MEASURING = 800;
+
+function useWidth(element: RefObject<HTMLElement | null>): number {
+  const [width, setWidth] = useState(BEFORE_MEASURING);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      if (entry && entry.contentRect.width > 0) setWidth(entry.contentRect.width);
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return width;
+}
+
+interface TimeMarkerProps {
+  left: number;
+  label: string;
+  /** The cursor, as against the line that follows the mouse. */
+  isCursor?: boolean;
+}
+
+function TimeMarker({ left, label, isCursor }: TimeMarkerProps): ReactNode {
+  return (
+    <div
+      className={clsx('absolute top-0.5 bottom-0 z-4 w-px', isCursor ? 'bg-accent' : 'bg-faint')}
+      style={{ left: percent(left) }}
+    >
+      {/* Shifted by its own place on the axis, so that it never sticks out at either end. */}
+      <span
+        className={clsx(
+          'absolute rounded px-1.5 text-2xs leading-5 font-medium whitespace-nowrap tabular-nums',
+          isCursor ? 'bg-accent text-on-accent' : 'bg-ink text-surface',
+        )}
+        style={{ translate: percent(-left) }}
+      >
+        {label}
+      </span>
+    </div>
+  );
+}
 
 function groupOf({ kind, shape }: Lane): string {
   if (kind === 'reported' || kind === 'finding') return 'verdict';

@@ -1,9 +1,9 @@
-import { useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { DOMAttributes, PointerEvent, RefObject } from 'react';
 import type { Time } from '@/lib/model/time';
 import { snap } from '@/lib/timeline/cursor';
-import { followPointers, lengthOf, timeAt } from '@/lib/timeline/range';
-import type { Extent, Travel, TimeRange } from '@/lib/timeline/range';
+import { followPointers, lengthOf, pan, timeAt, zoom } from '@/lib/timeline/range';
+import type { Extent, TimeRange, Travel } from '@/lib/timeline/range';
 import type { AxisControls } from './axis-controls';
 
 export interface Hover {
@@ -40,7 +40,13 @@ function extentBetween({ start, current }: Travel): Extent {
   return { left: Math.min(start, clamp(current)), width };
 }
 
-/** A click sets the cursor, a drag pans, a pinch zooms, and a drag along the axis selects. */
+/**
+ * A click sets the cursor, a drag pans, a pinch zooms, and a drag along the axis selects a range.
+ *
+ * d3-zoom is not used. It cancels every touch move of a gesture, so on a phone, where the timeline
+ * fills the screen, the page could not be scrolled. It also has no sideways scrolling and no
+ * selection, and keeps a transform of its own that would have to be kept in step with the URL.
+ */
 export function useGestures(
   track: RefObject<HTMLElement | null>,
   axis: AxisControls,
@@ -118,4 +124,37 @@ export function useGestures(
     onPointerLeave: () => setHover(undefined),
   };
   return { handlers, hover, selection };
+}
+
+/** A mouse reports a hundred pixels a notch and a pinch a few, so one step is capped. */
+const LARGEST_STEP = 40;
+const ZOOM_PER_PIXEL = 0.01;
+
+/** Ctrl, ⌘ or a pinch zooms, and a sideways scroll pans. A plain one still scrolls the page. */
+export function useWheel(
+  plot: RefObject<HTMLElement | null>,
+  track: RefObject<HTMLElement | null>,
+  { range, setRange }: AxisControls,
+): void {
+  const onWheel = useEffectEvent((event: WheelEvent) => {
+    const box = track.current?.getBoundingClientRect();
+    if (!box) return;
+    const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
+    if (event.ctrlKey || event.metaKey) {
+      const step = Math.max(-LARGEST_STEP, Math.min(LARGEST_STEP, event.deltaY));
+      const anchor = Math.max(0, (event.clientX - box.left) / box.width);
+      setRange(zoom(range, Math.exp(step * ZOOM_PER_PIXEL), anchor));
+    } else if (isSideways || event.shiftKey) {
+      setRange(pan(range, (isSideways ? event.deltaX : event.deltaY) / box.width));
+    } else return;
+    event.preventDefault();
+  });
+
+  // React's own wheel listener is passive, and so cannot stop the browser from zooming the page.
+  useEffect(() => {
+    const element = plot.current;
+    const listener = (event: WheelEvent): void => onWheel(event);
+    element?.addEventListener('wheel', listener, { passive: false });
+    return () => element?.removeEventListener('wheel', listener);
+  }, [plot]);
 }

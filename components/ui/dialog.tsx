@@ -2,17 +2,7 @@
 
 import { lazy, Suspense } from 'react';
 import type { ReactNode } from 'react';
-
-export interface DialogProps {
-  open: boolean;
-  onClose: () => void;
-  title: string;
-  description?: ReactNode;
-  wide?: boolean;
-  /** With no heading or padding; the title is then only for screen readers. */
-  bare?: boolean;
-  children: ReactNode;
-}
+import type { DialogProps } from './open-dialog';
 
 const OpenDialog = lazy(() => import('./open-dialog'));
 

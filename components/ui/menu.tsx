@@ -1,22 +1,9 @@
 'use client';
 
-import type { LucideIcon } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
-import type { ButtonProps } from './button';
-
-export interface MenuItem {
-  label: string;
-  icon?: LucideIcon;
-  /** Set on each item of a group from which one is chosen. */
-  checked?: boolean;
-  onSelect: () => void;
-}
-
-export interface MenuProps extends Omit<ButtonProps, 'onClick'> {
-  groups: { label?: string; items: MenuItem[] }[];
-}
+import type { MenuProps } from './opened-menu';
 
 const OpenedMenu = lazy(() => import('./opened-menu'));
 

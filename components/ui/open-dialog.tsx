@@ -1,11 +1,28 @@
 import { Close, Content, Description, Overlay, Portal, Root, Title } from '@radix-ui/react-dialog';
 import clsx from 'clsx';
+import { setNonce } from 'get-nonce';
 import { X } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
-import type { DialogProps } from './dialog';
-import { adoptStyleNonce } from './style-nonce';
+
+export interface DialogProps {
+  open: boolean;
+  onClose: () => void;
+  title: string;
+  description?: ReactNode;
+  wide?: boolean;
+  /** With no heading or padding; the title is then only for screen readers. */
+  bare?: boolean;
+  children: ReactNode;
+}
+
+/** Radix locks scrolling with a style element, which the page's policy refuses without its nonce. */
+function adoptStyleNonce(): void {
+  if (typeof document === 'undefined') return;
+  const nonce = document.querySelector<HTMLScriptElement>('script[nonce]')?.nonce;
+  if (nonce) setNonce(nonce);
+}
 
 adoptStyleNonce();
 

@@ -1,8 +1,21 @@
 import { Content, Group, Item, Label, Root, Trigger } from '@radix-ui/react-dropdown-menu';
 import { Check } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
-import type { MenuItem, MenuProps } from './menu';
+import type { ButtonProps } from './button';
+
+export interface MenuItem {
+  label: string;
+  icon?: LucideIcon;
+  /** Set on each item of a group from which one is chosen. */
+  checked?: boolean;
+  onSelect: () => void;
+}
+
+export interface MenuProps extends Omit<ButtonProps, 'onClick'> {
+  groups: { label?: string; items: MenuItem[] }[];
+}
 
 function Entry({ label, icon: Icon, checked, onSelect }: MenuItem): ReactNode {
   return (

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { FileUp } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
@@ -6,10 +7,50 @@ import { Button } from '@/components/ui/button';
 import { Labelled } from '@/components/ui/labelled';
 import { InlineError } from '@/components/ui/states';
 import { overviewPath } from '@/lib/dashboard/links';
+import { formatBytes } from '@/lib/text/format-bytes';
 import { UploadList } from './upload-list';
-import { UploadProgress } from './upload-progress';
 import type { Offer } from './use-offered-capture';
 import { useUpload } from './use-upload';
+
+interface UploadProgressProps {
+  file: File;
+  /** From 0 to 1. */
+  sent: number;
+  onCancel: () => void;
+}
+
+function UploadProgress({ file, sent, onCancel }: UploadProgressProps): ReactNode {
+  const isReading = sent >= 1;
+  const percent = Math.floor(100 * sent);
+  const step = `${isReading ? 'Reading' : 'Sending'} ${file.name}`;
+  return (
+    <div className="grid grid-cols-1 gap-2">
+      <div className="flex items-baseline justify-between gap-4">
+        <p role="status" className="min-w-0 font-medium wrap-anywhere">
+          {step}…
+        </p>
+        <p className="shrink-0 text-xs text-muted tabular-nums">
+          {!isReading && `${percent}% of `}
+          {formatBytes(file.size)}
+        </p>
+      </div>
+      <div
+        role="progressbar"
+        aria-label={step}
+        aria-valuenow={isReading ? undefined : percent}
+        className="h-1.5 overflow-clip rounded-full bg-neutral-soft"
+      >
+        <div
+          style={{ width: `${percent}%` }}
+          className={clsx('h-full bg-accent', isReading && 'motion-safe:animate-pulse')}
+        />
+      </div>
+      <Button className="mt-2 justify-self-end" onClick={onCancel}>
+        Cancel
+      </Button>
+    </div>
+  );
+}
 
 const NOT_ONE_FILE = new Error('Pack a folder or several files into one .tar.gz or .zip first.');
 

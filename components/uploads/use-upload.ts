@@ -1,9 +1,32 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { uploadsQuery } from '@/components/api/queries';
+import { ApiError, apiUrl, errorFrom, UNREACHABLE } from '@/components/api/request';
 import type { Source } from '@/lib/api/overview';
 import { formatBytes } from '@/lib/text/format-bytes';
-import { sendFile } from './send-file';
+
+/** With XMLHttpRequest, because `fetch` cannot say how much of a body has been sent. */
+async function sendFile(
+  file: File,
+  onSent: (share: number) => void,
+  signal: AbortSignal,
+): Promise<Source[]> {
+  const request = new XMLHttpRequest();
+  await new Promise((resolve) => {
+    request.open('POST', apiUrl('captures', { name: file.name }));
+    request.setRequestHeader('X-Crosscheck', '1');
+    request.setRequestHeader('Content-Type', 'application/octet-stream');
+    request.upload.onprogress = ({ loaded, total }) => onSent(loaded / total);
+    request.upload.onload = () => onSent(1);
+    request.onloadend = resolve;
+    signal.addEventListener('abort', () => request.abort());
+    request.send(file);
+  });
+  const { status, responseText } = request;
+  if (status === 0) throw new ApiError(UNREACHABLE, 0);
+  if (status !== 201) throw await errorFrom(new Response(responseText, { status }));
+  return (JSON.parse(responseText) as { sources: Source[] }).sources;
+}
 
 interface Upload {
   /** The share of the file that has been sent. At 1, the server is reading it. */
