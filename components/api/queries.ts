@@ -3,9 +3,32 @@ import type { UseQueryOptions, UseQueryResult } from '@tanstack/react-query';
 import { useNow } from '@/components/ui/use-now';
 import type { AnonymousLink } from '@/lib/api/anonymous-links';
 import type { Mute } from '@/lib/api/mutes';
-import type { Controller, ControllerDetail, Inbox, KindSummary, Session, Source, Topic } from '@/lib/api/overview';
-import type { ActivityQuery, Filter, FindingQuery, InboxQuery, ObjectQuery, ResourceQuery, TimelineQuery } from '@/lib/api/queries';
-import type { ActivityList, FindingList, ObjectAt, ResourceDetail, ResourceList, Timeline } from '@/lib/api/resource';
+import type {
+  Controller,
+  ControllerDetail,
+  Inbox,
+  KindSummary,
+  Session,
+  Source,
+  Topic,
+} from '@/lib/api/overview';
+import type {
+  ActivityQuery,
+  Filter,
+  FindingQuery,
+  InboxQuery,
+  ObjectQuery,
+  ResourceQuery,
+  TimelineQuery,
+} from '@/lib/api/queries';
+import type {
+  ActivityList,
+  FindingList,
+  ObjectAt,
+  ResourceDetail,
+  ResourceList,
+  Timeline,
+} from '@/lib/api/resource';
 import type { Snapshot, SnapshotList } from '@/lib/api/snapshots';
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { UploadList } from '@/lib/api/uploads';

@@ -1,12 +1,12 @@
 'use client';
 
 import { QueryClientProvider } from '@tanstack/react-query';
-import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { createQueryClient } from '@/components/api/request';
 import { PreferencesProvider } from '@/components/ui/preferences';
 import type { Preferences } from '@/lib/dashboard/preferences';
+import { UrlAdapter } from './url-adapter';
 
 interface Props {
   preferences: Preferences;
@@ -17,7 +17,9 @@ export function Providers({ preferences, children }: Props): ReactNode {
   const [client] = useState(createQueryClient);
   return (
     <QueryClientProvider client={client}>
-      <NuqsAdapter><PreferencesProvider initial={preferences}>{children}</PreferencesProvider></NuqsAdapter>
+      <UrlAdapter>
+        <PreferencesProvider initial={preferences}>{children}</PreferencesProvider>
+      </UrlAdapter>
     </QueryClientProvider>
   );
 }

@@ -60,8 +60,10 @@ test('filters and sorting survive Back and a reload', async ({ page, crowd }) =>
   await search.pressSequentially('queue-00001');
   await expect(resourceRows(page)).toHaveCount(10);
   await page.getByRole('button', { name: 'Sort by Name', exact: true }).click();
+  await expect(page).toHaveURL(/sort=name/);
   await page.getByRole('button', { name: 'Sort by Name', exact: true, pressed: true }).click();
   await expect(resourceRows(page).first()).toContainText('queue-000019');
+  await expect(page).toHaveURL(/reverse=true/);
 
   await page.reload();
   await expect(resourceRows(page).first()).toContainText('queue-000019');
