@@ -15,7 +15,7 @@ import type { SourceState } from '@/lib/model/observation';
 import { counted } from '@/lib/text/wording';
 import { KindPicker } from './kind-picker';
 import { KindTable } from './kind-table';
-import { MissingRights } from './missing-rights';
+import { MissingPermissions } from './missing-permissions';
 
 function RetireButton({ source }: { source: Source }): ReactNode {
   const [asking, setAsking] = useState(false);
@@ -90,7 +90,7 @@ export function SourceCoverage({ source, kinds, controllers }: Props): ReactNode
   return (
     <Panel title={source.cluster} note={note} actions={actions} className="overflow-clip">
       {source.why && <p className="border-b px-4 py-2.5 text-warn wrap-anywhere">{source.why}</p>}
-      <MissingRights kinds={kinds} controllers={controllers} />
+      <MissingPermissions command={source.doctorCommand} kinds={kinds} controllers={controllers} />
       <KindTable source={source} kinds={kinds} controllers={controllers} />
       <Dialog
         open={picking}

@@ -5,12 +5,15 @@ import type { Controller, KindSummary } from '@/lib/api/overview';
 import { namesByNeed, withForbiddenLogs } from '@/lib/dashboard/blind-spots';
 import { listed } from '@/lib/text/wording';
 
-export function MissingRights({
+export function MissingPermissions({
   kinds,
   controllers,
+  command,
 }: {
   kinds: KindSummary[];
   controllers: Controller[];
+  /** Absent for a reader who may not see the whole cluster. */
+  command: string | undefined;
 }): ReactNode {
   const forbidden = namesByNeed(kinds.filter(({ state }) => state === 'forbidden'));
   const unlogged = withForbiddenLogs(controllers);
@@ -21,20 +24,22 @@ export function MissingRights({
     <div className="grid grid-cols-1 gap-x-8 gap-y-2 border-b bg-warn-soft px-4 py-3 wrap-anywhere lg:grid-cols-2">
       <div>
         <h3 className="flex items-center gap-1.5 font-semibold text-warn">
-          <Lock aria-hidden className="size-3.5" /> Crosscheck lacks some rights
+          <Lock aria-hidden className="size-3.5" /> Crosscheck lacks some permissions
         </h3>
         <ul className="mt-1 list-disc pl-5">
           {forbidden.length > 0 && <li>To get, list and watch {listed(forbidden)}</li>}
           {namespaces.length > 0 && <li>To get pods/log in {listed(namespaces)}</li>}
         </ul>
       </div>
-      <div>
-        <p className="mb-1.5 text-muted">
-          Run this with the same credentials. It prints the least RBAC that would fix it. New rights
-          are picked up with no restart.
-        </p>
-        <CommandBlock command="crosscheck doctor" />
-      </div>
+      {command && (
+        <div>
+          <p className="mb-1.5 text-muted">
+            Run this with the same credentials. It prints the least RBAC that would fix it. New
+            permissions are picked up with no restart.
+          </p>
+          <CommandBlock command={command} />
+        </div>
+      )}
     </div>
   );
 }
