@@ -13,6 +13,7 @@ const RESOURCES = [
   'IngressController edge/public',
   'SandboxPool small',
   'Namespace sandbox-k3x9',
+  'Node storage/node1',
 ];
 const KINDS = ['widget', 'widgetbackup', 'searchengine', 'sandboxpool', 'gadget'];
 
@@ -43,7 +44,12 @@ describe('attribute', () => {
     [{ 'reconciler kind': 'WidgetBackup', ...cart }, 'WidgetBackup shop/cart'],
     [{ controller: 'widget-controller', request: 'shop/cart' }, 'Widget shop/cart'],
     [{ logger: 'controllers.WidgetBackup', ...cart }, 'WidgetBackup shop/cart'],
-    [{ msg: 'sync widget backup', key: 'shop/cart' }, 'WidgetBackup shop/cart'],
+    [{ controller: 'storage-node', node: 'node1' }, 'Node storage/node1'],
+    [{ 'widget.Namespace': 'shop', 'widget.Name': 'cart', name: 'products' }, 'Widget shop/cart'],
+    [
+      'Event(v1.ObjectReference{Kind:"Widget", Namespace:"shop", Name:"cart", UID:""}): gift-cards',
+      'Widget shop/cart',
+    ],
     [{ kind: 'widget', name: 'staging/cart' }, 'Widget staging/cart'],
     [{ gvk: 'example.com/v1, Kind=Widget', ...cart }, 'Widget shop/cart'],
     [{ 'Request.Namespace': 'shop', 'Request.Name': 'products' }, 'SearchEngine shop/products'],
@@ -75,16 +81,32 @@ describe('attribute', () => {
     ['cannot sync widget backup "cart" in namespace "shop"', 'WidgetBackup shop/cart'],
     ['applied Widget/shop/cart.', 'Widget shop/cart'],
     ['reconciler for Widget.v1.example.com/cart.staging failed', 'Widget staging/cart'],
+    ["error syncing 'shop/products': shut", 'SearchEngine shop/products'],
+    ['cannot fill SandboxPool "small"', 'SandboxPool small'],
+  ])('finds the whole key in %j', (line, id) => expect(about(line)).toEqual([`${id} declared`]));
+
+  it.each([
+    [{ msg: 'sync widget backup', key: 'shop/cart' }, 'WidgetBackup shop/cart'],
+    [{ name: 'products' }, 'SearchEngine shop/products'],
+    ['cannot copy from widget staging/cart', 'Widget staging/cart'],
+    ['created sandbox-k3x9 in [small] pool', 'Namespace sandbox-k3x9'],
     ["cannot handle ResourceID{name='cart', namespace='staging'}", 'Widget staging/cart'],
     ['gift-cards: scaling up', 'Widget shop/gift-cards'],
     ['Reconciling engine products', 'SearchEngine shop/products'],
     ['cannot update widgets.example.com "default"', 'Widget shop/default'],
     ['[small] pool is full', 'SandboxPool small'],
-    ['created namespace [sandbox-k3x9] in [small] pool', 'Namespace sandbox-k3x9'],
-  ])('finds the name in %j', (line, id) => expect(about(line)).toEqual([`${id} guessed`]));
+  ])('guesses the subject of %j', (line, id) => expect(about(line)).toEqual([`${id} guessed`]));
 
   it.each([
     [cart],
+    [{ node: 'node1' }],
+    [{ controller: 'storage-pod', node: 'node1' }],
+    [{ controller: 'storage-gadget', namespace: 'shop', name: 'products' }],
+    ['error retrieving resource lock shop/products: shut'],
+    [
+      'Event(v1.ObjectReference{Kind:"Deployment", Namespace:"shop", Name:"products", UID:""}): scaled',
+    ],
+    ['saved &v1.Service{Owner: Widget "shop/cart"}'],
     [{ controllerKind: 'Gadget', namespace: 'shop', name: 'products' }],
     [{ controllerKind: 'Widget', controllerGroup: 'other.io', ...cart }],
     [{ controller: 'gadget', namespace: 'shop', name: 'products' }],
@@ -103,6 +125,38 @@ describe('attribute', () => {
     ['using the widget default of 3'],
     ['indexed 40 products'],
   ])('gives %j to none', (line) => expect(about(line)).toEqual([]));
+
+  it('leaves out what this log may not speak of', () => {
+    const accepts = ({ key }) => key.kind !== 'Widget';
+    const of = (fields) =>
+      attribute({ message: '', fields }, { ...directory, accepts }).map(
+        ({ subject }) => subject.id,
+      );
+    expect(of(cart)).toEqual(['WidgetBackup shop/cart']);
+    expect(of({ uid: 'u-1' })).toEqual([]);
+  });
+
+  it.each([
+    ['', { controllerKind: 'Widget', namespace: 'n7', name: 'cart' }, 1],
+    ['', { widget: 'n7/cart' }, 1],
+    ['cannot sync widget n7/cart', {}, 1],
+    ['cannot sync widget "cart" in namespace n7', {}, 1],
+    ['cannot sync widget "cart"', { name: 'cart' }, 0],
+  ])('looks at no namesake in another namespace for %j %j', (message, fields, found) => {
+    const looked = new Set();
+    const all = Array.from({ length: 3000 }, (_, index) => ({
+      get key() {
+        looked.add(index);
+        return { group: 'example.com', kind: 'Widget', namespace: `n${index}`, name: 'cart' };
+      },
+    }));
+    const named = (name, namespace) => {
+      if (name !== 'cart' || namespace === '') return [];
+      return namespace ? [all[namespace.slice(1)]] : all;
+    };
+    expect(attribute({ message, fields }, { ...directory, named })).toHaveLength(found);
+    expect(looked.size).toBe(found);
+  });
 
   it('never goes against the kind or namespace in the keys', () => {
     const one = (field) =>

@@ -1,21 +1,18 @@
 import { splitWords } from '@/lib/model/words';
-import type { KindProfile } from '@/lib/profiles/schema';
 import type { Echo } from './echo';
-import { meaningOf } from './meaning';
-import type { Classification, LogMeaning } from './record';
-import { MENTIONS_FAILURE, PART, PREPARED } from './wording';
+import { classify } from './meaning';
+import type { Phrases } from './meaning';
+import type { Classification } from './record';
+import { MENTIONS_FAILURE } from './wording';
 
 /** Reports on the resource, or by it on others, as opposed to warnings about its own working. */
-const REPORT =
-  /violation|audit|complian|deprecat|vulnerab|drift(ed|detected|corrected)|dryrun|^warning/i;
-const SUCCESS_REASON =
-  /(?<!un)succe|(?<!not|un)(ready|synced|completed?|reconciled|available|healthy)$/i;
-const SUCCESS_MESSAGE = /\b(successfully|succeeded)\b/;
-const STEP_REASON =
-  /wait|pending|start|request|submit|schedul|finalizer|delet|^SuccessfulCreate($|Pod|Service|Job)/i;
-
+const REPORT = /violation|audit|complian|deprecat|vulnerab|drift|dryrun|^warning/i;
 const ADVICE =
-  /\b(consider|recommended|insecure|will expire|expires (in|on)|expiring soon|newer version|new version is available|eol|end of life|will be removed in|not highly available|unknown field|is ignored|(is|reconciliation) (paused|suspended))\b/;
+  /\b(?:consider|recommended|insecure|expir(?:e|es|ing)|newer? version|eol|end of life|will be removed|highly available|unknown field|ignored|paused|suspended)\b/;
+const SUCCESS_REASON =
+  /(?<!un)succe|(?<!not|un)(?:ready|synced|completed?|reconciled|available|healthy)$/i;
+const STEP_REASON =
+  /wait|pending|start|request|submit|schedul|finaliz|delet|^SuccessfulCreate(?:$|Pod|Service|Job)/i;
 
 /** A warning that advises or reminds, and tells of nothing that went wrong. */
 function isAdvice({ reason, message }: Echo): boolean {
@@ -23,34 +20,29 @@ function isAdvice({ reason, message }: Echo): boolean {
   return ADVICE.test(words) && !MENTIONS_FAILURE.test(words) && !/not found|missing/.test(words);
 }
 
-function saysSuccess({ reason, message }: Echo): boolean {
-  const words = message.toLowerCase();
-  const isOfWhole = SUCCESS_MESSAGE.test(words) && !PART.test(words) && !PREPARED.test(words);
-  return isOfWhole || SUCCESS_REASON.test(reason);
-}
-
-/** What an Event about a resource of that kind says, in the terms of a log. */
-function meaningOfEvent(event: Echo, kind: string, phrases: KindProfile['phrases']): LogMeaning {
+/**
+ * What an Event about a resource of that kind says, in the terms of a log. Its type stands for the
+ * level, so a Warning is a declared failure and a Normal event is never one.
+ */
+export function classifyEvent(event: Echo, kind: string, phrases?: Phrases): Classification {
   const { isWarning, reason, message } = event;
-  const read = (text: string): LogMeaning => {
-    const level = isWarning ? 'error' : 'info';
-    return meaningOf({ level, message: text, fields: { kind }, raw: text }, phrases);
+  const read = (text: string): Classification => {
+    const level = isWarning ? 'error' : 'debug';
+    return classify({ level, message: text, fields: { kind }, raw: text }, phrases);
   };
-  const meaning = read(reason ? `${reason}: ${message}` : message);
-  if (isWarning) {
-    if (REPORT.test(reason) || (meaning === 'error' && isAdvice(event))) return 'other';
-    return meaning === 'stalled' ? 'error' : meaning;
-  }
-  if (meaning !== 'work' && meaning !== 'error') return meaning;
-  const isSuccess = saysSuccess(event) || read(message) === 'success';
-  return isSuccess && !STEP_REASON.test(reason) ? 'success' : 'work';
-}
+  const guessed = { basis: 'guessed', isFinal: false } as const;
+  const whole = read(reason ? `${reason}: ${message}` : message);
 
-export function classifyEvent(
-  event: Echo,
-  kind: string,
-  phrases?: KindProfile['phrases'],
-): Classification {
-  const meaning = meaningOfEvent(event, kind, phrases);
-  return { meaning, basis: event.isWarning ? 'declared' : 'guessed', isFinal: false };
+  if (isWarning) {
+    const isReport = REPORT.test(reason) && !/fail|error/i.test(reason);
+    if (isReport || (whole.meaning === 'error' && isAdvice(event))) {
+      return { meaning: 'other', ...guessed };
+    }
+    // An Event is about one resource, and says nothing of its controller's other work.
+    return whole.meaning === 'stalled' ? { ...whole, meaning: 'error' } : whole;
+  }
+  if (whole.basis === 'declared' || whole.meaning === 'suspended') return whole;
+  if (whole.meaning === 'other') return whole;
+  const isSuccess = SUCCESS_REASON.test(reason) || read(message).meaning === 'success';
+  return { meaning: isSuccess && !STEP_REASON.test(reason) ? 'success' : 'work', ...guessed };
 }

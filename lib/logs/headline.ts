@@ -1,6 +1,6 @@
 import { redactText } from '@/lib/redaction/redact-text';
+import { causeOf } from './record';
 import type { LogRecord } from './record';
-import { remembering } from './remembering';
 
 const MAX_LENGTH = 500;
 const MAX_READ_LENGTH = 4000;
@@ -9,17 +9,21 @@ const UUID = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi;
 /** Numbers, times, addresses, durations and ids: words with a digit, and what joins them. */
 const VARYING = /\b[A-Za-z_]*\d[\wµ]*(?:[-.:+][A-Za-z_]*\d[\wµ]*)*/g;
 
-/** Redacted before it is cut, because a cut could hide what marks a credential. */
-const oneLine = remembering((text) => {
+/** It is redacted before it is cut, because a cut could hide what marks a credential. */
+function oneLine(text: string): string {
   const line = redactText(text).slice(0, MAX_READ_LENGTH).replace(/\s+/g, ' ').trim();
   return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH - 1)}…` : line;
-});
+}
 
 /** The message and the error on one line, redacted. */
-export function headline({ message, error, raw }: LogRecord): string {
+export function headline(record: LogRecord): string {
+  const { message, raw } = record;
+  const error = causeOf(record);
   if (error === undefined || message.includes(error)) return oneLine(message || raw);
   return oneLine(message === '' ? error : `${message}: ${error}`);
 }
 
-/** Of a headline. It is equal for repeats of one entry. */
-export const fingerprint = remembering((line) => line.replace(UUID, '#').replace(VARYING, '#'));
+/** Equal for the headlines of one entry's repeats, whatever their numbers, times and ids. */
+export function fingerprint(line: string): string {
+  return line.replace(UUID, '#').replace(VARYING, '#');
+}

@@ -17,6 +17,17 @@ describe('formats', () => {
   it.each([
     ['zap JSON', '{"level":"error","ts":1741083120.0,"logger":"w","msg":"no luck"}', 'w'],
     ['klog JSON', '{"ts":1741083120000.0,"msg":"no luck","err":"x"}', undefined],
+    [
+      'klog JSON with no error',
+      '{"ts":1741083120000.0,"caller":"w.go:1","msg":"no luck"}',
+      undefined,
+    ],
+    [
+      'slog above ERROR',
+      '{"time":"2025-03-04T10:12:00Z","level":"ERROR+4","msg":"no luck"}',
+      undefined,
+    ],
+    ['slog above ERROR, by default', '2025/03/04 10:12:00 ERROR+4 no luck', undefined],
     ['pino', '{"level":50,"time":1741083120000,"msg":"no luck"}', undefined],
     [
       'tracing JSON',
@@ -67,6 +78,14 @@ describe('formats', () => {
     'takes %s for no time',
     (ts) => expect(read([JSON.stringify({ ts, msg: 'begun' })])[0].at).toBeUndefined(),
   );
+
+  it.each([
+    ['{"ts":1741083120000.0,"msg":"begun","v":0,"err":"x"}', 'info'],
+    ['{"ts":"2025-03-04T10:12:00Z","msg":"begun"}', 'info'],
+    ['level=WARN+2 msg=begun', 'warning'],
+    ['level=DEBUG-4 msg=begun', 'debug'],
+    ['{"level":"Level(-3)","msg":"begun"}', 'debug'],
+  ])('gives %s the level %s', (raw, level) => expect(read([raw])).toMatchObject([{ level }]));
 
   it('takes the first of a repeated key, which is the context', () => {
     const [record] = read(['{"msg":"made","owner":{"name":"x"},"name":"cart","name":"cart-svc"}']);

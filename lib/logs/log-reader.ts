@@ -1,3 +1,4 @@
+import stripAnsi from 'strip-ansi';
 import type { LogLine } from '@/lib/model/observation';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -12,17 +13,10 @@ const MAX_LINE_LENGTH = 256 * 1024;
 const MAX_CONTINUATION_LINES = 20;
 const MAX_CONTINUATION_LENGTH = 2000;
 
-// eslint-disable-next-line no-control-regex -- colour codes begin with the escape character
-const COLOUR = /\u001b\[[\d;]*[A-Za-z]/g;
 const STACK_LINE =
   /^(?:\s|[}\]]|Caused by: |Traceback \(|During handling of|The above exception|goroutine \d|created by |[\w./-]{1,200}\.[\w(*).[\]-]{1,200}(?:\(.*\))?$)/;
 const EXCEPTION = /^[\w.$]*(?:Exception|Error)(?::|$)/;
 const ANSIBLE_FAILURE = 'fatal: [';
-
-function cleaned(text: string): string {
-  const short = text.length > MAX_LINE_LENGTH ? text.slice(0, MAX_LINE_LENGTH) : text;
-  return (short.includes('\u001b') ? short.replace(COLOUR, '') : short).trimEnd();
-}
 
 function plainLine(text: string): ParsedLine {
   const { message, fields } = splitContext(text);
@@ -40,7 +34,7 @@ export class LogReader {
 
   /** Returns the record before this line, if this line begins another. */
   push(line: LogLine): LogRecord | undefined {
-    const text = cleaned(line.text);
+    const text = stripAnsi(line.text.slice(0, MAX_LINE_LENGTH)).trimEnd();
     if (text === '') return undefined;
     const parsed = text.startsWith(ANSIBLE_FAILURE) ? undefined : parseLine(text, this.now);
     if (!parsed && this.held && this.continues(this.held, text, line.at)) {

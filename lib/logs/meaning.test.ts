@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { meaningOf } from './meaning';
+import { LogReader } from './log-reader';
+import { classify } from './meaning';
+import { refusalIn } from './refusal';
 
 const record = (level, message, error, more = {}) => ({
   level,
@@ -10,8 +12,16 @@ const record = (level, message, error, more = {}) => ({
   ...more,
 });
 
+const meaningOf = (...given) => classify(...given).meaning;
+
+const forbidden = (verb, resource) =>
+  `widgets.example.com "cart" is forbidden: User "system:serviceaccount:ops:loom" cannot ${verb} resource "${resource}" in API group "example.com" in the namespace "shop"`;
+
 const CASES = {
   error: [
+    ['error', 'no luck', 'Secret "cart" already exists and is not managed by us'],
+    ['error', 'no luck', forbidden('create', 'widgets')],
+    ['error', 'no luck', forbidden('get', 'widgets/status')],
     ['info', 'Got error when creating the user'],
     ['info', 'Dropping "shop/cart" out of the queue: connection refused'],
     ['warning', 'ConfigMap "prices" not found'],
@@ -31,18 +41,16 @@ const CASES = {
   retry: [
     ['error', 'Reconciler error', 'the cluster is still initializing'],
     ['error', 'Reconciler error', 'rolling update in progress'],
-    ['info', 'Cannot scale down below the minimum'],
     ['error', 'Reconciler error', 'the object has been modified; please try again'],
     ['error', 'cannot create the service', 'services "cart" already exists'],
     ['error', 'Reconciler error', 'context canceled'],
     ['error', 'Reconciler error', 'the database is not ready yet'],
     ['error', 'Reconciler error', 'etcdserver: leader changed'],
-    ['warning', 'cannot read the optional overrides'],
-    ['info', 'cannot find an earlier copy, skipping'],
-    ['info', 'no such service, creating it', 'not found'],
+    ['info', 'failed to acquire lease ops/lock'],
     ['error', 'Failed to watch *v1.Pod: connection reset'],
   ],
   success: [
+    ['info', "Successfully synced 'shop/deleted-items'"],
     ['info', 'Reconcile completed without errors'],
     ['info', 'All components are ready'],
     ['info', 'All resources are in sync'],
@@ -62,6 +70,13 @@ const CASES = {
     ['info', 'Update is processed: 2 succeeded; 0 failed.'],
   ],
   work: [
+    ['warning', 'cannot read the optional overrides'],
+    ['info', 'no such service, creating it', 'not found'],
+    ['info', 'cannot get the claim: not found. No need to remove finalizer.'],
+    ['info', 'Successfully finalized Widget'],
+    ['info', 'new status {"message":"sync failed: shut"}'],
+    ['info', 'the job is suspended'],
+    ['info', 'node 3 lost leader 2 at term 5'],
     ['info', 'Failed pods cleaned up'],
     ['info', 'Number of runs failed: 3'],
     ['info', 'Finished reconciling'],
@@ -90,18 +105,55 @@ const CASES = {
     ['warning', 'failed to list *v1.Widget: widgets.example.com is forbidden'],
     ['error', 'Failed to watch', 'failed to list *v1.Widget: Unauthorized'],
     ['info', 'failed to renew lease ops/lock: timed out'],
-    ['error', 'problem running manager', 'leader election lost'],
+    ['error', 'leader election lost'],
+  ],
+  fatal: [['error', 'problem running manager', 'leader election lost']],
+  'status-refused': [
+    ['error', 'Reconciler error', forbidden('patch', 'widgets/status')],
+    ['warning', `cannot save: ${JSON.stringify(forbidden('update', 'widgets/status'))}`],
   ],
   echo: [['info', 'Event(v1.ObjectReference{Kind:"Widget"}): failed to sync']],
   other: [
     ['info', 'http: TLS handshake error from 10.0.0.1:4000: EOF'],
     ['info', 'validate update'],
+    ['error', 'Server rejected event (will not retry!)', 'Event "a" is invalid'],
   ],
 };
 
-describe('meaningOf', () => {
+describe('classify', () => {
   describe.each(Object.entries(CASES))('%s', (meaning, cases) => {
     it.each(cases)('%s: %s', (...line) => expect(meaningOf(record(...line))).toBe(meaning));
+  });
+
+  it.each([
+    ['level=error msg="no luck"', 'error declared'],
+    ['level=info msg="no luck" err=shut', 'error declared'],
+    ['level=info msg="failed to reach the broker"', 'error guessed'],
+    ['level=info msg=again reason="failed to reach it"', 'error guessed'],
+    ['level=info msg="going on" syncError="error asking it: 503"', 'error guessed'],
+    ['level=warn msg="the broker is unreachable"', 'error guessed'],
+    ['level=error msg="the store is not ready"', 'retry guessed'],
+    ['level=error msg="no luck" err="the object has been modified"', 'retry declared'],
+    ['level=info msg="Successfully reconciled"', 'success guessed'],
+    ['level=error msg="Reconciler error" error="terminal error: bad size"', 'error declared final'],
+    ['level=error msg="Error updating, giving up" error="not ready yet"', 'error declared final'],
+    ['level=info msg="Dropping shop/cart out of the queue: shut"', 'error declared final'],
+    ['level=info msg="gave up on the cart"', 'error guessed final'],
+    ['level=error msg="Handler failed permanently: shut"', 'error declared final'],
+    ['level=error msg="no luck" error="GET /a giving up after 5 attempt(s)"', 'error declared'],
+    ['level=error msg="giving up" error="the object has been modified"', 'retry declared'],
+    ['level=fatal msg="no such flag"', 'fatal declared'],
+    ['F0304 10:12:00.000000 1 main.go:1] no such flag', 'fatal declared'],
+    ['panic: nil map', 'fatal declared'],
+    ['2025-03-04T10:12:00Z\tERROR\tsetup\tunable to start', 'fatal guessed'],
+    ['2025-03-04T10:12:00Z\tDPANIC\todd number of arguments', 'error declared'],
+    ['{"level":"info","record":{"error_severity":"FATAL","message":"no role"}}', 'error declared'],
+    ['{"level":"error","msg":"again","reason":"the object has been modified"}', 'retry declared'],
+  ])('reads %s as %s', (text, expected) => {
+    const reader = new LogReader(() => 0);
+    reader.push({ text });
+    const { meaning, basis, isFinal } = classify(reader.flush());
+    expect(`${meaning} ${basis}${isFinal ? ' final' : ''}`).toBe(expected);
   });
 
   it('counts the success of a part where that is what the resource is', () => {
@@ -120,9 +172,39 @@ describe('meaningOf', () => {
   it("lets a profile's phrases win, but not over an echo", () => {
     const phrases = { success: ['All Good'], suspended: ['hands off'], ignore: ['harmless'] };
     const echo = { logger: 'events', fields: { reason: 'Good' } };
-    expect(meaningOf(record('info', 'all good now'), phrases)).toBe('success');
+    expect(classify(record('info', 'all good now'), phrases)).toMatchObject({
+      meaning: 'success',
+      basis: 'declared',
+    });
     expect(meaningOf(record('info', 'Hands off'), phrases)).toBe('suspended');
     expect(meaningOf(record('error', 'failed', 'a harmless race'), phrases)).toBe('other');
     expect(meaningOf(record('debug', 'all good', undefined, echo), phrases)).toBe('echo');
+  });
+});
+
+describe('refusalIn', () => {
+  it('reads who was refused what', () => {
+    expect(refusalIn(`no luck: ${forbidden('patch', 'widgets/status')}`)).toEqual({
+      user: 'system:serviceaccount:ops:loom',
+      verb: 'patch',
+      resource: 'widgets',
+      subresource: 'status',
+      group: 'example.com',
+    });
+  });
+
+  it('reads the core group through escaped quotes', () => {
+    const text =
+      'secrets is forbidden: User "ann" cannot list resource "secrets" in API group "" at the cluster scope';
+    expect(refusalIn(JSON.stringify(text))).toEqual({
+      user: 'ann',
+      verb: 'list',
+      resource: 'secrets',
+      group: '',
+    });
+  });
+
+  it('does not take a quota for a missing permission', () => {
+    expect(refusalIn('pods "a" is forbidden: exceeded quota: objects')).toBeUndefined();
   });
 });

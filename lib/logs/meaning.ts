@@ -1,132 +1,137 @@
+/**
+ * What a log record means. The order of precedence is: an Event written to the log, the profile's
+ * phrases, the end of the process, the libraries' own sentences, a failure, and last the wording of an
+ * ordinary line. A level, an error key or a library's sentence makes a reading declared. Words alone
+ * make it guessed.
+ */
 import { asText } from '@/lib/model/json';
+import type { Basis } from '@/lib/model/verdict';
 import type { KindProfile } from '@/lib/profiles/schema';
+import * as conventions from './conventions';
+import { causeOf } from './record';
+import type { Classification, LogMeaning, LogRecord } from './record';
 import { refusalIn } from './refusal';
-import type { Classification, LogLevel, LogMeaning, LogRecord } from './record';
-import { remembering } from './remembering';
-import { controllerWords, squashed } from './subjects/kind-words';
+import { controllerNameOf, squashed } from './subjects/kind-words';
 import * as wording from './wording';
+
+export { refusalIn };
+
+export type Phrases = KindProfile['phrases'];
 
 /** What a line means shows in its start, and the root cause of an error in its end. */
 const READ_LENGTH = 1000;
 const EVENT_LOGGER = /(?:^|[./])events$/;
+/** A name such as "deleted-items" must not be read as wording. */
+const NAME = /(?<=^|[ "'[(])[\w.]+[/-](?!to-date|sync\b|reconcil)[\w./-]+/g;
 
-/** What the words alone say. Whether a `part` such as a Secret is the resource depends on its kind. */
-type Reading = LogMeaning | { part: string };
+function reading(meaning: LogMeaning, basis: Basis, isFinal = false): Classification {
+  return { meaning, basis, isFinal };
+}
 
-function readable(text: string): string {
+function textOf(record: LogRecord): string {
+  const cause = causeOf(record);
+  const text = cause === undefined ? record.message : `${record.message}: ${cause}`;
   const isLong = text.length > 2 * READ_LENGTH;
-  const read = isLong ? `${text.slice(0, READ_LENGTH)} ${text.slice(-READ_LENGTH)}` : text;
-  return read.toLowerCase();
+  return isLong ? `${text.slice(0, READ_LENGTH)} ${text.slice(-READ_LENGTH)}` : text;
 }
 
-function readFailure(text: string, level: LogLevel): Reading {
-  if (wording.STOPPED.test(text)) return 'stalled';
-  if (wording.LIST_OR_LEASE_FAILURE.test(text)) {
-    return wording.REFUSAL.test(text) ? 'stalled' : 'retry';
-  }
-  if (wording.RACE.test(text)) return 'retry';
-  if (wording.WAIT.test(text) && !wording.REFUSAL.test(text)) return 'retry';
-  if (level === 'info' && wording.PASSED_OVER.test(text)) return 'retry';
-  return level !== 'error' && wording.TOLERATED.test(text) ? 'retry' : 'error';
+/** What follows a brace is a dump of some object, and not the controller's own words. */
+function sentenceIn(text: string): string {
+  return text.split('{', 1)[0] ?? '';
 }
 
-function readSuccess(text: string): Reading | undefined {
-  if (wording.SUCCESS.test(text)) return 'success';
-  const match = wording.SUCCESS_OF.exec(text);
-  if (!match) return undefined;
-  const part = wording.PART.exec(match.slice(1).join(''))?.[0];
-  return part === undefined ? 'success' : { part: squashed(part) };
-}
-
-function readStatement(text: string): Reading {
-  if (wording.SUSPENDED.test(text) && !wording.NOT_SUSPENDED.test(text)) return 'suspended';
-  const success = readSuccess(text);
-  if (success && !wording.QUALIFIED.test(text)) return success;
-  return wording.BYSTANDER.test(text) ? 'other' : 'work';
-}
-
-/** The lower the level, the more plainly the words must say it. */
-function saysFailure(text: string, level: LogLevel): boolean {
-  if (level === 'debug') return false;
-  if (level === 'error' || wording.STOPPED.test(text)) return true;
-  const pattern = level === 'warning' ? wording.MENTIONS_FAILURE : wording.ANNOUNCES_FAILURE;
-  return pattern.test(text) && pattern.test(text.replace(wording.NO_FAILURE, ''));
-}
-
-type Reader = (text: string) => Reading;
-
-function readersAt(level: LogLevel): { plain: Reader; withError: Reader } {
-  const reader = (hasError: boolean): Reader =>
-    remembering((written) => {
-      const text = readable(written);
-      if (wording.EVENT_ECHO.test(text)) return 'echo';
-      if (wording.MACHINERY.test(text)) return 'other';
-      return hasError || saysFailure(text, level) ? readFailure(text, level) : readStatement(text);
-    });
-  return { plain: reader(false), withError: reader(true) };
-}
-
-const READERS = {
-  debug: readersAt('debug'),
-  info: readersAt('info'),
-  warning: readersAt('warning'),
-  error: readersAt('error'),
-};
-
-/** "Reconciled secret" is the whole job of an ExternalSecret's controller, and one step of others'. */
-function isWholeJob(part: string, record: LogRecord): boolean {
-  const kind = asText(record.fields.controllerKind ?? record.fields.kind);
-  const words = kind ? [squashed(kind)] : controllerWords(record);
-  return words.some((word) => word.endsWith(part));
-}
-
-function meaningByPhrases(text: string, phrases: KindProfile['phrases']): LogMeaning | undefined {
-  if (!phrases) return undefined;
-  const lower = readable(text);
-  const says = (list?: string[]): boolean =>
-    list?.some((phrase) => lower.includes(phrase.toLowerCase())) ?? false;
+function byPhrases(text: string, phrases: NonNullable<Phrases>): LogMeaning | undefined {
+  const says = (list: string[] = []): boolean =>
+    list.some((phrase) => text.includes(phrase.toLowerCase()));
   if (says(phrases.ignore)) return 'other';
   if (says(phrases.suspended)) return 'suspended';
   return says(phrases.success) ? 'success' : undefined;
 }
 
-/** A policy that turns something down is working. */
-function isVerdictOnOthers({ level, fields }: LogRecord, text: string): boolean {
+/** The lower the level, the more plainly the words must say that something failed. */
+function basisOfFailure(record: LogRecord, text: string): Basis | undefined {
+  const { level, error } = record;
+  if (level === 'error' || error !== undefined) return 'declared';
+  if (level === 'debug') return undefined;
+  if (conventions.NO_MORE_RETRIES.test(text)) return 'declared';
+  const pattern = level === 'warning' ? wording.MENTIONS_FAILURE : wording.OPENS_WITH_FAILURE;
+  const sentence = sentenceIn(text);
+  const reason = causeOf(record)?.toLowerCase() ?? '';
+  return pattern.test(sentence) || pattern.test(reason) || wording.GIVES_UP.test(sentence)
+    ? 'guessed'
+    : undefined;
+}
+
+function isStatusRefused(record: LogRecord): boolean {
+  const refusal = refusalIn(textOf(record));
+  return refusal?.subresource === 'status' && ['update', 'patch'].includes(refusal.verb);
+}
+
+/** A policy that turns another object down is working. */
+function isVerdictOnOthers({ fields }: LogRecord, text: string): boolean {
   const judge = fields.policy ?? fields.rule ?? fields.constraint;
-  return level !== 'error' && judge !== undefined && wording.VERDICT_ON_OTHERS.test(readable(text));
+  return judge !== undefined && /violat|complian|admission|validation/.test(text);
 }
 
-export function meaningOf(record: LogRecord, phrases?: KindProfile['phrases']): LogMeaning {
-  const { message, error, logger, fields } = record;
-  if (fields.reason !== undefined && logger && EVENT_LOGGER.test(logger)) return 'echo';
-  const text = error === undefined ? message : `${message}: ${error}`;
-  const readers = READERS[record.level];
-  const reading = error === undefined ? readers.plain(text) : readers.withError(text);
-  if (reading === 'echo') return reading;
-  const phrased = meaningByPhrases(text, phrases);
-  if (phrased) return phrased;
-  if (reading === 'error' && isVerdictOnOthers(record, text)) return 'other';
-  if (typeof reading === 'string') return reading;
-  return isWholeJob(reading.part, record) ? 'success' : 'work';
-}
-
-export { refusalIn };
-
-const FINAL = /terminal error|giving up|out of the queue/i;
-
-export function classify(record: LogRecord, phrases?: KindProfile['phrases']): Classification {
-  const text = `${record.message}: ${record.error ?? ''}`;
-  const meaning = meaningOf(record, phrases);
-  const isFinal = meaning === 'error' && FINAL.test(text);
-  if (record.message === 'problem running manager')
-    return { meaning: 'fatal', basis: 'declared', isFinal };
-  if (meaning === 'error' && refusalIn(text)?.subresource === 'status') {
-    return { meaning: 'status-refused', basis: 'declared', isFinal };
+function readFailure(record: LogRecord, text: string, basis: Basis): Classification {
+  const isRefused = wording.IS_REFUSED.test(text);
+  if (conventions.LIST_OR_LEASE_FAILURE.test(text)) {
+    return reading(isRefused || conventions.UNSERVED.test(text) ? 'stalled' : 'retry', 'declared');
   }
-  const isDeclared =
-    record.level === 'error' ||
-    record.error !== undefined ||
-    meaning === 'stalled' ||
-    meaningByPhrases(text, phrases) !== undefined;
-  return { meaning, basis: isDeclared ? 'declared' : 'guessed', isFinal };
+  const isFinal = conventions.NO_MORE_RETRIES.test(text) || wording.GIVES_UP.test(text);
+  if (isRefused && isStatusRefused(record)) return reading('status-refused', 'declared', isFinal);
+  if (conventions.CONFLICT.test(text)) return reading('retry', 'declared');
+  if (isFinal) return reading('error', basis, true);
+  if (conventions.TRANSIENT.test(text)) return reading('retry', 'declared');
+  if (!isRefused && wording.WAITS.test(text)) return reading('retry', 'guessed');
+  if (record.level === 'error') {
+    // Kubebuilder's main function logs under this name, and nearly always exits after an error.
+    return record.logger === 'setup' ? reading('fatal', 'guessed') : reading('error', basis);
+  }
+  if (isVerdictOnOthers(record, text)) return reading('other', 'guessed');
+  return wording.TOLERATES.test(text) ? reading('work', 'guessed') : reading('error', basis);
+}
+
+/** "Reconciled secret" is the whole job of an ExternalSecret's controller, and one step of others'. */
+function isWholeJob(record: LogRecord, words: string): boolean {
+  if (wording.STEP.test(words)) return false;
+  const part = wording.PART.exec(words)?.[0];
+  if (part === undefined) return true;
+  const kind = asText(record.fields.controllerKind ?? record.fields.kind);
+  return squashed(kind ?? controllerNameOf(record) ?? '').endsWith(squashed(part));
+}
+
+function readStatement(record: LogRecord, text: string): LogMeaning {
+  const sentence = sentenceIn(text);
+  const isSuspension = wording.SUSPENDS.test(sentence);
+  if (isSuspension || wording.SUCCEEDS.test(sentence)) {
+    const words = sentence.replace(NAME, '');
+    if (wording.HEDGES.test(words.replace(/not (?:be )?reconcil/, ''))) return 'work';
+    // "The job is suspended" speaks of something that the resource made.
+    if (isSuspension) return /\b(?:job|deployment|pod) +is /.test(words) ? 'work' : 'suspended';
+    if (isWholeJob(record, words)) return 'success';
+  }
+  return wording.STANDS_BY.test(sentence) ? 'other' : 'work';
+}
+
+export function classify(record: LogRecord, phrases?: Phrases): Classification {
+  const { level, logger = '', fields } = record;
+  const text = textOf(record).toLowerCase();
+  const isRecorded = fields.reason !== undefined && EVENT_LOGGER.test(logger);
+  if (isRecorded || conventions.EVENT_ECHO.test(text)) return reading('echo', 'declared');
+
+  const phrased = phrases && byPhrases(text, phrases);
+  if (phrased) return reading(phrased, 'declared');
+  if (record.isFatal || conventions.MANAGER_EXITS.test(text)) return reading('fatal', 'declared');
+  if (conventions.MACHINERY.test(text)) return reading('other', 'declared');
+  if (level !== 'debug' && conventions.CANNOT_RUN.test(text)) return reading('stalled', 'declared');
+
+  const basis = basisOfFailure(record, text);
+  return basis ? readFailure(record, text, basis) : reading(readStatement(record, text), 'guessed');
+}
+
+/** @deprecated Use `classify`. */
+export function meaningOf(record: LogRecord, phrases?: Phrases): LogMeaning {
+  const { meaning } = classify(record, phrases);
+  return meaning === 'status-refused' ? 'error' : meaning === 'fatal' ? 'stalled' : meaning;
 }

@@ -18,7 +18,7 @@ export function parseLine(text: string, now: () => Time): ParsedLine | undefined
   if (whole) return { record: whole, runsOn: false };
   const record =
     parseKlogLine(text, now) ??
-    (text.includes('\t') ? parseZapConsoleLine(text) : undefined) ??
+    parseZapConsoleLine(text) ??
     parseTextLine(text) ??
     parseAnsibleBanner(text);
   return record && { record, runsOn: true };

@@ -9,6 +9,8 @@ export type LogLevel = 'debug' | 'info' | 'warning' | 'error';
 export interface LogRecord {
   at?: Time;
   level: LogLevel;
+  /** Its level says that the process is ending. */
+  isFatal?: boolean;
   logger?: string;
   message: string;
   /** The error that it carries apart from its message. */
@@ -16,6 +18,17 @@ export interface LogRecord {
   fields: JsonObject;
   /** The entry as it was written, with its stack trace cut short. Not yet redacted. */
   raw: string;
+}
+
+/** Its error, or else a sentence under a key such as `reason` or `updateError`. */
+export function causeOf({ error, fields }: LogRecord): string | undefined {
+  if (error !== undefined) return error;
+  for (const key in fields) {
+    const value = fields[key];
+    const mayBeCause = key === 'reason' || key.endsWith('Error');
+    if (mayBeCause && typeof value === 'string' && value.includes(' ')) return value;
+  }
+  return undefined;
 }
 
 /**
@@ -52,8 +65,13 @@ export interface Classification {
 
 /** The resources that a log may be about. */
 export interface SubjectDirectory<Subject extends { key: ObjectKey }> {
-  /** Given a namespace, it may leave out those of other namespaces, which can be thousands. */
+  /**
+   * Given a namespace, it gives those in it and those that are cluster-scoped. Given none, it gives
+   * all, which can be thousands. It is called for every word of a log, so it must not copy them.
+   */
   named(name: string, namespace?: string): readonly Subject[];
+  /** Whether this log may speak of the resource. Without this, it may speak of any. */
+  accepts?(subject: Subject): boolean;
   withUid(uid: string): Subject | undefined;
   /** Whether the source has a kind of that name, resource or not. Case is ignored. */
   isKind(kind: string): boolean;

@@ -1,7 +1,7 @@
 import { asText } from '@/lib/model/json';
 import type { Time } from '@/lib/model/time';
 import type { LogRecord } from '../record';
-import { levelOf } from './levels';
+import { severityOf } from './levels';
 import { parsePairs, parseQuotedMessage } from './pairs';
 import type { MessageWithFields } from './pairs';
 import { errorIn } from './structured';
@@ -13,8 +13,8 @@ const KLOGR = /^(?:([^\s"]+?):? +)?(?="(?:msg|level)"=)/;
 const LOGGER_PREFIX = /^([\w-]+(?:\/[\w-]+)+): /;
 
 function parseBody(body: string): MessageWithFields & { logger?: string } {
-  const klogr = body.includes('"msg"=') ? KLOGR.exec(body) : null;
-  if (klogr) {
+  const klogr = KLOGR.exec(body);
+  if (klogr && body.includes('"msg"=')) {
     const fields = parsePairs(body, klogr[0].length);
     return { message: asText(fields.msg) ?? '', fields, logger: klogr[1] };
   }
@@ -28,9 +28,11 @@ export function parseKlogLine(text: string, now: () => Time): LogRecord | undefi
   const header = HEADER.exec(text);
   if (!header) return undefined;
   const { message, fields, logger } = parseBody(text.slice(header[0].length));
+  const severity = severityOf(header[1]);
   return {
     at: timeWithoutYear(header[2] ?? '', now()),
-    level: levelOf(header[1]) ?? 'info',
+    level: severity?.level ?? 'info',
+    isFatal: severity?.isFatal,
     logger,
     message,
     error: errorIn(fields),

@@ -12,7 +12,6 @@ const SPAN = /([\w ]{1,60})\{([^{}]{0,1000})\}:/y;
 const SPAN_NAMES_AND_TARGET = /(?:\w+:)* ?(?:\w+(?:::\w+)*: )?/y;
 
 function withoutSpans(text: string): MessageWithFields | undefined {
-  if (!text.includes('{')) return undefined;
   let fields: JsonObject | undefined;
   let end = (SPAN.lastIndex = 0);
   for (let span = SPAN.exec(text); span && end < 4000; span = SPAN.exec(text)) {
@@ -26,11 +25,11 @@ function withoutSpans(text: string): MessageWithFields | undefined {
 }
 
 function withoutPrefix(text: string): MessageWithFields | undefined {
-  const bracketed = text[0] === '[' && BRACKETED_KEY.exec(text);
+  const bracketed = BRACKETED_KEY.exec(text);
   if (bracketed) {
     return { message: text.slice(bracketed[0].length), fields: { object: bracketed[1] } };
   }
-  const named = text.includes('(') && KIND_AND_KEY.exec(text);
+  const named = KIND_AND_KEY.exec(text);
   if (!named) return withoutSpans(text);
   const fields = { controllerKind: named[1], object: named[2] };
   return { message: text.slice(named[0].length), fields };

@@ -13,7 +13,6 @@ const LEADING_QUOTED = new RegExp(`^${QUOTED}`);
 const PAIR_START = /(?<!,)\s[\w./-]{1,80}=/;
 
 function unescaped(text: string): string {
-  if (!text.includes('\\')) return text;
   return text.replace(/\\([\\"nt])/g, (_, letter: string) => {
     if (letter === 'n') return '\n';
     return letter === 't' ? '\t' : letter;
@@ -57,7 +56,7 @@ export function parseQuotedMessage(text: string): MessageWithFields | undefined 
 
 /** Reads `message key=value …`. A sentence with a pair in its middle stays whole. */
 export function parseTrailingPairs(text: string): MessageWithFields {
-  const start = text.includes('=') ? text.search(PAIR_START) : -1;
+  const start = text.search(PAIR_START);
   if (start < 0) return { message: text, fields: {} };
   let end = (PAIR.lastIndex = start);
   while (PAIR.test(text)) end = PAIR.lastIndex;

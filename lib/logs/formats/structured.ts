@@ -1,24 +1,17 @@
 import { asObject, asText, isObject, objectsIn } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
-import type { LogRecord } from '../record';
-import { ANNOUNCES_FAILURE } from '../wording';
+import type { LogLevel, LogRecord } from '../record';
 import { parseJsonFields } from './json-fields';
-import { levelOf } from './levels';
+import { severityOf } from './levels';
 import { parsePairs } from './pairs';
 import { timeOf } from './times';
 
 const NO_ERROR = new Set(['<nil>', 'nil', 'null', 'None', 'none', 'false', 'true', '0']);
 const STARTS_WITH_PAIR = /^[\w.]{1,20}=/;
 
-/** Some log the error as the reason for what they do next. An Event's reason is a single word. */
-function errorAsReason({ reason }: JsonObject): string | undefined {
-  if (typeof reason !== 'string' || !reason.includes(' ')) return undefined;
-  return ANNOUNCES_FAILURE.test(reason.toLowerCase()) ? reason : undefined;
-}
-
 export function errorIn(fields: JsonObject): string | undefined {
   const error = fields.error ?? fields.err ?? fields.Error ?? fields.exception ?? fields.thrown;
-  if (error === undefined) return asText(fields['error.message']) ?? errorAsReason(fields);
+  if (error === undefined) return asText(fields['error.message']);
   const text = isObject(error) ? asText(error.message ?? error.msg) : asText(error);
   return text === undefined || NO_ERROR.has(text) ? undefined : text;
 }
@@ -46,23 +39,30 @@ function severityIn(fields: JsonObject): Json | undefined {
 function unwrapped(record: LogRecord): LogRecord {
   const { fields, message } = record;
   const inner = message.startsWith('{') ? parseJsonFields(message) : asObject(fields.record);
-  const level = inner && levelOf(inner.error_severity ?? severityIn(inner));
+  // What is fatal to a database's session does not end the program that wraps its log.
+  const level = inner && severityOf(inner.error_severity ?? severityIn(inner))?.level;
   if (!inner || !level) return record;
   const innerMessage = asText(inner.message ?? inner.msg) ?? message;
   const error = errorIn(inner) ?? record.error;
   return { ...record, level, message: innerMessage, error, fields: { ...inner, ...fields } };
 }
 
+/** klog's JSON has no level. An info line has a verbosity, and an error has none. */
+function impliedLevel(fields: JsonObject): LogLevel {
+  if (fields.v !== undefined || severityIn(fields) !== undefined) return 'info';
+  const isKlog = typeof fields.ts === 'number' && fields.msg !== undefined;
+  return isKlog || errorIn(fields) !== undefined ? 'error' : 'info';
+}
+
 function fromFields(written: JsonObject, raw: string): LogRecord {
   const fields = flattened(written);
-  const error = errorIn(fields);
-  // klog's JSON has no level: an info line has a verbosity, and an error has none.
-  const implied = error !== undefined && fields.v === undefined ? 'error' : 'info';
+  const severity = severityOf(severityIn(fields));
   return unwrapped({
     at: timeOf(
       fields.ts ?? fields.time ?? fields.timestamp ?? fields['@timestamp'] ?? fields.Timestamp,
     ),
-    level: levelOf(severityIn(fields)) ?? implied,
+    level: severity?.level ?? impliedLevel(fields),
+    isFatal: severity?.isFatal,
     logger: asText(
       fields.logger ??
         fields['log.logger'] ??
@@ -72,7 +72,7 @@ function fromFields(written: JsonObject, raw: string): LogRecord {
     ),
     message:
       asText(fields.msg ?? fields.message ?? fields.Message ?? fields.event)?.trimEnd() ?? '',
-    error,
+    error: errorIn(fields),
     fields,
     raw,
   });

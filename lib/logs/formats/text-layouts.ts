@@ -1,5 +1,6 @@
-import type { LogLevel, LogRecord } from '../record';
-import { levelOf } from './levels';
+import type { LogRecord } from '../record';
+import { severityOf } from './levels';
+import type { Severity } from './levels';
 import { splitContext } from './message-context';
 import { errorIn } from './structured';
 import { TIMESTAMP, timeOf } from './times';
@@ -10,33 +11,10 @@ const LEADING_TIME = new RegExp(
 );
 
 const LEVEL =
-  '(?<level>TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|PANIC|DBG|INF|WRN|ERR)';
+  '(?<level>TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|PANIC|DBG|INF|WRN|ERR)(?:[+-]\\d+)?';
 const THREAD = '(?:\\[(?![a-z0-9-]+/)[^\\]]{1,100}\\] *)';
 const LOGGER = '(?<logger>[\\w$.:/-]{1,200})';
 const DOTTED_LOGGER = '(?<logger>[\\w$-]{1,80}(?:(?:\\.|::)[\\w$-]{1,80}){1,20})';
-
-/** The numbers of a layout's groups. One that it lacks is out of range. */
-interface Layout {
-  pattern: RegExp;
-  level: number;
-  logger: number;
-  time: number;
-}
-
-const GROUP_NAME = /(?<=\()\?<\w+>/g;
-
-/** Named groups read well, but make each match much slower than numbered ones. */
-function compiled(source: string): Layout {
-  const names: string[] = source.match(GROUP_NAME) ?? [];
-  const numberOf = (name: string): number =>
-    (names.includes(name) ? names.indexOf(name) : names.length) + 1;
-  return {
-    pattern: new RegExp(source.replace(GROUP_NAME, ''), 'y'),
-    level: numberOf('?<level>'),
-    logger: numberOf('?<logger>'),
-    time: numberOf('?<time>'),
-  };
-}
 
 /** What may stand between the time and the message, most particular first. */
 const LAYOUTS = [
@@ -62,10 +40,10 @@ const LAYOUTS = [
   // Rust's tracing, and any other line with a level
   `${THREAD}?${LEVEL}(?: +[-|] |:? +)(?:${DOTTED_LOGGER}:? +)?`,
   '(?<level>[Ww]arning|[Ee]rror|panic|fatal)(?: error)?: ',
-].map(compiled);
+].map((source) => new RegExp(source, 'y'));
 
 interface Header {
-  level: LogLevel;
+  severity: Severity;
   logger?: string;
   time?: string;
   end: number;
@@ -73,17 +51,11 @@ interface Header {
 
 function headerAt(text: string, from: number): Header | undefined {
   for (const layout of LAYOUTS) {
-    const { pattern } = layout;
-    pattern.lastIndex = from;
-    const match = pattern.exec(text);
-    const level = match && levelOf(match[layout.level]);
-    if (!level) continue;
-    return {
-      level,
-      logger: match[layout.logger],
-      time: match[layout.time],
-      end: pattern.lastIndex,
-    };
+    layout.lastIndex = from;
+    const groups = layout.exec(text)?.groups;
+    const severity = severityOf(groups?.level);
+    if (severity)
+      return { severity, logger: groups?.logger, time: groups?.time, end: layout.lastIndex };
   }
   return undefined;
 }
@@ -98,7 +70,8 @@ export function parseTextLine(text: string): LogRecord | undefined {
   const { message, fields } = splitContext(text.slice(header?.end ?? afterTime));
   return {
     at: timeOf(time ?? header?.time),
-    level: header?.level ?? 'info',
+    level: header?.severity.level ?? 'info',
+    isFatal: header?.severity.isFatal,
     logger: header?.logger,
     message,
     error: errorIn(fields),

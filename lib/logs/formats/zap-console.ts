@@ -1,6 +1,6 @@
 import type { LogRecord } from '../record';
 import { parseJsonFields } from './json-fields';
-import { levelOf } from './levels';
+import { severityOf } from './levels';
 import { errorIn } from './structured';
 import { timeOf } from './times';
 
@@ -13,8 +13,8 @@ export function parseZapConsoleLine(text: string): LogRecord | undefined {
   const fields = fieldsStart < 0 ? undefined : parseJsonFields(text.slice(fieldsStart + 1));
   const head = fields ? text.slice(0, fieldsStart) : text;
   const [time, levelWord, ...columns] = head.split('\t', MAX_COLUMNS);
-  const level = levelOf(levelWord);
-  if (!level || columns.length === 0) return undefined;
+  const severity = severityOf(levelWord);
+  if (!severity || columns.length === 0) return undefined;
 
   const [first = ''] = columns;
   const hasLogger = columns.length > 1 && !CALLER.test(first) && !first.includes(' ');
@@ -22,7 +22,8 @@ export function parseZapConsoleLine(text: string): LogRecord | undefined {
   if (columns.length > 1 && CALLER.test(columns[0] ?? '')) columns.shift();
   return {
     at: timeOf(time),
-    level,
+    level: severity.level,
+    isFatal: severity.isFatal,
     logger,
     message: columns.join(' '),
     error: fields && errorIn(fields),

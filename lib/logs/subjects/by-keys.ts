@@ -1,155 +1,145 @@
-import type { LogRecord, SubjectDirectory } from '../record';
-import { initialsOf, isChildKind, isEndOf, isExactly, isKindWord, squashed } from './kind-words';
-import { isOtherController, isOwnController, oneOf } from './namesakes';
-import type { Named } from './namesakes';
+import type { Attribution } from '../record';
+import {
+  isChildKind,
+  isKindWord,
+  isMatch,
+  matchController,
+  matchKind,
+  squashed,
+} from './kind-words';
+import type { KindMatch } from './kind-words';
+import { asGuess, namesakesOf, oneOf } from './search';
+import type { Named, Search } from './search';
 import { namingIn } from './subject-keys';
-import type { Naming, SubjectKeys } from './subject-keys';
+import type { Naming } from './subject-keys';
 
-export interface Search<Subject extends Named> {
-  record: LogRecord;
-  keys: SubjectKeys;
-  directory: SubjectDirectory<Subject>;
+type Found<Subject> = Attribution<Subject> | undefined;
+
+/** A name under a key that may be its kind, as in `backup=shop/nightly`. */
+interface Labelled<Subject> {
+  label: string;
+  hasNamespace: boolean;
+  namesakes: Subject[];
 }
 
-/** `elsewhere`: the keys do name a subject, and it is not one of ours, or not certainly. */
-type Outcome<Subject> = Subject | 'elsewhere' | undefined;
-
-interface KeyedNaming {
-  word: string;
-  naming: Naming;
+function controllerOf({ key }: Named, { record, directory }: Search<Named>): KindMatch {
+  return matchController(record, key.kind, directory);
 }
 
-function inNamespace<Subject extends Named>(
-  naming: Naming,
-  { keys, directory }: Search<Subject>,
-): Subject[] {
-  const namespace = naming.namespace ?? keys.namespace;
-  const namesakes = directory.named(naming.name, namespace);
-  if (namespace === undefined) return [...namesakes];
+function namesakesIn<Subject extends Named>(naming: Naming, search: Search<Subject>): Subject[] {
+  const { name, namespace } = naming;
   // Beside a cluster-scoped resource, a separate `namespace` key says where it acts.
-  const mayBeClusterScoped = naming.namespace === undefined;
-  return namesakes.filter(
-    ({ key }) => key.namespace === namespace || (mayBeClusterScoped && key.namespace === ''),
-  );
+  if (namespace === undefined) return namesakesOf(name, search.keys.namespace, search);
+  return namesakesOf(name, namespace, search).filter(({ key }) => key.namespace === namespace);
 }
 
 function ofKind<Subject extends Named>(
   naming: Naming,
   kind: string,
   search: Search<Subject>,
-): Subject | undefined {
-  const word = squashed(kind);
+): Found<Subject> {
   const group = naming.group ?? search.keys.group;
-  const matches = inNamespace(naming, search).filter(
-    ({ key }) => isExactly(word, key.kind) && (!group || key.group === group),
+  const words = [squashed(kind)];
+  const [subject, rival] = namesakesIn(naming, search).filter(
+    ({ key }) =>
+      matchKind(words, key.kind, search.directory) === 'exact' && (!group || key.group === group),
   );
-  return matches.length === 1 ? matches[0] : undefined;
+  return subject && !rival ? { subject, basis: 'declared' } : undefined;
 }
 
-/** controller-runtime names the kind, and puts the resource's key under that kind. */
-function byControllerKind<Subject extends Named>(
-  kind: string,
-  search: Search<Subject>,
-): Outcome<Subject> {
-  const naming = namingIn(search.record.fields[kind]) ?? search.keys.subjects[0];
-  return naming && (ofKind(naming, kind, search) ?? 'elsewhere');
-}
-
+/** Under a key that always names the subject, such as `request`. */
 function bySubjectKey<Subject extends Named>(
   naming: Naming,
   search: Search<Subject>,
-): Subject | undefined {
-  const { record, keys, directory } = search;
+): Found<Subject> {
+  const { keys, directory } = search;
   // With `request` beside them, `kind` and `name` are those of something that it made.
   const isOfChild = keys.subjects.length > 1 && isChildKind(keys.kind ?? '');
   const kind = naming.kind ?? (isOfChild ? undefined : keys.kind);
   if (kind && (/^[A-Z]\w+$/.test(kind) || isKindWord(squashed(kind), directory))) {
     return ofKind(naming, kind, search);
   }
-  const candidates = inNamespace(naming, search).filter(
-    ({ key }) => !isOtherController(record, key.kind, directory),
+  const candidates = namesakesIn(naming, search).filter(
+    (subject) => controllerOf(subject, search) !== 'other',
   );
-  return oneOf(candidates, record, directory);
+  const found = oneOf(candidates, search);
+  if (!found || (naming.namespace ?? keys.namespace) !== undefined) return found;
+  // With no kind and no namespace, `name` may be the name of anything.
+  return isMatch(controllerOf(found.subject, search)) ? found : asGuess(found);
 }
 
-function namespaceBeside(word: string, { others }: SubjectKeys): string | undefined {
-  const value = others.find((other) => other.word === `${word}namespace`)?.value;
-  return typeof value === 'string' ? value : undefined;
-}
-
-/** Under a key that is its kind, or is short for it: `backup=shop/nightly`. */
-function underItsKind<Subject extends Named>(
-  { word, naming }: KeyedNaming,
-  search: Search<Subject>,
-): Subject | undefined {
-  const { record, directory } = search;
-  const namesakes = inNamespace(naming, search);
-  const exact = namesakes.filter(({ key }) => isExactly(word, key.kind));
-  if (exact.length > 0) return oneOf(exact, record, directory);
-  const near = namesakes.filter(
-    ({ key }) =>
-      isEndOf(word, key.kind, directory) || (word.length > 1 && word === initialsOf(key.kind)),
-  );
-  return oneOf(near, record, directory);
-}
-
-/** Under a key that is no kind at all, it takes its namespace or its own controller to be sure. */
-function underAnyKey<Subject extends Named>(
-  { word, naming }: KeyedNaming,
-  search: Search<Subject>,
-): Subject | undefined {
-  const { record, keys, directory } = search;
-  if (naming.kind || isKindWord(word, directory)) return undefined;
-  const likely = inNamespace(naming, search).filter(({ key }) =>
-    naming.namespace
-      ? !isOtherController(record, key.kind, directory)
-      : keys.namespace !== undefined && isOwnController(record, key.kind, directory),
-  );
-  return oneOf(likely, record, directory);
-}
-
-/** `name.namespace` is how a host is written too, so it counts only under a key that is a kind. */
-function undotted({ word, naming }: KeyedNaming, { directory }: Search<Named>): Naming {
-  const dot = naming.name.lastIndexOf('.');
-  if (dot < 0 || naming.namespace || directory.named(naming.name).length > 0) return naming;
-  if (!isKindWord(word, directory)) return naming;
-  return { name: naming.name.slice(0, dot), namespace: naming.name.slice(dot + 1) };
-}
-
-function knownNamings(search: Search<Named>): KeyedNaming[] {
+function labelledNames<Subject extends Named>(search: Search<Subject>): Labelled<Subject>[] {
   const { keys, directory } = search;
-  const namings: KeyedNaming[] = [];
-  for (const { word, value } of keys.others) {
-    const written = namingIn(value);
-    const naming = written && undotted({ word, naming: written }, search);
-    if (!naming || directory.named(naming.name).length === 0) continue;
-    naming.namespace ??= namespaceBeside(word, keys);
-    namings.push({ word: naming.kind ? squashed(naming.kind) : word, naming });
-  }
-  return namings;
+  return keys.others.flatMap(({ word, value }) => {
+    const naming = namingIn(value);
+    if (!naming) return [];
+    const beside = keys.others.find((other) => other.word === `${word}namespace`)?.value;
+    if (typeof beside === 'string') naming.namespace ??= beside;
+    let namesakes = namesakesIn(naming, search);
+    // `name.namespace` is how a host is written too, so it counts only under a key that is a kind.
+    const [, name, namespace] = /^(.+)\.([^.]+)$/.exec(naming.name) ?? [];
+    if (name && namesakes.length === 0 && isKindWord(word, directory)) {
+      namesakes = namesakesIn({ name, namespace }, search);
+    }
+    const label = naming.kind ? squashed(naming.kind) : word;
+    return namesakes.length > 0 ? { label, namesakes, hasNamespace: !!naming.namespace } : [];
+  });
 }
 
-export function subjectByKeys<Subject extends Named>(search: Search<Subject>): Outcome<Subject> {
-  const { record, keys, directory } = search;
-  const reconciled = keys.controllerKind && byControllerKind(keys.controllerKind, search);
-  if (reconciled && reconciled !== 'elsewhere') return reconciled;
-  const uid = keys.uid ?? keys.subjects[0]?.uid;
-  const identified = uid === undefined ? undefined : directory.withUid(uid);
-  if (identified ?? reconciled) return identified ?? 'elsewhere';
+function underItsKind<Subject extends Named>(
+  { label, namesakes }: Labelled<Subject>,
+  search: Search<Subject>,
+): Found<Subject> {
+  const match = ({ key }: Named): KindMatch => matchKind([label], key.kind, search.directory);
+  const hasInitials = ({ key }: Named): boolean =>
+    label.length > 1 && label === key.kind.replace(/[^A-Z]/g, '').toLowerCase();
+  const exact = namesakes.filter((subject) => match(subject) === 'exact');
+  const near = namesakes.filter((subject) => match(subject) === 'near' || hasInitials(subject));
+  return oneOf(exact.length > 0 ? exact : near, search);
+}
 
-  if (keys.subjects.length + keys.others.length === 0) return undefined;
-  const namings = knownNamings(search);
-  const byKind = namings
-    .map((keyed) => underItsKind(keyed, search))
-    .filter((subject) => subject !== undefined);
-  const own = byKind.find(({ key }) => isOwnController(record, key.kind, directory));
-  if (own) return own;
-  const [naming] = keys.subjects;
-  const named = naming && bySubjectKey(naming, search);
-  if (named) return named;
+/** Under a key that is no kind at all, a name needs its namespace or its own controller. */
+function underAnyKey<Subject extends Named>(
+  { label, namesakes, hasNamespace }: Labelled<Subject>,
+  search: Search<Subject>,
+): Found<Subject> {
+  if (isKindWord(label, search.directory)) return undefined;
+  const likely = namesakes.filter((subject) => {
+    const controller = controllerOf(subject, search);
+    if (hasNamespace) return controller !== 'other';
+    return search.keys.namespace !== undefined && isMatch(controller);
+  });
+  return oneOf(likely, search);
+}
 
-  const context = byKind.find(({ key }) => !isOtherController(record, key.kind, directory));
-  const isDefinite = naming && (naming.namespace ?? keys.namespace ?? keys.kind);
-  if (context ?? isDefinite) return context ?? 'elsewhere';
-  return namings.map((keyed) => underAnyKey(keyed, search)).find(Boolean);
+/** `elsewhere` means that the keys do name a subject, and that it is none of ours. */
+export function subjectByKeys<Subject extends Named>(
+  search: Search<Subject>,
+): Found<Subject> | 'elsewhere' {
+  const { keys, directory } = search;
+  const {
+    reconciled,
+    subjects: [naming],
+  } = keys;
+  const stated = reconciled && ofKind(reconciled, reconciled.kind, search);
+  if (stated) return stated;
+  const uid = reconciled?.uid ?? keys.uid ?? naming?.uid;
+  const subject = uid ? directory.withUid(uid) : undefined;
+  if (subject && (directory.accepts?.(subject) ?? true)) return { subject, basis: 'declared' };
+  if (reconciled) return 'elsewhere';
+
+  const labelled = labelledNames(search);
+  const byKind = labelled.flatMap((one) => underItsKind(one, search) ?? []);
+  const own = byKind.find((found) => isMatch(controllerOf(found.subject, search)));
+  const named = own ?? (naming && bySubjectKey(naming, search));
+  if (named?.basis === 'declared') return named;
+
+  // Outside the controller of Nodes, `node=a` says where the logger runs.
+  const context = byKind.find(
+    (found) =>
+      controllerOf(found.subject, search) === 'none' && !found.subject.key.kind.endsWith('Node'),
+  );
+  if (context ?? named) return context ?? named;
+  if (naming && (naming.namespace ?? keys.namespace ?? keys.kind)) return 'elsewhere';
+  return labelled.map((one) => underAnyKey(one, search)).find(Boolean);
 }

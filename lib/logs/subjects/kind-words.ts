@@ -1,107 +1,77 @@
 import { asText } from '@/lib/model/json';
+import { memoised, splitWords, wordSet } from '@/lib/model/words';
 import type { LogRecord } from '../record';
-import { remembering } from '../remembering';
 
-export interface Kinds {
+interface Kinds {
   isKind(kind: string): boolean;
 }
 
-/** What operators make for a resource and name after it. A capture may hold none of them. */
-const CHILD_KINDS = new Set(
-  (
-    'secret configmap service deployment statefulset sts daemonset pod job cronjob node namespace ' +
-    'serviceaccount role rolebinding ingress pvc persistentvolumeclaim lease endpoints container'
-  ).split(' '),
-);
+/** What operators make for a resource and name after it. A capture may hold none of these kinds. */
+const CHILD_KINDS = wordSet(`
+  secret configmap service deployment statefulset daemonset pod job cronjob node namespace
+  serviceaccount role rolebinding ingress pvc persistentvolumeclaim lease lock endpoints container`);
 
 /** Operators call their own resource by these, whatever other kinds the cluster has. */
-const NICKNAMES = new Set(['cluster', 'instance', 'resource', 'object', 'replicaset']);
+const NICKNAMES = wordSet('cluster instance resource object replicaset');
 const SHORTEST_ABBREVIATION = 3;
 
 /** `backup-storage-location`, `BackupStorageLocation` and `backup_storage_location` are one word. */
-export const squashed = remembering(lettersAndDigits);
-
-export function lettersAndDigits(text: string): string {
+export function squashed(text: string): string {
   return text.toLowerCase().replace(/[^a-z0-9]/g, '');
 }
 
-function mayBePlural(word: string): boolean {
-  return word[word.length - 1] === 's';
-}
-
-function singulars(word: string): string[] {
-  return [word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`];
-}
-
 export function isChildKind(kind: string): boolean {
-  return CHILD_KINDS.has(squashed(kind));
+  return CHILD_KINDS.has(kind.toLowerCase());
 }
 
-function isKind(word: string, kinds: Kinds): boolean {
-  return CHILD_KINDS.has(word) || kinds.isKind(word);
+/** The word itself, and what it may be the plural of. */
+function singulars(word: string): string[] {
+  if (!word.endsWith('s')) return [word];
+  return [word, word.slice(0, -1), word.replace(/es$/, ''), word.replace(/ies$/, 'y')];
 }
 
 export function isKindWord(word: string, kinds: Kinds): boolean {
   if (word === '' || NICKNAMES.has(word)) return false;
-  if (isKind(word, kinds)) return true;
-  return mayBePlural(word) && singulars(word).some((singular) => isKind(singular, kinds));
+  return singulars(word).some((one) => CHILD_KINDS.has(one) || kinds.isKind(one));
 }
 
-function spells(word: string, full: string): boolean {
-  return word === full || (mayBePlural(word) && singulars(word).includes(full));
-}
+/** Whether some words name a kind in full, by its end ("pool"), name another kind, or name none. */
+export type KindMatch = 'exact' | 'near' | 'other' | 'none';
 
-function ends(word: string, full: string): boolean {
-  return word.length >= SHORTEST_ABBREVIATION && word.length <= full.length && full.endsWith(word);
-}
-
-export function isExactly(word: string, kind: string): boolean {
-  return spells(word, squashed(kind));
-}
-
-/** Whether a squashed word is the kind, or the end of it: `pool` for NamespacePool. */
-export function standsFor(word: string, kind: string, kinds: Kinds): boolean {
-  return word !== '' && (isExactly(word, kind) || isEndOf(word, kind, kinds));
-}
-
-export function isEndOf(word: string, kind: string, kinds: Kinds): boolean {
-  return ends(word, squashed(kind)) && !isKindWord(word, kinds);
-}
-
-/** The longest phrase that is a kind decides: "object store user" before "user". */
-export function kindSign(
-  phrases: string[],
-  kind: string,
-  kinds: Kinds,
-): 'exact' | 'near' | 'other' | 'none' {
-  const full = squashed(kind);
-  for (const phrase of phrases) {
-    if (spells(phrase, full)) return 'exact';
+/** The longest run of last words that is a kind decides: "object store user" before "user". */
+export function matchKind(words: readonly string[], kind: string, kinds: Kinds): KindMatch {
+  const full = kind.toLowerCase();
+  for (let start = 0; start < words.length; start++) {
+    const phrase = words.slice(start).join('');
+    if (singulars(phrase).includes(full)) return 'exact';
     if (isKindWord(phrase, kinds)) return 'other';
-    if (ends(phrase, full)) return 'near';
+    if (phrase.length >= SHORTEST_ABBREVIATION && full.endsWith(phrase)) return 'near';
   }
   return 'none';
 }
 
-const ROLE = /controllers?|reconcilers?|operator|^managed/g;
+export const isMatch = (match: KindMatch): boolean => match === 'exact' || match === 'near';
+
+const ROLE = /controllers?|reconcilers?|operator/gi;
 const NAMES_A_CONTROLLER = /controller|reconciler|[a-z]operator$/i;
 
-const wordsOfController = remembering((name) =>
-  name
-    .split(/[./:, =]+/)
-    .map((part) => squashed(part).replace(ROLE, ''))
-    .filter((word) => /[a-z]/.test(word)),
-);
+function writerOf({ fields, logger }: LogRecord): string | undefined {
+  return asText(fields.controller) ?? (NAMES_A_CONTROLLER.test(logger ?? '') ? logger : undefined);
+}
 
-/** `IngressController` as a controller's name would give it. */
-export const withoutRole = remembering((kind) => squashed(kind).replace(ROLE, ''));
+/** The name of the controller that wrote a record, without words such as "reconciler". */
+export function controllerNameOf(record: LogRecord): string | undefined {
+  return writerOf(record)?.replace(ROLE, ' ');
+}
 
-/** `csv` for ClusterServiceVersion. */
-export const initialsOf = remembering((kind) => kind.replace(/[^A-Z]/g, '').toLowerCase());
+const wordsOfController = memoised((name) => splitWords(name.replace(ROLE, ' ')));
 
-/** The words in the name of the controller that wrote a record. The last may be its kind. */
-export function controllerWords({ fields, logger }: LogRecord): string[] {
-  const controller = asText(fields.controller);
-  if (controller) return wordsOfController(controller);
-  return logger && NAMES_A_CONTROLLER.test(logger) ? wordsOfController(logger) : [];
+/** What the name of the controller that wrote a record says about a kind. */
+export function matchController(record: LogRecord, kind: string, kinds: Kinds): KindMatch {
+  const name = writerOf(record);
+  if (name === undefined) return 'none';
+  const match = matchKind(wordsOfController(name), kind, kinds);
+  if (match === 'exact') return match;
+  // One of several controllers of a kind, as in "certificates-issuing" or "ingress_controller".
+  return squashed(name).includes(kind.toLowerCase()) ? 'near' : match;
 }

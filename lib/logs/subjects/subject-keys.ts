@@ -1,6 +1,7 @@
 import { asText, isObject } from '@/lib/model/json';
-import type { Json, JsonObject } from '@/lib/model/json';
-import { remembering } from '../remembering';
+import type { Json } from '@/lib/model/json';
+import { memoised } from '@/lib/model/words';
+import type { LogRecord } from '../record';
 import { squashed } from './kind-words';
 
 /** A name in a record's fields, with whatever came with it. */
@@ -14,8 +15,8 @@ export interface Naming {
 
 /** What a record's fields say about its subject, whichever convention they follow. */
 export interface SubjectKeys {
-  /** The kind being reconciled. */
-  controllerKind?: string;
+  /** The resource that a framework says it is reconciling, or that an Event is about. */
+  reconciled?: Naming & { kind: string };
   /** The kind that goes with `name`, which may be a child's. */
   kind?: string;
   group?: string;
@@ -47,7 +48,7 @@ const ROLES: [Role, RegExp][] = [
   ],
 ];
 
-const meaningOfKey = remembering((key): Role | { word: string } => {
+const meaningOfKey = memoised((key): Role | { word: string } => {
   const word = squashed(key);
   const role = ROLES.find(([, pattern]) => pattern.test(word))?.[0];
   return role ?? { word: word.replace(/(?<=.)(?:name|key|uid)$/, '') };
@@ -77,17 +78,19 @@ export function namingIn(value: Json | undefined): Naming | undefined {
   return whole ? { namespace: place, name: whole } : undefined;
 }
 
-const GROUP_VERSION_KIND = /^(?:managed\/)?([\w.-]+)\/\w+, kind=(\w+)$/i;
+/** `Kind`, `group.Kind` or `group/v1, Kind=Kind`. */
+const KIND = /^(?:managed\/)?(?:([\w.-]+)\/\w+, kind=|.*\.)?(\w+)$/i;
+/** How client-go's recorder writes an Event to the log. */
+const EVENT_SUBJECT =
+  /^Event\(v1\.ObjectReference\{Kind:"(\w*)", Namespace:"([^"]*)", Name:"([^"]*)"(?:, UID:"([^"]*)")?/;
 
-/** Reads `Kind`, `group.Kind` and `group/v1, Kind=Kind`. */
-function readControllerKind(text: string, keys: SubjectKeys): void {
-  const typed = text.includes('=') ? GROUP_VERSION_KIND.exec(text) : null;
-  keys.controllerKind ??= typed?.[2] ?? text.slice(text.lastIndexOf('.') + 1);
-  keys.group ??= typed?.[1];
-}
-
-export function subjectKeysIn(fields: JsonObject): SubjectKeys {
+export function subjectKeysIn({ fields, message }: LogRecord): SubjectKeys {
   const keys: SubjectKeys = { subjects: [], others: [] };
+  const [, eventKind, namespace, name, uid] = EVENT_SUBJECT.exec(message) ?? [];
+  if (name) return { ...keys, reconciled: { kind: eventKind ?? '', namespace, name, uid } };
+
+  const controller = asText(fields.controller);
+  let controllerKind = controller?.includes('kind=') ? controller : undefined;
   for (const key in fields) {
     const role = meaningOfKey(key);
     const value = fields[key];
@@ -99,12 +102,13 @@ export function subjectKeysIn(fields: JsonObject): SubjectKeys {
       if (naming?.namespace !== undefined) keys.subjects.unshift(naming);
       else if (naming) keys.subjects.push(naming);
     } else if (typeof value !== 'string') continue;
-    else if (role === 'controllerKind') readControllerKind(value, keys);
+    else if (role === 'controllerKind') controllerKind ??= value;
     else keys[role] ??= value;
   }
-  const { controller } = fields;
-  if (typeof controller === 'string' && controller.includes('kind=')) {
-    readControllerKind(controller, keys);
-  }
+
+  const [, group, kind] = KIND.exec(controllerKind ?? '') ?? [];
+  // controller-runtime puts the resource's key under the name of its kind.
+  const naming = kind && (namingIn(fields[kind]) ?? keys.subjects[0]);
+  if (naming) keys.reconciled = { ...naming, kind, group: naming.group ?? keys.group ?? group };
   return keys;
 }
