@@ -1,5 +1,6 @@
 import { guessPlural } from '@/lib/model/kind';
 import type { KindInfo } from '@/lib/model/kind';
+import type { KindDirectory, KnownKind } from './reference';
 
 /** Each kind is written with its short name, where it has one, after a colon. */
 const GROUPS: Record<string, { namespaced?: string; cluster?: string }> = {
@@ -32,3 +33,13 @@ export const BUILT_IN_KINDS: KindInfo[] = Object.entries(GROUPS).flatMap(([group
   ...kindsIn(group, kinds.namespaced, true),
   ...kindsIn(group, kinds.cluster, false),
 ]);
+
+const BUILT_IN_BY_NAME = new Map(BUILT_IN_KINDS.map((kind) => [kind.kind.toLowerCase(), kind]));
+
+/** Every kind of that name, with Kubernetes' own even where a capture holds none of it. */
+export function kindsNamed(kinds: KindDirectory, name: string): readonly KnownKind[] {
+  const known = kinds.named(name);
+  const builtIn = BUILT_IN_BY_NAME.get(name.toLowerCase());
+  if (!builtIn || known.some(({ group }) => group === builtIn.group)) return known;
+  return [...known, builtIn];
+}

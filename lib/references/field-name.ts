@@ -1,83 +1,66 @@
-import type { GroupKind } from '@/lib/model/kube';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
 
 /** What the name of a field tells about its value. */
 export interface FieldName {
   /** The words that say what is named: `tls secret` for `tlsSecretKeyRef`. */
   stem: string[];
-  /** The stem as a kind would spell it, in lower case: `tlssecret`. */
-  spelling: string;
   suffix?: 'ref' | 'name';
-  /** The kind of Kubernetes' own with which the stem ends. */
-  builtIn?: GroupKind;
   /** What lies under it is written by the controller. */
   isOutput: boolean;
-  /** What lies under it may be gone, or elsewhere, with nothing wrong. */
-  isDoubtful: boolean;
+  /** What lies under it is used once, and may be gone later with nothing wrong. */
+  isPassing: boolean;
   /** What lies under it is in the terms of an outside system, where a secret is not a Secret. */
   isExternal: boolean;
   /** What lies under it describes other objects, or matches them. */
   holds?: 'template' | 'opaque';
 }
 
-const BUILT_IN_STEMS: [RegExp, GroupKind][] = [
-  [/(^| )secret( target| source)?$|^secrets$/, { group: '', kind: 'Secret' }],
-  [/(^| )config ?map( target| source)?$/, { group: '', kind: 'ConfigMap' }],
-  [/(^| )service account$/, { group: '', kind: 'ServiceAccount' }],
-  [
-    /(^| )(persistent volume claim|pvc|existing claim)$|^claim$/,
-    { group: '', kind: 'PersistentVolumeClaim' },
-  ],
-  [/(^| )storage class$/, { group: 'storage.k8s.io', kind: 'StorageClass' }],
-  [/^service$/, { group: '', kind: 'Service' }],
-];
-
-const OUTPUT = wordSet('write output outputs generated publish export');
-const DOUBTFUL = wordSet(`
-  bootstrap init initdb initial restore recovery import clone seed steps tasks parameters params
-  previous old fallback default defaults`);
-const TEMPLATE = wordSet('template templates');
+const OUTPUT = wordSet('write output generated publish export');
+const PASSING = wordSet(
+  'bootstrap init initdb initial restore recovery import clone seed previous fallback default',
+);
+/** What is named under these is passed on to something else, which may run elsewhere or never. */
+const PASSED_ON = wordSet('steps tasks parameters');
 const OPAQUE = wordSet(`
   values manifest manifests patch patches selector selectors match matches exclude excludes ignore
   labels annotations metadata affinity tolerations schema subjects filter filters vars variables
-  raw renderers blueprint generate mutate preconditions`);
-
+  raw generate mutate`);
 const EXTERNAL = /\bvault$|secrets? manager|parameter store|^(for|init) provider$/;
 
 function singular(word: string): string {
   return /[^s]s$/.test(word) ? word.slice(0, -1) : word;
 }
 
-function suffixOf(last: string): FieldName['suffix'] {
-  if (last === 'ref' || last === 'reference') return 'ref';
-  return last === 'name' ? 'name' : undefined;
+function suffixOf(words: string[]): FieldName['suffix'] {
+  const ending = words.slice(-2).join(' ');
+  if (/\b(ref|reference|key selector)$/.test(ending)) return 'ref';
+  return words.at(-1) === 'name' ? 'name' : undefined;
 }
 
-function holdsOf(words: string[]): FieldName['holds'] {
-  const last = words.at(-1) ?? '';
-  if (TEMPLATE.has(last) || (last === 'spec' && words.length > 1)) return 'template';
-  const isOpaque = OPAQUE.has(last) || words[0] === 'ignore' || words.join(' ') === 'remote ref';
+function holdsOf(written: string[]): FieldName['holds'] {
+  const last = written.at(-1) ?? '';
+  if (singular(last) === 'template' || (last === 'spec' && written.length > 1)) return 'template';
+  const isOpaque =
+    OPAQUE.has(last) || written[0] === 'ignore' || written.join(' ') === 'remote ref';
   return isOpaque ? 'opaque' : undefined;
 }
 
 export const readFieldName = memoised((key): FieldName => {
   const written = splitWords(key);
   const words = [...written.slice(0, -1), singular(written.at(-1) ?? '')];
-  const isKeySelector = words.slice(-2).join(' ') === 'key selector';
-  const suffix = isKeySelector ? 'ref' : suffixOf(words.at(-1) ?? '');
-  const stem = suffix ? words.slice(0, -1) : words;
-  if (suffix === 'ref' && stem.at(-1) === 'key') stem.pop();
-  // `writeConnectionSecretToRef`
-  if (stem.length > 1 && stem.at(-1) === 'to') stem.pop();
-  const text = stem.join(' ');
+  const suffix = suffixOf(words);
+  const stem = suffix ? words.slice(0, -1) : [...words];
+  // `secretKeyRef` and `writeConnectionSecretToRef` both name a Secret.
+  if (suffix === 'ref' && stem.length > 1 && ['key', 'to'].includes(stem.at(-1) ?? '')) stem.pop();
   return {
     stem,
-    spelling: stem.join(''),
     suffix,
-    builtIn: BUILT_IN_STEMS.find(([pattern]) => pattern.test(text))?.[1],
     isOutput: words.some((word) => OUTPUT.has(word)),
-    isDoubtful: words.some((word) => DOUBTFUL.has(word)) || text === 'data source',
+    isPassing:
+      words.some((word) => PASSING.has(word)) ||
+      PASSED_ON.has(key) ||
+      stem.join(' ') === 'data source',
     isExternal: EXTERNAL.test(words.join(' ')),
-    holds: isKeySelector ? undefined : holdsOf(written),
+    holds: key.endsWith('KeySelector') ? undefined : holdsOf(written),
   };
 });

@@ -5,7 +5,11 @@ import { findReferences } from './find-references';
 
 const group = 'looms.mill.example';
 const KINDS = [
-  ...['Loom', 'Cluster', 'Issuer', 'YarnStore'].map((kind) => ({ group, kind, namespaced: true })),
+  ...['Loom', 'Cluster', 'Issuer', 'YarnStore', 'ClothTemplate'].map((kind) => ({
+    group,
+    kind,
+    namespaced: true,
+  })),
   ...['ClusterIssuer', 'LoomClass'].map((kind) => ({ group, kind, namespaced: false })),
   { group: 'dyes.mill.example', kind: 'Vat', namespaced: true },
   { group: 'stranger.example', kind: 'Bucket', namespaced: true },
@@ -40,13 +44,13 @@ function find(
 
 function written(references) {
   return references
-    .map(({ target, keys, role, optional, certain }) =>
+    .map(({ target, keys, role, optional, basis }) =>
       [
         displayName(target),
         ...keys.map((key) => `#${key}`),
         role === 'output' && 'output',
         optional && 'optional',
-        !certain && 'guessed',
+        basis === 'guessed' && basis,
       ]
         .filter(Boolean)
         .join(' '),
@@ -66,7 +70,6 @@ describe('by convention', () => {
     [{ existingSecret: 'a' }, 'Secret ns/a'],
     [{ adminPasswordSecret: 'loom-admin' }, 'Secret ns/loom-admin'],
     [{ secretsName: 'a' }, 'Secret ns/a'],
-    [{ motor: { credentialsName: 'a' }, kubeconfigRef: { name: 'b' } }, 'Secret ns/a; Secret ns/b'],
     [{ apiKeyRef: { name: 'a', key: 'k' } }, 'Secret ns/a #k'],
     [{ tlsSecretName: 'north-tls', enableTLS: true }, 'Secret ns/north-tls'],
     [{ secretRef: { name: 'a', ignoreMissing: true } }, 'Secret ns/a optional'],
@@ -85,7 +88,10 @@ describe('by convention', () => {
     [{ issuerRef: a, secretName: 'b' }, 'Issuer ns/a; Secret ns/b output'],
     [{ vatRefs: [{ from: a }] }, 'Vat ns/a'],
     [{ cluster: a }, 'Cluster ns/a'],
-    [{ yarnStore: 'a' }, 'YarnStore ns/a'],
+    [{ dyes: [{ name: 'first', kind: 'Vat', ref: 'a' }] }, 'Vat ns/a'],
+    [{ hook: { ref: { kind: 'Vat', name: 'a' } } }, 'Vat ns/a'],
+    [{ clientConfig: { service: { name: 'a', namespace: 'far' } } }, 'Service far/a'],
+    [{ serviceRef: { name: 'a', port: 80 } }, 'Service ns/a'],
     [{ backendRefs: [{ name: 'a', port: 80 }] }, 'Service ns/a'],
     [{ scaleTargetRef: a }, 'Deployment ns/a'],
     [{ classRef: a }, 'LoomClass a'],
@@ -101,16 +107,28 @@ describe('by convention', () => {
 
   test.each([
     [{ clusterName: 'a' }, 'Cluster ns/a guessed'],
+    [{ yarnStore: 'a' }, 'YarnStore ns/a guessed'],
+    [{ class: 'a' }, 'LoomClass a guessed'],
+    [{ spareVatName: 'a' }, 'Vat ns/a guessed'],
+    [{ vat: { ref: 'a' } }, 'Vat ns/a guessed'],
+    [{ vats: [{ ref: a }] }, 'Vat ns/a guessed'],
+    [{ bucketRef: a }, 'Bucket ns/a guessed'],
+    [{ credentialsName: 'a' }, 'Secret ns/a guessed'],
+    [{ licence: { name: 'a', key: 'k' } }, 'Secret ns/a #k guessed'],
+    [{ serviceName: 'a' }, 'Service ns/a guessed'],
+    [{ service: { name: 'a', namespace: 'far' } }, 'Service far/a guessed'],
+    [{ deploymentName: 'a' }, 'Deployment ns/a guessed'],
+    [{ source: { persistentVolumeClaimName: 'a' } }, 'PersistentVolumeClaim ns/a optional guessed'],
     [{ storeRef: a }, 'YarnStore ns/a guessed'],
     [{ sourceRef: { kind: 'Spindle', name: 'a' } }, 'Spindle ns/a guessed'],
     [{ sourceRef: { kind: 'Bucket', name: 'a' } }, 'Bucket ns/a guessed'],
     [{ watch: [{ kind: 'Vat', name: 'a' }] }, 'Vat ns/a optional guessed'],
-    [{ bootstrap: { secretRef: a } }, 'Secret ns/a guessed'],
+    [{ bootstrap: { secretRef: a } }, 'Secret ns/a optional guessed'],
     [{ peer: { namespace: 'far', tls: { secretRef: a } } }, 'Secret far/a guessed'],
-    [{ issuerRef: { name: 'a', clusterScope: true } }, 'Issuer ns/a guessed'],
+    [{ issuerRef: { name: 'a', clusterScope: true } }, 'Issuer ns/a optional guessed'],
     [{ storageClassName: 'a' }, 'StorageClass a optional guessed'],
-    [{ template: { spec: { vatRef: { kind: 'Vat', name: 'a' } } } }, 'Vat ns/a guessed'],
-    [{ auditLogSecretName: 'north-audit-log' }, 'Secret ns/north-audit-log guessed'],
+    [{ template: { spec: { vatRef: { kind: 'Vat', name: 'a' } } } }, 'Vat ns/a optional guessed'],
+    [{ auditLogSecretName: 'north-audit-log' }, 'Secret ns/north-audit-log optional guessed'],
     [{ dependsOn: [a] }, 'Loom ns/a guessed'],
   ])('%j is only a guess at %s', (spec, expected) => {
     expect(written(find(spec))).toBe(expected);
@@ -128,7 +146,12 @@ describe('by convention', () => {
     { keyVault: { secrets: [a], secretName: 'a' } },
     { forProvider: { clusterName: 'a' } },
     { secrets: [{ name: 'a', value: 'v' }] },
-    { bucketRef: a },
+    { bucketName: 'a' },
+    { git: { ref: 'main' } },
+    { secretName: 'null' },
+    { spareVat: 'a' },
+    { image: { from: { kind: 'DockerImage', name: 'a' } } },
+    { podName: 'a' },
     { issuerRef: { name: 'a', group: 'stranger.example' } },
     { cluster: { name: 'a', size: 3 } },
     { loomRef: { name: 'north' } },
@@ -173,19 +196,30 @@ describe('by convention', () => {
     );
   });
 
+  test('a template that is only named is a reference', () => {
+    const spec = { template: { ref: 'a' } };
+    expect(written(find(spec))).toBe('ClothTemplate ns/a guessed');
+    expect(find(spec)[0].field).toBe('spec.template.ref');
+  });
+
+  test('a copy of an object has no references of its own', () => {
+    const metadata = { labels: { 'mill.copiedFrom': 'far' } };
+    expect(find({ secretRef: a }, { metadata })).toEqual([]);
+  });
+
   test('a label settles that a name is an object', () => {
     const metadata = { labels: { [`${group}/cluster-name`]: 'a' } };
     expect(written(find({ clusterName: 'a' }, { metadata }))).toBe('Cluster ns/a');
   });
 
   test.each([
-    ['MirroredSecret', { target: a }, 'Secret ns/a output'],
+    ['MirroredSecret', { target: a }, 'Secret ns/a output guessed'],
     [
       'MirroredSecret',
       { target: { name: 'a', creationPolicy: 'None' } },
-      'Secret ns/a output guessed',
+      'Secret ns/a output optional guessed',
     ],
-    ['TokenRequest', { secretRef: a }, 'Secret ns/a output'],
+    ['TokenRequest', { secretRef: a }, 'Secret ns/a output guessed'],
     ['LoomTemplate', { secretRef: a }, ''],
   ])('in a %s, %j names %j', (kind, spec, expected) => {
     expect(written(find(spec, { kind }))).toBe(expected);
@@ -197,9 +231,11 @@ test.each([
   ['login', 'The name of the secret in Key Vault.', ''],
   ['secretName', 'The Secret that will be created.', 'Secret ns/a output'],
   ['secretName', 'Skipped if it does not exist.', 'Secret ns/a optional'],
-  ['secretName', 'A suffix is appended to it.', 'Secret ns/a guessed'],
-  ['secretName', "It must be in the operator's namespace.", 'Secret ns/a guessed'],
-  ['secretName', 'It is read in the mill-system namespace.', 'Secret ns/a guessed'],
+  ['secretName', 'A suffix is appended to it.', 'Secret ns/a optional guessed'],
+  ['secretName', "It must be in the operator's namespace.", 'Secret ns/a optional guessed'],
+  ['secretName', 'It is read in the mill-system namespace.', 'Secret ns/a optional guessed'],
+  ['storeRef', 'The YarnStore to draw from.', 'YarnStore ns/a'],
+  ['supplyRef', 'The YarnStore to draw from.', 'YarnStore ns/a guessed'],
   ['loginKey', 'The key in the Secret.', ''],
   ['clusterName', 'A Cluster in the same namespace.', 'Cluster ns/a'],
   ['clusterRef', 'Where the loom will be created.', 'Cluster ns/a'],
@@ -239,9 +275,9 @@ describe('with a profile', () => {
   });
 });
 
-test('in any JSON, a certain reference has a name and a place, and no field is named twice', () => {
+test('in any JSON, a declared reference has a name and a place, and no field is named twice', () => {
   const key = fc.constantFrom(
-    ...'name kind namespace key secretRef secretName vatRefs from template spec items cluster properties description __proto__'.split(
+    ...'name kind namespace key ref secretRef secretName vatRefs from template spec items cluster properties description __proto__'.split(
       ' ',
     ),
   );
@@ -257,7 +293,7 @@ test('in any JSON, a certain reference has a name and a place, and no field is n
   fc.assert(
     fc.property(fc.dictionary(key, value), fc.dictionary(key, value), (spec, specSchema) => {
       const references = find(spec, { specSchema });
-      for (const { target } of references.filter(({ certain }) => certain)) {
+      for (const { target } of references.filter(({ basis }) => basis === 'declared')) {
         expect(`${target.namespace}/${target.name}`).toMatch(/^[a-z\d.-]+\/[a-z\d.-]+$/);
       }
       expect(new Set(references.map(({ field }) => field)).size).toBe(references.length);

@@ -1,17 +1,43 @@
+/**
+ * The objects that a resource names. Its spec is walked for fields that hold a name (`named-fields`),
+ * each is given the kind that it states or implies (`target-kind`), and then its namespace, role and
+ * keys (`to-reference`). A reference is declared where a profile, an API convention or the CRD's schema
+ * settles all of that. Any other is offered as a guess, which the engine may confirm from the cluster.
+ */
 import { valuesAt } from '@/lib/model/field-path';
+import { asObject } from '@/lib/model/json';
+import type { JsonObject } from '@/lib/model/json';
 import type { KindInfo } from '@/lib/model/kind';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import type { KindProfile } from '@/lib/profiles/schema';
-import { conventionalReferences } from './conventional-references';
+import { namedFieldsIn } from './named-fields';
 import { profiledReferences } from './profiled-references';
-import type { KindDirectory, Reference } from './reference';
-import type { Referrer } from './site';
+import type { KindDirectory, Reference, Referrer } from './reference';
+import { targetKindOf } from './target-kind';
+import { toReference } from './to-reference';
 
 interface Context {
   profile: KindProfile;
   kind?: KindInfo;
   kinds: KindDirectory;
+}
+
+const MARKS_A_COPY = /cop(ied-?from|y-?of)$/i;
+
+/** What a copy or a template names is needed beside the original, or beside what is made from it. */
+function hasNoneOfItsOwn({ kind, metadata }: KubeObject): boolean {
+  const marks = Object.keys({ ...metadata.labels, ...metadata.annotations });
+  return kind.endsWith('Template') || marks.some((key) => MARKS_A_COPY.test(key));
+}
+
+function conventionalReferences(referrer: Referrer, schema?: JsonObject): Reference[] {
+  const spec = asObject(referrer.object.spec);
+  if (!spec || hasNoneOfItsOwn(referrer.object)) return [];
+  return namedFieldsIn(spec, referrer.group, schema).flatMap((field) => {
+    const target = targetKindOf(field, referrer);
+    return (target && toReference(field, target, referrer)) ?? [];
+  });
 }
 
 function outside(references: Reference[], object: KubeObject, paths: string[]): Reference[] {
@@ -22,7 +48,7 @@ function outside(references: Reference[], object: KubeObject, paths: string[]): 
   return references.filter(({ field }) => !covered.some((parent) => isUnder(field, parent)));
 }
 
-/** The objects that a resource names. Where a profile speaks of a field, it has the last word. */
+/** Where a profile speaks of a field, it has the last word. */
 export function findReferences(object: KubeObject, { profile, kind, kinds }: Context): Reference[] {
   const { apiVersion, metadata } = object;
   const namespace = kind?.namespaced === false ? '' : (metadata.namespace ?? '');

@@ -2,9 +2,8 @@ import { valueAt, valuesAt } from '@/lib/model/field-path';
 import type { FieldValue } from '@/lib/model/field-path';
 import { asText, isTrue } from '@/lib/model/json';
 import type { KindProfile } from '@/lib/profiles/schema';
-import type { Reference } from './reference';
-import { kindsNamed } from './related-kinds';
-import type { Referrer } from './site';
+import { kindsNamed } from './built-in-kinds';
+import type { Reference, Referrer } from './reference';
 
 type Declared = NonNullable<NonNullable<KindProfile['references']>['fields']>[number];
 

@@ -1,5 +1,5 @@
 import type { KindInfo } from '@/lib/model/kind';
-import type { GroupKind, ObjectKey } from '@/lib/model/kube';
+import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { Basis } from '@/lib/model/verdict';
 
 /** An object that a resource names. Owner references are not among them. */
@@ -9,6 +9,7 @@ export interface Reference {
   target: ObjectKey;
   /** An output is written by the resource's controller, and is due only once it is ready. */
   role: 'input' | 'output';
+  /** It may be absent with nothing wrong, whatever the resource's siblings have. */
   optional: boolean;
   /** The keys that it needs inside a Secret or ConfigMap. */
   keys: string[];
@@ -25,4 +26,18 @@ export interface KindDirectory {
   /** Every kind of that name, in any group. Case is ignored. */
   named(kind: string): readonly KnownKind[];
   inGroup(group: string): readonly KnownKind[];
+}
+
+/** The resource whose references are sought. */
+export interface Referrer extends GroupKind {
+  object: KubeObject;
+  namespace: string;
+  kinds: KindDirectory;
+}
+
+/** The kind that a field is taken to name. */
+export interface TargetKind extends KnownKind {
+  basis: Basis;
+  optional?: boolean;
+  output?: boolean;
 }

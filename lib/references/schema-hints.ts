@@ -5,6 +5,8 @@ import type { GroupKind } from '@/lib/model/kube';
 /** What a CRD's description of a field says about the name in it. */
 export interface SchemaHints {
   kind?: GroupKind;
+  /** Its capitalised words, one of which may be the kind. */
+  kindWords?: string[];
   /** It says that the field names a Kubernetes object. */
   namesObject?: boolean;
   isOutput?: boolean;
@@ -56,6 +58,7 @@ function readHints(schema: JsonObject): SchemaHints {
   const [opening = ''] = description.split(/\.\s/, 1);
   return {
     kind: kindIn(opening) ?? kindIn(ofChild('key')) ?? kindIn(ofChild('name')),
+    kindWords: opening.match(/\b[A-Z]\w+/g) ?? [],
     namesObject: NAMES_OBJECT.test(description),
     isOutput:
       OUTPUT.test(description) && !/\bif (not|omitted|unset|empty|no|left)\b/i.test(description),
