@@ -135,6 +135,7 @@ onBothDatabases((t) => {
     const child = { group: 'apps', kind: 'Deployment', namespace: 'default' };
     const finding = sampleFinding({
       rule: 'unhealthy-dependency',
+      target: 'apps/Deployment/default/HIDDEN',
       summary: 'Reports Ready, but HIDDEN has failed',
       command: 'kubectl get deployment HIDDEN',
       cause: { key: 'unhealthy HIDDEN', title: 'HIDDEN has failed' },
@@ -168,6 +169,9 @@ onBothDatabases((t) => {
       expect(withheld, name).toContain('something that it names or owns');
     }
 
+    const outsider = { ...withChild, anonymous: true };
+    expect(JSON.stringify(await t.store.snapshot(outsider, id))).not.toContain('HIDDEN');
+
     const search = { ...page, q: 'HIDDEN' };
     for (const list of ['resources', 'findings', 'inbox']) {
       expect((await t.store[list](scopeOf('root', {}), search)).total, list).toBeGreaterThan(0);
@@ -175,6 +179,19 @@ onBothDatabases((t) => {
     }
     // Or nobody's right to it would ever be asked about.
     expect((await t.store.signIn.inventory('prod')).places).toContainEqual(child);
+  });
+
+  test('an object that is needed through another is named only to a reader of that one', async () => {
+    const needs = { group: 'example.com', kind: 'Account', namespace: 'default' };
+    const evidence = [{ source: 'reference', at: NOW, text: 'spec.ref: HIDDEN', needs }];
+    const findings = [
+      sampleFinding({ summary: 'HIDDEN does not exist', target: 'HIDDEN', evidence }),
+    ];
+    await t.commit([sampleResource('one', { verdict: sampleVerdict({ findings }) })]);
+    const answers = [await t.store.resource(ana, 'one'), await t.store.inbox(ana, { limit: 9 })];
+    for (const answer of answers)
+      expect(JSON.stringify(answer)).toContain('through another object');
+    expect(JSON.stringify(answers)).not.toContain('HIDDEN');
   });
 
   test('a change that is out of scope is not heard of', async () => {

@@ -2,8 +2,10 @@
 // state, a pod, another cluster. Whoever may not see that evidence gets words that hold none of it.
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
-import { POD_LOG } from '@/lib/model/verdict';
+import { POD_LOG, RULE_IDS } from '@/lib/model/verdict';
 import type { Finding, Right, RuleId } from '@/lib/model/verdict';
+import { wordSet } from '@/lib/model/words';
+import { withheld } from '@/lib/redaction/values';
 import type { ProblemMemberRow } from '../database/tables';
 import { findingOfRow, loadOpenFindings } from '../resources/rows';
 import type { PlacedResource } from '../resources/rows';
@@ -11,11 +13,13 @@ import { wholeOf } from './view';
 import type { View } from './view';
 
 type Worded = Pick<Finding, 'rule' | 'summary' | 'command' | 'cause' | 'grounds'> & {
+  target?: string;
   evidence: { text: string; needs?: Right }[];
 };
 
 const PLAIN_SUMMARIES: Partial<Record<string, string>> = {
   'competing-controllers': 'Two controllers are reconciling it',
+  'missing-reference': 'Something that it needs through another object does not exist',
   'spec-not-applied': 'Reports ready, but what it owns does not match its spec',
   'unrecorded-outcome': 'Has not recorded the outcome of something that it owns',
   'starved-pool': 'Is short of ready members, and makes no more',
@@ -23,15 +27,20 @@ const PLAIN_SUMMARIES: Partial<Record<string, string>> = {
   'unhealthy-dependency': 'Reports ready, but something that it names or owns is not',
 };
 
-export const RULES_TELLING_OF_OTHERS = Object.keys(PLAIN_SUMMARIES);
+/** These tell only of the resource and its controller. Any other rule, or a new one, is withheld. */
+const TELLING_OF_ITSELF = wordSet(`
+  conflicting-conditions controller-down error-logs false-success flapping overdue reverted-change
+  silent-status stale-generation stuck-deletion stuck-progress suspend-ignored warning-events`);
 
-const COMMAND_NAMES_OTHERS = [
-  'spec-not-applied',
-  'unrecorded-outcome',
-  'competing-controllers',
-  'error-logs',
-  'unhealthy-dependency',
-];
+function plainSummary(rule: RuleId): string | undefined {
+  if (TELLING_OF_ITSELF.has(rule)) return undefined;
+  return PLAIN_SUMMARIES[rule] ?? 'Other evidence disagrees with what it reports';
+}
+
+/** A missing object is nearly always one that the resource itself names, so that stays searchable. */
+export const RULES_TELLING_OF_OTHERS = RULE_IDS.filter(
+  (rule) => plainSummary(rule) && rule !== 'missing-reference',
+);
 
 export function describeLack(right: Right): string {
   const what = right.kind === POD_LOG ? 'pods/log' : kindName(right);
@@ -40,20 +49,21 @@ export function describeLack(right: Right): string {
   return `Hidden: this needs the right to read ${what}${where}`;
 }
 
-/** By the grants alone, so that a link for outsiders is worded as its maker saw it. */
 function lackedRight(view: View, source: string, { evidence }: Worded): Right | undefined {
   const rights = evidence.flatMap(({ needs }) => needs ?? []);
-  return rights.find((right) => !view.covers({ ...right, source: right.source ?? source }));
+  return rights.find((right) => !view.allows(source, right));
 }
 
 export function withholdWording<F extends Worded>(view: View, source: string, finding: F): F {
   const lacked = lackedRight(view, source, finding);
   if (!lacked) return finding;
-  const summary = PLAIN_SUMMARIES[finding.rule];
-  const hidesCommand = COMMAND_NAMES_OTHERS.includes(finding.rule);
+  const summary = plainSummary(finding.rule);
+  // The command for `error-logs` names a pod.
+  const hidesCommand = summary !== undefined || finding.rule === 'error-logs';
   return {
     ...finding,
     ...(summary && { summary, cause: undefined, grounds: undefined }),
+    ...(summary && finding.target && { target: withheld(finding.target) }),
     ...(hidesCommand && { command: `# ${describeLack(lacked)}` }),
   };
 }
@@ -63,9 +73,9 @@ export function withholdPending<Pending extends Pick<Finding, 'rule' | 'summary'
   view: View,
   pending: Pending[] | undefined,
 ): Pending[] | undefined {
-  if (view.seesAllPlaces) return pending;
+  if (view.seesAllPlaces && (view.scope.everything || !view.scope.anonymous)) return pending;
   return pending?.map((item) => {
-    const summary = PLAIN_SUMMARIES[item.rule];
+    const summary = RULES_TELLING_OF_OTHERS.includes(item.rule) && plainSummary(item.rule);
     return summary ? { ...item, summary, target: '' } : item;
   });
 }
@@ -93,8 +103,8 @@ export function plainTitle(
 ): string | undefined {
   const maySee = findings
     ? findings.every((finding) => finding.rule !== rule || !lackedRight(view, source, finding))
-    : view.covers(wholeOf(source));
-  return rule && !maySee ? PLAIN_SUMMARIES[rule] : undefined;
+    : !RULES_TELLING_OF_OTHERS.some((one) => one === rule) || view.allows(source, wholeOf(source));
+  return rule && !maySee ? plainSummary(rule) : undefined;
 }
 
 /** `resources` are the members' own rows. */
@@ -104,7 +114,7 @@ export async function withholdTitles(
   resources: PlacedResource[],
 ): Promise<ProblemMemberRow[]> {
   if (view.scope.everything) return members;
-  const telling = members.filter(({ rule }) => RULES_TELLING_OF_OTHERS.includes(rule ?? ''));
+  const telling = members.filter(({ rule }) => rule && plainSummary(rule));
   const open = await loadOpenFindings(
     view,
     telling.map((member) => member.resource_id),

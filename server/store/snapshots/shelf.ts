@@ -66,6 +66,7 @@ export function audienceOf({ shared, owner }: SourceRow): string | null {
 
 /** Called as an upload is removed, because it may have been made private since it was frozen. */
 export async function rememberUploadAccess({ db, dialect }: Tx, upload: SourceRow): Promise<void> {
+  if (upload.shared) return;
   const mentioning = await db
     .selectFrom('snapshots')
     .select('id')

@@ -81,7 +81,7 @@ function restrictProblems(view: View, content: SnapshotContent, seesAll: boolean
   });
 }
 
-/** A snapshot outlives its upload, for those who could see the upload when it was removed. */
+/** A snapshot outlives its upload, for those who could see that both when frozen and when removed. */
 function withRemovedUploads(view: View, { uploads }: SnapshotContent): View {
   const { scope } = view;
   if (scope.everything) return view;
