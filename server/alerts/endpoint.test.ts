@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { startMockReceiver } from '@/e2e/lab/mock-receiver';
-import { alertsSchema } from './alerts-config';
+import { alertsSchema } from '@/server/config/alerts-config';
 import { Endpoint } from './endpoint';
 
 function endpointAt(url, token?) {

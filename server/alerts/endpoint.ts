@@ -3,7 +3,7 @@ import { SECOND } from '@/lib/model/time';
 import { readSecret } from '@/server/config/secret-source';
 import { proxiedFetch } from '@/server/common/proxied-fetch';
 import { UserError } from '@/server/common/user-error';
-import type { ReceiverConfig } from './alerts-config';
+import type { ReceiverConfig } from '@/server/config/alerts-config';
 
 const ANSWER_WITHIN = 10 * SECOND;
 /** As Slack words a refusal: `channel_is_archived`. Any other answer might repeat the URL. */

@@ -3,7 +3,7 @@ import { MINUTE, parseDuration } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { Severity } from '@/lib/model/verdict';
 import type { OpenFinding } from '@/server/store/alerts/situation';
-import type { ReceiverConfig } from './alerts-config';
+import type { ReceiverConfig } from '@/server/config/alerts-config';
 
 /** What one receiver wants to hear of, and when. */
 export interface Route {

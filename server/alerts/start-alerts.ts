@@ -2,11 +2,10 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
-import type { ServeFlags } from '@/server/cli/serve';
 import { messageOf } from '@/server/common/user-error';
+import type { ServeFlags } from '@/server/config/flags';
 import type { AlertStore } from '@/server/store/alerts/alert-store';
-import type { Service } from '@/server/web/service';
-import type { ReceiverConfig } from './alerts-config';
+import type { ReceiverConfig } from '@/server/config/alerts-config';
 import { alertmanagerChannel } from './channels/alertmanager';
 import { slackChannel } from './channels/slack';
 import { webhookChannel } from './channels/webhook';
@@ -46,6 +45,11 @@ async function keepNotifying(notifier: Notifier, log: Logger, signal: AbortSigna
     await sleep(LOOK_EVERY, undefined, { signal }).catch(() => undefined);
   }
   await notifier.release();
+}
+
+interface Service {
+  log: Logger;
+  onStop(cleanup: () => unknown): void;
 }
 
 /** Notifies each receiver until the service stops. A slow one holds up no other. */

@@ -7,7 +7,7 @@ import type { Scope } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
 import { anonymousPath } from './anonymous-path';
-import type { AuthConfig } from './auth-config';
+import type { AuthConfig } from '@/server/config/auth-config';
 
 interface OpenedLink {
   type: AnonymousLink['type'];

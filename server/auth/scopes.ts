@@ -3,7 +3,7 @@ import type { Right } from '@/lib/model/verdict';
 import type { Scope } from '@/server/store/scope';
 import type { GuardedSource } from '@/server/store/sign-in/inventory';
 import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
-import type { AuthConfig } from './auth-config';
+import type { AuthConfig } from '@/server/config/auth-config';
 import type { Identity } from './identity/identity';
 import { askCollector } from './reviews/ask';
 import type { Answer } from './reviews/protocol';

@@ -4,7 +4,7 @@ import type { Scope } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
 import { AnonymousLinks } from './anonymous-links';
-import type { AuthConfig } from './auth-config';
+import type { AuthConfig } from '@/server/config/auth-config';
 import type { Identity, RequestHeaders } from './identity/identity';
 import { KubernetesTokens } from './identity/kubernetes-tokens';
 import { OidcSessions } from './identity/oidc-sessions';

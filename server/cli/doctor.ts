@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { addClusterFlags, addJudgingFlags } from './options';
-import type { ClusterFlags, JudgingFlags } from './options';
 
 export interface DoctorFlags extends ClusterFlags, JudgingFlags {
   rbac?: boolean;

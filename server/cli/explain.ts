@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
-import type { AtFlag, ClusterFlags, JudgingFlags } from './options';
+import type { AtFlag } from './options';
 
 export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags;
 

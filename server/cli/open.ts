@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import type { ClusterFlags, JudgingFlags, ListenFlags } from '@/server/config/flags';
 import { addAtFlag, addJudgingFlags, addSelectionFlags } from './options';
-import type { AtFlag, ClusterFlags, JudgingFlags } from './options';
+import type { AtFlag } from './options';
 import { addListenFlags } from './serve-options';
-import type { ListenFlags } from './serve-options';
 
 export type OpenFlags = AtFlag & ClusterFlags & JudgingFlags & ListenFlags;
 

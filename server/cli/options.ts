@@ -2,28 +2,6 @@ import type { Command } from 'commander';
 import type { Time } from '@/lib/model/time';
 import { addFlags, Flag } from './flag';
 import { localLogValue, timeValue } from './option-values';
-import type { LocalLog } from './option-values';
-
-/** How to judge, whatever the source. */
-export interface JudgingFlags {
-  config?: string;
-  profile?: string[];
-  builtinProfiles?: boolean;
-}
-
-/** What to read from a live cluster. */
-export interface ClusterFlags {
-  kubeconfig?: string;
-  context?: string[];
-  clusterName?: string[];
-  namespace?: string[];
-  select?: string[];
-  exclude?: string[];
-  selector?: string;
-  /** False with `--no-logs`. */
-  logs?: boolean;
-  localLogs?: LocalLog[];
-}
 
 export interface AtFlag {
   at?: Time;

@@ -1,10 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { SEVERITIES } from '@/lib/model/verdict';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { durationValue, oneOf } from './option-values';
 import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
-import type { AtFlag, ClusterFlags, JudgingFlags } from './options';
+import type { AtFlag } from './options';
 
 const OUTPUTS = ['text', 'json', 'markdown', 'junit'] as const;
 const FAIL_ON = [...SEVERITIES, 'failed', 'pending', 'unchecked'] as const;

@@ -3,6 +3,7 @@ import { startCollector } from '@/server/collector/collector-thread';
 import type { CollectorPlan } from '@/server/collector/messages';
 import { resolveConfig } from '@/server/config/config';
 import type { Config } from '@/server/config/config';
+import type { ServeFlags } from '@/server/config/flags';
 import { metricsPage } from '@/server/metrics/metrics-page';
 import { hasKubeconfig } from '@/server/sources/cluster/cluster-sources';
 import { EVERYTHING } from '@/server/store/scope';
@@ -10,7 +11,6 @@ import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
 import type { Service } from '@/server/web/service';
-import type { ServeFlags } from './serve';
 import { historyLocation, separateLocation } from './serve-location';
 import { openStoreFor, runService } from './serve-process';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import envPaths from 'env-paths';
 import { createScratchFolder } from '@/server/common/scratch-folder';
+import type { ServeFlags } from '@/server/config/flags';
 import type { StoreLocation } from '@/server/store/store';
-import type { ServeFlags } from './serve';
 
 export function historyLocation({
   databaseUrl,

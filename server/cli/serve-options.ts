@@ -1,25 +1,7 @@
 import type { Command } from 'commander';
-import type { UploadFlags } from '@/server/config/config';
+import { LOG_FORMATS, LOG_LEVELS } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { oneOf, portValue, publicUrlValue, sizeValue } from './option-values';
-
-const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
-const LOG_FORMATS = ['text', 'json'] as const;
-
-export type LogLevel = (typeof LOG_LEVELS)[number];
-
-/** For the commands that serve the dashboard. */
-export interface ListenFlags extends UploadFlags {
-  host: string;
-  port: number;
-  publicUrl?: string;
-  allowHost?: string[];
-  allowUnauthenticatedAccess?: boolean;
-  dataDir?: string;
-  logLevel?: LogLevel;
-  logFormat?: (typeof LOG_FORMATS)[number];
-  dev?: boolean;
-}
 
 export function addListenFlags(command: Command): Command {
   return addFlags(command, [

@@ -1,10 +1,10 @@
-import type { AuthConfig } from '@/server/auth/auth-config';
+import type { AuthConfig } from '@/server/config/auth-config';
 import { createLog } from '@/server/common/log';
+import type { ListenFlags } from '@/server/config/flags';
 import { lockDataDir } from '@/server/store/database/file-lock';
 import { openStore } from '@/server/store/open-store';
 import type { Store, StoreLocation } from '@/server/store/store';
 import { Service } from '@/server/web/service';
-import type { ListenFlags } from './serve-options';
 
 /** Serves until a signal or a failure. */
 export async function runService(

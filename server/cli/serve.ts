@@ -1,19 +1,10 @@
 import type { Command } from 'commander';
-import type { RetentionFlags } from '@/server/config/config';
+import { ROLES } from '@/server/config/flags';
+import type { ServeFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { durationValue, oneOf, sizeValue } from './option-values';
 import { addClusterFlags, addJudgingFlags } from './options';
-import type { ClusterFlags, JudgingFlags } from './options';
 import { addListenFlags } from './serve-options';
-import type { ListenFlags } from './serve-options';
-
-const ROLES = ['all', 'collector', 'web'] as const;
-
-export interface ServeFlags extends ClusterFlags, JudgingFlags, ListenFlags, RetentionFlags {
-  demo?: boolean;
-  databaseUrl?: string;
-  role: (typeof ROLES)[number];
-}
 
 export function addServeCommand(program: Command): void {
   const command = program

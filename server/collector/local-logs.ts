@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LogOrigin, LogState } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
-import type { LocalLog } from '@/server/cli/option-values';
+import type { LocalLog } from '@/server/config/flags';
 import type { LiveSource, Observer } from '@/server/sources/source';
 import { messageOf } from '@/server/common/user-error';
 import { FileFollower } from './file-follower';

@@ -1,5 +1,5 @@
 import type { Time } from '@/lib/model/time';
-import type { ServeFlags } from '@/server/cli/serve';
+import type { ServeFlags } from '@/server/config/flags';
 import type { StoreLocation } from '@/server/store/store';
 
 /** What the collector thread is started with. */

@@ -3,7 +3,8 @@ import { isatty } from 'node:tty';
 import { createColors } from 'picocolors';
 import { pino } from 'pino';
 import type { Logger } from 'pino';
-import type { ListenFlags, LogLevel } from '@/server/cli/serve-options';
+
+type LogLevel = keyof typeof LABELS;
 
 interface Entry {
   time: string;
@@ -34,7 +35,13 @@ function write(text: string): void {
 }
 
 /** Text on a terminal, and JSON lines elsewhere. Each thread makes its own. */
-export function createLog({ logLevel = 'info', logFormat }: ListenFlags): Logger {
+export function createLog({
+  logLevel = 'info',
+  logFormat,
+}: {
+  logLevel?: LogLevel;
+  logFormat?: string;
+}): Logger {
   const isText = logFormat ? logFormat === 'text' : isTerminal;
   return pino(
     {

@@ -5,7 +5,7 @@ import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { createCertificate } from '@/e2e/lab/control-plane/certificate';
 import { freePort, listen, LOOPBACK } from '@/e2e/lab/control-plane/ports';
 import { Endpoint } from '@/server/alerts/endpoint';
-import { authSchema } from '@/server/auth/auth-config';
+import { authSchema } from '@/server/config/auth-config';
 import { OidcClient } from '@/server/auth/identity/oidc-client';
 import { proxiedFetch } from './proxied-fetch';
 import { startConnectProxy } from '@/server/sources/cluster/testing/tunnels';

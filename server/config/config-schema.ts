@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { muteRequestSchema } from '@/lib/api/mutes';
 import { parseDuration } from '@/lib/model/time';
 import { ruleSettingsSchema } from '@/lib/profiles/schema';
-import { alertsSchema } from '@/server/alerts/alerts-config';
-import { authSchema } from '@/server/auth/auth-config';
-import { metricsSchema } from '@/server/metrics/metrics-config';
+import { alertsSchema } from './alerts-config';
+import { authSchema } from './auth-config';
+import { secretSourceSchema } from './secret-source';
 import { parseSize } from './size';
 
 const word = z.string().min(1);
@@ -16,6 +16,8 @@ const retentionSchema = z.strictObject({
   maxAge: word.refine(parseDuration, 'expected a duration such as 12h or 14d').optional(),
   maxSize: size,
 });
+
+const metricsSchema = z.strictObject({ token: secretSourceSchema.optional() });
 
 export const configFileSchema = z.strictObject({
   version: z.literal(1),
@@ -35,4 +37,5 @@ export const configFileSchema = z.strictObject({
   metrics: metricsSchema.optional(),
 });
 
+export type MetricsConfig = z.infer<typeof metricsSchema>;
 export type ConfigFile = z.infer<typeof configFileSchema>;

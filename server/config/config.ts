@@ -1,34 +1,54 @@
+// Resolves the settings of one run. Each comes from a flag or its variable, else from the config
+// file, else from a default. Everything above this layer is given the result, and reads neither.
 import path from 'node:path';
 import type { MuteRequest } from '@/lib/api/mutes';
+import type { Selection } from '@/lib/model/selection';
 import { DAY, parseDuration } from '@/lib/model/time';
-import type { ReceiverConfig } from '@/server/alerts/alerts-config';
-import type { AuthConfig } from '@/server/auth/auth-config';
-import type { ClusterFlags, JudgingFlags } from '@/server/cli/options';
-import type { EngineSettings } from '@/server/engine/settings';
-import type { MetricsConfig } from '@/server/metrics/metrics-config';
-import type { ClusterOptions } from '@/server/sources/cluster/cluster-options';
-import type { Retention } from '@/server/store/store';
-import type { UploadLimits } from '@/server/uploads/messages';
+import type { ProfileSet } from '@/lib/profiles/profile-set';
+import type { RuleSettings } from '@/lib/profiles/schema';
+import type { ReceiverConfig } from './alerts-config';
+import type { AuthConfig } from './auth-config';
 import { UserError } from '@/server/common/user-error';
-import type { ConfigFile } from './config-schema';
+import type { ConfigFile, MetricsConfig } from './config-schema';
+import type { ClusterFlags, JudgingFlags, RetentionFlags, UploadFlags } from './flags';
 import { loadProfiles } from './load-profiles';
 import { parseSize } from './size';
 import { parseYamlFile } from './yaml-file';
 
-export interface RetentionFlags {
-  retention?: number;
-  maxSize?: number;
+export interface ClusterOptions {
+  /** A kubeconfig file. Without it: `KUBECONFIG`, `~/.kube/config`, then the pod's own account. */
+  kubeconfig?: string;
+  /** One source for each. Empty for the current context. */
+  contexts: string[];
+  /** Display names, in the order of `contexts`. A context's own name is the default. */
+  clusterNames: string[];
+  /** Where selected kinds are watched. Empty for every namespace. */
+  namespaces: string[];
+  selection: Selection;
+  /** A label selector for the selected kinds. */
+  selector?: string;
+  /** Whether controllers' pod logs may be read. */
+  logs: boolean;
 }
 
-export interface UploadFlags {
-  uploadMaxSize?: number;
-  uploadQuota?: number;
-  uploadMemory?: number;
+/** In bytes. */
+export interface UploadLimits {
+  /** Of one file, as it is sent. */
+  maxSize: number;
+  /** Of all uploads together, as they are stored. */
+  quota: number;
+  /** The heap of the process that reads one. */
+  memory: number;
+}
+
+export interface Retention {
+  maxAge: number;
+  maxBytes: number;
 }
 
 export interface Config {
   cluster: ClusterOptions;
-  settings: EngineSettings;
+  settings: { profiles: ProfileSet; rules: RuleSettings };
   uploads: UploadLimits;
   mutes: MuteRequest[];
   retention: Retention;
@@ -97,7 +117,7 @@ function clusterNames(contexts: string[], given: string[], file: ConfigFile): st
   return names;
 }
 
-function engineSettings(flags: JudgingFlags, file: ConfigFile): EngineSettings {
+function engineSettings(flags: JudgingFlags, file: ConfigFile): Config['settings'] {
   const configFolder = path.dirname(flags.config ?? '.');
   const fromFile = (file.profiles ?? []).map((profile) => path.resolve(configFolder, profile));
   const profiles = loadProfiles({

@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { HttpProblem } from '@/server/common/http-problem';
+import type { MetricsConfig } from '@/server/config/config-schema';
 import { readSecret } from '@/server/config/secret-source';
-import type { MetricsConfig } from './metrics-config';
 import type { Measured } from './scrape';
 
 export interface MetricsGuard extends MetricsConfig {

@@ -1,15 +1,6 @@
-import type { JudgingFlags } from '@/server/cli/options';
+import type { UploadLimits } from '@/server/config/config';
+import type { JudgingFlags } from '@/server/config/flags';
 import type { StoreLocation } from '@/server/store/store';
-
-/** In bytes. */
-export interface UploadLimits {
-  /** Of one file, as it is sent. */
-  maxSize: number;
-  /** Of all uploads together, as they are stored. */
-  quota: number;
-  /** The heap of the process that reads one. */
-  memory: number;
-}
 
 export interface UploadPlan {
   flags: JudgingFlags;

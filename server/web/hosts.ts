@@ -1,4 +1,5 @@
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
+import { isLoopback } from '@/server/common/network';
 import { UserError } from '@/server/common/user-error';
 
 export interface HostPolicy {
@@ -9,16 +10,6 @@ export interface HostPolicy {
 }
 
 const HOST_HEADER = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/;
-
-const loopback = new BlockList();
-loopback.addSubnet('127.0.0.0', 8);
-loopback.addAddress('::1', 'ipv6');
-
-export function isLoopback(host: string): boolean {
-  const family = isIP(host);
-  if (family === 0) return host === 'localhost' || host.endsWith('.localhost');
-  return loopback.check(host, family === 6 ? 'ipv6' : 'ipv4');
-}
 
 export function refuseExposure(
   flags: { host: string; allowUnauthenticatedAccess?: boolean },

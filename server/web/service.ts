@@ -5,7 +5,7 @@ import { isIPv6 } from 'node:net';
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
-import type { AuthConfig } from '@/server/auth/auth-config';
+import type { AuthConfig } from '@/server/config/auth-config';
 import { HttpProblem } from '@/server/common/http-problem';
 import { messageOf, UserError } from '@/server/common/user-error';
 import { refuseExposure } from './hosts';

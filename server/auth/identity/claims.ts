@@ -1,6 +1,6 @@
 import type { Subject } from '@/server/sources/reviewer';
 import { UserError } from '@/server/common/user-error';
-import type { OidcConfig } from '../auth-config';
+import type { OidcConfig } from '@/server/config/auth-config';
 import { outsideSubject } from './identity';
 
 type Claims = Record<string, unknown>;

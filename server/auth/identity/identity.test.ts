@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { authSchema } from '../auth-config';
+import { authSchema } from '@/server/config/auth-config';
 import { subjectOfClaims } from './claims';
 import { PEER_HEADER, TrustedProxy } from './trusted-proxy';
 

@@ -4,7 +4,7 @@ import { readSecret } from '@/server/config/secret-source';
 import { discoverProvider } from '@/server/common/openid';
 import type { Subject } from '@/server/sources/reviewer';
 import { messageOf, UserError } from '@/server/common/user-error';
-import type { OidcConfig } from '../auth-config';
+import type { OidcConfig } from '@/server/config/auth-config';
 import { subjectOfClaims } from './claims';
 
 /** What the browser keeps while it is at the provider, to prove that it is the one that left. */

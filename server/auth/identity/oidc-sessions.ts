@@ -6,7 +6,7 @@ import { MINUTE } from '@/lib/model/time';
 import type { Subject } from '@/server/sources/reviewer';
 import type { SessionStore } from '@/server/store/sign-in/sessions';
 import { messageOf, UserError } from '@/server/common/user-error';
-import type { OidcConfig } from '../auth-config';
+import type { OidcConfig } from '@/server/config/auth-config';
 import { Cookie } from '../cookie';
 import { messagePage, redirect } from '../pages/message-page';
 import { returnUrl } from '../return-url';

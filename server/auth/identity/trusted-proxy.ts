@@ -1,6 +1,6 @@
 import { inRanges } from '@/server/common/network';
 import type { Subject } from '@/server/sources/reviewer';
-import type { ProxyConfig } from '../auth-config';
+import type { ProxyConfig } from '@/server/config/auth-config';
 import { outsideSubject } from './identity';
 import type { RequestHeaders } from './identity';
 

@@ -1,5 +1,5 @@
+import type { ClusterOptions } from '@/server/config/config';
 import type { LiveSource } from '@/server/sources/source';
-import type { ClusterOptions } from './cluster-options';
 import { kubeconfigFiles, runsInPod } from './kubeconfig-files';
 import { DEFAULT_TUNING } from './tuning';
 import type { Tuning } from './tuning';

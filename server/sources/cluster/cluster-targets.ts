@@ -1,9 +1,9 @@
+import type { ClusterOptions } from '@/server/config/config';
 import type { SourceIdentity } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
 import { ApiClient } from './client/api-client';
 import { loadContext } from './client/kubeconfig';
 import { identityOf } from './cluster-identity';
-import type { ClusterOptions } from './cluster-options';
 import type { Tuning } from './tuning';
 
 export interface ClusterTarget {

@@ -1,10 +1,10 @@
 import { asObject, asText, objectsIn } from '@/lib/model/json';
 import { resourceName } from '@/lib/model/selection';
+import type { ClusterOptions } from '@/server/config/config';
 import type { SourceIdentity } from '@/server/sources/source';
 import { messageOf } from '@/server/common/user-error';
 import type { ApiClient } from '../client/api-client';
 import { collectionPath } from '../client/paths';
-import type { ClusterOptions } from '../cluster-options';
 import type { ClusterTarget } from '../cluster-targets';
 import { ClusterClock } from '../health/cluster-clock';
 import { probe } from '../health/probe';

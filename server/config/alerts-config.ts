@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parseLabelSelector } from '@/lib/model/label-selector';
 import { parseDuration } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
-import { secretSourceSchema } from '@/server/config/secret-source';
+import { secretSourceSchema } from './secret-source';
 
 const names = z.array(z.string()).min(1);
 
