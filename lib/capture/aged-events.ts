@@ -4,6 +4,7 @@ import { groupOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { formatTime, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { listed } from '@/lib/text/wording';
 import type { HeldObject } from './held-object';
 import type { EventRowPiece } from './piece';
 
@@ -26,11 +27,13 @@ export function placeRows(
   const whole = objects.filter(({ key }) => key.kind === 'Event');
   const seen = new Set(whole.map((event) => keyOfWhole(event.read())));
   const events: AgedEvent[] = [];
+  const lacking = new Set<string>();
   for (const row of rows.toSorted((a, b) => a.lastAge - b.lastAge)) {
     const name = rowName(row.about.kind, row.about.name);
     const [about, another] = named.get(name)?.filter((object) => couldBe(row.about, object)) ?? [];
     if (another)
       warn(`a table of events names ${name}, which is in several namespaces; list events with -A`);
+    if (!about && row.eventType === 'Warning') lacking.add(name);
     if (!about || another) continue;
     const key = eventKey(
       about.key.kind,
@@ -42,6 +45,8 @@ export function placeRows(
     if (!seen.has(key)) events.push({ row, about: about.read() });
     seen.add(key);
   }
+  if (lacking.size > 0)
+    warn(`Warning events were left out, as the input lacks their objects: ${listed([...lacking])}`);
   return events;
 }
 

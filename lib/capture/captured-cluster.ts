@@ -19,9 +19,12 @@ import type { HeldObject } from './held-object';
 import { historiesOf } from './histories';
 import type { Life } from './histories';
 import { KnownKinds, isBareCrd } from './known-kinds';
-import { listedNamespaceOf, pickingToolOf } from './layout';
+import { isInObjectTree, listedNamespaceOf, pickingToolOf } from './layout';
 import type { PickingTool } from './layout';
-import type { ListPiece, RefusalPiece } from './piece';
+import { PartialObjects } from './partial-objects';
+import { fragmentOf } from './fragments';
+import { counted, listed } from '@/lib/text/wording';
+import type { ListPiece, Piece, RefusalPiece } from './piece';
 
 type Warn = (text: string) => void;
 
@@ -40,7 +43,10 @@ export class CapturedCluster {
   ) {
     this.tool = pickingToolOf(files.map(({ path }) => path));
     for (const { objects } of files) for (const object of objects) this.kinds.learn(object);
-    this.completeKindless();
+    // A tool's bundle has the whole objects, and its tables and other JSON add only noise.
+    const isBundle = files.some(({ path }) => isInObjectTree(path));
+    this.completeKindless(isBundle);
+    if (!isBundle) this.completePartial();
     this.histories = historiesOf(files.flatMap(({ objects }) => objects));
     this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
     this.selection = new CaptureSelection(filter, this.kinds, this.latest);
@@ -63,7 +69,8 @@ export class CapturedCluster {
         const savedSingly = copies.every((copy) => this.isSavedSingly(copy));
         for (const revision of revisions) {
           const object = revision === latest ? last : revision.take();
-          yield { type: 'object', object, supporting, unselected, savedSingly };
+          const { unchecked } = revision.notes;
+          yield { type: 'object', object, supporting, unselected, savedSingly, unchecked };
         }
 
         const successor = lives[index + 1]?.latest.read().metadata;
@@ -72,6 +79,14 @@ export class CapturedCluster {
         yield { type: 'gone', key: latest.key, uid: latest.uid, at: goneAt ?? at() };
       }
     }
+  }
+
+  /** Whoever pastes a log beside the resources of one API group means it as their controller's. */
+  onlyGroupIn(path: string): string | undefined {
+    const objects = this.files.find((file) => file.path === path)?.objects ?? [];
+    const custom = objects.filter(({ key }) => this.kinds.isCustom(key));
+    const [group, another] = new Set(custom.map(({ key }) => key.group));
+    return another === undefined ? group : undefined;
   }
 
   coverage(at: Time): Observation[] {
@@ -96,7 +111,8 @@ export class CapturedCluster {
     return list ? !list.whole : this.tool === 'must-gather';
   }
 
-  private completeKindless(): void {
+  private completeKindless(isBundle: boolean): void {
+    const paths = new Set<string>();
     // CRDs go first, because one of them may be what tells another object's kind.
     for (const takesCrds of [true, false]) {
       for (const file of this.files) {
@@ -104,11 +120,31 @@ export class CapturedCluster {
           const value = JSON.parse(json) as JsonObject & { metadata: { name: string } };
           if (isBareCrd(value) !== takesCrds) continue;
           const object = toKubeObject(value, list?.of) ?? this.kinds.complete(value);
+          const fragment = object || isBundle ? undefined : fragmentOf(value);
           if (object) this.kinds.learn(file.hold({ type: 'object', object, list }));
-          else this.warn(`${file.path}: ${value.metadata.name} has no kind, and was left out`);
+          else if (fragment) file.add(fragment);
+          else paths.add(file.path);
         }
       }
     }
+    if (paths.size === 0) return;
+    const files = counted(paths.size, 'file');
+    this.warn(`objects with no kind were left out of ${files}: ${listed([...paths])}`);
+  }
+
+  private completePartial(): void {
+    const { files, kinds } = this;
+    const isPart = ({ type }: Piece): boolean => type === 'partial' || type === 'event-row';
+    if (!files.some(({ pieces }) => pieces.some(isPart))) return;
+    const objects = new PartialObjects(
+      files.flatMap((file) => file.objects),
+      kinds,
+      this.warn,
+    );
+    for (const file of files) for (const part of file.ofType('partial')) objects.add(part, file);
+    if (objects.hasCustom) return;
+    for (const file of files)
+      for (const row of file.ofType('event-row')) objects.addSubjectOf(row, file);
   }
 
   private listCoverage(
@@ -123,25 +159,25 @@ export class CapturedCluster {
       items.map(({ key }): Omit<ObjectKey, 'name'> => key),
       (key) => `${kindName(key)} ${key.namespace}`,
     );
-    const listed = [...places.values()].flatMap((keys) => keys.slice(0, 1));
+    const asked = [...places.values()].flatMap((keys) => keys.slice(0, 1));
     if (list.of && items.length === 0) {
       const { apiVersion, kind } = list.of;
-      listed.push({ group: groupOf(apiVersion), kind, namespace: listedNamespaceOf(path) ?? '' });
+      asked.push({ group: groupOf(apiVersion), kind, namespace: listedNamespaceOf(path) ?? '' });
     }
 
     const state = list.whole ? 'listed' : 'failing';
     const why = list.whole ? undefined : `the list in ${path} is not whole`;
-    return listed.flatMap(({ group, kind, namespace: asked }): Observation[] => {
+    return asked.flatMap(({ group, kind, namespace: place }): Observation[] => {
       const selected = this.selection.hasKind({ group, kind });
       const isClusterScoped = this.kinds.get({ group, kind })?.namespaced === false;
       // An empty namespace would stand for all of them.
       if (
-        (!asked && !isClusterScoped) ||
+        (!place && !isClusterScoped) ||
         (selected && !list.whole) ||
         this.isTrimmed({ group, kind })
       )
         return [];
-      const namespace = isClusterScoped ? '' : asked;
+      const namespace = isClusterScoped ? '' : place;
       return [{ type: 'coverage', group, kind, namespace, state, selected, at, why }];
     });
   }

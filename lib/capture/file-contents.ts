@@ -1,5 +1,5 @@
 import { latest } from '@/lib/model/extremes';
-import { isObject } from '@/lib/model/json';
+import { asObject, isObject, objectsIn } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
@@ -15,11 +15,29 @@ export class FileContents {
   /** When the capture was taken, if this file says so. */
   takenAt: Time | undefined;
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    /** The user named this very file. */
+    readonly isNamed: boolean,
+  ) {}
 
   add(piece: Piece): void {
     if (piece.type === 'object') this.hold(piece);
-    else this.pieces.push(piece);
+    else if (!this.joinsConditions(piece)) this.pieces.push(piece);
+  }
+
+  /** `jq '.status.conditions[]'` prints each condition as a document of its own. */
+  private joinsConditions(piece: Piece): boolean {
+    const [earlier, later] = [this.pieces.at(-1), piece].map((each) =>
+      each?.type === 'partial' && each.form === 'condition'
+        ? asObject(each.fields.status)
+        : undefined,
+    );
+    const conditions = [earlier, later].flatMap((status) => objectsIn(status?.conditions));
+    const types = new Set(conditions.map(({ type }) => type));
+    if (!earlier || !later || types.size < conditions.length) return false;
+    earlier.conditions = conditions;
+    return true;
   }
 
   hold(piece: ObjectPiece): HeldObject {

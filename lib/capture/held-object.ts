@@ -28,6 +28,10 @@ export class HeldObject {
     return JSON.parse(this.json) as KubeObject;
   }
 
+  replace(object: KubeObject): void {
+    this.json = JSON.stringify(object);
+  }
+
   /** Reads it for the last time, and frees its text. */
   take(): KubeObject {
     const object = this.read();

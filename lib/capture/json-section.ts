@@ -8,6 +8,8 @@ import { ONE_LINE, indentOf, isBlank } from './section';
 import type { Follower, SectionType } from './section';
 
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
+/** A condition has a `message`, as many a log line has. */
+const CONDITION = /"status": ?"(?:True|False|Unknown)"/;
 const LONE_BRACKET = /^[{[]\s*$/;
 const UNQUOTED_MASK = /(: ?)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
 
@@ -119,6 +121,7 @@ const JSON_SYNTAX: Syntax = { parse: parseJson, splitList };
 
 /** Only a line that could be either is parsed to tell. */
 function isLogLine(line: string): boolean {
+  if (CONDITION.test(line) && !/"(?:msg|level)"/.test(line)) return false;
   if (!line.includes('"metadata"') && !line.includes('"items"')) return looksLikeLog(line);
   if (/^\{\s*"(?:apiVersion|kind|items)"/.test(line) && !line.includes('"audit.k8s.io'))
     return false;
@@ -139,8 +142,8 @@ export const jsonSection: SectionType = {
     const pieces = readDocument(lines, JSON_SYNTAX, list);
     if (inLog) return withoutManifests(pieces);
     // A support bundle keeps what it could not list as JSON of no fixed shape.
-    return pieces.every((piece) => piece.type === 'list' && !piece.of)
-      ? lines.flatMap(refusalsIn)
+    return pieces.every(({ type }) => type === 'list')
+      ? [...pieces, ...lines.flatMap(refusalsIn)]
       : pieces;
   },
 };

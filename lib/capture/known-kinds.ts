@@ -15,6 +15,15 @@ const SELF_LINK = /^\/(?:api|apis\/([^/]+))\/([^/]+)\/(?:namespaces\/[^/]+\/)?([
 const AGGREGATED_GROUP =
   /^(?:(?:apps|authorization|build|image|oauth|project|quota|route|security|template|user)\.openshift\.io|packages\.operators\.coreos\.com|(?:custom|external)\.metrics\.k8s\.io)$/;
 
+/** A kind's name from its plural or its lower-case form. Only a CRD could give its inner capitals. */
+export function nameOfKind(word: string): string {
+  if (/^[A-Z]/.test(word)) return word;
+  const singular = word.endsWith('ies')
+    ? `${word.slice(0, -3)}y`
+    : word.replace(/(?<=ss|x|sh|[nrt]ch|[^o]us)es$|(?<![sui])s$/, '');
+  return singular.charAt(0).toUpperCase() + singular.slice(1);
+}
+
 export function isBareCrd(value: JsonObject): boolean {
   return asText(asObject(asObject(value.spec)?.names)?.kind) !== undefined;
 }
@@ -76,6 +85,16 @@ export class KnownKinds {
 
   withPlural(group: string, plural: string): KindInfo | undefined {
     return [...this.kinds.values()].find((kind) => kind.group === group && kind.plural === plural);
+  }
+
+  /** As kubectl finds a kind: by its name, its plural or a short name, in a group if one is given. */
+  called(word: string, group: string): KindInfo | undefined {
+    const lower = word.toLowerCase();
+    return [...this.kinds.values()].find(
+      (known) =>
+        (group === '' || known.group === group) &&
+        [known.kind.toLowerCase(), known.plural, ...known.shortNames].includes(lower),
+    );
   }
 
   /** Go clients leave out the kind of what they fetch, so tools that save it often do too. */

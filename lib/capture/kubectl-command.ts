@@ -43,8 +43,17 @@ export function parseCommandLine(line: string): KubectlCommand | undefined {
     namespace: flags.get('-n') ?? flags.get('--namespace'),
     container: flags.get('-c') ?? flags.get('--container'),
     isSelective:
+      /\|\s*(?:e?grep|head|tail)\b/.test(commandLine) ||
       operands.length > 1 ||
       operands[0]?.includes('/') ||
       SELECTIVE_FLAGS.some((flag) => flags.has(flag)),
   };
+}
+
+/** The one kind that a command asks about, as it was written, and the one object of it. */
+export function subjectOf(command: KubectlCommand | undefined): { kind?: string; name?: string } {
+  if (command?.verb !== 'get' && command?.verb !== 'describe') return {};
+  const [kind, name, another] = command.operands.flatMap((operand) => operand.split('/'));
+  if (!kind || kind === 'all' || !/^[\w.-]+$/.test(kind)) return {};
+  return { kind, name: another ? undefined : name };
 }

@@ -117,13 +117,26 @@ const OBJECT_TREE =
   /(?:^|\/)(?:namespaces\/[^/]+\/|cluster\/[^/]+\/[^/]|cluster-resources\/|cluster-scoped-resources\/)/;
 const NAMED_CLUSTER =
   /^.*?(?:^|\/)(?:clusters\/([^/]+)(?=\/(?!logs\.txt$))|([^/]+)-cluster-dump(?=\/)|crust-gather\/([^/]+)(?=\/$))/;
-const MUST_GATHER_IMAGE = /(?:^|\/)[^/]+-sha256-[0-9a-f]+$|(?<=must-gather\.local\.\d+)\/[^/]+$/;
+/** must-gather has a folder for each image, and Insights one for what an alert made it collect. */
+const PART_OF_CLUSTER =
+  /(?:^|\/)[^/]+-sha256-[0-9a-f]+$|\/conditional$|(?<=must-gather\.local\.\d+)\/[^/]+$/;
 
 export function clusterFolderOf(path: string): ClusterFolder | undefined {
   const tree = OBJECT_TREE.exec(path);
-  const root = tree ? path.slice(0, tree.index).replace(MUST_GATHER_IMAGE, '') : undefined;
+  const root = tree ? path.slice(0, tree.index).replace(PART_OF_CLUSTER, '') : undefined;
   const named = NAMED_CLUSTER.exec(root === undefined ? path : `${root}/`);
   const name = named?.slice(1).find(Boolean);
   const folder = root ?? named?.[0];
   return folder === undefined ? undefined : { path: folder, name };
+}
+
+/** Whether a capture tool put the file among a cluster's objects, so that nobody pasted it. */
+export function isInObjectTree(path: string): boolean {
+  return OBJECT_TREE.test(path) || RANCHER_BUNDLE.test(path) || INSIGHTS.test(path);
+}
+
+/** Beside a container's logs, must-gather saves its metrics and health in files named `.json`. */
+export function isMeantForObjects(path: string): boolean {
+  const isOfContainer = /\/pods\/[^/]+\/[^/]+\//.test(path);
+  return isInObjectTree(path) && /\.(?:ya?ml|json)$/.test(path) && !isOfContainer;
 }

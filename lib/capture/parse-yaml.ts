@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, YAMLException, load, mergeTag } from 'js-yaml';
 import { isObject } from '@/lib/model/json';
-import { LIMITS } from './limits';
+import { LIMITS, MIB } from './limits';
 import { problemAt } from './read-document';
 import type { Parsed } from './read-document';
 
@@ -12,13 +12,27 @@ const MASKED_VALUE = /^( *(?:- +)*(?:[^\s"'#].*?: +)?)(\*{3}.*?) *$/;
 const MASKED_KEY = /^( *(?:- +)*)(\*{3}\S*?):(?= |$)/;
 const ELISION = /^ *(?:- )?(?:\.{3,}|…|[[(<](?:\.{3}|…|snip)[\])>]) *$/;
 
+/** Each costs another parse of the document. */
+const MOST_REINDENTED = 200;
+
 export function parseYaml(text: string): Parsed {
-  const parsed = parseStrictly(text);
+  let parsed = parseStrictly(text);
   if ('value' in parsed) return parsed;
-  const repaired = text.split('\n').map(repairLine).join('\n');
+  const lines = text.split('\n').map(repairLine);
   // Keys that differed only in what was masked are now the same.
   const masked = text.includes('***');
-  return repaired === text && !masked ? parsed : parseStrictly(repaired, masked);
+  if (masked || lines.join('\n') !== text) parsed = parseStrictly(lines.join('\n'), masked);
+
+  // Inside brackets and quotes, kubectl takes less indentation than the specification does.
+  const first = parsed;
+  for (let tries = 0; tries < MOST_REINDENTED && text.length < MIB; tries++) {
+    if ('value' in parsed || !parsed.problem.text.endsWith('deficient indentation')) break;
+    const index = parsed.problem.line - 1;
+    if (index >= lines.length) break;
+    lines[index] = ' '.repeat(LIMITS.nesting) + lines[index];
+    parsed = parseStrictly(lines.join('\n'), masked);
+  }
+  return 'value' in parsed ? parsed : first;
 }
 
 function repairLine(line: string): string {

@@ -1,4 +1,6 @@
+import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
+import type { Unchecked } from '@/lib/model/verdict';
 
 export interface ObjectPiece {
   type: 'object';
@@ -9,6 +11,7 @@ export interface ObjectPiece {
   deleted?: boolean;
   /** It was asked for by name or by label, rather than with all others of its kind. */
   savedSingly?: boolean;
+  unchecked?: Unchecked[];
   list?: ListPiece;
 }
 
@@ -17,6 +20,22 @@ export interface KindlessPiece {
   type: 'kindless';
   json: string;
   list?: ListPiece;
+}
+
+/** As much of an object as someone pasted. */
+export interface PartialPiece {
+  type: 'partial';
+  /** A row of `kubectl get`, a part of an object, or one condition that more may follow. */
+  form: 'row' | 'fragment' | 'condition';
+  /** As it was written: `Cache`, `caches` or `cache.example.org`. */
+  kind?: string;
+  apiVersion?: string;
+  name?: string;
+  namespace?: string;
+  fields: JsonObject;
+  events?: EventRowPiece[];
+  /** It is a row of a table of all objects of its kind in its namespace. */
+  isListing?: boolean;
 }
 
 /** Its items point to it. A long list's items are passed on before its fields are known. */
@@ -62,4 +81,10 @@ export interface ProblemPiece {
 
 /** Whatever a capture's text can tell, apart from its logs. */
 export type Piece =
-  ObjectPiece | KindlessPiece | ListPiece | EventRowPiece | RefusalPiece | ProblemPiece;
+  | ObjectPiece
+  | KindlessPiece
+  | PartialPiece
+  | ListPiece
+  | EventRowPiece
+  | RefusalPiece
+  | ProblemPiece;

@@ -1,6 +1,8 @@
 import { asObject, asText, isObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';
+import { BUILT_IN_KINDS } from '@/lib/references/built-in-kinds';
+import { fragmentOf } from './fragments';
 import type { ListPiece, Piece, ProblemPiece } from './piece';
 
 export type Parsed = { value: unknown } | { problem: ProblemPiece };
@@ -61,6 +63,8 @@ export function readItems(items: ListText['items'], syntax: Syntax, list: ListPi
 /** The objects in a parsed document: one, a list of any sort, or a watch event. */
 function piecesOf(value: unknown, list = newList()): Piece[] {
   const fields = Array.isArray(value) ? { items: value } : value;
+  const conditions = Array.isArray(value) ? fragmentOf(value) : undefined;
+  if (conditions) return [conditions];
   if (!isObject(fields) || !isList(fields)) return itemPieces(value);
   list.of = listedKind(fields);
   list.whole = !list.hasBrokenItem && !hasNextPage(fields);
@@ -78,15 +82,18 @@ function itemPieces(value: unknown, list?: ListPiece): Piece[] {
     );
   }
 
-  const object = toKubeObject(value, list?.of);
+  const object = toKubeObject(value, list?.of ?? builtInKindOf(value));
   if (object) return [{ type: 'object', object, list }];
   if (asText(asObject(value.metadata)?.name))
     return [{ type: 'kindless', json: JSON.stringify(value), list }];
-  const kind = asText(value.kind);
-  if (!kind || !isObject(value.status)) return [];
-  return [
-    { type: 'problem', line: 1, text: `an object of kind ${kind} has no name, and was left out` },
-  ];
+  const fragment = fragmentOf(value);
+  return fragment ? [fragment] : [];
+}
+
+/** People leave out the `apiVersion`, which would make a Deployment a kind that nobody knows. */
+function builtInKindOf({ apiVersion, kind }: JsonObject): ListPiece['of'] {
+  const known = apiVersion ? undefined : BUILT_IN_KINDS.find((each) => each.kind === kind);
+  return known?.group ? { apiVersion: `${known.group}/v1`, kind: known.kind } : undefined;
 }
 
 /** Tells an object from a line of a JSON log that happens to have some of the same keys. */

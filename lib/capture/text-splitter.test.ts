@@ -1,15 +1,17 @@
 import fc from 'fast-check';
 import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
+import { splitMarkdown } from './markdown';
 import { TextSplitter } from './text-splitter';
 
-function read(text) {
+function read(text, isMarkdown = false) {
   const [pieces, logs] = [[], []];
   const splitter = new TextSplitter({
     section: (parse) => pieces.push(...parse()),
     log: (line, source) => line && logs.push({ line, ...source }),
   });
-  text.split('\n').forEach((line) => splitter.push(line));
+  if (isMarkdown) splitMarkdown(text.split('\n'), splitter);
+  else text.split('\n').forEach((line) => splitter.push(line));
   splitter.end();
   const ofType = (type) => pieces.filter((piece) => piece.type === type);
   const objects = ofType('object').map(({ object }) => object);
@@ -57,6 +59,7 @@ const FORMS = {
   'Markdown fences': (all) => all.map((one) => fenced(yaml(one))).join(''),
   'an indented Markdown block': (all) =>
     all.map((one) => `See:\n\n${indented(yaml(one))}\n`).join(''),
+  'a quoted fence': (all) => all.map((one) => fenced(yaml(one)).replace(/^/gm, '> ')).join('\n'),
   'a fence in a list item': (all) =>
     all.map((one) => `1. Run it\n${indented(fenced(yaml(one)))}`).join(''),
 };
@@ -81,7 +84,11 @@ describe('objects', () => {
   it.each(Object.keys(FORMS))('come back as they were from %s', (form) => {
     const property = fc.property(specs, (all) => {
       const objects = all.map((spec, index) => widget(`w${index}`, { spec }));
-      expect(read(FORMS[form](objects))).toMatchObject({ objects, problems: [], logs: [] });
+      expect(read(FORMS[form](objects), /Markdown|fence/.test(form))).toMatchObject({
+        objects,
+        problems: [],
+        logs: [],
+      });
     });
     fc.assert(property, { seed: 1, numRuns: 40 });
   });
@@ -101,6 +108,16 @@ describe('objects', () => {
       peers: ['***HIDDEN***:80'],
       '***HIDDEN***': 2,
     });
+  });
+
+  it.each([
+    'spec:\n  args: [\n  "a",\n  "b"\n  ]\n',
+    'spec:\n  args: [\n"a",\n"b"\n]\n',
+    'spec:\n  args: [a,\n b]\n',
+  ])('may indent a flow sequence as little as kubectl allows: %j', (spec) => {
+    expect(read(`${yaml(widget('a'))}${spec}status: {}`).objects).toEqual([
+      widget('a', { spec: { args: ['a', 'b'] }, status: {} }),
+    ]);
   });
 
   it('survive the dots that stand for what was left out', () => {

@@ -1,15 +1,16 @@
 import { formatBytes } from '@/lib/text/format-bytes';
 import { clusterApiEventSection } from './cluster-api-events';
-import { describeSection } from './describe/describe-section';
+import { descriptionPartSection, descriptionSection } from './description-part';
 import { eventTableSection } from './event-table';
+import { getTableSection } from './get-table';
 import { jsonSection } from './json-section';
-import { parseCommandLine } from './kubectl-command';
+import { parseCommandLine, subjectOf } from './kubectl-command';
 import type { KubectlCommand } from './kubectl-command';
 import { kubectlErrorSection } from './kubectl-errors';
 import { LIMITS } from './limits';
 import { looksLikeLog } from './log-lines';
 import type { LogSource } from './log-lines';
-import type { Piece } from './piece';
+import type { PartialPiece, Piece } from './piece';
 import { newList, readItems } from './read-document';
 import { indentOf, isBlank } from './section';
 import type { Follower, SectionContext, SectionType } from './section';
@@ -20,8 +21,10 @@ const SECTION_TYPES: readonly SectionType[] = [
   kubectlErrorSection,
   clusterApiEventSection,
   jsonSection,
-  describeSection,
+  descriptionSection,
+  descriptionPartSection,
   eventTableSection,
+  getTableSection,
   yamlSection,
 ];
 
@@ -29,11 +32,14 @@ const SECTION_TYPES: readonly SectionType[] = [
 const LIST_PART = 256 * 1024;
 
 export interface TextListener {
-  /** Parsing is left to the listener, so that a pass which only wants logs does not pay for it. */
-  section?(read: () => Piece[], size: number): void;
+  /**
+   * Parsing is left to the listener, so that a pass which only wants logs does not pay for it.
+   * `firstLine` is undefined for a section that a controller may have logged.
+   */
+  section?(read: () => Piece[], size: number, firstLine?: number): void;
   log?(line: string, source: LogSource | undefined): void;
-  /** A line that is nothing we know. */
-  prose?(line: string, number: number): void;
+  /** A line that is nothing we know. `isOutput` where it seems to come from a program. */
+  prose?(line: string, number: number, isOutput: boolean): void;
 }
 
 interface OpenSection {
@@ -48,27 +54,40 @@ interface OpenSection {
   partSize: number;
 }
 
-const FENCE = /^ *(?:```|~~~)[^`]*$/;
+/** Indented, in columns, or a key with its value: not how people write sentences. */
+const LOOKS_LIKE_OUTPUT = /^\s\s+[^\s#]|\S\s{3,}\S|^[a-z][\w.-]*: \S/;
+const FILLER = /^\s*(?:#|(?:---|\.{3}|…)\s*$)/;
+/** An excerpt may begin deep inside one of an object's parts, and go on into the next. */
+const NEXT_PART = /^\s*(?:spec|status|Spec|Status):\s*$/;
 const GOES_ON = /^(?:[\s#-]|(?:kind|metadata|spec|status):)/;
 const DUMP_START = /^==== START logs for container (\S+) of pod (\S+)\/(\S+) ====$/;
 const DUMP_END = /==== END logs for container \S+ of pod \S+ ====$/;
 
-/** Splits a file into its sections and log lines, whatever prompts, fences and prose lie between. */
+/** Splits a file into its sections and log lines, whatever prompts and prose lie between. */
 export class TextSplitter {
   private held: string | undefined;
+  /** Of the held line. */
   private number = 0;
   private section: OpenSection | undefined;
   private command: KubectlCommand | undefined;
+  private isCommandAnswered = false;
   private source: LogSource | undefined;
   private inLog = false;
+  private logIndent = 0;
+  /** In a paste, what follows an empty line need not be the log's. */
+  private isPastLog = false;
   private inDumpedLog = false;
-  private inFence = false;
+  private inBlock = false;
 
-  constructor(private readonly listener: TextListener) {}
+  constructor(
+    private readonly listener: TextListener,
+    private readonly mayBePaste = false,
+  ) {}
 
-  push(line: string): void {
+  push(line: string, number = this.number + 1): void {
     if (this.held !== undefined) this.take(this.held, line);
     this.held = line;
+    this.number = number;
   }
 
   end(): void {
@@ -77,8 +96,20 @@ export class TextSplitter {
     this.close();
   }
 
+  /** A command often stands just above the block of code that holds its output. */
+  beginBlock(): void {
+    this.end();
+    this.restart(this.isCommandAnswered ? undefined : this.command);
+    this.inBlock = true;
+  }
+
+  endBlock(): void {
+    this.end();
+    this.restart(this.isCommandAnswered ? undefined : this.command);
+    this.inBlock = false;
+  }
+
   private take(line: string, next: string): void {
-    this.number++;
     if (this.inDumpedLog) this.takeDumpedLog(line);
     else if (!this.takeBoundary(line, next) && !this.extend(line, next) && !this.open(line)) {
       this.takeLoose(line, this.number);
@@ -104,12 +135,6 @@ export class TextSplitter {
       this.inDumpedLog = true;
       return true;
     }
-    if (FENCE.test(text)) {
-      this.inFence = !this.inFence;
-      // A command often stands just above the fence that holds its output.
-      this.restart(this.inFence ? this.command : undefined);
-      return true;
-    }
     // A root prompt and a comment within a YAML object look the same.
     if (this.section && text.startsWith('#') && GOES_ON.test(next)) return false;
     const command = parseCommandLine(text);
@@ -120,6 +145,8 @@ export class TextSplitter {
   private restart(command: KubectlCommand | undefined): void {
     this.close();
     this.command = command;
+    this.isCommandAnswered = false;
+    this.logIndent = 0;
     this.inLog = command?.verb === 'logs';
     this.source = command && this.inLog ? sourceOf(command) : undefined;
   }
@@ -128,7 +155,8 @@ export class TextSplitter {
     const { section } = this;
     if (!section) return false;
     const text = outdent(line, section.indent);
-    if (!section.follows(text, outdent(next, section.indent))) {
+    const leavesPart = indentOf(line) < section.indent && NEXT_PART.test(line);
+    if (leavesPart || !section.follows(text, outdent(next, section.indent))) {
       this.close();
       return false;
     }
@@ -154,19 +182,23 @@ export class TextSplitter {
   }
 
   private passOn({ context, firstLine, size }: OpenSection, read: () => Piece[]): void {
+    const { command } = context;
     const placed = (piece: Piece): Piece => {
+      if (piece.type === 'partial' && piece.form !== 'row') return namedBy(command, piece);
       if (piece.type === 'problem') return { ...piece, line: piece.line + firstLine - 1 };
-      const isPicked = piece.type === 'object' && context.command?.isSelective;
+      const isPicked = piece.type === 'object' && command?.isSelective;
       return isPicked ? { ...piece, savedSingly: true } : piece;
     };
-    this.listener.section?.(() => read().map(placed), size);
+    this.isCommandAnswered = true;
+    this.listener.section?.(() => read().map(placed), size, context.inLog ? undefined : firstLine);
   }
 
   private open(line: string): boolean {
     const indent = indentOf(line);
-    if (indent > 0 && this.inLog) return false;
+    const inLog = this.inLog && !this.isPastLog;
+    if (indent > 0 && inLog) return false;
     const text = line.slice(indent);
-    const context = { command: this.command, inLog: this.inLog };
+    const context = { command: this.command, inLog };
     for (const type of SECTION_TYPES) {
       const follows = type.open(text, context);
       if (!follows) continue;
@@ -189,10 +221,23 @@ export class TextSplitter {
   }
 
   private takeLoose(line: string, number: number): void {
-    this.inLog ||= looksLikeLog(line);
-    if (this.inLog) this.listener.log?.(line, this.source);
-    else if (!isBlank(line)) this.listener.prose?.(line, number);
+    const indent = this.inLog ? this.logIndent : indentOf(line);
+    const isLogLine = looksLikeLog(outdent(line, indent));
+    if (isLogLine) [this.inLog, this.logIndent] = [true, indent];
+    this.isPastLog = this.mayBePaste && !isLogLine && (this.isPastLog || isBlank(line));
+    this.isCommandAnswered ||= isLogLine;
+    if (this.inLog) this.listener.log?.(outdent(line, indent), this.source);
+    else if (!isBlank(line)) {
+      const isOutput = (this.inBlock || LOOKS_LIKE_OUTPUT.test(line)) && !FILLER.test(line);
+      this.listener.prose?.(line, number, isOutput);
+    }
   }
+}
+
+function namedBy(command: KubectlCommand | undefined, part: PartialPiece): PartialPiece {
+  const { kind, name } = subjectOf(command);
+  const namespace = part.namespace ?? command?.namespace;
+  return { ...part, kind: part.kind ?? kind, name: part.name ?? name, namespace };
 }
 
 function outdent(line: string, indent: number): string {

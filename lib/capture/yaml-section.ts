@@ -11,6 +11,10 @@ const INNER_LINE = /^ +(?:- |[\w"./-]+:(?:\s|$))/;
 const SEPARATOR = /^---(?:\s|$)/;
 const END_MARK = /^\.\.\.\s*$/;
 const OBJECT_MARK = /^[ -]*["']?(?:metadata|apiVersion)["']? *:/;
+const STATUS_MARK =
+  /^(?:(?:status|conditions):\s*(?:$|[{[])|(?:phase|observedGeneration): |[ -]{0,3}status: ["']?(?:True|False|Unknown))/;
+/** kubectl does not mind how little the lines inside brackets are indented. */
+const OPEN_FLOW = /[[{,]\s*$/;
 /** Where one of these comes again, the next output was appended with no `---`. */
 const OPENING_KEYS = ['apiVersion', 'kind', 'metadata', 'items', 'object', 'type'];
 const LATER_KEYS = ['kind', 'metadata', 'spec', 'status'];
@@ -19,10 +23,13 @@ function follow(first: string): Follower {
   const firstKey = TOP_KEY.exec(first)?.[1];
   const seen = new Set([firstKey]);
   let marked = OBJECT_MARK.test(first);
+  let previous = first;
 
   return (line, next) => {
     marked ||= OBJECT_MARK.test(line) && (line.startsWith(' ') || !seen.has('apiVersion'));
-    if (line === '' || /^[\s#]/.test(line) || END_MARK.test(line)) return true;
+    const isInFlow = /^[\]}]/.test(line) || (/^["'{]/.test(line) && OPEN_FLOW.test(previous));
+    previous = line;
+    if (isInFlow || line === '' || /^[\s#]/.test(line) || END_MARK.test(line)) return true;
     if (SEPARATOR.test(line)) return false;
     if (/^-(?: |$)/.test(line)) return true;
 
@@ -78,7 +85,7 @@ function readCutList(lines: string[], begun?: ListPiece): Piece[] | undefined {
 
 export const yamlSection: SectionType = {
   open: (line) => (TOP_KEY.test(line) || ITEM.test(line) ? follow(line) : undefined),
-  confirm: (lines) => lines.some((line) => OBJECT_MARK.test(line)),
+  confirm: (lines) => lines.some((line) => OBJECT_MARK.test(line) || STATUS_MARK.test(line)),
   syntax: YAML,
   read(raw, { inLog, list }) {
     // In a bug report, `...` far more often marks something left out than the end of a document.

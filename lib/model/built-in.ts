@@ -1,8 +1,8 @@
 import type { GroupKind } from './kube';
+import { wordSet } from './words';
 
 /** Kubernetes' own machinery, which a capture holds as evidence about everything else. */
 const SUPPORTING_GROUPS = new Set([
-  '',
   'apps',
   'extensions',
   'admissionregistration.k8s.io',
@@ -28,7 +28,13 @@ const SUPPORTING_GROUPS = new Set([
   'storagemigration.k8s.io',
 ]);
 
+/** A pasted table or fragment has no group either, whatever its kind. */
+const CORE_KINDS = wordSet(`Binding ComponentStatus Config ConfigMap Endpoints Event LimitRange
+  Namespace Node PersistentVolume PersistentVolumeClaim Pod PodTemplate ReplicationController
+  ResourceQuota Secret Service ServiceAccount`);
+
 export function isSupporting({ group, kind }: GroupKind): boolean {
+  if (group === '') return CORE_KINDS.has(kind);
   return SUPPORTING_GROUPS.has(group) || (group === 'batch' && kind === 'Job');
 }
 

@@ -23,6 +23,8 @@ export interface JudgeOptions {
 
 export interface Judgement {
   at: Time;
+  /** Set where a capture does not say when it was taken. */
+  timeNotice?: string;
   clusters: { identity: SourceIdentity; engine: Engine }[];
   /** From exports, which need no engine. */
   restored?: RestoredCluster[];

@@ -24,8 +24,12 @@ export function portValue(text: string): number {
 
 /** A time with no zone is UTC, as the cluster's times are. */
 export function timeValue(text: string): Time {
+  if (text === 'now') return Date.now();
   const isZoned = HAS_TIME_ZONE.test(text) || !text.includes(':');
-  return parseTime(isZoned ? text : `${text}Z`) ?? expected('a time such as 2025-03-04T10:12:00Z');
+  return (
+    parseTime(isZoned ? text : `${text}Z`) ??
+    expected('a time such as 2025-03-04T10:12:00Z, or now')
+  );
 }
 
 export function durationValue(text: string): number {

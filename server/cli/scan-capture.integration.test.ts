@@ -64,9 +64,9 @@ describe('the report', () => {
   });
 
   it('does not pass where the only resource could not be read', () => {
-    const { status, stderr } = scan([relay(null), secret]);
+    const { status, stderr } = scan([{ metadata: { name: 'a' } }, secret]);
     expect(status).toBe(2);
-    expect(stderr).toMatch(/no custom resource in what could be read\n.*Relay has no name/);
+    expect(stderr).toMatch(/no custom resource in what could be read\n.*no kind/);
   });
 
   it('shows findings with one cause once, with the command that confirms them', () => {
@@ -79,7 +79,7 @@ describe('the report', () => {
   });
 
   it('says first that it is inconclusive, and how to collect what is lacking', () => {
-    const { stdout } = scan([relay('a', 'unknown')]);
+    const { stdout } = scan([relay('a', 'unknown')], '--at', SINCE);
     expect(stdout).toMatch(/^Inconclusive/);
     expect(stdout).toMatch(/\n {2}kubectl .*secret/i);
   });

@@ -33,6 +33,8 @@ export interface Digest {
   inconclusive?: Inconclusive;
   problems: Problem[];
   sections: { title: string; remarks: Remark[] }[];
+  /** Less the notice of an unknown time, which comes first. */
+  warnings: string[];
   summary: string;
 }
 
@@ -70,7 +72,12 @@ export function digestOf(report: ScanReport): Digest {
       title: 'Failed, and says so',
       remarks: honest.map((item) => ({ subject: nameOf(item), text: claimOf(item) })),
     },
-    { title: 'Pending: findings if they last', remarks: pending },
+    {
+      title: report.timeNotice
+        ? 'Would be findings if they are still so'
+        : 'Pending: not findings yet',
+      remarks: pending,
+    },
     { title: 'Muted', remarks: muted },
   ].filter(({ remarks }) => remarks.length > 0);
 
@@ -79,6 +86,7 @@ export function digestOf(report: ScanReport): Digest {
     inconclusive: inconclusiveOf(resources),
     problems,
     sections,
+    warnings: report.warnings.filter((text) => text !== report.timeNotice),
     summary: summaryOf(report, problems),
   };
 }

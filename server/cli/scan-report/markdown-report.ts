@@ -30,9 +30,10 @@ const list = (items: string[]): string =>
     .join('\n');
 
 export function markdownReport(report: ScanReport): string {
-  const { inconclusive, problems, sections, summary } = digestOf(report);
+  const { inconclusive, problems, sections, warnings, summary } = digestOf(report);
   return [
     '## Crosscheck',
+    ...(report.timeNotice ? [report.timeNotice] : []),
     ...(inconclusive ? inconclusiveBlocks(inconclusive) : []),
     `**${summary}**`,
     ...problems.flatMap(problemBlocks),
@@ -40,7 +41,7 @@ export function markdownReport(report: ScanReport): string {
       `### ${title}`,
       list(remarks.map(({ subject, text }) => `${code(subject)}: ${code(text)}`)),
     ]),
-    ...(report.warnings.length > 0 ? ['### Warnings', list(report.warnings.map(code))] : []),
+    ...(warnings.length > 0 ? ['### Warnings', list(warnings.map(code))] : []),
   ].join('\n\n');
 }
 

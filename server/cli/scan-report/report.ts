@@ -10,6 +10,7 @@ import type { FailOn } from '../scan';
 
 export interface ScanReport {
   at: string;
+  timeNotice?: string;
   /** Worst first. */
   resources: Resource[];
   warnings: string[];
@@ -41,6 +42,7 @@ export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: Fai
   const warnings = [...judgement.faults, ...judgement.warnings];
   return {
     at: formatTime(judgement.at),
+    timeNotice: judgement.timeNotice,
     resources,
     warnings,
     faults: judgement.faults,

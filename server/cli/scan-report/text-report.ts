@@ -22,16 +22,17 @@ const MOST_LISTED = 10;
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
 export function textReport(report: ScanReport): string {
-  const { inconclusive, problems, sections, summary } = digestOf(report);
+  const { inconclusive, problems, sections, warnings, summary } = digestOf(report);
   const blocks = [
+    report.timeNotice ? [yellow(report.timeNotice)] : [],
     inconclusive ? inconclusiveLines(inconclusive) : [],
     ...problems.map(problemLines),
     ...sections.map(({ title, remarks }) => [
       bold(title),
       ...indented(remarks.map(({ subject, text }) => `${plainText(subject)}  ${excerpt(text)}`)),
     ]),
-    report.warnings.length > 0
-      ? [bold('Warnings'), ...indented(firstFew(report.warnings, 2 * MOST_LISTED).map(excerpt))]
+    warnings.length > 0
+      ? [bold('Warnings'), ...indented(firstFew(warnings, 2 * MOST_LISTED).map(excerpt))]
       : [],
     [bold(summary)],
   ];

@@ -74,7 +74,7 @@ export class ClusterJudge implements LogSink {
   }
 
   /** Sends what had to wait until it was known when the capture was taken. */
-  finish(taken: Time, warnings: Set<string>): void {
+  finish(taken: Time): void {
     const at = this.now();
     const events = this.captured.agedEvents.map((event, index): Observation => {
       return { type: 'object', object: toEvent(event, index, taken), supporting: true };
@@ -82,7 +82,6 @@ export class ClusterJudge implements LogSink {
     this.engine.observe([
       ...events,
       ...this.captured.coverage(at),
-      ...[...warnings].map((text): Observation => ({ type: 'warning', text })),
       { type: 'connection', state: 'capture', at },
     ]);
   }

@@ -1,6 +1,7 @@
 import { earliestTaken } from '@/lib/capture/aged-events';
 import { placeLocalTime } from '@/lib/capture/capture-time';
 import { latest } from '@/lib/model/extremes';
+import { SECOND, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { LocalLog } from '@/server/cli/option-values';
 import type { Batch } from '@/server/engine/batch';
@@ -31,6 +32,8 @@ export interface JudgedCluster {
 export interface JudgedCapture {
   /** The time that it was judged as of. */
   at: Time;
+  /** Set where neither the user nor the capture said when it was taken. */
+  timeNotice?: string;
   clusters: JudgedCluster[];
   /** The clusters of the exports among the inputs. */
   restored: RestoredCluster[];
@@ -55,6 +58,14 @@ async function restoreExports(
   );
   // The same export may be there twice, packed and unpacked.
   return [...new Map(restored.map((one) => [one.identity.key, one])).values()];
+}
+
+function noticeOfUnknownTime(newest: Time | undefined): string {
+  const when =
+    newest === undefined
+      ? 'as if it were taken now'
+      : `as of its newest timestamp, ${formatTime(newest - (newest % SECOND))}`;
+  return `The input does not say when it was taken, so it is judged ${when}. What is pending would be a finding if it has lasted. To judge it as of another time, give --at.`;
 }
 
 /** Throws a UserError if the inputs hold no object, or go past a limit. */
@@ -90,21 +101,27 @@ export async function judgeCapture(
   if (all[0]) await readLocalLogs(options.localLogs ?? [], all[0]);
   now = options.at ?? stated ?? inferTime() ?? now;
 
-  for (const judge of all) judge.finish(stated ?? now, capture.warnings);
-  const warnings = [...capture.warnings];
+  for (const judge of all) judge.finish(stated ?? now);
   const first = all.map((judge) => judge.judge());
+  const isTimed = (options.at ?? stated ?? capture.localTime) !== undefined || all.length === 0;
+  const timeNotice = isTimed ? undefined : noticeOfUnknownTime(inferTime());
+  const judged = all.flatMap(({ engine }) => engine.judged());
+  // The time bears on the verdict where a grace period was still running at it.
+  const isLate = timeNotice !== undefined && judged.some(({ verdict }) => verdict.pending?.length);
+  const warnings = [...(isLate ? [timeNotice] : []), ...capture.warnings];
+  for (const { engine } of all) engine.observe(warnings.map((text) => ({ type: 'warning', text })));
   const batches = settle(all.map(({ engine }) => engine));
   const clusters = all.map(({ identity, engine }, index) => ({
     identity,
     engine,
     batches: [...(first[index] ?? []), ...(batches[index] ?? [])],
   }));
-  const isEmpty = restored.length === 0 && all.every(({ engine }) => engine.judged().length === 0);
+  const isEmpty = restored.length === 0 && judged.length === 0;
   // The resources may be in just that part of the capture which is broken.
   if (isEmpty && warnings.length > 0) {
     const lines = ['there is no custom resource in what could be read', ...warnings.slice(0, 5)];
     throw new UserError(lines.join('\n  '));
   }
   const exportedAt = clusters.length > 0 ? undefined : latest(capture.exported.map(({ at }) => at));
-  return { at: exportedAt ?? now, clusters, restored, warnings };
+  return { at: exportedAt ?? now, timeNotice, clusters, restored, warnings };
 }

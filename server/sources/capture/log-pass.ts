@@ -3,10 +3,10 @@ import type { LogPlace } from '@/lib/capture/layout';
 import { LIMITS } from '@/lib/capture/limits';
 import { LogUnwrapper } from '@/lib/capture/log-lines';
 import type { LogSource } from '@/lib/capture/log-lines';
-import { TextSplitter } from '@/lib/capture/text-splitter';
 import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import type { LocalLog } from '@/server/cli/option-values';
 import { UserError } from '@/server/common/user-error';
+import { splitFile } from './split-file';
 import { causeOf, chunksOf } from './stored-files';
 import { peek, readLines, textOf } from './text-lines';
 import type { Peeked } from './text-lines';
@@ -102,6 +102,8 @@ export class LogPass implements FileVisitor {
   constructor(
     logPaths: Iterable<string>,
     private readonly sinkFor: (path: string) => LogSink | undefined,
+    /** The API group of the resources that were pasted into the same file as a log. */
+    private readonly groupIn: (path: string) => string | undefined,
     readonly warn: FileVisitor['warn'],
     readonly progress: FileVisitor['progress'],
   ) {
@@ -121,16 +123,10 @@ export class LogPass implements FileVisitor {
     const place = logPlaceOf(path);
     if (place) return readLogFile(content, originOfPlace(place), sink);
 
-    const logs = new FileLogs(originOfFile(path), sink);
-    const splitter = new TextSplitter({
+    const logs = new FileLogs({ ...originOfFile(path), group: this.groupIn(path) }, sink);
+    await splitFile(path, content, {
       log: (line, source) => logs.take(line, source),
       prose: isNamedAsLog(path) ? (line) => logs.take(line) : undefined,
-    });
-    try {
-      await readLines(content, (line) => splitter.push(line));
-      splitter.end();
-    } finally {
-      logs.end();
-    }
+    }).finally(() => logs.end());
   }
 }

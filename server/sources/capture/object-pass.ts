@@ -1,12 +1,20 @@
 import { parseStamp } from '@/lib/capture/capture-time';
 import { FileContents } from '@/lib/capture/file-contents';
-import { isNamedAsLog, isTimestampFile, localTimeOf, logPlaceOf } from '@/lib/capture/layout';
+import {
+  isInObjectTree,
+  isMeantForObjects,
+  isNamedAsLog,
+  isTimestampFile,
+  localTimeOf,
+  logPlaceOf,
+} from '@/lib/capture/layout';
 import { MIB } from '@/lib/capture/limits';
-import { TextSplitter } from '@/lib/capture/text-splitter';
 import type { Time } from '@/lib/model/time';
+import { counted } from '@/lib/text/wording';
 import { redactText } from '@/lib/redaction/redact-text';
 import type { ExportedSource } from '@/server/export/export-reader';
 import { checkMemory } from './memory';
+import { splitFile } from './split-file';
 import { readLines, textOf } from './text-lines';
 import type { Peeked } from './text-lines';
 import type { FileVisitor } from './walk-files';
@@ -26,6 +34,8 @@ export class ObjectPass implements FileVisitor {
   readonly logPaths = new Set<string>();
   /** A time in a file's name, whose zone is unknown. */
   localTime: Time | undefined;
+  /** Warnings about files that may never have been meant to hold objects. */
+  private readonly doubts: string[] = [];
 
   constructor(
     readonly warn: FileVisitor['warn'],
@@ -40,40 +50,59 @@ export class ObjectPass implements FileVisitor {
   }
 
   async visit(path: string, content: Peeked, isNamed: boolean): Promise<void> {
-    // A bundle holds many files that are none of our business, so only some deserve a warning.
+    const file = new FileContents(path, isNamed);
     const isExpected = isNamed || STRUCTURED_NAME.test(path) || ARCHIVE_NAME.test(path);
+    const warn = (text: string): void => {
+      const bearsOnVerdict = isNamed || isMeantForObjects(path) || file.objects.length > 0;
+      if (bearsOnVerdict) this.warn(path + text);
+      else this.doubts.push(path + text);
+    };
     const start = textOf(content.head);
     if (start === undefined && isExpected)
-      this.warn(`${path}: is not text in UTF-8 or UTF-16, or an archive that can be read`);
-    if (start === '' && isNamed) this.warn(`${path}: is empty`);
+      warn(': is not text in UTF-8 or UTF-16, or an archive that can be read');
+    if (start === '' && isNamed) warn(': is empty');
     if (!start) return;
     if (EXPORT_HEADER.test(start)) return this.readExport(path, content);
 
-    const file = new FileContents(path);
     if (isTimestampFile(path)) {
       this.files.push(file);
       return readLines(content, (line) => file.noteTime(parseStamp(line)));
     }
     let firstProse: number | undefined;
-    const splitter = new TextSplitter({
-      section(read, size) {
+    const unread = { first: 0, places: 0, last: -1 };
+    const noteUnread = (line: number): void => {
+      unread.first ||= line;
+      if (line > unread.last + 1) unread.places++;
+      unread.last = line;
+    };
+    await splitFile(path, content, {
+      section(read, size, firstLine) {
         if (size > MIB) checkMemory(size * PARSING_GROWTH);
-        for (const piece of read()) file.add(piece);
+        const pieces = read();
+        for (const piece of pieces) file.add(piece);
+        if (pieces.length === 0 && firstLine) noteUnread(firstLine);
       },
       log: () => this.logPaths.add(path),
-      prose: (_, number) => (firstProse ??= number),
-    });
-    try {
-      await readLines(content, (line) => splitter.push(line));
-      splitter.end();
-    } finally {
-      this.keep(file);
-    }
+      prose(_, number, isOutput) {
+        firstProse ??= number;
+        if (isOutput) noteUnread(number);
+      },
+    }).finally(() => this.keep(file, warn));
+
     if (firstProse !== undefined && isNamedAsLog(path)) this.logPaths.add(path);
-    if (file.objects.length + file.pieces.length > 0 || this.logPaths.has(path)) return;
-    if (isNamed || (isExpected && firstProse !== undefined)) {
-      this.warn(`${path}:${firstProse ?? 1}: not Kubernetes objects, kubectl output or a log`);
+    if (file.objects.length + file.pieces.length === 0 && !this.logPaths.has(path)) {
+      if (isNamed || (isExpected && firstProse !== undefined))
+        warn(`:${firstProse ?? 1}: not Kubernetes objects, kubectl output or a log`);
+    } else if (unread.places > 0 && !isNamedAsLog(path) && (isNamed || path.endsWith('.md'))) {
+      const more = unread.places > 1 ? `, as in ${counted(unread.places - 1, 'more place')}` : '';
+      warn(`:${unread.first}: the text here was not understood, and was left out${more}`);
     }
+  }
+
+  /** A tool's bundle holds many files that are none of our business. Loose files were chosen. */
+  end(): void {
+    if (this.files.some(({ path }) => isInObjectTree(path))) return;
+    for (const doubt of this.doubts) this.warn(doubt);
   }
 
   private async readExport(path: string, content: Peeked): Promise<void> {
@@ -89,14 +118,14 @@ export class ObjectPass implements FileVisitor {
     }
   }
 
-  private keep(file: FileContents): void {
-    const { path, objects, pieces } = file;
+  private keep(file: FileContents, warn: (text: string) => void): void {
+    const { objects, pieces } = file;
     const problems = file.ofType('problem');
     for (const { line, text } of problems.slice(0, MOST_PROBLEMS_A_FILE)) {
-      this.warn(`${path}:${line}: ${redactText(text)}`);
+      warn(`:${line}: ${redactText(text)}`);
     }
     const more = problems.length - MOST_PROBLEMS_A_FILE;
-    if (more > 0) this.warn(`${path}: and ${more} more like these`);
+    if (more > 0) warn(`: and ${more} more like these`);
     if (objects.length + pieces.length > problems.length) this.files.push(file);
   }
 }

@@ -164,9 +164,9 @@ describe('bad input', () => {
     const { names, warnings } = await read({ path: folderOf(files) });
     expect(names).toEqual(['a']);
     expect(warnings).toEqual([
+      'dump/d.tar.xz: xz archives are not read; unpack it first',
       expect.stringMatching(/^dump\/b.yaml:3: invalid YAML/),
       expect.stringMatching(/^dump\/c.yaml:1: not Kubernetes objects/),
-      'dump/d.tar.xz: xz archives are not read; unpack it first',
     ]);
   });
 
@@ -200,6 +200,19 @@ describe('bad input', () => {
     const { capture, warnings } = await read({ name: 'x', bytes });
     expect(capture.clusters.get('x').agedEvents).toEqual([]);
     expect(warnings).toEqual([expect.stringContaining('widget/a, which is in several namespaces')]);
+  });
+
+  it("is no warning in a file of a tool's bundle that was never meant for objects", async () => {
+    const files = {
+      'namespaces/shop/example.com/widgets/a.yaml': json(widget('a')),
+      'namespaces/shop/example.com/widgets/b.yaml': '<html>',
+      'namespaces/ops/pods/op-1/manager/manager/metrics.json': '# HELP up\nup 1\n',
+      'etcd_info/member_list.json': '{"members": [',
+      'monitoring/status.json': json({ status: { phase: 'Failed' } }),
+    };
+    const { names, warnings } = await read({ path: folderOf(files) });
+    expect(names).toEqual(['a']);
+    expect(warnings).toEqual([expect.stringContaining('widgets/b.yaml:1: not Kubernetes objects')]);
   });
 
   it('does not follow links', async () => {
@@ -410,6 +423,6 @@ describe('what is sent to the engine', () => {
       'apiextensions.k8s.io/v1 CustomResourceDefinition',
       'example.com/v2 Widget',
     ]);
-    expect(warnings).toEqual(['x: b has no kind, and was left out']);
+    expect(warnings).toEqual(['objects with no kind were left out of 1 file: x']);
   });
 });

@@ -64,6 +64,7 @@ export async function openCapture(
       options.onProgress?.({ pass, bytes, totalBytes, file });
   const objects = new ObjectPass(warn, progress('objects'));
   await new FileWalk(objects).over(stored);
+  objects.end();
 
   const names = inputs.map(inputName);
   const fallback =
@@ -87,7 +88,9 @@ export async function openCapture(
       if (!sink) warn(`${path}: left out, as it is in no folder of a cluster that has objects`);
       return sink;
     };
-    const logs = new LogPass(objects.logPaths, sinkOf, warn, progress('logs'));
+    const groupIn = (path: string): string | undefined =>
+      clusters.get(clusterOf(path))?.onlyGroupIn(path);
+    const logs = new LogPass(objects.logPaths, sinkOf, groupIn, warn, progress('logs'));
     await new FileWalk(logs).over(stored);
   };
   const statedTime = latest(files.map(({ takenAt }) => takenAt));
