@@ -227,3 +227,9 @@ export function usePresent({ source: key, cluster }: Whereabouts = {}): Time {
   if (source?.state !== 'live') return now;
   return Date.parse(source.now) + Math.max(0, now - dataUpdatedAt);
 }
+
+/** Whether what is known of a source may be out of date, because it cannot be reached. */
+export function useIsStale(key: string | undefined): boolean {
+  const state = useSources().data?.find((source) => source.key === key)?.state;
+  return state === 'stale' || state === 'connecting';
+}

@@ -8,10 +8,11 @@ import { EmptyState } from '@/components/ui/states';
 import { filterOf, isFiltered, NO_FILTER } from '@/lib/dashboard/browse-view';
 import { tallyKinds } from '@/lib/dashboard/kind-tally';
 import type { KindTally } from '@/lib/dashboard/kind-tally';
+import { SHOWN_STATE_LABELS, SHOWN_STATES, STATE_FILTERS } from '@/lib/dashboard/shown-state';
 import { kindName } from '@/lib/model/kube';
-import { REPORTED_STATES, RULE_IDS } from '@/lib/model/verdict';
+import { RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
 import type { Severity } from '@/lib/model/verdict';
-import { ruleLabel, STATE_LABELS } from '@/lib/text/wording';
+import { ruleLabel } from '@/lib/text/wording';
 import { ChoiceFilter } from './choice-filter';
 import { TextFilter } from './text-filter';
 import { useView } from './use-view';
@@ -45,6 +46,7 @@ function FilterChips(): ReactNode {
     problem: view.problem && 'One problem',
     controller: view.controller && 'One controller',
     source: view.source && `Only ${source?.cluster ?? 'one source'}`,
+    pending: view.pending === false && 'Not pending',
     name: view.name && `Name: ${view.name}`,
     group: !view.kind && view.group !== undefined && `Group: ${view.group || 'core'}`,
   };
@@ -65,12 +67,15 @@ function FilterChips(): ReactNode {
   );
 }
 
-const FINDING_CHOICES: [Severity | 'muted', string][] = [
+const FINDING_CHOICES: [Severity | 'pending' | 'muted', string][] = [
   ['critical', 'Critical'],
   ['warning', 'Warning or worse'],
   ['info', 'Any severity'],
+  ['pending', 'Pending'],
   ['muted', 'Muted'],
 ];
+
+const STATE_CHOICES = SHOWN_STATES.filter((state) => state !== 'pending');
 
 export function ClearFiltersButton({ variant }: { variant?: 'ghost' }): ReactNode {
   const [, changeView] = useView();
@@ -124,21 +129,24 @@ export function FilterBar({ children }: { children?: ReactNode }): ReactNode {
         <KindFilter />
         <ChoiceFilter
           label="State"
-          value={view.state}
-          choices={REPORTED_STATES.map((state) => [state, STATE_LABELS[state]])}
-          onChange={(state) => changeView({ state })}
+          value={view.configuration ? 'configuration' : view.state}
+          choices={STATE_CHOICES.map((state) => [state, SHOWN_STATE_LABELS[state]])}
+          onChange={(choice) => {
+            const { state, configuration } = choice ? STATE_FILTERS[choice] : NO_FILTER;
+            changeView({ state, configuration });
+          }}
         />
         <ChoiceFilter
           label="Findings"
           unset="With or without"
-          value={view.muted ? 'muted' : view.severity}
+          value={(view.muted && 'muted') || (view.pending ? 'pending' : view.severity)}
           choices={FINDING_CHOICES}
           onChange={(choice) =>
-            changeView(
-              choice === 'muted'
-                ? { severity: undefined, muted: true }
-                : { severity: choice, muted: undefined },
-            )
+            changeView({
+              severity: SEVERITIES.find((severity) => severity === choice),
+              pending: choice === 'pending' || undefined,
+              muted: choice === 'muted',
+            })
           }
         />
         <ChoiceFilter

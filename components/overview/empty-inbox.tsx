@@ -42,12 +42,32 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
   if (isNarrowed || (isFiltered(filter) && sources.length === 0))
     return <NoProblemMatches filter={filter} />;
 
-  const { total } = sumTallies(kinds);
+  const { total, withPending } = sumTallies(kinds);
   const coverage = (
     <Link href={COVERAGE_PATH} className={buttonClass()}>
       See what is covered
     </Link>
   );
+  if (withPending > 0) {
+    const list = (
+      <Link href={resourcesPath({ ...filter, pending: true })} className={buttonClass()}>
+        See what is pending
+      </Link>
+    );
+    return (
+      <>
+        <BlindSpots filter={filter} />
+        <EmptyState
+          title={`No problems yet, but ${counted(withPending, 'resource is', 'resources are')} pending`}
+          icon={Hourglass}
+          colour="warn"
+          action={list}
+        >
+          Something contradicts a status. That becomes a problem if it outlasts its grace period.
+        </EmptyState>
+      </>
+    );
+  }
   const isStale = sources.some(({ state }) => state === 'stale');
   if (isStale || session.unverified.length > 0 || blindSpots.length > 0) {
     return (

@@ -26,7 +26,7 @@ function Kinds({ summaries, filter }: { summaries: KindSummary[]; filter: Filter
   const { cluster, source } = filter;
   const inView = summaries.filter((kind) => belongsInView(kind, filter));
   const tallies = tallyKinds(inView);
-  const total = sumTallies(tallies);
+  const total = sumTallies(inView);
   const worstFirst = tallies.filter(needsAttention).sort((a, b) => troubleOf(b) - troubleOf(a));
   const troubled = useSteadyRows(worstFirst, `${cluster} ${source}`).rows;
   const quiet = useSteadyRows(

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { RowLink } from '@/components/ui/row-link';
 import type { KindTally } from '@/lib/dashboard/kind-tally';
-import { REPORTED_STATES } from '@/lib/model/verdict';
+import { SHOWN_STATES } from '@/lib/dashboard/shown-state';
 import { formatCount } from '@/lib/text/wording';
 import { FindingHistory, StateBar } from './state-summary';
 
@@ -13,7 +13,7 @@ interface Props {
 const CELL = 'relative min-w-0 border-r border-b px-4 hover:bg-canvas';
 
 function statesInWords({ counts }: KindTally): string[] {
-  const present = REPORTED_STATES.filter((state) => counts[state] > 0);
+  const present = SHOWN_STATES.filter((state) => counts[state] > 0);
   return present.map((state) => `${formatCount(counts[state])} ${state}`);
 }
 
@@ -26,10 +26,12 @@ function statesInBrief(tally: KindTally): string {
 
 function Trouble({ tally }: { tally: KindTally }): ReactNode {
   if (tally.unreadable) return <span className="font-medium text-warn">Cannot be read</span>;
-  if (tally.withFindings === 0) return <span className="text-faint">No findings</span>;
+  const [count, word] =
+    tally.withFindings > 0 ? [tally.withFindings, 'contradicted'] : [tally.withPending, 'pending'];
+  if (count === 0) return <span className="text-faint">No findings</span>;
   return (
-    <span className="truncate font-medium text-warn">
-      {formatCount(tally.withFindings)} contradicted
+    <span className="font-medium text-warn">
+      {formatCount(count)} {word}
     </span>
   );
 }
@@ -47,7 +49,7 @@ export function KindTile({ tally, href }: Props): ReactNode {
       <p className="truncate text-2xs text-faint">{tally.group || 'core'}</p>
       <StateBar tally={tally} className="mt-1.5 mb-1" />
       <p className="h-4.5 truncate text-xs text-muted">{statesInBrief(tally)}</p>
-      <div className="flex items-center justify-between gap-1 text-xs">
+      <div className="flex flex-wrap items-center justify-between gap-1 text-xs">
         <Trouble tally={tally} />
         <FindingHistory history={tally.history} />
       </div>
@@ -57,7 +59,7 @@ export function KindTile({ tally, href }: Props): ReactNode {
 
 export function QuietKind({ tally, href }: Props): ReactNode {
   const states = statesInWords(tally).join(', ');
-  const isUniform = REPORTED_STATES.some((state) => tally.counts[state] === tally.total);
+  const isUniform = SHOWN_STATES.some((state) => tally.counts[state] === tally.total);
   const ready = `${formatCount(tally.counts.ready)}/${formatCount(tally.total)} ready`;
   return (
     <li

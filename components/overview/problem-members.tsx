@@ -5,7 +5,7 @@ import { useResources } from '@/components/api/queries';
 import { MuteButton } from '@/components/mutes/mute-button';
 import { NextStep } from '@/components/resource/steps';
 import { ShareButton } from '@/components/share/share-button';
-import { StateBadge } from '@/components/ui/badge';
+import { ResourceState } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Loaded } from '@/components/ui/loaded';
 import { LongName } from '@/components/ui/long-name';
@@ -15,6 +15,7 @@ import type { Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import type { StoredResource } from '@/lib/api/resource';
 import { resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import { shownState } from '@/lib/dashboard/shown-state';
 import { formatCount, qualifiedName, shortLabel } from '@/lib/text/wording';
 
 const MOST_MEMBERS = 8;
@@ -41,7 +42,7 @@ function Members({
             </span>
           </RowLink>
           <span className="flex items-center gap-1.5 text-xs text-faint">
-            reports <StateBadge state={row.reported} plain />
+            {shownState(row) === 'ready' && 'reports'} <ResourceState resource={row} plain />
           </span>
           {problem.rule && (
             <span className="relative -mr-1.5 flex max-sm:hidden">

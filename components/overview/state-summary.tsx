@@ -6,7 +6,7 @@ import { stateFill } from '@/components/ui/tones';
 import type { Filter } from '@/lib/api/queries';
 import type { Tally } from '@/lib/dashboard/kind-tally';
 import { resourcesPath } from '@/lib/dashboard/links';
-import { REPORTED_STATES } from '@/lib/model/verdict';
+import { SHOWN_STATES, STATE_FILTERS } from '@/lib/dashboard/shown-state';
 import { formatCount } from '@/lib/text/wording';
 
 /** The share of each reported state, over a line for the share that is contradicted. */
@@ -15,7 +15,7 @@ export function StateBar({ tally, className }: { tally: Tally; className?: strin
   return (
     <div aria-hidden className={className}>
       <div className="flex h-1.5 gap-px overflow-hidden rounded-xs">
-        {REPORTED_STATES.filter((state) => counts[state] > 0).map((state) => (
+        {SHOWN_STATES.filter((state) => counts[state] > 0).map((state) => (
           <span
             key={state}
             className={clsx('min-w-1', stateFill(state))}
@@ -67,10 +67,10 @@ export function StateSummary({ tally, filter }: { tally: Tally; filter: Filter }
     <>
       <StateBar tally={tally} className="mx-4 mt-4" />
       <div className="grid grid-cols-2 gap-x-3 p-2">
-        {REPORTED_STATES.map((state) => (
+        {SHOWN_STATES.map((state) => (
           <Link
             key={state}
-            href={resourcesPath({ ...filter, state })}
+            href={resourcesPath({ ...filter, ...STATE_FILTERS[state] })}
             prefetch={false}
             className={CELL}
           >
@@ -102,6 +102,18 @@ export function StateSummary({ tally, filter }: { tally: Tally; filter: Filter }
           <FindingHistory history={tally.history} />
           <span className="min-w-6 text-right font-medium">{formatCount(tally.withFindings)}</span>
         </Link>
+        {tally.withPending > 0 && (
+          <Link
+            href={resourcesPath({ ...filter, pending: true })}
+            prefetch={false}
+            className={CELL}
+          >
+            <span className="text-xs font-medium text-warn">
+              Contradicted, but still in a grace period
+            </span>
+            <span className="font-medium">{formatCount(tally.withPending)}</span>
+          </Link>
+        )}
       </div>
     </>
   );

@@ -3,8 +3,11 @@ import type { ReactNode } from 'react';
 import { StateBadge } from '@/components/ui/badge';
 import { Age } from '@/components/ui/time';
 import type { ResourceDetail } from '@/lib/api/resource';
-import { COVERAGE_PATH, controllerPath } from '@/lib/dashboard/links';
+import { controllerPath, COVERAGE_PATH } from '@/lib/dashboard/links';
+import { shownState } from '@/lib/dashboard/shown-state';
+import type { Stated } from '@/lib/dashboard/shown-state';
 import type { Time } from '@/lib/model/time';
+import type { Basis, Grounds } from '@/lib/model/verdict';
 import { qualifiedName } from '@/lib/text/wording';
 import { Moment } from './moment';
 
@@ -38,13 +41,37 @@ function ControllerChoice({ controller }: Pick<ResourceDetail, 'controller'>): R
   );
 }
 
+const BASES: Record<Basis, { label: string; meaning: string }> = {
+  declared: { label: 'Declared', meaning: 'Stated by a profile, a schema or an API convention' },
+  learned: { label: 'Learned', meaning: 'Learned from its own past, or from others of its kind' },
+  guessed: { label: 'Guessed', meaning: 'Guessed from wording, so confirm it before you act' },
+};
+
+/** What a reading or a finding rests on, and so how far to trust it. */
+export function RestsOn({ grounds: { basis, on } }: { grounds: Grounds }): ReactNode {
+  return (
+    <span title={BASES[basis].meaning} className="text-xs text-muted wrap-anywhere">
+      <span className={basis === 'guessed' ? 'font-medium text-warn' : 'font-medium text-ink'}>
+        {BASES[basis].label}.
+      </span>{' '}
+      This rests on {on}.
+    </span>
+  );
+}
+
+interface Props {
+  resource: ResourceDetail;
+  now: Time;
+  isStale: boolean;
+}
+
 /** What a resource says about itself, and who says it. */
-export function Claim({ resource, now }: { resource: ResourceDetail; now: Time }): ReactNode {
-  const { text, reason, message, field, since } = resource.claim;
+export function Claim({ resource, now, isStale }: Props): ReactNode {
+  const { text, reason, message, field, since, grounds } = resource.claim;
   return (
     <div className="grid grid-cols-1 gap-2">
       <p className="flex flex-wrap items-center gap-2">
-        <StateBadge state={resource.reported} />
+        <StateBadge state={shownState({ ...resource, pending: [] })} isStale={isStale} />
         <code className="min-w-0 font-mono font-medium wrap-anywhere">{text}</code>
       </p>
       {message && (
@@ -63,6 +90,11 @@ export function Claim({ resource, now }: { resource: ResourceDetail; now: Time }
         {field && (
           <Fact name="Decided by">
             <code className="font-mono">{field}</code>
+          </Fact>
+        )}
+        {grounds && (
+          <Fact name="Basis">
+            <RestsOn grounds={grounds} />
           </Fact>
         )}
         <Fact name="Controller">

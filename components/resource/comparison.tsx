@@ -1,14 +1,14 @@
 import { X } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useObjectAt, useResource } from '@/components/api/queries';
+import { useIsStale, useObjectAt, useResource } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
-import { headlineOf } from '@/lib/share/headline';
+import { headlineOf, isTroubled, unobservedHeadline } from '@/lib/share/headline';
 import { toComparableYaml } from '@/lib/timeline/yaml-diff';
 import { Claim } from './claim';
 import { Fold } from './fold';
@@ -17,16 +17,23 @@ import { Diff } from './inspector/diff';
 import { useResourceView } from './view-context';
 
 function Side({ resource, now }: { resource: ResourceDetail; now: Time }): ReactNode {
+  const isStale = useIsStale(resource.source) && !resource.deletedAt;
+  const headline = isStale && !isTroubled(resource) ? unobservedHeadline : headlineOf;
   return (
     <div className="grid grid-cols-1 content-start gap-2 px-4 py-3">
       <h3 className="flex items-center gap-2 font-semibold">
         <Link className="min-w-0 link wrap-anywhere" href={resourcePath(resource.id)}>
           {resource.cluster}
         </Link>
-        <HeadlineBadge resource={resource} />
+        <HeadlineBadge resource={resource} now={now} isStale={isStale} />
       </h3>
-      <p className="wrap-anywhere">{headlineOf(resource).sentence}</p>
-      <Claim resource={resource} now={now} />
+      <p className="wrap-anywhere">{headline(resource).sentence}</p>
+      {isStale && (
+        <p className="text-xs text-warn">
+          {resource.cluster} cannot be reached, so this is the last that is known.
+        </p>
+      )}
+      <Claim resource={resource} now={now} isStale={isStale} />
     </div>
   );
 }

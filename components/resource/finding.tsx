@@ -10,8 +10,9 @@ import { evidenceAgainst } from '@/lib/share/evidence-against';
 import type { FindingFamily } from '@/lib/share/headline';
 import { certaintyOf } from '@/lib/share/sight';
 import type { Sight } from '@/lib/share/sight';
-import { episodeKey, holdsEvidence, keyedEvidence } from '@/lib/timeline/evidence-key';
 import { ruleLabel } from '@/lib/text/wording';
+import { episodeKey, holdsEvidence, keyedEvidence } from '@/lib/timeline/evidence-key';
+import { RestsOn } from './claim';
 import { EvidenceList } from './evidence-list';
 import { Fold } from './fold';
 import { Moment } from './moment';
@@ -31,6 +32,7 @@ export function Proof({ finding, claim, axis }: ProofProps): ReactNode {
   return (
     <div className="@container grid grid-cols-1 gap-2">
       <EvidenceList evidence={evidence} axis={axis} />
+      {finding.grounds && <RestsOn grounds={finding.grounds} />}
       <Confirmation command={finding.command} />
     </div>
   );

@@ -1,9 +1,11 @@
-import { Columns2, History, Trash2 } from 'lucide-react';
+import { Columns2, EyeOff, History, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { useIsStale } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
+import { shownState } from '@/lib/dashboard/shown-state';
 import type { Time } from '@/lib/model/time';
 import { Callout } from './callout';
 import { Moment } from './moment';
@@ -27,8 +29,9 @@ export function OtherLives({ resource, now }: Props): ReactNode {
   return (
     <>
       {resource.deletedAt && (
-        <Callout icon={Trash2}>
-          Deleted at <Moment at={resource.deletedAt} now={now} />. This is its last known state.{' '}
+        <Callout icon={resource.isUnwatched ? EyeOff : Trash2}>
+          {resource.isUnwatched ? 'No longer watched since' : 'Deleted at'}{' '}
+          <Moment at={resource.deletedAt} now={now} />. This is its last known state.{' '}
           {later && (
             <Link className="link" href={resourcePath(later.id)}>
               See the one that replaced it
@@ -56,9 +59,11 @@ export function OtherLives({ resource, now }: Props): ReactNode {
 
 const MOST_TWINS_NAMED = 3;
 
-function standingOf({ reported, severity, deletedAt }: Relative): string {
-  if (deletedAt) return 'deleted';
-  return severity ? `reports ${reported}, and is contradicted` : reported;
+function TwinState({ twin }: { twin: Relative }): string {
+  const isStale = useIsStale(twin.source);
+  const state = shownState(twin);
+  if (isStale) return `not observed, last reported ${twin.reported}`;
+  return twin.severity ? `reports ${twin.reported}, with a finding` : state;
 }
 
 export function Twins({ twins }: { twins: Relative[] }): ReactNode {
@@ -80,7 +85,7 @@ export function Twins({ twins }: { twins: Relative[] }): ReactNode {
           <Link className="link" href={resourcePath(twin.id)}>
             {twin.cluster}
           </Link>{' '}
-          ({standingOf(twin)})
+          (<TwinState twin={twin} />)
         </span>
       ))}
       {unnamed > 0 && ` and ${unnamed} more`}

@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
-import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import type { ComponentProps, ReactNode } from 'react';
+import { Badge, ResourceState, SeverityBadge, StateBadge } from '@/components/ui/badge';
 import { Panel } from '@/components/ui/panel';
-import type { Relative, ResourceDetail, ResourceName } from '@/lib/api/resource';
+import type { ApiOwned, Relative, ResourceDetail, ResourceName } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
 import { leadingFinding } from '@/lib/share/headline';
-import { counted, qualifiedName } from '@/lib/text/wording';
+import { counted, listed, qualifiedName } from '@/lib/text/wording';
 
 type ResourceLink = ResourceDetail['links'][number];
 
@@ -16,30 +16,41 @@ interface GraphNode {
   target: Omit<ResourceName, 'id' | 'cluster'>;
   id?: string;
   state: ReactNode;
+  note?: string;
 }
 
 const OUTGOING = { owner: 'Owned by', input: 'Reads', output: 'Writes' };
 const INCOMING = { owner: 'Owns', input: 'Read by', output: 'Written by' };
 
-function stateOf(relative: Pick<Relative, 'reported' | 'severity' | 'deletedAt'>): ReactNode {
-  if (relative.deletedAt) return <Badge plain>Deleted</Badge>;
+function stateOf(
+  relative: ComponentProps<typeof ResourceState>['resource'] & Pick<Relative, 'severity'>,
+  isStale: boolean,
+): ReactNode {
   return (
     <>
-      <StateBadge plain state={relative.reported} />
+      <ResourceState plain resource={relative} isStale={isStale} />
       {relative.severity && <SeverityBadge severity={relative.severity} />}
     </>
   );
 }
 
-function presenceOf({ presence, optional, resource }: ResourceLink): ReactNode {
+function presenceOf(link: ResourceLink, isStale: boolean): ReactNode {
+  const { presence, optional, resource, missingKeys = [] } = link;
   if (presence === 'missing') {
     return optional ? <Badge>Absent, optional</Badge> : <Badge colour="bad">Missing</Badge>;
   }
-  if (resource) return stateOf(resource);
+  if (missingKeys.length > 0) {
+    return (
+      <Badge colour={optional ? 'neutral' : 'bad'}>
+        {missingKeys.length > 1 ? 'Keys' : 'Key'} missing
+      </Badge>
+    );
+  }
+  if (resource) return stateOf(resource, isStale);
   if (presence === 'unchecked') return <Badge>Not checked</Badge>;
   return (
-    <Badge plain colour="good">
-      Exists
+    <Badge plain colour={isStale ? 'neutral' : 'good'}>
+      {isStale ? 'Existed' : 'Exists'}
     </Badge>
   );
 }
@@ -50,13 +61,20 @@ function seenFrom({ namespace }: ResourceDetail, node: GraphNode): GraphNode {
   return isNeighbour ? { ...node, target: { ...node.target, namespace: null } } : node;
 }
 
-function linkNode(link: ResourceLink): GraphNode {
-  const { relation, field, target, resource } = link;
-  return { edge: OUTGOING[relation], field, target, id: resource?.id, state: presenceOf(link) };
+function linkNode(link: ResourceLink, isStale: boolean): GraphNode {
+  const { relation, field, target, resource, missingKeys } = link;
+  const note = missingKeys?.length ? `It exists, but lacks ${listed(missingKeys)}.` : undefined;
+  const state = presenceOf(link, isStale);
+  return { edge: OUTGOING[relation], field, target, id: resource?.id, state, note };
+}
+
+function ownedNode({ key, reported, says }: ApiOwned, isStale: boolean): GraphNode {
+  const state = <StateBadge plain state={reported} isStale={isStale} />;
+  return { edge: 'Owns', target: key, state, note: says };
 }
 
 function Card({ node, isSelf }: { node: GraphNode; isSelf?: boolean }): ReactNode {
-  const { edge, field, target, id, state } = node;
+  const { edge, field, target, id, state, note } = node;
   const name = qualifiedName(target);
   return (
     <div
@@ -80,6 +98,7 @@ function Card({ node, isSelf }: { node: GraphNode; isSelf?: boolean }): ReactNod
           name
         )}
       </p>
+      {note && <p className="text-muted wrap-anywhere">{note}</p>}
       {field && (
         <p title={field} className="truncate font-mono text-2xs text-faint">
           {field}
@@ -110,17 +129,24 @@ function Branch({ nodes, side }: { nodes: GraphNode[]; side: 'above' | 'below' }
   );
 }
 
-/** Owners and inputs above the resource; its outputs and dependants below. */
-export function Relations({ resource }: { resource: ResourceDetail }): ReactNode {
-  const { links, dependants, dependantCount } = resource;
+/** Owners and inputs above the resource; what it owns, its outputs and its dependants below. */
+export function Relations({
+  resource,
+  isStale,
+}: {
+  resource: ResourceDetail;
+  isStale: boolean;
+}): ReactNode {
+  const { links, dependants, dependantCount, owned = [] } = resource;
   const linked = (wanted: ResourceLink['relation']): GraphNode[] =>
     links
       .filter(({ relation }) => relation === wanted)
-      .map((link) => seenFrom(resource, linkNode(link)));
+      .map((link) => seenFrom(resource, linkNode(link, isStale)));
   const dependantNodes = dependants.map((target) => {
     const edge = INCOMING[target.relation];
-    return seenFrom(resource, { edge, target, id: target.id, state: stateOf(target) });
+    return seenFrom(resource, { edge, target, id: target.id, state: stateOf(target, isStale) });
   });
+  const ownedNodes = owned.map((object) => seenFrom(resource, ownedNode(object, isStale)));
   const severity = leadingFinding(resource)?.severity ?? null;
   const unlisted = dependantCount - dependants.length;
   return (
@@ -131,14 +157,14 @@ export function Relations({ resource }: { resource: ResourceDetail }): ReactNode
           isSelf
           node={{
             target: { ...resource, namespace: null },
-            state: stateOf({ ...resource, severity }),
+            state: stateOf({ ...resource, severity }, isStale),
           }}
         />
-        <Branch side="below" nodes={[...linked('output'), ...dependantNodes]} />
+        <Branch side="below" nodes={[...ownedNodes, ...linked('output'), ...dependantNodes]} />
         {unlisted > 0 && (
           <p className="mt-2 ml-7 text-xs text-faint">and {counted(unlisted, 'more dependant')}</p>
         )}
-        {links.length + dependantCount === 0 && (
+        {links.length + owned.length + dependantCount === 0 && (
           <p className="mt-3 text-xs text-faint">
             It names no other object, and nothing that is watched names it.
           </p>

@@ -40,10 +40,12 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
   );
   const axis = useAxis(chart, now, resource.deletedAt);
 
-  const blindness = openGap(timeline);
+  const gap = openGap(timeline);
 
   // A snapshot does not hold the twin, and a live one beside it would mislead.
-  const twins = isFrozen ? [] : resource.twins;
+  const twins = (isFrozen ? [] : resource.twins).filter(
+    ({ id, deletedAt }) => !deletedAt || id === view.compare,
+  );
   const twin = twins.find(({ id }) => id === view.compare);
   const twinChart = useTwinChart(twin?.id, namespace);
   const plots = [
@@ -53,19 +55,19 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4">
       <OtherLives resource={resource} now={now} />
-      {blindness && !resource.deletedAt && (
+      {gap && !resource.deletedAt && (
         <Callout icon={EyeOff} isWarning>
           <strong className="font-semibold">
-            Not observed since <Moment at={blindness.from} now={now} />
+            Not observed since <Moment at={gap.from} now={now} />
           </strong>
-          {` (${blindness.why}), so this is the last that is known.`}
+          {` (${gap.why}), so this is the last that is known.`}
         </Callout>
       )}
       <Verdict shown={shown} axis={axis} />
       <ClosedFindings findings={timeline.findings} axis={axis} />
       {twin ? (
         <Suspense>
-          <Comparison resource={resource} twin={twin} now={now} />
+          <Comparison resource={{ ...resource, twins }} twin={twin} now={now} />
         </Suspense>
       ) : (
         <Twins twins={twins} />
@@ -73,7 +75,7 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
       <TimelinePanel plots={plots} axis={axis} />
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <Inspector shown={shown} chart={chart} axis={axis} />
-        <Relations resource={resource} />
+        <Relations resource={resource} isStale={!!gap} />
       </div>
     </div>
   );

@@ -1,18 +1,23 @@
 import clsx from 'clsx';
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Badge } from '@/components/ui/badge';
+import { DueBadge } from '@/components/ui/badge';
 import { CommandBlock } from '@/components/ui/command-block';
-import type { Resource, ResourceDetail } from '@/lib/api/resource';
+import type { ApiPending, Resource, ResourceDetail } from '@/lib/api/resource';
 import type { Hue } from '@/lib/dashboard/hues';
-import { foldFindings, headlineOfContent, isUnvouched, leadingFinding } from '@/lib/share/headline';
+import { pendingOf } from '@/lib/dashboard/shown-state';
+import type { Time } from '@/lib/model/time';
+import { findingKey } from '@/lib/model/verdict';
+import { foldFindings, headlineOfContent, leadingFinding } from '@/lib/share/headline';
 import { sightOfContent } from '@/lib/share/sight';
 import { asOperand, quote } from '@/lib/text/shell-words';
+import { ruleLabel } from '@/lib/text/wording';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { Claim } from './claim';
 import { Finding } from './finding';
 import { Fold } from './fold';
 import { HeadlineBadge } from './headline';
+import { Moment } from './moment';
 import type { Shown } from './shown';
 import { Confirmation } from './steps';
 import type { PageAxis } from './use-axis';
@@ -66,14 +71,43 @@ const EDGES: Record<Hue, string> = {
 
 const COLUMN_TITLE = 'mb-2 text-2xs font-semibold tracking-wider text-faint uppercase';
 
-function explanation({ reported, deletedAt, unchecked }: ResourceDetail): string {
+function explanation(resource: ResourceDetail): string {
+  const { reported, deletedAt, isUnwatched, isConfiguration, unchecked } = resource;
+  if (isUnwatched) return 'Nothing is checked while a resource is not watched.';
   if (deletedAt) return 'Nothing is checked once a resource is gone.';
   const scope = unchecked.length > 0 ? 'that could be checked ' : '';
-  const agreement = `Nothing ${scope}in its references, events or logs disagrees`;
-  if (reported === 'failed') return `It has failed, and says so itself. ${agreement}.`;
-  if (reported === 'unknown')
-    return `It makes no claim, so it is not known to be healthy. ${agreement}.`;
-  return `${agreement}.`;
+  const agreement = `Nothing ${scope}in its references, events or logs disagrees.`;
+  if (reported === 'failed') return `It has failed, and says so itself. ${agreement}`;
+  if (reported !== 'unknown') return agreement;
+  if (isConfiguration)
+    return `No status is expected of it. Nothing ${scope}in its references, events or logs shows a problem.`;
+  return `Crosscheck cannot read a state from it, so it is not known to be healthy. ${agreement}`;
+}
+
+function Pending({
+  pending,
+  now,
+  isHeadline,
+}: {
+  pending: ApiPending;
+  now: Time;
+  isHeadline: boolean;
+}): ReactNode {
+  return (
+    <article className="grid grid-cols-1 gap-1">
+      {!isHeadline && (
+        <h4 className="font-medium wrap-anywhere">
+          <DueBadge pending={pending} now={now} /> {pending.summary}
+        </h4>
+      )}
+      <p className="text-muted">
+        <span className="font-medium text-ink">{ruleLabel(pending.rule)}</span> since{' '}
+        <Moment at={pending.since} now={now} />. The controller may only be catching up, so this is
+        not a finding yet. It becomes one at <Moment at={pending.dueAt} now={now} /> unless it ends
+        first.
+      </p>
+    </article>
+  );
 }
 
 interface Props {
@@ -85,6 +119,8 @@ interface Props {
 export function Verdict({ shown, axis }: Props): ReactNode {
   const { resource, isFrozen } = shown;
   const sight = { ...sightOfContent(shown), now: shown.now };
+  const isStale = sight.lostAt !== undefined;
+  const pending = resource.deletedAt ? [] : pendingOf(resource);
   const { tone, label, sentence } = headlineOfContent(shown);
   const families = foldFindings(resource.findings);
   return (
@@ -94,18 +130,14 @@ export function Verdict({ shown, axis }: Props): ReactNode {
     >
       <div className="flex flex-col items-start gap-x-3 gap-y-1.5 border-b px-4 py-3 sm:flex-row">
         <span className="flex sm:mt-0.5">
-          {isUnvouched(shown) ? (
-            <Badge icon={EyeOff}>{label}</Badge>
-          ) : (
-            <HeadlineBadge resource={resource} />
-          )}
+          <HeadlineBadge resource={resource} now={shown.now} isStale={isStale} />
         </span>
         <h2 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{sentence}</h2>
       </div>
       <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[minmax(18rem,1fr)_minmax(0,2fr)] md:divide-x">
         <div className="px-4 py-3">
           <h3 className={COLUMN_TITLE}>What it reports</h3>
-          <Claim resource={resource} now={axis.now} />
+          <Claim resource={resource} now={axis.now} isStale={isStale} />
         </div>
         <div className="px-4 py-3">
           <h3 className={COLUMN_TITLE}>What the evidence says</h3>
@@ -121,7 +153,17 @@ export function Verdict({ shown, axis }: Props): ReactNode {
                 mutable={isFrozen ? undefined : resource}
               />
             ))}
-            {families.length === 0 && <p className="text-muted">{explanation(resource)}</p>}
+            {pending.map((item, index) => (
+              <Pending
+                key={findingKey(item)}
+                pending={item}
+                now={shown.now}
+                isHeadline={index === 0 && label === 'Pending'}
+              />
+            ))}
+            {families.length + pending.length === 0 && (
+              <p className="text-muted">{explanation(resource)}</p>
+            )}
             {families.length === 0 && !resource.deletedAt && (
               <Confirmation command={describeCommand(resource)} />
             )}

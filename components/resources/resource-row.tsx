@@ -1,9 +1,9 @@
 import clsx from 'clsx';
-import { BellOff, Trash2 } from 'lucide-react';
+import { BellOff } from 'lucide-react';
 import { memo } from 'react';
 import type { CSSProperties, ReactNode } from 'react';
 import { usePresent, useSources } from '@/components/api/queries';
-import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { Badge, DueBadge, ResourceState, SeverityBadge } from '@/components/ui/badge';
 import { LongName } from '@/components/ui/long-name';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
@@ -12,6 +12,7 @@ import type { ApiFinding, StoredResource } from '@/lib/api/resource';
 import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import { resourcePath } from '@/lib/dashboard/links';
 import { placeInLastHour, recentStretches } from '@/lib/dashboard/recent-states';
+import { pendingOf } from '@/lib/dashboard/shown-state';
 import type { RuleId } from '@/lib/model/verdict';
 import { qualifiedName } from '@/lib/text/wording';
 import { findingToShow } from './finding-to-show';
@@ -64,7 +65,7 @@ function RecentTimeline({ resource, finding }: RecentTimelineProps): ReactNode {
 
 /** Shared with the header. Below `lg`, a row is three lines instead. */
 export const COLUMNS =
-  'gap-x-4 px-4 lg:grid-cols-[minmax(0,4.5fr)_minmax(0,2.75fr)_minmax(0,2.5fr)_6rem_minmax(0,9fr)_6rem_4.5rem]';
+  'gap-x-4 px-4 lg:grid-cols-[minmax(0,4.5fr)_minmax(0,2.75fr)_minmax(0,2.5fr)_6.5rem_minmax(0,9fr)_6rem_4.5rem]';
 
 const REMARK = 'line-clamp-1 leading-4.5 wrap-anywhere lg:line-clamp-2';
 
@@ -75,6 +76,16 @@ function Remark({
   resource: StoredResource;
   finding?: ApiFinding;
 }): ReactNode {
+  const now = usePresent({ source: resource.source });
+  const [pending] = resource.deletedAt ? [] : pendingOf(resource);
+  if (pending && (!finding || finding.mutedBy)) {
+    return (
+      <>
+        <DueBadge pending={pending} now={now} />
+        <span className={REMARK}>{pending.summary}</span>
+      </>
+    );
+  }
   if (!finding) {
     const { reason, message, text } = resource.claim;
     const claim = resource.reported === 'ready' ? text : (message ?? reason ?? text);
@@ -118,7 +129,7 @@ export const ResourceRow = memo(function ResourceRow({
   return (
     <div
       className={clsx(
-        'relative grid h-full grid-cols-[auto_minmax(0,1fr)_6rem] content-center items-center hover:bg-canvas max-lg:gap-x-2',
+        'relative grid h-full grid-cols-[auto_minmax(0,1fr)_6.5rem] content-center items-center hover:bg-canvas max-lg:gap-x-2',
         COLUMNS,
       )}
     >
@@ -140,12 +151,7 @@ export const ResourceRow = memo(function ResourceRow({
         )}
       </span>
       <span className="flex max-lg:col-start-3 max-lg:row-start-1 max-lg:justify-end">
-        {!gone && resource.deletedAt && (
-          <Badge icon={Trash2} plain>
-            Deleted
-          </Badge>
-        )}
-        {!gone && !resource.deletedAt && <StateBadge state={resource.reported} plain />}
+        {!gone && <ResourceState resource={resource} plain />}
       </span>
       <span className="flex min-w-0 items-center gap-2 max-lg:col-span-3 max-lg:row-start-3 max-lg:mt-1 max-lg:h-5 max-lg:text-xs">
         {gone ? (

@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useControllers, useKinds, useResources } from '@/components/api/queries';
 import { findingToShow } from '@/components/resources/finding-to-show';
-import { SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { ResourceState, SeverityBadge } from '@/components/ui/badge';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { StoredResource } from '@/lib/api/resource';
 import { tallyKinds } from '@/lib/dashboard/kind-tally';
@@ -45,7 +45,7 @@ function namesFirst(resources: StoredResource[], text: string): StoredResource[]
 function worstBadge(resource: StoredResource): ReactNode {
   const finding = findingToShow(resource);
   if (finding && !finding.mutedBy) return <SeverityBadge severity={finding.severity} plain />;
-  return <StateBadge state={resource.reported} plain />;
+  return <ResourceState resource={resource} plain />;
 }
 
 /** What the palette offers for some text, by heading. */

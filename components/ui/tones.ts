@@ -1,13 +1,15 @@
 import type { Hue } from '@/lib/dashboard/hues';
-import type { ReportedState } from '@/lib/model/verdict';
+import type { ShownState } from '@/lib/dashboard/shown-state';
 
-export const STATE_HUES: Record<ReportedState, Hue> = {
+export const STATE_HUES: Record<ShownState, Hue> = {
   failed: 'bad',
   progressing: 'busy',
   deleting: 'warn',
   unknown: 'neutral',
   suspended: 'neutral',
   ready: 'good',
+  pending: 'warn',
+  configuration: 'neutral',
 };
 
 // Tailwind only finds class names that are written out whole.
@@ -35,8 +37,8 @@ export const SOLID: Record<Hue, string> = {
   neutral: 'bg-neutral-solid',
 };
 
-/** Ready is most of any cluster, so it steps back for the rest to be seen. */
-export function stateFill(state: ReportedState): string {
+/** Most of a cluster is ready or is configuration, so those are paler, for the rest to stand out. */
+export function stateFill(state: ShownState): string {
   const fill = SOLID[STATE_HUES[state]];
-  return state === 'ready' ? `${fill} opacity-55` : fill;
+  return state === 'ready' || state === 'configuration' ? `${fill} opacity-55` : fill;
 }

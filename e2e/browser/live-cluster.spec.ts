@@ -97,7 +97,7 @@ test('says what is forbidden, and that a dead cluster is stale until it is retir
   await expect(
     page.getByRole('listitem').filter({ has: page.getByRole('link', { name: 'Gadget' }) }),
   ).toContainText('Forbidden');
-  await expect(page.getByText('crosscheck doctor', { exact: true })).toBeVisible();
+  await expect(page.getByText(/^crosscheck doctor --context /)).toBeVisible();
 
   await plane.killApiServer();
   const stale = page.getByText(/test has been stale since \d{4}-/);

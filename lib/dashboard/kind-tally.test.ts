@@ -7,10 +7,12 @@ const summary = (fields) => ({
   selected: true,
   state: 'listed',
   total: 0,
-  counts: {},
+  pending: { ready: 0 },
+  configuration: 0,
   withFindings: 0,
   history: [0, 0],
   ...fields,
+  counts: { ready: 0, unknown: 0, ...fields.counts },
 });
 
 test('adds a kind up across clusters', () => {

@@ -1,9 +1,14 @@
 import type { KindSummary } from '@/lib/api/overview';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
-import { REPORTED_STATES } from '@/lib/model/verdict';
+import { SHOWN_STATES } from './shown-state';
+import type { ShownState } from './shown-state';
 
-export type Tally = Pick<KindSummary, 'total' | 'counts' | 'withFindings' | 'history'>;
+export interface Tally extends Pick<KindSummary, 'total' | 'withFindings' | 'history'> {
+  counts: Record<ShownState, number>;
+  /** Resources with a contradiction in its grace period, whatever they report. */
+  withPending: number;
+}
 
 export interface KindTally extends Tally, GroupKind {
   id: string;
@@ -15,21 +20,27 @@ export function isUnreadable({ state }: Pick<KindSummary, 'state'>): boolean {
   return state === 'forbidden' || state === 'failing';
 }
 
-export function sumTallies(tallies: Tally[]): Tally {
-  const sum = (pick: (tally: Tally) => number | undefined): number =>
+function shownCounts({ counts, pending, configuration }: KindSummary): Tally['counts'] {
+  const [ready, unknown] = [counts.ready - pending.ready, counts.unknown - configuration];
+  return { ...counts, ready, unknown, pending: pending.ready, configuration };
+}
+
+export function sumTallies(tallies: KindSummary[]): Tally {
+  const sum = (pick: (tally: KindSummary) => number | undefined): number =>
     tallies.reduce((total, tally) => total + (pick(tally) ?? 0), 0);
-  const counts = REPORTED_STATES.map((state) => [state, sum((tally) => tally.counts[state])]);
+  const counts = SHOWN_STATES.map((state) => [state, sum((tally) => shownCounts(tally)[state])]);
   const hours = Math.max(0, ...tallies.map(({ history }) => history.length));
   return {
     total: sum(({ total }) => total),
     withFindings: sum(({ withFindings }) => withFindings),
+    withPending: sum(({ pending }) => Object.values(pending).reduce((a, b) => a + b, 0)),
     counts: Object.fromEntries(counts) as Tally['counts'],
     history: Array.from({ length: hours }, (_, hour) => sum(({ history }) => history[hour])),
   };
 }
 
 export function needsAttention({ withFindings, counts, unreadable }: KindTally): boolean {
-  return withFindings > 0 || counts.failed > 0 || unreadable;
+  return withFindings > 0 || counts.failed > 0 || counts.pending > 0 || unreadable;
 }
 
 /** One entry, across clusters, for each kind that has resources or might have, by name. */

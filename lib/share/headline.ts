@@ -2,6 +2,7 @@ import type { ApiClaim, ApiFinding, ResourceName, StoredResource } from '@/lib/a
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import type { Hue } from '@/lib/dashboard/hues';
+import { pendingOf, shownState } from '@/lib/dashboard/shown-state';
 import { displayName } from '@/lib/model/kube';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
 import { SEVERITY_LABELS } from '@/lib/text/wording';
@@ -80,6 +81,14 @@ export function headlineOf(resource: StoredResource): Headline {
   if (resource.reported === 'failed') {
     return { ...HONEST_FAILURE, sentence: `Reports a failure: ${claimText(resource.claim)}` };
   }
+  const [pending] = pendingOf(resource);
+  if (pending) {
+    return { tone: 'warn', label: 'Pending', sentence: `${pending.summary} (not yet confirmed)` };
+  }
+  if (shownState(resource) === 'configuration') {
+    const sentence = 'Is configuration: its kind has no status by design';
+    return { tone: 'neutral', label: 'Configuration', sentence };
+  }
   const headline = STATE_HEADLINES[resource.reported];
   if (resource.reported === 'unknown') return headline;
   // A mute silences a finding, and does not make its resource healthy.
@@ -87,15 +96,20 @@ export function headlineOf(resource: StoredResource): Headline {
   return { ...headline, tone, sentence: `${headline.sentence}, and ${qualifier(resource)}` };
 }
 
-/** Out of sight, a resource keeps its trouble, but its good news is no longer vouched for. */
+export function isTroubled(resource: StoredResource): boolean {
+  return leadingFinding(resource) !== undefined || resource.reported === 'failed';
+}
+
+/** While its cluster cannot be reached, a resource keeps its trouble, but not its good news. */
 export function isUnvouched(content: FrozenResource): boolean {
-  const { resource } = content;
-  const isTroubled = leadingFinding(resource) !== undefined || resource.reported === 'failed';
-  return !isTroubled && sightOfContent(content).lostAt !== undefined;
+  return !isTroubled(content.resource) && sightOfContent(content).lostAt !== undefined;
 }
 
 export function headlineOfContent(content: FrozenResource): Headline {
-  if (!isUnvouched(content)) return headlineOf(content.resource);
-  const sentence = `Last reported ${claimText(content.resource.claim)}, and may have changed since`;
+  return isUnvouched(content) ? unobservedHeadline(content.resource) : headlineOf(content.resource);
+}
+
+export function unobservedHeadline({ claim }: StoredResource): Headline {
+  const sentence = `Last reported ${claimText(claim)}, and may have changed since`;
   return { tone: 'neutral', label: 'Not observed', sentence };
 }

@@ -125,7 +125,7 @@ export function headlineOfReport(report: Report): Headline {
   }
   if (!worst) {
     const label = caveatOf(report.sights) ? 'Incomplete' : 'No findings';
-    return { tone: 'neutral', label, sentence: 'Nothing that could be checked disagrees' };
+    return { tone: 'neutral', label, sentence: 'No finding is open in what could be checked' };
   }
   const headline = headlineOfProblem(worst);
   const others = report.problemCount - 1;

@@ -14,7 +14,7 @@ import { resourcesPath } from '@/lib/dashboard/links';
 import { nameOf } from '@/lib/share/headline';
 import { affectedBy, headlineOfProblem, subjectOf } from '@/lib/share/report';
 import type { ViewReport } from '@/lib/share/report';
-import { certaintyOf } from '@/lib/share/sight';
+import { certaintyOf, openGap } from '@/lib/share/sight';
 import { developmentsSince } from '@/lib/share/since-then';
 import type { Development } from '@/lib/share/since-then';
 import { counted, formatCount } from '@/lib/text/wording';
@@ -74,7 +74,11 @@ function Member({
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <span className="min-w-0 font-medium">{nameOf(resource)}</span>
       <span className="mr-auto text-faint">{resource.cluster}</span>
-      <HeadlineBadge resource={resource} />
+      <HeadlineBadge
+        resource={resource}
+        now={Date.parse(content.timeline.now)}
+        isStale={!!openGap(content.timeline)}
+      />
       <Badge colour={development?.tone}>
         Since then: {development?.label.toLowerCase() ?? 'same'}
       </Badge>
