@@ -100,6 +100,7 @@ describe('attribute', () => {
   it.each([
     [cart],
     [{ node: 'node1' }],
+    [{ logger: 'op.secret', request: { Namespace: 'shop', Name: 'products' } }],
     [{ controller: 'storage-pod', node: 'node1' }],
     [{ controller: 'storage-gadget', namespace: 'shop', name: 'products' }],
     ['error retrieving resource lock shop/products: shut'],

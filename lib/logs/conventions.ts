@@ -13,7 +13,8 @@ export const MACHINERY = anyOf(
   /^(?:server rejected|unable to write) event|reconciler returned both|watch (?:of \S+ )?ended with/,
 );
 
-export const MANAGER_EXITS = /^problem running manager/;
+/** The last words of controller-runtime's manager, and of Go's parsers of flags. */
+export const EXITS = /^(?:problem running manager|flag provided but not defined|unknown flag)/;
 
 /** Once this is logged, the controller does no work. */
 export const CANNOT_RUN = anyOf(
@@ -23,7 +24,7 @@ export const CANNOT_RUN = anyOf(
 
 /** A failure of the reflector or of leader election, which both try again by themselves. */
 export const LIST_OR_LEASE_FAILURE = anyOf(
-  /failed to (?:list|watch) (?:\*[\w.]+|\S+, (?:kind|resource)=)|^failed to watch(?:$|:)/,
+  /failed to (?:list|watch) (?:\*[\w.]+:|\S+, (?:kind|resource)=)|^failed to watch(?:$|:)/,
   /error (?:retrieving (?:resource|lease) lock|initially creating leader election)|failed to (?:update|acquire|release) (?:lock|lease)/,
 );
 
@@ -37,11 +38,10 @@ export const CONFLICT =
 
 /** Races with a cache, and hiccups of the control plane, which say nothing about the resource. */
 export const TRANSIENT = anyOf(
-  /already exists(?! and| but)|context canceled|because it is being terminated|cache is not started/,
+  /" already exists(?! and| but)|context canceled|because it is being terminated|cache is not started/,
   /too old resource version|in work ?queue no longer exists|etcdserver: (?:request timed out|leader changed)/,
   /request did not complete within|https:\/\/[\d.]+:6?443\/apis?\/\S+ (?:dial tcp|http2: |unexpected eof|read tcp)/,
 );
 
 /** controller-runtime's terminal error, and the last step of client-go's work queue example. */
-export const NO_MORE_RETRIES =
-  /\bterminal error: |\bdropping .{0,200}(?:out of|from) the (?:work ?)?queue/;
+export const NO_MORE_RETRIES = /\bterminal error: |\bdropping .{0,200}out of the (?:work ?)?queue/;

@@ -122,7 +122,7 @@ export function classify(record: LogRecord, phrases?: Phrases): Classification {
 
   const phrased = phrases && byPhrases(text, phrases);
   if (phrased) return reading(phrased, 'declared');
-  if (record.isFatal || conventions.MANAGER_EXITS.test(text)) return reading('fatal', 'declared');
+  if (record.isFatal || conventions.EXITS.test(text)) return reading('fatal', 'declared');
   if (conventions.MACHINERY.test(text)) return reading('other', 'declared');
   if (level !== 'debug' && conventions.CANNOT_RUN.test(text)) return reading('stalled', 'declared');
 

@@ -32,6 +32,7 @@ export const IS_REFUSED = /forbidden|unauthorized|denied|x509|is invalid/;
 export const WAITS = anyOf(
   /(?:\bnot|n't) (?:yet|ready)\b|\byet(?:$|[.,;:)])|(?:^|[:,;.] |still |is )waiting (?:for|on|until)/,
   /\b(?:is|are) (?:pending|being \w+ed|still \w+ing)\b|\bin progress\b|\brequeue (?:in|after|needed)/,
+  /already exists$/,
 );
 
 /** Below the error level, these mark a failure that the controller expected and went past. */
@@ -54,8 +55,10 @@ export const SUCCEEDS = anyOf(
 );
 
 /** With one of these, the line denies or only considers what it names. */
-export const HEDGES =
-  /\b(?:not|no longer|if|whether|until|once|when|waiting|partially|checking|ensuring|resum\w+)\b|[=:] ?false/;
+export const HEDGES = anyOf(
+  /\b(?:not|never|no longer|if|whether|until|once|when|waiting|partially|checking|ensuring|resum\w+)\b/,
+  /n't|making sure|[=:] ?false|\b(?:0|no) \w+ (?:is|are)\b|(?<!\b0 )\bfailed\b/,
+);
 
 /** Looking, asking, beginning and tearing down are steps, and never the whole job. */
 export const STEP = anyOf(
@@ -65,7 +68,7 @@ export const STEP = anyOf(
 
 /** What operators make and write on the way. */
 export const PART =
-  /\b(?:status(?! \w+ to)|condition|label|annotation|secret|config ?map|service ?account|service|deployment|(?:stateful|daemon) ?set|pod|job|pvc|role ?binding|role|cache|lease|\w+ref)(?=s?\b)/;
+  /\b(?:status(?! \w+ to)|condition|label|annotation|secret|config ?map|service ?account|service|deployment|(?:stateful|daemon) ?set|pod|job|pvc|role ?binding|role|cache|lease|replica|dependencie|\w+ref)(?=s?\b)/;
 
 /** Lines that name a resource without being work on it: those of webhooks and of the queue. */
 export const STANDS_BY =

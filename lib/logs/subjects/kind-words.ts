@@ -55,8 +55,11 @@ export const isMatch = (match: KindMatch): boolean => match === 'exact' || match
 const ROLE = /controllers?|reconcilers?|operator/gi;
 const NAMES_A_CONTROLLER = /controller|reconciler|[a-z]operator$/i;
 
-function writerOf({ fields, logger }: LogRecord): string | undefined {
-  return asText(fields.controller) ?? (NAMES_A_CONTROLLER.test(logger ?? '') ? logger : undefined);
+/** A logger such as `operator.secret` is the controller of that kind too. */
+function writerOf({ fields, logger = '' }: LogRecord): string | undefined {
+  const isController =
+    NAMES_A_CONTROLLER.test(logger) || isChildKind(logger.split('.').at(-1) ?? '');
+  return asText(fields.controller) ?? (isController ? logger : undefined);
 }
 
 /** The name of the controller that wrote a record, without words such as "reconciler". */
