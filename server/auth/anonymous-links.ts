@@ -3,11 +3,15 @@ import type { AnonymousLink, AnonymousLinkRequest } from '@/lib/api/anonymous-li
 import { formatDuration, formatTime } from '@/lib/model/time';
 import { reportOfSnapshot } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
+import { UserError } from '@/server/common/user-error';
+import type { AuthConfig } from '@/server/config/auth-config';
 import type { Scope } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/common/user-error';
-import { anonymousPath } from './anonymous-path';
-import type { AuthConfig } from '@/server/config/auth-config';
+
+/** Under this, a signed token stands in for signing in. */
+export const ANONYMOUS_ROOT = '/o/';
+
+export const anonymousPath = (token: string): string => ANONYMOUS_ROOT + token;
 
 interface OpenedLink {
   type: AnonymousLink['type'];

@@ -1,11 +1,11 @@
 import type { Session } from '@/lib/api/overview';
 import type { Right } from '@/lib/model/verdict';
+import type { AuthConfig } from '@/server/config/auth-config';
 import type { Scope } from '@/server/store/scope';
 import type { GuardedSource } from '@/server/store/sign-in/inventory';
 import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
-import type { AuthConfig } from '@/server/config/auth-config';
 import type { Identity } from './identity/identity';
-import { askCollector } from './reviews/ask';
+import { askCollector } from './reviews/protocol';
 import type { Answer } from './reviews/protocol';
 import { RightsCache } from './rights-cache';
 

@@ -1,3 +1,6 @@
+// Sign-in answers two questions about a request. `identity/` finds out who sent it: from an OpenID
+// session, a trusted proxy's headers or a Kubernetes token. `Scopes` then asks each cluster what that
+// person may read, through `reviews/`. The result is the scope that every read of the store takes.
 import type { Logger } from 'pino';
 import type { Session } from '@/lib/api/overview';
 import type { Scope } from '@/server/store/scope';

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
-import { ANONYMOUS_ROOT } from '@/server/auth/anonymous-path';
-import { messagePage, redirect } from '@/server/auth/pages/message-page';
+import { ANONYMOUS_ROOT } from '@/server/auth/anonymous-links';
+import { messagePage, redirect } from '@/server/auth/message-page';
 import { notSignedIn } from '@/server/common/http-problem';
 import { currentRuntime } from './runtime';
 

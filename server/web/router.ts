@@ -11,7 +11,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { NONCE, secureHeaders } from 'hono/secure-headers';
 import { PEER_HEADER } from '@/server/auth/identity/trusted-proxy';
-import { NONCE_HEADER } from '@/server/auth/pages/message-page';
+import { NONCE_HEADER } from '@/server/auth/message-page';
 import { HttpProblem, toProblem } from '@/server/common/http-problem';
 import { apiRouter } from './api/routes';
 import { isOurHost } from './hosts';

@@ -2,8 +2,8 @@ import { snapshotPath } from '@/lib/dashboard/links';
 import { writeHtmlFile } from '@/lib/share/html-file/html-file';
 import { html } from '@/lib/share/html-file/markup';
 import { previewOf, previewTags } from '@/lib/share/preview';
-import { anonymousPath } from '@/server/auth/anonymous-path';
-import { htmlResponse, messagePage, NONCE_HEADER } from '@/server/auth/pages/message-page';
+import { anonymousPath } from '@/server/auth/anonymous-links';
+import { htmlResponse, messagePage, NONCE_HEADER } from '@/server/auth/message-page';
 import { baseUrlFor, currentRuntime } from '@/server/web/runtime';
 
 /** What a link that needs no sign-in opens. It has no script, and calls no API. */

@@ -6,7 +6,7 @@ import { HttpProblem } from '@/server/common/http-problem';
 import type { Subject } from '@/server/sources/reviewer';
 import type { GuardedSource } from '@/server/store/sign-in/inventory';
 import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
-import { askCollector } from '../reviews/ask';
+import { askCollector } from '../reviews/protocol';
 import { CLUSTER_HEADER } from './identity';
 import type { Identity, RequestHeaders } from './identity';
 

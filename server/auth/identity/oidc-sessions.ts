@@ -8,7 +8,7 @@ import type { SessionStore } from '@/server/store/sign-in/sessions';
 import { messageOf, UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '@/server/config/auth-config';
 import { Cookie } from '../cookie';
-import { messagePage, redirect } from '../pages/message-page';
+import { messagePage, redirect } from '../message-page';
 import { returnUrl } from '../return-url';
 import type { RequestHeaders } from './identity';
 import { OidcClient } from './oidc-client';

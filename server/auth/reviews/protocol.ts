@@ -1,9 +1,11 @@
-// What web processes and collectors say to each other. The two may be of different versions.
-import { CompactEncrypt, compactDecrypt, exportJWK, generateKeyPair, importJWK } from 'jose';
+// Only a collector can reach its cluster, so a web process asks it for access reviews through the
+// database. This is what the two say to each other. They may be of different versions.
+import { compactDecrypt, CompactEncrypt, exportJWK, generateKeyPair, importJWK } from 'jose';
 import type { JWK } from 'jose';
 import { SECOND } from '@/lib/model/time';
 import type { Right } from '@/lib/model/verdict';
 import type { Subject } from '@/server/sources/reviewer';
+import type { ReviewQueue } from '@/server/store/sign-in/review-queue';
 
 export type Question =
   { type: 'rights'; subject: Subject } | { type: 'token'; token: string; audiences: string[] };
@@ -42,4 +44,18 @@ export async function seal(question: Question, publicKey: string): Promise<strin
   const key = await importJWK(JSON.parse(publicKey) as JWK, HEADER.alg);
   const plaintext = Buffer.from(JSON.stringify(question));
   return new CompactEncrypt(plaintext).setProtectedHeader(HEADER).encrypt(key);
+}
+
+/** Puts a question to the collector that holds a source. */
+export async function askCollector<Asked extends Question>(
+  queue: ReviewQueue,
+  source: string,
+  question: Asked,
+): Promise<Answer<Results[Asked['type']]>> {
+  const publicKey = await queue.publicKeyOf(source);
+  if (!publicKey) return { why: 'no collector is running for it' };
+  const sealed = await seal(question, publicKey);
+  const answer = await queue.ask(source, sealed, AbortSignal.timeout(ANSWER_WITHIN));
+  if (!answer) return { why: 'its collector does not answer' };
+  return JSON.parse(answer) as Answer<Results[Asked['type']]>;
 }

@@ -1,7 +1,7 @@
 import { html } from '@/lib/share/html-file/markup';
 import type { Markup } from '@/lib/share/html-file/markup';
 import { STYLE } from '@/lib/share/html-file/style';
-import type { RequestHeaders } from '../identity/identity';
+import type { RequestHeaders } from './identity/identity';
 
 /** The router puts in this request header the nonce that inline styles need. */
 export const NONCE_HEADER = 'x-nonce';
