@@ -11,7 +11,8 @@ export async function proxiedFetch(
   init: RequestInit,
   ca?: string,
 ): Promise<Response> {
-  const { Agent, fetch, ProxyAgent } = await import('undici');
+  // It is large, so it is loaded late. In the bundle it then has only a default export.
+  const { Agent, fetch, ProxyAgent } = (await import('undici')).default;
   const url = new URL(target);
   const proxy = url.protocol === 'https:' ? proxyFor(url) : undefined;
   const tls = { ca, allowPartialTrustChain: true };
