@@ -25,6 +25,26 @@ function clientAuthentication(secret: string | undefined): openid.ClientAuth {
   };
 }
 
+/** A client may be registered for Basic alone at a provider that offers both. Go tries both too. */
+async function send(
+  url: string,
+  options: openid.CustomFetchOptions,
+  ca?: string,
+): Promise<Response> {
+  const init = options as RequestInit;
+  const response = await proxiedFetch(url, init, ca);
+  const body = options.body instanceof URLSearchParams ? options.body : undefined;
+  const secret = body?.get('client_secret');
+  if (response.ok || !body || !secret) return response;
+  if (!(await response.clone().text()).includes('invalid_client')) return response;
+
+  const headers = new Headers(options.headers);
+  const client = { client_id: body.get('client_id') ?? '' };
+  openid.ClientSecretBasic(secret)({ issuer: url }, client, body, headers);
+  body.delete('client_secret');
+  return proxiedFetch(url, { ...init, headers: Object.fromEntries(headers), body }, ca);
+}
+
 /** Reads an OpenID provider's metadata, for signing people in or for renewing a kubeconfig's login. */
 export function discoverProvider(client: Client): Promise<openid.Configuration> {
   const { clientId, clientSecret, ca } = client;
@@ -34,6 +54,6 @@ export function discoverProvider(client: Client): Promise<openid.Configuration> 
   return openid.discovery(issuer, clientId, undefined, clientAuthentication(clientSecret), {
     execute,
     timeout: TIMEOUT_SECONDS,
-    [openid.customFetch]: (url, options) => proxiedFetch(url, options as RequestInit, ca),
+    [openid.customFetch]: (url, options) => send(url, options, ca),
   });
 }

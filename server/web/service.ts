@@ -17,6 +17,8 @@ import type { PageHandler } from './router';
 const STOP_WITHIN = 8 * SECOND;
 /** Longer than a proxy keeps an idle connection, or it would reuse one that we are closing. */
 const KEEP_ALIVE_FOR = 75 * SECOND;
+/** A sign-in proxy's cookies, tokens and groups can outgrow Node's default of 16 KiB. */
+const HEADER_BYTES = 64 * 1024;
 
 interface ServiceFlags extends HostPolicy {
   port: number;
@@ -26,7 +28,7 @@ interface ServiceFlags extends HostPolicy {
 
 /** A serving process from start to end: it listens, answers the probes, and stops in order. */
 export class Service {
-  readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_FOR });
+  readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_FOR, maxHeaderSize: HEADER_BYTES });
   readonly basePath: string;
   /** Where people on this machine find it. Known once it listens. */
   url = '';

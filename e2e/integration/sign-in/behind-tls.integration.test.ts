@@ -70,3 +70,8 @@ it('signs in with a secret from a file, and sets cookies only for https', async 
     expect(crosscheck.stdout + crosscheck.stderr).not.toContain(secret);
   }
 });
+
+it('takes the large headers that a sign-in proxy adds', async () => {
+  const proxied = new Caller(crosscheck.url, { 'x-forwarded-groups': 'team,'.repeat(8000) });
+  expect(await proxied.status('session')).toBe(401);
+});

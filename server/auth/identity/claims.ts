@@ -1,3 +1,4 @@
+import { asObject } from '@/lib/model/json';
 import type { Subject } from '@/server/sources/reviewer';
 import { UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '@/server/config/auth-config';
@@ -16,6 +17,12 @@ function groupsOf(claims: Claims, { groupsClaim, groupsPrefix }: OidcConfig): st
     if (typeof group === 'string') return groupsPrefix + group;
     throw new UserError(`the ID token's ${groupsClaim} claim is not a list of names`);
   });
+}
+
+/** Entra ID sends only a pointer to its own API once somebody is in more than 200 groups. */
+export function lacksGroups(claims: Claims, { groupsClaim }: OidcConfig): boolean {
+  if (!groupsClaim || claims[groupsClaim] !== undefined) return false;
+  return asObject(claims._claim_names)?.[groupsClaim] !== undefined;
 }
 
 /** As kube-apiserver's --oidc-* flags read an ID token, so that the same bindings apply. */

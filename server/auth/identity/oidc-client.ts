@@ -2,10 +2,8 @@ import { readFileSync } from 'node:fs';
 import * as openid from 'openid-client';
 import { readSecret } from '@/server/config/secret-source';
 import { discoverProvider } from '@/server/common/openid';
-import type { Subject } from '@/server/sources/reviewer';
 import { messageOf, UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '@/server/config/auth-config';
-import { subjectOfClaims } from './claims';
 
 /** What the browser keeps while it is at the provider, to prove that it is the one that left. */
 export interface Attempt {
@@ -51,15 +49,15 @@ export class OidcClient {
     return { url, attempt: { state, nonce, verifier } };
   }
 
-  /** `search` is the query that the provider sent the browser back with. */
-  async finish(search: string, attempt: Attempt): Promise<Subject> {
+  /** Returns the ID token's claims. `search` is the query that the browser came back with. */
+  async finish(search: string, attempt: Attempt): Promise<Record<string, unknown>> {
     const url = new URL(this.redirectUrl + search);
     const tokens = await openid.authorizationCodeGrant(await this.provider(), url, {
       expectedState: attempt.state,
       expectedNonce: attempt.nonce,
       pkceCodeVerifier: attempt.verifier,
     });
-    return subjectOfClaims(tokens.claims() ?? {}, this.config);
+    return tokens.claims() ?? {};
   }
 
   /** Not at the start, so that a provider that is down locks out nobody who is signed in. */

@@ -10,6 +10,7 @@ import type { OidcConfig } from '@/server/config/auth-config';
 import { Cookie } from '../cookie';
 import { messagePage, redirect } from '../message-page';
 import { returnUrl } from '../return-url';
+import { lacksGroups, subjectOfClaims } from './claims';
 import type { RequestHeaders } from './identity';
 import { OidcClient } from './oidc-client';
 
@@ -105,16 +106,33 @@ export class OidcSessions {
     const next = returnUrl(attempt?.next ?? null, this.publicUrl);
     try {
       if (!attempt) throw new UserError('it took too long, or began in another browser');
-      const subject = await this.client.finish(search, attempt);
+      const claims = await this.client.finish(search, attempt);
+      const subject = subjectOfClaims(claims, this.config);
       const lifetime = this.config.sessionLifetime;
       await this.end(headers);
       const token = await this.sessions.begin(subject, Date.now() + lifetime);
       this.log.info({ user: subject.user }, `${subject.user} signed in`);
-      const spent = this.attemptCookie(attempt.state).clear();
-      return redirect(next, [this.cookie.set(token, lifetime), spent]);
+      const response = lacksGroups(claims, this.config)
+        ? this.withoutGroups(subject, headers, next)
+        : redirect(next);
+      response.headers.append('set-cookie', this.cookie.set(token, lifetime));
+      response.headers.append('set-cookie', this.attemptCookie(attempt.state).clear());
+      return response;
     } catch (error) {
       return this.failure(403, headers, error, next);
     }
+  }
+
+  private withoutGroups({ user }: Subject, headers: RequestHeaders, next: string): Response {
+    this.log.warn({ user }, `the ID token of ${user} has _claim_names in place of its groups`);
+    return messagePage(200, headers, {
+      title: 'Your groups are missing',
+      text:
+        'You are signed in, but your identity provider left your groups out, as it does when there ' +
+        'are very many. You will see only what is granted to you by name. Ask its administrator to ' +
+        'send only the groups that are assigned to this application.',
+      action: { label: 'Continue', url: next },
+    });
   }
 
   private failure(status: number, headers: RequestHeaders, error: unknown, next: string): Response {
