@@ -8,7 +8,9 @@ import {
   roleOfVariable,
 } from './field-roles';
 import type { Role } from './field-roles';
-import { MASK, isCredential, isPlain, looksGenerated } from './values';
+import { blockAt, elementAt, indentOfName, matchAt, valueAt } from './printed-values';
+import type { Block, Value } from './printed-values';
+import { LONGEST_OBJECT_NAME, MASK, isCredential, isPlain, looksGenerated } from './values';
 
 /** A quote, with the backslashes that each level of JSON around it has added. */
 const QUOTE = String.raw`(?:\\{0,7}["'])`;
@@ -17,16 +19,26 @@ const ASSIGNS = String.raw`[ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40}`;
 const HINTS = new RegExp(`${CREDENTIAL_HINT}|data`, 'gi');
 const NAME_CHARACTER = /[\w.-]/;
 const LONGEST_NAME = 80;
+const ASSIGNING = [
+  // The API server's complaint about a field.
+  ': (?:Invalid|Unsupported) value: ',
+  ASSIGNS,
+  // A call, `password("x")`, and a tuple, `("password", "x")`.
+  String.raw`\((?=${QUOTE})`,
+  String.raw`(?<=\([bu]?${QUOTE}[\w.-]{1,80}${QUOTE}), ?(?=[bu]?${QUOTE})`,
+].join('|');
+const END_OF_TAG = String.raw`(?: [\w:]{1,20}="[^"]{0,80}"){0,3}>\s{0,40}(?:<!\[CDATA\[)?`;
+/** The next item of a list, or the next word of a command or a sentence. */
+const FOLLOWING = String.raw`,? ?(?=${QUOTE})|(?<!["'])(?: (?:is|was|to|of|provided|value|header):?)?[ \t]{1,40}`;
 const SEPARATOR = new RegExp(
-  `${QUOTE}?\\]?(?:(?<assigns>: (?:Invalid|Unsupported) value: |${ASSIGNS}|\\((?=${QUOTE})|(?<=\\([bu]?${QUOTE}[\\w.-]{1,80}${QUOTE}), ?(?=[bu]?${QUOTE}))|` +
-    String.raw`(?<tag>(?: [\w:]{1,20}="[^"]{0,80}"){0,3}>\s{0,40}(?:<!\[CDATA\[)?)|` +
-    String.raw`,? ?(?=${QUOTE})|(?: (?:is|was|to|of|provided|value|header):?)?[ \t]{1,40})`,
+  String.raw`${QUOTE}?\]?(?:(?<assigns>${ASSIGNING})|(?<tag>${END_OF_TAG})|${FOLLOWING})`,
   'y',
 );
+
 /** `name: DB_PASSWORD, value: ` in YAML, JSON, XML, HCL or a printed structure. */
 const NAMED_VALUE = new RegExp(
-  String.raw`\b(?:name|key|path)${QUOTE}?(?:${ASSIGNS}|>)${QUOTE}?([\w.[\]/-]{1,100})${QUOTE}?(?:</\w{3,4}>)?` +
-    String.raw`(?:[-+,;\s]|\\n){0,80}<?${QUOTE}?value${QUOTE}?(?:${ASSIGNS}|(>))`,
+  String.raw`(?:name|key|path)${QUOTE}?(?:${ASSIGNS}|>)${QUOTE}?([\w.[\]/-]{1,100})${QUOTE}?(?:</\w{3,4}>)?` +
+    String.raw`(?:[-+,;\s]|\\n){0,80}<?${QUOTE}?(?:parameter)?value${QUOTE}?(?:${ASSIGNS}|(>))`,
   'gi',
 );
 /** The same where the value is printed first. */
@@ -37,130 +49,7 @@ const HOLDS_A_SECRET = new RegExp(
   'i',
 );
 
-interface Value {
-  start: number;
-  end: number;
-  form: 'bare' | 'quoted' | 'block';
-}
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
-
-function indexOrEnd(text: string, part: string, from: number): number {
-  const index = text.indexOf(part, from);
-  return index < 0 ? text.length : index;
-}
-
-/** Each level of JSON escaping puts more backslashes before a quote that is inside the value. */
-function closingQuote(text: string, from: number, quote: string, escapes: number): number {
-  for (let at = text.indexOf(quote, from); at >= 0; at = text.indexOf(quote, at + 1)) {
-    let backslashes = 0;
-    while (text[at - backslashes - 1] === '\\') backslashes++;
-    if (backslashes % (2 * escapes + 2) !== escapes) continue;
-    // SQL and YAML escape a single quote by doubling it.
-    if (quote !== "'" || text[at + 1] !== quote) return at - escapes;
-    at++;
-  }
-  return text.length;
-}
-
-function closingBracket(text: string, from: number, limit = text.length): number {
-  let depth = 1;
-  for (let at = from; at < limit; at++) {
-    if ('{[('.includes(text.charAt(at))) depth++;
-    else if ('}])'.includes(text.charAt(at)) && --depth === 0) return at;
-  }
-  return limit;
-}
-
-/** The indentation of the name at `index`, if it is the first thing on its line. */
-function indentOfName(text: string, index: number): number | undefined {
-  const start = Math.max(0, index - LONGEST_NAME);
-  const before = (start === 0 ? '\n' : '') + text.slice(start, index);
-  return /\n([-+ \t]*)$/.exec(before)?.[1]?.length;
-}
-
-const LINE = /\r?\n([ \t]*)([^\r\n]*)/y;
-
-/** Where the lines end that are indented further than `indent`. */
-function endOfBlock(text: string, from: number, indent: number): number {
-  let end = from;
-  for (let line = matchAt(LINE, text, from); line; line = LINE.exec(text)) {
-    const [, spaces = '', rest] = line;
-    if (rest && spaces.length <= indent) break;
-    if (rest) end = LINE.lastIndex;
-  }
-  return end;
-}
-
-/** A quote, perhaps inside a wrapper such as `Some(`, `b` or `[]string{`. */
-const OPENING_QUOTE = /(?:[\w.*()[\]]{0,30}\(|[bruN&])?(\\{0,7})("""|'''|["'`])/y;
-const OPENING_BRACKET =
-  /(?:[&*]?(?:map\[\w{1,9}\]|\[\]){0,2}[\w.]{0,40}(?: ?\{\})?\{|map\[(?!string\])|\[(?!\]|string\]))(?!redacted|withheld)/y;
-const HEREDOC = /<<[-~]? ?['"]?(\w{1,30})['"]?\r?\n/y;
-const BLOCK_SCALAR = /(?:[|>][-+\d]{0,2})?[ \t]{0,8}(?=\r?\n)/y;
-const NOT_A_VALUE = /\[(?:redacted|withheld)|\(\*|<\w|\$[({]|\{\{|0x[0-9a-f]+\b|\*{3}/y;
-/** A comma or the like ends a value only before a space or the next name. */
-const BARE_VALUE =
-  /(?:(?:Bearer|Basic|[Tt]oken|Api-?Key|OAuth|Splunk|GenieKey|Bot|SSWS|Negotiate|[&!]{1,2}\w{1,20}) )?(?:[^\s"'\\,;&})\]]|["',;&})\]]{1,3}(?=[\w!@#$%^*])(?![\w.-]{1,40}(?: \w{1,20})?["']?[=:]))+/y;
-
-function valueAt(text: string, index: number): Value | undefined {
-  const [opening, escapes = '', quote = ''] = matchAt(OPENING_QUOTE, text, index) ?? [];
-  if (opening) {
-    const start = index + opening.length;
-    return { start, end: closingQuote(text, start, quote, escapes.length), form: 'quoted' };
-  }
-  const [heredoc, terminator] = matchAt(HEREDOC, text, index) ?? [];
-  if (heredoc) {
-    const start = index + heredoc.length;
-    const end = indexOrEnd(text, terminator ?? '', start);
-    return { start, end: start + text.slice(start, end).trimEnd().length, form: 'block' };
-  }
-  if (matchAt(NOT_A_VALUE, text, index) || !matchAt(BARE_VALUE, text, index)) return undefined;
-  return { start: index, end: BARE_VALUE.lastIndex, form: 'bare' };
-}
-
 const REFERENCE = /^(?![^]*(?:value|data)\b)[^]*name\\{0,7}["']?[:=]/i;
-/** Enough of a block to tell what it is. Reading all of each nested block would be quadratic. */
-const GLANCE = 200;
-
-/** Other blocks are left open, and the names inside them are judged one by one. */
-function holdsCredentials(role: Role, glance: string, isData: boolean): boolean {
-  if (isData) return glance.trim() !== '';
-  if (REFERENCE.test(glance) || !/\w/.test(glance.replaceAll(MASK, ''))) return false;
-  const hasFields = /[:=]/.test(glance.replace(/=+(?=\W*$)/, ''));
-  return role === 'credential' ? true : hasFields ? role === 'secret-or-name' : !isPlain(glance);
-}
-
-/** A map, a list or an indented block that follows a name. Null if there is one and it is safe. */
-function blockAt(text: string, index: number, site: Site): Value | null | undefined {
-  const { role, indent, isData = false } = site;
-  if (matchAt(OPENING_BRACKET, text, index) && !text.startsWith('{{', index)) {
-    const start = OPENING_BRACKET.lastIndex;
-    const glance = text.slice(start, closingBracket(text, start, start + GLANCE));
-    if (!holdsCredentials(role, glance, isData)) return null;
-    const end = closingBracket(text, start);
-    const quote = /^\\{0,7}["']/.exec(glance)?.[0] ?? '';
-    const margin = text.endsWith(quote, end) && end - start > 2 * quote.length ? quote.length : 0;
-    return { start: start + margin, end: end - margin, form: 'block' };
-  }
-  const header = matchAt(BLOCK_SCALAR, text, index)?.[0];
-  if (header === undefined || (indent === undefined && header.trim() === '')) return undefined;
-  const from = index + header.length;
-  const glance = text.slice(from, from + GLANCE);
-  const lines = glance.slice(0, endOfBlock(glance, 0, indent ?? 0));
-  const isScalar = header.trim() !== '';
-  if (isScalar ? !isCredential(role, lines.trim()) : !holdsCredentials(role, lines, isData))
-    return null;
-  return {
-    start: from + glance.search(/\S/),
-    end: endOfBlock(text, from, indent ?? 0),
-    form: 'block',
-  };
-}
-
 /** A name that was found in the text. */
 interface Site {
   name: string;
@@ -171,19 +60,29 @@ interface Site {
   isData?: boolean;
 }
 
+/** Other blocks are left open, and the names inside them are judged one by one. */
+function holdsCredentials({ role, isData }: Site, { glance, isScalar }: Block): boolean {
+  if (isScalar) return isCredential(role, glance);
+  if (isData) return glance !== '';
+  if (REFERENCE.test(glance) || !/\w/.test(glance.replaceAll(MASK, ''))) return false;
+  if (role === 'credential') return true;
+  const hasFields = /[:=]/.test(glance.replace(/=+(?=\W*$)/, ''));
+  return hasFields ? role === 'secret-or-name' : !isPlain(glance);
+}
+
 const WORD = /^(?:[A-Za-z][a-z]*|[A-Z]{2,5}|\d{1,3})[.:]?$/;
 const ENDS_THE_PHRASE = /[ \t]{0,8}(?:$|[\r\n,;}"'#]|\\[n"]|[\w.-]{1,40}[=:])/y;
+const HEADER_OR_VARIABLE = /^[A-Z].*[-_]/;
 const PASSWORD_NAME = /pass|pw/i;
 
 /** Tells "cannot get token: connection refused" from "password: swordfish". */
 function continuesSentence(text: string, { name, separator, indent }: Site, value: Value): boolean {
   if (value.form !== 'bare' || !separator.startsWith(': ')) return false;
   const word = text.slice(value.start, value.end);
-  if (word.endsWith(':')) return isPlain(word) || !looksGenerated(word);
-  if (indent) return false;
-  if (!matchAt(ENDS_THE_PHRASE, text, value.end))
-    return isPlain(word) && !/^[A-Z].*[-_]/.test(name);
-  return WORD.test(word) && !PASSWORD_NAME.test(name) && !/^[A-Z].*[-_]/.test(name);
+  if (word.endsWith(':')) return !looksGenerated(word);
+  if (indent || HEADER_OR_VARIABLE.test(name)) return false;
+  if (!matchAt(ENDS_THE_PHRASE, text, value.end)) return isPlain(word);
+  return WORD.test(word) && !PASSWORD_NAME.test(name);
 }
 
 const REST_OF_LINE = /[^\r\n]*/y;
@@ -202,8 +101,9 @@ function fullEnd(text: string, { name, separator, indent }: Site, end: number): 
 }
 
 function assignedCredential(text: string, index: number, site: Site): Value | undefined {
-  const block = matchAt(OPENING_QUOTE, text, index) ? undefined : blockAt(text, index, site);
-  if (block !== undefined || site.isData) return block ?? undefined;
+  const block = blockAt(text, index, site.indent);
+  if (block) return holdsCredentials(site, block) ? block.read() : undefined;
+  if (site.isData) return undefined;
   const value = valueAt(text, index);
   if (!value || !isCredential(site.role, text.slice(value.start, value.end))) return undefined;
   if (continuesSentence(text, site, value)) return undefined;
@@ -211,9 +111,8 @@ function assignedCredential(text: string, index: number, site: Site): Value | un
 }
 
 function credentialInTag(text: string, start: number, role: Role): Value | undefined {
-  const content = matchAt(/[^<]{1,4000}?(?=\s{0,40}(?:\]\]>)?<\/)/y, text, start)?.[0];
-  const isMasked = content !== undefined && isCredential(role, content);
-  return isMasked ? { start, end: start + content.length, form: 'quoted' } : undefined;
+  const value = elementAt(text, start);
+  return value && isCredential(role, text.slice(start, value.end)) ? value : undefined;
 }
 
 const AFTER_A_FLAG_IN_PROSE = /^(?:-|(?:flag|option|is|or|and|must|not|to|cannot|requires)$)/;
@@ -229,14 +128,11 @@ function followingCredential(text: string, index: number, { name, role }: Site):
   if (!isPhrase && looksGenerated(word)) return value;
   // `AccessToken robot1234` is a kind and a name.
   if (role !== 'credential' || /^[A-Z][a-z]*(?:Token|Key)$|^Token$/.test(name)) return undefined;
-  if (
+  // As in SQL's `WITH PASSWORD 'x'`.
+  const isStatement =
     value.form === 'quoted' &&
-    /^(?:password|PASSWORD)$/.test(name) &&
-    text[index - 1] === ' ' &&
-    text[index - 2] !== ','
-  )
-    return value;
-  return !isPhrase && !isPlain(word) && !word.includes('/') ? value : undefined;
+    /(?:password|PASSWORD) $/.test(text.slice(Math.max(0, index - 9), index));
+  return isStatement || (!isPhrase && !isPlain(word) && !word.includes('/')) ? value : undefined;
 }
 
 /** `find` is given each match, and returns what to mask or else where to go on searching. */
@@ -278,7 +174,9 @@ function withQualifier(text: string, start: number, end: number): string {
   const name = text.slice(start, end);
   if (!/^key$/i.test(name)) return name;
   const before = text.slice(Math.max(0, start - 20), start);
-  return (/\b(?:API|api|[Aa]ccess|Secret|[Ll]icense|Unseal) $/.exec(before)?.[0] ?? '') + name;
+  return (
+    (/\b(?:API|api|[Aa]ccess|Secret|[Pp]rivate|[Ll]icense|Unseal) $/.exec(before)?.[0] ?? '') + name
+  );
 }
 
 function maskFields(text: string): string {
@@ -316,10 +214,8 @@ function maskFields(text: string): string {
 
 /** Controllers log the `key` of their work queue, which is a resource's name. */
 function isPublicKey(text: string, name: string, { start, end }: Value): boolean {
-  return (
-    /^(?:keys?|login|accounts?)$/i.test(name) &&
-    (end - start > 320 ? false : !looksGenerated(text.slice(start, end)))
-  );
+  if (!/^(?:keys?|login|accounts?)$/i.test(name) || end - start > LONGEST_OBJECT_NAME) return false;
+  return !looksGenerated(text.slice(start, end));
 }
 
 const NEAR_A_CREDENTIAL = /passw|passphrase|token|credential|secret|auth|login|unseal|api.?key/gi;
@@ -327,20 +223,26 @@ const NEAR = 80;
 const WORDS = /[\w+/.-]{8,}/g;
 /** What stands before a name or an image's tag, and after the name of a field or a function. */
 const BEFORE_AN_IDENTIFIER = /(?:(?:name|id|tag|version|reason|kind)\W{1,5}|\/[\w.-]+:)$/i;
-const AFTER_AN_IDENTIFIER = /[(={]|\\?["']:[^ ]/y;
+const AFTER_AN_IDENTIFIER = /[(={]|:\s|\\?["']:[^ ]/y;
 
-/** No list of syntaxes is complete, so a password-like word soon after a credential's name goes too. */
+/** No list of syntaxes is complete, so a password-like word near a credential's name goes too. */
 function maskNearbyWords(text: string): string {
+  let searched = 0;
   return maskEach(text, NEAR_A_CREDENTIAL, ({ index }) => {
-    const nearby = text.slice(index, index + NEAR);
+    const from = Math.max(searched, index - NEAR / 2);
+    const nearby = text.slice(from, index + NEAR);
     for (const { 0: word, index: offset } of nearby.matchAll(WORDS)) {
-      if (offset === 0 || /\/|\.\w/.test(word) || !looksGenerated(word)) continue;
-      const start = index + offset;
+      const start = from + offset;
+      const isCut = offset === 0 && /[\w+/.-]/.test(text.charAt(start - 1));
+      const isTheName = start <= index && index < start + word.length;
+      if (isCut || isTheName || /\/|\.\w/.test(word) || !looksGenerated(word)) continue;
       const end = start + (matchAt(/[\w+-]*/y, text, start)?.[0].length ?? 0);
       const isIdentifier =
         BEFORE_AN_IDENTIFIER.test(nearby.slice(0, offset)) ||
         matchAt(AFTER_AN_IDENTIFIER, text, end);
-      if (!isIdentifier && end > start) return { start, end, form: 'bare' };
+      if (isIdentifier || end === start) continue;
+      searched = end;
+      return { start, end, form: 'bare' };
     }
     return index + 'auth'.length;
   });

@@ -127,12 +127,13 @@ function mentionsCredential(line: string): boolean {
   return names.some((name) => isSensitive(roleOf(name)) || /^identified$/i.test(name));
 }
 
+/** A name whose value is masked, and has plainly ended. */
+const MASKED_PAIR = /[\w.-]{1,80}["']?[ :=]{1,3}["']?\[redacted\](?=["',;&]|$| -| \S{1,80}[/=])/g;
+
 /** A credential follows its name, so the last word may be such a name. */
 function isSafeText(text: string): boolean {
-  return (
-    !mentionsCredential(text.trimEnd().replace(/ \w{1,20}$/, '')) &&
-    isPlain(text.replace(MASKS, ''))
-  );
+  const rest = text.trimEnd().replace(MASKED_PAIR, '');
+  return !mentionsCredential(rest.replace(/ \w{1,20}$/, '')) && isPlain(rest.replace(MASKS, ''));
 }
 
 function isSafeValue(role: Role, written: string): boolean {

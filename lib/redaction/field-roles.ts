@@ -44,13 +44,13 @@ const SECRET_ITSELF = new RegExp(
 );
 const NAME_OF_A_SECRET = new RegExp(
   '^existing |(?:^| )(?:tls|ssl|ca|certs?|certificate|pull|creds|credentials?|auth|connection|' +
-    'config|configuration|kubeconfig|license|password|token|key|keystore|truststore|admin|user|' +
+    'config|configuration|kubeconfig|license|password|token|key|keystore|truststore|user|' +
     'db|database|env|from) secrets?$',
 );
-const SECRET_OR_NAME = /(?:secrets?|credentials?|creds|secure|secrets? (?:env|vars|id))$/;
+const SECRET_OR_NAME = /(?:secrets?|credentials?|creds|secure|secrets? (?:env|vars|id|files))$/;
 const DOUBTFUL = new RegExp(
   '(?:.keys?|auth|authentication|licen[sc]e|signature|session(?:id)?|kubeconfig|(?:^| )seed|' +
-    '^(?:key|users|accounts?|login|user ?info)|(?:hook|(?:^| )ping|heartbeat)(?: ur[li])?)$',
+    '^(?:keys?|encrypt|users|accounts?|login|user ?info)|(?:hook|(?:^| )ping|heartbeat)(?: ur[li])?)$',
 );
 const PUBLIC = /(?:service account|config ?map|claim|public key)s?$/;
 const MENTION = /(?:^| )(?:pass(?:word|wd|phrase)s?|pwd|secrets?|tokens?|credentials?|api ?key) /;

@@ -92,12 +92,14 @@ describe('redactObject', () => {
     const { spec } = redactObject(
       widget({
         values: `image:\n  tag: 1.20\npassword: ${CANARY}\n`,
+        script: `helm upgrade a --set password=${CANARY} --set image.tag=1.20`,
         json: `{"token":"${CANARY}","replicas":3}`,
         module: `size     = "small"\npassword = "${CANARY}"\n`,
       }),
     );
     expect(spec).toEqual({
       values: "image:\n  tag: 1.20\npassword: '[redacted]'\n",
+      script: 'helm upgrade a --set password=[redacted] --set image.tag=1.20',
       json: '{"token":"[redacted]","replicas":3}',
       module: 'size     = "small"\npassword = "[redacted]"\n',
     });

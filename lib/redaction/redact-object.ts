@@ -88,12 +88,30 @@ function namesKeys(object: JsonObject, field: string): boolean {
   return Boolean(object.secretName) && /secret$/i.test(field);
 }
 
-const VALUE_FIELDS = new Set(['value', 'values', 'default', 'parameterValue']);
+const LABEL_FIELDS = [
+  'name',
+  'Name',
+  'key',
+  'header',
+  'variable',
+  'property',
+  'parameterKey',
+  'path',
+];
+const VALUE_FIELDS = new Set([
+  'value',
+  'Value',
+  'values',
+  'val',
+  'valueString',
+  'default',
+  'parameterValue',
+]);
 
 /** The role of the value in `{name, value}` and its like. */
 function roleOfValue(object: JsonObject, outer: Place): Role {
   if ([object.sensitive, object.secret, object.secure].some(isTrue)) return 'credential';
-  const label = object.name ?? object.key ?? object.parameterKey ?? object.path;
+  const label = LABEL_FIELDS.map((field) => object[field]).find(Boolean);
   if (typeof label !== 'string') return roleWithin(outer.role, 'value');
   // A JSON patch that sets a variable, or a key of a Secret.
   if (object.op && /\/env\/\d+\/value$|^\/(?:stringD|d)ata\b/.test(label)) return 'credential';

@@ -42,6 +42,8 @@ const SHAPES: Shape[] = [
     pattern:
       /(-----BEGIN [\w ]{0,30}(?:PRIVATE KEY|Static key)[\w ]{0,6}-----)[^]*?(?=-----END|$)/g,
   },
+  { hint: 'sk-', pattern: /()(?<![\w.-])sk-(?=[\w-]{0,20}[A-Z])[\w-]{20,}/g },
+  { hint: 'sig=', pattern: /(&sig=)[\w%+/=-]+/g },
   // An AWS access key, and the token of a Telegram bot.
   { hint: 'IA', pattern: /()\bA[KS]IA[A-Z0-9]{16}\b/g },
   { hint: '/bot', pattern: /(\/bot\d{1,16}:)[\w-]+/g },
@@ -91,6 +93,12 @@ const SHAPES: Shape[] = [
   option('curl', String.raw`(?:-[uU] ?|--(?:proxy-)?user[ =])\\?["']?[^\s:]{0,64}:`),
   option('etcdctl', String.raw`--user[ =][^\s:]{1,64}:`),
   option('mysql\\w{0,5}|mariadb', '-p'),
+  // The same in a printed list of arguments.
+  { hint: 'mysql', pattern: /(mysql\w{0,5}\\?["'],[^\]]{0,200}?["']-p)[^"'\\[]+/g },
+  {
+    hint: 'redis-cli',
+    pattern: /(redis-cli\\?["'],[^\]]{0,200}?["']-a\\?["'], ?\\?["'])[^"'\\[]+/g,
+  },
   option(
     'sshpass|mongo(?:sh|dump|restore)?|cqlsh|(?:docker|podman|registry|oc|az|skopeo) login',
     '-p ?',
@@ -100,7 +108,10 @@ const SHAPES: Shape[] = [
   option('sqlcmd|mosquitto_[ps]ub|ipmitool', '-P ?'),
   option('smbclient', String.raw`-U ?[^\s%]{1,64}%`),
   option('htpasswd', String.raw`-[A-Za-mo-z]{0,3}b[A-Za-mo-z]{0,3} \S{1,128} \S{1,64} `),
-  argument('].value', String.raw`env\[\d{1,4}\]\.value: Invalid value: `),
+  argument(
+    'Invalid value',
+    String.raw`(?:env\[\d{1,4}\]\.value|data\[[\w.-]{1,64}\]): Invalid value: `,
+  ),
   argument('from-literal', String.raw`from-literal[ =][\w.-]{1,64}=`),
   argument('rabbitmqctl', String.raw`rabbitmqctl (?:add_user|change_password) \S{1,64} `),
   argument('mc alias', String.raw`mc alias set (?:\S{1,128} ){3}`),

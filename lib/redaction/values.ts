@@ -28,7 +28,8 @@ export function isRandom(run: string): boolean {
 }
 
 /** Terms and quantities that have a digit in them. */
-const TERM = /EC2|S3|K8s|IPv[46]|Route53|OAuth2|X509|Base64|SHA\d+|PKCS\d+|V\d$|^\d+[KMGT]i$/g;
+const TERM =
+  /^(?:s3|k8s|ec2|oauth2)(?=[A-Z])|EC2|S3|K8s|IPv[46]|Route53|OAuth2|X509|Base64|SHA\d+|PKCS\d+|V\d$|^\d+[KMGT]i$/g;
 
 function isGenerated(run: string): boolean {
   return (hasBothCases(run) && /\d/.test(run.replace(TERM, ''))) || isRandom(run);
@@ -78,6 +79,8 @@ const SWITCH =
 /** A mask, or a variable or template that is filled in elsewhere. */
 const PLACEHOLDER =
   /^(?:\[redacted\]|\[withheld-\d{5}\]|\*+|\$\{[\w.]+\}|\$\([\w.-]+\)|\$[A-Z_]+|\{\{[^{}"']*\}\}|<[a-z -]+>)$/;
+/** With its namespace. */
+export const LONGEST_OBJECT_NAME = 320;
 const OBJECT_NAME = /^(?:[a-z0-9-]{1,63}\/)?[a-z0-9][a-z0-9.-]{0,252}$/;
 const TYPICAL_OF_A_NAME = /\/|(?:^|-)(?:tls|ca|certs?|creds|credentials|config)(?:-|$)/;
 const PASSWORD_SYMBOL = /\w[!#$%^&*+~]+(?:\w|$)/;
@@ -93,7 +96,7 @@ function readsAsName(value: string): boolean {
 export function isCredential(role: Role, value: string): boolean {
   if (role === 'other' || role === 'identifier' || role === 'prose') return false;
   if (SWITCH.test(value) || PLACEHOLDER.test(value)) return false;
-  if (value.length > 320) return true;
+  if (value.length > LONGEST_OBJECT_NAME) return true;
   if (FILE.test(value) && isPlain(value)) return false;
   if (role === 'credential') return true;
   if (role === 'secret-or-name')
