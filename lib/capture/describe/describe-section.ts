@@ -1,3 +1,7 @@
+// Turns the output of `kubectl describe` back into objects and events. The text is first read as a
+// tree of indented lines (outline.ts). A custom resource is printed field by field, so nearly all of
+// it can be restored (custom-object.ts). Built-in kinds each have a layout of their own, from which
+// only what the rules need is read (built-in-object.ts).
 import { asObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';

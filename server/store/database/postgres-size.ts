@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Kysely } from 'kysely';
 import type { Tables } from './tables';
 
-/** Of a larger table only a sample is read, as every collector asks this again and again. */
+/** Larger tables are sampled, because every collector asks for the size often. */
 const MOST_WEIGHED = 16 * 2 ** 20;
 
 interface StoredTable {

@@ -1,17 +1,17 @@
+// The store on PostgreSQL, which any number of processes may share. An advisory lock gives each
+// source one writer, and LISTEN tells the readers of each commit.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PostgresDialect, sql } from 'kysely';
-import type { Kysely, PostgresPool } from 'kysely';
+import { CompiledQuery, PostgresDialect, sql } from 'kysely';
+import type { Kysely } from 'kysely';
 import pg from 'pg';
 import { Throttle } from '@/server/common/throttle';
 import { UserError } from '@/server/common/user-error';
 import { connect, transact } from './connection';
 import { COMMIT_CHANNEL } from './database';
-import type { Database, Dialect, Lock, Tx } from './database';
-import { explainPostgresError } from './postgres-errors';
-import { insertInChunks } from './postgres-insert';
-import { openSession } from './postgres-session';
-import type { Session } from './postgres-session';
+import type { Database, Dialect, Insertion, Lock, Tx } from './database';
+import { explainPostgresError, openPool, openSession } from './postgres-connections';
+import type { Session } from './postgres-connections';
 import { takesMoreThan } from './postgres-size';
 import { connectFirst, waysToConnect } from './postgres-tls';
 import type { Tables } from './tables';
@@ -22,11 +22,28 @@ const RECONNECT_INTERVAL = 500;
 const WAKE_INTERVAL = 25;
 
 /**
- * Compiling a query takes longer than running any of ours. The default cost of a page is that of a
- * spinning disk, and has the wide table of resources read where one of its indexes would do.
+ * JIT is off because compiling takes longer than running any of our queries. The default page cost
+ * assumes a spinning disk, and makes the planner scan the resources where an index would be faster.
  */
 const BEGIN_READING = `begin isolation level repeatable read read only;
   set local jit = off; set local random_page_cost = 1.1`;
+
+/** PostgreSQL takes 65,535 parameters. */
+const ROWS_A_STATEMENT = 512;
+
+function placeholders(rows: unknown[][]): string {
+  let position = 0;
+  return rows.map((row) => `(${row.map(() => `$${++position}`).join()})`).join();
+}
+
+/** Many rows to a statement, because each statement costs a round trip. */
+async function insertInChunks(db: Kysely<Tables>, { head, rows, tail }: Insertion): Promise<void> {
+  for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
+    const chunk = rows.slice(start, start + ROWS_A_STATEMENT);
+    const statement = `${head} values ${placeholders(chunk)} ${tail}`;
+    await db.executeQuery(CompiledQuery.raw(statement, chunk.flat()));
+  }
+}
 
 const dialect: Dialect = {
   name: 'postgres',
@@ -42,23 +59,6 @@ function numberTypes(): pg.CustomTypesConfig {
   types.setTypeParser(pg.types.builtins.INT8, Number);
   types.setTypeParser(pg.types.builtins.NUMERIC, Number);
   return types;
-}
-
-/** A pool connects in one way only, so there is one for each. Usually all but one stay empty. */
-function openPool(ways: pg.ClientConfig[]): PostgresPool {
-  const pools = ways.map((way) => {
-    const pool = new pg.Pool({ ...way, max: 10, query_timeout: 120_000 });
-    // A connection that breaks fails its query, if it has one, and the pool makes another.
-    pool.on('error', () => undefined);
-    pool.on('connect', (client) => client.on('error', () => undefined));
-    return pool;
-  });
-  return {
-    connect: () =>
-      pools.find(({ idleCount }) => idleCount > 0)?.connect() ??
-      connectFirst(pools, (pool) => pool.connect()),
-    end: async () => void (await Promise.all(pools.map((pool) => pool.end()))),
-  };
 }
 
 class PostgresServer implements Database {

@@ -1,3 +1,6 @@
+// `crosscheck doctor` lists the permissions that a collector with the same flags would use (needs.ts),
+// and tries each with a real request (try-need.ts). What was refused becomes a report (report.ts)
+// and the roles that would grant it (least-rbac.ts).
 import { asObject, asText, objectsIn } from '@/lib/model/json';
 import { resourceName } from '@/lib/model/selection';
 import type { ClusterOptions } from '@/server/config/config';

@@ -27,7 +27,7 @@ function subjectFor(user: string): JsonObject {
   return { kind: 'User', apiGroup: RBAC, name: user };
 }
 
-/** It holds only what is lacking now. Under one fixed name, it would undo an earlier grant. */
+/** A role holds only what is lacking now, so reusing a name would replace an earlier grant. */
 function roleName(user: string, rules: JsonObject[]): string {
   const hash = createHash('sha256').update(JSON.stringify([user, rules]));
   return `crosscheck-${hash.digest('hex').slice(0, 8)}`;

@@ -3,7 +3,7 @@ import type { Discovery } from '../kinds/discovery';
 
 export type Verb = 'get' | 'list' | 'watch' | 'create';
 
-/** A right that Crosscheck would use, and what for. */
+/** A permission that Crosscheck would use, and what for. */
 export interface Need {
   kind: ApiKind;
   subresource?: 'log';
@@ -72,7 +72,7 @@ export function needsOf(selected: ApiKind[], { kinds }: Discovery, logs: boolean
   return needs;
 }
 
-/** A collector answers these for whoever serves the pages. */
+/** Which reviews sign-in needs. The collector makes them on behalf of the web processes. */
 export interface Reviews {
   access: boolean;
   tokens: boolean;

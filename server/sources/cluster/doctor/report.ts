@@ -23,7 +23,7 @@ function nameOf({ need }: Check): string {
   return resourceName(need.kind) + (need.subresource ? `/${need.subresource}` : '');
 }
 
-/** What cannot be read is named in full, since that is what must be mended. */
+/** Readable kinds are abbreviated. The others are all listed, because each must be fixed. */
 function namesOf(checks: Check[]): string {
   const names = checks.map(nameOf);
   return checks.every(isReadable) ? listed(names) : names.join(', ');
@@ -42,6 +42,6 @@ function sectionsOf(checks: Check[]): string[] {
 export function describeExamination({ identity, server, notes, checks }: Examination): string {
   const heading = `Cluster ${identity.cluster} (${server})`;
   const rbac = leastRbac(checks);
-  const ending = rbac ? [REMEDY, rbac.trimEnd()] : ['No right is lacking.'];
+  const ending = rbac ? [REMEDY, rbac.trimEnd()] : ['No permission is lacking.'];
   return [heading, ...notes, ...sectionsOf(checks), ...ending].join('\n\n');
 }

@@ -10,13 +10,13 @@ export interface Attempt {
   /** Empty for the whole cluster. */
   namespace: string;
   forbidden: Verb[];
-  /** Whom the server took us for, which it says only when it refuses. */
+  /** The user that the server saw. It names them only in a refusal. */
   user?: string;
-  /** A fault that no right would mend. */
+  /** An error that no permission would fix. */
   fault?: string;
 }
 
-/** Rights are checked before existence, so a name that nothing has shows them and reads nothing. */
+/** Authorization comes before the lookup, so a made-up name tests a permission and reads nothing. */
 const NO_SUCH_NAME = 'crosscheck-doctor';
 
 function requestFor(need: Need, namespace: string, verb: Verb): Omit<ApiRequest, 'signal'> {
@@ -29,7 +29,7 @@ function requestFor(need: Need, namespace: string, verb: Verb): Omit<ApiRequest,
   return { path, query: { watch: true, resourceVersion: 0, timeoutSeconds: 1, fieldSelector } };
 }
 
-/** Whether the request got past the check of rights. An empty review is refused only after it. */
+/** Whether the request was authorized. An empty review is rejected only after that. */
 function wasLetIn(verb: Verb, error: unknown): boolean {
   if (verb === 'create') return hasStatus(error, 400, 422);
   return verb === 'get' ? hasStatus(error, 400, 404) : isCacheFilling(error);
