@@ -1,4 +1,5 @@
 import type { Change } from '@/lib/api/overview';
+import { backoff } from '@/lib/model/backoff';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 
@@ -35,7 +36,7 @@ function openStream(url: string, emit: (signal: Signal) => void): () => void {
     if (failures === 0) brokeAt = Date.now();
     // Proxies cut long connections as a routine, so only a second failure in a row is reported.
     else emit({ type: 'lost', since: brokeAt });
-    timer = setTimeout(connect, Math.min(SLOWEST_RETRY, FIRST_RETRY * 2 ** failures));
+    timer = setTimeout(connect, backoff(failures + 1, FIRST_RETRY, SLOWEST_RETRY));
     failures += 1;
   }
 

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { backoff } from '@/lib/model/backoff';
 import { formatDuration, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { AlertStore, LedgerLease } from '@/server/store/alerts/alert-store';
@@ -113,12 +114,12 @@ export class Notifier {
   }
 
   private backOff(error: unknown): void {
-    const backOff = Math.min(FIRST_RETRY_AFTER * 2 ** this.health.failing, LONGEST_BACK_OFF);
-    const asked = error instanceof DeliveryError ? error.retryAfter : 0;
-    const pause = Math.max(backOff, Math.min(asked, LONGEST_RETRY_AFTER));
-    this.retryAt = this.now() + pause;
     this.health.failed += 1;
     this.health.failing += 1;
+    const ours = backoff(this.health.failing, FIRST_RETRY_AFTER, LONGEST_BACK_OFF);
+    const asked = error instanceof DeliveryError ? error.retryAfter : 0;
+    const pause = Math.max(ours, Math.min(asked, LONGEST_RETRY_AFTER));
+    this.retryAt = this.now() + pause;
     const next = `trying again in ${formatDuration(pause)}`;
     this.log.warn(`${this.receiver.name} was not notified: ${messageOf(error)}; ${next}`);
   }

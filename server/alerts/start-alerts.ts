@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';
+import { pause } from '@/server/common/pause';
 import { messageOf } from '@/server/common/user-error';
 import type { ServeFlags } from '@/server/config/flags';
 import type { AlertStore } from '@/server/store/alerts/alert-store';
@@ -42,7 +42,7 @@ async function keepNotifying(notifier: Notifier, log: Logger, signal: AbortSigna
       log.error(`alerts for ${notifier.health.receiver} cannot use the database: ${fault}`);
     }
     lastFault = fault;
-    await sleep(LOOK_EVERY, undefined, { signal }).catch(() => undefined);
+    await pause(LOOK_EVERY, signal);
   }
   await notifier.release();
 }

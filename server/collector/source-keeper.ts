@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { backoff } from '@/lib/model/backoff';
 import { SECOND } from '@/lib/model/time';
 import type { Batch } from '@/server/engine/batch';
 import type { LiveSource } from '@/server/sources/source';
+import { pause } from '@/server/common/pause';
 import { messageOf, UserError } from '@/server/common/user-error';
 import type { Trouble } from './messages';
 import { SourceRun } from './source-run';
@@ -53,8 +54,7 @@ export class SourceKeeper {
         this.failures += 1;
         this.setTrouble(`Collecting failed, and starts over: ${messageOf(error)}`, error);
       }
-      const pause = Math.min(STAND_BY_FOR * 2 ** this.failures, LONGEST_PAUSE);
-      await sleep(pause, undefined, { signal }).catch(() => undefined);
+      await pause(backoff(this.failures + 1, STAND_BY_FOR, LONGEST_PAUSE), signal);
     }
   }
 

@@ -27,9 +27,10 @@ export const DEFAULT_TUNING = {
   sleepGap: 30 * SECOND,
   tickInterval: SECOND,
 
+  /** As in client-go, retries are 0.8 s to 30 s apart. Jitter stretches each of these up to twice. */
   firstBackoff: 800,
-  longestBackoff: 30 * SECOND,
-  longestProbeBackoff: 8 * SECOND,
+  longestBackoff: 15 * SECOND,
+  longestProbeBackoff: 4 * SECOND,
   forbiddenRetry: 15 * SECOND,
   forbiddenRetriesPerSecond: 2,
   credentialsLifetime: MINUTE,

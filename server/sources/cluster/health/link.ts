@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import { backoff, jittered } from '@/lib/model/backoff';
 import type { Time } from '@/lib/model/time';
-import { backoff, pause } from '@/server/common/pause';
+import { pause } from '@/server/common/pause';
 import { probe } from './probe';
 import type { ProbeParts } from './probe';
 import type { SourceStatus } from './source-status';
@@ -81,7 +82,8 @@ export class Link {
     const { signal } = this.stopping;
     const { firstBackoff, longestProbeBackoff } = this.parts.tuning;
     for (let failures = failuresSoFar; !signal.aborted; failures += 1) {
-      if (failures > 0) await pause(backoff(failures, firstBackoff, longestProbeBackoff), signal);
+      if (failures > 0)
+        await pause(jittered(backoff(failures, firstBackoff, longestProbeBackoff)), signal);
       const fault = await this.probe();
       if (!fault) break;
       this.status.stale(since, fault);

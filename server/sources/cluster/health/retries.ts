@@ -1,9 +1,11 @@
+import { backoff, jittered } from '@/lib/model/backoff';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { messageOf } from '@/server/common/user-error';
-import { backoff, jittered, pause } from '@/server/common/pause';
+import { pause } from '@/server/common/pause';
 import { ApiError, hasStatus, SilenceError } from '../client/api-error';
 import type { ClusterAccess } from '../cluster-access';
+import type { Tuning } from '../tuning';
 
 export interface Trouble {
   state: 'forbidden' | 'failing';
@@ -22,8 +24,10 @@ export function mayBeOutage(error: unknown): boolean {
   return !(error instanceof ApiError) || error.status === 401 || error.status >= 500;
 }
 
-export function retryAfter(error: unknown): number {
-  return error instanceof ApiError ? Math.min(error.retryAfter, LONGEST_RETRY_AFTER) : 0;
+/** Our own back-off, or longer if the server asks for that. */
+export function retryDelay(error: unknown, failures: number, tuning: Tuning): number {
+  const asked = error instanceof ApiError ? Math.min(error.retryAfter, LONGEST_RETRY_AFTER) : 0;
+  return Math.max(asked, jittered(backoff(failures, tuning.firstBackoff, tuning.longestBackoff)));
 }
 
 /** What one reader does about its failures: when it reports them, and when it tries again. */
@@ -91,8 +95,7 @@ export class Retries {
       await pause(jittered(tuning.forbiddenRetry), this.signal);
       await client.throttle.forbiddenRetries.take(this.signal);
     } else {
-      const length = backoff(this.failures, tuning.firstBackoff, tuning.longestBackoff);
-      await pause(Math.max(length, retryAfter(error)), this.signal);
+      await pause(retryDelay(error, this.failures, tuning), this.signal);
     }
   }
 }

@@ -1,7 +1,8 @@
+import { backoff, jittered } from '@/lib/model/backoff';
 import { originOf } from '@/lib/model/observation';
 import type { LogTarget } from '@/lib/model/observation';
 import { mayReportTrouble } from '@/server/common/lines';
-import { backoff, pause } from '@/server/common/pause';
+import { pause } from '@/server/common/pause';
 import type { ApiRequest } from '../client/api-client';
 import { hasStatus, SilenceError } from '../client/api-error';
 import { readLines } from '../client/bodies';
@@ -180,7 +181,7 @@ export class LogFollower {
     await this.reads.follow().finally(() => this.streaming.delete(this));
     const wasShort = performance.now() - openedAt < longestBackoff;
     this.shortStreams = wasShort ? this.shortStreams + 1 : 0;
-    await this.rest(backoff(this.shortStreams, firstBackoff, longestBackoff));
+    await this.rest(jittered(backoff(this.shortStreams, firstBackoff, longestBackoff)));
   }
 
   private async rest(length: number): Promise<void> {

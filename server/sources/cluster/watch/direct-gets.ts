@@ -3,11 +3,11 @@ import { keyOf, keyText, kindName, toKubeObject } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
 import { messageOf } from '@/server/common/user-error';
-import { backoff, pause } from '@/server/common/pause';
+import { pause } from '@/server/common/pause';
 import { ApiError, hasStatus } from '../client/api-error';
 import { objectPath } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';
-import { mayBeOutage, retryAfter } from '../health/retries';
+import { mayBeOutage, retryDelay } from '../health/retries';
 import type { Catalog } from '../kinds/catalog';
 import { isMetadataOnly, stripToKeys } from './stripping';
 
@@ -80,8 +80,7 @@ export class DirectGets {
         failures += 1;
         const tries = hasStatus(error, 403) ? TRIES_IF_FORBIDDEN : TRIES;
         if (failures >= tries) return { type: 'unreadable', key, why: messageOf(error) };
-        const length = backoff(failures, tuning.firstBackoff, tuning.longestBackoff);
-        await pause(Math.max(length, retryAfter(error)), signal);
+        await pause(retryDelay(error, failures, tuning), signal);
       }
     }
   }

@@ -1,6 +1,6 @@
+import { jittered } from '@/lib/model/backoff';
 import type { KubeObject } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
-import { jittered } from '@/server/common/pause';
 import { hasStatus, SilenceError } from '../client/api-error';
 import type { ClusterAccess } from '../cluster-access';
 import { Retries } from '../health/retries';
