@@ -6,10 +6,11 @@ import { AppRouterContext } from 'next/dist/shared/lib/app-router-context.shared
 import { NuqsTestingAdapter } from 'nuqs/adapters/testing';
 import type { ReactNode } from 'react';
 import { onTestFinished, vi } from 'vitest';
+import { createQueryClient } from '@/components/api/request';
+import { DialogHost } from '@/components/ui/dialog';
 import type { KindSummary, Session, Source } from '@/lib/api/overview';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { at } from '@/lib/share/test-content';
-import { createQueryClient } from './api/request';
 
 // Waits end as soon as their condition holds, so this only gives a busy machine time.
 configure({ asyncUtilTimeout: 20_000 });
@@ -127,7 +128,7 @@ export function renderScreen(screen: ReactNode, given: Answers = {}, query = '')
           searchParams={query}
           onUrlUpdate={({ searchParams }) => (written = searchParams)}
         >
-          {screen}
+          <DialogHost>{screen}</DialogHost>
         </NuqsTestingAdapter>
       </QueryClientProvider>
     </AppRouterContext>,

@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import type { UseMutationResult } from '@tanstack/react-query';
+import type { UseMutationOptions, UseMutationResult } from '@tanstack/react-query';
+import { useRef } from 'react';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
 import type { Source } from '@/lib/api/overview';
 import type { Snapshot, SnapshotRequest } from '@/lib/api/snapshots';
@@ -7,12 +8,27 @@ import { send } from './request';
 
 type Edit<Answer, Input> = UseMutationResult<Answer, Error, Input>;
 
+/** A button is disabled only at the next render, which the second half of a double click can beat. */
+function useSingleMutation<Answer, Input>(
+  options: UseMutationOptions<Answer, Error, Input>,
+): Edit<Answer, Input> {
+  const isRunning = useRef(false);
+  const mutation = useMutation({ ...options, onSettled: () => (isRunning.current = false) });
+  return {
+    ...mutation,
+    mutate(...args) {
+      if (!isRunning.current) mutation.mutate(...args);
+      isRunning.current = true;
+    },
+  };
+}
+
 /** Shows the effect at once, without waiting for the stream to announce it. */
 function useEdit<Answer, Input>(
   mutationFn: (input: Input) => Promise<Answer>,
 ): Edit<Answer, Input> {
   const client = useQueryClient();
-  return useMutation({ mutationFn, onSuccess: () => void client.invalidateQueries() });
+  return useSingleMutation({ mutationFn, onSuccess: () => void client.invalidateQueries() });
 }
 
 export function useAddMute(): Edit<Mute, MuteRequest> {
@@ -44,13 +60,15 @@ export function useSetSelection(source: string): Edit<unknown, Source['selection
 }
 
 export function useCreateSnapshot(): Edit<Snapshot, SnapshotRequest> {
-  return useMutation({ mutationFn: (request) => send<Snapshot>('POST', 'snapshots', request) });
+  return useSingleMutation({
+    mutationFn: (request) => send<Snapshot>('POST', 'snapshots', request),
+  });
 }
 
 /** Takes the snapshot's id. Its own page is not fetched again, which would only fail. */
 export function useRemoveSnapshot(): Edit<unknown, string> {
   const client = useQueryClient();
-  return useMutation({
+  return useSingleMutation({
     mutationFn: (id) => send('DELETE', `snapshots/${encodeURIComponent(id)}`),
     onSuccess: () => void client.invalidateQueries({ queryKey: ['snapshots'] }),
   });

@@ -50,6 +50,15 @@ async function request<Answer>(url: string, init: RequestInit): Promise<Answer> 
   return (text === '' ? undefined : JSON.parse(text)) as Answer;
 }
 
+/** Why the server would refuse a download. The download itself is not waited for. */
+export async function refusalOf(url: string): Promise<ApiError | undefined> {
+  const response = await fetch(url).catch(() => undefined);
+  if (!response) return new ApiError(UNREACHABLE, 0);
+  if (!response.ok) return errorFrom(response);
+  await response.body?.cancel();
+  return undefined;
+}
+
 export function get<Answer>(
   route: string,
   query?: QueryValues,

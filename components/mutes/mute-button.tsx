@@ -5,7 +5,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import type { ButtonLook } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
+import { useShowDialog } from '@/components/ui/dialog';
 import type { ResourceName } from '@/lib/api/resource';
 import type { RuleId } from '@/lib/model/verdict';
 import { ruleLabel } from '@/lib/text/wording';
@@ -67,21 +67,17 @@ interface Props extends ButtonLook {
 
 /** Mutes a finding's rule for its resource, its kind or its namespace. */
 export function MuteButton({ rule, resource, ...look }: Props): ReactNode {
-  const [open, setOpen] = useState(false);
-  const close = (): void => setOpen(false);
+  const show = useShowDialog();
+  const open = (): void =>
+    show({
+      title: `Mute “${ruleLabel(rule)}”`,
+      description:
+        "A muted finding leaves the overview, with the findings that it explains. It is still checked, and stays on its resource's page.",
+      content: (close) => <MuteFindingForm rule={rule} resource={resource} onDone={close} />,
+    });
   return (
-    <>
-      <Button icon={BellOff} size="sm" {...look} onClick={() => setOpen(true)}>
-        Mute
-      </Button>
-      <Dialog
-        open={open}
-        onClose={close}
-        title={`Mute “${ruleLabel(rule)}”`}
-        description="A muted finding leaves the overview. It is still checked, and stays on its resource's page."
-      >
-        <MuteFindingForm rule={rule} resource={resource} onDone={close} />
-      </Dialog>
-    </>
+    <Button icon={BellOff} size="sm" {...look} onClick={open}>
+      Mute
+    </Button>
   );
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useSources } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
-import { ViewActions } from '@/components/share/view-actions';
+import { ViewActions } from '@/components/share/share-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { SteadyArea } from '@/components/ui/steady-area';
 import { filterOf, isInView } from '@/lib/dashboard/browse-view';

@@ -1,4 +1,5 @@
 import Link from 'next/link';
+import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { StateBadge } from '@/components/ui/badge';
 import { Age } from '@/components/ui/time';
@@ -41,6 +42,24 @@ function ControllerChoice({ controller }: Pick<ResourceDetail, 'controller'>): R
   );
 }
 
+/** About six lines on a phone. A stack trace or a Helm error would push the evidence far down. */
+const LONG_MESSAGE = 300;
+
+function Message({ children: text }: { children: string }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const isCut = !isWhole && text.length > LONG_MESSAGE;
+  return (
+    <blockquote className="border-l-2 pl-2.5 text-muted wrap-anywhere">
+      {isCut ? `${text.slice(0, LONG_MESSAGE)}… ` : text}
+      {isCut && (
+        <button type="button" className="link" onClick={() => setWhole(true)}>
+          Show all
+        </button>
+      )}
+    </blockquote>
+  );
+}
+
 const BASES: Record<Basis, { label: string; meaning: string }> = {
   declared: { label: 'Declared', meaning: 'Stated by a profile, a schema or an API convention' },
   learned: { label: 'Learned', meaning: 'Learned from its own past, or from others of its kind' },
@@ -74,9 +93,7 @@ export function Claim({ resource, now, isStale }: Props): ReactNode {
         <StateBadge state={shownState({ ...resource, pending: [] })} isStale={isStale} />
         <code className="min-w-0 font-mono font-medium wrap-anywhere">{text}</code>
       </p>
-      {message && (
-        <blockquote className="border-l-2 pl-2.5 text-muted wrap-anywhere">{message}</blockquote>
-      )}
+      {message && <Message>{message}</Message>}
       <dl className="mt-1 grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 text-xs">
         {reason && <Fact name="Reason">{reason}</Fact>}
         {since && (

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
+import { ShareButton } from '@/components/share/share-button';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Panel } from '@/components/ui/panel';
@@ -8,7 +9,7 @@ import { formatDuration } from '@/lib/model/time';
 import { findingKey } from '@/lib/model/verdict';
 import { rangeOfFinding } from '@/lib/timeline/chart';
 import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
-import { lengthOf } from '@/lib/timeline/range';
+import { lengthOf, zoom } from '@/lib/timeline/range';
 import { Proof } from './finding';
 import { Fold } from './fold';
 import { Moment } from './moment';
@@ -45,8 +46,12 @@ function Summary({ finding, isOpenAgain, now }: SummaryProps): ReactNode {
 }
 
 /** A link that was sent during an incident is often opened after it, so its evidence opens here. */
-export function ClosedFindings(props: { findings: FindingRecord[]; axis: PageAxis }): ReactNode {
-  const { findings, axis } = props;
+export function ClosedFindings(props: {
+  findings: FindingRecord[];
+  axis: PageAxis;
+  isFrozen: boolean;
+}): ReactNode {
+  const { findings, axis, isFrozen } = props;
   const { view } = useResourceView();
   const [showsAll, setShowsAll] = useState(false);
   const isLinked = (finding: FindingRecord): boolean => holdsEvidence(finding, view.evidence);
@@ -81,6 +86,22 @@ export function ClosedFindings(props: { findings: FindingRecord[]; axis: PageAxi
             }
           >
             <Proof finding={finding} axis={axis} />
+            {!isFrozen && (
+              <div className="mt-2">
+                <ShareButton
+                  size="sm"
+                  subject={{ type: 'resource', id: finding.resource.id }}
+                  view={
+                    isLinked(finding)
+                      ? view
+                      : {
+                          evidence: episodeKey(finding),
+                          range: zoom(rangeOfFinding(finding), 1.5, 0.5),
+                        }
+                  }
+                />
+              </div>
+            )}
           </Fold>
         ))}
       </div>

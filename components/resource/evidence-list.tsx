@@ -32,13 +32,12 @@ export function EvidenceList({ evidence, axis }: Props): ReactNode {
   const { view, change } = useResourceView();
   return (
     <ul className="-mx-2 grid grid-cols-1 gap-x-4 @xl:grid-cols-[auto_minmax(0,1fr)]">
-      {evidence.map(({ key, source, at, text, origin, count = 1, restricted }) => {
+      {evidence.map((item) => {
+        const { key, source, at, text, origin, count = 1, restricted } = item;
         const isSelected = view.evidence === key;
         const Icon = restricted ? Lock : SOURCES[source].icon;
         const toggle = (): void =>
-          isSelected
-            ? change({ evidence: undefined })
-            : axis.setCursor(Date.parse(at), { evidence: key });
+          isSelected ? change({ evidence: undefined }) : axis.select(item);
         return (
           <li key={key} className="col-span-full grid grid-cols-subgrid">
             <button

@@ -16,7 +16,6 @@ import { formatTime } from '@/lib/model/time';
 import { lacksStartOf, withEarlier } from '@/lib/timeline/earlier';
 import type { View } from '@/lib/timeline/view';
 import type { Shown } from './shown';
-import { useResourceView } from './view-context';
 
 /** All of it where one answer holds it all. Otherwise, that of the range and search on screen. */
 function useActivityIn(id: string, { range, search }: View): UseQueryResult<ActivityList> {
@@ -46,13 +45,14 @@ const SETTLING_TIME = 300;
 
 interface Props {
   id: string;
+  view: View;
   children: (shown: Shown) => ReactNode;
 }
 
 /** Loads all that there is to show of a resource, and keeps it current. */
-export function LiveResource({ id, children }: Props): ReactNode {
+export function LiveResource({ id, view: latestView, children }: Props): ReactNode {
   const detail = useResource(id);
-  const view = useDebounced(useResourceView().view, SETTLING_TIME);
+  const view = useDebounced(latestView, SETTLING_TIME);
   const history = useTimelineIn(id, view);
   const lines = useActivityIn(id, view);
   const { data: sources } = useSources();

@@ -4,6 +4,7 @@ import { lazy, Suspense, useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { activityQuery, timelineQuery } from '@/components/api/queries';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
+import { withLinkedEvidence } from '@/lib/share/evidence-against';
 import { openGap } from '@/lib/share/sight';
 import { buildChart } from '@/lib/timeline/chart';
 import type { Chart } from '@/lib/timeline/chart';
@@ -38,7 +39,9 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
     () => buildChart(timeline, activity, namespace),
     [timeline, activity, namespace],
   );
-  const axis = useAxis(chart, now, resource.deletedAt);
+  const { evidence } = view;
+  const linked = useMemo(() => withLinkedEvidence(shown, { evidence }), [shown, evidence]);
+  const axis = useAxis(chart, shown);
 
   const gap = openGap(timeline);
 
@@ -63,8 +66,8 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
           {` (${gap.why}), so this is the last that is known.`}
         </Callout>
       )}
-      <Verdict shown={shown} axis={axis} />
-      <ClosedFindings findings={timeline.findings} axis={axis} />
+      <Verdict shown={linked} axis={axis} />
+      <ClosedFindings findings={linked.timeline.findings} axis={axis} isFrozen={isFrozen} />
       {twin ? (
         <Suspense>
           <Comparison resource={{ ...resource, twins }} twin={twin} now={now} />

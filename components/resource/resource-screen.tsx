@@ -1,13 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ExportLink } from '@/components/share/export-link';
-import { ShareButton } from '@/components/share/share-button';
+import { ExportLink, ShareButton } from '@/components/share/share-button';
 import type { ResourceDetail } from '@/lib/api/resource';
 import { LiveResource } from './live-resource';
 import { ResourceBody } from './resource-body';
 import { ResourceHeader } from './resource-header';
-import { ViewProvider } from './view-context';
+import { useResourceView, ViewProvider } from './view-context';
 
 function Actions({ resource }: { resource: ResourceDetail }): ReactNode {
   const { id, source, group, kind, namespace, name } = resource;
@@ -19,20 +18,26 @@ function Actions({ resource }: { resource: ResourceDetail }): ReactNode {
   );
 }
 
+function Page({ id }: { id: string }): ReactNode {
+  return (
+    <LiveResource id={id} view={useResourceView().view}>
+      {(shown) => (
+        <div className="grid grid-cols-1 gap-3">
+          <ResourceHeader
+            resource={shown.resource}
+            actions={<Actions resource={shown.resource} />}
+          />
+          <ResourceBody shown={shown} />
+        </div>
+      )}
+    </LiveResource>
+  );
+}
+
 export function ResourceScreen({ id }: { id: string }): ReactNode {
   return (
     <ViewProvider key={id}>
-      <LiveResource id={id}>
-        {(shown) => (
-          <div className="grid grid-cols-1 gap-3">
-            <ResourceHeader
-              resource={shown.resource}
-              actions={<Actions resource={shown.resource} />}
-            />
-            <ResourceBody shown={shown} />
-          </div>
-        )}
-      </LiveResource>
+      <Page id={id} />
     </ViewProvider>
   );
 }

@@ -2,22 +2,35 @@ import { useMemo } from 'react';
 import type { AxisControls } from '@/components/timeline/axis-controls';
 import type { Time } from '@/lib/model/time';
 import type { Chart } from '@/lib/timeline/chart';
+import { revisionOf } from '@/lib/timeline/cursor';
 import { defaultRange, rangeLimits, rangeOfView, wholeRange } from '@/lib/timeline/default-range';
+import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { contains, keepWithin, reveal } from '@/lib/timeline/range';
 import type { View } from '@/lib/timeline/view';
+import type { Shown } from './shown';
 import { useResourceView } from './view-context';
 
 export interface PageAxis extends AxisControls {
   /** Also says what at that time is meant, such as a piece of evidence. */
   setCursor(cursor: Time | undefined, meant?: View): void;
+  /** Moves the cursor to a piece of evidence, and points the link at it. */
+  select(evidence: KeyedEvidence): void;
 }
 
-export function useAxis(chart: Chart, now: Time, deletedAt: string | null): PageAxis {
+export function useAxis(chart: Chart, { resource, timeline, now }: Shown): PageAxis {
+  const { deletedAt } = resource;
   const { view, change } = useResourceView();
   const end = deletedAt ? Date.parse(deletedAt) : now;
   const fitted = useMemo(() => defaultRange(chart, end), [chart, end]);
   const whole = useMemo(() => wholeRange(chart, now), [chart, now]);
   const range = useMemo(() => rangeOfView(view, fitted), [view, fitted]);
+
+  function setCursor(cursor: Time | undefined, meant?: View): void {
+    const isOffAxis = cursor !== undefined && !contains(range, cursor);
+    const moved = isOffAxis && { range: reveal(range, cursor) };
+    change({ cursor, revision: undefined, ...moved, ...meant });
+  }
+
   return {
     range,
     whole,
@@ -29,10 +42,10 @@ export function useAxis(chart: Chart, now: Time, deletedAt: string | null): Page
       const keepsCursor = view.cursor !== undefined && contains(fitted, view.cursor);
       change({ range: undefined, ...(!keepsCursor && { cursor: undefined, revision: undefined }) });
     },
-    setCursor(cursor, meant) {
-      const isOffAxis = cursor !== undefined && !contains(range, cursor);
-      const moved = isOffAxis && { range: reveal(range, cursor) };
-      change({ cursor, revision: undefined, ...moved, ...meant });
+    setCursor,
+    select(evidence) {
+      const revision = revisionOf(evidence, timeline.revisions);
+      setCursor(Date.parse(evidence.at), { evidence: evidence.key, revision });
     },
   };
 }

@@ -132,7 +132,9 @@ export function Verdict({ shown, axis }: Props): ReactNode {
         <span className="flex sm:mt-0.5">
           <HeadlineBadge resource={resource} now={shown.now} isStale={isStale} />
         </span>
-        <h2 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{sentence}</h2>
+        <h2 className="min-w-0 text-base font-semibold sm:text-lg tracking-tight wrap-anywhere">
+          {sentence}
+        </h2>
       </div>
       <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-[minmax(18rem,1fr)_minmax(0,2fr)] md:divide-x">
         <div className="px-4 py-3">

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
-import { ViewActions } from '@/components/share/view-actions';
+import { ViewActions } from '@/components/share/share-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { filterOf, SORT_LABELS } from '@/lib/dashboard/browse-view';
 import { ResourceTable } from './resource-table';

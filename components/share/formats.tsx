@@ -1,16 +1,55 @@
 import { useMutation } from '@tanstack/react-query';
 import { FileDown, FileText, Image, MessageSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { BASE_PATH } from '@/components/api/request';
 import { Button } from '@/components/ui/button';
 import { copyText } from '@/components/ui/clipboard';
 import { InlineError } from '@/components/ui/states';
+import { MINUTE } from '@/lib/model/time';
 import { MARKDOWN } from '@/lib/share/markdown';
 import { writeMessage } from '@/lib/share/message';
 import type { Dialect } from '@/lib/share/message';
 import { fileNameOf } from '@/lib/share/report';
+import type { Report } from '@/lib/share/report';
 import { SLACK } from '@/lib/share/slack';
-import { copyPicture, download } from './deliver';
-import type { Shareable } from './shareable';
+
+function download(blob: Blob, name: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), MINUTE);
+}
+
+async function fetchPicture(path: string): Promise<Blob> {
+  const response = await fetch(BASE_PATH + path);
+  if (!response.ok) throw new Error(`The server answered ${response.status} for the image.`);
+  return response.blob();
+}
+
+/** Only a secure context may put an image on the clipboard. Elsewhere it is saved as a file. */
+async function copyPicture(path: string, name: string): Promise<'copied' | 'saved'> {
+  const picture = fetchPicture(path);
+  try {
+    // Safari wants the write within the click, so the item is given a promise.
+    await navigator.clipboard.write([new ClipboardItem({ 'image/png': picture })]);
+    return 'copied';
+  } catch {
+    download(await picture, name);
+    return 'saved';
+  }
+}
+
+export interface Shareable {
+  report: Report;
+  /** Of its page and of its picture, less the base path. */
+  path: string;
+  picturePath: string;
+  /** What someone who opens the link will see. */
+  promise: string;
+  /** The report with what only the HTML file needs, which is fetched when that is asked for. */
+  complete(): Promise<Report>;
+}
 
 /** What can be pasted where the link cannot be opened or previewed. */
 export function Formats({ shareable, url }: { shareable: Shareable; url: string }): ReactNode {

@@ -15,7 +15,6 @@ import {
 } from '@/components/api/queries';
 import { LiveResource } from '@/components/resource/live-resource';
 import type { Shown } from '@/components/resource/shown';
-import { useResourceView } from '@/components/resource/view-context';
 import { Loaded } from '@/components/ui/loaded';
 import { useZone } from '@/components/ui/preferences';
 import { useNow } from '@/components/ui/use-now';
@@ -23,12 +22,14 @@ import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { resourcePath, resourcesPath, withQuery } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
+import { withLinkedEvidence } from '@/lib/share/evidence-against';
 import { reportOfView } from '@/lib/share/report';
 import type { ResourceReport, ViewReport } from '@/lib/share/report';
 import { pinnedView } from '@/lib/share/report-scene';
 import { rangeText } from '@/lib/timeline/clock';
 import { objectQueryAt } from '@/lib/timeline/cursor';
 import { formatView } from '@/lib/timeline/view';
+import type { View } from '@/lib/timeline/view';
 import { FreezeForm } from './freeze-form';
 import { SharePanel } from './share-panel';
 import ShareSnapshot from './share-snapshot';
@@ -47,18 +48,28 @@ async function fetchContent(client: QueryClient, id: string): Promise<FrozenReso
   return { resource, timeline, activity, object };
 }
 
-function ShareResource({ shown, freeze }: { shown: Shown; freeze: Freeze }): ReactNode {
+function ShareResource({
+  shown,
+  wanted,
+  freeze,
+}: {
+  shown: Shown;
+  wanted: View;
+  freeze: Freeze;
+}): ReactNode {
   const client = useQueryClient();
   const zone = useZone();
   const { id } = shown.resource;
-  const content = { ...shown, timeline: { ...shown.timeline, now: formatTime(shown.now) } };
-  const view = pinnedView(content, useResourceView().view);
+  const timeline = { ...shown.timeline, now: formatTime(shown.now) };
+  const content = withLinkedEvidence({ ...shown, timeline }, wanted);
+  const view = pinnedView(content, wanted);
   const query = formatView(view);
   const report: ResourceReport = { type: 'resource', takenAt: shown.now, note: '', content, view };
 
   async function complete(): Promise<ResourceReport> {
-    const wanted = objectQueryAt(shown.timeline.revisions, view);
-    const object = await client.fetchQuery(objectQuery(id, wanted));
+    const object = await client.fetchQuery(
+      objectQuery(id, objectQueryAt(timeline.revisions, view)),
+    );
     return { ...report, content: { ...content, object } };
   }
 
@@ -127,20 +138,23 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
   );
 }
 
-export default function ShareLive({ subject }: Pick<SnapshotRequest, 'subject'>): ReactNode {
+export default function ShareLive({
+  subject,
+  view,
+}: Pick<SnapshotRequest, 'subject'> & { view: View }): ReactNode {
   const freezing = useCreateSnapshot();
   if (freezing.data) return <ShareSnapshot snapshot={freezing.data} isNew />;
-  const freeze: Freeze = (view) => (
+  const freeze: Freeze = (query) => (
     <FreezeForm
       isPending={freezing.isPending}
       error={freezing.error}
-      onFreeze={(note) => freezing.mutate({ subject, note, view })}
+      onFreeze={(note) => freezing.mutate({ subject, note, view: query })}
     />
   );
   if (subject.type === 'view') return <ShareView filter={subject.filter} freeze={freeze} />;
   return (
-    <LiveResource id={subject.id}>
-      {(shown) => <ShareResource shown={shown} freeze={freeze} />}
+    <LiveResource id={subject.id} view={view}>
+      {(shown) => <ShareResource shown={shown} wanted={view} freeze={freeze} />}
     </LiveResource>
   );
 }

@@ -10,7 +10,7 @@ import { isLocalLink } from '@/lib/share/reach';
 import { headlineOfReport, sightsOf, subjectOf } from '@/lib/share/report';
 import { caveatOf } from '@/lib/share/sight';
 import { Formats } from './formats';
-import type { Shareable } from './shareable';
+import type { Shareable } from './formats';
 
 function LinkField({ url, promise }: { url: string; promise: string }): ReactNode {
   return (

@@ -1,12 +1,15 @@
 import type { Inbox, Problem, Source } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
+import type { FindingRecord } from '@/lib/api/resource';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import { isInView } from '@/lib/dashboard/browse-view';
 import type { Time } from '@/lib/model/time';
+import { counted, listed } from '@/lib/text/wording';
+import { holdsEvidence } from '@/lib/timeline/evidence-key';
 import { parseView } from '@/lib/timeline/view';
 import type { View } from '@/lib/timeline/view';
-import { counted, listed } from '@/lib/text/wording';
-import { HONEST_FAILURE, headlineOfContent, nameOf, severityMark } from './headline';
+import { withLinkedEvidence } from './evidence-against';
+import { headlineOfContent, HONEST_FAILURE, isTroubled, nameOf, severityMark } from './headline';
 import type { Headline } from './headline';
 import { caveatOf, latestPresent, sightOfContent, sightOfSource } from './sight';
 import type { Sight } from './sight';
@@ -44,7 +47,8 @@ export function reportOfSnapshot(snapshot: Snapshot): Report {
   const [content] = frozen;
   if (subject.type === 'resource' && content) {
     const takenAt = Date.parse(content.timeline.now);
-    return { type: 'resource', takenAt, note, content, view: parseView(snapshot.view) };
+    const view = parseView(snapshot.view);
+    return { type: 'resource', takenAt, note, content: withLinkedEvidence(content, view), view };
   }
   const filter = subject.type === 'view' ? subject.filter : {};
   const sights = frozen.map(sightOfContent);
@@ -112,8 +116,28 @@ export function subjectOf(report: Report): string {
   return `${subject}, without ${listed(missing)}, where rights could not be checked`;
 }
 
+/** The finding that a view points at, if it has closed. It is then what is being shared. */
+export function closedFindingIn(
+  { timeline }: FrozenResource,
+  view: View,
+): FindingRecord | undefined {
+  return timeline.findings.find(
+    (finding) => finding.closedAt && holdsEvidence(finding, view.evidence),
+  );
+}
+
+function headlineOfResource({ content, view }: ResourceReport): Headline {
+  const closed = closedFindingIn(content, view);
+  const now = headlineOfContent(content);
+  if (!closed) return now;
+  // An old link must not read as the all-clear while something else is wrong.
+  if (isTroubled(content.resource))
+    return { ...now, sentence: `${now.sentence}. Earlier: ${closed.summary}` };
+  return { tone: 'neutral', label: 'Closed finding', sentence: closed.summary };
+}
+
 export function headlineOfReport(report: Report): Headline {
-  if (report.type === 'resource') return headlineOfContent(report.content);
+  if (report.type === 'resource') return headlineOfResource(report);
   const [worst] = report.problems;
   const missing = missingClusters(report);
   if (!worst && missing.length > 0) {

@@ -1,6 +1,6 @@
 import type { ObjectQuery } from '@/lib/api/queries';
-import type { ApiRevision } from '@/lib/api/resource';
-import { formatTime } from '@/lib/model/time';
+import type { ApiEvidence, ApiRevision } from '@/lib/api/resource';
+import { formatTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Chart, Gap, Lane, Stretch } from './chart';
 import type { TimeRange } from './range';
@@ -26,6 +26,24 @@ export function objectQueryAt(revisions: ApiRevision[], view: View): ObjectQuery
   const revision = view.revision ?? inForce?.number;
   if (revision !== undefined) return { revision };
   return view.cursor === undefined ? {} : { at: formatTime(cursor) };
+}
+
+/**
+ * The revision that a piece of evidence tells of. Kubernetes stamps whole seconds, so several can
+ * share its time. The evidence then names the writer or the field, or else is about the spec.
+ */
+export function revisionOf(
+  { source, at, text }: ApiEvidence,
+  revisions: ApiRevision[],
+): number | undefined {
+  if (source !== 'history') return undefined;
+  const secondOf = (time: string): number => Math.floor(Date.parse(time) / SECOND);
+  const fit = ({ writer, fields }: ApiRevision): number =>
+    4 * Number(!!writer.name && text.split(/[\s()]|'s/).includes(writer.name)) +
+    2 * Number(fields.some((field) => text.includes(field))) +
+    Number(fields.some((field) => field.startsWith('spec')));
+  const candidates = revisions.filter((revision) => secondOf(revision.at) === secondOf(at));
+  return candidates.sort((a, b) => fit(a) - fit(b)).at(-1)?.number;
 }
 
 function itemsOf(lane: Lane): TimeRange[] {

@@ -1,5 +1,6 @@
 import type { ApiActivity, ApiEvidence, ApiFinding } from '@/lib/api/resource';
 import { findingKey } from '@/lib/model/verdict';
+import { asEvidence } from './gist';
 
 export type KeyedEvidence = ApiEvidence & { key: string };
 
@@ -38,6 +39,12 @@ export function keyedEvidence(finding: ApiFinding): KeyedEvidence[] {
 /** `key` is that of one piece of evidence, or of a whole episode. */
 export function holdsEvidence(finding: ApiFinding, key: string | undefined): boolean {
   return key?.split('-')[0] === episodeKey(finding);
+}
+
+/** Whether a key is that of a finding's quotation of this Event or log line. */
+export function quotes(key: string | undefined, item: ApiActivity): boolean {
+  const wording = key?.match(/^(?!log-|event-)\w+-(\w+)$/)?.[1];
+  return wording !== undefined && wording === digest(`${wordingOf(asEvidence(item))} 0`);
 }
 
 /** Events with one reason can say quite different things, so each message has a key of its own. */

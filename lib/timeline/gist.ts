@@ -1,4 +1,4 @@
-import type { ApiActivity } from '@/lib/api/resource';
+import type { ApiActivity, ApiEvidence } from '@/lib/api/resource';
 import { headline } from '@/lib/logs/headline';
 import { LogReader } from '@/lib/logs/log-reader';
 import type { LogRecord } from '@/lib/logs/record';
@@ -23,14 +23,23 @@ function fieldsOf({ fields, message, error }: LogRecord): string[] {
     });
 }
 
-/** What an Event or a log line says: its message, its error and its own fields. */
-export function gistOf({ source, reason, text, lastAt }: ApiActivity): string {
-  if (source === 'event') return reason ? `${reason}: ${text}` : text;
+/** What an Event or a log line says, and then the line's own fields. */
+function partsOf({ source, reason, text, lastAt }: ApiActivity): [string, ...string[]] {
+  if (source === 'event') return [reason ? `${reason}: ${text}` : text];
   const reader = new LogReader(() => Date.parse(lastAt));
   const finished = text.split('\n').map((line) => reader.push({ text: line }));
   const record = finished.find(Boolean) ?? reader.flush();
-  if (!record) return text;
-  return record.message === '' && record.error === undefined
-    ? text
-    : [headline(record), ...fieldsOf(record)].join(' ');
+  if (!record || (record.message === '' && record.error === undefined)) return [text];
+  return [headline(record), ...fieldsOf(record)];
+}
+
+/** Its message, its error and its own fields. */
+export function gistOf(item: ApiActivity): string {
+  return partsOf(item).join(' ');
+}
+
+/** An Event or a log line as a finding would quote it. */
+export function asEvidence(item: ApiActivity): ApiEvidence {
+  const { source, lastAt, origin, count } = item;
+  return { source, at: lastAt, text: partsOf(item)[0], origin, count };
 }

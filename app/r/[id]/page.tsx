@@ -7,7 +7,7 @@ import { PreviewTags } from '@/components/share/preview-tags';
 import { absoluteUrl, resourcePath } from '@/lib/dashboard/links';
 import { subjectOf } from '@/lib/share/report';
 import { formatView, parseView } from '@/lib/timeline/view';
-import { readVerdictReport } from '@/server/share/read-report';
+import { readResourceReport, readVerdictReport } from '@/server/share/read-report';
 import { currentReader } from '@/server/web/current-reader';
 
 interface Props {
@@ -25,10 +25,13 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 
 export default async function ResourcePage({ params, searchParams }: Props): Promise<ReactNode> {
   const { id } = await params;
-  const report = await readReport(id);
-  const url = absoluteUrl((await currentReader()).baseUrl, resourcePath(id));
-  const view = formatView(parseView(new URLSearchParams(await searchParams).toString()));
-  const query = view && `?${view}`;
+  const reader = await currentReader();
+  const view = parseView(new URLSearchParams(await searchParams).toString());
+  // A link to evidence may point at a finding that has closed, which only the history has.
+  const linked = view.evidence && (await readResourceReport(reader, id, view));
+  const report = linked || (await readReport(id));
+  const url = absoluteUrl(reader.baseUrl, resourcePath(id));
+  const query = formatView(view) && `?${formatView(view)}`;
   return (
     <>
       <PreviewTags report={report} url={url + query} pictureUrl={`${url}/preview.png${query}`} />

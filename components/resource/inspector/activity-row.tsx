@@ -15,13 +15,18 @@ import { useResourceView } from '../view-context';
 const LEVELS = { error: 'Error', warning: 'Warning', info: 'Info' };
 const MOST_WORDINGS = 10;
 
-export function ActivityRow({ group, axis }: { group: ActivityGroup; axis: PageAxis }): ReactNode {
-  const { view, change } = useResourceView();
+interface Props {
+  group: ActivityGroup;
+  isSelected: boolean;
+  axis: PageAxis;
+}
+
+export function ActivityRow({ group, isSelected, axis }: Props): ReactNode {
+  const { change } = useResourceView();
   const { key, latest, count, from } = group;
   const gist = gistOf(latest);
   const at = timeAtCursor(latest, axis.cursor);
   const wordings = useMemo(() => wordingsOf(group), [group]);
-  const isSelected = view.evidence === key;
   const isAtCursor = axis.cursor !== undefined && contains(group, axis.cursor);
   const isLater = axis.cursor !== undefined && from > axis.cursor;
   const toggle = (): void =>

@@ -2,8 +2,10 @@ import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/states';
-import { groupActivity } from '@/lib/timeline/activity-groups';
 import { counted, formatCount } from '@/lib/text/wording';
+import { groupActivity } from '@/lib/timeline/activity-groups';
+import { quotes } from '@/lib/timeline/evidence-key';
+import { contains } from '@/lib/timeline/range';
 import type { Shown } from '../shown';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';
@@ -18,8 +20,14 @@ export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): 
     () => groupActivity(activity, range, view.search, cursor),
     [activity, range, view.search, cursor],
   );
-  const selected = groups.findIndex(({ key }) => key === view.evidence);
-  const focus = selected >= 0 ? selected : groups.findIndex(({ from }) => from <= cursor);
+  const selected = groups.find(
+    ({ key, latest }) => key === view.evidence || quotes(view.evidence, latest),
+  );
+  // The selected row has the focus until the cursor leaves it.
+  const isAtSelected = selected && (cursor === Infinity || contains(selected, cursor));
+  const focus = groups.findIndex((group) =>
+    isAtSelected ? group === selected : group.from <= cursor,
+  );
   const widen = range.from > axis.whole.from && (
     <Button onClick={() => axis.setRange(axis.whole)}>Look in all history</Button>
   );
@@ -37,7 +45,7 @@ export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): 
         <p role="status" className="text-xs text-faint">
           {counted(groups.length, 'message')} in this range
           {withheld.restricted > 0 &&
-            `; you have no right to ${formatCount(withheld.restricted)} more`}
+            `; you lack permission to read ${formatCount(withheld.restricted)} more`}
           {withheld.older > 0 && `; zoom in or search for ${formatCount(withheld.older)} older`}
         </p>
       </div>
@@ -55,10 +63,12 @@ export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): 
         <ScrollList
           label="Logs and events"
           items={groups}
-          focus={Math.max(0, focus)}
+          keyOf={({ key }) => key}
+          focus={focus < 0 ? groups.length - 1 : focus}
+          follows={`${cursor} ${view.evidence} ${view.search}`}
           className="max-h-128"
         >
-          {(group) => <ActivityRow group={group} axis={axis} />}
+          {(group) => <ActivityRow group={group} isSelected={group === selected} axis={axis} />}
         </ScrollList>
       )}
     </>

@@ -51,7 +51,9 @@ export default function ChangesTab({ shown, axis }: { shown: Shown; axis: PageAx
       <ScrollList
         label="Changes"
         items={newestFirst}
+        keyOf={({ number }) => number}
         focus={focus}
+        follows={`${view.cursor} ${view.revision}`}
         className="max-h-56 md:max-h-144"
       >
         {(revision) => (

@@ -55,7 +55,7 @@ export function RevisionBody({ shown, children }: { shown: Shown; children: Draw
   const wanted = objectQueryAt(timeline.revisions, view);
   const draw: Draw = (body) => (
     <>
-      {Date.parse(body.revision.at) > (view.cursor ?? Infinity) && (
+      {view.revision === undefined && Date.parse(body.revision.at) > (view.cursor ?? Infinity) && (
         <p className="border-b bg-warn-soft px-4 py-2 text-warn">
           Crosscheck has no copy from the time of the cursor. This is the earliest that it has.
         </p>

@@ -10,15 +10,19 @@ interface Props<Item> {
   label: string;
   /** Newest first. */
   items: Item[];
-  /** The index of the item to keep in sight. */
+  /** An item keeps its element, and so the keyboard's focus, as others arrive. */
+  keyOf: (item: Item) => string | number;
+  /** The index of the item to bring into sight. */
   focus: number;
+  /** The list scrolls when this changes, and never only because its items did. */
+  follows: string;
   className?: string;
-  children: (item: Item, index: number) => ReactNode;
+  children: (item: Item) => ReactNode;
 }
 
 /** Draws only the items around the one in focus, and more when asked. */
 export function ScrollList<Item>(props: Props<Item>): ReactNode {
-  const { label, items, focus, className, children } = props;
+  const { label, items, keyOf, focus, follows, className, children } = props;
   const [reach, setReach] = useState(PAGE);
   const box = useRef<HTMLDivElement>(null);
   const start = Math.max(0, focus - reach);
@@ -32,7 +36,7 @@ export function ScrollList<Item>(props: Props<Item>): ReactNode {
     const offset = row.offsetTop - list.scrollTop;
     const isInSight = offset >= 0 && offset < list.clientHeight - 32;
     if (!isInSight) list.scrollTop = row.offsetTop - list.clientHeight / 3;
-  }, [focus]);
+  }, [follows]);
 
   const more = (count: number, word: string): ReactNode =>
     count > 0 && (
@@ -45,8 +49,8 @@ export function ScrollList<Item>(props: Props<Item>): ReactNode {
       {more(start, 'newer')}
       <ul aria-label={label} className="divide-y">
         {items.slice(start, end).map((item, offset) => (
-          <li key={start + offset} data-focus={start + offset === focus || undefined}>
-            {children(item, start + offset)}
+          <li key={keyOf(item)} data-focus={start + offset === focus || undefined}>
+            {children(item)}
           </li>
         ))}
       </ul>

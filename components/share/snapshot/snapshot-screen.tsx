@@ -11,7 +11,7 @@ import { Loaded } from '@/components/ui/loaded';
 import type { Snapshot } from '@/lib/api/snapshots';
 import { resourcePath } from '@/lib/dashboard/links';
 import { reportOfSnapshot } from '@/lib/share/report';
-import { ShareDialogButton } from '../share-dialog-button';
+import { ShareDialogButton } from '../share-button';
 import { Developments } from './developments';
 import { FrozenView } from './frozen-view';
 import { SnapshotBanner } from './snapshot-banner';
