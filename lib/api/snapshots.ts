@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { problemSchema } from './overview';
+import { problemSchema, sourceSchema } from './overview';
 import { filterSchema } from './queries';
 import {
   activitySchema,
@@ -36,6 +36,19 @@ export const snapshotSchema = snapshotRequestSchema.extend({
   leftOut: z
     .array(z.string())
     .describe("Clusters where its maker's or its reader's rights could not be checked."),
+  sources: z
+    .array(
+      sourceSchema.pick({
+        key: true,
+        cluster: true,
+        state: true,
+        since: true,
+        now: true,
+        ready: true,
+      }),
+    )
+    .optional()
+    .describe('For a view, the state that its clusters were in.'),
   current: z.array(storedResourceSchema).describe('Those that are still stored, as they are now.'),
 });
 

@@ -1,20 +1,20 @@
 import type { Source } from '@/lib/api/overview';
 import type { Timeline } from '@/lib/api/resource';
-import type { FrozenResource } from '@/lib/api/snapshots';
+import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { inUtc } from '@/lib/timeline/clock';
 import { listed } from '@/lib/text/wording';
 
-/** How well one cluster was seen. What is shared leaves the page's notices behind, so it carries this. */
+/** Whether a cluster was being observed. A shared copy has no page header to warn that it was not. */
 export interface Sight {
   cluster: string;
   /** Its present, which stands still in a capture. */
   now: Time;
-  /** When sight of it was lost, if it has not come back. */
+  /** Since when it has been stale, if it still is. */
   lostAt?: Time;
   isUnread?: boolean;
-  /** When a resource that was there before was first seen. */
+  /** When Crosscheck first saw a resource that already existed. */
   foundAt?: Time;
 }
 
@@ -27,7 +27,9 @@ export function openGap({ gaps }: Timeline): Timeline['gaps'][number] | undefine
   return gaps.find(({ to }) => to === null);
 }
 
-export function sightOfSource({ cluster, now, state, since, ready }: Source): Sight {
+type SourceState = Pick<Source, 'cluster' | 'now' | 'state' | 'since' | 'ready'>;
+
+export function sightOfSource({ cluster, now, state, since, ready }: SourceState): Sight {
   const lostAt = state === 'stale' ? Date.parse(since) : undefined;
   return { cluster, now: Date.parse(now), lostAt, isUnread: !ready };
 }
@@ -39,6 +41,11 @@ export function sightOfContent({ resource, timeline }: FrozenResource): Sight {
   const wasThereBefore = Date.parse(resource.createdAt ?? '') < firstSight - SEEN_AT_BIRTH;
   const foundAt = wasThereBefore ? firstSight : undefined;
   return { cluster: resource.cluster, now: Date.parse(timeline.now), lostAt, foundAt };
+}
+
+/** A cluster that was stale counts even if none of its resources is in the snapshot. */
+export function sightsOfSnapshot({ frozen, sources = [] }: Snapshot): Sight[] {
+  return [...frozen.map(sightOfContent), ...sources.map(sightOfSource)];
 }
 
 export function latestPresent(sights: Sight[]): Time | undefined {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
+import { isInView } from '@/lib/dashboard/browse-view';
 import { formatTime } from '@/lib/model/time';
 import { redactAnswer } from '@/lib/redaction/redact-object';
 import { parseView } from '@/lib/timeline/view';
@@ -18,6 +19,7 @@ import { timeline } from '../history/timeline';
 import { openView, userOf, View, wholeOf } from '../access/view';
 import { EVERYTHING, leftOutOf } from '../scope';
 import type { Grant, Scope } from '../scope';
+import { listSources } from '../sources/list';
 import { audienceOf, refuseIfFull } from './shelf';
 import type { SnapshotContent } from './shelf';
 
@@ -26,7 +28,9 @@ const TIMELINE_LIMITS = { spans: 2000, findings: 100, revisions: 200, gaps: 100 
 const LARGEST_OBJECT = 512 * 1024;
 const LARGEST_SNAPSHOT = 4 * 2 ** 20;
 
-type Selected = Pick<SnapshotContent, 'reach' | 'total' | 'problems'> & { ids: string[] };
+type Selected = Pick<SnapshotContent, 'reach' | 'total' | 'problems' | 'sources'> & {
+  ids: string[];
+};
 
 const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
@@ -62,6 +66,16 @@ async function selectView(view: View, filter: Filter): Promise<Selected> {
     ids: resources.map(({ id }) => id),
     total,
     reach,
+    sources: (await listSources(view))
+      .filter((source) => isInView(source, filter))
+      .map(({ key, cluster, state, since, now, ready }) => ({
+        key,
+        cluster,
+        state,
+        since,
+        now,
+        ready,
+      })),
     problems: problems.map((problem, i) => ({
       ...problem,
       source: sources.get(firstIds[i] ?? '') ?? '',

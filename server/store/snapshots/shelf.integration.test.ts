@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { formatTime, HOUR } from '@/lib/model/time';
+import { caveatOf, sightsOfSnapshot } from '@/lib/share/sight';
 import { openPostgres } from '../database/postgres';
 import { openSqlite } from '../database/sqlite';
 import { EVERYTHING } from '../scope';
@@ -64,6 +65,14 @@ onBothDatabases((t) => {
     expect(await freeze(bo)).toMatchObject({ createdBy: 'bo' });
     await t.store.removeSnapshot(ana, id);
     expect(await freeze(ana)).toMatchObject({ createdBy: 'ana' });
+  });
+
+  test('a snapshot of an empty view remembers that its cluster was still being read', async () => {
+    await t.commit([], { status: { ...sampleBatch().status, ready: false } });
+    const request = { subject: { type: 'view', filter: {} }, note: '', view: '' };
+    const snapshot = await t.store.freeze(ana, request);
+    expect(caveatOf(sightsOfSnapshot(snapshot))).toContain('still reading prod');
+    expect((await t.store.snapshot(scopeOf('cy'), snapshot.id)).sources).toEqual([]);
   });
 
   test('the note on a view is only for those who see all of it', async () => {

@@ -3,7 +3,7 @@
 // (thaw.ts). This file holds its format, and the room that snapshots take.
 import { sql } from 'kysely';
 import type { Problem } from '@/lib/api/overview';
-import type { FrozenResource, SnapshotList, SnapshotRequest } from '@/lib/api/snapshots';
+import type { FrozenResource, Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshots';
 import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { formatBytes } from '@/lib/text/format-bytes';
@@ -24,6 +24,7 @@ export interface SnapshotContent {
   total: number;
   /** Clusters in which its maker's rights could not be checked. */
   leftOut?: string[];
+  sources?: Snapshot['sources'];
   /** With the key of the source that each is in. */
   problems: (Problem & { source: string })[];
   frozen: FrozenResource[];

@@ -122,6 +122,7 @@ export async function readSnapshot(reader: View, id: string): Promise<Snapshot |
     frozen: frozen.map((resource) => restrictFrozen(view, resource)),
     total: seesAll ? content.total : frozen.length,
     leftOut: [...new Set([...(content.leftOut ?? []), ...leftOutOf(view.scope)])],
+    sources: content.sources?.filter(({ key }) => view.overlaps({ source: key })),
     current: await presentResources(view, current),
   };
 }
