@@ -11,7 +11,7 @@ import type { View } from '@/lib/timeline/view';
 import { withLinkedEvidence } from './evidence-against';
 import { headlineOfContent, HONEST_FAILURE, isTroubled, nameOf, severityMark } from './headline';
 import type { Headline } from './headline';
-import { caveatOf, latestPresent, sightOfContent, sightOfSource } from './sight';
+import { caveatOf, latestPresent, sightOfContent, sightOfSource, sightsOfSnapshot } from './sight';
 import type { Sight } from './sight';
 
 interface ReportBase {
@@ -51,7 +51,7 @@ export function reportOfSnapshot(snapshot: Snapshot): Report {
     return { type: 'resource', takenAt, note, content: withLinkedEvidence(content, view), view };
   }
   const filter = subject.type === 'view' ? subject.filter : {};
-  const sights = frozen.map(sightOfContent);
+  const sights = sightsOfSnapshot(snapshot);
   const takenAt = latestPresent(sights) ?? Date.parse(snapshot.createdAt);
   const contents = { problems, problemCount: problems.length, total, worst: frozen };
   return { type: 'view', takenAt, note, filter, ...contents, leftOut, sights };
