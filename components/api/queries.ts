@@ -23,7 +23,7 @@ import type {
 } from '@/lib/api/queries';
 import type {
   ActivityList,
-  FindingList,
+  FindingChangeList,
   ObjectAt,
   ResourceDetail,
   ResourceList,
@@ -130,9 +130,9 @@ export function useInbox(query: Partial<InboxQuery>): UseQueryResult<Inbox> {
   return useSteadyQuery(inboxQuery(query));
 }
 
-export function useFindings(query: Partial<FindingQuery>): UseQueryResult<FindingList> {
+export function useFindingChanges(query: Partial<FindingQuery>): UseQueryResult<FindingChangeList> {
   return useSteadyQuery(
-    routeQuery<FindingList>('findings', { topics: ['findings', 'mutes'] }, query),
+    routeQuery<FindingChangeList>('findings/changes', { topics: ['findings', 'mutes'] }, query),
   );
 }
 

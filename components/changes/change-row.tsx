@@ -5,13 +5,14 @@ import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
 import { Timestamp } from '@/components/ui/time';
-import type { FindingChange } from '@/lib/dashboard/finding-changes';
+import type { FindingChange, FindingRecord } from '@/lib/api/resource';
 import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import { resourcePath } from '@/lib/dashboard/links';
 import { formatDuration } from '@/lib/model/time';
-import { counted, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/text/wording';
+import type { Severity } from '@/lib/model/verdict';
+import { counted, formatCount, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/text/wording';
 
-function Mark({ change }: { change: FindingChange }): ReactNode {
+function Mark({ change, severity }: { change: FindingChange; severity: Severity }): ReactNode {
   if (change.type === 'fixed')
     return (
       <Badge colour="good" icon={CircleCheck}>
@@ -20,34 +21,38 @@ function Mark({ change }: { change: FindingChange }): ReactNode {
     );
   if (change.type === 'unobserved') return <Badge icon={EyeOff}>Unobserved</Badge>;
   return (
-    <Badge colour={SEVERITY_HUES[change.findings[0].severity]} icon={CircleDot}>
+    <Badge colour={SEVERITY_HUES[severity]} icon={CircleDot}>
       Opened
     </Badge>
   );
 }
 
-function outcomeOf({ findings }: FindingChange): string {
-  const [{ openedAt, closedAt }] = findings;
-  const open = findings.filter((finding) => !finding.closedAt).length;
-  if (open > 0 || !closedAt) return open < findings.length ? `${open} still open` : 'still open';
+function outcomeOf(
+  { count, stillOpen }: FindingChange,
+  { openedAt, closedAt }: FindingRecord,
+): string {
+  if (stillOpen > 0 || !closedAt)
+    return stillOpen < count ? `${formatCount(stillOpen)} still open` : 'still open';
   return `lasted ${formatDuration(Date.parse(closedAt) - Date.parse(openedAt))}`;
 }
 
 export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
   const [first, ...others] = change.findings;
   const severalClusters = useSeveralClusters();
+  if (!first) return null;
+  const unlisted = change.count - change.findings.length;
   const facts = [
     SEVERITY_LABELS[first.severity],
     ruleLabel(first.rule),
     severalClusters && first.resource.cluster,
     first.mutedBy && 'muted',
-    outcomeOf(change),
+    outcomeOf(change, first),
   ];
   return (
     <li className="relative grid grid-cols-[4rem_1fr] items-start gap-x-3 gap-y-1 border-t px-4 py-2.5 hover:bg-canvas sm:grid-cols-[4rem_6.25rem_minmax(0,1fr)]">
       <Timestamp at={change.at} clockOnly className="text-muted" />
       <div className="flex">
-        <Mark change={change} />
+        <Mark change={change} severity={first.severity} />
       </div>
       <div className="min-w-0 max-sm:col-span-2">
         {others.length === 0 ? (
@@ -67,9 +72,7 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
             <summary data-row className="row-target list-none">
               <span className="block font-medium wrap-anywhere">{first.cause?.title}</span>
               <span className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
-                <span className="shrink-0 text-accent">
-                  {counted(change.findings.length, 'finding')}
-                </span>
+                <span className="shrink-0 text-accent">{counted(change.count, 'finding')}</span>
                 <Facts facts={facts} />
               </span>
             </summary>
@@ -81,6 +84,9 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
                   </RowLink>
                 </li>
               ))}
+              {unlisted > 0 && (
+                <li className="px-3 py-1.5 text-faint">and {formatCount(unlisted)} more</li>
+              )}
             </ul>
           </details>
         )}

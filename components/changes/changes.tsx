@@ -2,7 +2,7 @@
 
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFindings, usePresent } from '@/components/api/queries';
+import { useFindingChanges, usePresent } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { MoreRows } from '@/components/filters/more-rows';
 import { useView } from '@/components/filters/use-view';
@@ -12,17 +12,15 @@ import { Panel } from '@/components/ui/panel';
 import { useZone } from '@/components/ui/preferences';
 import { EmptyState } from '@/components/ui/states';
 import { SteadyArea, useSteadyRows, WaitingRows } from '@/components/ui/steady-area';
-import type { FindingRecord } from '@/lib/api/resource';
+import type { FindingChange } from '@/lib/api/resource';
 import { encodeView, filterOf } from '@/lib/dashboard/browse-view';
-import { findingChanges } from '@/lib/dashboard/finding-changes';
-import type { FindingChange } from '@/lib/dashboard/finding-changes';
 import { groupBy } from '@/lib/model/group-by';
-import { formatTime, MINUTE, parseDuration, parseTime } from '@/lib/model/time';
+import { formatTime, MINUTE, parseDuration } from '@/lib/model/time';
 import { formatDay } from '@/lib/text/clock-time';
 import { ChangeRow } from './change-row';
 import { RangePicker } from './range-picker';
 
-const FIRST_ROWS = 200;
+const FIRST_ROWS = 100;
 
 function ChangesByDay({ changes, view }: { changes: FindingChange[]; view?: string }): ReactNode {
   const zone = useZone();
@@ -34,7 +32,7 @@ function ChangesByDay({ changes, view }: { changes: FindingChange[]; view?: stri
       </EmptyState>
     );
   }
-  const days = groupBy(rows, ({ row }) => formatDay(row.at, zone));
+  const days = groupBy(rows, ({ row }) => formatDay(Date.parse(row.at), zone));
   return (
     <>
       {[...days].map(([day, ofDay]) => (
@@ -59,10 +57,7 @@ export function Changes(): ReactNode {
   const present = Math.floor(usePresent(view) / MINUTE) * MINUTE;
   const length = last === undefined ? undefined : parseDuration(last);
   const from = length === undefined ? view.from : formatTime(present - length);
-  const query = useFindings({ ...filterOf(view), from, to, limit });
-  const range = { from: parseTime(from), to: parseTime(to) };
-  // Where several rules see one cause, the leading one speaks for it.
-  const isWorthARow = ({ causedBy }: FindingRecord): boolean => !causedBy || Boolean(view.rule);
+  const query = useFindingChanges({ ...filterOf(view), from, to, limit });
 
   return (
     <>
@@ -71,13 +66,19 @@ export function Changes(): ReactNode {
       <FilterBar />
       <Panel className="overflow-clip">
         <Loaded query={query} rows={6}>
-          {({ findings, total }) => (
+          {({ changes, hasMore, isCut }) => (
             <SteadyArea>
               <ChangesByDay
-                changes={findingChanges(findings.filter(isWorthARow), range)}
+                changes={changes}
                 view={query.isPlaceholderData ? undefined : encodeView(view)}
               />
-              <MoreRows limit={limit} total={total} />
+              {isCut && (
+                <p className="border-t px-4 py-2 text-xs text-warn">
+                  Too many findings changed to read them all, so the last counts may be too low.
+                  Narrow the view for exact ones.
+                </p>
+              )}
+              {hasMore && <MoreRows limit={limit} />}
             </SteadyArea>
           )}
         </Loaded>

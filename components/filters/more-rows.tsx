@@ -5,13 +5,13 @@ import { formatCount } from '@/lib/text/wording';
 import { useView } from './use-view';
 
 /** The foot of a list that was cut at `limit`. */
-export function MoreRows({ limit, total }: { limit: number; total: number }): ReactNode {
+export function MoreRows({ limit, total }: { limit: number; total?: number }): ReactNode {
   const [, changeView] = useView();
-  if (total <= limit) return null;
+  if (total !== undefined && total <= limit) return null;
   const more = (): void => changeView({ limit: Math.min(MOST_ROWS, limit * 4) }, 'replace');
   return (
     <div className="flex items-center justify-between gap-3 border-t px-4 py-2 text-xs text-faint">
-      Showing {formatCount(limit)} of {formatCount(total)}.
+      {total ? `Showing ${formatCount(limit)} of ${formatCount(total)}.` : 'There are more.'}
       {limit < MOST_ROWS ? (
         <Button size="sm" onClick={more}>
           Show more

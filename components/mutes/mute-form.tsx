@@ -30,18 +30,23 @@ const EXPIRIES = {
 
 interface Props {
   target: Omit<MuteRequest, 'reason' | 'expires'>;
+  /** Why the target cannot be muted. It is said when the form is sent. */
+  refusal?: string;
   onDone: () => void;
   /** The fields that choose the target. */
   children: ReactNode;
 }
 
-export function MuteForm({ target, onDone, children }: Props): ReactNode {
+export function MuteForm({ target, refusal, onDone, children }: Props): ReactNode {
   const [reason, setReason] = useState('');
   const [expiry, setExpiry] = useState('1d');
+  const [wasSent, setSent] = useState(false);
   const addMute = useAddMute();
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
+    setSent(true);
+    if (refusal) return;
     const length = parseDuration(expiry);
     const expires = length === undefined ? undefined : formatTime(Date.now() + length);
     addMute.mutate({ ...target, reason, expires }, { onSuccess: onDone });
@@ -76,7 +81,7 @@ export function MuteForm({ target, onDone, children }: Props): ReactNode {
           </select>
         </Labelled>
       </div>
-      <InlineError error={addMute.error} />
+      <InlineError error={wasSent && refusal ? new Error(refusal) : addMute.error} />
       <div className="flex justify-end gap-2">
         <Button onClick={onDone}>Cancel</Button>
         <Button type="submit" variant="primary" disabled={addMute.isPending}>

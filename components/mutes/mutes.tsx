@@ -5,7 +5,7 @@ import Link from 'next/link';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRemoveMute } from '@/components/api/mutations';
-import { useMutes } from '@/components/api/queries';
+import { useKinds, useMutes } from '@/components/api/queries';
 import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
@@ -17,6 +17,8 @@ import { EmptyState, InlineError } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { Mute } from '@/lib/api/mutes';
 import { resourcesPath } from '@/lib/dashboard/links';
+import { namesKind } from '@/lib/model/mutes';
+import { resourceName } from '@/lib/model/selection';
 import { RULE_IDS } from '@/lib/model/verdict';
 import type { RuleId } from '@/lib/model/verdict';
 import { ruleLabel } from '@/lib/text/wording';
@@ -73,8 +75,28 @@ const FIELDS = { cluster: 'Cluster', namespace: 'Namespace', kind: 'Kind', name:
 function NewMuteForm({ onDone }: { onDone: () => void }): ReactNode {
   const [rule, setRule] = useState<RuleId>('missing-reference');
   const [reach, setReach] = useState<MuteReach>({});
+  const { kind: written } = reach;
+  const kinds = useKinds().data;
+  const known = kinds?.find(
+    (kind) =>
+      written &&
+      (namesKind(written, kind) ||
+        [kind.plural, resourceName(kind)].includes(written.toLowerCase())),
+  );
+  const target = known
+    ? { ...reach, kind: known.kind, group: written?.includes('.') ? known.group : undefined }
+    : reach;
+  const isUnknown = written && kinds && !known;
   return (
-    <MuteForm target={{ rule, ...reach }} onDone={onDone}>
+    <MuteForm
+      target={{ rule, ...target }}
+      refusal={
+        isUnknown
+          ? `No cluster has a kind called “${written}”, so this would mute nothing.`
+          : undefined
+      }
+      onDone={onDone}
+    >
       <Labelled label="Rule">
         <select
           className="field"
@@ -104,7 +126,7 @@ function NewMuteForm({ onDone }: { onDone: () => void }): ReactNode {
         ))}
       </div>
       <p className="rounded-md bg-sunken px-2.5 py-1.5 text-muted wrap-anywhere">
-        Applies to: {describeReach(reach)}
+        Applies to: {describeReach(target)}
       </p>
     </MuteForm>
   );

@@ -161,6 +161,22 @@ export const findingListSchema = z.object({
   next: z.string().nullable(),
 });
 
+/** One row of the Changes page: findings with one cause that opened, or closed, together. */
+const findingChangeSchema = z.object({
+  id: z.string(),
+  type: z.enum(['opened', 'fixed', 'unobserved']),
+  at: timeSchema,
+  count: z.number(),
+  stillOpen: z.number(),
+  findings: z.array(findingRecordSchema).describe('The first few.'),
+});
+
+export const findingChangeListSchema = z.object({
+  changes: z.array(findingChangeSchema).describe('Latest first.'),
+  hasMore: z.boolean(),
+  isCut: z.boolean().describe('Too many findings changed to read, so counts may be too low.'),
+});
+
 const spanSchema = z.object({
   status: z.string(),
   tone: z.enum(TONES),
@@ -250,6 +266,8 @@ export type Relative = z.infer<typeof relativeSchema>;
 export type ResourceDetail = z.infer<typeof resourceDetailSchema>;
 export type FindingRecord = z.infer<typeof findingRecordSchema>;
 export type FindingList = z.infer<typeof findingListSchema>;
+export type FindingChange = z.infer<typeof findingChangeSchema>;
+export type FindingChangeList = z.infer<typeof findingChangeListSchema>;
 export type ApiSpan = z.infer<typeof spanSchema>;
 export type ApiLane = z.infer<typeof laneSchema>;
 export type ApiActivity = z.infer<typeof activitySchema>;

@@ -1,8 +1,8 @@
 import type { MuteRequest } from '@/lib/api/mutes';
-import { isSameKindName } from './kind';
-import type { ObjectKey } from './kube';
+import { guessPlural, isSameKindName } from './kind';
+import type { GroupKind, ObjectKey } from './kube';
 import type { Time } from './time';
-import type { RuleId } from './verdict';
+import type { Finding, RuleId } from './verdict';
 
 const EXACT_FIELDS = ['cluster', 'group', 'namespace', 'name'] as const;
 
@@ -12,9 +12,16 @@ interface MutableResource extends Omit<ObjectKey, 'namespace'> {
   namespace: string | null;
 }
 
+/** As in `kubectl`, a kind may be written in any case, in the plural, and with its group. */
+export function namesKind(written: string, { group, kind }: GroupKind): boolean {
+  return [kind, guessPlural(kind)].some(
+    (name) => isSameKindName(written, name) || isSameKindName(written, `${name}.${group}`),
+  );
+}
+
 /** A field that the mute leaves out matches everything. */
 function covers(mute: MuteRequest, resource: MutableResource): boolean {
-  if (mute.kind !== undefined && !isSameKindName(mute.kind, resource.kind)) return false;
+  if (mute.kind !== undefined && !namesKind(mute.kind, resource)) return false;
   return EXACT_FIELDS.every(
     (field) => mute[field] === undefined || mute[field] === (resource[field] ?? ''),
   );
@@ -32,4 +39,16 @@ export function muteFor<M extends MuteRequest>(
   now: Time,
 ): M | undefined {
   return mutes.find((mute) => mute.rule === rule && covers(mute, resource) && isInForce(mute, now));
+}
+
+/** Screens show a finding and those that it explains as one, so a mute of the first takes them all. */
+export function muteOfFinding<M extends MuteRequest>(
+  mutes: readonly M[],
+  resource: MutableResource,
+  { rule, causedBy }: Pick<Finding, 'rule' | 'causedBy'>,
+  now: Time,
+): M | undefined {
+  return (
+    muteFor(mutes, resource, rule, now) ?? (causedBy && muteFor(mutes, resource, causedBy, now))
+  );
 }

@@ -3,7 +3,7 @@ import type { ApiFinding, Resource } from '@/lib/api/resource';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
-import { muteFor } from '@/lib/model/mutes';
+import { muteFor, muteOfFinding } from '@/lib/model/mutes';
 import { toApiResource } from '@/server/engine/judged';
 import type { Judgement } from '../judge-once';
 import type { FailOn } from '../scan';
@@ -68,7 +68,7 @@ export function lagOf(resource: Resource): string {
 
 function withMutes(resource: Resource, mutes: MuteRequest[], now: Time): Resource {
   const findings = resource.findings.map((finding) => {
-    const mute = muteFor(mutes, resource, finding.rule, now);
+    const mute = muteOfFinding(mutes, resource, finding, now);
     return mute
       ? { ...finding, mutedBy: { id: `config-${mutes.indexOf(mute)}`, reason: mute.reason } }
       : finding;

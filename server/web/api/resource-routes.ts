@@ -10,6 +10,7 @@ import {
 } from '@/lib/api/queries';
 import {
   activityListSchema,
+  findingChangeListSchema,
   findingListSchema,
   objectAtSchema,
   resourceDetailSchema,
@@ -18,6 +19,7 @@ import {
 } from '@/lib/api/resource';
 import { displayName } from '@/lib/model/kube';
 import { HttpProblem } from '@/server/common/http-problem';
+import { findingChanges } from './finding-changes';
 import { route } from './route';
 import type { Route } from './route';
 
@@ -85,6 +87,15 @@ export const RESOURCE_ROUTES: Route[] = [
     query: findingQuerySchema,
     answer: findingListSchema,
     handle: ({ store, scope, query }) => store.findings(scope, query),
+  }),
+  route({
+    id: 'listFindingChanges',
+    method: 'GET',
+    path: '/api/v1/findings/changes',
+    summary: 'The same, with those that changed together for one cause joined',
+    query: findingQuerySchema.omit({ cursor: true }),
+    answer: findingChangeListSchema,
+    handle: (call) => findingChanges(call, call.query),
   }),
   route({
     id: 'goToResource',
