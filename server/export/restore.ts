@@ -11,7 +11,7 @@ import { restoredId } from '@/server/engine/ids';
 import type { JudgedResource } from '@/server/engine/judged';
 import type { SourceIdentity } from '@/server/sources/source';
 import { compareFindings } from '@/server/store/resources/rows';
-import type { StoredChange } from '@/server/store/store';
+import type { StoredChange } from '@/server/store/resources/draft';
 import type { ExportedResource, ExportedSource } from './export-reader';
 
 /** A source of an export. Its verdicts are those that were stored: nothing is judged again. */

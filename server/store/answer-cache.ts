@@ -1,62 +1,44 @@
-import { sql } from 'kysely';
-import type { RawBuilder } from 'kysely';
+// The server's one cache. After a change, every open page asks the same few questions, and some of
+// them read every resource. An answer is kept until a commit touches a topic that it depends on, so
+// a write must announce every topic that it changes.
 import { LRUCache } from 'lru-cache';
 import type { Topic } from '@/lib/api/overview';
-import type { Tx } from './database/database';
+import { MINUTE } from '@/lib/model/time';
+import type { View } from './access/view';
+import { isUntouchedSince, readSequence } from './changes';
+import { digest } from './database/text';
 
-/** Roughly in bytes. */
-const MOST_SIZE = 4_000_000;
-const SIZE_OF_A_ROW = 50;
-/** Past this many commits, it is as quick to ask again as to see what they changed. */
-const MOST_COMMITS = 500;
+/** In characters of JSON. */
+const ROOM = 16_000_000;
 
-interface Result {
-  /** It is known to be right up to this commit. */
+interface Entry {
+  /** The answer is known to be right up to this commit. */
   sequence: number;
-  rows: readonly unknown[];
+  answer: unknown;
 }
 
-export interface Moment extends Tx {
-  /** The latest commit that the transaction sees. */
-  sequence: number;
-  /** Differs in a database that was restored, which uses the same sequence numbers again. */
-  era: string;
-}
+export class AnswerCache {
+  // Some answers depend on the time as well, as when a problem becomes a week old.
+  private readonly entries = new LRUCache<string, Entry>({ maxSize: ROOM, ttl: MINUTE });
 
-async function isUntouched(moment: Moment, topics: Topic[], since: number): Promise<boolean> {
-  const commits = moment.sequence - since;
-  if (commits === 0) return true;
-  if (commits < 0 || commits > MOST_COMMITS) return false;
-  const tests = topics.map(
-    (topic) => sql`${moment.dialect.position(sql`topics || places`, `"${topic}"`)} = 0`,
-  );
-  const { rows } = await sql<{ harmless: number }>`
-    select count(*) as harmless from changes
-    where sequence > ${since} and ${sql.join(tests, sql` and `)}`.execute(moment.db);
-  return rows[0]?.harmless === commits;
-}
-
-/**
- * Keeps the rows of costly queries until a commit touches a topic that they depend on. The key is
- * the SQL with its parameters, and so holds the reader's scope.
- */
-export class ResultCache {
-  private readonly results = new LRUCache<string, Result>({
-    maxSize: MOST_SIZE,
-    sizeCalculation: ({ rows }, key) => key.length + SIZE_OF_A_ROW * rows.length,
-  });
-
-  async rows<Row>(
-    moment: Moment,
-    topics: Topic[],
-    query: RawBuilder<Row>,
-  ): Promise<readonly Row[]> {
-    const compiled = query.compile(moment.db);
-    const key = JSON.stringify([moment.era, compiled.sql, compiled.parameters]);
-    const kept = this.results.get(key);
-    const holds = kept && (await isUntouched(moment, topics, kept.sequence));
-    const rows = holds ? kept.rows : (await moment.db.executeQuery(compiled)).rows;
-    this.results.set(key, { sequence: moment.sequence, rows });
-    return rows as readonly Row[];
+  /** `question` names the read and its arguments. Callers share the answer, and must not change it. */
+  async answer<Answer>(
+    view: View,
+    question: unknown,
+    topics: readonly Topic[],
+    read: () => Promise<Answer>,
+  ): Promise<Answer> {
+    // A restored backup uses sequence numbers again, but its collectors start with new tokens.
+    const writers = [...view.sources.values()].map(({ writer }) => writer);
+    const key = digest(JSON.stringify([question, view.scope, writers]));
+    const sequence = await readSequence(view);
+    const kept = this.entries.get(key);
+    if (kept && (await isUntouchedSince(view, topics, kept.sequence, sequence))) {
+      kept.sequence = sequence;
+      return kept.answer as Answer;
+    }
+    const answer = await read();
+    this.entries.set(key, { sequence, answer }, { size: JSON.stringify(answer).length });
+    return answer;
   }
 }

@@ -1,17 +1,19 @@
+// Each commit takes the next sequence number, and logs which topics and resources it changed. The
+// stream tells pages from that log what to fetch again, and the cache learns which answers still hold.
 import { sql } from 'kysely';
 import { TOPICS } from '@/lib/api/overview';
 import type { Change, Topic } from '@/lib/api/overview';
 import type { View } from './access/view';
-import { isIn } from './database/bulk';
+import { allOf, countRows, isIn } from './database/bulk';
 import { COMMIT_CHANNEL } from './database/database';
 import type { Database, Tx } from './database/database';
 import { fromJson } from './database/text';
 
-export const MOST_LISTED_RESOURCES = 200;
+const MOST_LISTED_RESOURCES = 200;
 const KEPT_CHANGES = 2000;
 
 /** The topics that changed in one place, and the resources, or null if there were too many. */
-export type PlaceChange = [place: number, topics: Topic[], resources: string[] | null];
+type PlaceChange = [place: number, topics: Topic[], resources: string[] | null];
 
 /** Collects what a transaction changed, for the stream. */
 export class ChangeLog {
@@ -19,7 +21,7 @@ export class ChangeLog {
   private readonly places = new Map<number, { topics: Set<Topic>; resources: string[] }>();
   private resourceCount = 0;
 
-  /** With no source, the change is everybody's to hear of. */
+  /** With no source, every reader hears of the change. */
   constructor(private readonly source: string | null) {}
 
   note(...topics: Topic[]): void {
@@ -69,6 +71,25 @@ export class ChangeLog {
 
 export async function readSequence({ db }: Pick<Tx, 'db'>): Promise<number> {
   return (await db.selectFrom('clock').select('sequence').executeTakeFirstOrThrow()).sequence;
+}
+
+/** Whether the commits after `since`, up to `sequence`, left all these topics alone. */
+export async function isUntouchedSince(
+  tx: Tx,
+  topics: readonly Topic[],
+  since: number,
+  sequence: number,
+): Promise<boolean> {
+  if (since >= sequence) return since === sequence;
+  const lacksTopics = topics.map(
+    (topic) => sql<boolean>`${tx.dialect.position(sql`topics || places`, `"${topic}"`)} = 0`,
+  );
+  const harmless = await countRows(
+    tx,
+    'changes',
+    allOf([sql`sequence > ${since}`, ...lacksTopics]),
+  );
+  return harmless === sequence - since;
 }
 
 async function visibleOf(view: View, changes: PlaceChange[]): Promise<PlaceChange[]> {

@@ -1,8 +1,10 @@
+import { TOPICS } from '@/lib/api/overview';
+import type { Topic } from '@/lib/api/overview';
 import { redactAnswer } from '@/lib/redaction/redact-object';
 import { openView } from './access/view';
 import type { View } from './access/view';
 import { createAlertStore } from './alerts/alert-store';
-import { ResultCache } from './answer-cache';
+import { AnswerCache } from './answer-cache';
 import { changesSince, CommitWatcher, readSequence } from './changes';
 import type { Database } from './database/database';
 import { exportRecords } from './export/export-records';
@@ -15,6 +17,7 @@ import { prune } from './history/retention';
 import { timeline } from './history/timeline';
 import { migrate, refuseIfOlderReleaseRuns } from './migrations/migrate';
 import { resourceDetail } from './resources/detail';
+import { findingTopics } from './resources/filter';
 import { findResource, latestNamed, listResources } from './resources/list';
 import type { PlacedResource } from './resources/rows';
 import { listUnchecked } from './resources/unchecked';
@@ -32,13 +35,25 @@ import type { Store, StoreEditor, StoreLocation, StoreReader } from './store';
 
 type Read<Args extends unknown[], Result> = (view: View, ...args: Args) => Promise<Result>;
 
-function createReader(database: Database, commits: CommitWatcher): StoreReader {
-  const cache = new ResultCache();
+function createReader(database: Database, commits: CommitWatcher, cache: AnswerCache): StoreReader {
+  const inView = <Result>(scope: Scope, read: Read<[], Result>): Promise<Result> =>
+    database.read(async (tx) => read(await openView(tx, scope)));
+  // An earlier release, which knew fewer credentials, may have written what is read.
   const scoped =
     <Args extends unknown[], Result>(read: Read<Args, Result>) =>
     (scope: Scope, ...args: Args) =>
-      database.read(async (tx) =>
-        redactAnswer(await read(await openView({ ...tx, cache }, scope), ...args)),
+      inView(scope, (view) => read(view, ...args).then(redactAnswer));
+  const cached =
+    <Args extends unknown[], Result>(
+      name: string,
+      read: Read<Args, Result>,
+      topicsOf: (...args: Args) => readonly Topic[],
+    ) =>
+    (scope: Scope, ...args: Args) =>
+      inView(scope, (view) =>
+        cache.answer(view, [name, args], topicsOf(...args), () =>
+          read(view, ...args).then(redactAnswer),
+        ),
       );
   const ofResource = <Args extends unknown[], Result>(
     read: Read<[PlacedResource, ...Args], Result>,
@@ -48,16 +63,16 @@ function createReader(database: Database, commits: CommitWatcher): StoreReader {
       return row && read(view, row, ...args);
     });
   return {
-    resources: scoped(listResources),
+    resources: cached('resources', listResources, () => TOPICS),
     resource: ofResource(resourceDetail),
     latestNamed: scoped(latestNamed),
     timeline: ofResource(timeline),
     activity: ofResource(listActivity),
     objectAt: ofResource(objectAt),
-    inbox: scoped(inbox),
-    findings: scoped(listFindings),
-    unchecked: scoped(listUnchecked),
-    kinds: scoped(listKinds),
+    inbox: cached('inbox', inbox, findingTopics),
+    findings: cached('findings', listFindings, findingTopics),
+    unchecked: cached('unchecked', listUnchecked, () => TOPICS),
+    kinds: cached('kinds', listKinds, () => ['kinds', 'findings', 'sources']),
     sources: scoped(listSources),
     uploads: scoped(listUploads),
     statistics: scoped(readStatistics),
@@ -96,7 +111,7 @@ async function openDatabase(location: StoreLocation): Promise<Database> {
 }
 
 interface Opening {
-  /** Comes only to read, and so must not upgrade the database under a server that is using it. */
+  /** Opens it only to read, and so must not migrate it under an older server that is using it. */
   isVisitor?: boolean;
 }
 
@@ -110,12 +125,13 @@ export async function openStore(location: StoreLocation, opening: Opening = {}):
     throw error;
   }
   const commits = new CommitWatcher(database);
-  const reader = createReader(database, commits);
+  const cache = new AnswerCache();
+  const reader = createReader(database, commits, cache);
   return {
     ...reader,
     ...createEditor(database, reader),
     signIn: createSignInStore(database),
-    alerts: createAlertStore(database),
+    alerts: createAlertStore(database, cache),
     openSource: (identity, upload) => openSource(database, identity, upload),
     knownClusters: () => database.read(knownClusters),
     setConfigMutes: (mutes) => setConfigMutes(database, mutes),

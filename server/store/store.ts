@@ -1,3 +1,7 @@
+// The store keeps what the engines report, in SQLite or PostgreSQL, and answers every question that
+// the API is asked. Each source has one writer, which commits a batch of changes whole or not at all.
+// Each read takes the reader's scope and applies it in SQL. This file is the store's interface,
+// open-store.ts assembles it, and each folder holds the reads and writes of one subject.
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
 import type {
   Change,
@@ -28,37 +32,12 @@ import type { Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshot
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
-import type { Time } from '@/lib/model/time';
-import type {
-  Batch,
-  FindingPeriod,
-  RecalledResource,
-  ResourceChange,
-  Revision,
-  RivalClaim,
-} from '@/server/engine/batch';
+import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
 import type { AlertStore } from './alerts/alert-store';
 import type { Statistics } from './findings/list';
 import type { Scope } from './scope';
 import type { SignInStore } from './sign-in/sign-in-store';
-
-/** A revision from an export is stored as it was, and never merged into another. */
-export interface StoredRevision extends Revision {
-  restored?: { number: number; fields: string[]; merged?: { changes: number; until: Time } };
-}
-
-/** A change from an engine or, with `restored`, a new resource from an export. */
-export interface StoredChange extends ResourceChange {
-  revisions: StoredRevision[];
-  /** What the store otherwise works out as time passes. */
-  restored?: {
-    observedFrom: Time;
-    changedAt: Time;
-    trimmedBefore?: Time;
-    findings: FindingPeriod[];
-  };
-}
 
 export type StoreLocation = { dataDir: string } | { databaseUrl: string };
 
@@ -121,14 +100,14 @@ export interface SourceWriter {
   recall(): Promise<RecalledResource[]>;
   /** An empty batch is a heartbeat. A live source commits at least every `HEARTBEAT_INTERVAL`. */
   commit(batch: Batch): Promise<void>;
-  /** Other sources' claims on what this one claims. An upload is neither given nor a rival. */
+  /** Other sources' claims on the external things that this one claims. Uploads take no part. */
   rivals(): Promise<RivalClaim[]>;
   /** Resolves when the right to write was lost, as when the database restarts. */
   readonly lost: Promise<void>;
   close(): Promise<void>;
 }
 
-export const HEARTBEAT_INTERVAL = 5000;
+export { HEARTBEAT_INTERVAL } from './sources/liveness';
 
 export interface Store extends StoreReader, StoreEditor {
   readonly signIn: SignInStore;

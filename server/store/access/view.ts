@@ -1,10 +1,11 @@
+// Every read goes through a view: a transaction together with one reader's scope. Permissions are
+// given by source, kind and namespace. Each such combination is one row of the table `places`, and
+// resources and findings point at their place, so a scope becomes one SQL test of that table.
 import { sql } from 'kysely';
-import type { RawBuilder } from 'kysely';
-import type { Topic } from '@/lib/api/overview';
+import type { Expression, RawBuilder } from 'kysely';
 import type { Time } from '@/lib/model/time';
 import type { Right } from '@/lib/model/verdict';
-import type { ResultCache } from '../answer-cache';
-import { readSequence } from '../changes';
+import { allOf } from '../database/bulk';
 import type { Condition, Dialect, Tx } from '../database/database';
 import type { SourceRow } from '../database/tables';
 import type { Grant, Scope } from '../scope';
@@ -25,7 +26,7 @@ const joined = (grant: Grant, fields: Field[]): string =>
   fields.map((field) => grant[field]).join(SEPARATOR);
 
 /** Grants, grouped by the fields that they name, so that any number make at most eight tests. */
-export class GrantSet {
+class GrantSet {
   private readonly shapes = new Map<string, { fields: Field[]; values: Set<string> }>();
 
   constructor(readonly grants: Grant[]) {
@@ -67,12 +68,7 @@ export const wholeOf = (source: string): Grant => ({
 
 export const userOf = (scope: Scope): string | null => (scope.everything ? null : scope.user);
 
-export function allOf(conditions: (Condition | undefined)[]): Condition {
-  const given = conditions.filter((condition) => condition !== undefined);
-  return given.length === 0 ? sql`1 = 1` : sql`(${sql.join(given, sql` and `)})`;
-}
-
-/** Kubernetes has no say over an upload: it is seen whole, or not at all. */
+/** Kubernetes permissions do not apply to an upload: it is seen whole, or not at all. */
 function grantsOf(scope: Scope, sources: SourceRow[]): GrantSet | undefined {
   if (scope.everything) return undefined;
   const uploads = sources.filter((source) => source.upload_bytes !== null);
@@ -83,9 +79,6 @@ function grantsOf(scope: Scope, sources: SourceRow[]): GrantSet | undefined {
   ]);
 }
 
-/** Only a transaction that writes nothing may have a cache. */
-type ReadTx = Tx & { cache?: ResultCache };
-
 /** A transaction, as one reader sees it. */
 export class View implements Tx {
   readonly db: Tx['db'];
@@ -94,10 +87,9 @@ export class View implements Tx {
   /** Undefined for a reader who sees everything. */
   private readonly granted?: GrantSet;
   readonly seesAllPlaces: boolean;
-  private sequence?: number;
 
   constructor(
-    private readonly tx: ReadTx,
+    tx: Tx,
     readonly scope: Scope,
     sources: SourceRow[],
     /** For a snapshot: evidence keeps its `needs`, to be restricted for each later reader. */
@@ -108,16 +100,6 @@ export class View implements Tx {
     this.sources = new Map(sources.map((source) => [source.key, source]));
     this.granted = grantsOf(scope, sources);
     this.seesAllPlaces = sources.every(({ key }) => this.covers(wholeOf(key)));
-  }
-
-  /** The rows of a costly query, which only a change to one of the topics can alter. */
-  async cached<Row>(topics: Topic[], query: RawBuilder<Row>): Promise<readonly Row[]> {
-    const { db, dialect, cache } = this.tx;
-    if (!cache) return (await query.execute(db)).rows;
-    this.sequence ??= await readSequence(this);
-    // Each start of a collector gives its source a new writer.
-    const era = [...this.sources.values()].map(({ writer }) => writer).join();
-    return cache.rows({ db, dialect, sequence: this.sequence, era }, topics, query);
   }
 
   /** On the table `places`. Undefined where every place is visible. */
@@ -149,16 +131,15 @@ export class View implements Tx {
     return upload_bytes === null ? this.scope.admin === true : owner === this.scope.user;
   }
 
-  /** An upload holds everyone's quota, so an admin may remove one that they cannot open or share. */
+  /** Uploads share one quota, so an admin may remove one that they cannot open or share. */
   mayRemove(source: SourceRow): boolean {
     return this.mayEdit(source) || (!this.scope.everything && this.scope.admin === true);
   }
 
-  /** The present of the source in the table `places`, rounded down to a multiple of `step`. */
-  presentOfPlace(step = 1): RawBuilder<Time> {
+  /** The present time of the source in the table `places`. */
+  presentOfPlace(): RawBuilder<Time> {
     const cases = [...this.sources.values()].map((source) => {
-      const present = Math.floor(presentOf(source) / step) * step;
-      return sql`when ${source.key} then cast(${present} as double precision)`;
+      return sql`when ${source.key} then cast(${presentOf(source)} as double precision)`;
     });
     return cases.length === 0 ? sql`0` : sql`(case places.source ${sql.join(cases, sql` `)} end)`;
   }
@@ -170,14 +151,14 @@ export class View implements Tx {
   }
 
   /** That `column` holds the id of a visible place which meets the conditions. */
-  inPlaces(column: string, conditions: Condition[] = []): Condition | undefined {
+  inPlaces(column: Expression<unknown>, conditions: Condition[] = []): Condition | undefined {
     if (this.seesAllPlaces && conditions.length === 0) return undefined;
     const where = allOf([this.visiblePlace, ...conditions]);
-    return sql`${sql.raw(column)} in (select places.id from places where ${where})`;
+    return sql`${column} in (select places.id from places where ${where})`;
   }
 }
 
-export async function openView(tx: ReadTx, scope: Scope): Promise<View> {
+export async function openView(tx: Tx, scope: Scope): Promise<View> {
   const sources = await tx.db
     .selectFrom('sources')
     .selectAll()

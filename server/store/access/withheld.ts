@@ -1,5 +1,5 @@
-// Some rules put into a finding's own words what they read from other objects: a child's name and
-// state, a pod, another cluster. Whoever may not see that evidence gets words that hold none of it.
+// Some rules put what they read from other objects into a finding's summary: a child's name and
+// state, a pod, another cluster. A reader who may not see that evidence gets a plain summary instead.
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
 import { POD_LOG, RULE_IDS } from '@/lib/model/verdict';
@@ -46,7 +46,7 @@ export function describeLack(right: Right): string {
   const what = right.kind === POD_LOG ? 'pods/log' : kindName(right);
   const inNamespace = right.namespace === '' ? '' : ` in ${right.namespace}`;
   const where = right.source === undefined ? inNamespace : ' in another cluster';
-  return `Hidden: this needs the right to read ${what}${where}`;
+  return `Hidden: this needs permission to read ${what}${where}`;
 }
 
 function lackedRight(view: View, source: string, { evidence }: Worded): Right | undefined {
@@ -93,7 +93,7 @@ export function visibleOwned<Owned extends { key: GroupKind & { namespace: strin
 
 /**
  * What to call a problem in place of its own title, if that must be withheld. `findings` are those
- * of the resource that the title came from. Where they are not known, only full sight will do.
+ * of the resource that the title came from. Where they are not known, the reader must see the whole source.
  */
 export function plainTitle(
   view: View,

@@ -1,11 +1,12 @@
+import type { AnswerCache } from '../answer-cache';
 import { isIn, upsertRows } from '../database/bulk';
 import type { Database, Lock, Tx } from '../database/database';
-import { createSituationReader } from './situation';
+import { readSituation } from './situation';
 import type { Situation } from './situation';
 
 export type Fate = 'open' | 'muted' | 'unobserved' | 'fixed';
 
-export async function readFates(tx: Tx, findings: number[]): Promise<Map<number, Fate>> {
+async function readFates(tx: Tx, findings: number[]): Promise<Map<number, Fate>> {
   const rows = await tx.db
     .selectFrom('findings')
     .select(['id', 'resolution', 'mute_id'])
@@ -67,9 +68,9 @@ async function leaseLedger(database: Database, receiver: string): Promise<Ledger
   }
 }
 
-export function createAlertStore(database: Database): AlertStore {
+export function createAlertStore(database: Database, cache: AnswerCache): AlertStore {
   return {
-    situation: createSituationReader(database),
+    situation: () => database.read((tx) => readSituation(tx, cache)),
     fates: (findings) => database.read((tx) => readFates(tx, findings)),
     leaseLedger: (receiver) => leaseLedger(database, receiver),
   };

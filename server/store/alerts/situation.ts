@@ -4,14 +4,14 @@ import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { RuleId, Severity } from '@/lib/model/verdict';
 import { redactAnswer } from '@/lib/redaction/redact-object';
-import type { Database } from '../database/database';
-import { labelsOfText } from '../resources/labels';
-import { readSequence } from '../changes';
-import { presentName } from '../resources/present';
-import { listSources } from '../sources/list';
 import { openView } from '../access/view';
 import type { View } from '../access/view';
+import type { AnswerCache } from '../answer-cache';
+import type { Tx } from '../database/database';
+import { labelsOfText } from '../resources/labels';
+import { presentName } from '../resources/present';
 import { EVERYTHING } from '../scope';
+import { listSources } from '../sources/list';
 
 /** An open finding that leads and is not muted. It has no evidence, so no alert can quote any. */
 export interface OpenFinding {
@@ -72,17 +72,12 @@ async function readFindings(view: View): Promise<OpenFinding[]> {
   }));
 }
 
-/** Every receiver asks every few seconds, so the findings are read again only after a change. */
-export function createSituationReader(database: Database): () => Promise<Situation> {
-  let last: { sequence: number; findings: OpenFinding[] } | undefined;
-  return () =>
-    database.read(async (tx) => {
-      const view = await openView(tx, EVERYTHING);
-      const sequence = await readSequence(tx);
-      const findings =
-        last?.sequence === sequence ? last.findings : redactAnswer(await readFindings(view));
-      last = { sequence, findings };
-      const sources = await listSources(view);
-      return { sources: sources.filter(({ type }) => type === 'cluster'), findings };
-    });
+export async function readSituation(tx: Tx, cache: AnswerCache): Promise<Situation> {
+  const view = await openView(tx, EVERYTHING);
+  // A change of labels, which routes match on, is announced only under `resources`.
+  const findings = await cache.answer(view, 'situation', ['findings', 'resources'], () =>
+    readFindings(view).then(redactAnswer),
+  );
+  const sources = await listSources(view);
+  return { sources: sources.filter(({ type }) => type === 'cluster'), findings };
 }

@@ -1,7 +1,7 @@
+// Small pieces of SQL that every subject of the store needs.
 import { sql } from 'kysely';
-import type { Insertable } from 'kysely';
+import type { Expression, Insertable } from 'kysely';
 import type { TimelineQuery } from '@/lib/api/queries';
-import { allOf } from '../access/view';
 import type { Condition, Tx } from './database';
 import type { Tables } from './tables';
 import { storableValue } from './text';
@@ -59,6 +59,39 @@ export async function deleteRows<Name extends keyof Tables>(
 
 export function isIn(tx: Tx, column: string, list: readonly (string | number)[]): Condition {
   return tx.dialect.among(sql.ref(column), list);
+}
+
+/**
+ * A column, in a form that keeps SQLite from starting at its index. SQLite has no statistics here, and
+ * takes any `in (…)` for a short list. Each use has a test in query-plans.test.ts.
+ */
+export function unindexed({ dialect }: Tx, column: string): Expression<unknown> {
+  return dialect.name === 'sqlite' ? sql`${sql.ref(column)} + 0` : sql.ref(column);
+}
+
+export function allOf(conditions: (Condition | undefined)[]): Condition {
+  const given = conditions.filter((condition) => condition !== undefined);
+  return given.length === 0 ? sql`1 = 1` : sql`(${sql.join(given, sql` and `)})`;
+}
+
+/** Whether any of the columns holds the text, in which `%` and `_` are ordinary characters. */
+export function mentions({ dialect }: Tx, columns: string[], text: string): Condition {
+  const escaped = text.replace(/[\\%_]/g, '\\$&');
+  const tests = columns.map(
+    (column) => sql`${sql.ref(column)} ${dialect.like} ${`%${escaped}%`} escape '\\'`,
+  );
+  return sql`(${sql.join(tests, sql` or `)})`;
+}
+
+export async function countRows(
+  { db }: Tx,
+  table: keyof Tables,
+  where: Condition,
+): Promise<number> {
+  const counted = sql<{
+    total: number;
+  }>`select count(*) as total from ${sql.table(table)} where ${where}`;
+  return (await counted.execute(db)).rows[0]?.total ?? 0;
 }
 
 /** That the stretch between two columns overlaps the range. A null end is open. */

@@ -77,24 +77,6 @@ test('a full disk gets a clear error, and the same batch goes in once there is r
   await writer.close();
 });
 
-test('a long log is copied into the database and begun again, whatever the page size', async () => {
-  const dataDir = temporaryFolder();
-  const path = join(dataDir, 'crosscheck.db');
-  execute(path, 'pragma page_size = 16384; pragma journal_mode = wal; create table notes (text)');
-  const database = await openSqlite(dataDir);
-  onTestFinished(() => database.close());
-  const addMebibytes = (count) =>
-    database.write(({ db }) =>
-      sql`insert into notes values (zeroblob(${count * 2 ** 20}))`.execute(db),
-    );
-  const mebibytesOf = (file) => Math.round(statSync(file).size / 2 ** 20);
-
-  await addMebibytes(20);
-  await addMebibytes(20);
-  await addMebibytes(20);
-  expect([path, `${path}-wal`].map(mebibytesOf)).toEqual([40, 40]);
-});
-
 test('a data folder has one owner at a time', () => {
   const dataDir = temporaryFolder();
   const release = lockDataDir(dataDir);

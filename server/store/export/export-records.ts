@@ -3,11 +3,11 @@ import type { Filter } from '@/lib/api/queries';
 import type { ExportRecord } from '@/lib/export/format';
 import { groupBy } from '@/lib/model/group-by';
 import { redactAnswer } from '@/lib/redaction/redact-object';
-import type { Database } from '../database/database';
-import { loadResources } from '../resources/present';
-import { matchCondition, matching } from '../resources/filter';
 import { openView } from '../access/view';
 import type { View } from '../access/view';
+import type { Database } from '../database/database';
+import { resourceCondition } from '../resources/filter';
+import { loadResources } from '../resources/rows';
 import { leftOutOf } from '../scope';
 import type { Scope } from '../scope';
 import { exportResources } from './resource-records';
@@ -28,7 +28,7 @@ async function findMatches(view: View, filter: Filter): Promise<Match[]> {
     .selectFrom('resources')
     .innerJoin('places', 'places.id', 'resources.place_id')
     .select(['resources.id', 'places.source', 'places.api_group as group', 'places.kind'])
-    .where(matchCondition(view, await matching(view, filter, true), true))
+    .where(resourceCondition(view, filter, true))
     .orderBy('resources.id')
     .execute();
 }

@@ -4,16 +4,16 @@ import type { Activity } from '@/lib/model/history';
 import type { KubeObject } from '@/lib/model/kube';
 import type { Right } from '@/lib/model/verdict';
 import type { FindingPeriod } from '@/server/engine/batch';
+import type { View } from '../access/view';
+import { visibleOwned, withholdPending, withholdWording } from '../access/withheld';
 import { isIn } from '../database/bulk';
 import type { ActivityColumns, FindingRow, RevisionRow, SpanRow } from '../database/tables';
 import { fromJson } from '../database/text';
 import { applyStoredPatch } from '../history/patch';
-import type { View } from '../access/view';
-import { visibleOwned, withholdPending, withholdWording } from '../access/withheld';
 import { decodeRank } from '../resources/rank';
+import { spanOfRow } from '../resources/recall';
 import { findingOfRow, keyOfRow } from '../resources/rows';
 import type { PlacedResource, StoredVerdict } from '../resources/rows';
-import { spanOfRow } from '../resources/recall';
 
 interface History {
   body: string;
@@ -24,7 +24,7 @@ interface History {
   findings: FindingRow[];
 }
 
-export interface ExportedResource {
+interface ExportedResource {
   resource: RecordOf<'resource'>;
   revisions: Iterable<RecordOf<'revision'>>;
   /** How much was left out, for lack of a right. */

@@ -4,11 +4,11 @@ import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Gap, KindStatus } from '@/server/engine/batch';
+import type { View } from '../access/view';
 import type { GapRow, KindRow } from '../database/tables';
 import { controllerDetail, listControllers } from '../sources/controllers';
 import { visibleKinds } from '../sources/kinds';
 import { presentSource } from '../sources/list';
-import type { View } from '../access/view';
 import { COLLECTOR_SILENT, isSilent } from '../sources/liveness';
 
 function kindOfRow(row: KindRow): KindStatus {

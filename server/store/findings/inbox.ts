@@ -1,91 +1,69 @@
+// The inbox lists problems. A problem is the rows of `problem_members` that share an id: resources whose
+// leading findings have one cause, or that report the same failure.
 import { sql } from 'kysely';
-import type { Inbox, Problem, Topic } from '@/lib/api/overview';
+import type { Inbox, Problem } from '@/lib/api/overview';
 import type { InboxQuery } from '@/lib/api/queries';
 import { groupBy } from '@/lib/model/group-by';
-import { DAY, formatTime, HOUR, MINUTE } from '@/lib/model/time';
+import { DAY, formatTime, HOUR } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
-import { allOf } from '../access/view';
 import type { View } from '../access/view';
 import { withholdTitles } from '../access/withheld';
-import { isIn } from '../database/bulk';
+import { allOf, countRows, isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import type { ProblemMemberRow } from '../database/tables';
-import { IS_MUTED, IS_OPEN, rowConditions, topicsOf } from '../resources/filter';
-import { loadResources, presentName } from '../resources/present';
-import { QUIET } from '../resources/rank';
-import { presentOf } from '../sources/liveness';
-import { countFindings } from './list';
+import { findingCondition, IS_MUTED, IS_OPEN } from '../resources/filter';
+import { presentName } from '../resources/present';
+import { loadResources } from '../resources/rows';
 
 const LONGSTANDING = 7 * DAY;
 const LISTED_RESOURCES = 5;
-/** Dependants are counted for this many problems beyond the limit, the next by all else. */
+/** Counting dependants is costly, so only this many problems beyond the limit can rise by them. */
 const RUNNERS_UP = 200;
 
-interface ProblemRow {
+interface Candidate {
   problem: string;
-  source: string;
   severity: number;
   since: Time;
+  /** How long before the present of its source it began. */
+  age: number;
   count: number;
   /** Of all problems. */
   total: number;
 }
 
-interface Candidate extends ProblemRow {
-  /** How long before the present of its source it began. */
-  age: number;
-}
-
-/** They are picked by their age at the start of the minute, so that the result can be kept. */
-async function findCandidates(
-  view: View,
-  where: Condition,
-  topics: Topic[],
-  limit: number,
-): Promise<Candidate[]> {
-  const query = sql<ProblemRow>`
+async function findCandidates(view: View, where: Condition, limit: number): Promise<Candidate[]> {
+  const { rows } = await sql<Candidate>`
     with problems as (
       select problem, min(severity) as severity, min(since) as since, count(*) as count,
         min(place_id) as place_id
       from problem_members where ${where} group by problem
     ), aged as (
-      select problems.*, source, ${view.presentOfPlace(MINUTE)} - since as age
+      select problems.*, ${view.presentOfPlace()} - since as age
       from problems join places on places.id = problems.place_id
     )
     select *, (select count(*) from problems) as total from aged
     order by age > ${LONGSTANDING}, severity, (${HOUR} + abs(age)) / count, problem
-    limit ${limit}`;
-  const rows = await view.cached(topics, query);
-  const presents = new Map([...view.sources].map(([key, source]) => [key, presentOf(source)]));
-  return rows.map((row) => ({ ...row, age: (presents.get(row.source) ?? row.since) - row.since }));
+    limit ${limit}`.execute(view.db);
+  return rows;
 }
 
-/** The places that have resources in trouble, and resources that others name. */
-async function placesDependedOn({ db }: View): Promise<number[]> {
-  const { rows } = await sql<{ id: number }>`
-    select distinct place_id as id from totals where rank < ${QUIET} and count > 0
-      and exists (select 1 from links where target_place = totals.place_id)`.execute(db);
-  return rows.map(({ id }) => id);
-}
-
-/** It starts at the resources in trouble, whose index has the names that links go by. */
+/** By problem, how many visible resources name one of its members. */
 async function countDependants(view: View, members: Condition): Promise<Map<string, number>> {
-  const places = await placesDependedOn(view);
-  if (places.length === 0) return new Map();
-  const isVisible = view.inPlaces('(select place_id from resources where id = links.resource_id)');
+  const isVisible = view.inPlaces(
+    sql`(select place_id from resources where id = links.resource_id)`,
+  );
   const { rows } = await sql<{ problem: string; dependants: number }>`
     select problem, count(distinct links.resource_id) as dependants
-    from resources as target cross join links cross join problem_members
-    where target.rank < ${QUIET} and ${view.dialect.among(sql`target.place_id + 0`, places)}
-      and target_place = target.place_id + 0 and target_name = target.name
-      and links.resource_id != target.id and problem_members.resource_id = target.id
-      and ${allOf([members, isVisible])}
+    from problem_members
+      join resources as target on target.id = problem_members.resource_id
+      join links on target_place = target.place_id and target_name = target.name
+    where links.resource_id != target.id and ${allOf([members, isVisible])}
     group by problem`.execute(view.db);
   return new Map(rows.map(({ problem, dependants }) => [problem, dependants]));
 }
 
-/** Twice the reach makes up for twice the age. Within the first hour, age hardly counts. */
+/** A problem that affects twice as many resources ranks with one half as old. An hour counts as new. */
 function urgency({ age, count }: Candidate, dependants: number): number {
   return (count + dependants) / (HOUR + Math.max(0, age));
 }
@@ -164,17 +142,17 @@ export async function inbox(view: View, { limit, problem, ...filter }: InboxQuer
   const where = allOf([
     problem === undefined ? undefined : sql`problem = ${problem}`,
     filter.muted ? hasMuted : undefined,
-    await rowConditions(view, 'problem_members', filter),
+    findingCondition(view, 'problem_members', filter),
   ]);
-  const candidates = await findCandidates(view, where, topicsOf(filter), limit + RUNNERS_UP);
+  const candidates = await findCandidates(view, where, limit + RUNNERS_UP);
   const muted = allOf([
     IS_OPEN,
     IS_MUTED,
-    await rowConditions(view, 'findings', { ...filter, problem }),
+    findingCondition(view, 'findings', { ...filter, problem }),
   ]);
   return {
     problems: await rankedProblems(view, where, candidates, limit),
     total: candidates[0]?.total ?? 0,
-    muted: await countFindings(view, muted),
+    muted: await countRows(view, 'findings', muted),
   };
 }

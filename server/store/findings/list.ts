@@ -4,13 +4,13 @@ import type { FindingList } from '@/lib/api/resource';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { RuleId, Severity } from '@/lib/model/verdict';
-import { allOf } from '../access/view';
 import type { View } from '../access/view';
+import { allOf, countRows } from '../database/bulk';
 import { cursorAt, isAfter, orderBy, orderColumns } from '../database/cursor';
 import type { Order } from '../database/cursor';
 import type { Condition } from '../database/database';
 import type { FindingRow } from '../database/tables';
-import { IS_MUTED, isOpenToRead, rowConditions } from '../resources/filter';
+import { findingCondition, IS_MUTED, IS_OPEN } from '../resources/filter';
 import { presentRecords } from '../resources/present';
 
 const LATEST_FIRST: Order = {
@@ -31,23 +31,17 @@ function changedInRange({ from, to }: FindingQuery): Condition | undefined {
   return sql`${since} and (changed_at <= ${end} or opened_at between ${start} and ${end})`;
 }
 
-export async function countFindings(view: View, where: Condition): Promise<number> {
-  const counted = view.db.selectFrom('findings').select(sql<number>`count(*)`.as('total'));
-  return (await counted.where(where).executeTakeFirstOrThrow()).total;
-}
-
 export async function listFindings(view: View, query: FindingQuery): Promise<FindingList> {
   const where = allOf([
     changedInRange(query),
     query.muted ? IS_MUTED : undefined,
-    await rowConditions(view, 'findings', query),
+    findingCondition(view, 'findings', query),
   ]);
-  const total = await countFindings(view, where);
+  const total = await countRows(view, 'findings', where);
   const page = sql<FindingRow>`
     select *, ${orderColumns(LATEST_FIRST)} from findings
     where ${allOf([where, isAfter(LATEST_FIRST, query.cursor)])}
     order by ${orderBy(LATEST_FIRST)} limit ${query.limit + 1}`;
-  // Finding nothing would take another look at every finding.
   const rows = total === 0 ? [] : (await page.execute(view.db)).rows;
   return {
     findings: await presentRecords(view, rows.slice(0, query.limit)),
@@ -66,15 +60,12 @@ export interface Statistics {
 type CountRow = { source: string; rule: RuleId; severity: number; muted: number; count: number };
 
 export async function readStatistics(view: View): Promise<Statistics> {
-  const where = allOf([await isOpenToRead(view), view.inPlaces('place_id + 0')]);
-  const rows = await view.cached(
-    ['findings'],
-    sql<CountRow>`
-      select source, rule, severity, case when mute_id is null then 0 else 1 end as muted,
-        count(*) as count
-      from findings cross join places where places.id = place_id and ${where}
-      group by 1, 2, 3, 4`,
-  );
+  const where = allOf([IS_OPEN, view.visiblePlace]);
+  const { rows } = await sql<CountRow>`
+    select source, rule, severity, case when mute_id is null then 0 else 1 end as muted,
+      count(*) as count
+    from findings join places on places.id = place_id where ${where}
+    group by 1, 2, 3, 4`.execute(view.db);
   const sources = [...view.sources.values()].filter(({ key }) => view.overlaps({ source: key }));
   return {
     findings: rows.map((row) => ({

@@ -22,7 +22,7 @@ function reachOf(view: View, mute: MuteRequest): Grant[] {
   const named = [...view.sources.values()].filter(
     (source) => cluster === undefined || source.cluster === cluster,
   );
-  // Somebody's upload must not stop others from muting a cluster, nor entitle its owner to.
+  // An upload can take any cluster's name. That must not decide who may mute the real cluster.
   const watched = named.filter((source) => source.upload_bytes === null);
   return (watched.length > 0 ? watched : named).map(({ key }) => ({
     source: key,
@@ -33,7 +33,7 @@ function reachOf(view: View, mute: MuteRequest): Grant[] {
 }
 
 /** To add or remove a mute, one must see all that it can silence. */
-export function coversMute(view: View, mute: MuteRequest): boolean {
+function coversMute(view: View, mute: MuteRequest): boolean {
   if (view.scope.everything) return true;
   const reach = reachOf(view, mute);
   const isOnlyUploads = reach.every(({ source }) => view.source(source).upload_bytes !== null);

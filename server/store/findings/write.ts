@@ -1,3 +1,5 @@
+// The engine decides when a finding opens, changes and closes. This applies that to the table
+// `findings`, marks those that are muted, and works out which problems each resource is part of.
 import { kindName } from '@/lib/model/kube';
 import { muteFor } from '@/lib/model/mutes';
 import type { Time } from '@/lib/model/time';
@@ -6,27 +8,23 @@ import type { Claim, Finding } from '@/lib/model/verdict';
 import type { ClosedFinding, FindingPeriod, ResourceChange } from '@/server/engine/batch';
 import type { FindingRow, ProblemMemberRow } from '../database/tables';
 import { digest } from '../database/text';
-import type { ResourceDraft } from '../resources/draft';
 import { compareFindings, findingOfRow } from '../resources/rows';
 import type { Writing } from '../sources/locks';
 
-export type NewFinding = Omit<FindingRow, 'id' | 'resource_id' | 'place_id'>;
+const LONGEST_TITLE = 240;
 
-/** What one change does to a resource's findings. */
-export interface FindingPlan {
-  opened: NewFinding[];
+type NewRow = Omit<FindingRow, 'id' | 'resource_id' | 'place_id'>;
+type Member = Omit<ProblemMemberRow, 'resource_id' | 'place_id'>;
+
+/** What one change does to a resource's rows in `findings`. */
+export interface FindingRows {
+  added: NewRow[];
   updated: FindingRow[];
   /** Those that are open afterwards, and not muted. */
   unmuted: Finding[];
 }
 
-function closedRow(row: FindingRow, at: Time, resolution: ClosedFinding['resolution']): FindingRow {
-  const closedAt = Math.max(at, row.since);
-  const openedAt = Math.min(row.opened_at, closedAt);
-  return { ...row, opened_at: openedAt, closed_at: closedAt, changed_at: closedAt, resolution };
-}
-
-export function openRow(finding: Finding, openedAt: Time, muteId: string | null): NewFinding {
+function openRow(finding: Finding, openedAt: Time, muteId: string | null): NewRow {
   return {
     rule: finding.rule,
     severity: SEVERITIES.indexOf(finding.severity),
@@ -41,64 +39,51 @@ export function openRow(finding: Finding, openedAt: Time, muteId: string | null)
   };
 }
 
-export function planFindings(
+/** The times come from several clocks, so they are kept from running backwards. */
+function closedRow<Row extends NewRow>(
+  row: Row,
+  closed: Pick<ClosedFinding, 'at' | 'resolution'>,
+): Row {
+  const at = Math.max(closed.at, row.since);
+  const times = { opened_at: Math.min(row.opened_at, at), closed_at: at, changed_at: at };
+  return { ...row, ...times, resolution: closed.resolution };
+}
+
+/** `stored` are the findings that were open. `restored` are those of an export, with their times. */
+export function findingRows(
   tx: Writing,
   change: ResourceChange,
   stored: FindingRow[],
-  deletedAt: Time | null,
-): FindingPlan {
-  const plan: FindingPlan = { opened: [], updated: [], unmuted: [] };
-  if (stored.length === 0 && !change.verdict?.findings.length) return plan;
-
+  restored: FindingPeriod[] = [],
+): FindingRows {
+  const rows: FindingRows = { added: [], updated: [], unmuted: [] };
   const open = new Map(stored.map((row) => [findingKey(findingOfRow(row)), row]));
   for (const closed of change.closed) {
     const row = open.get(findingKey(closed));
-    if (row) plan.updated.push(closedRow(row, closed.at, closed.resolution));
+    if (row) rows.updated.push(closedRow(row, closed));
     open.delete(findingKey(closed));
   }
+  const openedAt = new Map<string, Time>();
+  for (const { finding, openedAt: at, closed } of restored) {
+    if (closed) rows.added.push(closedRow(openRow(finding, at, null), closed));
+    else openedAt.set(findingKey(finding), at);
+  }
 
-  const current =
-    deletedAt === null ? (change.verdict?.findings ?? [...open.values()].map(findingOfRow)) : [];
+  // Those that were not sent again are included, because the mutes may have changed.
+  const findings = [...[...open.values()].map(findingOfRow), ...(change.verdict?.findings ?? [])];
   const resource = { cluster: tx.source.cluster, ...change.key };
-  for (const [key, sent] of new Map(current.map((finding) => [findingKey(finding), finding]))) {
+  for (const [key, finding] of new Map(findings.map((each) => [findingKey(each), each]))) {
     const row = open.get(key);
-    open.delete(key);
-    const finding = row && row.since < sent.since ? { ...sent, since: row.since } : sent;
     const muteId = muteFor(tx.mutes, resource, finding.rule, Date.now())?.id ?? null;
-    if (muteId === null) plan.unmuted.push(finding);
-    const next = openRow(finding, row?.opened_at ?? tx.at, muteId);
-    if (!row) plan.opened.push(next);
+    if (muteId === null) rows.unmuted.push(finding);
+    const next = openRow(finding, row?.opened_at ?? openedAt.get(key) ?? tx.at, muteId);
+    if (!row) rows.added.push(next);
     else if (row.finding !== next.finding || row.mute_id !== muteId) {
-      plan.updated.push({ ...row, ...next });
+      rows.updated.push({ ...row, ...next });
     }
   }
-
-  for (const row of open.values()) {
-    plan.updated.push(
-      closedRow(row, deletedAt ?? tx.at, deletedAt === null ? 'fixed' : 'unobserved'),
-    );
-  }
-  return plan;
+  return rows;
 }
-
-/** Puts the closed findings of an export among the open ones, each with the times that it had. */
-export function withPeriods(plan: FindingPlan, periods: FindingPeriod[]): FindingPlan {
-  const open = new Map(plan.opened.map((row) => [findingKey(findingOfRow(row)), row]));
-  const opened = periods.flatMap(({ finding, openedAt, closed }): NewFinding | [] => {
-    if (closed) {
-      const { at, resolution } = closed;
-      return { ...openRow(finding, openedAt, null), closed_at: at, changed_at: at, resolution };
-    }
-    const row = open.get(findingKey(finding));
-    open.delete(findingKey(finding));
-    return row ? { ...row, opened_at: openedAt, changed_at: openedAt } : [];
-  });
-  return { ...plan, opened };
-}
-
-type Member = Omit<ProblemMemberRow, 'resource_id' | 'place_id'>;
-
-const LONGEST_TITLE = 240;
 
 function findingMember(source: string, resourceId: string, finding: Finding): Member {
   const { cause, rule, severity, since, summary } = finding;
@@ -113,38 +98,41 @@ function findingMember(source: string, resourceId: string, finding: Finding): Me
   };
 }
 
-function failureTitle({ text, reason, message }: Claim): string {
+function failureMember(
+  source: string,
+  { key }: ResourceChange,
+  failure: Claim & { since: Time },
+): Member {
+  const { text, reason, message, since } = failure;
   const said = `Reports ${text}${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`;
   const line = said.replace(/\s+/g, ' ');
-  return line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE - 1)}…` : line;
-}
-
-function failureMember(source: string, draft: ResourceDraft): Member {
-  const { claim } = draft.verdict;
-  const identity = JSON.stringify([kindName(draft.change.key), claim.reason, claim.message]);
-  const title = failureTitle(claim);
+  const title = line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE - 1)}…` : line;
   return {
-    problem: digest(`${source} failure ${identity}`),
+    problem: digest(`${source} failure ${JSON.stringify([kindName(key), reason, message])}`),
     rule: null,
     severity: SEVERITIES.indexOf('warning'),
-    since: claim.since ?? draft.stateSince,
+    since,
     summary: title,
     title,
   };
 }
 
-/** The rows of the inbox that a resource belongs to. */
-export function problemMembers(source: string, draft: ResourceDraft): ProblemMemberRow[] {
-  const isWell = draft.findings.unmuted.length === 0 && draft.verdict.reported !== 'failed';
-  if (isWell || draft.row.deleted_at !== null) return [];
-  const leading = draft.findings.unmuted.filter((finding) => !finding.causedBy);
+/**
+ * The problems that a resource is part of: one for the cause of each leading finding and, if it
+ * reports a `failure` that no serious finding contradicts, one for that.
+ */
+export function problemMembers(
+  source: string,
+  change: ResourceChange,
+  unmuted: Finding[],
+  failure?: Claim & { since: Time },
+): Member[] {
+  const leading = unmuted.filter((finding) => !finding.causedBy).sort(compareFindings);
   const members = new Map<string, Member>();
-  for (const finding of leading.sort(compareFindings)) {
-    const member = findingMember(source, draft.change.id, finding);
+  for (const finding of leading) {
+    const member = findingMember(source, change.id, finding);
     if (!members.has(member.problem)) members.set(member.problem, member);
   }
-  const failsHonestly =
-    draft.verdict.reported === 'failed' && leading.every(({ severity }) => severity === 'info');
-  const all = [...members.values(), ...(failsHonestly ? [failureMember(source, draft)] : [])];
-  return all.map((member) => ({ resource_id: draft.id, place_id: draft.row.place_id, ...member }));
+  const failsHonestly = failure && leading.every(({ severity }) => severity === 'info');
+  return [...members.values(), ...(failsHonestly ? [failureMember(source, change, failure)] : [])];
 }

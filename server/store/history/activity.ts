@@ -1,16 +1,15 @@
+// Activity is the Events and log lines about a resource, and a controller's errors about none.
 import { sql } from 'kysely';
 import type { ActivityQuery } from '@/lib/api/queries';
 import type { ActivityList, ApiActivity } from '@/lib/api/resource';
 import type { Activity } from '@/lib/model/history';
 import { formatTime } from '@/lib/model/time';
 import type { Right } from '@/lib/model/verdict';
-import { allOf } from '../access/view';
 import type { View } from '../access/view';
-import { insertRows, overlapsRange } from '../database/bulk';
+import { allOf, insertRows, mentions, overlapsRange } from '../database/bulk';
 import type { Tx } from '../database/database';
 import type { ActivityColumns, Tables } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
-import { mentions } from '../resources/filter';
 import type { WithNeeds } from '../resources/present';
 import type { PlacedResource } from '../resources/rows';
 

@@ -252,11 +252,13 @@ onBothDatabases((t) => {
     });
   });
 
-  test('a finding that is sent again keeps its row and earliest since, until it closes', async () => {
+  test('a finding that is sent again keeps its row, until the engine closes it', async () => {
     const judged = (since, summary) =>
       sampleVerdict({ findings: [sampleFinding({ since, summary })] });
     await t.commit([sampleResource('a', { verdict: judged(NOW - HOUR, 'old') })]);
-    await t.commit([sampleUpdate('a', { verdict: judged(NOW, 'new') })], { at: NOW + SECOND });
+    await t.commit([sampleUpdate('a', { verdict: judged(NOW - HOUR, 'new') })], {
+      at: NOW + SECOND,
+    });
     const kept = { since: formatTime(NOW - HOUR), summary: 'new', openedAt: formatTime(NOW) };
     expect((await timeline()).findings).toMatchObject([{ ...kept, closedAt: null }]);
 

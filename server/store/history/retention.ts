@@ -1,3 +1,5 @@
+// Retention drops history by age and by size. It works in small transactions, so that a collector's
+// commits never wait long.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { SelectQueryBuilder } from 'kysely';
@@ -38,11 +40,7 @@ async function pruneResources(tx: Tx, source: string, ids: number[], cutoff: Tim
   await lockSources(tx, source);
   const owned = isIn(tx, 'resource_id', ids);
   await db.deleteFrom('spans').where(owned).where('to_at', '<', cutoff).execute();
-  await db
-    .deleteFrom('findings')
-    .where(owned)
-    .where(sql<boolean>`closed_at + 0 < ${cutoff}`)
-    .execute();
+  await db.deleteFrom('findings').where(owned).where('closed_at', '<', cutoff).execute();
   // The revision in force at the cutoff stays, so the object can be shown at any time after it.
   await sql`
     delete from revisions where ${owned} and at < ${cutoff} and exists (

@@ -5,10 +5,10 @@ import { childPath } from '@/lib/model/field-path';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import type { Revision } from '@/server/engine/batch';
 import { toFlag } from '../database/tables';
 import type { BodyRow, RevisionRow } from '../database/tables';
 import { fromJson } from '../database/text';
-import type { StoredRevision } from '../store';
 import { applyStoredPatch, childOf, createPatch, definedKeys, storedPatch } from './patch';
 import type { Patch } from './patch';
 
@@ -57,6 +57,11 @@ function differenceOf(body: Json, patch: Patch): Difference {
 
 const listed = (fields: string[]): string =>
   JSON.stringify([...new Set(fields)].slice(0, LISTED_FIELDS));
+
+/** A revision from an export is stored as it was, and never merged into another. */
+export interface StoredRevision extends Revision {
+  restored?: { number: number; fields: string[]; merged?: { changes: number; until: Time } };
+}
 
 export type ChainHead = BodyRow & RevisionRow;
 type Row = Omit<RevisionRow, 'resource_id'>;

@@ -2,30 +2,8 @@ import { sql } from 'kysely';
 import { UserError } from '@/server/common/user-error';
 import type { Database, Tx } from '../database/database';
 import { tryLockSource } from '../sources/locks';
-import { createInitialSchema } from './0001-initial';
-import { createSignInTables } from './0002-sign-in';
-import { createAlertLedger } from './0003-alerts';
-import { addSourceContext } from './0004-source-context';
-import { addSnapshotMakers } from './0005-snapshot-makers';
-import { addLabelIndex } from './0006-label-index';
-import { widenRanks } from './0007-ranks';
-import { addSourceFingerprint } from './0008-source-fingerprint';
-import { addHistoryBounds } from './0009-bounded-history';
-import { addSourceFlags } from './0010-source-flags';
-
-/** Applied in order, each once. A released migration is never changed: add another. */
-export const MIGRATIONS: Record<string, (tx: Tx) => Promise<void>> = {
-  '0001-initial': createInitialSchema,
-  '0002-sign-in': createSignInTables,
-  '0003-alerts': createAlertLedger,
-  '0004-source-context': addSourceContext,
-  '0005-snapshot-makers': addSnapshotMakers,
-  '0006-label-index': addLabelIndex,
-  '0007-ranks': widenRanks,
-  '0008-source-fingerprint': addSourceFingerprint,
-  '0009-bounded-history': addHistoryBounds,
-  '0010-source-flags': addSourceFlags,
-};
+import { MIGRATIONS } from './migrations';
+import type { Migration } from './migrations';
 
 async function tableNames({ db, dialect }: Tx): Promise<string[]> {
   const query =
@@ -76,7 +54,7 @@ export async function refuseIfOlderReleaseRuns(database: Database): Promise<void
 
 /** Kysely's migrator is not used: on SQLite it takes no lock, and can stop half way. */
 export async function migrate(database: Database): Promise<void> {
-  const pending = async (tx: Tx): Promise<[string, (tx: Tx) => Promise<void>][]> => {
+  const pending = async (tx: Tx): Promise<[string, Migration][]> => {
     const applied = await appliedMigrations(tx, database.label);
     return Object.entries(MIGRATIONS).filter(([name]) => !applied.includes(name));
   };

@@ -11,7 +11,7 @@ import { openSqlite } from '../database/sqlite';
 import { openStore } from '../open-store';
 import { EVERYTHING } from '../scope';
 import { openForTest, temporaryFolder, writerFor } from '../testing/on-both-databases';
-import { MIGRATIONS } from './migrate';
+import { MIGRATIONS } from './migrations';
 
 const NORTH = 'dabcd0b41516f9da6f76';
 const records = readFileSync(new URL('fixtures/first-release.jsonl', import.meta.url), 'utf8')

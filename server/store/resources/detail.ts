@@ -6,51 +6,15 @@ import { keyText } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import type { Link } from '@/lib/model/verdict';
 import type { ControllerStatus } from '@/server/engine/batch';
-import { allOf } from '../access/view';
 import type { View } from '../access/view';
 import { visibleOwned } from '../access/withheld';
+import { allOf, countRows } from '../database/bulk';
 import { fromJson } from '../database/text';
 import { selectNamed } from './list';
-import { loadResources, presentFlags, presentName, presentResources } from './present';
+import { presentFlags, presentName, presentResources } from './present';
 import { decodeRank } from './rank';
-import { formatOptionalTime, keyOfRow } from './rows';
+import { formatOptionalTime, keyOfRow, loadResources } from './rows';
 import type { PlacedResource, StoredVerdict } from './rows';
-
-/** Past this many, walking the index in order is quicker than fetching each to sort them. */
-const FEW = 4000;
-
-export interface Dependants {
-  worst: PlacedResource[];
-  total: number;
-}
-
-/** The visible resources that name this one. */
-export async function findDependants(
-  view: View,
-  { id, place_id, name }: PlacedResource,
-  limit: number,
-): Promise<Dependants> {
-  const count = async (rows: unknown): Promise<number> => {
-    const counted = sql<{ total: number }>`select count(*) as total from (${rows}) as counted`;
-    return (await counted.execute(view.db)).rows[0]?.total ?? 0;
-  };
-  const links = sql`select resource_id from links
-    where target_place = ${place_id} and target_name = ${name} and resource_id != ${id}`;
-  const all = await count(links);
-  if (all === 0) return { worst: [], total: 0 };
-
-  const isVisible = view.inPlaces('resources.place_id + 0');
-  // Adding zero keeps the database from starting at the links.
-  const column = sql.raw(all > FEW ? 'resources.id + 0' : 'resources.id');
-  const dependants = sql`select id from resources
-    where ${allOf([isVisible, sql`${column} in (${links})`])}`;
-  const worst = sql<{ id: number }>`${dependants} order by rank, name, place_id limit ${limit}`;
-  const ids = (await worst.execute(view.db)).rows.map((row) => row.id);
-  return {
-    worst: await loadResources(view, ids),
-    total: isVisible ? await count(dependants) : all,
-  };
-}
 
 const MOST_RELATIVES = 20;
 const MOST_LINKS = 200;
@@ -90,7 +54,19 @@ async function dependantsOf(
   view: View,
   row: PlacedResource,
 ): Promise<Pick<ResourceDetail, 'dependants' | 'dependantCount'>> {
-  const { worst, total } = await findDependants(view, row, MOST_RELATIVES);
+  const isDependant = allOf([
+    view.inPlaces(sql`resources.place_id`),
+    sql`resources.id != ${row.id} and resources.id in (select resource_id from links
+      where target_place = ${row.place_id} and target_name = ${row.name})`,
+  ]);
+  const first = sql<{ id: number }>`select id from resources where ${isDependant}
+    order by rank, name, place_id limit ${MOST_RELATIVES}`;
+  const worst = await loadResources(
+    view,
+    (await first.execute(view.db)).rows.map(({ id }) => id),
+  );
+  const total =
+    worst.length < MOST_RELATIVES ? worst.length : await countRows(view, 'resources', isDependant);
   const target = keyText(keyOfRow(row));
   const dependants = worst.map((dependant) => {
     const { links } = fromJson<StoredVerdict>(dependant.verdict);
@@ -108,7 +84,7 @@ async function namesakesOf(
     .where('resources.id', '!=', row.id)
     .limit(MOST_RELATIVES);
   const otherLives = await named.where('places.source', '=', row.source).execute();
-  // An upload is anyone's word, and has no place on the page of another source.
+  // Anyone can upload anything, so an upload is never shown on the page of another source.
   const uploads = view.db.selectFrom('sources').select('key').where('upload_bytes', 'is not', null);
   const twins = await named
     .where('places.source', '!=', row.source)

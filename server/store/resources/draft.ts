@@ -1,16 +1,17 @@
+// Works out in memory what one change makes of a resource's rows. write.ts then stores many at once.
 import type { Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
+import type { FindingPeriod, ResourceChange } from '@/server/engine/batch';
 import type { FindingRow, ResourceRow } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
-import { planFindings, withPeriods } from '../findings/write';
-import type { FindingPlan } from '../findings/write';
+import { findingRows } from '../findings/write';
+import type { FindingRows } from '../findings/write';
 import { RevisionChain } from '../history/revision-chain';
-import type { ChainHead } from '../history/revision-chain';
+import type { ChainHead, StoredRevision } from '../history/revision-chain';
 import { ROW_BYTES } from '../history/size';
 import type { Writing } from '../sources/locks';
-import type { StoredChange } from '../store';
 import { decodeRank, goneRank, liveRank } from './rank';
 import type { RecentState, StoredVerdict } from './rows';
 
@@ -22,8 +23,20 @@ const NO_VERDICT: StoredVerdict = {
   links: [],
 };
 
+/** A change from an engine or, with `restored`, a new resource from an export. */
+export interface StoredChange extends ResourceChange {
+  revisions: StoredRevision[];
+  /** What the store otherwise works out as time passes. */
+  restored?: {
+    observedFrom: Time;
+    changedAt: Time;
+    trimmedBefore?: Time;
+    findings: FindingPeriod[];
+  };
+}
+
 /** What the database holds about a resource that is about to change. */
-export interface Before {
+interface Before {
   row?: ResourceRow;
   head?: ChainHead;
   findings: FindingRow[];
@@ -40,7 +53,7 @@ export interface ResourceDraft {
   /** When the reported state began. */
   stateSince: Time;
   chain: RevisionChain;
-  findings: FindingPlan;
+  findings: FindingRows;
 }
 
 /** The engine forgets a resource that has gone, so it sends it as new, with serials from the start. */
@@ -65,11 +78,11 @@ function verdictAfter({ verdict }: StoredChange, before?: ResourceRow): StoredVe
   return rest;
 }
 
-function worstOf({ unmuted }: FindingPlan): Severity | undefined {
+function worstOf({ unmuted }: FindingRows): Severity | undefined {
   return SEVERITIES.find((level) => unmuted.some(({ severity }) => severity === level));
 }
 
-function addedBytes(change: StoredChange, chain: RevisionChain, plan: FindingPlan): number {
+function addedBytes(change: StoredChange, chain: RevisionChain, plan: FindingRows): number {
   const endedSpans = change.spans.filter(({ to }) => to !== null);
   const texts = [
     ...chain.rows.map(({ patch }) => patch ?? ''),
@@ -97,8 +110,7 @@ export function draftResource(
 
   const verdict = verdictAfter(change, before);
   const { restored } = change;
-  const planned = planFindings(tx, change, openFindings, deletedAt);
-  const findings = restored ? withPeriods(planned, restored.findings) : planned;
+  const findings = findingRows(tx, change, openFindings, restored?.findings);
   const recent = recentStates(before?.recent, change.spans, base);
   const latest = change.revisions.at(-1)?.body.metadata;
   const changedAt = Math.max(before?.changed_at ?? 0, chain.changedAt ?? 0, deletedAt ?? 0);

@@ -1,11 +1,14 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
+import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { LabelRequirement } from '@/lib/model/label-selector';
+import { UserError } from '@/server/common/user-error';
+import { allOf, unindexed } from '../database/bulk';
 import type { Condition, Tx } from '../database/database';
 import type { Tables } from '../database/tables';
 
 /** Labels are stored as `,key=value,key=value,`, once for all the resources that share them. */
-export function labelsText(labels: Record<string, string> = {}): string {
+function labelsText(labels: Record<string, string> = {}): string {
   let text = ',';
   for (const [key, value] of Object.entries(labels)) text += `${escape(key)}=${escape(value)},`;
   return text;
@@ -21,33 +24,31 @@ function escape(text: string): string {
   return text.includes(',') || text.includes('=') ? text.replace(/[,=]/g, ' ') : text;
 }
 
-/** 52 bits of a hash, so that storing a set needs no look-up. */
-export function labelSetId(source: string, text: string): number {
-  return parseInt(hash('sha256', source + text, 'hex').slice(0, 13), 16);
+/** The id is 52 bits of a hash, so that storing a set needs no look-up. */
+export function labelSetOf(source: string, labels?: Record<string, string>): Tables['label_sets'] {
+  const text = labelsText(labels);
+  return {
+    id: parseInt(hash('sha256', source + text, 'hex').slice(0, 13), 16),
+    source,
+    labels: text,
+  };
 }
 
-export function meetsRequirement(tx: Tx, { key, values, negated }: LabelRequirement): Condition {
+function meetsRequirement(tx: Tx, { key, values, negated }: LabelRequirement): Condition {
   const parts = values?.map((value) => `,${key}=${value},`) ?? [`,${key}=`];
   const tests = parts.map((part) => sql`${tx.dialect.position(sql.ref('labels'), part)} > 0`);
   const found = sql<boolean>`(${sql.join(tests, sql` or `)})`;
   return negated ? sql<boolean>`not ${found}` : found;
 }
 
-/** Gives sets of labels their ids, and collects those that the database may not have yet. */
-export class LabelSets {
-  readonly unstored: Tables['label_sets'][] = [];
-  private readonly ids = new Map<string, number>();
-
-  constructor(private readonly source: string) {}
-
-  /** `storedId` is that of the set which the resource had before. */
-  idOf(labels: Record<string, string> | undefined, storedId: number | undefined): number {
-    const text = labelsText(labels);
-    const known = this.ids.get(text);
-    if (known !== undefined) return known;
-    const id = labelSetId(this.source, text);
-    this.ids.set(text, id);
-    if (id !== storedId) this.unstored.push({ id, source: this.source, labels: text });
-    return id;
+/** A label selector as a test of the table `resources`. Undefined if it asks nothing. */
+export function hasLabels(tx: Tx, selector = ''): Condition | undefined {
+  const requirements = parseLabelSelector(selector);
+  if (!requirements) {
+    throw new UserError(`"${selector}" is not a label selector, such as team=a,tier!=web,owner.`);
   }
+  if (requirements.length === 0) return undefined;
+  const met = allOf(requirements.map((requirement) => meetsRequirement(tx, requirement)));
+  // The index of labels lacks the rank, so starting there would fetch the row of each match.
+  return sql`${unindexed(tx, 'resources.label_set')} in (select id from label_sets where ${met})`;
 }

@@ -34,6 +34,7 @@ onBothDatabases((t) => {
       reported: fc.constantFrom('ready', 'progressing', 'failed'),
       findings: fc.array(finding.map(sampleFinding), { maxLength: 1 }),
       labels: fc.constantFrom({}, { team: 'x' }),
+      links: fc.subarray([0, 1].map((n) => sampleLink(sampleKey(`w${n}`, { namespace: `n${n}` })))),
       goneAt: fc.constantFrom(null, null, NOW),
     };
     // One aspect at a time, so that no topic covers for another.
@@ -41,12 +42,13 @@ onBothDatabases((t) => {
     const filters = [{}, { state: 'ready' }, { labels: 'team=x' }, { q: 'drips' }];
     async function answersOf(store) {
       const answers = [
-        await store.statistics(EVERYTHING),
+        (await store.kinds(EVERYTHING)).map(({ history, ...counts }) => counts),
         await store.resources(EVERYTHING, { sort: 'changed', deleted: true, limit: 9 }),
         await store.resources(ONE_NAMESPACE, { sort: 'worst', limit: 9 }),
       ];
       for (const filter of filters) {
         answers.push(await store.resources(EVERYTHING, { ...filter, sort: 'worst', limit: 9 }));
+        answers.push(await store.findings(EVERYTHING, { ...filter, limit: 9 }));
         answers.push(await store.inbox(EVERYTHING, { ...filter, limit: 9 }));
       }
       return answers;
@@ -54,7 +56,7 @@ onBothDatabases((t) => {
     const widgets = [{}, {}];
     for (const [index, changed] of fc.sample(fc.tuple(fc.nat(1), change), {
       seed: 7,
-      numRuns: 40,
+      numRuns: 60,
     })) {
       await t.commit([widget(index, Object.assign(widgets[index], changed))]);
       const fresh = await openStore(t.location);

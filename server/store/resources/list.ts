@@ -1,150 +1,94 @@
 import { sql } from 'kysely';
-import { TOPICS } from '@/lib/api/overview';
-import type { Topic } from '@/lib/api/overview';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import type { ResourceList } from '@/lib/api/resource';
 import type { ObjectKey } from '@/lib/model/kube';
-import { allOf } from '../access/view';
 import type { View } from '../access/view';
-import { isIn } from '../database/bulk';
+import { allOf, countRows, isIn, unindexed } from '../database/bulk';
 import { cursorAt, isAfter, orderBy, orderColumns } from '../database/cursor';
 import type { Order } from '../database/cursor';
 import type { Condition } from '../database/database';
-import {
-  identityConditions,
-  labelIndexCondition,
-  matchCondition,
-  matching,
-  placeConditions,
-  sumTotals,
-  topicsOf,
-} from './filter';
-import type { Matching } from './filter';
-import { loadResources, presentResources } from './present';
-import { selectResources } from './rows';
+import { keyable } from '../database/text';
+import { placeConditions, splitFilter } from './filter';
+import { presentResources } from './present';
+import { loadResources, selectResources } from './rows';
 import type { PlacedResource } from './rows';
 
-/** Up to this many matches, keeping their ids is quicker than searching for them twice. */
+/** Up to this many matches, keeping their ids saves searching a second time for the page. */
 const FEW = 1000;
-/** So few are always sorted, as they may all lie at the far end of an index. */
-const FEW_TO_SORT = 4000;
-/** Sorting an entry of an index takes about as long as passing over this many. */
-const COST_OF_SORTING = 4;
+/** Up to this many resources are fetched by place and sorted. More are read in the order of an index. */
+const FEW_TO_SORT = 10_000;
 
-const ID: Order['columns'][number] = ['resources.id', 'integer'];
-const PLACE: Order['columns'][number] = ['resources.place_id', 'integer'];
-const RANK: Order['columns'][number] = ['resources.rank', 'integer'];
-const NAME: Order['columns'][number] = ['resources.name', 'string'];
+type Column = Order['columns'][number];
 
-const byPlace = (...columns: string[]): Order['columns'] => [
-  ...columns.map((column): Order['columns'][number] => [`places.${column}`, 'string']),
+const ID: Column = ['resources.id', 'integer'];
+const PLACE: Column = ['resources.place_id', 'integer'];
+const NAME: Column = ['resources.name', 'string'];
+
+const byPlace = (...columns: string[]): Column[] => [
+  ...columns.map((column): Column => [`places.${column}`, 'string']),
   NAME,
   ID,
 ];
 
-const SORT_COLUMNS: Record<ResourceQuery['sort'], Order['columns']> = {
-  worst: [RANK, NAME, PLACE, ID],
+/** Each is the order of an index. */
+const SORT_COLUMNS: Record<ResourceQuery['sort'], Column[]> = {
+  worst: [['resources.rank', 'integer'], NAME, PLACE, ID],
   name: [NAME, PLACE, ID],
   kind: byPlace('kind', 'api_group', 'source', 'namespace'),
   namespace: byPlace('namespace', 'kind', 'api_group', 'source'),
   changed: [['resources.changed_at', 'number'], PLACE, ID],
 };
 
-interface Selection {
+interface Matches {
   total: number;
   where: Condition;
 }
 
-type OrderedId = { id: number } & Record<string, unknown>;
+async function findMatches(view: View, query: ResourceQuery): Promise<Matches> {
+  const { places, rank, others } = splitFilter(view, query, query.deleted);
+  const { candidates } = await view.db
+    .selectFrom('totals')
+    .select(sql<number>`coalesce(sum(count), 0)`.as('candidates'))
+    .where(allOf([view.inPlaces(sql`place_id`, places), rank]))
+    .executeTakeFirstOrThrow();
+  const column = 'resources.place_id';
+  const place = candidates > FEW_TO_SORT ? unindexed(view, column) : sql.ref(column);
+  const where = allOf([view.inPlaces(place, places), rank, ...others]);
+  if (others.length === 0) return { total: candidates, where };
 
-/** The topics of the changes that can alter which resources a list has. */
-function listTopics(query: ResourceQuery): Topic[] {
-  // Retention removes deleted resources under no other topic than `resources`.
-  return query.deleted ? [...TOPICS] : [...topicsOf(query), 'kinds'];
-}
-
-/** Totals say how many match. A page either sorts them all, or passes over the others. */
-async function selectByTotals(view: View, match: Matching, reach: number): Promise<Selection> {
-  const total = await sumTotals(view, match);
-  const passedOver = (await countAll(view)) * Math.min(1, reach / total);
-  const sorts = total <= FEW_TO_SORT || total * COST_OF_SORTING < passedOver;
-  return { total, where: matchCondition(view, match, sorts) };
-}
-
-async function countAll({ db }: View): Promise<number> {
-  const all = db.selectFrom('totals').select(sql<number>`coalesce(sum(count), 0)`.as('total'));
-  return (await all.executeTakeFirstOrThrow()).total;
-}
-
-async function selectBySearch(
-  view: View,
-  match: Matching,
-  query: ResourceQuery,
-): Promise<Selection> {
-  const candidates = await sumTotals(view, match);
-  // The index of places has no labels, so there each candidate's row would be fetched.
-  const most = query.labels ? FEW : (await countAll(view)) / COST_OF_SORTING;
-  const startsAtPlaces = candidates <= most;
-  const where = matchCondition(view, match, startsAtPlaces);
-  const search = startsAtPlaces ? where : (labelIndexCondition(view, match, query) ?? where);
-  const topics = listTopics(query);
-  const first = await view.cached(
-    topics,
-    sql<{ id: number }>`select id from resources where ${search} limit ${FEW}`,
-  );
+  const first = await view.db
+    .selectFrom('resources')
+    .select('id')
+    .where(where)
+    .limit(FEW)
+    .execute();
   const ids = first.map(({ id }) => id);
   if (ids.length < FEW) return { total: ids.length, where: isIn(view, 'resources.id', ids) };
-  const [counted] = await view.cached(
-    topics,
-    sql<{ total: number }>`select count(*) as total from resources where ${search}`,
-  );
-  return { total: counted?.total ?? 0, where };
-}
-
-/**
- * The id comes last in every order, and in no index where it would be of use, so the database must
- * sort all that an offset passes over. Resources that exist have no ties for the id to break.
- */
-function orderToSkipBy(order: Order, { sort, deleted, offset }: ResourceQuery): Order {
-  const hasNoTies = !deleted && sort !== 'changed';
-  return offset && hasNoTies ? { ...order, columns: order.columns.slice(0, -1) } : order;
-}
-
-function findPage(
-  view: View,
-  query: ResourceQuery,
-  { places }: Matching,
-  { where }: Selection,
-): Promise<readonly OrderedId[]> {
-  const { sort, limit, cursor, offset = 0 } = query;
-  const order = orderOf(query);
-  const byPlaces = sort === 'kind' || sort === 'namespace';
-  const tables = sql.raw(byPlaces ? 'places cross join resources' : 'resources');
-  const joined = [sql<boolean>`resources.place_id = places.id`, view.visiblePlace, ...places];
-  const page = sql<OrderedId>`
-    select resources.id, ${orderColumns(order)} from ${tables}
-    where ${allOf([...(byPlaces ? joined : []), where, isAfter(order, cursor)])}
-    order by ${orderBy(orderToSkipBy(order, query))} limit ${limit + 1} offset ${offset}`;
-  return view.cached(sort === 'changed' ? [...TOPICS] : listTopics(query), page);
-}
-
-function orderOf({ sort, reverse = false }: ResourceQuery): Order {
-  return { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
+  return { total: await countRows(view, 'resources', where), where };
 }
 
 export async function listResources(view: View, query: ResourceQuery): Promise<ResourceList> {
-  const { limit, offset = 0 } = query;
-  const match = await matching(view, query, query.deleted);
-  const selection =
-    match.others.length === 0
-      ? await selectByTotals(view, match, offset + limit)
-      : await selectBySearch(view, match, query);
-  const rows = selection.total > offset ? await findPage(view, query, match, selection) : [];
+  const { sort, reverse = false, limit, cursor, offset = 0 } = query;
+  const order = { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
+  const { total, where } = await findMatches(view, query);
+  // `cross join` makes SQLite go through the places in order, and so stop at the end of the page.
+  const isByPlace = sort === 'kind' || sort === 'namespace';
+  const tables = isByPlace ? 'places cross join resources' : 'resources';
+  const joined = [
+    sql<boolean>`resources.place_id = places.id`,
+    view.visiblePlace,
+    ...placeConditions(query),
+  ];
+  const page = sql<{ id: number }>`
+    select resources.id, ${orderColumns(order)} from ${sql.raw(tables)}
+    where ${allOf([...(isByPlace ? joined : []), where, isAfter(order, cursor)])}
+    order by ${orderBy(order)} limit ${limit + 1} offset ${offset}`;
+  const rows = total > offset ? (await page.execute(view.db)).rows : [];
   const ids = rows.slice(0, limit).map(({ id }) => id);
   return {
     resources: await presentResources(view, await loadResources(view, ids)),
-    total: selection.total,
-    next: rows.length > limit ? cursorAt(orderOf(query), rows[limit - 1]) : null,
+    total,
+    next: rows.length > limit ? cursorAt(order, rows[limit - 1]) : null,
   };
 }
 
@@ -156,14 +100,19 @@ export function findResource(view: View, id: string): Promise<PlacedResource | u
   return selectVisible(view).where('public_id', '=', id).executeTakeFirst();
 }
 
-/** Those that exist first, and then the latest. */
-export function selectNamed(view: View, filter: Filter): ReturnType<typeof selectResources> {
+/** The resources of one name. Those that exist come first, and then the latest. */
+export function selectNamed(
+  view: View,
+  key: ObjectKey & Pick<Filter, 'source' | 'cluster'>,
+): ReturnType<typeof selectResources> {
   return selectVisible(view)
-    .where(allOf([...placeConditions(filter), ...identityConditions(view, filter)]))
+    .where(allOf(placeConditions(key)))
+    .where('resources.name', '=', keyable(key.name))
     .orderBy(sql`deleted_at is not null`)
     .orderBy('resources.id', 'desc');
 }
 
+/** An upload can claim any cluster's name, so a watched cluster comes before it. */
 export async function latestNamed(
   view: View,
   cluster: string,

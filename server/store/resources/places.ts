@@ -9,12 +9,13 @@ import type { Writing } from '../sources/locks';
 
 type PlaceOf = (key: ObjectKey) => number;
 
-const pathOf = (group: string, kind: string, namespace: string): string =>
-  `${group}\0${kind}\0${namespace}`;
+type NewPlace = Omit<PlaceRow, 'id'>;
+
+const pathOf = (row: NewPlace): string => `${row.api_group}\0${row.kind}\0${row.namespace}`;
 
 /**
- * Where the evidence in a change was read. People's rights are asked about for each known place, so
- * without one they could never be shown it. Events are asked about anyway.
+ * Where the evidence in a change was read. A user's permissions are looked up for each known place,
+ * so evidence from an unknown place could never be shown. Events are always looked up.
  */
 export function placesOfEvidence({ verdict, activity }: ResourceChange): Right[] {
   const evidence = verdict?.findings.flatMap((finding) => finding.evidence) ?? [];
@@ -28,32 +29,28 @@ export function placesOfEvidence({ verdict, activity }: ResourceChange): Right[]
 /** Finds the places of these keys, and creates those that are new. */
 export async function ensurePlaces(tx: Writing, keys: Omit<ObjectKey, 'name'>[]): Promise<PlaceOf> {
   const source = tx.source.key;
-  const wanted = new Map<string, Omit<PlaceRow, 'id'>>();
-  for (const { group, kind, namespace } of keys) {
-    const path = pathOf(group, kind, namespace);
-    if (wanted.has(path)) continue;
-    const names = { api_group: keyable(group), kind: keyable(kind), namespace: keyable(namespace) };
-    wanted.set(path, { source, ...names });
-  }
-
-  const rowPath = (row: Omit<PlaceRow, 'id'>): string =>
-    pathOf(row.api_group, row.kind, row.namespace);
-  const ids = new Map((await findPlaces(tx, [...wanted.values()])).map((r) => [rowPath(r), r.id]));
-  const missing = new Map([...wanted.values()].map((row) => [rowPath(row), row]));
-  for (const path of ids.keys()) missing.delete(path);
-  const rows = [...missing.values()];
-  await insertRows(tx, 'places', rows);
-  for (const row of await findPlaces(tx, rows)) ids.set(rowPath(row), row.id);
-
-  const found = new Map([...wanted].map(([path, row]) => [path, ids.get(rowPath(row))]));
-  return ({ group, kind, namespace }) => {
-    const id = found.get(pathOf(group, kind, namespace));
-    if (id === undefined) throw new Error(`No place was made for ${kind} in "${namespace}"`);
+  const rowOf = ({ group, kind, namespace }: Omit<ObjectKey, 'name'>): NewPlace => {
+    return {
+      source,
+      api_group: keyable(group),
+      kind: keyable(kind),
+      namespace: keyable(namespace),
+    };
+  };
+  const wanted = [...new Map(keys.map(rowOf).map((row) => [pathOf(row), row])).values()];
+  const ids = new Map((await findPlaces(tx, wanted)).map((row) => [pathOf(row), row.id]));
+  const missing = wanted.filter((row) => !ids.has(pathOf(row)));
+  await insertRows(tx, 'places', missing);
+  for (const row of await findPlaces(tx, missing)) ids.set(pathOf(row), row.id);
+  return (key) => {
+    const id = ids.get(pathOf(rowOf(key)));
+    if (id === undefined)
+      throw new Error(`No place was made for ${key.kind} in "${key.namespace}"`);
     return id;
   };
 }
 
-async function findPlaces(tx: Writing, wanted: Omit<PlaceRow, 'id'>[]): Promise<PlaceRow[]> {
+async function findPlaces(tx: Writing, wanted: NewPlace[]): Promise<PlaceRow[]> {
   if (wanted.length === 0) return [];
   return tx.db
     .selectFrom('places')

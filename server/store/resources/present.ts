@@ -1,3 +1,4 @@
+// Turns rows into what the API serves, leaving out what the reader may not see.
 import { toApiClaim, toApiEvidence, toApiFinding, toApiPending } from '@/lib/api/convert';
 import type { Mute } from '@/lib/api/mutes';
 import type {
@@ -11,7 +12,6 @@ import { formatTime } from '@/lib/model/time';
 import type { Right } from '@/lib/model/verdict';
 import type { View } from '../access/view';
 import { describeLack, withholdPending, withholdWording } from '../access/withheld';
-import { isIn } from '../database/bulk';
 import type { FindingRow } from '../database/tables';
 import { fromJson } from '../database/text';
 import { decodeRank } from './rank';
@@ -21,7 +21,7 @@ import {
   formatOptionalTime,
   loadMutes,
   loadOpenFindings,
-  selectResources,
+  loadResources,
 } from './rows';
 import type { PlacedResource, RecentState, StoredVerdict } from './rows';
 
@@ -109,15 +109,6 @@ export async function presentResources(
       })),
     };
   });
-}
-
-/** For ids that a query within the scope has found. In their order. */
-export async function loadResources(view: View, ids: number[]): Promise<PlacedResource[]> {
-  const rows = await selectResources(view)
-    .where(isIn(view, 'resources.id', ids))
-    .execute();
-  const byId = new Map(rows.map((row) => [row.id, row]));
-  return ids.flatMap((id) => byId.get(id) ?? []);
 }
 
 export async function presentRecords(view: View, rows: FindingRow[]): Promise<FindingRecord[]> {

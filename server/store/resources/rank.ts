@@ -37,7 +37,7 @@ export const ALL_RANKS = TIERS.flatMap((tier) =>
 );
 
 /** A resource that is part of a problem has a rank below this. */
-export const QUIET = TIERS.indexOf('quiet') * 100;
+const QUIET = TIERS.indexOf('quiet') * 100;
 
 /** From here on, a resource was deleted or is no longer watched. */
 export const GONE = TIERS.indexOf('deleted') * 100;
@@ -62,7 +62,7 @@ export function liveRank(verdict: Ranked, worst: Severity | undefined): number {
   return encode(liveTier(verdict.reported, worst), !!verdict.pending?.length, stateIn(verdict));
 }
 
-export interface DecodedRank {
+interface DecodedRank {
   state: ReportedState;
   severity: Severity | null;
   isPending: boolean;

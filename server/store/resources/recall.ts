@@ -1,3 +1,4 @@
+// After a restart, gives the engine back the resources that it had.
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { groupBy } from '@/lib/model/group-by';
 import type { Span } from '@/lib/model/history';

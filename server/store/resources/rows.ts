@@ -25,6 +25,15 @@ export function selectResources({
     .select(['places.source', 'places.api_group', 'places.kind', 'places.namespace']);
 }
 
+/** For ids that a query within the scope has found. In their order. */
+export async function loadResources(tx: Tx, ids: number[]): Promise<PlacedResource[]> {
+  const rows = await selectResources(tx)
+    .where(isIn(tx, 'resources.id', ids))
+    .execute();
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
 export function keyOfRow({ api_group, kind, namespace, name }: PlacedResource): ObjectKey {
   return { group: api_group, kind, namespace, name };
 }

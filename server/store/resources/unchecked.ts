@@ -4,7 +4,7 @@ import type { UncheckedList } from '@/lib/api/unchecked';
 import { groupBy } from '@/lib/model/group-by';
 import type { View } from '../access/view';
 import { fromJson } from '../database/text';
-import { matchCondition, matching } from './filter';
+import { resourceCondition } from './filter';
 import type { StoredVerdict } from './rows';
 
 /** Of more resources with something unchecked, only the worst are counted. */
@@ -15,13 +15,10 @@ const FIRST_FEW = 3;
 const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
 export async function listUnchecked(view: View, filter: Filter): Promise<UncheckedList> {
-  const where = matchCondition(view, await matching(view, filter), true);
-  // No index has the verdicts. Listing the ids first has them read in the order they are stored in.
+  const where = resourceCondition(view, filter);
   const { rows } = await sql<{ id: number; verdict: string }>`
-      select id, verdict from resources
-      where id in (select id from resources where ${where})
-        and verdict not like '%"unchecked":[]%'
-      order by rank + 0, id limit ${MOST_RESOURCES}`.execute(view.db);
+    select id, verdict from resources where ${where} and verdict not like '%"unchecked":[]%'
+    order by rank, id limit ${MOST_RESOURCES}`.execute(view.db);
   const all = rows.flatMap(({ id, verdict }) =>
     fromJson<StoredVerdict>(verdict).unchecked.map((item) => ({ ...item, id })),
   );

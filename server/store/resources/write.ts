@@ -1,3 +1,6 @@
+// Stores changes to resources, a few hundred at a time so that each table takes one statement. Besides
+// the resources and their history, it keeps up three tables that exist only to make reads quick:
+// `totals`, `links` and `problem_members`.
 import type { Topic } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { keyText } from '@/lib/model/kube';
@@ -5,7 +8,7 @@ import type { ObjectKey } from '@/lib/model/kube';
 import type { ResourceChange } from '@/server/engine/batch';
 import { deleteRows, insertRows, isIn, upsertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
-import type { ResourceRow, Tables } from '../database/tables';
+import type { ProblemMemberRow, ResourceRow, Tables } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
 import { problemMembers } from '../findings/write';
 import type { ChainHead } from '../history/revision-chain';
@@ -13,7 +16,7 @@ import { writeHistory } from '../history/write';
 import type { Writing } from '../sources/locks';
 import { draftResource } from './draft';
 import type { ResourceDraft } from './draft';
-import { LabelSets } from './labels';
+import { labelSetOf } from './labels';
 import { ensurePlaces, placesOfEvidence } from './places';
 import { decodeRank } from './rank';
 import { loadOpenFindings } from './rows';
@@ -24,19 +27,15 @@ const CHUNK = 512;
 
 type Column = keyof ResourceDraft['row'];
 
-/** SQLite rewrites an index for each column that an update names, whether or not it differs. */
-const INDEXED_COLUMNS: Column[] = ['rank', 'label_set', 'changed_at', 'deleted_at'];
-const OTHER_CHANGING_COLUMNS: Column[] = [
-  'uid',
-  'created_at',
-  'resource_version',
-  'serial_base',
-  'last_serial',
-  'recent',
-  'verdict',
-  'memory',
-  'history_bytes',
-];
+const INDEXED_COLUMNS = new Set<Column>([
+  'public_id',
+  'place_id',
+  'name',
+  'rank',
+  'label_set',
+  'changed_at',
+  'deleted_at',
+]);
 
 async function loadHeads(tx: Writing, ids: number[]): Promise<Map<number, ChainHead>> {
   if (ids.length === 0) return new Map();
@@ -75,11 +74,13 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
     ...changes.flatMap(placesOfEvidence),
   ]);
 
-  const labelSets = new LabelSets(tx.source.key);
+  const labelSets = new Map<number, Tables['label_sets']>();
   const drafts = changes.flatMap((change) => {
     const row = stored.get(change.id);
     const latest = change.revisions.at(-1)?.body.metadata;
-    const labelSet = latest ? labelSets.idOf(latest.labels, row?.label_set) : row?.label_set;
+    const labels = latest && labelSetOf(tx.source.key, latest.labels);
+    if (labels && labels.id !== row?.label_set) labelSets.set(labels.id, labels);
+    const labelSet = labels?.id ?? row?.label_set;
     // With no row and no body, it is late news of a resource that retention has removed.
     if (labelSet === undefined) return [];
     const before = {
@@ -90,11 +91,10 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
     const ids = { place_id: row?.place_id ?? placeOf(change.key), label_set: labelSet };
     return draftResource(tx, change, before, ids);
   });
-  await insertRows(tx, 'label_sets', labelSets.unstored, 'on conflict do nothing');
+  await insertRows(tx, 'label_sets', [...labelSets.values()], 'on conflict do nothing');
   return drafts;
 }
 
-/** Asks for the ids afterwards, because `returning` makes each insert much slower in SQLite. */
 async function insertFresh(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   if (drafts.length === 0) return;
   const rows = drafts.map(({ row }) => row);
@@ -109,15 +109,15 @@ async function insertFresh(tx: Writing, drafts: ResourceDraft[]): Promise<void> 
   for (const draft of drafts) draft.id = ids.get(draft.change.id) ?? 0;
 }
 
-function columnsToUpdate({ before, row }: ResourceDraft): Column[] {
-  return INDEXED_COLUMNS.filter((column) => before?.[column] !== row[column]);
-}
-
+/** SQLite rewrites an index for each column that an update names, which doubles the cost of most. */
 async function updateStored(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
-  for (const alike of groupBy(drafts, (draft) => columnsToUpdate(draft).join()).values()) {
-    const rows = alike.map(({ id, row }): ResourceRow => ({ id, ...row }));
-    const indexed = alike.slice(0, 1).flatMap(columnsToUpdate);
-    await upsertRows(tx, 'resources', ['id'], rows, [...indexed, ...OTHER_CHANGING_COLUMNS]);
+  const changedColumns = ({ before, row }: ResourceDraft): Column[] =>
+    (Object.keys(row) as Column[]).filter(
+      (column) => !INDEXED_COLUMNS.has(column) || before?.[column] !== row[column],
+    );
+  for (const alike of groupBy(drafts, (draft) => changedColumns(draft).join()).values()) {
+    const rows = alike.map(({ id, row }) => ({ id, ...row }));
+    await upsertRows(tx, 'resources', ['id'], rows, alike.slice(0, 1).flatMap(changedColumns));
   }
 }
 
@@ -135,8 +135,18 @@ async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
 }
 
 function mayChangeProblems({ before, row, findings }: ResourceDraft): boolean {
-  if (findings.opened.length > 0 || findings.updated.length > 0) return true;
+  if (findings.added.length > 0 || findings.updated.length > 0) return true;
   return before?.rank !== row.rank || before.verdict !== row.verdict;
+}
+
+function memberRows({ source }: Writing, draft: ResourceDraft): ProblemMemberRow[] {
+  const { id, row, change, findings, verdict, stateSince } = draft;
+  if (row.deleted_at !== null) return [];
+  const { reported, claim } = verdict;
+  const failure =
+    reported === 'failed' ? { ...claim, since: claim.since ?? stateSince } : undefined;
+  const members = problemMembers(source.key, change, findings.unmuted, failure);
+  return members.map((member) => ({ resource_id: id, place_id: row.place_id, ...member }));
 }
 
 async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
@@ -147,24 +157,26 @@ async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void
     drafts.flatMap(({ findings }) => findings.updated),
   );
   const opened = drafts.flatMap(({ id, row, findings }) =>
-    findings.opened.map((finding) => ({ resource_id: id, place_id: row.place_id, ...finding })),
+    findings.added.map((finding) => ({ resource_id: id, place_id: row.place_id, ...finding })),
   );
   await insertRows(tx, 'findings', opened);
 
   const restated = drafts.filter(mayChangeProblems);
   const stale = restated.filter(({ before }) => before).map(({ id }) => id);
   await deleteRows(tx, 'problem_members', 'resource_id', stale);
-  const members = restated.flatMap((draft) => problemMembers(tx.source.key, draft));
+  const members = restated.flatMap((draft) => memberRows(tx, draft));
   await insertRows(tx, 'problem_members', members);
 }
 
 function topicsOf(draft: ResourceDraft): Topic[] {
   const { before, row, findings, verdict } = draft;
   const topics: Topic[] = ['resources'];
-  const findingsChanged = findings.opened.length > 0 || findings.updated.length > 0;
+  const findingsChanged = findings.added.length > 0 || findings.updated.length > 0;
   const failed =
     verdict.reported === 'failed' || (before && decodeRank(before.rank).state === 'failed');
   if (findingsChanged || (failed && mayChangeProblems(draft))) topics.push('findings');
+  // Problems are ranked by how many resources name their members.
+  else if (before && hasNewTargets(draft)) topics.push('findings');
   if (before?.rank !== row.rank) topics.push('kinds');
   if (before?.deleted_at !== row.deleted_at) topics.push('sources');
   return topics;
@@ -210,7 +222,7 @@ function hasNewTargets(draft: ResourceDraft): boolean {
 }
 
 /** Links point at a name, so they hold for a target that is stored later or re-created. */
-export async function writeLinks(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
+async function writeLinks(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   const changed = drafts.filter(hasNewTargets);
   const stale = changed.filter(({ before }) => before).map(({ id }) => id);
   await deleteRows(tx, 'links', 'resource_id', stale);

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import type { AnonymousLink } from '@/lib/api/anonymous-links';
 import { formatTime } from '@/lib/model/time';
 import type { Database } from '../database/database';
+import type { AnonymousLinkRow } from '../database/tables';
 import { fromJson } from '../database/text';
 import type { Scope } from '../scope';
-import type { AnonymousLinkRow } from '../database/tables';
 
-export interface StoredLink extends AnonymousLink {
+interface StoredLink extends AnonymousLink {
   snapshot: string;
   scope: Scope;
 }

@@ -12,7 +12,7 @@ import { storable } from '../database/text';
 import { listActivity } from '../history/activity';
 import { resourceDetail } from '../resources/detail';
 import { inbox } from '../findings/inbox';
-import { matchCondition, matching } from '../resources/filter';
+import { resourceCondition } from '../resources/filter';
 import { objectAt } from '../history/objects';
 import { findResource, listResources, selectVisible } from '../resources/list';
 import { timeline } from '../history/timeline';
@@ -38,7 +38,7 @@ async function reachOf(view: View, filter: Filter): Promise<Grant[]> {
   const matches = view.db
     .selectFrom('resources')
     .select('place_id')
-    .where(matchCondition(view, await matching(view, filter), true));
+    .where(resourceCondition(view, filter));
   const places = await view.db
     .selectFrom('places')
     .select(['source', 'api_group as group', 'kind', 'namespace'])

@@ -1,14 +1,14 @@
 import { TOPICS } from '@/lib/api/overview';
 import { emptyChange } from '@/server/engine/batch';
+import type { ResourceChange } from '@/server/engine/batch';
 import type { Selection } from '@/server/sources/source';
 import { openView } from '../access/view';
 import { ChangeLog } from '../changes';
-import { isIn } from '../database/bulk';
 import type { Database, Tx } from '../database/database';
 import { toFlag } from '../database/tables';
 import type { SourceRow } from '../database/tables';
 import { resourcePages } from '../resources/recall';
-import { keyOfRow, selectResources } from '../resources/rows';
+import { findingOfRow, keyOfRow, loadOpenFindings, loadResources } from '../resources/rows';
 import { writeResources } from '../resources/write';
 import type { Scope } from '../scope';
 import { rememberUploadAccess } from '../snapshots/shelf';
@@ -34,7 +34,7 @@ async function update(tx: Tx, key: string, columns: Partial<SourceRow>): Promise
   await tx.db.updateTable('sources').set(columns).where('key', '=', key).execute();
 }
 
-/** For a change to what people can see, which those who have just lost sight must hear of too. */
+/** For a change to who may see what. Those who have just lost access must hear of it too. */
 async function announceEverything(tx: Tx): Promise<true> {
   const log = new ChangeLog(null);
   log.note(...TOPICS);
@@ -79,20 +79,30 @@ async function deleteCapture(tx: Tx, source: SourceRow): Promise<void> {
   await tx.db.deleteFrom('sources').where('key', '=', key).execute();
 }
 
-/** Its writer loses the right to write, because what its engine remembers is no longer stored. */
+/**
+ * Does what the cluster's engine would, as there may be none running. One that is running can commit
+ * no more, because what it remembers no longer matches what is stored.
+ */
 async function retire(tx: Tx, source: SourceRow): Promise<void> {
   const at = presentOf(source);
   const writing = { ...tx, source, at, mutes: [], log: new ChangeLog(source.key) };
   for (const ids of await resourcePages(tx, source.key, 'live')) {
-    const rows = await selectResources(tx)
-      .where(isIn(tx, 'resources.id', ids))
-      .execute();
-    const farewells = rows.map((row) => ({
-      goneAt: at,
-      isUnwatched: true,
-      ...emptyChange({ id: row.public_id, key: keyOfRow(row) }),
-    }));
-    await writeResources(writing, farewells);
+    const open = await loadOpenFindings(tx, ids);
+    const endings = (await loadResources(tx, ids)).map((row): ResourceChange => {
+      const findings = (open.get(row.id) ?? []).map(findingOfRow);
+      return {
+        ...emptyChange({ id: row.public_id, key: keyOfRow(row) }),
+        closed: findings.map(({ rule, target }) => ({
+          rule,
+          target,
+          at,
+          resolution: 'unobserved',
+        })),
+        goneAt: at,
+        isUnwatched: true,
+      };
+    });
+    await writeResources(writing, endings);
   }
   await tx.db.deleteFrom('claims').where('source', '=', source.key).execute();
   await update(tx, source.key, { retired: 1, writer: null });

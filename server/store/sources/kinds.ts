@@ -3,11 +3,9 @@ import type { KindSummary } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { guessPlural } from '@/lib/model/kind';
 import { HOUR } from '@/lib/model/time';
-import { allOf } from '../access/view';
 import type { View } from '../access/view';
-import type { Condition } from '../database/database';
+import { allOf } from '../database/bulk';
 import type { KindRow } from '../database/tables';
-import { IS_OPEN } from '../resources/filter';
 import { decodeRank, GONE } from '../resources/rank';
 import { presentOf } from './liveness';
 
@@ -38,21 +36,16 @@ async function loadStretches(view: View): Promise<Stretch[]> {
   const earliest = Math.min(...[...view.sources.values()].map(presentOf));
   const hoursAgo = (column: string): unknown =>
     sql`floor((present - ${sql.ref(column)}) / ${sql.lit(HOUR)})`;
-  // Grouping first in the order of the index makes one row of all that one cause opened at once.
-  const grouped = (closing: Condition): unknown => sql`
-    select closed_at, place_id, since, count(*) as count from findings
-    where ${closing} group by closed_at, place_id, since`;
   const { rows } = await sql<Stretch>`
-    select kind, api_group, source, sum(count) as count,
+    select kind, api_group, source, count(*) as count,
       case when since < present - ${day} then ${sql.lit(HOURS)} else ${hoursAgo('since')} end as began,
       coalesce(${hoursAgo('closed_at')}, 0) as ended
     from (
-      select recent.*, kind, api_group, source, ${view.presentOfPlace()} as present
-      from (
-        ${grouped(IS_OPEN)} union all ${grouped(sql`closed_at > ${earliest - HOURS * HOUR}`)}
-      ) as recent cross join places
-      where ${allOf([sql`places.id = place_id`, view.visiblePlace])}
-    ) as placed
+      select since, closed_at, kind, api_group, source, ${view.presentOfPlace()} as present
+      from findings join places on places.id = place_id
+      where (closed_at is null or closed_at > ${earliest - HOURS * HOUR})
+        and ${allOf([view.visiblePlace])}
+    ) as recent
     where closed_at is null or closed_at > present - ${day}
     group by kind, api_group, source, began, ended`.execute(view.db);
   return rows;

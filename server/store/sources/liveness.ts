@@ -1,7 +1,7 @@
 import type { Time } from '@/lib/model/time';
 import type { SourceRow } from '../database/tables';
-import { HEARTBEAT_INTERVAL } from '../store';
 
+export const HEARTBEAT_INTERVAL = 5000;
 const LONGEST_SILENCE = 4 * HEARTBEAT_INTERVAL;
 
 export const COLLECTOR_SILENT = 'Its collector has stopped reporting';

@@ -1,3 +1,5 @@
+// A source has one writer at a time. The writer holds a lock for as long as it runs, and puts a token
+// in the source's row, which each commit checks in case the lock was lost.
 import { randomUUID } from 'node:crypto';
 import type { Time } from '@/lib/model/time';
 import { UserError } from '@/server/common/user-error';
@@ -15,7 +17,7 @@ import { lockSources, tryLockSource } from './locks';
 
 const NOT_RUNNING = 'Crosscheck was not watching';
 
-/** What a source that is not new has behind it. */
+/** The time between the source's last writer and this one. Empty for a new source. */
 interface Interruption {
   unobservedFrom?: Time;
   /** When what is stored was last known to be current. */

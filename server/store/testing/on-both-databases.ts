@@ -5,12 +5,14 @@ import { afterAll, beforeAll, beforeEach, describe, onTestFinished } from 'vites
 import { startPostgres } from '@/e2e/lab/postgres';
 import type { TestPostgres } from '@/e2e/lab/postgres';
 import type { ResourceQuery } from '@/lib/api/queries';
+import { findingKey } from '@/lib/model/verdict';
+import type { Finding } from '@/lib/model/verdict';
 import type { Batch, ResourceChange } from '@/server/engine/batch';
 import { openStore } from '../open-store';
 import { EVERYTHING } from '../scope';
 import type { Grant, Scope } from '../scope';
 import type { SourceWriter, Store, StoreLocation, Upload } from '../store';
-import { sampleBatch } from './batches';
+import { NOW, sampleBatch } from './batches';
 
 export function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'crosscheck-store-'));
@@ -51,8 +53,28 @@ class StoreFixture {
   store!: Store;
   writer!: SourceWriter;
 
+  readonly open = new Map<string, Finding[]>();
+
+  /** As an engine would, it closes the findings that a new verdict lacks, or whose resource has gone. */
   commit(resources: ResourceChange[] = [], fields: Partial<Batch> = {}): Promise<void> {
-    return this.writer.commit(sampleBatch(resources, fields));
+    const changes = resources.map((change): ResourceChange => {
+      const { id, verdict, goneAt, closed } = change;
+      const before = this.open.get(id) ?? [];
+      const findings = goneAt ? [] : (verdict?.findings ?? before);
+      this.open.set(id, findings);
+      const [at, resolution] = goneAt
+        ? [goneAt, 'unobserved' as const]
+        : [fields.at ?? NOW, 'fixed' as const];
+      const ended = before
+        .filter((finding) => !findings.map(findingKey).includes(findingKey(finding)))
+        .map(({ rule, target }) => ({ rule, target, at, resolution }));
+      return {
+        ...change,
+        verdict: verdict && { ...verdict, findings },
+        closed: [...closed, ...ended],
+      };
+    });
+    return this.writer.commit(sampleBatch(changes, fields));
   }
 
   /** The ids that a query lists. Throws if its total disagrees. */
@@ -71,6 +93,7 @@ export function onBothDatabases(defineTests: (fixture: StoreFixture) => void): v
   const define = (locate: () => Promise<StoreLocation>): void => {
     const fixture = new StoreFixture();
     beforeEach(async () => {
+      fixture.open.clear();
       fixture.location = await locate();
       fixture.store = await openForTest(fixture.location);
       fixture.writer = await writerFor(fixture.store);

@@ -1,5 +1,4 @@
-import type { Tx } from '../database/database';
-import { runPortable } from './portable-sql';
+// The first release's schema. Later migrations alter it, and database/tables.ts has the result.
 
 const OF_SOURCE = 'source NAME not null references sources (key) on delete cascade';
 const OF_RESOURCE = 'resource_id bigint not null references resources (id) on delete cascade';
@@ -132,6 +131,4 @@ const EDITS = `
     id NAME primary key, created_at NUMBER not null, bytes integer not null, content text not null
   );`;
 
-export function createInitialSchema(tx: Tx): Promise<void> {
-  return runPortable(tx, SOURCES + RESOURCES + HISTORY + FINDINGS + CONTROLLERS + EDITS);
-}
+export const INITIAL_SCHEMA = SOURCES + RESOURCES + HISTORY + FINDINGS + CONTROLLERS + EDITS;

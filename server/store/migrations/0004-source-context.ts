@@ -1,6 +1,0 @@
-import type { Tx } from '../database/database';
-import { runPortable } from './portable-sql';
-
-export function addSourceContext(tx: Tx): Promise<void> {
-  return runPortable(tx, 'alter table sources add column context text;');
-}
