@@ -12,6 +12,7 @@ import { SECOND, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { placeRows } from './aged-events';
 import type { AgedEvent } from './aged-events';
+import { AuditedObjects } from './audit/audited-objects';
 import { CaptureSelection } from './capture-selection';
 import type { CaptureFilter } from './capture-selection';
 import type { FileContents } from './file-contents';
@@ -31,6 +32,9 @@ type Warn = (text: string) => void;
 export class CapturedCluster {
   readonly latest: HeldObject[];
   readonly agedEvents: AgedEvent[];
+  /** When the last entry of an audit log was written. */
+  auditedUntil: Time | undefined;
+  private readonly audited: Observation[][] = [];
   private readonly tool: PickingTool | undefined;
   private readonly kinds = new KnownKinds();
   private readonly histories: Life[][];
@@ -47,6 +51,7 @@ export class CapturedCluster {
     const isBundle = files.some(({ path }) => isInObjectTree(path));
     this.completeKindless(isBundle);
     if (!isBundle) this.completePartial();
+    this.replayAuditLogs();
     this.histories = historiesOf(files.flatMap(({ objects }) => objects));
     this.latest = this.histories.flatMap((lives) => lives.at(-1)?.latest ?? []);
     this.selection = new CaptureSelection(filter, this.kinds, this.latest);
@@ -69,16 +74,33 @@ export class CapturedCluster {
         const savedSingly = copies.every((copy) => this.isSavedSingly(copy));
         for (const revision of revisions) {
           const object = revision === latest ? last : revision.take();
-          const { unchecked } = revision.notes;
-          yield { type: 'object', object, supporting, unselected, savedSingly, unchecked };
+          const { unchecked, recorded } = revision.notes;
+          yield {
+            type: 'object',
+            object,
+            supporting,
+            unselected,
+            savedSingly,
+            unchecked,
+            ...recorded,
+          };
         }
 
         const successor = lives[index + 1]?.latest.read().metadata;
-        if (!successor && !copies.some(({ notes }) => notes.deleted)) continue;
-        const goneAt = parseTime(successor?.creationTimestamp) ?? deletionAskedAt(last);
-        yield { type: 'gone', key: latest.key, uid: latest.uid, at: goneAt ?? at() };
+        const deletion = copies.findLast(({ notes }) => notes.deletion)?.notes.deletion;
+        if (!successor && !deletion) continue;
+        const goneAt =
+          deletion?.at ?? parseTime(successor?.creationTimestamp) ?? deletionAskedAt(last);
+        yield {
+          type: 'gone',
+          key: latest.key,
+          uid: latest.uid,
+          at: goneAt ?? at(),
+          user: deletion?.user,
+        };
       }
     }
+    for (const observations of this.audited.splice(0)) yield* observations;
   }
 
   /** Whoever pastes a log beside the resources of one API group means it as their controller's. */
@@ -130,6 +152,17 @@ export class CapturedCluster {
     if (paths.size === 0) return;
     const files = counted(paths.size, 'file');
     this.warn(`objects with no kind were left out of ${files}: ${listed([...paths])}`);
+  }
+
+  private replayAuditLogs(): void {
+    for (const [log, file] of new Map(this.files.map((each) => [each.audit, each]))) {
+      if (!log) continue;
+      const objects = this.files.flatMap((each) => each.objects);
+      const { observations, notices } = new AuditedObjects(log, file, objects, this.kinds);
+      this.audited.push(observations);
+      this.auditedUntil = Math.max(this.auditedUntil ?? 0, log.to);
+      notices.forEach(this.warn);
+    }
   }
 
   private completePartial(): void {

@@ -4,14 +4,17 @@ import type { Json } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import type { AuditLog } from './audit/audit-log';
 import { HeldObject } from './held-object';
 import { TAKEN_ANNOTATION, isInRancherBundle } from './layout';
-import type { ObjectPiece, Piece } from './piece';
+import type { AuditPiece, ObjectPiece, Piece } from './piece';
 
 /** What one file of a capture holds, apart from its logs. */
 export class FileContents {
   readonly objects: HeldObject[] = [];
-  readonly pieces: Exclude<Piece, ObjectPiece>[] = [];
+  readonly pieces: Exclude<Piece, ObjectPiece | AuditPiece>[] = [];
+  /** Set where it has audit entries. The rotated files of one log share it. */
+  audit: AuditLog | undefined;
   /** When the capture was taken, if this file says so. */
   takenAt: Time | undefined;
 
@@ -21,7 +24,11 @@ export class FileContents {
     readonly isNamed: boolean,
   ) {}
 
-  add(piece: Piece): void {
+  get isEmpty(): boolean {
+    return this.objects.length + this.pieces.length === 0 && !this.audit;
+  }
+
+  add(piece: Exclude<Piece, AuditPiece>): void {
     if (piece.type === 'object') this.hold(piece);
     else if (!this.joinsConditions(piece)) this.pieces.push(piece);
   }

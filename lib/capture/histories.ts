@@ -33,9 +33,21 @@ export function historiesOf(objects: HeldObject[]): Life[][] {
 }
 
 function lifeOf(copies: HeldObject[]): Life[] {
-  const revisions = copies.length === 1 ? copies : distinctInOrder(copies);
+  const revisions = copies.length === 1 ? copies : inOrder(copies);
   const latest = revisions.at(-1);
   return latest ? [{ revisions, latest, copies }] : [];
+}
+
+/** A recording has an order of its own. A dump beside it adds only a state from before or after. */
+function inOrder(copies: HeldObject[]): HeldObject[] {
+  const recorded = copies.filter(({ notes }) => notes.recorded);
+  const dumped = distinctInOrder(copies.filter(({ notes }) => !notes.recorded));
+  const [first, last] = [recorded[0], recorded.at(-1)];
+  if (!first || !last) return dumped;
+  const isBefore = (copy: HeldObject): boolean => (versionOf(copy) ?? 0) < (versionOf(first) ?? 0);
+  const isAfter = (copy: HeldObject): boolean =>
+    !last.notes.deletion && (versionOf(copy) ?? 0) > (versionOf(last) ?? -1);
+  return [...dumped.filter(isBefore), ...recorded, ...dumped.filter(isAfter)];
 }
 
 function distinctInOrder(copies: HeldObject[]): HeldObject[] {

@@ -10,6 +10,9 @@ import type { Follower, SectionType } from './section';
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
 /** A condition has a `message`, as many a log line has. */
 const CONDITION = /"status": ?"(?:True|False|Unknown)"/;
+/** Kubernetes' own name for the items of a list, and those of the exports of audit logs. */
+const ITEMS_OPENING = /"(?:items|events|records|results)": *\[\s*$/;
+const AUDIT_MARK = /"(?:auditID|AuditId)[\\"]+ ?:|"protoPayload" ?:/;
 const LONE_BRACKET = /^[{[]\s*$/;
 const UNQUOTED_MASK = /(: ?)(\*{3}\w*\*{3})(?=,?\s*$)/gm;
 
@@ -94,18 +97,20 @@ function parseJson(text: string): Parsed {
 
 function splitList(lines: string[]): ListText | undefined {
   const topIndent = indentOf(lines[1] ?? '');
-  const opensItems = (line: string): boolean =>
-    indentOf(line) === topIndent && /^\s*"items": *\[\s*$/.test(line);
+  const opensItems = (line: string, index: number): boolean =>
+    (index === 0 || indentOf(line) === topIndent) && ITEMS_OPENING.test(line);
   const start = lines[0]?.trim() === '[' ? 1 : lines.findIndex(opensItems) + 1;
-  const margin = /^(\s+)\{\s*$/.exec(lines[start] ?? '')?.[1];
-  if (start === 0 || margin === undefined) return undefined;
+  // Each item either opens on a line of its own and is indented, or is all on one line.
+  const [opening] = /^\s+[{[](?=\s*$)|^\s*\{(?=.*\},?\s*$)/.exec(lines[start] ?? '') ?? [];
+  if (start === 0 || opening === undefined) return undefined;
 
   const starts: number[] = [];
   let end = start;
   for (; end < lines.length; end++) {
     const line = lines[end] ?? '';
-    if (line.startsWith(`${margin}{`)) starts.push(end);
-    else if (!line.startsWith(margin) && line.trimStart().startsWith(']')) break;
+    if (line.startsWith(opening)) starts.push(end);
+    else if (indentOf(line) < Math.max(1, opening.length - 1) && line.trimStart().startsWith(']'))
+      break;
   }
   const items = starts.map((offset, index) => {
     const text = lines
@@ -123,8 +128,7 @@ const JSON_SYNTAX: Syntax = { parse: parseJson, splitList };
 function isLogLine(line: string): boolean {
   if (CONDITION.test(line) && !/"(?:msg|level)"/.test(line)) return false;
   if (!line.includes('"metadata"') && !line.includes('"items"')) return looksLikeLog(line);
-  if (/^\{\s*"(?:apiVersion|kind|items)"/.test(line) && !line.includes('"audit.k8s.io'))
-    return false;
+  if (/^\{\s*"(?:apiVersion|kind|items)"/.test(line)) return false;
   const parsed = parseJson(line);
   return 'value' in parsed ? !isApiValue(parsed.value) : looksLikeLog(line);
 }
@@ -145,5 +149,17 @@ export const jsonSection: SectionType = {
     return pieces.every(({ type }) => type === 'list')
       ? [...pieces, ...lines.flatMap(refusalsIn)]
       : pieces;
+  },
+};
+
+/** A line of an audit log. An export may put a time or a node's name before it, or make CSV of it. */
+export const auditLineSection: SectionType = {
+  open: (line) =>
+    AUDIT_MARK.test(line) && /requestURI|methodName/i.test(line) ? ONE_LINE : undefined,
+  read([line = '']) {
+    const json = /^\[\s*[{"].*\]\s*$/.test(line)
+      ? line
+      : line.slice(line.indexOf('{'), line.lastIndexOf('}') + 1 || undefined);
+    return readDocument([json.startsWith('{""') ? json.replaceAll('""', '"') : json], JSON_SYNTAX);
   },
 };

@@ -45,13 +45,13 @@ export function isNamedAsLog(path: string): boolean {
 
 const IGNORED = [
   /(?:^|\/)(?:\.git|node_modules|__MACOSX)\/|(?:^|\/)(?:\._[^/]*|\.DS_Store)$/,
-  // Logs of nodes and of the API server: they name resources, but are no controller's.
-  /(?:^|\/)(?:audit_logs|host_service_logs)\/|(?:^|\/)(?:kubelet|containerd|journal|serial)\.log$/,
+  // Logs of nodes: they name resources, but are no controller's.
+  /(?:^|\/)host_service_logs\/|(?:^|\/)(?:kubelet|containerd|journal|serial)\.log$/,
   // Second copies: Sylva's of its events, kind's of its logs.
   /-cluster-dump\/(?:[^/]+\/)?events\.log$|\.summary\.txt$/,
   /(?:^|\/)containers\/[^/_]+_[^/_]+_[^/]+-[0-9a-f]{64}\.log$/,
-  // troubleshoot's word that a log could not be read, and crust-gather's changes to an object.
-  /-logs-errors\.log$|\.patch$/,
+  // troubleshoot's word that a log could not be read.
+  /-logs-errors\.log$/,
 ];
 
 export function isIgnored(path: string): boolean {
@@ -87,6 +87,13 @@ export function pickingToolOf(paths: string[]): PickingTool | undefined {
 /** Made by support-bundle-kit, which Harvester and Longhorn use. */
 export function isInRancherBundle(path: string): boolean {
   return RANCHER_BUNDLE.test(path);
+}
+
+/** For crust-gather's file of later changes to an object, the file of its first state. */
+export function recordedFileOf(path: string): string | undefined {
+  return OBJECT_TREE.test(path) && path.endsWith('.patch')
+    ? path.replace(/patch$/, 'yaml')
+    : undefined;
 }
 
 /** Elsewhere, a line that holds only a time may be any field that someone printed. */

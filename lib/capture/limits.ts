@@ -13,6 +13,8 @@ export const LIMITS = {
   aliasedValues: 1_000_000,
   /** Bytes of a stream, or of a zip inside an archive: both are held in memory. */
   heldBytes: 1024 * MIB,
+  /** Characters that are kept of the writes in an audit log. */
+  auditedWrites: 48 * MIB,
   /** Archives and compression, one inside another. */
   archiveDepth: 6,
   files: 1_000_000,

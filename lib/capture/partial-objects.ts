@@ -1,6 +1,6 @@
 import { asObject } from '@/lib/model/json';
 import { groupOf, keyText, toKubeObject } from '@/lib/model/kube';
-import type { GroupKind } from '@/lib/model/kube';
+import type { GroupKind, ObjectKey } from '@/lib/model/kube';
 import type { Unchecked } from '@/lib/model/verdict';
 import { asOperand, quote } from '@/lib/text/shell-words';
 import type { FileContents } from './file-contents';
@@ -16,14 +16,14 @@ const OTHER_BUILT_IN =
   /^(?:hpa|crds?|ev|csr|psp|(?:horizontalpodautoscaler|customresourcedefinition|apiservice|lease|endpointslice|\w+webhookconfiguration|volumeattachment|csi\w+)s?)$/;
 
 /** The command that collects all of what a paste shows a part of. Capitals stand for what is not known. */
-function commandFor({ kind, name, namespace }: PartialPiece): string {
+export function commandToGet({ kind, name, namespace }: Partial<ObjectKey>): string {
   const scope = namespace ? ['-n', namespace] : [];
   const subject = [asOperand(kind?.toLowerCase() ?? 'KIND'), asOperand(name ?? 'NAME')];
   return ['kubectl', ...scope, 'get', ...subject, '-o', 'yaml'].map(quote).join(' ');
 }
 
 function uncheckedOf(part: PartialPiece): Unchecked[] {
-  const command = commandFor(part);
+  const command = commandToGet(part);
   if (part.form === 'row') {
     const what = 'its spec, its references and how long it has been so';
     return [{ what, why: 'only a row of a table was given', command }];

@@ -1,14 +1,24 @@
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
 import type { Unchecked } from '@/lib/model/verdict';
+import type { AuditEntry } from './audit/audit-entries';
+
+/** When a change was made and by whom, as far as the capture says. */
+export interface Change {
+  at?: Time;
+  user?: string;
+}
 
 export interface ObjectPiece {
   type: 'object';
   object: KubeObject;
   /** Rebuilt from `kubectl describe`, which loses detail. */
   described?: boolean;
-  /** Its last state, from a DELETED watch event. */
-  deleted?: boolean;
+  /** It is from a recording or an audit log, which gives its states in order. */
+  recorded?: Change;
+  /** Set on its last state. */
+  deletion?: Change;
   /** It was asked for by name or by label, rather than with all others of its kind. */
   savedSingly?: boolean;
   unchecked?: Unchecked[];
@@ -72,6 +82,11 @@ export interface RefusalPiece {
   why: string;
 }
 
+export interface AuditPiece {
+  type: 'audit';
+  entry: AuditEntry;
+}
+
 export interface ProblemPiece {
   type: 'problem';
   /** From 1. A section's reader counts from the section's start. */
@@ -87,4 +102,5 @@ export type Piece =
   | ListPiece
   | EventRowPiece
   | RefusalPiece
+  | AuditPiece
   | ProblemPiece;

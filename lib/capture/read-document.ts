@@ -2,6 +2,7 @@ import { asObject, asText, isObject } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';
 import { BUILT_IN_KINDS } from '@/lib/references/built-in-kinds';
+import { auditEntriesIn } from './audit/audit-entries';
 import { fragmentOf } from './fragments';
 import type { ListPiece, Piece, ProblemPiece } from './piece';
 
@@ -74,11 +75,11 @@ function piecesOf(value: unknown, list = newList()): Piece[] {
 
 function itemPieces(value: unknown, list?: ListPiece): Piece[] {
   if (Array.isArray(value) || (isObject(value) && isList(value))) return piecesOf(value);
-  if (!isObject(value)) return [];
+  if (!isObject(value)) return auditEntriesIn(value).map((entry) => ({ type: 'audit', entry }));
   if (isWatchEvent(value)) {
-    const deleted = value.type === 'DELETED';
+    const deletion = value.type === 'DELETED' ? {} : undefined;
     return itemPieces(value.object).map((piece) =>
-      piece.type === 'object' ? { ...piece, deleted } : piece,
+      piece.type === 'object' ? { ...piece, deletion } : piece,
     );
   }
 
@@ -86,6 +87,8 @@ function itemPieces(value: unknown, list?: ListPiece): Piece[] {
   if (object) return [{ type: 'object', object, list }];
   if (asText(asObject(value.metadata)?.name))
     return [{ type: 'kindless', json: JSON.stringify(value), list }];
+  const entries = auditEntriesIn(value);
+  if (entries.length > 0) return entries.map((entry) => ({ type: 'audit', entry }));
   const fragment = fragmentOf(value);
   return fragment ? [fragment] : [];
 }

@@ -132,7 +132,7 @@ describe('objects', () => {
 
   it('are marked as deleted by a DELETED watch event', () => {
     const { ofType } = read(JSON.stringify({ type: 'DELETED', object: widget('a') }));
-    expect(ofType('object')).toMatchObject([{ deleted: true }]);
+    expect(ofType('object')).toMatchObject([{ deletion: {} }]);
   });
 
   it.each([yaml, pretty])('are passed on from a long list before it ends', (write) => {

@@ -3,7 +3,7 @@ import { clusterApiEventSection } from './cluster-api-events';
 import { descriptionPartSection, descriptionSection } from './description-part';
 import { eventTableSection } from './event-table';
 import { getTableSection } from './get-table';
-import { jsonSection } from './json-section';
+import { auditLineSection, jsonSection } from './json-section';
 import { parseCommandLine, subjectOf } from './kubectl-command';
 import type { KubectlCommand } from './kubectl-command';
 import { kubectlErrorSection } from './kubectl-errors';
@@ -18,6 +18,7 @@ import { yamlSection } from './yaml-section';
 
 /** Everything that a capture's text can hold besides logs. The first to claim a line has it. */
 const SECTION_TYPES: readonly SectionType[] = [
+  auditLineSection,
   kubectlErrorSection,
   clusterApiEventSection,
   jsonSection,

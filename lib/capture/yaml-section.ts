@@ -11,8 +11,9 @@ const INNER_LINE = /^ +(?:- |[\w"./-]+:(?:\s|$))/;
 const SEPARATOR = /^---(?:\s|$)/;
 const END_MARK = /^\.\.\.\s*$/;
 const OBJECT_MARK = /^[ -]*["']?(?:metadata|apiVersion)["']? *:/;
-const STATUS_MARK =
-  /^(?:(?:status|conditions):\s*(?:$|[{[])|(?:phase|observedGeneration): |[ -]{0,3}status: ["']?(?:True|False|Unknown))/;
+/** A part of a status, or an audit entry as `gcloud logging read` prints it. */
+const OTHER_MARK =
+  /^(?:(?:status|conditions):\s*(?:$|[{[])|(?:phase|observedGeneration): |protoPayload:|[ -]{0,3}status: ["']?(?:True|False|Unknown))/;
 /** kubectl does not mind how little the lines inside brackets are indented. */
 const OPEN_FLOW = /[[{,]\s*$/;
 /** Where one of these comes again, the next output was appended with no `---`. */
@@ -85,7 +86,7 @@ function readCutList(lines: string[], begun?: ListPiece): Piece[] | undefined {
 
 export const yamlSection: SectionType = {
   open: (line) => (TOP_KEY.test(line) || ITEM.test(line) ? follow(line) : undefined),
-  confirm: (lines) => lines.some((line) => OBJECT_MARK.test(line) || STATUS_MARK.test(line)),
+  confirm: (lines) => lines.some((line) => OBJECT_MARK.test(line) || OTHER_MARK.test(line)),
   syntax: YAML,
   read(raw, { inLog, list }) {
     // In a bug report, `...` far more often marks something left out than the end of a document.

@@ -1,12 +1,12 @@
 import type { Time } from '@/lib/model/time';
 import type { Config } from '@/server/config/config';
+import type { LocalLog } from '@/server/config/flags';
 import type { Engine } from '@/server/engine/engine';
 import type { RestoredCluster } from '@/server/export/restore';
 import type { CaptureInput } from '@/server/sources/capture/stored-files';
 import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import type { SourceIdentity } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
-import type { LocalLog } from './option-values';
 import { ProgressLine } from './progress-line';
 
 export interface JudgeOptions {

@@ -1,12 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import { parseDuration, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import type { LocalLog } from '@/server/config/flags';
 import { parseSize } from '@/server/config/size';
-
-export interface LocalLog {
-  group: string;
-  file: string;
-}
 
 const HIGHEST_PORT = 65_535;
 const HAS_TIME_ZONE = /(Z|[+-]\d\d:?\d\d)$/i;

@@ -17,6 +17,8 @@ export interface ControlPlaneOptions {
   controllerManager?: boolean;
   /** Keeps an audit log of what users other than `admin` ask for. */
   audit?: boolean;
+  /** Keeps an audit log by these rules of a policy instead. */
+  auditRules?: object[];
 }
 
 export interface AuditEntry {
@@ -34,7 +36,7 @@ const AUDIT_POLICY = {
   rules: [{ level: 'None', userGroups: ['system:masters'] }, { level: 'Metadata' }],
 };
 
-async function layOut({ audit }: ControlPlaneOptions): Promise<Layout> {
+async function layOut({ audit, auditRules }: ControlPlaneOptions): Promise<Layout> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'crosscheck-control-plane-'));
   const write = (name: string, text: string): string => {
     fs.writeFileSync(path.join(folder, name), text);
@@ -42,13 +44,14 @@ async function layOut({ audit }: ControlPlaneOptions): Promise<Layout> {
   };
   const users = ['limited', ...SPARE_USERS].map((user) => `${tokenOf(user)},${user},${user}`);
   const admin = `${tokenOf('admin')},admin,admin,system:masters`;
-  const policyFile = write('audit-policy.json', JSON.stringify(AUDIT_POLICY));
+  const policy = { ...AUDIT_POLICY, rules: auditRules ?? AUDIT_POLICY.rules };
+  const policyFile = write('audit-policy.json', JSON.stringify(policy));
   return {
     folder,
     certificate: await createCertificate(folder),
     ports: { api: await freePort(), etcd: await freePort(), etcdPeer: await freePort() },
     tokenFile: write('tokens.csv', [admin, ...users].join('\n')),
-    audit: audit ? { policyFile, logFile: write('audit.log', '') } : undefined,
+    audit: audit || auditRules ? { policyFile, logFile: write('audit.log', '') } : undefined,
   };
 }
 

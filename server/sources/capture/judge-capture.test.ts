@@ -121,6 +121,30 @@ it('refuses a capture that was cut short before its first resource', async () =>
   await expect(judge({ cut })).rejects.toThrow(/no custom resource[^]+cut short/);
 });
 
+it.each([
+  ['', ['failed'], []],
+  [
+    '[{"op":"add","path":"/metadata/annotations","value":{"crust-gather.io/deleted":"2025-03-04T10:00:00Z"}}]',
+    [],
+    [],
+  ],
+  ['[{"op":"replace","path":"/status/con', ['failed'], [expect.stringContaining('orders.patch:2')]],
+])(
+  'judges a crust-gather recording on its last state, after %j',
+  async (more, states, expected) => {
+    const failed = '{"type":"Ready","status":"False","reason":"Failed"}';
+    const { clusters, warnings } = await judge({
+      'namespaces/shop/example.com-v1/relay/orders.patch': `[{"op":"replace","path":"/status/conditions/0","value":${failed}}]\n${more}`,
+      'namespaces/shop/example.com-v1/relay/orders.yaml': RELAY.replace(
+        'uid: u',
+        'uid: u, resourceVersion: "5"',
+      ),
+    });
+    expect(clusters[0].engine.judged().map(({ verdict }) => verdict.reported)).toEqual(states);
+    expect(warnings).toEqual(expected);
+  },
+);
+
 it('has a key that follows its content, and not its packing', async () => {
   const keyOf = async (files) => (await judge(files)).clusters[0].identity.key;
   expect(await keyOf({ 'b.gz': gzipSync(RELAY) })).toBe(await keyOf({ a: RELAY }));

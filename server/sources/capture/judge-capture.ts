@@ -3,7 +3,7 @@ import { placeLocalTime } from '@/lib/capture/capture-time';
 import { latest } from '@/lib/model/extremes';
 import { SECOND, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import type { LocalLog } from '@/server/cli/option-values';
+import type { LocalLog } from '@/server/config/flags';
 import type { Batch } from '@/server/engine/batch';
 import type { Engine } from '@/server/engine/engine';
 import { settle } from '@/server/engine/settle';
@@ -88,6 +88,7 @@ export async function judgeCapture(
     const newest = latest(
       all.flatMap(({ engine, captured }) => [
         engine.newestEvidence,
+        captured.auditedUntil,
         earliestTaken(captured.agedEvents),
       ]),
     );
@@ -103,7 +104,9 @@ export async function judgeCapture(
 
   for (const judge of all) judge.finish(stated ?? now);
   const first = all.map((judge) => judge.judge());
-  const isTimed = (options.at ?? stated ?? capture.localTime) !== undefined || all.length === 0;
+  const isTimed =
+    (options.at ?? stated ?? capture.localTime) !== undefined ||
+    all.every(({ captured }) => captured.auditedUntil !== undefined);
   const timeNotice = isTimed ? undefined : noticeOfUnknownTime(inferTime());
   const judged = all.flatMap(({ engine }) => engine.judged());
   // The time bears on the verdict where a grace period was still running at it.

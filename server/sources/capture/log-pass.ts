@@ -4,7 +4,7 @@ import { LIMITS } from '@/lib/capture/limits';
 import { LogUnwrapper } from '@/lib/capture/log-lines';
 import type { LogSource } from '@/lib/capture/log-lines';
 import type { LogLine, LogOrigin } from '@/lib/model/observation';
-import type { LocalLog } from '@/server/cli/option-values';
+import type { LocalLog } from '@/server/config/flags';
 import { UserError } from '@/server/common/user-error';
 import { splitFile } from './split-file';
 import { causeOf, chunksOf } from './stored-files';

@@ -1,6 +1,9 @@
+import { AuditLog } from '@/lib/capture/audit/audit-log';
 import { parseStamp } from '@/lib/capture/capture-time';
 import { FileContents } from '@/lib/capture/file-contents';
 import {
+  clusterFolderOf,
+  recordedFileOf,
   isInObjectTree,
   isMeantForObjects,
   isNamedAsLog,
@@ -9,6 +12,7 @@ import {
   logPlaceOf,
 } from '@/lib/capture/layout';
 import { MIB } from '@/lib/capture/limits';
+import { replayRecording } from '@/lib/capture/recording';
 import type { Time } from '@/lib/model/time';
 import { counted } from '@/lib/text/wording';
 import { redactText } from '@/lib/redaction/redact-text';
@@ -36,6 +40,10 @@ export class ObjectPass implements FileVisitor {
   localTime: Time | undefined;
   /** Warnings about files that may never have been meant to hold objects. */
   private readonly doubts: string[] = [];
+  /** By the folder of their cluster. */
+  private readonly auditLogs = new Map<string | undefined, AuditLog>();
+  /** The lines of each of crust-gather's files of changes. */
+  private readonly recordings = new Map<string, string[]>();
 
   constructor(
     readonly warn: FileVisitor['warn'],
@@ -53,7 +61,8 @@ export class ObjectPass implements FileVisitor {
     const file = new FileContents(path, isNamed);
     const isExpected = isNamed || STRUCTURED_NAME.test(path) || ARCHIVE_NAME.test(path);
     const warn = (text: string): void => {
-      const bearsOnVerdict = isNamed || isMeantForObjects(path) || file.objects.length > 0;
+      const bearsOnVerdict =
+        isNamed || isMeantForObjects(path) || file.objects.length > 0 || file.audit;
       if (bearsOnVerdict) this.warn(path + text);
       else this.doubts.push(path + text);
     };
@@ -64,6 +73,11 @@ export class ObjectPass implements FileVisitor {
     if (!start) return;
     if (EXPORT_HEADER.test(start)) return this.readExport(path, content);
 
+    if (recordedFileOf(path)) {
+      const lines: string[] = [];
+      this.recordings.set(path, lines);
+      return readLines(content, (line) => lines.push(line));
+    }
     if (isTimestampFile(path)) {
       this.files.push(file);
       return readLines(content, (line) => file.noteTime(parseStamp(line)));
@@ -76,10 +90,13 @@ export class ObjectPass implements FileVisitor {
       unread.last = line;
     };
     await splitFile(path, content, {
-      section(read, size, firstLine) {
+      section: (read, size, firstLine) => {
         if (size > MIB) checkMemory(size * PARSING_GROWTH);
         const pieces = read();
-        for (const piece of pieces) file.add(piece);
+        for (const piece of pieces) {
+          if (piece.type === 'audit') (file.audit ??= this.auditLogOf(path)).add(piece.entry);
+          else file.add(piece);
+        }
         if (pieces.length === 0 && firstLine) noteUnread(firstLine);
       },
       log: () => this.logPaths.add(path),
@@ -90,7 +107,7 @@ export class ObjectPass implements FileVisitor {
     }).finally(() => this.keep(file, warn));
 
     if (firstProse !== undefined && isNamedAsLog(path)) this.logPaths.add(path);
-    if (file.objects.length + file.pieces.length === 0 && !this.logPaths.has(path)) {
+    if (file.isEmpty && !this.logPaths.has(path)) {
       if (isNamed || (isExpected && firstProse !== undefined))
         warn(`:${firstProse ?? 1}: not Kubernetes objects, kubectl output or a log`);
     } else if (unread.places > 0 && !isNamedAsLog(path) && (isNamed || path.endsWith('.md'))) {
@@ -99,10 +116,24 @@ export class ObjectPass implements FileVisitor {
     }
   }
 
-  /** A tool's bundle holds many files that are none of our business. Loose files were chosen. */
   end(): void {
+    const files = new Map(this.files.map((file) => [file.path, file]));
+    for (const [path, patches] of this.recordings) {
+      const file = files.get(recordedFileOf(path) ?? '');
+      const line = file ? replayRecording(file, patches) : 1;
+      if (line) this.warn(`${path}:${line}: this change does not fit, so the rest were left out`);
+    }
+    this.recordings.clear();
+    // A tool's bundle holds many files that are none of our business. Loose files were chosen.
     if (this.files.some(({ path }) => isInObjectTree(path))) return;
     for (const doubt of this.doubts) this.warn(doubt);
+  }
+
+  private auditLogOf(path: string): AuditLog {
+    const folder = clusterFolderOf(path)?.path;
+    const log = this.auditLogs.get(folder) ?? new AuditLog();
+    this.auditLogs.set(folder, log);
+    return log;
   }
 
   private async readExport(path: string, content: Peeked): Promise<void> {
@@ -126,6 +157,6 @@ export class ObjectPass implements FileVisitor {
     }
     const more = problems.length - MOST_PROBLEMS_A_FILE;
     if (more > 0) warn(`: and ${more} more like these`);
-    if (objects.length + pieces.length > problems.length) this.files.push(file);
+    if (objects.length + pieces.length > problems.length || file.audit) this.files.push(file);
   }
 }

@@ -1,0 +1,173 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { startControlPlane } from '../../lab/control-plane/control-plane';
+import { startKubelet } from '../../lab/control-plane/kubelet';
+import { TestApi } from '../../lab/control-plane/test-api';
+import { CrosscheckProcess, startCrosscheck } from '../../lab/crosscheck-process';
+import { installOperator, repeatedly, statusWith } from '../../lab/operator';
+
+// A real API server dates what it stores, so grace periods are cut short rather than waited out.
+const SHORT = { grace: '2s' };
+const RULES = { 'false-success': SHORT, 'competing-controllers': SHORT };
+const auditRules = [
+  { level: 'Metadata', resources: [{ group: 'metadata.example' }] },
+  { level: 'Request', resources: [{ group: 'request.example' }] },
+  { level: 'RequestResponse', verbs: ['create', 'update', 'patch', 'delete'] },
+  { level: 'Metadata' },
+];
+
+const sites = {};
+let config, live, api;
+
+beforeAll(async () => {
+  await Promise.all(
+    ['bootstrap', 'management'].map(async (name) => {
+      const plane = await startControlPlane({ auditRules });
+      sites[name] = { plane, kubelet: await startKubelet(plane) };
+    }),
+  );
+  api = sites.bootstrap.plane.api;
+  config = path.join(sites.bootstrap.plane.folder, 'crosscheck.yaml');
+  fs.writeFileSync(config, JSON.stringify({ version: 1, rules: RULES }));
+});
+
+afterAll(async () => {
+  await live?.stop();
+  for (const { plane, kubelet } of Object.values(sites)) {
+    kubelet.stop();
+    await plane.stop();
+  }
+});
+
+/** All that is left of an incident: each cluster's audit log, and the logs of its controllers. */
+async function scanLogs() {
+  const folder = fs.mkdtempSync(path.join(sites.bootstrap.plane.folder, 'capture-'));
+  for (const [name, { plane }] of Object.entries(sites)) {
+    const own = path.join(folder, 'clusters', name);
+    fs.cpSync(path.join(plane.folder, 'audit.log'), path.join(own, 'audit.log'));
+    for (const { metadata } of await plane.api.list({ apiVersion: 'v1', kind: 'Pod' })) {
+      const log = `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}/log?timestamps=true`;
+      fs.writeFileSync(path.join(own, `${metadata.name}.log`), await plane.api.request('GET', log));
+    }
+  }
+  const scan = new CrosscheckProcess(['scan', folder, '--json', '--config', config]);
+  await scan.exited.finally(() => scan.stop());
+  return JSON.parse(scan.stdout).resources;
+}
+
+const findingsOf = (resources) =>
+  resources
+    .flatMap(({ cluster, name, findings }) =>
+      findings.map(({ rule }) => `${cluster} ${name} ${rule}`),
+    )
+    .sort();
+
+async function playPool() {
+  const options = { name: 'pools', group: 'cloud.redhat.com', kinds: ['NamespacePool'] };
+  const operator = await installOperator(sites.bootstrap, { ...options, namespaced: false });
+  const pool = await api.create(
+    operator.kinds.NamespacePool.object('minimal', { spec: { size: 2 } }),
+  );
+  await api.patchStatus(pool, { ready: 1, creating: 1 }, 'manager');
+  const {
+    apiVersion,
+    kind,
+    metadata: { uid },
+  } = pool;
+  for (const [name, state] of [
+    ['ephemeral-sound', 'ready'],
+    ['ephemeral-stuck', 'creating'],
+  ]) {
+    const labels = { 'operator-ns': 'true', pool: 'minimal' };
+    const ownerReferences = [{ apiVersion, kind, name: 'minimal', uid }];
+    const metadata = { name, labels, annotations: { 'env-status': state }, ownerReferences };
+    await api.create({ apiVersion: 'v1', kind: 'Namespace', metadata });
+    operator.log('info', `successfully created namespace [${name}] in [minimal] pool`);
+  }
+}
+
+/** Returns how to stop the two controllers. */
+async function playPivot() {
+  const heat = { name: 'heat', group: 'heatoperator.sylva', kinds: ['HeatStack'] };
+  const bootstrap = await installOperator(sites.bootstrap, heat);
+  const management = await installOperator(sites.management, heat);
+  const status = {
+    ...statusWith('Ready', 'True'),
+    stackID: '0b6f3c1e-52d4-4a7b-8c19-6e0d2f7a9b35',
+  };
+  const manifest = bootstrap.kinds.HeatStack.object('edge', { spec: { suspend: false } });
+  const stack = await api.patchStatus(
+    await api.apply(manifest, 'kustomize-controller'),
+    status,
+    'manager',
+  );
+  await api.patch(stack, { spec: { suspend: true } }, 'kubectl-patch');
+  const reported = async () => (await live.get('resources?name=edge')).resources[0]?.reported;
+  await expect.poll(reported).toBe('suspended');
+  await api.apply(manifest, 'kustomize-controller');
+  const other = sites.management.plane.api;
+  const copy = await other.patchStatus(await other.create(manifest), status, 'manager');
+  return repeatedly(() => {
+    bootstrap.logAbout(stack, 'info', 'updateStatus');
+    management.logAbout(copy, 'info', 'updateStatus');
+  });
+}
+
+it('gives the findings of the live run, for the pool and the pivot', async () => {
+  const kubeconfigs = Object.entries(sites).map(([context, { plane }]) =>
+    plane.kubeconfig({ context }),
+  );
+  live = await startCrosscheck(
+    ['--config', config, '--context', 'bootstrap', '--context', 'management'],
+    { env: { KUBECONFIG: kubeconfigs.join(path.delimiter) } },
+  );
+  await live.ready();
+  await playPool();
+  const stop = await playPivot();
+  const expected = [
+    'bootstrap edge competing-controllers',
+    'bootstrap edge suspend-ignored',
+    'bootstrap ephemeral-stuck false-success',
+    'bootstrap minimal starved-pool',
+    'management edge competing-controllers',
+  ];
+  const seenLive = async () => findingsOf((await live.get('resources')).resources);
+  await expect.poll(seenLive).toEqual(expect.arrayContaining(expected));
+  expect(findingsOf(await scanLogs())).toEqual(await seenLive().finally(stop));
+});
+
+it('follows deletions and refused writes at every level', async () => {
+  const token = await api.serviceAccountToken('default', 'powerless');
+  const { url, certificate } = sites.bootstrap.plane;
+  const powerless = new TestApi(url, certificate.cert, token);
+  const groups = ['metadata.example', 'request.example', 'whole.example'];
+  for (const group of groups) {
+    const relays = await api.createCrd({ group, kind: 'Relay' });
+    const finalizers = ['example.com/hold'];
+    const [kept, plain, held] = await Promise.all(
+      [['kept'], ['plain'], ['held', { metadata: { finalizers } }]].map((made) =>
+        api.create(relays.object(...made)),
+      ),
+    );
+    await api.patchStatus(kept, statusWith('Ready', 'True'));
+    await expect(powerless.patchStatus(kept, { phase: 'Failed' })).rejects.toThrow('403');
+    await api.delete(plain);
+    await api.delete(held);
+    await api.patch(held, { metadata: { finalizers: null } });
+  }
+  powerless.close();
+
+  const left = async () =>
+    (await scanLogs())
+      .filter(({ kind }) => kind === 'Relay')
+      .map(({ group, name, reported }) => `${group} ${name} ${reported}`)
+      .sort();
+  await expect.poll(left).toEqual([
+    // With no bodies, nothing shows that the last patch removed a finalizer.
+    'metadata.example held unknown',
+    'metadata.example kept unknown',
+    'request.example kept ready',
+    'whole.example kept ready',
+  ]);
+});

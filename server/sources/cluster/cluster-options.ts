@@ -1,1 +1,0 @@
-export type { ClusterOptions } from '@/server/config/config';
