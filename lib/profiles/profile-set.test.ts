@@ -68,3 +68,31 @@ test('an entry with labels applies only to objects that have them all', () => {
   expect(profiles.forKind({ group, kind: 'Loom' })).toEqual({});
   expect([profiles.adopts(both), profiles.adopts(loom({ a: '1' }))]).toEqual([true, false]);
 });
+
+test('a group matches by its domain, and an object by its fields', () => {
+  const profiles = setOf([
+    { match: { group: '*.example' }, identity: 'status.any' },
+    { match: { group, fields: { 'spec.belts[].size': ['2', ''] } }, identity: 'status.some' },
+  ]);
+  const identityWith = (belts) => profiles.for({ ...loom(), spec: { belts } }).identity;
+  expect([[{ size: 1 }], [{ size: 1 }, { size: 2 }], []].map(identityWith)).toEqual([
+    'status.any',
+    'status.some',
+    'status.some',
+  ]);
+  expect(profiles.adopts(loom())).toBe(false);
+  expect(profiles.forKind({ group: 'example', kind: 'Loom' })).toEqual({});
+});
+
+test("a user's reading of a status replaces the built-in one, and keeps its other conditions", () => {
+  const profile = (status) =>
+    profileSchema.parse({ version: 1, name: 'p', kinds: [{ match: { group }, status }] });
+  const builtIn = profile({
+    healthCheckExprs: { current: 'true' },
+    conditions: { advisory: ['Active', 'Old'] },
+  });
+  const own = profile({ conditions: { ready: ['Active'], advisory: ['Dusty'] } });
+  expect(new ProfileSet([own], () => [builtIn]).for(loom()).status).toEqual({
+    conditions: { ready: ['Active'], advisory: ['Old', 'Dusty'] },
+  });
+});

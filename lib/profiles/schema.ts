@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { parseFieldPath } from '@/lib/model/field-path';
 import { parseDuration } from '@/lib/model/time';
 import { RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
+import { faultIn } from './cel';
 
 const fieldPath = z
   .string()
@@ -11,15 +12,28 @@ export const durationSchema = z
   .string()
   .refine((text) => parseDuration(text) !== undefined, 'expected a duration such as 90s or 1h30m');
 
+const expression = z.string().superRefine((text, context) => {
+  const fault = faultIn(text);
+  if (fault) context.addIssue({ code: 'custom', message: `invalid CEL expression: ${fault}` });
+});
+
 const words = z.array(z.string().min(1));
 const labels = z.record(z.string(), z.string());
 
 const statusSchema = z.strictObject({
   none: z.boolean().optional().describe('The kind never has a status.'),
+  optional: z.boolean().optional().describe('The kind owes no status. One that it has is read.'),
+  run: z.boolean().optional().describe('Whether it runs once, so that ready or failed is final.'),
+  sumsUpOthers: z
+    .boolean()
+    .optional()
+    .describe('Its status only repeats those of other resources.'),
   conditions: z
     .strictObject({
       ready: words.optional().describe('Types that must all be True for it to be ready.'),
       failure: words.optional().describe('Types that mean failure unless they are False.'),
+      failsWhenTrue: words.optional().describe('Types that mean failure while they are True.'),
+      failsWhenFalse: words.optional().describe('Types that mean failure while they are False.'),
       advisory: words.optional().describe('Types that decide nothing.'),
     })
     .optional(),
@@ -28,14 +42,27 @@ const statusSchema = z.strictObject({
       field: fieldPath,
       ready: words.optional(),
       progressing: words.optional(),
+      waiting: words.optional().describe('Progressing by design, and so never stuck.'),
       failed: words.optional(),
       suspended: words.optional(),
       deleting: words.optional(),
+      partial: z.boolean().optional().describe('Read any other value as usual, not as unknown.'),
     })
     .optional()
     .describe('A field whose value is the state, and the values that mean each state.'),
+  healthCheckExprs: z
+    .strictObject({
+      current: expression,
+      inProgress: expression.optional(),
+      failed: expression.optional(),
+    })
+    .optional()
+    .describe("CEL expressions that give the state, as in Flux's healthCheckExprs."),
   observedGeneration: fieldPath.optional(),
-  suspend: z.array(fieldPath).optional().describe('Fields that suspend it when true.'),
+  suspend: z
+    .array(z.union([fieldPath, z.strictObject({ field: fieldPath, value: z.string().optional() })]))
+    .optional()
+    .describe('Fields that suspend it when true, or when they have the given value or any value.'),
 });
 
 const referenceSchema = z.strictObject({
@@ -61,6 +88,14 @@ export const ruleSettingsSchema = z.partialRecord(
 
 const kindProfileSchema = z.strictObject({
   status: statusSchema.optional(),
+  checks: z
+    .array(
+      z.strictObject({
+        rule: expression.describe('A CEL expression that must be true while it reports ready.'),
+        message: z.string().min(1).describe('Completes "Reports ready, but also …".'),
+      }),
+    )
+    .optional(),
   references: z
     .strictObject({
       fields: z.array(referenceSchema).optional(),
@@ -114,14 +149,20 @@ const kindProfileSchema = z.strictObject({
 });
 
 const matchSchema = z.strictObject({
-  group: z.string().describe('Empty for the core group.'),
+  group: z.string().describe('Empty for the core group. *.example.com matches every subdomain.'),
   kinds: words.optional().describe('Default: every kind of the group.'),
   labels: labels.optional().describe('A built-in object that has them is judged as a resource.'),
+  fields: z
+    .record(fieldPath, z.array(z.string()))
+    .optional()
+    .describe("Fields, and the values of which each must have one. '' stands for unset."),
 });
 
 export const profileSchema = z.strictObject({
   version: z.literal(1),
   name: z.string().min(1),
+  operator: z.string().optional().describe('The name by which people know the operator.'),
+  source: z.string().optional().describe('What the facts were read from, and at which version.'),
   kinds: z.array(kindProfileSchema.extend({ match: matchSchema })).min(1),
 });
 

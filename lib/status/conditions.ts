@@ -5,9 +5,18 @@ import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import { meaningOfCondition, typeOfCondition } from './condition-meaning';
-import type { Role } from './condition-meaning';
+import type { ConditionType, Role } from './condition-meaning';
 import type { Contradiction } from './reading';
-import { byConvention, byProfile, byWords, isError, isFailed, isOlder, isReady } from './signal';
+import {
+  byConvention,
+  byProfile,
+  byWords,
+  isBusy,
+  isError,
+  isFailed,
+  isOlder,
+  isReady,
+} from './signal';
 import type { Signal } from './signal';
 import { meaningOf } from './words';
 
@@ -17,13 +26,16 @@ export interface Subject {
   profile: KindProfile;
 }
 
+const PROFILE_LISTS = ['advisory', 'failure', 'failsWhenTrue', 'failsWhenFalse', 'ready'] as const;
+type ProfileList = (typeof PROFILE_LISTS)[number];
+
 export interface Condition extends Signal {
   type: string;
   /** `True`, `False`, `Unknown`, or whatever else was written. */
   status: string;
   role: Role;
-  /** The profile names its type. */
-  isProfiled: boolean;
+  /** The list in which the profile names its type. */
+  listedAs?: ProfileList;
   observedGeneration?: number;
   /** When the controller last confirmed it, if it says so. */
   confirmedAt?: Time;
@@ -39,23 +51,55 @@ export interface Conditions {
 
 const STATUSES = new Map(['True', 'False', 'Unknown'].map((one) => [one.toLowerCase(), one]));
 
-function roleInProfile(type: string, usual: Role, { status }: KindProfile): Role | undefined {
-  const named = status?.conditions;
-  if (named?.advisory?.includes(type)) return 'advisory';
-  if (named?.failure?.includes(type)) return 'failure';
-  if (!named?.ready?.includes(type)) return undefined;
-  return usual === 'summary' && named.ready.length === 1 ? usual : 'goal';
+function typeInProfile(
+  usual: ConditionType,
+  list: ProfileList | undefined,
+  ready: string[] = [],
+): ConditionType {
+  switch (list) {
+    case 'advisory':
+      return { role: 'advisory', isWhole: false };
+    case 'failure':
+      return { role: 'failure', isWhole: true };
+    case 'failsWhenTrue':
+      return { role: 'failure', isWhole: false };
+    case 'failsWhenFalse':
+      return { role: 'goal', isWhole: false };
+    case 'ready':
+      return usual.role === 'sync' || (usual.role === 'summary' && ready.length === 1)
+        ? usual
+        : { role: 'goal', isWhole: true };
+    case undefined:
+      // A profile that names the ready conditions takes that job from `Ready`.
+      return usual.role === 'summary' && ready.length > 0
+        ? { role: 'other', isWhole: false }
+        : usual;
+  }
+}
+
+function failsByProfile(
+  list: ProfileList | undefined,
+  status: string,
+  usual: Pick<Signal, 'state' | 'meaning'>,
+): boolean {
+  if (list === 'failure') return status !== 'False';
+  if (list === 'failsWhenTrue') return status === 'True';
+  // Its reason may still say that it is switched off, or on its way.
+  return (
+    list === 'failsWhenFalse' && status === 'False' && usual.state !== 'unknown' && !isBusy(usual)
+  );
 }
 
 function toCondition(entry: JsonObject, field: string, subject: Subject): Condition | undefined {
   const type = asText(entry.type);
   if (!type) return undefined;
-  const usual = typeOfCondition(type, subject.kind);
-  const named = roleInProfile(type, usual.role, subject.profile);
-  // A profile that names the ready conditions takes that job from `Ready`.
-  const isReplaced = usual.role === 'summary' && subject.profile.status?.conditions?.ready;
-  const role = named ?? (isReplaced ? 'other' : usual.role);
-  const isWhole = named !== undefined || (usual.isWhole && !isReplaced);
+  const lists = subject.profile.status?.conditions;
+  const listedAs = lists && PROFILE_LISTS.find((list) => lists[list]?.includes(type));
+  const { role, isWhole } = typeInProfile(
+    typeOfCondition(type, subject.kind),
+    listedAs,
+    lists?.ready,
+  );
 
   // Some operators list only what is wrong, and give no status.
   const written = asText(entry.status ?? entry.state) ?? (role === 'failure' ? 'True' : 'Unknown');
@@ -63,12 +107,14 @@ function toCondition(entry: JsonObject, field: string, subject: Subject): Condit
   const reason = asText(entry.reason);
   const message = asText(entry.message);
   const severity = asText(entry.severity);
-  const { state, meaning } =
-    named === 'failure' && status !== 'False'
-      ? ({ state: 'failed', meaning: 'failed' } as const)
-      : meaningOfCondition({ type, role, isWhole, status, reason, message, severity });
+  const usual = meaningOfCondition({ type, role, isWhole, status, reason, message, severity });
+  const { state, meaning } = failsByProfile(listedAs, status, usual)
+    ? ({ state: 'failed', meaning: 'failed' } as const)
+    : usual;
 
-  const grounds = (named ? byProfile : isWhole ? byConvention : byWords)(`the ${type} condition`);
+  const grounds = (listedAs ? byProfile : isWhole ? byConvention : byWords)(
+    `the ${type} condition`,
+  );
   const updatedAt = parseTime(entry.lastUpdateTime);
   const since = parseTime(entry.lastTransitionTime) ?? updatedAt;
   return {
@@ -76,7 +122,7 @@ function toCondition(entry: JsonObject, field: string, subject: Subject): Condit
     status,
     role,
     isWhole,
-    isProfiled: named !== undefined,
+    listedAs,
     state,
     meaning,
     claim: { field, text: `${type}=${status}`, reason, message, since, grounds },
@@ -144,6 +190,7 @@ export const isVital = ({ role, isWhole, type }: Condition): boolean =>
 /** Operators check these on every pass, so their age does not make them history. */
 function isMaintained(condition: Condition, recovery: Condition): boolean {
   const { type, status, role, isWhole, claim } = condition;
+  if (condition.listedAs?.startsWith('failsWhen')) return true;
   // A workload's `Progressing` stays True between rollouts, so only its reason moves.
   if (type === 'Progressing') return claim.reason?.endsWith('Updated') ?? false;
   if (role === 'failure') return /(Degraded|Stalled)$/.test(type);

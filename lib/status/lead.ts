@@ -54,7 +54,7 @@ export const phaseOf = ({ states }: Signals): StateField | undefined =>
   worstOf(states.filter(({ isWhole }) => isWhole));
 
 function leadByProfile({ conditions }: Signals): Lead | undefined {
-  const signal = worstOf(conditions.filter((one) => one.isProfiled && canLead(one)));
+  const signal = worstOf(conditions.filter((one) => one.listedAs === 'ready'));
   return signal && { signal, reach: signal.role === 'summary' ? 'all' : 'whole' };
 }
 

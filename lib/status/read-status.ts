@@ -27,7 +27,7 @@ import { decideStatus } from './decide';
 import { holdsState, nestedStates } from './fields';
 import type { StateField } from './fields';
 import { findObservedGeneration } from './generation';
-import { awaitingCondition, profiledState } from './profiled';
+import { failedChecks, profiledField, withProfile } from './profiled';
 import type { StatusReading } from './reading';
 import { asRun, saysRunning } from './runs';
 import { byConvention, byProfile, isError, TONE_OF_STATE } from './signal';
@@ -170,18 +170,25 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
   const block = readBlock(status, 'status', subject);
   const parts = readParts(status, { kind: '', profile });
   const counts = readCounts(object, profile);
-  const profiled = profiledState(object, profile);
+  const profiled = profiledField(object, profile);
   const lanes = lanesOf(block, parts, profiled);
   const hasStatus =
     lanes.length + block.flags.length > 0 || counts !== undefined || holdsValue(status);
 
-  let decision: Decision | undefined = profiled;
-  if (!profile.status?.state && hasStatus) {
-    const builtIn = readBuiltIn({ object, status, block, counts });
-    const usual = builtIn ?? decideByConvention(object, status, block, parts, counts);
-    decision = awaitingCondition(block, profile, usual) ?? usual;
-    if (decision && !builtIn)
-      decision = asRun(object.kind, status, block.conditions.newest, decision);
+  const builtIn = hasStatus ? readBuiltIn({ object, status, block, counts }) : undefined;
+  const usual =
+    builtIn ?? (hasStatus ? decideByConvention(object, status, block, parts, counts) : undefined);
+  let decision = withProfile(object, profile.status ?? {}, {
+    block,
+    hasStatus,
+    field: profiled,
+    usual,
+  });
+  if (decision && !builtIn) {
+    decision = asRun(
+      { kind: object.kind, status, conditions: block.conditions.newest, profile },
+      decision,
+    );
   }
   const finished = decision?.finished ?? false;
   const suspension = finished ? undefined : findSuspension(object, profile);
@@ -191,6 +198,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     decision ??
     unreadable(object, block, hasStatus, profile);
   const conditions = [block, ...parts].flatMap((one) => one.conditions.newest);
+  const owesNone = Boolean(profile.status?.none) || Boolean(profile.status?.optional);
   const isCopied = ({ isCopy, conditions: { newest }, states }: Part): boolean =>
     isCopy && [...newest, ...states].some((one) => one.claim.field === claim.field);
 
@@ -203,13 +211,22 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     suspension: suspension && { field: suspension.field },
     finished,
     running: decision?.running ?? false,
-    isReadyAsRunning: state === 'ready' && saysRunning(claim),
+    isReadyAsRunning:
+      state === 'ready' && profile.status?.run === undefined && !profiled && saysRunning(claim),
     outOfSync: state === 'ready' ? findOutOfSync([block, ...parts]) : undefined,
     disabled: isDisabled(object, block, counts),
     idle: state === 'progressing' && waitsByDesign(decision, block),
-    sumsUpOthers: parts.some(isCopied) || (!counts && talliesOthers(status)),
-    isInventoryOnly: hasStatus && !decision && lanes.length === 0 && holdsOnlyFacts(status),
-    contradictions: [...(decision?.contradictions ?? []), ...block.conditions.duplicates],
+    sumsUpOthers:
+      profile.status?.sumsUpOthers ?? (parts.some(isCopied) || (!counts && talliesOthers(status))),
+    isInventoryOnly:
+      state === 'unknown' &&
+      lanes.length === 0 &&
+      (owesNone || (hasStatus && !decision && holdsOnlyFacts(status))),
+    contradictions: [
+      ...(decision?.contradictions ?? []),
+      ...block.conditions.duplicates,
+      ...(state === 'ready' ? failedChecks(object, profile) : []),
+    ],
     counts,
   };
 }

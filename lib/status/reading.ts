@@ -38,7 +38,7 @@ export interface StatusReading {
   idle: boolean;
   /** The status only sums up the states of other resources, so it spreads no blame. */
   sumsUpOthers: boolean;
-  /** A status is written, but it holds only facts such as names and addresses, and no state. */
+  /** By design it names no state: its status holds only facts, or its profile says that it owes none. */
   isInventoryOnly: boolean;
   /** Current errors beside a ready state, and condition types given twice with different values. */
   contradictions: Contradiction[];

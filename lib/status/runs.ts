@@ -2,6 +2,7 @@ import { asText } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { Claim } from '@/lib/model/verdict';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
+import type { KindProfile } from '@/lib/profiles/schema';
 import type { Condition } from './conditions';
 import { endOf, startOf } from './fields';
 import type { Decision } from './signal';
@@ -39,14 +40,23 @@ function hasRunToItsEnd({ phase }: JsonObject, conditions: Condition[]): boolean
   return running?.status === 'False' && meaningOf(running.claim.reason) === 'done';
 }
 
+interface Candidate {
+  kind: string;
+  status: JsonObject;
+  conditions: Condition[];
+  profile: KindProfile;
+}
+
 /** For a service, running is the goal. For a backup or a job, it is the way there. */
 export function asRun(
-  kind: string,
-  status: JsonObject,
-  conditions: Condition[],
+  { kind, status, conditions, profile }: Candidate,
   signal: Decision,
 ): Decision {
-  const sort = sortOfRun(kind);
+  const { run, state: field, healthCheckExprs } = profile.status ?? {};
+  const isProfiled = healthCheckExprs !== undefined || signal.claim.field === field?.field;
+  // A state that a profile gives is not second-guessed from the name of the kind.
+  if (run === false || (isProfiled && !run)) return signal;
+  const sort = run && sortOfRun(kind) !== 'open-ended' ? 'operation' : sortOfRun(kind);
   const { state, claim } = signal;
   // Some requests stand for good. One that is answered once says so.
   if (sort === 'request' && state === 'ready' && ANSWERED.test(claim.reason ?? '')) {
@@ -69,7 +79,7 @@ export function asRun(
     return { ...signal, openEnded, running: true };
   }
   if ((state !== 'ready' && state !== 'failed') || (!isRun && !endOf(status))) return signal;
-  if (!ENDED.test(claim.text) || ABOUT_A_PASS.test(claim.text)) return signal;
+  if (!run && (!ENDED.test(claim.text) || ABOUT_A_PASS.test(claim.text))) return signal;
   // The errors that a finished run met on its way are history. A failed result is still a hint.
   const contradictions = signal.contradictions
     ?.filter(({ field, text }) => /^status\.\w+$/.test(field) && !text.startsWith('an error'))

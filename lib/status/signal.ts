@@ -62,7 +62,8 @@ export const TONE_OF_STATE: Record<ReportedState, Tone> = {
 export const isReady = ({ state }: Signal): boolean => state === 'ready';
 export const isFailed = ({ state }: Signal): boolean => state === 'failed';
 export const isError = ({ meaning }: Signal): boolean => meaning === 'failed';
-export const isBusy = ({ meaning }: Signal): boolean => meaning === 'busy' || meaning === 'waiting';
+export const isBusy = ({ meaning }: Pick<Signal, 'meaning'>): boolean =>
+  meaning === 'busy' || meaning === 'waiting';
 
 export function isOlder(signal: Signal, than: Signal): boolean {
   return (signal.claim.since ?? Infinity) < (than.claim.since ?? -Infinity);

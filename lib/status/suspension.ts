@@ -84,8 +84,15 @@ export function findSuspension(object: KubeObject, profile: KindProfile): Switch
   if (!paths) {
     return switchInSpec(object) ?? markIn(object, 'annotations') ?? markIn(object, 'labels');
   }
-  const set = paths.flatMap((path) => valuesAt(object, path)).find(({ value }) => isTrue(value));
-  return set && toSwitch(set.field, `${set.field}: true`, byProfile);
+  for (const path of paths) {
+    const { field, value: wanted } =
+      typeof path === 'string' ? { field: path, value: 'true' } : path;
+    const set = valuesAt(object, field).find(
+      ({ value }) => wanted === undefined || asText(value)?.toLowerCase() === wanted.toLowerCase(),
+    );
+    if (set) return toSwitch(set.field, `${set.field}: ${asText(set.value) ?? '""'}`, byProfile);
+  }
+  return undefined;
 }
 
 /** A pause of the rollout alone. The controller goes on looking after the members that there are. */

@@ -62,6 +62,11 @@ test.each([
     `${HEAD}    status:\n      suspend:\n        - a\n        - a..b`,
     ':8: kinds[0].status.suspend[1]: expected a field path',
   ],
+  [
+    'a bad expression',
+    `${HEAD}    status:\n      healthCheckExprs:\n        current: has(status.id)\n        failed: status.phase ==`,
+    ':8: kinds[0].status.healthCheckExprs.failed: invalid CEL expression: ',
+  ],
   ['a later version', HEAD.replace('1', '2'), ':1: version: '],
   ['broken YAML', `${HEAD}    identity: a\n    identity: b`, ':6: duplicated mapping key'],
   ['an empty file', '', ':1: version: '],

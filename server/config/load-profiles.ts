@@ -1,7 +1,10 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { ProfileSet } from '@/lib/profiles/profile-set';
+import { load } from 'js-yaml';
+import { memoised } from '@/lib/model/words';
+import { matchesGroup, ProfileSet } from '@/lib/profiles/profile-set';
 import { profileSchema } from '@/lib/profiles/schema';
+import type { Profile } from '@/lib/profiles/schema';
 import { packageRoot } from '@/server/common/package-root';
 import { UserError, messageOf } from '@/server/common/user-error';
 import { parseYamlFile } from './yaml-file';
@@ -20,6 +23,22 @@ function filesAt(location: string): string[] {
   }
 }
 
+const MATCHED_GROUP = /match:\s+\{?\s*group: '?([^\s,'}]*)/g;
+
+/** Parsing the whole catalogue would slow down every scan, so a file waits until its group is met. */
+function builtInProfiles(): (group: string) => Profile[] {
+  const files = filesAt(BUILT_IN_FOLDER).map((file) => {
+    const text = readFileSync(file, 'utf8');
+    const groups = [...text.matchAll(MATCHED_GROUP)].map(([, group = '']) => group);
+    return { text, groups };
+  });
+  const parse = memoised((text) => profileSchema.parse(load(text), { jitless: true }));
+  return (group) =>
+    files
+      .filter(({ groups }) => groups.some((pattern) => matchesGroup(pattern, group)))
+      .map(({ text }) => parse(text));
+}
+
 /** Each path is a file or a folder. The user's profiles come last, so they win. */
 export function loadProfiles({
   paths,
@@ -28,6 +47,6 @@ export function loadProfiles({
   paths: string[];
   builtIn: boolean;
 }): ProfileSet {
-  const files = (builtIn ? [BUILT_IN_FOLDER, ...paths] : paths).flatMap(filesAt);
-  return new ProfileSet(files.map((file) => parseYamlFile(file, profileSchema)));
+  const profiles = paths.flatMap(filesAt).map((file) => parseYamlFile(file, profileSchema));
+  return new ProfileSet(profiles, builtIn ? builtInProfiles() : undefined);
 }

@@ -1,5 +1,8 @@
 version: 1
 name: aiven
+operator: Aiven
+source: >-
+  Source code at commit f15ffef091a2.
 kinds:
   - match: { group: aiven.io }
     status:

@@ -1,5 +1,8 @@
 version: 1
 name: ephemeral-namespaces
+operator: Red Hat's ephemeral namespaces
+source: >-
+  Source code at commit 42e2dd83e2dd.
 kinds:
   - match:
       group: ''

@@ -1,5 +1,8 @@
 version: 1
 name: heat
+operator: Sylva's HeatStack
+source: >-
+  Only manifests, in sylva-core at commit fd968edcf883.
 kinds:
   - match: { group: heatoperator.sylva, kinds: [HeatStack] }
     references:

@@ -1,5 +1,9 @@
 version: 1
 name: rabbitmq
+operator: RabbitMQ
+source: >-
+  Source code of the cluster operator at commit 06cda8e8e1a9, and of the topology operator at
+  commit e736e2df95cd.
 kinds:
   - match: { group: rabbitmq.com, kinds: [Shovel] }
     references:
@@ -45,6 +49,10 @@ kinds:
         - { field: status.credentials.name, kind: Secret, role: output }
 
   - match: { group: rabbitmq.com, kinds: [RabbitmqCluster] }
+    status:
+      conditions:
+        advisory: [NoWarnings]
+      suspend: ['metadata.labels["rabbitmq.com/pauseReconciliation"]']
     references:
       fields:
         - { field: status.binding.name, kind: Secret, role: output }

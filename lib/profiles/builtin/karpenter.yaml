@@ -1,0 +1,26 @@
+version: 1
+name: karpenter
+operator: Karpenter
+source: >-
+  CRDs and API types of the AWS provider at commit 1d927085dd81, after v1.14.0.
+kinds:
+  - match: { group: karpenter.sh }
+    status:
+      # Replacing nodes is routine, and no fault in them.
+      conditions:
+        advisory: [Consolidatable, Disrupting, DisruptionReason, Drifted, Empty, Expired]
+    controller: &controller
+      labels: { app.kubernetes.io/name: karpenter }
+
+  - match: { group: karpenter.sh, kinds: [NodePool] }
+    status:
+      optional: true
+      conditions: { failsWhenFalse: [NodeClassReady, ValidationSucceeded] }
+
+  - match: { group: karpenter.k8s.aws }
+    status:
+      conditions: { ready: [Ready] }
+    references:
+      # These are names at AWS.
+      ignore: [spec, status]
+    controller: *controller

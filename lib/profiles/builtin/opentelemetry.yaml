@@ -1,0 +1,29 @@
+version: 1
+name: opentelemetry
+operator: OpenTelemetry Operator
+source: >-
+  CRDs, API types and manifests at commit be8944414a87, after v0.158.0.
+kinds:
+  - match: { group: opentelemetry.io }
+    controller:
+      labels: { app.kubernetes.io/name: opentelemetry-operator }
+    phrases:
+      suspended: [Skipping reconciliation for unmanaged]
+
+  - match: { group: opentelemetry.io, kinds: [OpenTelemetryCollector, TargetAllocator] }
+    status:
+      suspend:
+        - { field: spec.managementState, value: unmanaged }
+    references:
+      ignore: [spec.config]
+
+  # A sidecar has no workload of its own to report on.
+  - match:
+      { group: opentelemetry.io, kinds: [OpenTelemetryCollector], fields: { spec.mode: [sidecar] } }
+    status: { optional: true }
+
+  # What it names is looked up in the namespace of each instrumented pod.
+  - match: { group: opentelemetry.io, kinds: [Instrumentation] }
+    status: { optional: true }
+    references:
+      ignore: [spec]

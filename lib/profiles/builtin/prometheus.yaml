@@ -1,0 +1,39 @@
+version: 1
+name: prometheus
+operator: Prometheus Operator
+source: >-
+  CRDs, API types and manifests at commit 6adcebc5076c, after v0.93.0.
+kinds:
+  - match:
+      {
+        group: monitoring.coreos.com,
+        kinds: [Alertmanager, Prometheus, PrometheusAgent, ThanosRuler],
+      }
+    status:
+      conditions: { ready: [Available] }
+      suspend: [spec.paused]
+    references:
+      fields:
+        - { field: 'spec.secrets[]', kind: Secret }
+        - { field: 'spec.configMaps[]', kind: ConfigMap }
+    controller:
+      labels: { app.kubernetes.io/name: prometheus-operator }
+    phrases:
+      suspended: [the resource is paused]
+
+  # The operator falls back to an empty configuration.
+  - match: { group: monitoring.coreos.com, kinds: [Alertmanager] }
+    references:
+      fields:
+        - { field: spec.configSecret, kind: Secret, optional: true }
+
+  # These get a status only behind a feature gate.
+  - match:
+      {
+        group: monitoring.coreos.com,
+        kinds:
+          [AlertmanagerConfig, PodMonitor, Probe, PrometheusRule, ScrapeConfig, ServiceMonitor],
+      }
+    status: { optional: true }
+    references:
+      ignore: [spec.groups]

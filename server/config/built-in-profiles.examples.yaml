@@ -1,0 +1,297 @@
+# For each built-in profile: an object that is ready, one that has failed, and a look-alike, which a
+# reader could easily get wrong. All are made up. An operator that never reports a state has none.
+#
+# `when` is short for status.conditions, each as Type=Status/Reason. `is` gives the right reading.
+
+aiven:
+  kind: Kafka.aiven.io
+  ready: { when: Running=True }
+  failed: { when: Running=True Error=Unknown/CreateOrUpdate }
+  lookAlike: { when: Initialized=True, is: progressing }
+
+argo:
+  kind: Application.argoproj.io
+  ready: { status: { health: { status: Healthy } } }
+  failed: { status: { health: { status: Healthy }, conditions: [{ type: ComparisonError }] } }
+  lookAlike:
+    {
+      status:
+        {
+          health: { status: Healthy },
+          sync: { status: Synced },
+          operationState: { phase: Failed, finishedAt: '2031-01-01T00:00:00Z' },
+        },
+      is: ready,
+    }
+
+aws-load-balancer:
+  kind: TargetGroupBinding.elbv2.k8s.aws
+  ready: { when: Ready=True }
+  failed: { when: Ready=False }
+  lookAlike: { status: { observedGeneration: 1 }, is: owes no status }
+
+calico:
+  kind: TigeraStatus.operator.tigera.io
+  ready: { when: Available=True Degraded=False }
+  failed: { when: Available=False Degraded=True/PodFailure }
+  lookAlike: { kind: IPPool.crd.projectcalico.org, is: owes no status }
+
+cert-manager:
+  kind: Order.acme.cert-manager.io
+  ready: { status: { state: valid } }
+  failed: { status: { state: errored } }
+  lookAlike: { status: { state: ready }, is: progressing }
+
+cilium:
+  kind: CiliumNetworkPolicy.cilium.io
+  ready: { when: Valid=True }
+  failed: { when: Valid=False }
+  lookAlike: { is: owes no status }
+
+cloudnative-pg:
+  kind: Cluster.postgresql.cnpg.io
+  ready: { when: Ready=True ContinuousArchiving=True }
+  failed: { when: Ready=True ContinuousArchiving=False }
+  lookAlike: { when: Ready=True LastBackupSucceeded=False/LastBackupFailed, is: ready }
+
+cluster-api:
+  kind: Machine.cluster.x-k8s.io
+  ready: { status: { phase: Running }, when: Ready=True }
+  failed: { status: { phase: Failed } }
+  lookAlike: { status: { phase: Provisioned }, is: progressing }
+
+crossplane:
+  kind: Bucket.s3.aws.upbound.io
+  ready: { when: Ready=True Synced=True }
+  failed: { when: Ready=True Synced=True LastAsyncOperation=False }
+  lookAlike: { spec: { deletionPolicy: Delete }, when: Synced=True, is: progressing }
+
+csi-snapshots:
+  kind: VolumeSnapshot.snapshot.storage.k8s.io
+  ready: { status: { readyToUse: true } }
+  failed: { status: { readyToUse: false, error: { message: no quota } } }
+  lookAlike: { kind: VolumeSnapshotClass.snapshot.storage.k8s.io, is: owes no status }
+
+datadog:
+  kind: DatadogMonitor.datadoghq.com
+  ready: { status: { id: 7, monitorState: OK } }
+  failed: { status: { id: 7, monitorStateSyncStatus: error updating monitor } }
+  lookAlike: { status: { id: 7, monitorState: Warn }, is: ready }
+
+elastic:
+  kind: Elasticsearch.elasticsearch.k8s.elastic.co
+  ready: { status: { phase: Ready, health: green } }
+  failed: { status: { phase: Ready, health: red } }
+  lookAlike:
+    {
+      metadata: { annotations: { eck.k8s.elastic.co/managed: 'false' } },
+      status: { health: green },
+      is: suspended,
+    }
+
+envoy-gateway:
+  kind: EnvoyPatchPolicy.gateway.envoyproxy.io
+  ready: { status: { ancestors: [{ when: Accepted=True Programmed=True }] } }
+  failed: { status: { ancestors: [{ when: Accepted=True Programmed=False }] } }
+  lookAlike: { kind: EnvoyProxy.gateway.envoyproxy.io, is: owes no status }
+
+ephemeral-namespaces:
+  kind: Namespace.
+  ready: { metadata: { labels: &pool { operator-ns: 'true' }, annotations: { env-status: ready } } }
+  failed: { metadata: { labels: *pool, annotations: { env-status: error } } }
+  lookAlike:
+    {
+      metadata: { labels: *pool, annotations: { env-status: creating } },
+      status: { phase: Active },
+      is: progressing,
+    }
+
+external-secrets:
+  kind: ExternalSecret.external-secrets.io
+  ready: { when: Ready=True/SecretSynced }
+  failed: { when: Ready=False/SecretSyncedError }
+  lookAlike: { kind: Password.generators.external-secrets.io, is: owes no status }
+
+flux:
+  kind: HelmRepository.source.toolkit.fluxcd.io
+  ready: { when: Ready=True }
+  failed: { when: Ready=False/IndexationFailed }
+  lookAlike: { spec: { type: oci }, is: owes no status }
+
+gatekeeper:
+  kind: RequiredLabels.constraints.gatekeeper.sh
+  ready: { status: { byPod: [{ enforced: true }] } }
+  failed: { status: { byPod: [{ enforced: true }, { errors: [{ message: bad rego }] }] } }
+  lookAlike:
+    {
+      status: { byPod: [{ enforced: true }], violations: [{ message: 'denied: no owner' }] },
+      is: ready,
+    }
+
+gateway-api:
+  kind: HTTPRoute.gateway.networking.k8s.io
+  ready: { status: { parents: [{ when: Accepted=True ResolvedRefs=True }] } }
+  failed: { status: { parents: [{ when: Accepted=True ResolvedRefs=False/BackendNotFound }] } }
+  lookAlike: { kind: ReferenceGrant.gateway.networking.k8s.io, is: owes no status }
+
+gloo:
+  kind: Upstream.gloo.solo.io
+  ready: { status: { state: 1 } }
+  failed: { status: { statuses: { east: { state: Accepted }, west: { state: 2 } } } }
+  lookAlike: { status: { reportedBy: gloo }, is: progressing }
+
+grafana:
+  kind: GrafanaDashboard.grafana.integreatly.org
+  ready: { when: DashboardSynchronized=True }
+  failed: { when: NoMatchingInstance=True/EmptyAPIReply }
+  lookAlike: { spec: { suspend: true }, when: DashboardSynchronized=False, is: suspended }
+
+heat:
+  kind: HeatStack.heatoperator.sylva
+  ready: { when: Ready=True/CREATE_COMPLETE }
+  failed: { when: Ready=False/CREATE_FAILED }
+  lookAlike: { when: Ready=False/UPDATE_IN_PROGRESS, is: progressing }
+
+istio:
+  kind: ServiceEntry.networking.istio.io
+  ready: { when: Reconciled=True }
+  failed: { status: { validationMessages: [{ level: INFO }, { level: ERROR }] } }
+  lookAlike: { status: { validationMessages: [{ level: WARNING }] }, is: owes no status }
+
+karpenter:
+  kind: NodeClaim.karpenter.sh
+  ready: { when: Launched=True Ready=True }
+  failed: { when: Launched=False/LaunchFailed Ready=False }
+  lookAlike: { when: Ready=True Expired=True, is: ready }
+
+keda:
+  kind: ScaledObject.keda.sh
+  ready: { when: Ready=True Active=True }
+  failed: { when: Ready=True Fallback=True }
+  lookAlike:
+    { when: Ready=True Active=False Fallback=Unknown HPAActive=False/ScalingDisabled, is: ready }
+
+knative:
+  kind: Revision.serving.knative.dev
+  ready: { when: Ready=True Active=True }
+  failed: { when: Ready=False/ContainerMissing }
+  lookAlike: { when: Ready=True Active=False/NoTraffic, is: ready }
+
+kyverno:
+  kind: ValidatingPolicy.policies.kyverno.io
+  ready: { status: { conditionStatus: { ready: true } } }
+  failed: { status: { conditionStatus: { ready: false } } }
+  lookAlike: { kind: PolicyReport.wgpolicyk8s.io, summary: { fail: 3 }, is: owes no status }
+
+longhorn:
+  kind: Volume.longhorn.io
+  ready: { status: { state: attached, robustness: healthy } }
+  failed: { status: { state: detached, robustness: faulted } }
+  lookAlike: { status: { state: detached, robustness: unknown }, is: ready }
+
+metallb:
+  kind: ConfigurationState.metallb.io
+  ready: { status: { result: Valid } }
+  failed: { status: { result: Invalid } }
+  lookAlike: { kind: IPAddressPool.metallb.io, status: { availableIPv6: 0 }, is: owes no status }
+
+nvidia-gpu:
+  kind: ClusterPolicy.nvidia.com
+  ready: { status: { state: ready }, when: Ready=True Error=False }
+  failed: { status: { state: notReady }, when: Ready=False/Error Error=True }
+  lookAlike: { status: { state: ignored }, is: suspended }
+
+olm:
+  kind: Subscription.operators.coreos.com
+  ready: { status: { state: AtLatestKnown }, when: InstallPlanMissing=True }
+  failed: { when: CatalogSourcesUnhealthy=False ResolutionFailed=True }
+  lookAlike: { when: CatalogSourcesUnhealthy=False, is: progressing }
+
+openshift:
+  kind: ClusterVersion.config.openshift.io
+  ready: { when: Available=True Failing=False }
+  failed: { when: Available=True Failing=True }
+  lookAlike: { when: Available=True RetrievedUpdates=False/RemoteFailed, is: ready }
+
+opentelemetry:
+  kind: OpenTelemetryCollector.opentelemetry.io
+  ready: { status: { scale: { statusReplicas: 2/2 } } }
+  failed: { when: Ready=False/ReconcileError }
+  lookAlike: { spec: { mode: sidecar }, status: { version: 0.1.0 }, is: owes no status }
+
+prometheus:
+  kind: Prometheus.monitoring.coreos.com
+  ready: { when: Available=True Reconciled=True }
+  failed: { when: Available=True Reconciled=False/ReconciliationFailed }
+  lookAlike: { kind: ServiceMonitor.monitoring.coreos.com, is: owes no status }
+
+rabbitmq:
+  kind: RabbitmqCluster.rabbitmq.com
+  ready: { when: ClusterAvailable=True ReconcileSuccess=True }
+  failed: { when: ClusterAvailable=True ReconcileSuccess=False/Error }
+  lookAlike:
+    {
+      when: ClusterAvailable=True ReconcileSuccess=True NoWarnings=False/MemoryRequestAndLimitDifferent,
+      is: ready,
+    }
+
+rancher:
+  kind: GitRepo.fleet.cattle.io
+  ready: { when: Ready=True }
+  failed: { when: Ready=False Stalled=True }
+  lookAlike: { kind: Setting.management.cattle.io, is: owes no status }
+
+rook:
+  kind: CephCluster.ceph.rook.io
+  ready: { status: { phase: Ready, ceph: { health: HEALTH_OK } } }
+  failed: { status: { phase: Ready, ceph: { health: HEALTH_ERR } } }
+  lookAlike: { kind: ObjectBucketClaim.objectbucket.io, status: { phase: Released }, is: failed }
+
+sealed-secrets:
+  kind: SealedSecret.bitnami.com
+  ready: { when: Synced=True }
+  failed: { when: Synced=False }
+  lookAlike: { when: Synced=Unknown, is: progressing }
+
+secrets-store-csi:
+  kind: SecretProviderClassPodStatus.secrets-store.csi.x-k8s.io
+  ready: { status: { mounted: true } }
+  lookAlike: { kind: SecretProviderClass.secrets-store.csi.x-k8s.io, is: owes no status }
+
+strimzi:
+  kind: KafkaConnector.kafka.strimzi.io
+  ready: { when: Ready=True }
+  failed: { when: Ready=True, status: { connectorStatus: { tasks: [{ state: FAILED }] } } }
+  lookAlike: { kind: KafkaRebalance.kafka.strimzi.io, when: ProposalReady=True, is: progressing }
+
+tekton:
+  kind: PipelineRun.tekton.dev
+  ready: { when: Succeeded=True }
+  failed: { when: Succeeded=False/Failed }
+  lookAlike: { kind: Task.tekton.dev, is: owes no status }
+
+traefik:
+  kind: IngressRoute.traefik.io
+  lookAlike: { is: owes no status }
+
+velero:
+  kind: Backup.velero.io
+  ready: { status: { phase: Completed } }
+  failed: { status: { phase: PartiallyFailed } }
+  lookAlike: { status: { phase: FinalizingPartiallyFailed }, is: progressing }
+
+vertical-pod-autoscaler:
+  kind: VerticalPodAutoscaler.autoscaling.k8s.io
+  ready: { when: RecommendationProvided=True }
+  failed: { when: RecommendationProvided=True ConfigUnsupported=True }
+  lookAlike:
+    {
+      when: RecommendationProvided=False/NoPodsMatched NoPodsMatched=True/NoPodsMatched,
+      is: progressing,
+    }
+
+victoriametrics:
+  kind: VMAgent.operator.victoriametrics.com
+  ready: { status: { updateStatus: operational } }
+  failed: { status: { updateStatus: failed } }
+  lookAlike: { kind: VMRule.operator.victoriametrics.com, is: owes no status }

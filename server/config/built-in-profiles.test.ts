@@ -1,0 +1,94 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { load } from 'js-yaml';
+import { format } from 'prettier';
+import { describe, expect, test } from 'vitest';
+import { ProfileSet } from '@/lib/profiles/profile-set';
+import { profileSchema } from '@/lib/profiles/schema';
+import { readStatus } from '@/lib/status/read-status';
+import { loadProfiles } from './load-profiles';
+import { parseYamlFile } from './yaml-file';
+
+const FOLDER = 'lib/profiles/builtin';
+const catalogue = readdirSync(FOLDER)
+  .sort()
+  .map((file) => parseYamlFile(`${FOLDER}/${file}`, profileSchema));
+const examples = load(readFileSync('server/config/built-in-profiles.examples.yaml', 'utf8'));
+const profiles = loadProfiles({ paths: [], builtIn: true });
+
+function expandConditions(_, value) {
+  if (!value?.when) return value;
+  const { when, ...rest } = value;
+  const conditions = when.split(' ').map((text) => {
+    const [type, status, reason] = text.split(/[=/]/);
+    return { type, status, reason };
+  });
+  return { ...rest, conditions };
+}
+
+function readingOf({ kind: kindAndGroup, when, status, metadata, ...rest }) {
+  const [, kind, group] = /^(\w+)\.(.*)$/.exec(kindAndGroup);
+  const object = {
+    ...rest,
+    apiVersion: group ? `${group}/v1` : 'v1',
+    kind,
+    metadata: { name: 'example', ...metadata },
+    status: JSON.parse(JSON.stringify({ ...status, when }, expandConditions)),
+  };
+  const profile = profiles.for(object);
+  const { state, contradictions, isInventoryOnly } = readStatus(object, profile);
+  if (isInventoryOnly && (profile.status?.none || profile.status?.optional))
+    return 'owes no status';
+  if (contradictions.length === 0) return state;
+  return contradictions.some(({ basis }) => basis === 'declared') ? 'failed' : 'doubtful';
+}
+
+describe.each(catalogue.map(({ name }) => name))('%s', (name) => {
+  const { kind, ready, failed, lookAlike } = examples[name];
+  const cases = [
+    ['a ready object', ready, 'ready'],
+    ['a failed object', failed, 'failed'],
+    ['a look-alike', lookAlike, lookAlike.is],
+  ];
+  test.each(cases.filter(([, example]) => example))('reads %s', (_, example, expected) => {
+    expect(readingOf({ kind, ...example })).toBe(expected);
+  });
+});
+
+test('loading a profile only when its group is met gives the same as loading them all', () => {
+  const eager = new ProfileSet([], () => catalogue);
+  for (const { match } of catalogue.flatMap(({ kinds }) => kinds)) {
+    const kind = { group: match.group.replace('*', 'any'), kind: match.kinds?.[0] ?? 'Any' };
+    expect(profiles.forKind(kind)).toEqual(eager.forKind(kind));
+  }
+});
+
+const TOPICS = {
+  states: ({ status = {} }) => status.conditions ?? status.state ?? status.healthCheckExprs,
+  'kinds with no status': ({ status }) => status?.none ?? status?.optional,
+  checks: ({ checks }) => checks,
+  references: ({ references }) => references,
+  'pause switches': ({ status }) => status?.suspend,
+  'promised times': ({ schedule, expiry, heartbeat }) => schedule ?? expiry ?? heartbeat,
+  controller: ({ controller }) => controller,
+  'log lines': ({ phrases }) => phrases,
+};
+
+function rowOf({ operator, source, kinds }) {
+  const groups = new Set(kinds.map(({ match }) => match.group).filter(Boolean));
+  const topics = Object.keys(TOPICS).filter((topic) => kinds.some(TOPICS[topic]));
+  return `| ${operator} | ${[...groups].map((group) => `\`${group}\``).join(', ')} | ${topics.join(', ')} | ${source} |`;
+}
+
+// After a change to a profile: npx vitest run server/config/built-in-profiles --update
+test("the manual's table of operators is current", async () => {
+  const page = readFileSync('docs/operators.md', 'utf8');
+  const table = [
+    '| operator | API groups | what its profile covers | what was read |',
+    '| - | - | - | - |',
+    ...catalogue.toSorted((a, b) => a.operator.localeCompare(b.operator, 'en')).map(rowOf),
+  ];
+  const text = page.slice(0, page.indexOf('| operator')) + table.join('\n');
+  await expect(await format(text, { parser: 'markdown', printWidth: 100 })).toMatchFileSnapshot(
+    '../../docs/operators.md',
+  );
+});
