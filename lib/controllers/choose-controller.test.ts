@@ -1,69 +1,105 @@
 import { expect, test } from 'vitest';
 import { chooseController } from './choose-controller';
 
-const workload = (name, rest = {}) => ({
-  type: 'Deployment',
-  namespace: 'ops',
-  name,
-  labels: {},
-  serviceAccount: name,
-  programs: [],
+const candidate = (name, { workload, ...rest } = {}) => ({
+  workload: {
+    type: 'Deployment',
+    namespace: 'ops',
+    name,
+    labels: {},
+    serviceAccount: name,
+    programs: [],
+    ...workload,
+  },
+  fit: 'none',
+  hasKnownRoles: false,
+  leases: [],
+  isAlone: false,
   ...rest,
 });
+const permitted = (name, workload) => candidate(name, { fit: 'status', workload });
 
-const choose = (workloads, clues = {}) =>
-  chooseController(workloads, {
+const choice = (candidates, clues = {}) =>
+  chooseController(candidates, {
     group: 'forge.example',
     kind: 'Anvil',
     plural: 'anvils',
-    rights: new Map(),
     statusManagers: new Set(),
-    speakers: new Set(),
-    refusals: new Map(),
-    leases: [],
+    permittedAccounts: candidates.filter(({ fit }) => fit === 'status').length,
     ...clues,
-  })?.workloads.map(({ name }) => name);
+  });
+const choose = (...given) => choice(...given)?.workloads.map(({ name }) => name);
+const writtenBy = (...managers) => ({ statusManagers: new Set(managers) });
 
-const mayWriteStatus = (...names) => new Map(names.map((name) => [`ops/${name}`, 'status']));
-
-test('rights outweigh a name', () => {
-  expect(
-    choose([workload('forge-operator'), workload('brain')], { rights: mayWriteStatus('brain') }),
-  ).toEqual(['brain']);
+test('a permission outweighs a name', () => {
+  expect(choose([candidate('forge-operator'), permitted('brain')])).toEqual(['brain']);
 });
 
 test('the field manager decides among those that share a role', () => {
-  const clues = { rights: mayWriteStatus('heat', 'quench'), statusManagers: new Set(['quench']) };
-  expect(choose([workload('heat'), workload('quench')], clues)).toEqual(['quench']);
+  expect(choose([permitted('heat'), permitted('quench')], writtenBy('quench'))).toEqual(['quench']);
 });
 
-test('a webhook with the same rights is not the controller', () => {
-  const rights = mayWriteStatus('brain', 'brain-webhook');
-  expect(choose([workload('brain-webhook'), workload('brain')], { rights })).toEqual(['brain']);
+test('a neighbour with the same service account and image is not the controller', () => {
+  const shared = { serviceAccount: 'brain', programs: ['brain'] };
+  const both = [permitted('brain-plugin', shared), permitted('brain', shared)];
+  expect(choose(both, writtenBy('brain'))).toEqual(['brain']);
 });
 
-test('a profile outweighs rights, unless it matches nothing', () => {
-  const workloads = [workload('brain'), workload('hand')];
-  const rights = mayWriteStatus('brain');
-  expect(choose(workloads, { rights, override: { name: 'hand' } })).toEqual(['hand']);
-  expect(choose(workloads, { rights, override: { name: 'absent' } })).toEqual(['brain']);
+test('a webhook with the same permissions is not the controller', () => {
+  const shared = { serviceAccount: 'brain', programs: ['brain'] };
+  const both = [permitted('brain-webhook', shared), permitted('brain', shared)];
+  expect(choose(both, { permittedAccounts: 1 })).toEqual(['brain']);
 });
 
-test("a product's label points to its operator, and not to its servers", () => {
-  const labels = { 'app.kubernetes.io/part-of': 'forge' };
-  expect(choose([workload('tool-operator', { labels }), workload('furnace', { labels })])).toEqual([
-    'tool-operator',
-  ]);
+test('two programs with the same permission and nothing more leave it open', () => {
+  expect(choose([permitted('heat'), permitted('quench')])).toBeUndefined();
 });
 
-test('with no clue, none is chosen', () => {
+test('an installer is not chosen while another permitted account is out of sight', () => {
+  expect(choose([permitted('installer')], { permittedAccounts: 2 })).toBeUndefined();
+});
+
+test('a second installation of the same program is chosen too', () => {
+  const programs = ['brain'];
   expect(
-    choose([workload('billing-operator')], { statusManagers: new Set(['manager']) }),
-  ).toBeUndefined();
+    choose([permitted('brain', { programs }), permitted('old-brain', { programs })]),
+  ).toHaveLength(2);
+});
+
+test('a profile outweighs permissions, unless it matches nothing', () => {
+  const candidates = [permitted('brain'), candidate('hand')];
+  expect(choose(candidates, { override: { name: 'hand' } })).toEqual(['hand']);
+  expect(choose(candidates, { override: { name: 'absent' } })).toEqual(['brain']);
+});
+
+test('a name alone is a guess, which a second sign confirms', () => {
+  expect(choice([candidate('anvil-operator')]).basis).toBe('guessed');
+  expect(choice([candidate('anvil-operator', { log: 'works' })]).basis).toBe('learned');
+});
+
+test.each([
+  ['a name that only sounds like a controller', candidate('billing-operator')],
+  ['a log that only mentions the resources', candidate('backup-operator', { log: 'mentions' })],
+  ['a log of something that is no controller', candidate('etcd', { log: 'works' })],
+  [
+    'a log of something that may not write the kind',
+    candidate('audit-operator', { log: 'works', hasKnownRoles: true }),
+  ],
+  [
+    'what the operator runs, under its name',
+    candidate('forge', { workload: { ownerGroup: 'forge.example' } }),
+  ],
+  ["another of the vendor's controllers", candidate('forge-billing-controller-manager')],
+])('%s is not enough', (_, only) => {
+  expect(choose([only], writtenBy('manager'))).toBeUndefined();
 });
 
 test('a kind whose statuses many programs write has no one controller', () => {
   const names = ['dns', 'mail', 'disk', 'fan', 'lamp', 'door', 'bell'];
-  const workloads = names.map((name) => workload(name));
-  expect(choose(workloads, { statusManagers: new Set(names) })).toBeUndefined();
+  expect(
+    choose(
+      names.map((name) => candidate(name)),
+      writtenBy(...names),
+    ),
+  ).toBeUndefined();
 });

@@ -1,9 +1,16 @@
-import { anvil, event, logged, OPERATOR_POD, ready } from '@/server/engine/testing/observations';
-import { testRule } from '@/server/engine/testing/rule-table';
+import {
+  anvil,
+  event,
+  logged,
+  OPERATOR_POD,
+  operatorPod,
+  ready,
+} from '@/server/engine/testing/observations';
+import { onlyAsCapture, testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
 const work = (ages, pod) => logged('info', 'Checking the heat', ages, { pod });
-const SECOND_POD = 'old-forge-5d4b9c7f68-w9hzt';
+const SECOND_POD = 'old-forge-operator-5d4b9c7f68-w9hzt';
 const ID = '7c1d0a52-6b1e-4c0f-9d55-3e2f8a9b1c44';
 const site = (anvilID, ages, spec) => [
   anvil({ spec, status: { ...ready(), anvilID } }),
@@ -39,7 +46,7 @@ testRule('competing-controllers', {
     ],
     'a tug of war over a field': ['keep overwriting spec.heat', turns([30, 25, 20, 15, 10, 5])],
     'two clusters with one serial number': [
-      'Cluster site-1',
+      'this one and site-1',
       { clusters: [site('88123456', [20, 10, 2]), site('88123456', [19, 9, 1])] },
     ],
     'two installations': [
@@ -47,7 +54,7 @@ testRule('competing-controllers', {
       [subject, work([20, 10, 2]), work([19, 9, 1], SECOND_POD)],
     ],
     'two clusters': [
-      'Cluster site-1 is reconciling the same thing',
+      'Two clusters, this one and site-1, are both reconciling',
       { clusters: [site(ID, [20, 10, 2]), site(ID, [19, 9, 1])] },
     ],
   },
@@ -73,6 +80,12 @@ testRule('competing-controllers', {
     'a small number that any site may have': {
       clusters: [site('12', [20, 10, 2]), site('12', [19, 9, 1])],
     },
+    'a second replica that has been deleted': onlyAsCapture([
+      subject,
+      operatorPod(ready()),
+      making([20, 10, 2]),
+      making([19, 9, 1], REPLICA),
+    ]),
     'a handover': [subject, work([20, 10]), work([11, 5, 1], SECOND_POD)],
     'two controllers with different jobs': [
       subject,

@@ -13,8 +13,10 @@ testRule('conflicting-conditions', {
     ],
     'one type with two values': ['but also', readyAnd(600, condition('Ready', 'False', 20))],
   },
-  staysQuiet: {
+  isPending: {
     'a fresh error': readyAnd(600, condition('Synced', 'False', 1, { reason: 'ReconcileError' })),
+  },
+  staysQuiet: {
     'an error from before the recovery': readyAnd(30, condition('Error', 'True', 90)),
     'an advisory condition': readyAnd(
       600,

@@ -1,6 +1,7 @@
 import {
   ago,
   anvil,
+  anvilKind,
   condition,
   lease,
   logged,
@@ -26,6 +27,26 @@ const scaledDown = anvil({
   spec: { replicas: 0 },
   writes: { kubectl: 10 },
 });
+
+const statusRefused = logged(
+  'error',
+  'anvils.forge.example "north" is forbidden: User "system:serviceaccount:smithy:forge" cannot patch resource "anvils/status" in API group "forge.example" in the namespace "smithy"',
+  [9, 6, 3],
+);
+const paused = (age) =>
+  anvil({
+    spec: { suspend: true },
+    writes: { kubectl: age },
+    owns: { kubectl: 'suspend' },
+    status: ready(),
+  });
+const unanswered = (name) =>
+  anvil({
+    name,
+    generation: 2,
+    writes: { kubectl: 8 },
+    status: { ...ready(), observedGeneration: 1 },
+  });
 
 testRule('controller-down', {
   fires: {
@@ -82,7 +103,37 @@ testRule('controller-down', {
     'a Deployment scaled to zero': ['is scaled to zero', [subject, scaledDown]],
     'an expired Lease': ['stopped renewing its Lease', [subject, running, lease(10)]],
     'lists that are refused': ['cannot list what it watches', [subject, running, refused]],
+    'a crash loop since it was installed': [
+      'Has no status, and its controller',
+      [anvilKind(true), anvil(), crashing(10)],
+    ],
+    'a pause that it has not seen': ['Was told to pause', [paused(5), crashing(10)]],
+    'a finalizer that it cannot remove': [
+      'Waits for its finalizer',
+      [
+        anvil({ metadata: { deletionTimestamp: ago(3), finalizers: ['forge.example/quench'] } }),
+        crashing(10),
+      ],
+    ],
+    'a status that it may not write': [
+      'is forbidden to write anvils/status',
+      [subject, running, statusRefused],
+    ],
+    'edits that pile up, with no Lease': [
+      'has stopped answering',
+      [unanswered('north'), unanswered('south'), running],
+    ],
+    'several Leases of one frozen pod': [
+      'stopped renewing its Lease',
+      [
+        subject,
+        running,
+        lease(10),
+        anvil({ ...lease(10).object, kind: 'Lease', name: 'second', metadata: {} }),
+      ],
+    ],
   },
+  isPending: { 'a restart': [subject, crashing(1)] },
   staysQuiet: {
     "a workload that the operator runs, under the product's name": [
       subject,
@@ -96,7 +147,19 @@ testRule('controller-down', {
       }),
     ],
     'a running controller': [subject, running, lease(0.1)],
-    'a restart': [subject, crashing(1)],
+    'the Lease of a pod that was deleted': [
+      subject,
+      running,
+      lease(10, 'forge-operator-5c7b9d8f64-b2zzq'),
+    ],
+    'a pause that it took in before it went down': [paused(30), crashing(10)],
+    configuration: [anvilKind(false), anvil(), crashing(10)],
+    'one edit that waits': [unanswered('north'), running],
+    'a refused status write, and a good one since': [
+      anvil({ status: ready(), writes: { 'manager/status': 2 } }),
+      running,
+      statusRefused,
+    ],
     'a second replica that is ready': [
       subject,
       crashing(10),

@@ -1,8 +1,18 @@
-import { ago, anvil, failed, logged, ready } from '@/server/engine/testing/observations';
+import {
+  ago,
+  anvil,
+  failed,
+  logged,
+  withPermission,
+  ready,
+} from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
 const errors = (...ages) => logged('error', 'cannot light the furnace', ages);
+const terminal = (age) => logged('error', 'terminal error: spec.heat is invalid', [age]);
+const pass = (age) => logged('info', 'Start reconciling', [age]);
+const PLACES = [...'abcdef'].flatMap((row) => [...'uvwxyz'].map((column) => row + column));
 const ownPod = { pod: 'north-1', about: {} };
 
 const polls = logged(
@@ -35,15 +45,6 @@ testRule('error-logs', {
       'keeps logging',
       [subject, logged('error', 'cannot create it: already exists', [20, 15, 10, 5, 1])],
     ],
-    'an error given as a reason': [
-      'keeps logging',
-      [
-        subject,
-        logged('info', 'Trying again', [5, 3, 1], {
-          about: { key: 'smithy/north', reason: 'failed to light it' },
-        }),
-      ],
-    ],
     'errors about a part of it': [
       'keeps logging',
       [subject, logged('error', 'cannot heat smithy/north/horn', [5, 3, 1], { about: {} })],
@@ -61,7 +62,36 @@ testRule('error-logs', {
       'one of its pods',
       [subject, logged('error', 'cannot reach the primary', [30, 24, 18, 12, 6, 1], ownPod)],
     ],
+    'a terminal error, however long ago': ['has given up on it', [subject, terminal(50)]],
+    'giving up after a few retries': [
+      'has given up on it',
+      [subject, errors(9.02, 9.01), logged('error', 'Error updating, giving up', [9])],
+    ],
+    'a last pass that failed, where every pass is logged': [
+      'last word on it is an error',
+      [subject, pass(10), errors(10)],
+    ],
+    'more wordings in each pass than are kept': [
+      'keeps logging',
+      [
+        subject,
+        ...[9, 6, 3].flatMap((age) =>
+          PLACES.map((place) => logged('error', `cannot reach ${place}`, [age])),
+        ),
+      ],
+    ],
   },
+  hints: {
+    'one error that may have been retried in silence': [subject, errors(10)],
+    'a burst shorter than a minute': [subject, errors(1.5, 1.2, 1.1)],
+    'lines that only sound like errors': [
+      subject,
+      logged('info', 'Trying again', [5, 3, 1], {
+        about: { key: 'smithy/north', reason: 'failed to light it' },
+      }),
+    ],
+  },
+  isPending: { 'errors that have only just begun': [subject, errors(0.3, 0.1)] },
   staysQuiet: {
     'a few accidents among clean passes': [
       anvil({ status: ready() }),
@@ -87,7 +117,16 @@ testRule('error-logs', {
       logged('info', 'Start reconciling', [16]),
     ],
     'errors from before it became ready': [anvil({ status: ready(2) }), errors(9, 7, 5)],
-    'a burst shorter than a minute': [subject, errors(1.5, 1.2, 1)],
+    'a terminal error that a later pass got past': [subject, terminal(50), pass(20)],
+    'one error, and then a retry that brought none': [subject, pass(10), errors(10), pass(9.99)],
+    'the errors of another program': [
+      ...withPermission([subject]),
+      anvil({ kind: 'Pod', apiVersion: 'v1', name: 'backup-operator-0', status: ready() }),
+      logged('error', 'cannot save it', [5, 3, 1], {
+        pod: 'backup-operator-0',
+        about: { key: 'smithy/north' },
+      }),
+    ],
     'errors that stopped two back-offs ago': [subject, errors(50, 45, 40)],
     'update conflicts': [
       subject,

@@ -37,7 +37,10 @@ testRule('false-success', {
       'announced success',
       [waiting, success(15), logged('error', 'failed to update status', [14])],
     ],
-    'a success and no status at all': ['Reports nothing', [anvilKind(true), anvil(), success(15)]],
+    'a success and no status at all': [
+      'Reports nothing',
+      [anvil(), anvil({ name: 'south', status: ready() }), success(15)],
+    ],
     "a profile's phrase": [
       'announced success',
       {
@@ -46,6 +49,7 @@ testRule('false-success', {
       },
     ],
   },
+  isPending: { 'a recent success': [waiting, success(5)] },
   staysQuiet: {
     'one member of several': [waiting, logged('info', 'Successfully upgraded shard 3', [15])],
     'a count that is short of its total': [
@@ -66,7 +70,7 @@ testRule('false-success', {
       waiting,
       event('Normal', 'Made', 'Successfully created Service web', [15, 15, 1]),
     ],
-    'a recent success': [waiting, success(5)],
+    'a success where no status is owed': [anvilKind(true), anvil(), success(15)],
     'a success from before it began': [anvil({ status: progressing(20) }), success(40)],
     'a step, with work after it': [waiting, success(15), logged('info', 'Checking the heat', [2])],
     'passes that merely end well': [waiting, logged('info', 'Reconcile succeeded', [20, 15])],

@@ -1,8 +1,21 @@
-import { ago, anvil, anvilKind, failed, ready, secret } from '@/server/engine/testing/observations';
-import { testRule } from '@/server/engine/testing/rule-table';
+import {
+  ago,
+  anvil,
+  anvilKind,
+  failed,
+  NOW,
+  ready,
+  secret,
+} from '@/server/engine/testing/observations';
+import { onlyAsCapture, testRule } from '@/server/engine/testing/rule-table';
 
 const spec = { credentials: { secretKeyRef: { name: 'bellows', key: 'token' } } };
 const other = secret('tongs');
+
+const withOutput = (name) => [
+  anvil({ name, status: ready() }),
+  secret(`${name}-key`, { owner: `Anvil/${name}` }),
+];
 
 testRule('missing-reference', {
   fires: {
@@ -15,7 +28,7 @@ testRule('missing-reference', {
       [anvil({ spec }), other],
     ],
     'a Secret that is absent among others': [
-      'Reports Ready, but Secret smithy/bellows is not in this capture',
+      'Reports Ready, but Secret smithy/bellows',
       [anvil({ spec, status: ready() }), other],
     ],
     'a namesake in another namespace': [
@@ -34,6 +47,37 @@ testRule('missing-reference', {
       'its output Secret smithy/ingot',
       [anvil({ spec: { writeConnectionSecretToRef: { name: 'ingot' } }, status: ready() }), other],
     ],
+    "kubectl's NotFound, with no listing": [
+      'smithy/bellows',
+      [
+        anvil({ spec, status: ready() }),
+        {
+          type: 'gone',
+          key: { group: '', kind: 'Secret', namespace: 'smithy', name: 'bellows' },
+          at: NOW,
+        },
+      ],
+    ],
+    'a field that resolves for its siblings': [
+      'Hammer smithy/claw',
+      [
+        anvil({ spec: { hammer: 'claw' }, status: ready() }),
+        anvil({ name: 'south', spec: { hammer: 'sledge' }, status: ready() }),
+        anvil({ kind: 'Hammer', name: 'sledge' }),
+      ],
+    ],
+    'an output that its siblings have': [
+      'its output Secret smithy/north-key',
+      [anvil({ status: ready() }), ...withOutput('south'), ...withOutput('west')],
+    ],
+    'what an object with no state needs': [
+      'it needs that through Hammer smithy/sledge',
+      [
+        anvil({ spec: { hammerRef: { name: 'sledge' } }, status: ready() }),
+        anvil({ kind: 'Hammer', name: 'sledge', spec }),
+        other,
+      ],
+    ],
   },
   staysQuiet: {
     'plain configuration for a resource that is yet to come': [
@@ -44,10 +88,27 @@ testRule('missing-reference', {
       anvil({ spec, status: ready() }),
       secret('bellows', { keys: ['token'] }),
     ],
-    'a Secret whose keys are not shown': [anvil({ spec, status: ready() }), secret('bellows')],
-    'a capture with no Secret of that namespace': [
+    'a Secret whose keys are not shown': onlyAsCapture([
+      anvil({ spec, status: ready() }),
+      secret('bellows'),
+    ]),
+    'a capture with no Secret of that namespace': onlyAsCapture([
       anvil({ spec, status: ready() }),
       secret('tongs', { namespace: 'yard' }),
+    ]),
+    'a Secret that was saved by itself': onlyAsCapture([
+      anvil({ spec, status: ready() }),
+      { ...other, savedSingly: true },
+    ]),
+    'a name that leads nowhere for its siblings either': [
+      anvil({ spec: { hammer: 'claw' }, status: ready() }),
+      anvil({ name: 'south', spec: { hammer: 'peen' }, status: ready() }),
+      anvil({ kind: 'Hammer', name: 'sledge' }),
+    ],
+    'an output that only some of its siblings have': [
+      anvil({ status: ready() }),
+      ...withOutput('south'),
+      anvil({ name: 'west', status: ready() }),
     ],
     'an honest failure': [anvil({ spec, status: failed(60) }), other],
     'an optional reference': [

@@ -6,13 +6,25 @@ const sibling = anvil({ name: 'south', status: ready() });
 testRule('silent-status', {
   fires: {
     'siblings that report': ['others of its kind have one', [anvil(), sibling]],
-    'a declared status and a controller at work': [
-      'its CRD declares one',
-      [anvilKind(true), anvil(), logged('info', 'Start reconciling', [20])],
+    'most of its kind reporting, whatever their specs': [
+      'others of its kind have one',
+      [anvil({ spec: { heat: 1 } }), sibling, anvil({ name: 'west', status: ready() })],
     ],
-    'logged errors': ['logs errors', [anvil(), logged('error', 'Reconciler error', [20])]],
+    'a finalizer from its controller, and a CRD with a state': [
+      'has taken it on',
+      [anvilKind(true, true), anvil({ metadata: { finalizers: ['forge.example/quench'] } })],
+    ],
+    'errors that go on': [
+      'logs errors',
+      [anvil(), logged('error', 'Reconciler error', [20, 10, 1])],
+    ],
     'a status that was removed': ['lost it', [anvil({ status: ready() }), anvil({ watched: 10 })]],
   },
+  hints: {
+    'one sibling with another kind of spec': [anvil({ spec: { type: 'mirror' } }), sibling],
+    'errors that ended long ago': [anvil(), logged('error', 'Reconciler error', [20])],
+  },
+  isPending: { 'a new resource': [anvil({ age: 2 }), sibling] },
   staysQuiet: {
     'a controller that says it is paused': [
       anvil(),
@@ -23,7 +35,15 @@ testRule('silent-status', {
       anvil({ metadata: { labels: { 'forge.example/shard': 'b' } } }),
       sibling,
     ],
-    'a new resource': [anvil({ age: 2 }), sibling],
+    'a declared status, and a mention in the log': [
+      anvilKind(true),
+      anvil(),
+      logged('info', 'Start reconciling', [20]),
+    ],
+    'siblings whose statuses hold no state': [
+      anvil(),
+      anvil({ name: 'south', status: { usedBy: 'west' } }),
+    ],
     'a kind with no status': [anvilKind(false), anvil(), logged('error', 'Reconciler error', [20])],
     'a declared status that nobody works on': [anvilKind(true), anvil()],
     'a resource meant for another controller': [anvil({ spec: { className: 'other' } }), sibling],

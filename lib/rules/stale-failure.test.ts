@@ -70,7 +70,26 @@ testRule('stale-failure', {
       'Secret smithy/bellows, which it blames, exists now',
       [blaming, secret('bellows', { age: 60 })],
     ],
+    'a host that a Service has come to answer for': [
+      'Service smithy/coal, which it blames, exists now',
+      [
+        anvil({ status: failed(120, 'dial tcp: lookup coal on 10.0.0.10:53: no such host') }),
+        anvil({ kind: 'Service', apiVersion: 'v1', name: 'coal', age: 60 }),
+      ],
+    ],
+    'parts that have all recovered': [
+      'all that it owns has become ready since',
+      [
+        anvil({ status: failed(120, 'the runtime is not ready') }),
+        anvil({ kind: 'Hammer', name: 'sledge', owner: 'Anvil/north', status: ready(60) }),
+      ],
+    ],
+    'an obstacle that has gone': [
+      'which it says is in the way',
+      [anvil({ status: failed(120, 'secrets "ingot" already exists') }), secret('tongs')],
+    ],
   },
+  isPending: { 'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })] },
   staysQuiet: {
     'the success of one member': [
       anvil({ status: failed(120) }),
@@ -83,7 +102,6 @@ testRule('stale-failure', {
     'an output from before it failed': [producer, secret('ingot', { age: 200 }), errors(120)],
     'errors that go on': [anvil({ status: failed(120) }), errors(120, 2), passes],
     'passes that end well while it honestly fails': [anvil({ status: failed(120) }), passes],
-    'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })],
     'a Secret that is still absent': [blaming, secret('tongs')],
     'a finished run': [
       anvil({ status: { phase: 'Failed', completionTime: ago(120) } }),

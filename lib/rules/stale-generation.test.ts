@@ -28,12 +28,12 @@ testRule('stale-generation', {
       ],
     ],
   },
+  isPending: { 'a fresh edit': [edited(1, ready())] },
   staysQuiet: {
     'a controller that says it is paused': [
       edited(20, ready()),
       logged('info', 'Reconciliation is paused', [20]),
     ],
-    'a fresh edit': [edited(1, ready())],
     'an honest failure': [edited(20, failed(19))],
     'work that began after the edit': [edited(20, progressing(19))],
     'a current status': [anvil({ generation: 3, status: { ...ready(), observedGeneration: 3 } })],

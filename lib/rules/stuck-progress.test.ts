@@ -46,6 +46,27 @@ testRule('stuck-progress', {
       [run, step({ phase: 'Succeeded', completionTime: ago(50) })],
     ],
     'a run that far outlasts the others': ['no sign of advancing', [run, quickRun]],
+    'a first phase whose status is rewritten on every pass': [
+      'no sign of advancing',
+      [
+        anvil({
+          age: 90,
+          writes: { 'manager/status': 1 },
+          status: { phase: 'Creating', lastReconcileTime: ago(1) },
+        }),
+      ],
+    ],
+    'a kind that its siblings show to end': [
+      'no sign of advancing',
+      [
+        anvil({ status: { phase: 'Running', startTime: ago(300) } }),
+        anvil({
+          name: 'south',
+          age: 500,
+          status: { phase: 'Succeeded', completionTime: ago(495) },
+        }),
+      ],
+    ],
     'a long wait': ['shows no sign of advancing', [anvil({ status: progressing(45) })]],
     'a counter of attempts': ['no sign of advancing', [retrying(1, 20), retrying(2, 5)]],
     'progress that has stopped': ['no sign of advancing', [copying(1, 60), copying(2, 50)]],

@@ -3,6 +3,7 @@ import {
   anvil,
   condition,
   failed,
+  logged,
   progressing,
   ready,
 } from '@/server/engine/testing/observations';
@@ -53,6 +54,27 @@ const rollingOut = (moved) => [
 ];
 const oldRun = anvil({ ...child, status: { phase: 'Failed', completionTime: ago(300) } });
 
+const job = (name, age, outcome) =>
+  anvil({
+    ...child,
+    kind: 'Job',
+    apiVersion: 'batch/v1',
+    name,
+    age,
+    status: { conditions: [condition(outcome, 'True', age)] },
+  });
+const behindAService = (spec) => [
+  anvil({ spec, status: ready() }),
+  anvil({ kind: 'Service', apiVersion: 'v1', name: 'gate', spec: { selector: { app: 'gate' } } }),
+  anvil({
+    kind: 'Deployment',
+    apiVersion: 'apps/v1',
+    name: 'gate',
+    spec: { replicas: 0, template: { metadata: { labels: { app: 'gate' } } } },
+    status: { conditions: [condition('Available', 'True', 60)] },
+  }),
+];
+
 testRule('unhealthy-dependency', {
   fires: {
     'a rollout that has stopped': ['Deployment smithy/sledge', rollingOut(30)],
@@ -77,12 +99,41 @@ testRule('unhealthy-dependency', {
         anvil({ kind: 'Hammer', name: 'sledge', status: progressing(30) }),
       ],
     ],
+    'runs that all fail, each of them lately': [
+      'like the runs before it',
+      [parent, job('a', 20, 'Complete'), ...[3, 2, 1].map((age) => job(`b${age}`, age, 'Failed'))],
+    ],
+    'a webhook with nothing behind its Service': [
+      'Deployment smithy/gate, which it depends on, is scaled to zero',
+      behindAService({ clientConfig: { service: { name: 'gate', namespace: 'smithy' } } }),
+    ],
+    'a child that hides its errors': [
+      'hides a failure',
+      [
+        parent,
+        anvil({ ...child, status: ready() }),
+        logged('error', 'no handle', [30, 20, 10, 1], {
+          about: { controllerKind: 'Hammer', namespace: 'smithy', name: 'sledge' },
+        }),
+      ],
+    ],
+  },
+  isPending: {
+    'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
     'a rollout that has just got further': rollingOut(1),
     'a run that failed hours before it became ready': [anvil({ status: ready(100) }), oldRun],
     'an old workload whose pod is restarting': shortOfAPod(1, 2),
-    'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
+    'a backend that is scaled to zero until it is called': behindAService({
+      serviceRef: { name: 'gate' },
+    }),
+    'two failed runs, the last a moment ago': [
+      parent,
+      job('a', 20, 'Complete'),
+      job('b', 3, 'Failed'),
+      job('c', 1, 'Failed'),
+    ],
     'a failed run that a newer one replaced': [
       parent,
       anvil({ ...child, age: 70, status: failedRun }),

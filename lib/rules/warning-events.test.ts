@@ -1,9 +1,14 @@
-import { anvil, event, failed, logged, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, event, failed, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
 const warnings = (first, last, count) =>
   event('Warning', 'SyncFailed', 'the furnace is cold', [first, last, count]);
+
+function series(first, last) {
+  const { object, ...seen } = warnings(first, first, 1);
+  return { ...seen, object: { ...object, series: { count: 90, lastObservedTime: ago(last) } } };
+}
 
 const echoes = (type) =>
   logged('debug', 'the furnace is cold', [9, 5, 1], {
@@ -38,7 +43,12 @@ testRule('warning-events', {
       'keep arriving',
       [anvil({ status: ready(30) }), warnings(40, 2, 20)],
     ],
+    'a series, which is rewritten only every half hour': [
+      'keep arriving',
+      [subject, series(25, 20)],
+    ],
   },
+  hints: { 'one warning': [subject, warnings(2, 2, 1)] },
   staysQuiet: {
     'a reminder of an end of life': [
       subject,
@@ -56,7 +66,6 @@ testRule('warning-events', {
       event('Normal', 'Relit', 'Anvil synced', [2, 2, 1]),
     ],
     'warnings from before it was ready': [anvil({ status: ready(5) }), warnings(20, 6, 12)],
-    'one warning': [subject, warnings(2, 2, 1)],
     'warnings that have stopped': [subject, warnings(25, 22, 9)],
     'warnings followed by a success': [
       subject,

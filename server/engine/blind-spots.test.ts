@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { keyOf, keyText } from '@/lib/model/kube';
-import { LEASE, POD } from './supporting-kinds';
+import { LEASE, POD } from './built-in-kinds';
 import { ANVIL, LiveEngine } from './testing/live-engine';
 import { anvil, failed, GROUP, lease, operatorPod, ready } from './testing/observations';
 

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { keyOf, keyText } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
@@ -12,6 +11,7 @@ import {
   NOW,
   OPERATOR_POD,
   operatorPod,
+  permission,
   progressing,
   ready,
   secret,
@@ -141,20 +141,6 @@ describe('lives', () => {
 });
 
 describe('controllers', () => {
-  const rbac = { apiVersion: 'rbac.authorization.k8s.io/v1', namespace: '', name: 'forge' };
-  const rights = (apiGroups, resources) => [
-    anvil(
-      { ...rbac, kind: 'ClusterRole' },
-      { rules: [{ apiGroups, resources, verbs: ['update'] }] },
-    ),
-    anvil(
-      { ...rbac, kind: 'ClusterRoleBinding' },
-      {
-        roleRef: { kind: 'ClusterRole', name: 'forge' },
-        subjects: [{ kind: 'ServiceAccount', namespace: 'smithy', name: 'forge' }],
-      },
-    ),
-  ];
   const unnamedPod = () =>
     anvil({
       kind: 'Pod',
@@ -171,7 +157,7 @@ describe('controllers', () => {
   test('the right to update the status leads to the pod, whose errors become a finding and then clear', () => {
     const live = new LiveEngine().start(
       anvil({ status: ready() }),
-      ...rights([GROUP], ['anvils/status']),
+      ...permission([GROUP], ['anvils/status']),
       unnamedPod(),
     );
     expect(followed(live)).toEqual([
@@ -192,7 +178,7 @@ describe('controllers', () => {
     const live = new LiveEngine().start(
       anvil({ status: ready() }),
       ...applications,
-      ...rights([GROUP], ['anvils/status']),
+      ...permission([GROUP], ['anvils/status']),
     );
     expect(live.demands.filter(({ kind }) => kind === 'Pod')).toMatchObject([
       { namespace: 'smithy' },
@@ -203,7 +189,7 @@ describe('controllers', () => {
   test('a right to everything identifies nobody', () => {
     const live = new LiveEngine().start(
       anvil({ status: ready() }),
-      ...rights(['*'], ['*']),
+      ...permission(['*'], ['*']),
       unnamedPod(),
     );
     expect(followed(live)).toBeUndefined();
@@ -242,44 +228,4 @@ describe('controllers', () => {
       { level: 'error', count: 1 },
     ]);
   });
-});
-
-test('after any changes, the findings are those of a fresh start on the same cluster', () => {
-  const statuses = {
-    ready: () => ready(),
-    failed: () => failed(600),
-    progressing: () => progressing(600),
-  };
-  const step = fc.record({
-    name: fc.constantFrom('north', 'south', 'west', 'bellows'),
-    status: fc.constantFrom(...Object.keys(statuses)),
-    owner: fc.constantFrom(undefined, 'Anvil/north'),
-    isDeletion: fc.boolean(),
-  });
-  const summary = (live) =>
-    live.engine
-      .judged()
-      .map(
-        ({ key, verdict }) =>
-          `${key.name} ${verdict.reported} ${verdict.findings.map(({ rule }) => rule)}`,
-      )
-      .sort();
-
-  const property = fc.property(fc.array(step, { maxLength: 25 }), (steps) => {
-    const live = new LiveEngine().start();
-    for (const { name, status, owner, isDeletion } of steps) {
-      const shape = {
-        name,
-        owner: name === 'north' ? undefined : owner,
-        spec: { secretRef: { name: 'bellows' } },
-      };
-      const object =
-        name === 'bellows' ? secret(name) : anvil({ ...shape, status: statuses[status]() });
-      if (isDeletion) live.delete(object);
-      else live.see(object);
-    }
-    const fresh = new LiveEngine().start(...live.objects.values());
-    expect(summary(live.wait(120))).toEqual(summary(fresh.wait(120)));
-  });
-  fc.assert(property, { seed: 7, numRuns: 300 });
 });

@@ -1,5 +1,5 @@
 import { keyOf, keyText } from '@/lib/model/kube';
-import type { GroupKind } from '@/lib/model/kube';
+import type { GroupKind, ObjectKey } from '@/lib/model/kube';
 import { originOf } from '@/lib/model/observation';
 import type {
   CoverageState,
@@ -14,6 +14,7 @@ import type { Verdict } from '@/lib/model/verdict';
 import { ProfileSet } from '@/lib/profiles/profile-set';
 import type { Profile } from '@/lib/profiles/schema';
 import type { Batch, RecalledResource, ResourceChange } from '../batch';
+import { EVENT } from '../built-in-kinds';
 import { Engine } from '../engine';
 import { anvilKind, GROUP, NOW } from './observations';
 
@@ -28,11 +29,12 @@ export class LiveEngine {
   /** What a direct GET finds, whether or not a watch has told of it. */
   readonly objects = new Map<string, ObjectSeen>();
   readonly forbidden = new Set<string>();
+  private readonly released = new Set<string>();
   private answered = 0;
 
-  constructor(recalled: RecalledResource[] = [], profiles: Profile[] = []) {
+  constructor(recalled: RecalledResource[] = [], profiles: Profile[] = [], name: string = 'lab') {
     this.engine = new Engine({
-      identity: { key: 'lab', cluster: 'lab', type: 'cluster' },
+      identity: { key: name, cluster: name },
       now: () => this.now,
       settings: { profiles: new ProfileSet(profiles), rules: {} },
       want: (demand) => this.demands.push(demand),
@@ -61,7 +63,8 @@ export class LiveEngine {
   start(...listed: Observation[]): this {
     const live: Observation = { type: 'connection', state: 'live', at: this.now };
     return this.see(
-      anvilKind(true),
+      ...(listed.some(({ type }) => type === 'kind') ? [] : [anvilKind(true)]),
+      this.coverage(EVENT, 'listed'),
       this.coverage(ANVIL, 'pending'),
       live,
       ...listed,
@@ -104,7 +107,10 @@ export class LiveEngine {
   private answer(demand: Demand): Observation[] {
     if (demand.type === 'kind') {
       const { group, kind, namespace } = demand;
+      const isListed = (key: ObjectKey): boolean =>
+        key.kind === kind && [key.namespace, ''].includes(namespace) && this.released.has(kind);
       return [
+        ...[...this.objects.values()].filter(({ object }) => isListed(keyOf(object))),
         this.coverage(
           { group, kind },
           this.forbidden.has(kind) ? 'forbidden' : 'listed',
@@ -117,7 +123,10 @@ export class LiveEngine {
         this.objects.get(keyText(demand.key)) ?? { type: 'gone', key: demand.key, at: this.now },
       ];
     }
-    if (demand.type === 'release') return [];
+    if (demand.type === 'release') {
+      this.released.add(demand.kind);
+      return [];
+    }
     return demand.containers.map((target) => ({
       type: 'log-coverage',
       origin: originOf(target),

@@ -99,11 +99,18 @@ export function secret(name: string, shape: Shape & { keys?: string[] } = {}): O
   return anvil({ ...shape, name, kind: 'Secret', apiVersion: 'v1' }, { data });
 }
 
-export function anvilKind(declaresStatus: boolean): KindSeen {
+export function anvilKind(declaresStatus: boolean, mayReportState?: boolean): KindSeen {
   const names = { kind: 'Anvil', plural: 'anvils', shortNames: [] };
   return {
     type: 'kind',
-    kind: { ...names, group: GROUP, version: 'v1', namespaced: true, declaresStatus },
+    kind: {
+      ...names,
+      group: GROUP,
+      version: 'v1',
+      namespaced: true,
+      declaresStatus,
+      mayReportState,
+    },
   };
 }
 
@@ -172,4 +179,25 @@ export function lease(renewed: number, holder: string = OPERATOR_POD): ObjectSee
     name: `a1b2.${GROUP}`,
     spec,
   });
+}
+
+/** A role for the operator's service account, and its binding. */
+export function permission(apiGroups: string[], resources: string[]): ObjectSeen[] {
+  const shape = { apiVersion: 'rbac.authorization.k8s.io/v1', namespace: '', name: 'forge' };
+  const subjects = [{ kind: 'ServiceAccount', namespace: 'smithy', name: 'forge' }];
+  return [
+    anvil(
+      { ...shape, kind: 'ClusterRole' },
+      { rules: [{ apiGroups, resources, verbs: ['update'] }] },
+    ),
+    anvil(
+      { ...shape, kind: 'ClusterRoleBinding' },
+      { roleRef: { kind: 'ClusterRole', name: 'forge' }, subjects },
+    ),
+  ];
+}
+
+/** Adds an operator that hard evidence shows to be the controller of Anvils. */
+export function withPermission(objects: ObjectSeen[]): ObjectSeen[] {
+  return [...objects, ...permission([GROUP], ['anvils/status']), operatorPod(ready())];
 }

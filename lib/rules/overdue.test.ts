@@ -1,0 +1,65 @@
+import { ago, anvil, failed, GROUP, ready } from '@/server/engine/testing/observations';
+import { testRule } from '@/server/engine/testing/rule-table';
+
+const HOUR = 60;
+const DAY = 24 * HOUR;
+const expiring = (age, status = ready()) => [anvil({ status: { ...status, notAfter: ago(age) } })];
+const scheduled = (schedule, lastRun, spec = {}, shape = {}) =>
+  anvil({
+    ...shape,
+    spec: { schedule, ...spec },
+    status: { ...ready(), lastScheduleTime: ago(lastRun) },
+  });
+const beating = (age) => [
+  anvil({ status: { ...ready(), lastHeartbeatTime: ago(age), heartbeatPeriod: '3m' } }),
+];
+
+testRule('overdue', {
+  fires: {
+    'an expiry that has passed': ['Reports Ready, but it has expired', expiring(2 * DAY)],
+    'a schedule that stopped firing': ['has not happened', [scheduled('0 * * * *', 7 * DAY)]],
+    'a schedule with seconds': ['has not happened', [scheduled('0 0 * * * *', 5 * HOUR)]],
+    'a fixed interval': ['has not happened', [scheduled('@every 10m', HOUR)]],
+    'a heartbeat that stopped': ['its heartbeat has stopped', beating(HOUR)],
+    'a run past its timeout': [
+      'outlasted its own timeout',
+      [
+        anvil({
+          kind: 'ForgeRun',
+          spec: { timeout: '1h' },
+          status: { phase: 'Running', startTime: ago(90) },
+        }),
+      ],
+    ],
+    'a field that a profile names': [
+      'it has expired',
+      {
+        clusters: [[anvil({ status: { ...ready(), coolsAt: ago(HOUR) } })]],
+        profile: { match: { group: GROUP }, expiry: 'status.coolsAt' },
+      },
+    ],
+  },
+  isPending: {
+    'one missed run': [scheduled('0 * * * *', 2 * HOUR)],
+    // It is noon in UTC, so 09:00 has passed there.
+    'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
+  },
+  staysQuiet: {
+    'an expiry in the future': expiring(-DAY),
+    'an expiry that it reports': expiring(DAY, failed(DAY)),
+    'a weekly schedule that ran on Monday': [scheduled('0 6 * * 1', 2 * DAY + 6 * HOUR)],
+    'a suspended schedule': [scheduled('0 * * * *', 7 * DAY, { suspend: true })],
+    'a schedule that was just edited': [
+      scheduled('0 * * * *', 7 * DAY, {}, { writes: { kubectl: 30 } }),
+    ],
+    'a time zone in which it is not yet due': [
+      scheduled('0 9 * * *', 22 * HOUR, { timeZone: 'America/New_York' }),
+    ],
+    'a schedule that waits for its last run': [
+      scheduled('0 * * * *', 5 * HOUR),
+      anvil({ kind: 'ForgeRun', name: 'slow', owner: 'Anvil/north', status: { phase: 'Running' } }),
+    ],
+    'text that is no schedule': [scheduled('on demand', 7 * DAY)],
+    'a heartbeat that is on time': beating(2),
+  },
+});
