@@ -3,7 +3,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandBlock } from '@/components/ui/command-block';
 import type { RuleId } from '@/lib/model/verdict';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import { RULES } from '@/lib/rules/all-rules';
 
 interface Props {
   icon: LucideIcon;
@@ -33,7 +33,7 @@ export function Confirmation({ command }: { command: string }): ReactNode {
 export function NextStep({ rule }: { rule: RuleId }): ReactNode {
   return (
     <Step icon={ArrowRight} label="Next step">
-      <p className="rounded-md bg-accent-soft px-2.75 py-[7px]">{NEXT_STEPS[rule]}</p>
+      <p className="rounded-md bg-accent-soft px-2.75 py-[7px]">{RULES[rule].nextStep}</p>
     </Step>
   );
 }

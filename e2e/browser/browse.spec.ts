@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { verdictOn } from './resource-page';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import { RULES } from '@/lib/rules/all-rules';
 import { MARKUP } from './crowded-capture';
 import { problemRows, resourceRows, test, visit } from './fixtures';
 
@@ -14,7 +14,7 @@ test('forty resources that lack one Secret are one row, which opens', async ({ p
 
   await group.getByRole('button', { expanded: false }).click();
   await expect(group.getByRole('link', { name: /shop\/queue-/ })).toHaveCount(8);
-  await expect(group).toContainText(NEXT_STEPS['missing-reference']);
+  await expect(group).toContainText(RULES['missing-reference'].nextStep);
   await group.getByRole('link', { name: 'List all 40' }).click();
   await expect(page.getByRole('heading', { name: '40 resources' })).toBeVisible();
 
@@ -24,7 +24,7 @@ test('forty resources that lack one Secret are one row, which opens', async ({ p
     .first()
     .click();
   await expect(page.getByRole('heading', { level: 1 })).toContainText('queue-');
-  await expect(verdictOn(page)).toContainText(NEXT_STEPS['missing-reference']);
+  await expect(verdictOn(page)).toContainText(RULES['missing-reference'].nextStep);
 });
 
 test('a search that finds no problem leads to the resources that it does find', async ({

@@ -1,31 +1,49 @@
-import { firstTime, lastTime, toEvidence } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
 import { earliest, latest } from '@/lib/model/extremes';
 import { DAY, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
-import type { ControllerView, Outage } from '@/lib/rules/dossier';
 import type { Lease } from './lease';
 import type { Pod } from './pod';
 import type { Workload } from './workload';
 
+/** A reason why a controller is not doing its work. */
+export interface Outage {
+  since: Time;
+  /** Completes "Its controller …". */
+  what: string;
+  /** Its pods run, and only a Lease or a log says that it does not work. */
+  isInferred: boolean;
+  evidence: Evidence[];
+}
+
+/** `unknown` where its pods or its Lease cannot be seen at present. */
+export type Health = 'running' | 'unknown' | Outage;
+
+/** A complaint that a controller has repeated in its log without a long pause. */
+export interface Complaint {
+  /** The first line. */
+  evidence: Evidence;
+  lastAt: Time;
+}
+
 export interface Vitals {
   workload: Workload;
   pods: Pod[];
-  /** The freshest that its pods hold. */
+  /** The freshest one that it holds. */
   lease?: Lease;
   /** The time as of which the Lease is known. */
   leaseSeenAt: Time;
-  /** Its log's current run of refused lists. */
-  stall?: Trace;
+  /** Its current run of refused lists. */
+  refusedLists?: Complaint;
+  /** The last thing that it logged before its process ended. */
+  lastWords?: Evidence;
   /** When its log last spoke of any resource. */
   workedAt?: Time;
   now: Time;
 }
 
-/** An informer that is refused tries again within a minute. */
-export const STALL_LIFETIME = 5 * MINUTE;
-const SHORTEST_STALL = MINUTE;
+/** An informer that is refused tries again within a minute, so after this long it has succeeded. */
+export const REFUSED_LIST_LIFETIME = 5 * MINUTE;
 
 function podEvidence({ namespace, name, containers, readinessSince }: Pod, since: Time): Evidence {
   const troubles = containers.flatMap(({ waiting, lastExit, restarts }) => [
@@ -42,39 +60,43 @@ function podEvidence({ namespace, name, containers, readinessSince }: Pod, since
   };
 }
 
-function notRunning({ workload, pods }: Vitals): Outage | undefined {
-  const { type, namespace, name, replicas, readyReplicas, unavailableSince, changedAt, removedAt } =
-    workload;
+function notRunning({ workload, pods, lease, lastWords }: Vitals): Outage | undefined {
+  const { type, namespace, name, replicas, readyReplicas, unavailableSince, removedAt } = workload;
   const reporting = pods.filter((pod) => pod.ready !== undefined);
   if (reporting.some((pod) => pod.ready)) return undefined;
-  const isScaledDown = replicas === 0 || removedAt !== undefined;
-  if (!isScaledDown && reporting.length === 0 && readyReplicas !== 0) return undefined;
+  const isStopped = replicas === 0 || removedAt !== undefined;
+  if (!isStopped && reporting.length === 0 && readyReplicas !== 0) return undefined;
 
   const podsSince = latest(reporting.map((pod) => pod.readinessSince));
-  const failedAt = isScaledDown ? undefined : earliest([unavailableSince, podsSince]);
-  const since = removedAt ?? failedAt ?? changedAt;
+  const failedAt = isStopped ? undefined : earliest([unavailableSince, podsSince]);
+  // Scaling down leaves no time of its own, but the controller ran until it last renewed its Lease.
+  const since = removedAt ?? failedAt ?? latest([workload.changedAt, lease?.renewedAt]);
   if (since === undefined) return undefined;
-  const shortage = isScaledDown ? 'is scaled to zero' : 'has no ready pod';
-  const what = removedAt === undefined ? shortage : 'was deleted';
-  const own: Evidence = {
-    source: 'controller',
-    at: since,
-    text: `${type} ${namespace}/${name} ${what}`,
-  };
-  const evidence = [own, ...reporting.slice(0, 3).map((pod) => podEvidence(pod, since))];
+
+  const isCrashing = reporting.some(({ containers }) =>
+    containers.some(({ waiting }) => waiting === 'CrashLoopBackOff'),
+  );
+  let what = isCrashing ? 'keeps crashing' : 'has no ready pod';
+  if (isStopped) what = removedAt === undefined ? 'is scaled to zero' : 'was deleted';
+  const evidence: Evidence[] = [
+    { source: 'controller', at: since, text: `${type} ${namespace}/${name} ${what}` },
+    ...(lastWords && !isStopped && lastWords.at >= since - MINUTE ? [lastWords] : []),
+    ...reporting.slice(0, 3).map((pod) => podEvidence(pod, since)),
+  ];
   return { since, what, isInferred: false, evidence };
 }
 
 function leaseExpired({ lease, pods, leaseSeenAt, workedAt = 0 }: Vitals): Outage | undefined {
-  if (!lease || lease.expiresAt >= leaseSeenAt || workedAt > lease.expiresAt + MINUTE)
+  if (!lease || lease.expiresAt >= leaseSeenAt || workedAt > lease.expiresAt + MINUTE) {
     return undefined;
-  // Nothing cleans up the Lease of an earlier version, or of a setup that elected a leader.
-  const isLeftOver =
-    !pods.some(({ name }) => name === lease.holder) && leaseSeenAt - lease.expiresAt > DAY;
-  if (isLeftOver) return undefined;
+  }
+  // Nothing cleans up the Lease of a pod that has gone, and its successor may not elect a leader.
+  const holder = pods.find(({ name }) => name === lease.holder);
+  if (!holder && (pods.length > 0 || leaseSeenAt - lease.expiresAt > DAY)) return undefined;
   const { namespace, name, renewedAt, expiresAt } = lease;
   return {
-    since: expiresAt,
+    // A pod that has restarted needs a moment to take its Lease again.
+    since: Math.max(expiresAt, holder?.readinessSince ?? 0),
     what: 'has stopped renewing its Lease',
     isInferred: true,
     evidence: [
@@ -88,25 +110,22 @@ function leaseExpired({ lease, pods, leaseSeenAt, workedAt = 0 }: Vitals): Outag
   };
 }
 
-export function refusalOf({ stall, now }: Pick<Vitals, 'stall' | 'now'>): Outage | undefined {
-  if (!stall || now >= lastTime(stall) + STALL_LIFETIME) return undefined;
-  const since = firstTime(stall);
-  if (lastTime(stall) - since < SHORTEST_STALL) return undefined;
-  return {
-    since,
-    what: 'cannot list what it watches',
-    isInferred: true,
-    evidence: [toEvidence(stall)],
-  };
+/** One refused list is what a restarting API server gives to everybody. A minute of them is not. */
+export function cannotList(complaint: Complaint | undefined, now: Time): Outage | undefined {
+  if (!complaint || now >= complaint.lastAt + REFUSED_LIST_LIFETIME) return undefined;
+  const { evidence, lastAt } = complaint;
+  if (lastAt - evidence.at < MINUTE) return undefined;
+  const what = 'cannot list what it watches';
+  return { since: evidence.at, what, isInferred: true, evidence: [evidence] };
 }
 
 /** A controller that works on regardless is not down as a whole. */
-function stalled(vitals: Vitals): Outage | undefined {
-  const refusal = refusalOf(vitals);
-  return refusal && (vitals.workedAt ?? 0) <= refusal.since + MINUTE ? refusal : undefined;
+function stalled({ refusedLists, now, workedAt = 0 }: Vitals): Outage | undefined {
+  const outage = cannotList(refusedLists, now);
+  return outage && workedAt <= outage.since + MINUTE ? outage : undefined;
 }
 
-export function healthOf(vitals: Vitals): ControllerView['health'] {
+export function healthOf(vitals: Vitals): Health {
   const { workload, pods, lease, leaseSeenAt } = vitals;
   // A pod may be unready for a sidecar's sake while the controller in it goes on leading.
   const isLeading = lease !== undefined && lease.expiresAt >= leaseSeenAt;

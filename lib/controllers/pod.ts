@@ -1,6 +1,7 @@
 import { asNumber, asObject, asText, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
-import type { KubeObject } from '@/lib/model/kube';
+import { groupOf } from '@/lib/model/kube';
+import type { KubeObject, OwnerReference } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { programsOf, serviceAccountOf } from './workload';
@@ -20,8 +21,9 @@ export interface Pod {
   namespace: string;
   name: string;
   labels: JsonObject;
-  /** The name of what runs it, if an owner says. */
-  workload?: string;
+  /** The name of what runs it. */
+  workload: string;
+  ownerGroup?: string;
   /** A Job's pod, or one that has ended, is no controller. */
   isOver: boolean;
   /** Owned by a StatefulSet or by a custom resource. */
@@ -67,6 +69,13 @@ function readContainer(spec: JsonObject, statuses: JsonObject[]): Container {
   };
 }
 
+function workloadOf(name: string, owner: OwnerReference | undefined): string {
+  if (!owner) return workloadNameOf(name);
+  if (owner.kind === 'ReplicaSet') return owner.name.replace(/-[a-z0-9]+$/, '');
+  // A static pod is owned by its node, and has the node's name after its own.
+  return owner.kind === 'Node' ? name.replace(`-${owner.name}`, '') : owner.name;
+}
+
 export function readPod(object: KubeObject): Pod {
   const { namespace = '', name, labels = {}, ownerReferences, creationTimestamp } = object.metadata;
   const [owner] = ownerReferences ?? [];
@@ -79,7 +88,8 @@ export function readPod(object: KubeObject): Pod {
     namespace,
     name,
     labels,
-    workload: owner?.kind === 'ReplicaSet' ? owner.name.replace(/-[a-z0-9]+$/, '') : owner?.name,
+    workload: workloadOf(name, owner),
+    ownerGroup: owner && groupOf(owner.apiVersion),
     isOver: owner?.kind === 'Job' || status.phase === 'Succeeded' || status.phase === 'Failed',
     isOperand: owner !== undefined && !['ReplicaSet', 'DaemonSet', 'Node'].includes(owner.kind),
     serviceAccount: serviceAccountOf(object.spec),

@@ -13,11 +13,11 @@ export interface Binding {
   accounts: string[];
 }
 
-/** How closely a right fits a kind's controller, weakest first. */
+/** How closely a permission fits a kind's controller, weakest first. */
 export const FITS = ['none', 'object', 'group', 'status'] as const;
 export type Fit = (typeof FITS)[number];
 
-const WRITING_VERBS = ['update', 'patch', '*'];
+const WRITING_VERBS = ['create', 'update', 'patch', '*'];
 
 export function readRole({ metadata, rules }: KubeObject): Role {
   const writing = objectsIn(rules).filter((rule) =>
@@ -52,20 +52,12 @@ export function fitOf(role: Role, group: string, plural: string): Fit {
   return resources.includes(plural) ? 'object' : 'none';
 }
 
-/** The closest fit of each service account that may change a kind. */
-export function accountsThatWrite(
-  roles: Iterable<Role>,
-  accountsByRole: ReadonlyMap<string, string[]>,
-  group: string,
-  plural: string,
-): Map<string, Fit> {
-  const fits = new Map<string, Fit>();
-  for (const role of roles) {
-    const accounts = accountsByRole.get(role.id);
-    const fit = accounts ? fitOf(role, group, plural) : 'none';
-    for (const account of accounts ?? []) {
-      if (FITS.indexOf(fit) > FITS.indexOf(fits.get(account) ?? 'none')) fits.set(account, fit);
-    }
-  }
-  return fits;
+/** Whether a role allows it by any rule, including one for every group. */
+export function allowsWriting({ writes }: Role, group: string, resource: string): boolean {
+  const subresource = resource.replace(/^[^/]*/, '*');
+  return writes.some(
+    ({ groups, resources }) =>
+      (groups.includes(group) || groups.includes('*')) &&
+      resources.some((named) => named === resource || named === '*' || named === subresource),
+  );
 }

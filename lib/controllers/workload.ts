@@ -15,7 +15,6 @@ export interface Workload {
   namespace: string;
   name: string;
   labels: JsonObject;
-  selector?: JsonObject;
   serviceAccount: string;
   /** The names of its images and programs, with no registry, tag or folder. */
   programs: string[];
@@ -28,6 +27,13 @@ export interface Workload {
   /** Set once it has been seen to be deleted. */
   removedAt?: Time;
 }
+
+/** Identifies a workload, a pod or a service account within a cluster. */
+export const namespacedName = ({ namespace, name }: { namespace: string; name: string }): string =>
+  `${namespace}/${name}`;
+
+export const accountOf = ({ namespace, serviceAccount }: Workload): string =>
+  `${namespace}/${serviceAccount}`;
 
 const baseName = (path: string): string => path.replace(/^.*\//, '').replace(/[:@].*$/, '');
 
@@ -58,7 +64,6 @@ export function readWorkload(object: KubeObject): Workload {
     namespace,
     name,
     labels: { ...labels, ...asObject(valueAt(object, 'spec.template.metadata.labels')) },
-    selector: asObject(valueAt(object, 'spec.selector.matchLabels')),
     serviceAccount: serviceAccountOf(podSpec),
     programs: programsOf(podSpec),
     ownerGroup: owner && groupOf(owner),

@@ -2,6 +2,7 @@ import { valueAt } from '@/lib/model/field-path';
 import { asObject, asText, isObject, stringsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
+import { hashText } from './spec-digest';
 
 /** A UUID, an ARN, a resource path, or a cloud's prefixed hex: unique wherever it is found. */
 const GLOBALLY_UNIQUE =
@@ -83,4 +84,18 @@ export function variantOf(object: KubeObject): string {
     }
   }
   return variant;
+}
+
+const MODE_KEY = /^(type|mode|kind|strategy|provider)$/;
+
+/**
+ * A hash of which fields a spec sets, and of the modes that it picks. Resources with the same outline
+ * ask their controller for the same kind of thing, so each can be expected to get what the others got.
+ */
+export function outlineOf({ spec }: KubeObject): number {
+  const modesIn = (fields: JsonObject): string[] =>
+    Object.keys(fields).map((key) => (MODE_KEY.test(key) ? (asText(fields[key]) ?? '') : ''));
+  const fields = asObject(spec) ?? {};
+  const modes = [fields, ...Object.values(fields).filter(isObject)].flatMap(modesIn);
+  return hashText([...Object.keys(fields), ...modes.filter(Boolean)].sort().join());
 }

@@ -1,6 +1,7 @@
 import { latest } from '@/lib/model/extremes';
 import type { Writer } from '@/lib/model/history';
-import { HOUR } from '@/lib/model/time';
+import type { ObjectKey } from '@/lib/model/kube';
+import { HOUR, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { ReportedState } from '@/lib/model/verdict';
 import { recordEdit } from './edits';
@@ -18,6 +19,8 @@ export interface Lapse {
   failed: boolean;
   claim: string;
   reason?: string;
+  /** It only waited for something else that it depends on. */
+  isWait?: boolean;
 }
 
 export interface Resumption {
@@ -48,6 +51,10 @@ export interface Past extends EditHistory {
   suspendedAt?: Time;
   resumption?: Resumption;
   lapses?: Lapse[];
+  /** The current stretch in which it has been rewritten without pause, and has not advanced. */
+  rewrites?: { from: Time; to: Time; count: number };
+  /** An object that it owned and that was deleted, with no answer from its controller since. */
+  lostOutput?: { key: ObjectKey; at: Time };
 }
 
 export interface Step {
@@ -62,10 +69,16 @@ export interface Step {
 export const KEPT_LAPSES = 12;
 const KEPT_PROGRESS = 6;
 
+/** Heartbeats come every ten seconds or less often, so a pause this long ends a stretch of rewrites. */
+export const REWRITE_PAUSE = 8 * SECOND;
+
 function boundOnState(facts: Facts): Time | undefined {
   const { status, marks, writes, generation = 1, createdAt } = facts;
   const isInMetadata = status.claim.field?.startsWith('metadata') ?? false;
   const writtenAt = isInMetadata ? latest(writes.map((write) => write.at)) : statusWrittenAt(facts);
+  // A status that is rewritten on every pass is always fresh, so its write tells nothing of the state.
+  const isStillBeingMade = facts.isInFirstPhase && generation <= 1 && !marks.countsProgress;
+  if (isStillBeingMade && marks.newestTime !== marks.movedAt) return marks.movedAt ?? createdAt;
   // An object that was edited may have been in any state since its creation.
   return writtenAt ?? marks.movedAt ?? (generation <= 1 ? createdAt : undefined);
 }
@@ -90,12 +103,13 @@ function lapsesAfter(lapses: Lapse[], { before, after, at }: Step): Lapse[] {
   const failed = state === 'failed';
   if (before.status.state === 'ready' && !before.status.finished && isUnwell(state)) {
     const recent = lapses.filter((lapse) => lapse.from > at - 2 * HOUR).slice(1 - KEPT_LAPSES);
-    return [...recent, { from: at, failed, claim: claim.text, reason: claim.reason }];
+    const isWait = /dependenc/i.test(claim.reason ?? '');
+    return [...recent, { from: at, failed, claim: claim.text, reason: claim.reason, isWait }];
   }
   const last = lapses.at(-1);
   if (!last || last.to !== undefined) return lapses;
   const closed = lapses.slice(0, -1);
-  if (state === 'ready') return [...closed, Object.assign({}, last, { to: at })];
+  if (state === 'ready') return [...closed, { ...last, to: at }];
   if (failed) return [...closed, { ...last, failed, claim: claim.text, reason: claim.reason }];
   return isUnwell(state) ? lapses : closed;
 }
@@ -165,9 +179,22 @@ function noteSuspension(past: Past, { before, after, at, writer }: Step): void {
   }
 }
 
+function noteRewrite(past: Past, { before, after, at, changes }: Step): void {
+  const hasMoved = changes.length > 0 || before.marks.progress !== after.marks.progress;
+  const { rewrites } = past;
+  past.rewrites =
+    rewrites && !hasMoved && at - rewrites.to <= REWRITE_PAUSE
+      ? { from: rewrites.from, to: at, count: rewrites.count + 1 }
+      : { from: at, to: at, count: 1 };
+}
+
 export function nextPast(previous: Past, step: Step): Past {
-  // A copy made by spreading would get a hidden class of its own from V8 with each field added.
-  const past = Object.assign({}, previous);
+  const past = { ...previous };
+  // An edit or a new status may mean that the output is no longer wanted.
+  if (step.changes.length > 0 || statusWrittenAt(step.before) !== statusWrittenAt(step.after)) {
+    past.lostOutput = undefined;
+  }
+  noteRewrite(past, step);
   noteState(past, step);
   noteProgress(past, step);
   noteEdit(past, step);

@@ -1,6 +1,5 @@
 import { childPath } from '@/lib/model/field-path';
 import type { Json } from '@/lib/model/json';
-import { trimmed } from '@/lib/model/trimmed';
 
 /**
  * A spec as hashes: each leaf's path and then its value. That is enough to see a change and its
@@ -53,7 +52,8 @@ function walk(value: Json | undefined, id: number, field: string | undefined, vi
 export function digestSpec(spec: Json | undefined): SpecDigest {
   const digest: SpecDigest = [];
   walk(spec, 0, undefined, (id, value) => digest.push(id, hashText(String(value))));
-  return trimmed(digest);
+  // A list that was pushed to has room to grow, which a copy does not.
+  return digest.slice();
 }
 
 export function diffSpec(before: SpecDigest, spec: Json | undefined): FieldChange[] {

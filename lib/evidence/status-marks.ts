@@ -2,7 +2,6 @@ import { childPath } from '@/lib/model/field-path';
 import type { Json } from '@/lib/model/json';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { memoised } from '@/lib/model/words';
 import { hashText } from './spec-digest';
 
 /** What a status shows of its controller's work, apart from the state that it reports. */
@@ -11,14 +10,18 @@ export interface StatusMarks {
   progress: number;
   /** Whether it counts its progress, so that a fresh write most likely means an advance. */
   countsProgress: boolean;
-  /** The latest time in it, heartbeats included. */
+  /** The latest time at which it says that something happened, heartbeats included. */
   newestTime?: Time;
   /** When the work began, or last moved on: the latest time that is no heartbeat. */
   movedAt?: Time;
   lastRun?: { field: string; at: Time };
 }
 
-const FUTURE_OR_FOREIGN = /next|expir|renew|notAfter|notBefore|until|deadline|valid|estimat/i;
+/** A time counts only under a key that tells of the past. One planned time would shift a capture. */
+const PAST =
+  /^last|^time(stamp)?$|transition|start|creat|finish|complet|since|updat|observ|heartbeat|refresh|sync|[a-z]ed(At|On|Time)/i;
+const PLANNED =
+  /next|expir|renew|until|deadline|valid|estimat|planned|upcoming|pending|window|(?<!last)schedul/i;
 const MOVEMENT = /transition|start|creat|finish|complet|since/i;
 const LAST_RUN =
   /^last(Backup|Schedule|Run|Appl|Sync|Refresh|Execut|Deploy|Trigger|Snapshot|Push|Upgrade)/;
@@ -32,20 +35,11 @@ const MAX_DEPTH = 6;
 export const PROGRESS_FIGURE =
   /\d[\d.]{0,8}\s?%|(?<![\w./:-])\d+\s?(?:\/|of|out of)\s?\d+(?![\w/:-]|\.\d)|\b\d+ (?!retr|attempt|tries|sec|min)\w+ (?:remaining|left)|aiting (?:for|on) \d+ (?!sec|min)[a-z]+s\b/;
 
-const readKey = memoised((key) => ({
-  isFutureOrForeign: FUTURE_OR_FOREIGN.test(key),
-  isMovement: MOVEMENT.test(key),
-  isLastRun: LAST_RUN.test(key),
-  mayCountProgress: !NOT_PROGRESS.test(key),
-  isState: STATE_KEY.test(key),
-}));
-
 function noteTime(marks: StatusMarks, key: string, parent: string, at: Time): void {
-  const { isFutureOrForeign, isMovement, isLastRun } = readKey(key);
-  if (isFutureOrForeign) return;
+  if (!PAST.test(key) || PLANNED.test(key) || PLANNED.test(parent)) return;
   marks.newestTime = Math.max(marks.newestTime ?? at, at);
-  if (isMovement) marks.movedAt = Math.max(marks.movedAt ?? at, at);
-  if (isLastRun && at > (marks.lastRun?.at ?? 0)) {
+  if (MOVEMENT.test(key)) marks.movedAt = Math.max(marks.movedAt ?? at, at);
+  if (LAST_RUN.test(key) && at > (marks.lastRun?.at ?? 0)) {
     marks.lastRun = { field: childPath(parent, key), at };
   }
 }
@@ -54,9 +48,9 @@ function noteLeaf(marks: StatusMarks, key: string, parent: string, value: string
   const at = parseTime(value);
   if (at !== undefined) return noteTime(marks, key, parent, at);
 
-  const { mayCountProgress, isState } = readKey(key);
-  const isFigure = typeof value === 'number' ? mayCountProgress : PROGRESS_FIGURE.test(value);
-  if (isFigure || isState) marks.progress = hashText(String(value), marks.progress);
+  const isFigure =
+    typeof value === 'number' ? !NOT_PROGRESS.test(key) : PROGRESS_FIGURE.test(value);
+  if (isFigure || STATE_KEY.test(key)) marks.progress = hashText(String(value), marks.progress);
   if (isFigure && PROGRESS_KEY.test(`${parent}.${key}`)) marks.countsProgress = true;
 }
 

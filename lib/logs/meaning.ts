@@ -129,9 +129,3 @@ export function classify(record: LogRecord, phrases?: Phrases): Classification {
   const basis = basisOfFailure(record, text);
   return basis ? readFailure(record, text, basis) : reading(readStatement(record, text), 'guessed');
 }
-
-/** @deprecated Use `classify`. */
-export function meaningOf(record: LogRecord, phrases?: Phrases): LogMeaning {
-  const { meaning } = classify(record, phrases);
-  return meaning === 'status-refused' ? 'error' : meaning === 'fatal' ? 'stalled' : meaning;
-}

@@ -73,6 +73,3 @@ export const PART =
 /** Lines that name a resource without being work on it: those of webhooks and of the queue. */
 export const STANDS_BY =
   /^(?:validat(?:e|ion|ing) (?:for \w+ upon )?(?:creat|updat|delet|webhook)|default(?:$|ing)|mutat|skip|ignor|(?:en)?queu)/;
-
-/** @deprecated Use `classifyEvent`. */
-export const PREPARED = STEP;

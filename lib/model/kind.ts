@@ -10,6 +10,8 @@ export interface KindInfo extends GroupKind {
   namespaced: boolean;
   /** Undefined where that cannot be told. */
   declaresStatus?: boolean;
+  /** False where its status schema lists its fields, and none of them can hold a state. */
+  mayReportState?: boolean;
   /** The OpenAPI schema of `spec`. */
   specSchema?: JsonObject;
   /** The CRD's labels, which help to find its controller. */
@@ -39,6 +41,7 @@ export function kindFromCrd(crd: KubeObject): KindInfo | undefined {
     declaresStatus: isEmptyScaffold(asObject(properties?.status))
       ? undefined
       : subresources?.status !== undefined || properties?.status !== undefined,
+    mayReportState: mayHoldState(asObject(properties?.status)),
     specSchema: asObject(properties?.spec),
     labels: crd.metadata.labels,
   };
@@ -57,6 +60,13 @@ function isEmptyScaffold(schema: JsonObject | undefined): boolean {
   if (!schema) return false;
   const fields = schema.properties ?? schema.additionalProperties;
   return schema.type === 'object' && !fields && !schema['x-kubernetes-preserve-unknown-fields'];
+}
+
+function mayHoldState(schema: JsonObject | undefined): boolean | undefined {
+  if (!schema) return undefined;
+  const fields = Object.keys(asObject(schema.properties) ?? {});
+  if (fields.length === 0) return isEmptyScaffold(schema) ? false : undefined;
+  return fields.some((field) => /condition|phase|stat(e|us)|stage|health|ready|error/i.test(field));
 }
 
 /** People write a kind in any case, as `kubectl` lets them. */

@@ -3,7 +3,7 @@ import { asText, isObject } from '@/lib/model/json';
 import { isSameKindName } from '@/lib/model/kind';
 import { groupOf } from '@/lib/model/kube';
 import type { GroupKind, KubeObject } from '@/lib/model/kube';
-import type { KindProfile, Profile } from './schema';
+import type { KindProfile, Profile, RuleSettings } from './schema';
 
 type Entry = Profile['kinds'][number];
 
@@ -165,4 +165,10 @@ export class ProfileSet {
     this.byGroup.set(group, kinds.set(kind, found));
     return found;
   }
+}
+
+/** What the user can change about how resources are judged. */
+export interface EngineSettings {
+  profiles: ProfileSet;
+  rules: RuleSettings;
 }

@@ -44,7 +44,6 @@ export function profiledReferences(declared: Declared, referrer: Referrer): Refe
       role,
       optional,
       keys,
-      certain,
       basis: certain ? 'declared' : 'guessed',
     };
   });

@@ -15,8 +15,6 @@ export interface Reference {
   keys: string[];
   /** `guessed` where the kind, the namespace or the role is a guess. */
   basis: Basis;
-  /** @deprecated Use `basis`. */
-  certain: boolean;
 }
 
 export type KnownKind = GroupKind & Pick<KindInfo, 'namespaced'>;

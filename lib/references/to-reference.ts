@@ -95,6 +95,5 @@ export function toReference(
       isOptional(parent.fields),
     keys: hasKeys ? keysIn(field) : [],
     basis,
-    certain: basis === 'declared',
   };
 }

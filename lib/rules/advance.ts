@@ -1,11 +1,9 @@
 import { specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
-import { PROGRESS_FIGURE } from '@/lib/evidence/status-marks';
-import { firstTime } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
+import { firstTime } from '@/lib/evidence/message-series';
+import type { MessageSeries } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import type { Time } from '@/lib/model/time';
-import type { Dossier, Neighbour } from './dossier';
-import { isOfAPart } from './success';
+import type { Neighbour, ObjectState, RuleContext } from './context';
 
 const DEPTH = 3;
 
@@ -22,12 +20,19 @@ export function ownAdvance({ state }: Neighbour): Time | undefined {
 }
 
 /** A child advances its owner by getting on, or by becoming ready. A failing one does not. */
-function advanceBelow(dossier: Dossier, owner: Neighbour, depth: number): Time | undefined {
-  const { counts, status } = dossier.facts;
+function advanceBelow(
+  context: RuleContext,
+  owner: Neighbour,
+  seen: Set<Neighbour>,
+  depth = DEPTH,
+): Time | undefined {
+  const { counts, status } = context.facts;
   const isCounting = counts !== undefined && counts.field === status.claim.field;
-  const advances = dossier.neighbourhood.childrenOf(owner).flatMap((child) => {
+  const advances = context.neighbourhood.childrenOf(owner).flatMap((child) => {
+    if (seen.has(child)) return [];
+    seen.add(child);
     const state = child.state?.facts.status.state;
-    const below = depth > 1 ? advanceBelow(dossier, child, depth - 1) : undefined;
+    const below = depth > 1 ? advanceBelow(context, child, seen, depth - 1) : undefined;
     const { claim, finished } = child.state?.facts.status ?? {};
     if (finished && (state === 'ready' || status.running))
       return [claim?.since ?? child.state?.facts.marks.newestTime, below];
@@ -40,25 +45,35 @@ function advanceBelow(dossier: Dossier, owner: Neighbour, depth: number): Time |
 }
 
 /** The last sign of advancing: in its status, its children, its log, or an edit that restarted it. */
-export function lastAdvance(dossier: Dossier): Time | undefined {
-  const { self, facts, past, traces } = dossier;
+export function lastAdvance(context: RuleContext): Time | undefined {
+  const { self, facts, past, messages } = context;
   return latest([
     ownAdvance(self),
     past.editedAt ?? specWrittenAt(facts),
-    advanceBelow(dossier, self, DEPTH),
-    ...traces.map((trace) => trace.advancedAt),
+    advanceBelow(context, self, new Set([self])),
+    ...messages.map((series) => series.advancedAt),
   ]);
 }
 
-function isMilestone(dossier: Dossier, trace: Trace): boolean {
-  const { meaning, source, text } = trace;
-  if (meaning === 'success') return isOfAPart(dossier, trace);
+function isMilestone({ meaning, source, wording }: MessageSeries): boolean {
+  if (meaning === 'success') return wording.isOfAPart === true;
   // Each new figure is a new Event, whereas a log's figures are followed as they are read.
-  const hasFigure = meaning === 'work' && source === 'event' && PROGRESS_FIGURE.test(text);
-  return hasFigure && !/attempt|retr[yi]/i.test(text);
+  return meaning === 'work' && source === 'event' && wording.givesProgress === true;
 }
 
 /** When a part was last said to be done, or a figure given, for the first time. */
-export function lastMilestone(dossier: Dossier): Time | undefined {
-  return latest(dossier.traces.filter((trace) => isMilestone(dossier, trace)).map(firstTime));
+export function lastMilestone({ messages }: RuleContext): Time | undefined {
+  return latest(messages.filter(isMilestone).map(firstTime));
+}
+
+type Part = Neighbour & { state: ObjectState };
+
+/** What it owns that does work. A volume claim only sits there. */
+export function partsOf({ neighbourhood, self }: RuleContext): Part[] {
+  return neighbourhood
+    .childrenOf(self)
+    .filter(
+      (child): child is Part =>
+        child.state !== undefined && child.key.kind !== 'PersistentVolumeClaim',
+    );
 }

@@ -1,43 +1,75 @@
 import { statusWrittenAt } from '@/lib/evidence/facts';
 import { claimInFull } from '@/lib/model/claim-in-full';
-import type { Evidence } from '@/lib/model/verdict';
-import type { Dossier } from './dossier';
+import { MINUTE } from '@/lib/model/time';
+import type { Evidence, Grounds } from '@/lib/model/verdict';
+import { successesOf } from './activity';
+import type { RuleContext } from './context';
+import { currentRun, ERROR_LIFETIME } from './error-run';
+import { declared, guessed, learned } from './rule';
+
+export const reportsNothing = ({ facts: { status }, isStatusLeftOut }: RuleContext): boolean =>
+  status.state === 'unknown' && !status.hasStatus && !isStatusLeftOut;
 
 /** Opens a summary: "Reports Ready", "Reports phase: Creating", "Reports nothing". */
-export function reports({ facts: { status } }: Dossier): string {
-  if (!status.hasStatus && status.state === 'unknown') return 'Reports nothing';
+export function reports({ facts: { status } }: RuleContext): string {
+  if (status.state === 'unknown' && status.claim.field === undefined) {
+    return status.hasStatus ? 'Reports no problem' : 'Reports nothing';
+  }
   return `Reports ${status.claim.text.replace(/^(\w+)=True$/, '$1')}`;
 }
 
-export function claimEvidence({ facts, past, now }: Dossier): Evidence {
+export function claimEvidence({ facts, past, now }: RuleContext): Evidence {
   const at = past.stateSince ?? statusWrittenAt(facts) ?? facts.createdAt ?? now;
   return { source: 'status', at, text: claimInFull(facts.status.claim) };
 }
 
-export const reportsNothing = ({ facts: { status } }: Dossier): boolean =>
-  status.state === 'unknown' && !status.hasStatus;
-
 /** Whether it gives no sign of trouble: it is ready, or says nothing about its health. */
-export function admitsNothing({ facts: { status } }: Dossier): boolean {
-  return status.state === 'ready' || status.state === 'unknown';
+export function admitsNothing({ facts: { status }, isStatusLeftOut }: RuleContext): boolean {
+  return status.state === 'ready' || (status.state === 'unknown' && !isStatusLeftOut);
 }
 
-export const neverHasStatus = ({ declaresStatus, profile }: Dossier): boolean =>
-  declaresStatus === false || profile.status?.none === true;
+export const neverHasStatus = ({ crd, profile }: RuleContext): boolean =>
+  crd.declaresStatus === false || profile.status?.none === true;
 
-/** Why a resource with no status ought to have one, if there is a reason. */
-export function whyStatusIsOwed(dossier: Dossier): string | undefined {
-  if (neverHasStatus(dossier)) return undefined;
-  const { past, reportingSiblings, traces, declaresStatus } = dossier;
-  if (past.statusLostAt !== undefined) return 'it had one';
-  if (traces.some((trace) => trace.source === 'log' && trace.meaning === 'error')) {
-    return 'its controller logs errors about it';
+/** Whether its kind has no state to report by design, as opposed to one that we cannot read. */
+export function isConfiguration(context: RuleContext): boolean {
+  const { facts, crd, siblings, isStatusLeftOut } = context;
+  if (facts.status.state !== 'unknown' || isStatusLeftOut) return false;
+  if (facts.status.hasStatus) return facts.status.isInventoryOnly && siblings.reporting === 'none';
+  if (neverHasStatus(context) || context.profile.status?.optional) return true;
+  if (siblings.reporting !== 'none' || context.past.statusLostAt !== undefined) return false;
+  return crd.mayReportState === false || (crd.declaresStatus === undefined && siblings.areMany);
+}
+
+/**
+ * Why a resource with no status ought to have one, if there is a reason. That a CRD declares a status
+ * is no reason, because generators give one to every kind. Nor is a mention in a log.
+ */
+export function whyStatusIsOwed(context: RuleContext): Grounds | undefined {
+  const { facts, past, siblings, messages, crd, profile, now } = context;
+  if (neverHasStatus(context) || profile.status?.optional) return undefined;
+  if (past.statusLostAt !== undefined) return learned('the status that it had before');
+  if (siblings.reportingOutlines.has(facts.outline) || siblings.reporting === 'most') {
+    return learned('the statuses of resources like it');
   }
-  if (reportingSiblings > 0) return 'others of its kind have one';
-  const isSpokenOf = traces.some(
-    (trace) => trace.meaning !== 'other' && trace.meaning !== 'suspended',
+  if (crd.mayReportState === false) return undefined;
+  const errors = messages.filter(
+    ({ meaning, source, sender }) => meaning === 'error' && source === 'log' && !sender?.isOwned,
   );
-  return declaresStatus && isSpokenOf
-    ? 'its CRD declares one and its controller works on it'
+  const run = currentRun(
+    context,
+    errors.filter(({ basis }) => basis !== 'guessed'),
+  );
+  const isFailingNow = run && run.last - run.first >= MINUTE && now < run.last + ERROR_LIFETIME;
+  if (isFailingNow || run?.isFinal) return declared("its controller's errors about it");
+
+  const isTakenOn =
+    facts.hasOwnFinalizer || successesOf(context).some(({ wording }) => wording.isVouchedFor);
+  const hasPlaceForState =
+    crd.mayReportState ?? (profile.status?.conditions ?? profile.status?.state) !== undefined;
+  if (isTakenOn && hasPlaceForState) return declared('its controller having taken it on');
+  if (errors.length > 0) return guessed("its controller's earlier errors about it");
+  return siblings.reporting === 'some'
+    ? guessed('the statuses of resources with a different kind of spec')
     : undefined;
 }

@@ -1,37 +1,33 @@
 import { isNodeAgent, isReplica } from '@/lib/controllers/pod';
-import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
+import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/message-series';
+import type { MessageSeries } from '@/lib/evidence/message-series';
 import { displayName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
-import { activePeriod, isReconciling } from './activity';
-import type { Dossier } from './dossier';
+import { activePeriod, isReconciling, senderHasGone } from './activity';
+import type { RuleContext } from './context';
 import { getEvents, getSelf, grepLog } from './kubectl';
-import { fire, quiet, undecided } from './rule';
+import { declared, fire, learned, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
 
 /** A controller that has not touched the resource for this long has stopped competing. */
 const SILENCE = 35 * MINUTE;
 
-/** Every replica answers admission requests, and sees every change. */
-const NOT_RECONCILING = /webhook|admission|validat|mutat|default|watch|informer|enqueu|cache/i;
-
 const TURNS = 4;
-const MAKES_THINGS = /\b(creat|delet|scal|provision|restart|rotat|submitt|upgrad)(ed|ing)\b/i;
 
-function acrossClusters(dossier: Dossier, handover: number): Outcome | undefined {
-  const own = dossier.rivals.length > 0 ? activePeriod(dossier) : undefined;
+function acrossClusters(context: RuleContext, handover: number): Outcome | undefined {
+  const own = context.rivals.length > 0 ? activePeriod(context) : undefined;
   if (!own) return undefined;
-  for (const rival of dossier.rivals) {
+  for (const rival of context.rivals) {
     const since = Math.max(own.activeFrom, rival.activeFrom);
     const until = Math.min(own.activeTo, rival.activeTo);
-    if (until - since < handover || dossier.now >= until + SILENCE) continue;
+    if (until - since < handover || context.now >= until + SILENCE) continue;
 
-    const { identity } = dossier.facts;
+    const { identity } = context.facts;
     const { group, kind, namespace } = rival.key;
-    const ownWork = newestFirst(dossier.traces.filter(isReconciling)).slice(0, 1);
+    const ownWork = newestFirst(context.messages.filter(isReconciling)).slice(0, 1);
     const evidence = [
       { source: 'status' as const, at: since, text: `It manages ${identity}` },
-      ...ownWork.map((trace) => toEvidence(trace)),
+      ...ownWork.map((series) => toEvidence(series)),
       {
         source: 'cluster' as const,
         at: rival.activeTo,
@@ -40,47 +36,56 @@ function acrossClusters(dossier: Dossier, handover: number): Outcome | undefined
         needs: { source: rival.source, group, kind, namespace },
       },
     ];
-    const summary = `Cluster ${rival.cluster} is reconciling the same thing at the same time`;
-    return fire({ summary, since, evidence, command: getSelf(dossier) }, until + SILENCE);
+    const summary = `Two clusters, this one and ${rival.cluster}, are both reconciling what it manages`;
+    const grounds = learned('the same external identity in both statuses');
+    return fire({ summary, since, evidence, command: getSelf(context), grounds }, until + SILENCE);
   }
   return undefined;
 }
 
 /** Two copies of one program say the same things. Two different controllers may share a resource. */
-function areRivals(a: Trace, b: Trace, traces: readonly Trace[]): boolean {
-  if (!a.speaker || !b.speaker || a.speaker.pod === b.speaker.pod) return false;
+function areRivals(
+  a: MessageSeries,
+  b: MessageSeries,
+  messages: readonly MessageSeries[],
+): boolean {
+  if (!a.sender || !b.sender || a.sender.pod === b.sender.pod) return false;
   // One log, saved twice under different names, has the same times.
   if (a.fingerprint !== b.fingerprint || lastTime(a) === lastTime(b)) return false;
-  if (a.speaker.workload !== b.speaker.workload) return true;
+  // Two programs that both read a resource are not competing, and one wording shows one program.
+  if (a.sender.workload !== b.sender.workload) return true;
   // Agents on every node all work by design. Replicas may, but then their writes do not collide.
   const collides = (pod: string): boolean =>
-    traces.some((trace) => trace.meaning === 'retry' && trace.speaker?.pod === pod);
-  const pods = [a.speaker.pod, b.speaker.pod];
+    messages.some((series) => series.meaning === 'retry' && series.sender?.pod === pod);
+  const pods = [a.sender.pod, b.sender.pod];
   if (pods.every(collides)) return !pods.every(isNodeAgent);
   // A Deployment's replicas are interchangeable, so two have no reason to make the same thing.
-  return pods.every(isReplica) && (pods.some(collides) || MAKES_THINGS.test(a.text));
+  return pods.every(isReplica) && (pods.some(collides) || a.wording.makesThings === true);
 }
 
-function withinCluster(dossier: Dossier, handover: number): Outcome | undefined {
-  const work = dossier.traces.filter((trace) => trace.speaker && isReconciling(trace));
+function withinCluster(context: RuleContext, handover: number): Outcome | undefined {
+  const work = context.messages.filter(
+    (series) => series.sender && isReconciling(series) && !senderHasGone(context, series),
+  );
   for (const [index, a] of work.entries()) {
     for (const b of work.slice(index + 1)) {
-      if (!areRivals(a, b, dossier.traces) || NOT_RECONCILING.test(a.text)) continue;
+      if (!areRivals(a, b, context.messages) || a.wording.isFromEveryReplica) continue;
       const since = Math.max(firstTime(a), firstTime(b));
       const until = Math.min(lastTime(a), lastTime(b));
-      if (until - since < handover || dossier.now >= until + SILENCE) continue;
+      if (until - since < handover || context.now >= until + SILENCE) continue;
 
       // Every resource that the two share has the same cause, in whichever order they spoke.
-      const pods = [a.speaker?.pod, b.speaker?.pod].sort().join(' and ');
+      const pods = [a.sender?.pod, b.sender?.pod].sort().join(' and ');
       const disagreement = {
         summary: `Two controllers are reconciling it: ${pods}`,
         since,
         evidence: [toEvidence(a), toEvidence(b)],
         command:
           b.source === 'event'
-            ? getEvents(dossier)
-            : grepLog(dossier, b.origin, b.needs?.namespace),
+            ? getEvents(context)
+            : grepLog(context, b.origin, b.needs?.namespace),
         cause: { key: `competing ${pods}`, title: `${pods} are reconciling the same resources` },
+        grounds: learned('the same work in the logs or Events of both'),
       };
       return fire(disagreement, until + SILENCE);
     }
@@ -89,10 +94,10 @@ function withinCluster(dossier: Dossier, handover: number): Outcome | undefined 
 }
 
 /** With no log to go by: each of two controllers keeps undoing what the other wrote. */
-function overOneField(dossier: Dossier, handover: number): Outcome | undefined {
-  const reversals = (dossier.past.reversals ?? []).filter(({ byController }) => byController);
+function overOneField(context: RuleContext, handover: number): Outcome | undefined {
+  const reversals = (context.past.reversals ?? []).filter(({ byController }) => byController);
   const last = reversals.at(-1);
-  if (!last || dossier.now >= last.undoneAt + SILENCE) return undefined;
+  if (!last || context.now >= last.undoneAt + SILENCE) return undefined;
   const bout = reversals.filter(({ id }) => id === last.id);
   const writers = [...new Set(bout.map(({ undoneBy }) => undoneBy.name))].sort();
   const since = bout[0]?.undoneAt ?? last.undoneAt;
@@ -106,7 +111,8 @@ function overOneField(dossier: Dossier, handover: number): Outcome | undefined {
       at: undoneAt,
       text: `${undoneBy.name} undid ${madeBy}'s change`,
     })),
-    command: getSelf(dossier, '--show-managed-fields'),
+    command: getSelf(context, '--show-managed-fields'),
+    grounds: declared('the writers in managedFields'),
   };
   return fire(disagreement, last.undoneAt + SILENCE);
 }
@@ -115,14 +121,29 @@ export const competingControllers: Rule = {
   id: 'competing-controllers',
   severity: 'critical',
   grace: 3 * MINUTE,
-  check(dossier, handover) {
-    if (dossier.facts.suspension) return quiet('It is suspended.');
+  title: 'Two controllers are reconciling the same thing',
+  description: `Two controllers have been reconciling the same thing for longer than a handover takes. There are three ways to see that:
+
+- Two pods log the same work, or report the same Events, about the resource. Replicas of one workload count only if their writes collide or both create things. Agents that run on every node never count.
+- Two controllers keep undoing each other's value for one field of the spec.
+- Resources of one kind in two clusters have the same external identity, and neither is suspended. A plain serial number counts only if their names are equal too.
+
+The finding closes when one of the two pods has gone, when the resource is suspended, or when one controller has been silent about it for 35 minutes.`,
+  nextStep: 'Decide which controller should be in charge, and stop or suspend the other one.',
+  caveats: [
+    'One copy only observes, and does not say so with the management policy `Observe` or a `read-only` annotation.',
+    'Two installations share the work by design, and both log that they saw the resource.',
+  ],
+  dependsOn: ['logs'],
+  explains: ['error-logs', 'warning-events', 'reverted-change', 'never-settles', 'flapping'],
+  check(context, handover) {
+    if (context.facts.suspension) return quiet('It is suspended.');
     const found =
-      acrossClusters(dossier, handover) ??
-      withinCluster(dossier, handover) ??
-      overOneField(dossier, handover);
+      acrossClusters(context, handover) ??
+      withinCluster(context, handover) ??
+      overOneField(context, handover);
     const why = 'No second controller was at work on it for longer than a handover.';
-    const isUnseen = !dossier.covered.logs && dossier.rivals.length > 0;
+    const isUnseen = !context.covered.logs && context.rivals.length > 0;
     return found ?? (isUnseen ? undecided(why) : quiet(why));
   },
 };

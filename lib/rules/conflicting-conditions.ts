@@ -1,36 +1,53 @@
 import { earliest } from '@/lib/model/extremes';
 import { MINUTE } from '@/lib/model/time';
+import type { Evidence } from '@/lib/model/verdict';
 import { claimEvidence, reports } from './claim';
+import { currentRun } from './error-run';
 import { getSelf } from './kubectl';
-import { afterGrace, quiet } from './rule';
+import { declared, fire, guessed, quiet } from './rule';
 import type { Rule } from './rule';
 
 export const conflictingConditions: Rule = {
   id: 'conflicting-conditions',
   severity: 'warning',
   grace: 5 * MINUTE,
-  check(dossier, grace) {
-    const { facts, past, now } = dossier;
+  title: 'Its status contradicts itself',
+  description: `The status reports ready beside a current error, or gives one condition type twice with different values. Advisory conditions do not count, nor do errors from before the last recovery. A condition that only sounds like an error gives a hint.
+
+The finding closes when the status agrees with itself.`,
+  nextStep:
+    'Believe the error. Ready usually means that the last good state still stands, and that changes are not getting through.',
+  caveats: [
+    'The condition is about an optional feature. List it under `status.conditions.advisory` in a profile.',
+  ],
+  dependsOn: [],
+  explains: ['warning-events', 'unhealthy-dependency', 'stale-generation', 'spec-not-applied'],
+  check(context) {
+    const { facts, past, now, messages } = context;
     const { contradictions, state } = facts.status;
     if (contradictions.length === 0) return quiet('Its status agrees with itself.');
     if (state === 'suspended' || state === 'deleting') return quiet(`It is ${state}.`);
 
-    const fallback = past.contradictedSince ?? past.stateSince ?? facts.createdAt;
-    const since = earliest(contradictions.map((contradiction) => contradiction.since ?? fallback));
+    // A status that is rewritten on every pass has no telling time, but the errors beside it have.
+    const errors = messages.filter(({ meaning }) => meaning === 'error');
+    const failingSince = past.sinceIsBound ? currentRun(context, errors)?.first : undefined;
+    const fallback =
+      past.contradictedSince ?? earliest([past.stateSince, failingSince]) ?? facts.createdAt;
+    const since = earliest(contradictions.map((one) => one.since ?? fallback)) ?? now;
     const texts = contradictions.slice(0, 2).map(({ text }) => text);
-    return afterGrace(now, since ?? 0, grace, () => ({
-      summary: `${reports(dossier)}, but also ${texts.join(' and ')}`,
-      since: since ?? now,
-      evidence: [
-        claimEvidence(dossier),
-        ...contradictions.map(({ field, text, message, since: at }) => ({
-          source: 'status' as const,
-          at: at ?? since ?? now,
-          text: message ? `${text}: ${message}` : text,
-          origin: field,
-        })),
-      ],
-      command: getSelf(dossier),
-    }));
+    const details = contradictions.map(({ field, text, message, since: at }): Evidence => {
+      const said = message ? `${text}: ${message}` : text;
+      return { source: 'status', at: at ?? since, text: said, origin: field };
+    });
+    const firm = contradictions.find(({ basis }) => basis !== 'guessed');
+    return fire({
+      summary: `${reports(context)}, but also ${texts.join(' and ')}`,
+      since,
+      evidence: [claimEvidence(context), ...details],
+      command: getSelf(context),
+      grounds: firm
+        ? declared(`the conventional meaning of ${firm.text}`)
+        : guessed(`the words of ${texts[0]}`),
+    });
   },
 };

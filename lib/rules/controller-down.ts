@@ -1,54 +1,113 @@
+import type { Outage } from '@/lib/controllers/health';
 import { statusWrittenAt } from '@/lib/evidence/facts';
-import { lastTime } from '@/lib/evidence/trace';
+import { lastTime } from '@/lib/evidence/message-series';
 import { MINUTE } from '@/lib/model/time';
-import { isReconciling } from './activity';
-import { claimEvidence, reports, reportsNothing, whyStatusIsOwed } from './claim';
-import type { Dossier, Outage } from './dossier';
+import { isWork } from './activity';
+import { claimEvidence, isConfiguration, reports, reportsNothing, whyStatusIsOwed } from './claim';
+import type { ControllerView, RuleContext } from './context';
 import { kubectl } from './kubectl';
-import { afterGrace, quiet, undecided } from './rule';
+import { fire, quiet, undecided } from './rule';
 import type { Rule } from './rule';
 
-/** A controller that is refused this very kind is down for it, whatever else it still does. */
-function blindSpot({ controller, facts, traces }: Dossier): Outage | undefined {
-  const refusal = controller?.refusal;
-  if (!refusal?.evidence.some(({ text }) => text.includes(`.${facts.key.kind}: `)))
-    return undefined;
-  const isWorkedOn = traces.some(
-    (trace) => isReconciling(trace) && lastTime(trace) > refusal.since + MINUTE,
-  );
-  return isWorkedOn ? undefined : refusal;
+function isWaitingForAnswer(context: RuleContext): boolean {
+  const { status, generation = 0 } = context.facts;
+  return reportsNothing(context) || (status.observedGeneration?.value ?? Infinity) < generation;
+}
+
+function outageFor(
+  context: RuleContext,
+  { health, kindOutage }: ControllerView,
+): Outage | undefined {
+  if (typeof health === 'object') return health;
+  if (kindOutage?.isOnlyForWaiting && !isWaitingForAnswer(context)) return undefined;
+  const isElsewhere = kindOutage?.namespaces?.includes(context.facts.key.namespace) === false;
+  return isElsewhere ? undefined : kindOutage;
+}
+
+/** Why it does not matter to this resource that its controller is down, if it does not. */
+function whyUnaffected(context: RuleContext, outage: Outage): string | undefined {
+  const { facts, past, crd } = context;
+  if (facts.deletion)
+    return facts.deletion.finalizers.length > 0 ? undefined : 'It is going anyway.';
+  if (facts.status.finished) return 'It is a finished run, and needs no controller.';
+  if (facts.status.state === 'suspended') {
+    const askedAt = past.suspendedAt ?? facts.suspension?.write?.at ?? 0;
+    const isUnseen = askedAt >= outage.since - MINUTE && askedAt > (statusWrittenAt(facts) ?? 0);
+    return isUnseen ? undefined : 'It is suspended, and needs no controller.';
+  }
+  // Where the controller has never run, no sibling has a status, and only the CRD can tell.
+  const expectsStatus = whyStatusIsOwed(context) !== undefined || crd.declaresStatus === true;
+  const hasNothingToSay = isConfiguration(context) || (reportsNothing(context) && !expectsStatus);
+  return hasNothingToSay ? 'It has no state that could be out of date.' : undefined;
+}
+
+function summaryOf(context: RuleContext, outage: string): string {
+  const { deletion, status } = context.facts;
+  if (deletion) return `Waits for its finalizer to be removed, but its controller ${outage}`;
+  if (status.state === 'suspended') return `Was told to pause, but its controller ${outage}`;
+  if (reportsNothing(context)) return `Has no status, and its controller ${outage}`;
+  return `${reports(context)}, but its controller ${outage}`;
 }
 
 export const controllerDown: Rule = {
   id: 'controller-down',
   severity: 'critical',
   grace: 2 * MINUTE,
-  check(dossier, grace) {
-    const { controller, facts, now } = dossier;
-    if (facts.status.finished || facts.status.state === 'suspended') {
-      return quiet('It is finished or suspended, and needs no controller.');
+  title: 'Its controller is not running, is stalled, or may not write the status',
+  description: `The controller that maintains the resource's status is not doing so. Whatever the resource reports is out of date, and whatever it waits for will not come: a first status, a pause, or the removal of a finalizer.
+
+A controller counts as down when it has no ready pod, was scaled to zero or deleted, has stopped renewing its Lease, or cannot list what it watches. It is down for one kind when it is forbidden to list that kind or to write its status. It is also down for the resources that wait for it when several edits have gone unanswered and it has done nothing since.
+
+The finding closes when the controller works again.`,
+  nextStep:
+    'Repair the controller first. Other findings on its resources are probably symptoms of this one.',
+  caveats: [
+    "The wrong workload was taken for the controller. The resource's page says why it was chosen, and a profile can name the right one.",
+    'The controller is being run outside the cluster.',
+  ],
+  dependsOn: [],
+  explains: [
+    'orphaned',
+    'stale-failure',
+    'false-success',
+    'unrecorded-outcome',
+    'stuck-deletion',
+    'error-logs',
+    'overdue',
+    'warning-events',
+    'silent-status',
+    'stale-generation',
+    'spec-not-applied',
+    'stuck-progress',
+  ],
+  check(context, grace) {
+    const { controller, facts, messages } = context;
+    if (!controller) return undecided('Its controller was not found.');
+    const { namespace, name, id, basis, because } = controller;
+    const outage = outageFor(context, controller);
+    if (!outage) {
+      return controller.health === 'running'
+        ? quiet('Its controller is running.')
+        : undecided('Whether its controller runs cannot be seen.');
     }
-    if (!controller) return undecided('Its controller is not known for sure.');
-    const { namespace, name, id } = controller;
-    const health =
-      typeof controller.health === 'string'
-        ? (blindSpot(dossier) ?? controller.health)
-        : controller.health;
-    if (health === 'running') return quiet('Its controller is running.');
-    if (health === 'unknown') return undecided('Whether its controller runs cannot be seen.');
-    if (reportsNothing(dossier) && !whyStatusIsOwed(dossier))
-      return quiet('It has no status to go stale.');
-    if ((statusWrittenAt(facts) ?? 0) > health.since + grace + MINUTE && health.isInferred) {
+    const isWorkedOn = messages.some((one) => isWork(one) && lastTime(one) > outage.since + MINUTE);
+    if (outage.isInferred && isWorkedOn)
+      return quiet('Its controller has worked on it since it seemed to stall.');
+    const excuse = whyUnaffected(context, outage);
+    if (excuse) return quiet(excuse);
+    if (outage.isInferred && (statusWrittenAt(facts) ?? 0) > outage.since + grace + MINUTE) {
       return quiet('Its status has been written since its controller seemed to stall.');
     }
 
-    const outage = `${namespace ? `${namespace}/` : ''}${name} ${health.what}`;
-    return afterGrace(now, health.since, grace, () => ({
-      summary: `${reports(dossier)}, but its controller ${outage}`,
-      since: health.since,
-      evidence: [claimEvidence(dossier), ...health.evidence],
-      command: kubectl(dossier, namespace, 'get', 'pods,leases'),
-      cause: { key: `down ${id}`, title: `Controller ${outage}, so what it reports is old news` },
-    }));
+    const trouble = `${namespace ? `${namespace}/` : ''}${name} ${outage.what}`;
+    return fire({
+      summary: summaryOf(context, trouble),
+      since: outage.since,
+      dueAt: outage.since + grace,
+      evidence: [claimEvidence(context), ...outage.evidence],
+      command: kubectl(context, namespace, 'get', 'pods,leases'),
+      cause: { key: `down ${id}`, title: `Controller ${trouble}, so its statuses are out of date` },
+      grounds: { basis, on: `the choice of ${name} as its controller, because ${because}` },
+    });
   },
 };

@@ -1,68 +1,155 @@
-import { firstTime, toEvidence } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
+import { statusWrittenAt } from '@/lib/evidence/facts';
+import { firstTime, lastTime, timesOf, toEvidence } from '@/lib/evidence/message-series';
+import type { MessageSeries } from '@/lib/evidence/message-series';
 import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import type { Grounds } from '@/lib/model/verdict';
+import { isWork, ONE_PASS, senderHasGone } from './activity';
 import { admitsNothing, claimEvidence, reports } from './claim';
-import type { Dossier } from './dossier';
+import type { RuleContext } from './context';
 import { currentRun, ERROR_LIFETIME, isPersistent, neverClears } from './error-run';
 import type { ErrorRun } from './error-run';
 import { grepLog } from './kubectl';
-import { fire, quiet, undecided } from './rule';
-import type { Disagreement, Rule } from './rule';
+import { declared, fire, guessed, learned, quiet, undecided } from './rule';
+import type { Disagreement, Outcome, Rule } from './rule';
 
 const QUOTED = 3;
+const GAVE_UP = declared("its controller's own word that it will not try again");
 
-function isError(trace: Trace): boolean {
-  if (trace.source !== 'log') return false;
-  if (trace.meaning === 'retry') return neverClears(trace);
+function isError(series: MessageSeries): boolean {
+  if (series.source !== 'log') return false;
+  if (series.meaning === 'retry') return neverClears(series);
   // A database logs its clients' mistakes too. Only one error, over and over, is about the pod.
-  return trace.meaning === 'error' && (!trace.speaker?.owned || isPersistent(trace));
+  return series.meaning === 'error' && (!series.sender?.isOwned || isPersistent(series));
 }
 
-function describe(dossier: Dossier, run: ErrorRun, newest: Trace): Disagreement {
-  const { kind } = dossier.facts.key;
-  const speaker = newest.speaker?.owned
-    ? 'one of its pods keeps logging errors'
-    : 'its controller keeps logging errors about it';
-  // The oldest wording stays put while the run lasts, and so does the group that it names.
-  const oldest = run.traces.reduce((a, b) => (firstTime(b) < firstTime(a) ? b : a));
+function describe(
+  context: RuleContext,
+  run: ErrorRun,
+  what: string,
+  grounds: Grounds,
+): Disagreement {
+  const { kind } = context.facts.key;
+  const newest = run.messages[0];
+  // The oldest wording stays the same while the errors last, so the group that it names does too.
+  const oldest = run.messages.reduce((a, b) => (firstTime(b) < firstTime(a) ? b : a));
+  const isFromOwnPod = run.messages.every(({ sender }) => sender?.isOwned);
+  const isStated = run.messages.some((one) => one.basis !== 'guessed' || neverClears(one));
   return {
-    summary: `${reports(dossier)}, but ${speaker}`,
+    severity: isFromOwnPod ? 'warning' : undefined,
+    summary: `${reports(context)}, but ${isFromOwnPod ? 'one of its pods keeps logging errors' : what}`,
     since: run.first,
     evidence: [
-      claimEvidence(dossier),
-      ...run.traces.slice(0, QUOTED).map((trace) => toEvidence(trace)),
+      claimEvidence(context),
+      ...run.messages.slice(0, QUOTED).map((series) => toEvidence(series, undefined, run.first)),
     ],
-    command: grepLog(dossier, newest.origin, newest.needs?.namespace),
+    command: grepLog(context, newest?.origin ?? '', newest?.needs?.namespace),
     cause: {
       key: `errors ${kind} ${oldest.fingerprint}`,
-      title: `The same error keeps being logged about ${kind} resources that do not admit it`,
+      title: `The same error is logged about ${kind} resources that do not report it`,
     },
+    grounds: isStated ? grounds : guessed('the words of log lines that are not marked as errors'),
   };
+}
+
+/**
+ * Most controllers say nothing when a retry works, so a short burst of errors is usually over. It is
+ * the last word only for a controller that logs each pass, where a retry would have shown.
+ */
+function nextPassDueAt({ messages }: RuleContext, run: ErrorRun, grace: number): Time | undefined {
+  const work = timesOf(messages.filter(isWork));
+  if (!work.some((time) => time >= run.last - ONE_PASS)) return undefined;
+  const passes = work.filter((time, index) => time - (work[index - 1] ?? 0) > ONE_PASS);
+  const [before = 0, last = 0] = passes.slice(-2);
+  return run.last + Math.max(grace, passes.length > 2 ? 2 * (last - before) : 0);
+}
+
+function checkBurst(context: RuleContext, run: ErrorRun, grace: number): Outcome {
+  const { messages, facts, now, covered } = context;
+  const hasWorkedSince =
+    messages.some((series) => isWork(series) && lastTime(series) > run.last) ||
+    (statusWrittenAt(facts) ?? 0) > run.last + ONE_PASS;
+  if (hasWorkedSince) return quiet('Its controller went on after a short burst of errors.');
+
+  const what = "its controller's last word on it is an error";
+  const endsAt = run.last + ERROR_LIFETIME;
+  const passDueAt = covered.logs ? nextPassDueAt(context, run, grace) : undefined;
+  if (passDueAt !== undefined) {
+    const grounds = learned('a log that shows every pass of its controller, and none since');
+    return fire({ ...describe(context, run, what, grounds), dueAt: passDueAt }, endsAt);
+  }
+  const graceEndsAt = run.first + grace;
+  return now < graceEndsAt
+    ? fire(describe(context, run, what, declared('an error in its log')), graceEndsAt)
+    : fire(describe(context, run, what, guessed('an error that was not repeated')), endsAt);
 }
 
 export const errorLogs: Rule = {
   id: 'error-logs',
   severity: 'critical',
   grace: MINUTE,
-  check(dossier, grace) {
-    const { covered, now, facts } = dossier;
-    if (!admitsNothing(dossier)) return quiet('It does not report ready, and hides nothing.');
-    if (facts.status.disabled) return quiet('It is switched off.');
+  title: "It reports ready, but its controller's last word on it is an error",
+  description: `The resource reports ready, or nothing, while the last thing that its own controller said about it is a failure. That is so in three cases:
 
-    const errors = dossier.traces.filter(isError);
+- The errors have repeated for the grace period, with no success after them.
+- The controller said that it will not try again, as with a terminal error or "giving up". Once is enough.
+- The controller logs every pass, and its last pass ended in an error.
+
+Most controllers say nothing when a retry works, so any other single error is only a hint. So are lines that only sound like errors. Conflicts and waits are not errors, unless one repeats five times over 10 minutes. An error in a pod that the resource owns is a warning, and must repeat as long, because a database also logs its clients' mistakes.
+
+The finding closes when a success or a transition to ready follows, or when a later pass brings no error. Unless the controller gave up, it also closes after 33 minutes with no repeat, which is twice the longest back-off.`,
+  nextStep:
+    'Read the quoted error. The status shows the last pass that succeeded, so do not rely on it.',
+  caveats: [
+    'The operator logs something harmless as an error on every pass. Add its words to `phrases.ignore` in a profile.',
+    'The operator recovers without logging anything. The finding then lingers for up to 33 minutes.',
+  ],
+  dependsOn: ['logs'],
+  explains: [
+    'conflicting-conditions',
+    'warning-events',
+    'silent-status',
+    'stale-generation',
+    'spec-not-applied',
+  ],
+  check(context, grace) {
+    const { covered, now, facts, messages, open } = context;
+    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
+    if (facts.status.disabled || facts.status.finished) return quiet('It is switched off or over.');
+
+    const errors = messages.filter(isError);
     if (errors.length === 0) {
+      // After a restart, the line in which the controller gave up may be older than the log we get.
+      const gaveUp = open.find(({ grounds }) => grounds?.on === GAVE_UP.on);
+      const isUnanswered =
+        gaveUp && !messages.some(isWork) && (statusWrittenAt(facts) ?? 0) <= gaveUp.since + MINUTE;
+      if (isUnanswered) return undecided('Its controller gave up, and has not been heard since.');
       return covered.logs
         ? quiet('No error about it was logged.')
         : undecided('Its log is not being read.');
     }
-    const run = currentRun(dossier, errors);
-    const [newest] = run?.traces ?? [];
-    if (!run || !newest) return quiet('A success or a healthy transition followed its errors.');
-    if (run.last - run.first < grace) return quiet('Its errors have not lasted long enough.');
+    const run = currentRun(context, errors);
+    if (!run) return quiet('A success or a healthy transition followed its errors.');
 
-    const endsAt = Math.min(run.last + ERROR_LIFETIME, run.lapsesAt ?? Infinity);
-    if (now < endsAt) return fire(describe(dossier, run, newest), endsAt);
-    const why = 'Its errors have stopped.';
-    return covered.logs ? quiet(why) : undecided(why);
+    // A new pod goes over every resource again, whatever the old one gave up on.
+    const standsForGood = run.isFinal && !run.messages.every((one) => senderHasGone(context, one));
+    const endsAt = Math.min(
+      standsForGood ? Infinity : run.last + ERROR_LIFETIME,
+      run.lapsesAt ?? Infinity,
+    );
+    if (now >= endsAt) {
+      const why = 'Its errors have stopped.';
+      return covered.logs ? quiet(why) : undecided(why);
+    }
+    if (standsForGood) {
+      const gaveUp = describe(context, run, 'its controller has given up on it', GAVE_UP);
+      return fire(gaveUp, run.lapsesAt);
+    }
+    if (run.last - run.first < grace) return checkBurst(context, run, grace);
+    const grounds = declared('repeated errors in the log, with no success after them');
+    return fire(
+      describe(context, run, 'its controller keeps logging errors about it', grounds),
+      endsAt,
+    );
   },
 };

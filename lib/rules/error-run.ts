@@ -1,11 +1,11 @@
 import { lifeStart, statusWrittenAt } from '@/lib/evidence/facts';
-import { firstTime, lastTime, newestFirst, timesOf } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
+import { firstTime, lastTime, newestFirst, timesOf } from '@/lib/evidence/message-series';
+import type { MessageSeries } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import type { Dossier } from './dossier';
-import { successesOf } from './success';
+import { ONE_PASS, successesOf } from './activity';
+import type { RuleContext } from './context';
 
 /** controller-runtime's longest wait before it tries again. */
 const FULL_BACK_OFF = 1000 * SECOND;
@@ -13,56 +13,55 @@ const FULL_BACK_OFF = 1000 * SECOND;
 /** With no repeat for this long, an error is history. */
 export const ERROR_LIFETIME = 2 * FULL_BACK_OFF;
 
-/** Lines this close together belong to one pass of a controller. */
-export const ONE_PASS = 5 * SECOND;
-
-/** Errors that nothing has put behind us. */
+/** Errors that no success or healthy transition has followed. */
 export interface ErrorRun {
   /** The last success or healthy transition before it, or zero. */
   recovered: Time;
   first: Time;
   last: Time;
   /** Newest first. */
-  traces: Trace[];
+  messages: MessageSeries[];
+  /** The controller's last word is that it will not try again. */
+  isFinal: boolean;
   /** When a later pass with no error would end the run, if no error comes first. */
   lapsesAt?: Time;
 }
 
-export function isPersistent(trace: Trace): boolean {
-  return trace.count >= 5 && lastTime(trace) - firstTime(trace) >= 10 * MINUTE;
+export function isPersistent(series: MessageSeries): boolean {
+  return series.count >= 5 && lastTime(series) - firstTime(series) >= 10 * MINUTE;
 }
 
-const NEVER_CLEARS =
-  /(error|fail|cannot|unable).*(already exists|not ready|(is|are) still \w+ing|(?<!is|are) in progress$)|waiting for .*" not found$/i;
-
-/** A race or a wait that goes on for ever is neither. */
-export function neverClears(trace: Trace): boolean {
-  return trace.meaning === 'retry' && NEVER_CLEARS.test(trace.text) && isPersistent(trace);
+/** Conflicts and waits are normally retried. Once one has repeated this long, treat it as an error. */
+export function neverClears(series: MessageSeries): boolean {
+  return series.wording.mayNeverClear === true && isPersistent(series);
 }
 
 /** The times of successes, less those that were only a step in a pass that then failed. */
-function successTimes(dossier: Dossier): Time[] {
-  const errors = timesOf(dossier.traces.filter((trace) => trace.meaning === 'error'));
+function successTimes(context: RuleContext): Time[] {
+  const errors = timesOf(context.messages.filter((series) => series.meaning === 'error'));
   const failsNext = (at: Time): boolean =>
     errors.some((error) => error > at && error <= at + ONE_PASS);
-  return timesOf(successesOf(dossier)).filter((at) => !failsNext(at));
+  return timesOf(successesOf(context)).filter((at) => !failsNext(at));
 }
 
-function recoveredAt(dossier: Dossier, lastError: Time): Time {
-  const { facts, past } = dossier;
-  const success = successTimes(dossier).at(-1);
+function recoveredAt(context: RuleContext, lastError: Time): Time {
+  const { facts, past } = context;
+  const success = successTimes(context).at(-1);
   if (facts.status.state !== 'ready') return success ?? 0;
-  // A mere bound may be the status write of a failing pass, so it counts only after them all.
+  // Where only the time of the status write is known, that may be from a failing pass.
   const isTransition = !past.sinceIsBound || (past.stateSince ?? 0) > lastError + ONE_PASS;
   return (
     latest([success, facts.status.claim.since, isTransition ? past.stateSince : undefined]) ?? 0
   );
 }
 
-/** Back-off at most doubles, so a later pass, and then a longer silence, mean that it went well. */
-function lapseOf({ traces, facts }: Dossier, previous: Time, last: Time): Time | undefined {
-  const workedSince = traces.some(
-    (trace) => trace.meaning === 'work' && lastTime(trace) > last + 2 * ONE_PASS,
+/**
+ * A back-off at most doubles. So if the controller was at work after the last error, and no error
+ * has come for twice the last gap, that work went well.
+ */
+function lapseOf({ messages, facts }: RuleContext, previous: Time, last: Time): Time | undefined {
+  const workedSince = messages.some(
+    (series) => series.meaning === 'work' && lastTime(series) > last + 2 * ONE_PASS,
   );
   const wroteSince =
     (latest([facts.marks.newestTime, statusWrittenAt(facts)]) ?? 0) > last + 2 * ONE_PASS;
@@ -82,30 +81,30 @@ function blipsAmong(times: Time[]): Time[] {
 }
 
 /** Whether the controller went over the resource more than once between two errors. */
-function passedBetween({ traces }: Dossier, from: Time, to: Time): boolean {
+function passedBetween({ messages }: RuleContext, from: Time, to: Time): boolean {
   const isBetween = (time: Time): boolean => time > from + MINUTE && time < to - MINUTE;
-  return traces.some(
-    ({ meaning, speaker, times }) =>
-      meaning === 'work' && !speaker?.owned && times.filter(isBetween).length > 1,
+  return messages.some(
+    ({ meaning, sender, times }) =>
+      meaning === 'work' && !sender?.isOwned && times.filter(isBetween).length > 1,
   );
 }
 
 /** The latest unbroken run among `errors`, after the resource's last recovery. */
-export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefined {
+export function currentRun(context: RuleContext, errors: MessageSeries[]): ErrorRun | undefined {
   const all = timesOf(errors);
   const last = all.at(-1);
-  if (last === undefined || last < lifeStart(dossier.facts)) return undefined;
-  const recovered = recoveredAt(dossier, last);
+  if (last === undefined || last < lifeStart(context.facts)) return undefined;
+  const recovered = recoveredAt(context, last);
   const times = all.filter((time) => time > recovered);
   if (times.length === 0) return undefined;
 
-  // An Event keeps only its two ends, and a long log trace only an outline: their gaps are not real.
-  const isComplete = errors.every((trace) => trace.count === trace.times.length);
+  // An Event keeps only its two ends, and a long log series only an outline: their gaps are not real.
+  const isComplete = errors.every((series) => series.count === series.times.length);
   const blips = blipsAmong(times);
   const isBreak = (time: Time, index: number): boolean => {
     const before = times[index - 1] ?? time;
     if (time - before > ERROR_LIFETIME) return true;
-    return blips.includes(time) && passedBetween(dossier, before, time);
+    return blips.includes(time) && passedBetween(context, before, time);
   };
   const start = isComplete ? Math.max(times.findLastIndex(isBreak), 0) : 0;
   const first = times[start] ?? last;
@@ -114,7 +113,8 @@ export function currentRun(dossier: Dossier, errors: Trace[]): ErrorRun | undefi
     recovered,
     first,
     last,
-    traces: newestFirst(errors.filter((trace) => lastTime(trace) >= first)),
-    lapsesAt: lapseOf(dossier, previous, last),
+    messages: newestFirst(errors.filter((series) => lastTime(series) >= first)),
+    isFinal: errors.some((series) => series.isFinal && lastTime(series) >= last - ONE_PASS),
+    lapsesAt: lapseOf(context, previous, last),
   };
 }

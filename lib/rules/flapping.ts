@@ -3,18 +3,17 @@ import type { Lapse } from '@/lib/evidence/past';
 import { formatDuration, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { kubectlGet } from './kubectl';
-import { fire, notYet, quiet } from './rule';
+import { fire, learned, quiet } from './rule';
 import type { Rule } from './rule';
 
 const ROUND_TRIPS = 3;
 const LONGEST_ROUTINE_PASS = MINUTE;
-const WAITS_FOR_ANOTHER = /dependenc/i;
 
 type RoundTrip = Lapse & { to: Time };
 
 function isRoundTrip(lapse: Lapse, lastRunAt: Time): lapse is RoundTrip {
-  const { from, to, failed, reason = '' } = lapse;
-  if (to === undefined || WAITS_FOR_ANOTHER.test(reason)) return false;
+  const { from, to, failed, isWait } = lapse;
+  if (to === undefined || isWait) return false;
   // What records its runs, such as a scheduled backup, leaves ready for each of them.
   const isRun = lastRunAt >= from - LONGEST_ROUTINE_PASS;
   return failed || (!isRun && to - from >= LONGEST_ROUTINE_PASS);
@@ -24,8 +23,16 @@ export const flapping: Rule = {
   id: 'flapping',
   severity: 'warning',
   grace: 0,
-  check(dossier, grace) {
-    const { past, now, facts } = dossier;
+  title: 'It keeps leaving ready and coming back',
+  description: `The resource left ready and came back three times within an hour, while its spec stood still. It is only a hint if it never failed. A pass of under a minute that does not fail, a wait for a dependency, and recorded runs that go well do not count. This needs history.
+
+The finding closes when fewer than three round trips lie within the last hour, or when the spec changes.`,
+  nextStep: 'Open the timeline, and look at what happens just before it leaves ready each time.',
+  caveats: ['Routine passes of this kind take minutes, and show as progressing.'],
+  dependsOn: [],
+  explains: [],
+  check(context) {
+    const { past, now, facts } = context;
     const lastRunAt = facts.marks.lastRun?.at ?? 0;
     const trips = (past.lapses ?? [])
       .filter((lapse) => isRoundTrip(lapse, lastRunAt))
@@ -34,8 +41,6 @@ export const flapping: Rule = {
     if (!first || trips.length < ROUND_TRIPS) {
       return quiet(`It has not left ready and come back ${ROUND_TRIPS} times in an hour.`);
     }
-    if (now < first.from + grace)
-      return notYet('It is within its grace period.', first.from + grace);
     // The newest lapse that is kept may still be open.
     const times = trips.length >= KEPT_LAPSES - 1 ? `over ${KEPT_LAPSES - 2}` : trips.length;
     return fire(
@@ -48,7 +53,8 @@ export const flapping: Rule = {
           at: from,
           text: `${claim}${reason ? ` (${reason})` : ''} for ${formatDuration(to - from)}`,
         })),
-        command: kubectlGet(dossier, facts.key, '--watch'),
+        command: kubectlGet(context, facts.key, '--watch'),
+        grounds: learned('the revisions that were watched'),
       },
       first.to + HOUR,
     );

@@ -1,79 +1,44 @@
+/**
+ * Runs every rule on one resource, and turns what they find into findings.
+ *
+ * A disagreement is pending until its grace period is over. It keeps the start that it was first given,
+ * so a status that is rewritten every few seconds cannot put it off. One that rests on a guess is only
+ * a hint, unless another rule has found an independent sign of trouble.
+ */
 import { earliest } from '@/lib/model/extremes';
 import { parseDuration } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { findingKey, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
-import type { Finding, RuleId } from '@/lib/model/verdict';
+import type { Finding, PendingFinding, RuleId } from '@/lib/model/verdict';
 import type { RuleSettings } from '@/lib/profiles/schema';
 import { RULES } from './all-rules';
-import type { Dossier } from './dossier';
+import type { RuleContext } from './context';
 import { quiet, undecided } from './rule';
 import type { Outcome } from './rule';
 
-/** For each rule, those whose findings on the same resource are its symptoms. */
-const SYMPTOMS: Partial<Record<RuleId, RuleId[]>> = {
-  'controller-down': [
-    'stale-failure',
-    'false-success',
-    'stuck-deletion',
-    'error-logs',
-    'silent-status',
-    'stale-generation',
-    'stuck-progress',
-  ],
-  'competing-controllers': ['error-logs', 'warning-events', 'reverted-change', 'flapping'],
-  'suspend-ignored': ['reverted-change'],
-  'missing-reference': [
-    'error-logs',
-    'conflicting-conditions',
-    'warning-events',
-    'silent-status',
-    'stale-generation',
-  ],
-  'starved-pool': ['conflicting-conditions', 'unhealthy-dependency', 'stuck-progress'],
-  'false-success': ['silent-status', 'stale-generation', 'stuck-progress'],
-  'error-logs': ['conflicting-conditions', 'warning-events', 'silent-status', 'stale-generation'],
-  'conflicting-conditions': ['warning-events', 'unhealthy-dependency', 'stale-generation'],
-  'warning-events': ['silent-status', 'stale-generation'],
-  'stale-generation': ['stuck-progress'],
-};
-
-/** These go by the statuses of other objects. */
-const READ_NEIGHBOURS: RuleId[] = ['unhealthy-dependency', 'starved-pool', 'stuck-progress'];
-
 export interface Judgement {
   findings: Finding[];
+  pending: PendingFinding[];
   recheckAt?: Time;
 }
 
-/** Runs one rule, under the profile's settings for the kind, else the user's, else its own. */
-export function runRule(id: RuleId, dossier: Dossier, settings: RuleSettings): Outcome {
-  const forKind = dossier.profile.rules?.[id];
-  if ((forKind?.enabled ?? settings[id]?.enabled) === false)
-    return quiet('It is switched off in the settings.');
-  if (!dossier.covered.neighbours && READ_NEIGHBOURS.includes(id))
-    return undecided('Something that it names or owns cannot be read at present.');
-  const grace = forKind?.grace ?? settings[id]?.grace;
-  return RULES[id].check(dossier, (grace ? parseDuration(grace) : undefined) ?? RULES[id].grace);
+/** The profile's settings for the kind win over the user's for all kinds. */
+function settingsFor(id: RuleId, { profile }: RuleContext, settings: RuleSettings) {
+  const chosen = { ...settings[id], ...profile.rules?.[id] };
+  return { ...chosen, grace: parseDuration(chosen.grace ?? '') ?? RULES[id].grace };
 }
 
-function findingsOf(
-  id: RuleId,
-  outcome: Outcome,
-  dossier: Dossier,
-  settings: RuleSettings,
-): Finding[] {
-  const chosen = dossier.profile.rules?.[id]?.severity ?? settings[id]?.severity;
-  return outcome.found.map(({ severity, target = '', ...rest }) => ({
-    rule: id,
-    target,
-    severity: chosen ?? severity ?? RULES[id].severity,
-    ...rest,
-  }));
+export function runRule(id: RuleId, context: RuleContext, settings: RuleSettings): Outcome {
+  const { enabled, grace } = settingsFor(id, context, settings);
+  if (enabled === false) return quiet('It is switched off in the settings.');
+  const obstacle = RULES[id].dependsOn.find((input) => context.unsteady[input]);
+  if (obstacle) return undecided(context.unsteady[obstacle] ?? '');
+  return RULES[id].check(context, grace);
 }
 
-/** An open finding keeps its start, and evidence that was dated by it keeps its date. */
-function continued(finding: Finding, open: Finding | undefined): Finding {
-  if (!open || open.since >= finding.since) return finding;
+/** An open finding keeps its start, and evidence that was dated by that start keeps its date. */
+function continued(finding: Finding, open: Finding): Finding {
+  if (open.since >= finding.since) return finding;
   const evidence = finding.evidence.map((item) => {
     const earlier = open.evidence.find(({ text, at }) => text === item.text && at === open.since);
     return earlier && !item.count && item.at === finding.since ? earlier : item;
@@ -81,11 +46,31 @@ function continued(finding: Finding, open: Finding | undefined): Finding {
   return { ...finding, since: open.since, evidence };
 }
 
+const isGuess = ({ grounds }: Finding): boolean => grounds?.basis === 'guessed';
+
+const quotesMessages = ({ evidence }: Finding): boolean =>
+  evidence.some(({ source }) => source === 'log' || source === 'event');
+
+/** Two guesses confirm each other only if one is from what was logged, and the other from objects. */
+function weighGuess(finding: Finding, all: Finding[]): Finding {
+  if (!finding.grounds || !isGuess(finding)) return finding;
+  const confirming = all.find((other) =>
+    isGuess(other) ? quotesMessages(other) !== quotesMessages(finding) : other.severity !== 'info',
+  );
+  if (!confirming) return { ...finding, severity: 'info' };
+  const on = `${finding.grounds.on}, which ${confirming.rule} confirms`;
+  return { ...finding, grounds: { basis: 'guessed', on } };
+}
+
 /** Findings are in the order of `RULE_IDS`, so a cause comes before its symptoms. */
 function markSymptoms(findings: Finding[]): Finding[] {
   const marked: Finding[] = [];
   for (const { causedBy, ...finding } of findings) {
-    const cause = marked.findLast((earlier) => SYMPTOMS[earlier.rule]?.includes(finding.rule));
+    const cause = marked.findLast(
+      ({ rule, severity }) =>
+        RULES[rule].explains.includes(finding.rule) &&
+        (severity !== 'info' || finding.severity === 'info'),
+    );
     marked.push(cause ? { ...finding, causedBy: cause.causedBy ?? cause.rule } : finding);
   }
   return marked;
@@ -94,32 +79,57 @@ function markSymptoms(findings: Finding[]): Finding[] {
 const rank = ({ causedBy, severity }: Finding): number =>
   SEVERITIES.indexOf(severity) + (causedBy ? SEVERITIES.length : 0);
 
-/** `open` holds the findings of the last judgement, which a rule that cannot see keeps. */
 export function judge(
-  dossier: Dossier,
+  context: RuleContext,
   settings: RuleSettings,
-  open: readonly Finding[],
+  wasPending: readonly PendingFinding[],
+  /** False while the source is still being listed, when the lack of evidence proves nothing. */
+  mayClose: boolean,
 ): Judgement {
-  const findings = new Map<string, Finding>();
-  let recheckAt: Time | undefined;
-  for (const id of RULE_IDS) {
-    const outcome = runRule(id, dossier, settings);
-    if (outcome.recheckAt !== undefined) recheckAt = earliest([recheckAt, outcome.recheckAt]);
-    if (outcome.found.length === 0 && open.length === 0) continue;
+  const { open, now } = context;
+  const held: Finding[] = [];
+  const due = new Map<string, Finding>();
+  const pending: PendingFinding[] = [];
+  const rechecks: (Time | undefined)[] = [];
 
-    const before = open.filter((finding) => finding.rule === id);
-    const held = before.filter(({ target }) => outcome.undecided?.includes(target));
-    const found = findingsOf(id, outcome, dossier, settings).map((finding) =>
-      continued(
-        finding,
-        before.find(({ target }) => target === finding.target),
-      ),
-    );
-    for (const finding of [...held, ...found]) findings.set(findingKey(finding), finding);
+  for (const rule of RULE_IDS) {
+    const outcome = runRule(rule, context, settings);
+    rechecks.push(outcome.recheckAt);
+    for (const { target = '', severity, dueAt: statedDue, ...rest } of outcome.found) {
+      const chosen = settingsFor(rule, context, settings);
+      const finding = {
+        rule,
+        target,
+        severity: chosen.severity ?? severity ?? RULES[rule].severity,
+        ...rest,
+      };
+      const isSame = (other: PendingFinding | Finding): boolean =>
+        other.rule === rule && other.target === target;
+      const before = open.find(isSame);
+      const since = Math.min(finding.since, wasPending.find(isSame)?.since ?? Infinity);
+      const dueAt = statedDue ?? since + chosen.grace;
+      const wasAlarm = before !== undefined && (before.severity !== 'info' || isGuess(finding));
+      if (wasAlarm || dueAt <= now) {
+        due.set(findingKey(finding), before ? continued(finding, before) : { ...finding, since });
+        continue;
+      }
+      rechecks.push(dueAt);
+      if (!isGuess(finding)) pending.push({ rule, target, summary: finding.summary, since, dueAt });
+    }
+    const isHeld = (finding: Finding): boolean =>
+      finding.rule === rule &&
+      !due.has(findingKey(finding)) &&
+      (!mayClose || (outcome.undecided?.includes(finding.target) ?? false));
+    held.push(...open.filter(isHeld));
   }
-  if (findings.size === 0) return { findings: [], recheckAt };
+
+  const found = [...due.values()];
+  const findings = [...held, ...found.map((finding) => weighGuess(finding, found))].sort(
+    (a, b) => RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule),
+  );
   return {
-    findings: markSymptoms([...findings.values()]).sort((a, b) => rank(a) - rank(b)),
-    recheckAt,
+    findings: markSymptoms(findings).sort((a, b) => rank(a) - rank(b)),
+    pending,
+    recheckAt: earliest(rechecks),
   };
 }

@@ -1,9 +1,9 @@
 import type { ObjectKey } from '@/lib/model/kube';
 import { asOperand, quote } from '@/lib/text/shell-words';
-import type { Dossier } from './dossier';
+import type { RuleContext } from './context';
 
 export function kubectl(
-  { kubectl: { context } }: Dossier,
+  { kubectl: { context } }: RuleContext,
   namespace: string,
   ...words: string[]
 ): string {
@@ -14,30 +14,30 @@ export function kubectl(
   return ['kubectl', ...scope, ...words].map(quote).join(' ');
 }
 
-export function kubectlGet(dossier: Dossier, key: ObjectKey, ...flags: string[]): string {
-  const resource = asOperand(dossier.kubectl.resourceName(key));
-  return kubectl(dossier, key.namespace, 'get', resource, asOperand(key.name), ...flags);
+export function kubectlGet(context: RuleContext, key: ObjectKey, ...flags: string[]): string {
+  const resource = asOperand(context.kubectl.resourceName(key));
+  return kubectl(context, key.namespace, 'get', resource, asOperand(key.name), ...flags);
 }
 
-export const getSelf = (dossier: Dossier, ...flags: string[]): string =>
-  kubectlGet(dossier, dossier.facts.key, '-o', 'yaml', ...flags);
+export const getSelf = (context: RuleContext, ...flags: string[]): string =>
+  kubectlGet(context, context.facts.key, '-o', 'yaml', ...flags);
 
-export function getEvents(dossier: Dossier): string {
-  const { kind, namespace, name } = dossier.facts.key;
+export function getEvents(context: RuleContext): string {
+  const { kind, namespace, name } = context.facts.key;
   const selector = `involvedObject.kind=${kind},involvedObject.name=${name}`;
-  return kubectl(dossier, namespace || 'default', 'get', 'events', '--field-selector', selector);
+  return kubectl(context, namespace || 'default', 'get', 'events', '--field-selector', selector);
 }
 
 /** `origin` is `namespace/pod/container`, or the path of a file. */
 export function grepLog(
-  dossier: Dossier,
+  context: RuleContext,
   origin: string,
   podNamespace: string | undefined,
 ): string {
-  const grep = `grep -F -- ${quote(dossier.facts.key.name)}`;
+  const grep = `grep -F -- ${quote(context.facts.key.name)}`;
   const [namespace, pod, container, ...rest] = origin.split('/');
   if (namespace !== podNamespace || !namespace || !pod || !container || rest.length > 0) {
     return `${grep} ${quote(origin)}`;
   }
-  return `${kubectl(dossier, namespace, 'logs', asOperand(pod), '-c', container)} | ${grep}`;
+  return `${kubectl(context, namespace, 'logs', asOperand(pod), '-c', container)} | ${grep}`;
 }

@@ -1,8 +1,10 @@
-import { firstTime } from '@/lib/evidence/trace';
+import { firstTime } from '@/lib/evidence/message-series';
 import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { rightToRead } from '@/lib/model/verdict';
+import type { Evidence, Grounds } from '@/lib/model/verdict';
 import {
   admitsNothing,
   claimEvidence,
@@ -11,16 +13,19 @@ import {
   reportsNothing,
   whyStatusIsOwed,
 } from './claim';
-import type { CheckedReference, Dossier } from './dossier';
+import type { CheckedReference, Neighbour, RuleContext } from './context';
 import { kubectl, kubectlGet } from './kubectl';
-import { notYet, quiet } from './rule';
+import { declared, learned, quiet } from './rule';
 import type { Disagreement, Rule } from './rule';
 
 /** A new resource and what it names are often applied together, in any order. */
 const SILENT_GRACE = 5 * MINUTE;
 
-/** A controller may write its status just before its output. */
+/** A controller may write its status just before its output, or be about to make it again. */
 const OUTPUT_GRACE = MINUTE;
+
+/** A reference of its own, or one that it depends on through an object that reports no state. */
+type Need = CheckedReference & { through?: Neighbour };
 
 const isAbsent = (reference: CheckedReference): boolean =>
   reference.presence === 'missing' ||
@@ -28,58 +33,84 @@ const isAbsent = (reference: CheckedReference): boolean =>
 
 const isUnseen = (reference: CheckedReference): boolean =>
   reference.presence === 'unchecked' ||
-  (reference.presence === 'present' && !!reference.keysUnchecked);
+  (reference.presence === 'present' && reference.keysUnchecked !== undefined);
 
-function isDue(dossier: Dossier, { optional, certain, role, target }: CheckedReference): boolean {
-  if (optional || !certain) return false;
-  // Plain configuration may be written ahead of the resources that it is for.
-  const isPlain = reportsNothing(dossier) && !whyStatusIsOwed(dossier);
-  if (isPlain && target.group !== '') return false;
-  return role === 'input' || dossier.facts.status.state === 'ready';
+/** An object with no state cannot report its trouble, which then falls on those who use it. */
+function needsThrough({ neighbourhood }: RuleContext, reference: CheckedReference): Need[] {
+  if (reference.presence !== 'present' || reference.role !== 'input') return [];
+  const { found } = reference;
+  if (found.state?.facts.status.state !== 'unknown') return [];
+  return neighbourhood
+    .referencesOf(found)
+    .filter(({ role, optional, target }) => role === 'input' && !optional && target.group === '')
+    .map((inner) => ({ ...inner, through: found }));
 }
 
-function dueAt(dossier: Dossier, reference: CheckedReference, grace: number): Time {
-  const { facts, past } = dossier;
-  const goneAt = reference.presence === 'missing' ? reference.goneAt : undefined;
-  const from = latest([goneAt, past.stateSince, facts.createdAt]) ?? 0;
-  if (facts.status.state !== 'ready') return from + Math.max(grace, SILENT_GRACE);
-  const wait = reference.role === 'output' ? Math.max(grace, OUTPUT_GRACE) : grace;
-  return wait === 0 ? 0 : from + wait;
+function needsOf(context: RuleContext): Need[] {
+  const isReady = context.facts.status.state === 'ready';
+  // Plain configuration may be written ahead of the resources that it is for.
+  const isPlain = reportsNothing(context) && !whyStatusIsOwed(context);
+  const own = context.references.filter(
+    ({ optional, role, target }) =>
+      !optional && (role === 'input' || isReady) && !(isPlain && target.group !== ''),
+  );
+  return isReady ? [...own.flatMap((one) => needsThrough(context, one)), ...own] : own;
+}
+
+function dueAt({ facts, past }: RuleContext, need: Need, grace: number): Time {
+  const goneAt = need.presence === 'missing' ? need.goneAt : undefined;
+  if (facts.status.state !== 'ready') {
+    return (latest([goneAt, facts.createdAt]) ?? 0) + Math.max(grace, SILENT_GRACE);
+  }
+  const wait = need.role === 'output' ? Math.max(grace, OUTPUT_GRACE) : grace;
+  return wait === 0 ? 0 : (latest([goneAt, past.stateSince, facts.createdAt]) ?? 0) + wait;
 }
 
 /** A status that has been ready for weeks says nothing of when the object went. */
-function missingSince(dossier: Dossier, reference: CheckedReference): Time {
-  const { traces, facts, now } = dossier;
-  if (reference.presence === 'missing' && reference.goneAt !== undefined) return reference.goneAt;
-  if (reportsNothing(dossier) && facts.createdAt !== undefined) return facts.createdAt;
-  const complaints = traces.filter(
-    (trace) => trace.meaning === 'error' && trace.text.includes(reference.target.name),
+function missingSince(context: RuleContext, need: Need): Time {
+  const { messages, facts, now } = context;
+  if (need.presence === 'missing' && need.goneAt !== undefined) return need.goneAt;
+  if (reportsNothing(context) && facts.createdAt !== undefined) return facts.createdAt;
+  const complaints = messages.filter(
+    ({ meaning, text }) => meaning === 'error' && text.includes(need.target.name),
   );
   return earliest(complaints.map(firstTime)) ?? now;
 }
 
-function describe(dossier: Dossier, reference: CheckedReference): Disagreement {
-  const { target, field } = reference;
-  const keys = reference.presence === 'present' ? reference.missingKeys : [];
-  const absence = dossier.isCapture ? 'is not in this capture' : 'does not exist';
-  const lack = keys.length > 0 ? `has no key ${keys.join(' or ')}` : absence;
+function groundsOf({ basis, role, field }: Need): Grounds {
+  if (basis === 'declared') return declared(`${field}, which is a reference`);
+  return role === 'output'
+    ? learned('an output that it had before, or that resources like it have')
+    : learned(`${field}, which names an existing object for resources like it, or did before`);
+}
+
+function describe(context: RuleContext, need: Need, grace: number): Disagreement {
+  const { target, field, through, role } = need;
+  const keys = need.presence === 'present' ? need.missingKeys : [];
+  const lack = keys.length > 0 ? `has no key ${keys.join(' or ')}` : context.absence;
   const title = `${displayName(target)} ${lack}`;
-  const since = missingSince(dossier, reference);
-  const describeKeys = ['describe', dossier.kubectl.resourceName(target), target.name];
+  const since = missingSince(context, need);
+  const naming: Evidence = { source: 'reference', at: since, text: `${field}: ${target.name}` };
+  const route = through ? `, and it needs that through ${displayName(through.key)}` : '';
+  const describeKeys = ['describe', context.kubectl.resourceName(target), target.name];
   return {
     target: keyText(target),
-    summary: `${reports(dossier)}, but ${reference.role === 'output' ? 'its output ' : ''}${title}`,
+    summary: `${reports(context)}, but ${role === 'output' ? 'its output ' : ''}${title}${route}`,
     since,
+    dueAt: dueAt(context, need, grace),
     evidence: [
-      claimEvidence(dossier),
-      { source: 'reference', at: since, text: `${field}: ${target.name}` },
-      { source: 'cluster', at: since, text: title },
+      claimEvidence(context),
+      through
+        ? { ...naming, origin: displayName(through.key), needs: rightToRead(through.key) }
+        : naming,
+      { source: 'cluster', at: since, text: title, needs: through && rightToRead(through.key) },
     ],
     command:
       keys.length > 0
-        ? kubectl(dossier, target.namespace, ...describeKeys)
-        : kubectlGet(dossier, target),
+        ? kubectl(context, target.namespace, ...describeKeys)
+        : kubectlGet(context, target),
     cause: { key: `missing ${keyText(target)} ${keys.join()}`, title },
+    grounds: groundsOf(need),
   };
 }
 
@@ -87,32 +118,45 @@ export const missingReference: Rule = {
   id: 'missing-reference',
   severity: 'critical',
   grace: 0,
-  check(dossier, grace) {
-    const { status } = dossier.facts;
-    if (!admitsNothing(dossier)) return quiet('It does not report ready, and hides nothing.');
-    if (reportsNothing(dossier) && neverHasStatus(dossier)) {
+  title: 'It reports ready, but an object that it needs does not exist',
+  description: `The resource reports ready, or says nothing about its health, while an object that it needs does not exist. That may be an input, a key inside a Secret or ConfigMap, or an output. An output is one that it promises, one that it had until a moment ago, or one that resources like it have. An object with no state of its own passes its missing Secrets and ConfigMaps on to the resources that use it.
+
+In a live cluster, an object is missing only once a direct GET answers 404. In a capture, it is missing only if the capture lists that kind for that namespace, or holds kubectl's \`NotFound\` for it. A resource with no status gets 5 minutes of grace, and an output gets 1 minute. A kind whose CRD declares no status is left alone.
+
+The finding closes when the object or key exists, or when the resource stops reporting ready.`,
+  nextStep:
+    'Restore the object, or correct the name. The workload may be running on what it read earlier, and can fail at the next reconcile or restart.',
+  caveats: [
+    'The field names something outside Kubernetes, or in another cluster. List it under `references.ignore` in a profile.',
+    'The operator needed the object only once, as with a bootstrap password.',
+    'The capture was trimmed, so the object existed and was left out.',
+  ],
+  dependsOn: [],
+  explains: [
+    'error-logs',
+    'conflicting-conditions',
+    'warning-events',
+    'unhealthy-dependency',
+    'silent-status',
+    'stale-generation',
+  ],
+  check(context, grace) {
+    const { status } = context.facts;
+    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
+    if (reportsNothing(context) && neverHasStatus(context)) {
       return quiet('Its kind never has a status.');
     }
     if (status.finished) return quiet('It is a finished run, and needs nothing any more.');
     if (status.disabled) return quiet('It is switched off.');
-    if (dossier.namespaceIsTerminating) return quiet('Its namespace is being deleted.');
+    if (context.namespaceIsTerminating) return quiet('Its namespace is being deleted.');
 
-    const due = dossier.references.filter((reference) => isDue(dossier, reference));
-    const undecided = due.filter(isUnseen).map((reference) => keyText(reference.target));
-    const absent = due.filter(isAbsent);
-    if (absent.length === 0) {
-      return { undecided, ...quiet('Nothing that it needs is known to be absent.') };
-    }
-    const overdue = absent.filter((reference) => dueAt(dossier, reference, grace) <= dossier.now);
-    const dueTimes = absent.map((reference) => dueAt(dossier, reference, grace));
-    const recheckAt = earliest(dueTimes.filter((time) => time > dossier.now));
-    if (overdue.length === 0 && recheckAt !== undefined) {
-      return { undecided, ...notYet('It is within its grace period.', recheckAt) };
-    }
+    const needs = needsOf(context);
+    const absent = needs.filter((need) => need.basis !== 'guessed' && isAbsent(need));
+    const distinct = new Map(absent.map((need) => [keyText(need.target), need]));
     return {
-      found: overdue.map((reference) => describe(dossier, reference)),
-      recheckAt,
-      undecided,
+      found: [...distinct.values()].map((need) => describe(context, need, grace)),
+      why: 'Nothing that it needs is known to be absent.',
+      undecided: needs.filter(isUnseen).map(({ target }) => keyText(target)),
     };
   },
 };

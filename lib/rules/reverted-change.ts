@@ -3,7 +3,7 @@ import { isPersonsTool } from '@/lib/evidence/writes';
 import { HOUR } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
 import { getSelf } from './kubectl';
-import { fire, notYet, quiet } from './rule';
+import { declared, fire, quiet } from './rule';
 import type { Rule } from './rule';
 
 /** Long enough for whoever made the change to find out what became of it. */
@@ -37,8 +37,17 @@ export const revertedChange: Rule = {
   id: 'reverted-change',
   severity: 'info',
   grace: 0,
-  check(dossier, grace) {
-    const { past, now, facts } = dossier;
+  title: "A controller undid another writer's change",
+  description: `A controller or a deploy tool put a field of the spec back to what it was, within 12 hours of another writer changing it. It is a warning if it happens again. Both writers must be known from \`managedFields\`, so this needs history. A person who undoes a change with kubectl or a console raises nothing.
+
+The finding closes when the field changes again, or after 6 hours.`,
+  nextStep:
+    'Make the change where the controller gets its values from: Git, a template or a parent resource.',
+  caveats: ['The field is a request that the controller clears once it is served.'],
+  dependsOn: [],
+  explains: [],
+  check(context) {
+    const { past, now, facts } = context;
     const recent = (past.reversals ?? []).filter(
       (reversal) => reversal.undoneAt + LIFETIME > now && isUnwitting(reversal),
     );
@@ -50,7 +59,6 @@ export const revertedChange: Rule = {
       ({ id, undoneBy }) => id === last.id && undoneBy.name === last.undoneBy.name,
     );
     const since = repeats[0]?.undoneAt ?? last.undoneAt;
-    if (now < since + grace) return notYet('It is within its grace period.', since + grace);
     const times = repeats.length > 1 ? `, ${repeats.length} times` : '';
     return fire(
       {
@@ -58,7 +66,8 @@ export const revertedChange: Rule = {
         summary: `${last.undoneBy.name} undid ${last.madeBy}'s change to ${last.field}${times}`,
         since,
         evidence: repeats.slice(-3).flatMap(evidenceOf),
-        command: getSelf(dossier, '--show-managed-fields'),
+        command: getSelf(context, '--show-managed-fields'),
+        grounds: declared('the writers in managedFields'),
       },
       since + LIFETIME,
     );

@@ -1,12 +1,20 @@
 import type { Time } from '@/lib/model/time';
-import type { Finding, RuleId, Severity } from '@/lib/model/verdict';
-import type { Dossier } from './dossier';
+import type { Finding, Grounds, RuleId, Severity } from '@/lib/model/verdict';
+import type { RuleContext } from './context';
 
-export type Disagreement = Omit<Finding, 'rule' | 'severity' | 'target' | 'causedBy'> & {
+/** A place where the evidence disagrees with what a resource reports. */
+export interface Disagreement extends Pick<
+  Finding,
+  'summary' | 'since' | 'evidence' | 'command' | 'cause'
+> {
+  grounds: Grounds;
+  /** Tells apart several disagreements that one rule finds on one resource. */
   target?: string;
   /** In place of the rule's own. A severity that the user set wins over both. */
   severity?: Severity;
-};
+  /** When it becomes a finding. The default is one grace period after it was first seen to begin. */
+  dueAt?: Time;
+}
 
 export interface Outcome {
   found: Disagreement[];
@@ -18,30 +26,37 @@ export interface Outcome {
   undecided?: string[];
 }
 
+/** A rule is a pure function of one resource's context, with all that the product says about it. */
 export interface Rule {
   id: RuleId;
   severity: Severity;
   grace: number;
-  check(dossier: Dossier, grace: number): Outcome;
+  /** One line for lists. */
+  title: string;
+  /** What it finds and when that closes. This is its page in the manual. */
+  description: string;
+  nextStep: string;
+  /** The known ways in which it can be mistaken. */
+  caveats: string[];
+  /** It is not run while one of these is only partly read. */
+  dependsOn: (keyof RuleContext['unsteady'])[];
+  /** The rules whose findings on the same resource are symptoms of this one's. */
+  explains: RuleId[];
+  check(context: RuleContext, grace: number): Outcome;
 }
+
+export const declared = (on: string): Grounds => ({ basis: 'declared', on });
+export const learned = (on: string): Grounds => ({ basis: 'learned', on });
+export const guessed = (on: string): Grounds => ({ basis: 'guessed', on });
 
 export const quiet = (why: string): Outcome => ({ found: [], why });
 
+/** Nothing disagrees yet, but something will at that time unless the evidence changes. */
 export const notYet = (why: string, recheckAt: Time): Outcome => ({ found: [], why, recheckAt });
 
 export const undecided = (why: string): Outcome => ({ found: [], why, undecided: [''] });
 
-export function fire(disagreement: Disagreement, recheckAt?: Time): Outcome {
-  return { found: [disagreement], recheckAt };
-}
-
-/** Fires once `since` is a grace period old, and until then asks to be run again. */
-export function afterGrace(
-  now: Time,
-  since: Time,
-  grace: number,
-  build: () => Disagreement,
-): Outcome {
-  const due = since + grace;
-  return now < due ? notYet('It is within its grace period.', due) : fire(build());
+/** `endsAt` is when it stops by itself, if nothing more is seen. */
+export function fire(disagreement: Disagreement, endsAt?: Time): Outcome {
+  return { found: [disagreement], recheckAt: endsAt };
 }

@@ -1,48 +1,68 @@
-import { newestFirst, toEvidence } from '@/lib/evidence/trace';
+import { newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
 import { reportsNothing, whyStatusIsOwed } from './claim';
+import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { afterGrace, quiet, undecided } from './rule';
+import { fire, quiet, undecided } from './rule';
 import type { Rule } from './rule';
+
+function although({ siblings, messages }: RuleContext): string {
+  if (messages.some(({ meaning, source }) => meaning === 'error' && source === 'log')) {
+    return 'its controller logs errors about it';
+  }
+  return siblings.reporting === 'none'
+    ? 'its controller has taken it on'
+    : 'others of its kind have one';
+}
 
 export const silentStatus: Rule = {
   id: 'silent-status',
   severity: 'warning',
   grace: 5 * MINUTE,
-  check(dossier, grace) {
-    const { facts, past, now, covered } = dossier;
-    if (!reportsNothing(dossier)) return quiet('It has a status.');
+  title: 'It has no status, and should have one',
+  description: `The resource has no status although it should. It had one before, or resources like it report a state, or its own controller is failing on it. It also should if its controller has put a finalizer on it and its CRD has a field for a state.
+
+Resources are alike if they ask for the same class, shard or provider, and either their specs set the same fields or most of the kind reports. That a CRD declares a status is no reason to expect one, because generators give one to every kind.
+
+The finding closes when the resource has a status.`,
+  nextStep:
+    "Search the controller's log for its name. Check that the controller may update the status, and that it watches this namespace.",
+  caveats: [
+    'The controller ignores this resource on purpose, because of a label or an annotation.',
+    'The kind gets a status only in some setups. Set `status.none` in a profile.',
+  ],
+  dependsOn: [],
+  explains: [],
+  check(context) {
+    const { facts, past, covered, messages } = context;
+    if (!reportsNothing(context)) return quiet('It has a status.');
     if (facts.status.disabled) return quiet('It is switched off.');
-    const owed = whyStatusIsOwed(dossier);
-    if (!owed) {
+    const grounds = whyStatusIsOwed(context);
+    if (!grounds) {
       const why = 'Nothing suggests that it should have a status.';
-      return covered.logs && covered.events ? quiet(why) : undecided(why);
+      return covered.logs || !context.controller ? quiet(why) : undecided(why);
     }
     const since = past.statusLostAt ?? facts.createdAt;
     if (since === undefined) return quiet('Its age is not known.');
-    if (isLeftAlone(dossier, since)) return quiet('Its controller says that it is suspended.');
+    if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
 
     const wasLost = past.statusLostAt !== undefined;
-    return afterGrace(now, since, grace, () => ({
-      summary: wasLost ? 'Had a status, and lost it' : `Has no status, although ${owed}`,
+    const text = wasLost ? 'The status was removed' : 'It was created, and has had no status since';
+    const said = newestFirst(messages).slice(0, 2);
+    return fire({
+      summary: wasLost
+        ? 'Had a status, and lost it'
+        : `Has no status, although ${although(context)}`,
       since,
-      evidence: [
-        {
-          source: 'status',
-          at: since,
-          text: wasLost ? 'The status was removed' : 'Created, and no status since',
-        },
-        ...newestFirst(dossier.traces)
-          .slice(0, 2)
-          .map((trace) => toEvidence(trace)),
-      ],
-      command: getSelf(dossier),
+      evidence: [{ source: 'status', at: since, text }, ...said.map((one) => toEvidence(one))],
+      command: getSelf(context),
       cause: {
         key: `silent ${kindName(facts.key)}`,
         title: `${facts.key.kind} resources are getting no status`,
       },
-    }));
+      grounds,
+    });
   },
 };

@@ -1,128 +1,105 @@
-import { timesOf, toEvidence } from '@/lib/evidence/trace';
+import type { Blame } from '@/lib/evidence/blame';
+import { timesOf, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence } from '@/lib/model/verdict';
+import { successesOf } from './activity';
+import { partsOf } from './advance';
+import { blamedObjects, readySince } from './blamed';
 import { claimEvidence, reports } from './claim';
-import type { Dossier, Neighbour } from './dossier';
+import type { Neighbour, RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { afterGrace, quiet, undecided } from './rule';
+import { fire, learned, quiet, undecided } from './rule';
 import type { Rule } from './rule';
-import { isOfAPart, onlyEndsAPass, successesOf } from './success';
 
-/** A sign that the failure is over. `what` completes "…, but". */
-interface Relief {
+/** A sign that the failure is over. `what` completes "Reports failed, but …". */
+interface Recovery {
   what: string;
   evidence: Evidence;
 }
 
-/** The API server's own wording, which controllers pass on: `secrets "db" not found`. */
-const NOT_FOUND =
-  /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']?(?:[\w.-]+\/)?([\w.-]+)\\?["']? (?:is |was )?(?:not found|does not exist)/;
-const FAILED_PASS = /Sync(ed=False|Failed|Error)/;
-const ABSENT = /not found|does not exist|missing/i;
-const UNREADY = /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready/i;
+function about({ key }: Pick<Neighbour, 'key'>, at: Time, happened: string): Evidence {
+  const text = `${displayName(key)} ${happened}`;
+  return { source: 'reference', at, text, needs: rightToRead(key) };
+}
 
-function succeededSince(dossier: Dossier, quietFrom: Time, hadErrors: boolean): Relief | undefined {
+function succeededSince(
+  context: RuleContext,
+  from: Time,
+  hadErrors: boolean,
+): Recovery | undefined {
   // The end of a pass is news only from a controller whose passes used to end in errors.
-  const { text, reason = '' } = dossier.facts.status.claim;
-  const blamesAPass = hadErrors || FAILED_PASS.test(`${text} ${reason}`);
-  const telling = successesOf(dossier).filter(
-    (trace) => (blamesAPass || !onlyEndsAPass(dossier, trace)) && !isOfAPart(dossier, trace),
-  );
-  for (const trace of telling) {
-    const at = trace.times.find((time) => time > quietFrom);
-    if (at !== undefined) {
-      return { what: 'its controller has succeeded since', evidence: toEvidence(trace, at) };
-    }
+  const blamesAPass = hadErrors || context.facts.blame?.fault === 'last-pass';
+  for (const series of successesOf(context)) {
+    const { onlyEndsAPass, isOfAPart } = series.wording;
+    const at = series.times.find((time) => time > from);
+    if (at === undefined || isOfAPart || (onlyEndsAPass && !blamesAPass)) continue;
+    return { what: 'its controller has succeeded since', evidence: toEvidence(series, at, at) };
   }
   return undefined;
 }
 
-/** "Missing storage secret" and "the secret was not found" name a kind and no object. */
-function lacksKind(message: string, kind: string): boolean {
-  const words = message.toLowerCase();
-  if (/["']|\b(key|field|in|from)\b/.test(words)) return false;
-  const lacked =
-    /^missing (?:\w+ ){0,3}(\w+)\.?$/.exec(words) ??
-    /(\w+) (?:is |was )?(?:not found|missing|does not exist)\.?$/.exec(words);
-  return lacked?.[1] === kind.toLowerCase();
+/** An object that was in the way can only be the one that this resource is meant to make. */
+function obstacleHasGone({ references, absence }: RuleContext, blame: Blame, failedAt: Time) {
+  const gone = references.find(
+    ({ target, role }) => role === 'output' && target.name === blame.object?.name,
+  );
+  if (gone?.presence !== 'missing') return undefined;
+  return {
+    what: `${displayName(gone.target)}, which it says is in the way, ${absence}`,
+    evidence: about({ key: gone.target }, gone.goneAt ?? failedAt, absence),
+  };
 }
 
-function blamedIn(dossier: Dossier, message: string): Neighbour[] {
-  const { references, neighbourhood, facts } = dossier;
-  const [, kind, name] = NOT_FOUND.exec(message) ?? [];
-  const words = new Set(message.split(/[^\w.-]+/));
-  const lower = message.toLowerCase();
-  const byName = references.filter((reference) =>
-    name && /["']/.test(message)
-      ? reference.target.name === name
-      : words.has(reference.target.name),
-  );
-  const byKind = references.filter(
-    ({ target }) =>
-      lacksKind(message, target.kind) ||
-      (!name && lower.startsWith(`${target.kind.toLowerCase()} `)),
-  );
-  const named = byName.length > 0 ? byName : byKind;
-  if (named.length > 0) {
-    const whole = named.flatMap((reference) =>
-      reference.presence === 'present' && reference.missingKeys.length === 0
-        ? [reference.found]
-        : [],
-    );
-    return whole.length === named.length ? whole : [];
-  }
-  const found = kind && name ? neighbourhood.find(kind, facts.key.namespace, name) : undefined;
-  if (found) return [found];
-  // A child is often named after its owner, so its kind must be there too.
-  const isNamed = ({ key }: Neighbour): boolean =>
-    words.has(key.name) && lower.includes(key.kind.toLowerCase());
-  return ABSENT.test(message) ? [] : neighbourhood.childrenOf(dossier.self).filter(isNamed);
-}
+function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefined {
+  const { blame } = context.facts;
+  if (!blame || blame.fault === 'last-pass') return undefined;
+  if (blame.fault === 'in-the-way') return obstacleHasGone(context, blame, failedAt);
 
-function blameHasGone(dossier: Dossier, quietFrom: Time): Relief | undefined {
-  const { message = '' } = dossier.facts.status.claim;
-  const wasAbsent = ABSENT.test(message);
-  if (!wasAbsent && !UNREADY.test(message)) return undefined;
-
-  for (const { key, createdAt, state } of blamedIn(dossier, message)) {
-    const readySince =
-      state?.facts.status.state === 'ready' ? state.facts.status.claim.since : undefined;
-    const at = wasAbsent ? createdAt : readySince;
-    if (at === undefined || at <= quietFrom) continue;
-    const text = `${displayName(key)} ${wasAbsent ? 'was created' : 'became ready'}`;
+  const wasAbsent = blame.fault === 'absent';
+  for (const object of blamedObjects(context, blame)) {
+    const at = wasAbsent ? object.createdAt : readySince(context, object);
+    if (at === undefined || at <= failedAt) continue;
     return {
-      what: `${displayName(key)}, which it blames, ${wasAbsent ? 'exists' : 'is ready'} now`,
-      evidence: { source: 'reference', at, text, needs: rightToRead(key) },
+      what: `${displayName(object.key)}, which it blames, ${wasAbsent ? 'exists' : 'is ready'} now`,
+      evidence: about(object, at, wasAbsent ? 'was created' : 'became ready'),
     };
   }
   return undefined;
 }
 
-function outputCameSince(dossier: Dossier, quietFrom: Time): Relief | undefined {
-  const { references, neighbourhood, self } = dossier;
+/** It failed because something was not ready, and the last of its parts has become ready since. */
+function partsHaveRecovered(context: RuleContext, failedAt: Time): Recovery | undefined {
+  const { blame } = context.facts;
+  const parts = blame?.fault === 'unready' ? partsOf(context) : [];
+  if (!parts.every(({ state }) => state.facts.status.state === 'ready')) return undefined;
+  const at = latest(parts.map((part) => readySince(context, part)));
+  const last = parts.find((part) => readySince(context, part) === at);
+  if (!last || at === undefined || at <= failedAt) return undefined;
+  return {
+    what: 'all that it owns has become ready since',
+    evidence: about(last, at, 'became ready'),
+  };
+}
+
+function outputCameSince(context: RuleContext, from: Time): Recovery | undefined {
+  const { references, neighbourhood, self } = context;
   const promised = references.flatMap((reference) =>
     reference.role === 'output' && reference.presence === 'present' ? [reference.found] : [],
   );
-  // Where a Secret is all that it owns, that is what it is for.
+  // Where Secrets are all that it owns, they are what it is for.
   const owned = neighbourhood.childrenOf(self);
   const outputs = owned.every(({ key }) => key.kind === 'Secret')
     ? [...promised, ...owned]
     : promised;
-  const made = outputs.find(({ createdAt = 0 }) => createdAt > quietFrom);
+  const made = outputs.find(({ createdAt = 0 }) => createdAt > from);
   if (made?.createdAt === undefined) return undefined;
-  const name = displayName(made.key);
   return {
-    what: `its output ${name} has been made since`,
-    evidence: {
-      source: 'reference',
-      at: made.createdAt,
-      text: `${name} was created`,
-      needs: rightToRead(made.key),
-    },
+    what: `its output ${displayName(made.key)} has been made since`,
+    evidence: about(made, made.createdAt, 'was created'),
   };
 }
 
@@ -130,31 +107,48 @@ export const staleFailure: Rule = {
   id: 'stale-failure',
   severity: 'warning',
   grace: 20 * MINUTE,
-  check(dossier, grace) {
-    const { facts, past, now, traces, covered } = dossier;
+  title: 'It reports a failure that is over',
+  description: `The resource reports failed, but since its last error one of these has happened:
+
+- The object or Service that its message blames has been created, or has become ready.
+- The object that it says is in the way has gone.
+- It blames something unready, and all that it owns has become ready.
+- Its controller has announced a success, or has made its output.
+
+The finding closes when the status changes, or when the errors return.`,
+  nextStep:
+    'Check the real thing. If that works, the status is left over. An edit, such as a new annotation, makes most controllers look again.',
+  caveats: [
+    "It fails for a new reason, its message was not updated, and the controller's log is not being read.",
+  ],
+  dependsOn: ['logs'],
+  explains: [],
+  check(context) {
+    const { facts, past, messages, covered } = context;
     if (facts.status.state !== 'failed') return quiet('It does not report failed.');
     if (facts.status.finished) return quiet('It is a finished run, whose failure is final.');
     if (past.stateSince === undefined) return quiet('Nothing says when it failed.');
 
-    const lastError = timesOf(traces.filter((trace) => trace.meaning === 'error')).at(-1);
-    const failedAt = latest([past.stateSince, facts.status.claim.since, lastError]) ?? now;
-    const relief =
-      blameHasGone(dossier, failedAt) ??
-      succeededSince(dossier, failedAt + MINUTE, lastError !== undefined) ??
-      (covered.logs ? outputCameSince(dossier, failedAt + MINUTE) : undefined);
-    if (!relief) {
+    const lastError = timesOf(messages.filter(({ meaning }) => meaning === 'error')).at(-1);
+    const failedAt = Math.max(past.stateSince, facts.status.claim.since ?? 0, lastError ?? 0);
+    const recovery =
+      blameHasGone(context, failedAt) ??
+      partsHaveRecovered(context, failedAt) ??
+      succeededSince(context, failedAt + MINUTE, lastError !== undefined) ??
+      (covered.logs ? outputCameSince(context, failedAt + MINUTE) : undefined);
+    if (!recovery) {
       const why = 'Nothing shows that its failure is over.';
       // After a restart, the errors that gave meaning to a pass's success are out of reach.
       const isUnseen =
-        lastError === undefined && (!covered.logs || successesOf(dossier).length > 0);
+        lastError === undefined && (!covered.logs || successesOf(context).length > 0);
       return isUnseen ? undecided(why) : quiet(why);
     }
-    const since = relief.evidence.at;
-    return afterGrace(now, since, grace, () => ({
-      summary: `${reports(dossier)}, but ${relief.what}`,
-      since,
-      evidence: [claimEvidence(dossier), relief.evidence],
-      command: getSelf(dossier),
-    }));
+    return fire({
+      summary: `${reports(context)}, but ${recovery.what}`,
+      since: recovery.evidence.at,
+      evidence: [claimEvidence(context), recovery.evidence],
+      command: getSelf(context),
+      grounds: learned('what has happened since its last error'),
+    });
   },
 };

@@ -3,15 +3,27 @@ import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
 import { claimEvidence, reports } from './claim';
 import { getSelf } from './kubectl';
-import { afterGrace, quiet } from './rule';
+import { declared, fire, quiet } from './rule';
 import type { Rule } from './rule';
 
 export const staleGeneration: Rule = {
   id: 'stale-generation',
   severity: 'warning',
   grace: 5 * MINUTE,
-  check(dossier, grace) {
-    const { facts, past, now } = dossier;
+  title: 'Its status describes an older spec',
+  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed.
+
+The finding closes when the observed generation catches up, or when the resource fails, is suspended or begins to progress.`,
+  nextStep:
+    "The status says nothing about the last edit, which may or may not have been applied. Look in the controller's log for an error or a refused status write.",
+  caveats: [
+    'The CRD has no status subresource, so each status write raises the generation. Crosscheck learns that only once it has watched an edit.',
+    'A capture has no `managedFields`, so a fresh edit looks old. Use `kubectl get --show-managed-fields`.',
+  ],
+  dependsOn: [],
+  explains: ['spec-not-applied', 'stuck-progress'],
+  check(context, grace) {
+    const { facts, past, now } = context;
     const { state, observedGeneration: observed, finished, claim } = facts.status;
     const generation = past.editedGeneration ?? facts.generation;
     if (!observed || generation === undefined) return quiet('It records no observed generation.');
@@ -26,18 +38,20 @@ export const staleGeneration: Rule = {
     // Some controllers record the generation only when they are done with it.
     const hasReacted = state === 'progressing' && (claim.since ?? past.stateSince ?? 0) >= since;
     if (hasReacted) return quiet('It began to progress after the edit.');
-    if (isLeftAlone(dossier, since)) return quiet('Its controller says that it is suspended.');
+    if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
 
     const lag = `generation ${observed.value}, and the spec is at generation ${generation}`;
-    return afterGrace(now, since, grace, () => ({
-      summary: `${reports(dossier)} for ${lag}`,
+    return fire({
+      summary: `${reports(context)} for ${lag}`,
       since: since || now,
+      dueAt: since + grace,
       evidence: [
-        claimEvidence(dossier),
+        claimEvidence(context),
         { source: 'status', at: since || now, text: `${observed.field}: ${observed.value}` },
         { source: 'history', at: since || now, text: `metadata.generation: ${generation}` },
       ],
-      command: getSelf(dossier, '--show-managed-fields'),
-    }));
+      command: getSelf(context, '--show-managed-fields'),
+      grounds: declared(observed.field),
+    });
   },
 };

@@ -7,15 +7,19 @@ import type { GroupKind } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
-import type { Dossier, Neighbour } from './dossier';
+import type { RuleId } from '@/lib/model/verdict';
+import type { RuleContext, Neighbour } from './context';
 import { getSelf } from './kubectl';
-import { fire, notYet, quiet } from './rule';
+import { declared, fire, notYet, quiet } from './rule';
 import type { Rule } from './rule';
 
 const NAMED_IN_EVIDENCE = 5;
 
+/** A member with one of these findings is stuck. */
+export const STUCK: RuleId[] = ['stuck-progress', 'false-success', 'stuck-deletion'];
+
 /** The children, or grandchildren, of the one kind that is numerous enough to fill the pool. */
-function membersOf({ neighbourhood, self, profile }: Dossier, size: number): Neighbour[] {
+function membersOf({ neighbourhood, self, profile }: RuleContext, size: number): Neighbour[] {
   const children = neighbourhood.childrenOf(self);
   const grandchildren = children.flatMap((child) => neighbourhood.childrenOf(child));
   const named = profile.pool?.members;
@@ -34,10 +38,10 @@ function membersOf({ neighbourhood, self, profile }: Dossier, size: number): Nei
 }
 
 /** For a pool whose status has no count that we can read. */
-function countMembers(dossier: Dossier): Facts['counts'] {
-  const desired = dossier.facts.replicas;
+function countMembers(context: RuleContext): Facts['counts'] {
+  const desired = context.facts.replicas;
   if (!desired) return undefined;
-  const members = membersOf(dossier, desired);
+  const members = membersOf(context, desired);
   const ready = members.filter(({ state }) => state?.facts.status.state === 'ready').length;
   // One failed child of something with one replica is a dependency, not a pool.
   return members.length > 1 ? { desired, ready, field: 'Members that report ready' } : undefined;
@@ -53,24 +57,44 @@ export const starvedPool: Rule = {
   id: 'starved-pool',
   severity: 'critical',
   grace: 30 * MINUTE,
-  check(dossier, grace) {
-    const { facts, now } = dossier;
+  title: 'Stuck members keep a pool short',
+  description: `A pool has fewer ready members than it promises, and it makes no more because stuck members hold the places. If its status has no count, the promise is \`spec.replicas\`.
+
+A member is a resource that the pool owns, directly or through one set, so its kind must be selected. A member is stuck if it has a \`stuck-progress\`, \`false-success\` or \`stuck-deletion\` finding, or has been failed for this rule's grace period.
+
+The finding closes when enough members are ready, or when replacements are on their way.`,
+  nextStep:
+    'Open a stuck member to find out why it is stuck. Deleting it usually makes the pool replace it.',
+  caveats: ['The pool holds back on purpose, as during a staged rollout.'],
+  dependsOn: ['neighbours'],
+  explains: [
+    'conflicting-conditions',
+    'unhealthy-dependency',
+    'spec-not-applied',
+    'stuck-progress',
+  ],
+  check(context, grace) {
+    const { facts, now } = context;
     const { status } = facts;
-    const counts = facts.counts ?? countMembers(dossier);
+    const counts = facts.counts ?? countMembers(context);
     if (!counts) return quiet('It does not count members.');
     if (counts.ready >= counts.desired)
       return quiet('It has all the ready members that it promises.');
     if (status.state === 'suspended' || status.state === 'deleting')
       return quiet(`It is ${status.state}.`);
 
-    const members = membersOf(dossier, counts.desired);
+    const members = membersOf(context, counts.desired);
     if (members.length === 0)
       return quiet('Its places are not all taken by resources of a selected kind.');
 
     const stuck = members.flatMap((member) => {
       const failed = failedSince(member);
+      const findings = context.neighbourhood.findingsOf(member);
+      const stuckSince = earliest(
+        findings.filter(({ rule }) => STUCK.includes(rule)).map((finding) => finding.since),
+      );
       const since =
-        member.stuckSince ?? (failed !== undefined && failed + grace <= now ? failed : undefined);
+        stuckSince ?? (failed !== undefined && failed + grace <= now ? failed : undefined);
       return since === undefined ? [] : [{ member, since }];
     });
     const since = earliest(stuck.map((entry) => entry.since));
@@ -102,6 +126,13 @@ export const starvedPool: Rule = {
       text: `${counts.field}: ${counts.ready}`,
     };
     const summary = `Has ${counts.ready} of ${counts.desired} members ready and makes no more: ${holders}`;
-    return fire({ summary, since, evidence: [count, ...details], command: getSelf(dossier) });
+    return fire({
+      summary,
+      since,
+      dueAt: since,
+      evidence: [count, ...details],
+      command: getSelf(context),
+      grounds: declared('its count of ready members, and the statuses of those that it owns'),
+    });
   },
 };

@@ -1,13 +1,15 @@
-import { newestFirst, toEvidence } from '@/lib/evidence/trace';
+import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { formatDuration, MINUTE } from '@/lib/model/time';
-import type { Evidence } from '@/lib/model/verdict';
+import type { Time } from '@/lib/model/time';
+import type { Evidence, Grounds } from '@/lib/model/verdict';
 import { isLeftAlone } from './activity';
-import { lastAdvance, lastMilestone } from './advance';
+import { lastAdvance, lastMilestone, partsOf } from './advance';
 import { claimEvidence, reports } from './claim';
-import type { Dossier } from './dossier';
+import type { RuleContext } from './context';
+import { ERROR_LIFETIME } from './error-run';
 import { getSelf } from './kubectl';
-import { afterGrace, quiet } from './rule';
+import { fire, learned, notYet, quiet } from './rule';
 import type { Rule } from './rule';
 
 /** "Far longer" than its kind normally takes. */
@@ -17,24 +19,47 @@ const TIMES_USUAL = 3;
 const TIMES_USUAL_RUN = 10;
 const GRACES_FOR_A_RUN = 4;
 
+/** Whether later runs from the same owner have begun and ended while this one went on. */
+function isOvertaken({ neighbourhood, self }: RuleContext): boolean {
+  const [owner] = neighbourhood.ancestorsOf(self);
+  const later = (owner ? neighbourhood.childrenOf(owner) : []).filter(
+    ({ key, createdAt = 0, state }) =>
+      key.kind === self.key.kind &&
+      createdAt > (self.createdAt ?? Infinity) &&
+      (state?.facts.status.finished || state?.facts.saysDone),
+  );
+  return later.length > 1;
+}
+
+/** A status with no times has been as it is for as long as its controller has said the same things. */
+function sameSince({ messages, covered, now }: RuleContext): Time | undefined {
+  const isStillSaid = messages.some((series) => now - lastTime(series) < ERROR_LIFETIME);
+  return covered.logs && isStillSaid ? latest(messages.map(firstTime)) : undefined;
+}
+
 /** A run is stuck only if nothing works for it: its parts are all over, or it outlasts all reason. */
-function patienceWithRun(
-  { neighbourhood, self, usualDuration }: Dossier,
-  grace: number,
-): number | undefined {
-  const parts = neighbourhood
-    .childrenOf(self)
-    .flatMap(({ key, state }) =>
-      state && key.kind !== 'PersistentVolumeClaim' ? [state.facts.status] : [],
-    );
+function patienceWithRun(context: RuleContext, grace: number): number | undefined {
+  const { usualDuration } = context.siblings;
+  const parts = partsOf(context).map(({ state }) => state.facts.status);
   if (parts.some(({ state, finished, running }) => running || (state === 'ready' && !finished)))
     return undefined;
   if (parts.length > 0 && parts.every(({ finished }) => finished)) return grace;
-  if (usualDuration === undefined) return undefined;
-  return Math.max(GRACES_FOR_A_RUN * grace, TIMES_USUAL_RUN * usualDuration);
+  if (usualDuration === undefined && !isOvertaken(context)) return undefined;
+  return Math.max(GRACES_FOR_A_RUN * grace, TIMES_USUAL_RUN * (usualDuration ?? 0));
 }
 
-function comparison({ usualDuration, facts }: Dossier, at: number): Evidence[] {
+/** A word that we take for progress may be where this kind rests, unless others got past it. */
+function groundsOf({ facts, siblings, messages }: RuleContext): Grounds {
+  if (siblings.usualDuration !== undefined) return learned('how long others of its kind took');
+  if (siblings.areAnyReady) return learned('others of its kind, which got past this state');
+  const isFailing = messages.some(
+    ({ meaning, basis }) => meaning === 'error' && basis !== 'guessed',
+  );
+  if (isFailing) return learned('its status, and the errors about it');
+  return facts.status.claim.grounds ?? learned('its status');
+}
+
+function comparison({ siblings: { usualDuration }, facts }: RuleContext, at: number): Evidence[] {
   if (usualDuration === undefined) return [];
   const text = `Other ${facts.key.kind} resources were ready in about ${formatDuration(usualDuration)}`;
   return [{ source: 'history', at, text }];
@@ -44,33 +69,55 @@ export const stuckProgress: Rule = {
   id: 'stuck-progress',
   severity: 'warning',
   grace: 30 * MINUTE,
-  check(dossier, grace) {
-    const { facts, past, now, usualDuration = 0 } = dossier;
+  title: 'It is progressing, and getting nowhere',
+  description: `The resource has reported progressing for the grace period with no sign of advancing. If others of its kind took long, it gets three times as long as they did. A figure or step in its status that moves, a new figure in its log or Events, a part that is done, a child that gets further and a new edit all count as advancing. A count of attempts and a refreshed timestamp do not.
+
+A run takes as long as its work does. It is stuck only if all that it owns ended a grace period ago, or if nothing works for it and it has lasted four grace periods and ten times as long as the others.
+
+The finding closes when the resource advances, or stops reporting progressing.`,
+  nextStep:
+    'Find out what it waits for, from the reason in its status, from its children, or from the last lines in the log.',
+  caveats: [
+    'The work is slow, and reports nothing on the way. Give the kind a longer grace period in a profile.',
+    "A capture's revisions show it advancing, but carry no time. Capture them with `--show-managed-fields`.",
+    'It waits for a person, in words that Crosscheck does not know.',
+  ],
+  dependsOn: ['neighbours'],
+  explains: [],
+  check(context, grace) {
+    const { facts, past, now } = context;
+    const { usualDuration = 0 } = context.siblings;
     if (facts.status.state !== 'progressing') return quiet('It does not report progressing.');
     const { idle, running, disabled } = facts.status;
     if ((idle && !running) || disabled) return quiet('It is waiting as designed.');
     const patience = running
-      ? patienceWithRun(dossier, grace)
+      ? patienceWithRun(context, grace)
       : Math.max(grace, TIMES_USUAL * usualDuration);
-    if (patience === undefined) return quiet('It is a run, which takes as long as its work does.');
-    const since = past.stateSince;
+    // Other runs may overtake it meanwhile, which is no change to anything that it depends on.
+    if (patience === undefined)
+      return notYet('It is a run, which takes as long as its work does.', now + grace);
+    const since = past.stateSince ?? sameSince(context);
     if (since === undefined) return quiet('Nothing says when it began.');
 
-    const stillSince = latest([since, lastAdvance(dossier), lastMilestone(dossier)]) ?? since;
-    if (isLeftAlone(dossier, stillSince)) return quiet('Its controller says that it is suspended.');
-    const errors = dossier.traces.filter((trace) => trace.meaning === 'error');
-    return afterGrace(now, stillSince, patience, () => ({
-      summary: `${reports(dossier)}, and shows no sign of advancing`,
+    const stillSince = latest([since, lastAdvance(context), lastMilestone(context)]) ?? since;
+    if (isLeftAlone(context, stillSince)) return quiet('Its controller says that it is suspended.');
+    const dueAt = stillSince + patience;
+    if (now < dueAt) return notYet('It has not been progressing for unusually long.', dueAt);
+    const errors = context.messages.filter((series) => series.meaning === 'error');
+    return fire({
+      summary: `${reports(context)}, and shows no sign of advancing`,
       since,
+      dueAt,
       evidence: [
-        claimEvidence(dossier),
+        claimEvidence(context),
         { source: 'history', at: stillSince, text: 'The last sign of advancing' },
-        ...comparison(dossier, since),
+        ...comparison(context, since),
         ...newestFirst(errors)
           .slice(0, 2)
-          .map((trace) => toEvidence(trace)),
+          .map((series) => toEvidence(series)),
       ],
-      command: getSelf(dossier),
-    }));
+      command: getSelf(context),
+      grounds: groundsOf(context),
+    });
   },
 };

@@ -1,5 +1,10 @@
-import { firstTime, lastTime, newestFirst, timesOf, toEvidence } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
+import {
+  firstTime,
+  lastTime,
+  newestFirst,
+  timesOf,
+  toEvidence,
+} from '@/lib/evidence/message-series';
 import type { Resumption } from '@/lib/evidence/past';
 import { isController } from '@/lib/evidence/writes';
 import { latest } from '@/lib/model/extremes';
@@ -7,13 +12,11 @@ import { displayName } from '@/lib/model/kube';
 import { DAY, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
-import { saysSuspended } from './activity';
-import type { Dossier } from './dossier';
-import { ONE_PASS } from './error-run';
+import { isWork, ONE_PASS, saysSuspended } from './activity';
+import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { fire, quiet, undecided } from './rule';
+import { declared, fire, learned, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
-import { onlyEndsAPass } from './success';
 
 /** A pass that was under way at the suspension may finish. */
 const PASS_IN_FLIGHT = 2 * MINUTE;
@@ -21,31 +24,11 @@ const PASS_IN_FLIGHT = 2 * MINUTE;
 /** After this long without anyone suspending it again, the resumption is taken as accepted. */
 const RESUMPTION_LIFETIME = DAY;
 
-/** A suspended resource is still looked at, and its status kept. These words go further. */
-const CHANGES_THINGS =
-  /\b(creat|appl[yi]|submit|upgrad|install|delet|scal|restart|deploy|roll|patch|updat|trigger|configur|push|rotat|renew|provision|launch|drain|evict)(e|ed|ing|ted|ting)?\b/i;
-const CHANGES_NOTHING = /status|condition|finalizer|metric|event|skip|paus|suspend|\bnot?\b/i;
-
 /** For many kinds, a pause means stopping what runs, one member after another. */
-const WINDS_DOWN =
-  /\b(delet|drain|evict)\w* .{0,30}\b(pod|member|node|replica|worker)|\bscal\w+ .{0,60}\b(down|to 0|to zero)\b/i;
 const WIND_DOWN = 15 * MINUTE;
 
-const SKIPS = /^skipping/i;
-
-const isWork = (trace: Trace): boolean =>
-  (trace.meaning === 'work' || trace.meaning === 'success') && !trace.speaker?.owned;
-
-function isDeed(dossier: Dossier, trace: Trace): boolean {
-  if (!isWork(trace) || CHANGES_NOTHING.test(trace.text)) return false;
-  return (
-    CHANGES_THINGS.test(trace.text) ||
-    (trace.meaning === 'success' && !onlyEndsAPass(dossier, trace))
-  );
-}
-
-function deedsAfter(dossier: Dossier, from: Time): Evidence[] {
-  const { facts, neighbourhood, self, traces } = dossier;
+function deedsAfter(context: RuleContext, from: Time): Evidence[] {
+  const { facts, neighbourhood, self, messages } = context;
   const deeds: Evidence[] = [];
   const { lastRun } = facts.marks;
   if (lastRun && lastRun.at > from) {
@@ -57,21 +40,23 @@ function deedsAfter(dossier: Dossier, from: Time): Evidence[] {
       deeds.push({ source: 'reference', at: createdAt, text: `It created ${displayName(key)}` });
     }
   }
-  const obeyed = timesOf(traces.filter((trace) => saysSuspended(trace) || SKIPS.test(trace.text)));
+  const obeyed = timesOf(
+    messages.filter((series) => saysSuspended(series) || series.wording.skips),
+  );
   const isObeyingPass = (at: Time): boolean =>
     obeyed.some((time) => Math.abs(time - at) <= ONE_PASS);
-  for (const trace of traces.filter((candidate) => isDeed(dossier, candidate))) {
-    const due = WINDS_DOWN.test(trace.text) ? from + WIND_DOWN : from;
-    const at = trace.times.find((time) => time > due && !isObeyingPass(time));
-    if (at !== undefined) deeds.push(toEvidence(trace, at));
+  for (const series of messages.filter((one) => isWork(one) && one.wording.changesThings)) {
+    const due = series.wording.windsDown ? from + WIND_DOWN : from;
+    const at = series.times.find((time) => time > due && !isObeyingPass(time));
+    if (at !== undefined) deeds.push(toEvidence(series, at, at));
   }
   return deeds.sort((a, b) => a.at - b.at);
 }
 
-function checkSuspended(dossier: Dossier, field: string, grace: number): Outcome {
-  const { facts, past, traces, covered } = dossier;
+function checkSuspended(context: RuleContext, field: string, grace: number): Outcome {
+  const { facts, past, messages, covered } = context;
   const write = facts.suspension?.write;
-  const saidAt = latest(traces.filter(saysSuspended).map(firstTime));
+  const saidAt = latest(messages.filter(saysSuspended).map(firstTime));
   // A spec that was never edited has had its switch from the start.
   const fromBirth =
     facts.generation === 1 && field.startsWith('spec.') ? facts.createdAt : undefined;
@@ -79,7 +64,7 @@ function checkSuspended(dossier: Dossier, field: string, grace: number): Outcome
     past.suspendedAt ?? write?.at ?? facts.status.claim.since ?? saidAt ?? fromBirth;
   if (suspendedAt === undefined) return quiet('Nothing says when it was suspended.');
 
-  const deeds = deedsAfter(dossier, suspendedAt + PASS_IN_FLIGHT + grace);
+  const deeds = deedsAfter(context, suspendedAt + PASS_IN_FLIGHT + grace);
   const [first] = deeds;
   if (!first) {
     const why = 'Nothing was done to it after it was suspended.';
@@ -89,17 +74,19 @@ function checkSuspended(dossier: Dossier, field: string, grace: number): Outcome
   return fire({
     summary: 'Is suspended, but its controller has gone on working on it',
     since: first.at,
+    dueAt: first.at,
     evidence: [{ source: 'history', at: suspendedAt, text: setting }, ...deeds.slice(0, 4)],
-    command: getSelf(dossier, '--show-managed-fields'),
+    command: getSelf(context, '--show-managed-fields'),
+    grounds: learned(`what was done to it after ${field} was set`),
   });
 }
 
 /** With no history of the object: a controller wrote its spec just as the log stopped saying so. */
-function inferResumption({ traces, facts }: Dossier): Resumption | undefined {
-  const said = timesOf(traces.filter(saysSuspended));
+function inferResumption({ messages, facts }: RuleContext): Resumption | undefined {
+  const said = timesOf(messages.filter(saysSuspended));
   const lastSaid = said.at(-1);
   if (lastSaid === undefined) return undefined;
-  const resumedAt = timesOf(traces.filter(isWork)).find((time) => time > lastSaid + ONE_PASS / 5);
+  const resumedAt = timesOf(messages.filter(isWork)).find((time) => time > lastSaid + ONE_PASS / 5);
   if (resumedAt === undefined) return undefined;
 
   const writes = facts.writes.filter(({ spec, at = 0 }) => spec && at >= (said[0] ?? 0) - ONE_PASS);
@@ -115,48 +102,59 @@ function inferResumption({ traces, facts }: Dossier): Resumption | undefined {
   };
 }
 
-function checkResumed(dossier: Dossier, resumption: Resumption): Outcome {
+function checkResumed(context: RuleContext, resumption: Resumption): Outcome {
   const { field, at, by, suspendedAt, suspendedBy } = resumption;
   if (!resumption.byController || by.name === suspendedBy || resumption.timed) {
     return quiet('It was resumed by a person, by whoever suspended it, or as planned.');
   }
   const endsAt = at + RESUMPTION_LIFETIME;
-  if (dossier.now >= endsAt) return quiet('It was resumed over a day ago.');
+  if (context.now >= endsAt) return quiet('It was resumed over a day ago.');
 
   const evidence: Evidence[] = [];
   if (suspendedAt !== undefined) {
     const text = `${field} was set${suspendedBy ? ` by ${suspendedBy}` : ''}`;
     evidence.push({ source: 'history', at: suspendedAt, text });
   }
-  const [said] = newestFirst(dossier.traces.filter(saysSuspended));
-  if (said) evidence.push(toEvidence(said));
+  const [said] = newestFirst(context.messages.filter(saysSuspended));
+  if (said) evidence.push(toEvidence(said, undefined, suspendedAt));
   evidence.push({
     source: 'history',
     at,
     text: `${field} was undone by ${by.name} (writer ${by.certainty})`,
   });
-  const work = dossier.traces.find((trace) => isWork(trace) && lastTime(trace) >= at);
-  if (work) evidence.push(toEvidence(work));
+  const work = context.messages.find((series) => isWork(series) && lastTime(series) >= at);
+  if (work) evidence.push(toEvidence(work, undefined, at));
 
   const summary = `Was suspended, but ${by.name} undid that, so it is being reconciled again`;
-  return fire(
-    { summary, since: at, evidence, command: getSelf(dossier, '--show-managed-fields') },
-    endsAt,
-  );
+  const command = getSelf(context, '--show-managed-fields');
+  const grounds = declared('the writers in managedFields');
+  return fire({ summary, since: at, evidence, command, grounds }, endsAt);
 }
 
 export const suspendIgnored: Rule = {
   id: 'suspend-ignored',
   severity: 'critical',
   grace: 0,
-  check(dossier, grace) {
-    const { facts, past } = dossier;
+  title: 'Work goes on despite a suspension, or a controller undid it',
+  description: `The resource is suspended, but work on it went on more than 2 minutes after the suspension: a run was created, the time of its last run moved, or the log tells of changes. Stopping its members may take 15 minutes longer. That finding closes when the resource is resumed.
+
+The rule also fires when a controller removed a suspension that somebody else had set. That finding closes when the resource is suspended again, when a person edits its spec, or after a day. A person resuming it, a timed pause that ends, and a removal by an unknown writer raise nothing.`,
+  nextStep:
+    'If a controller undid the suspension, also suspend whatever applies this resource, or make the change at its source.',
+  caveats: [
+    'The switch pauses only part of the work by design.',
+    'A person resumed it through a tool whose field manager is named like a controller, such as a commit that was applied from Git.',
+  ],
+  dependsOn: ['logs'],
+  explains: ['reverted-change'],
+  check(context, grace) {
+    const { facts, past } = context;
     if (facts.deletion) return quiet('It is being deleted.');
-    if (facts.suspension) return checkSuspended(dossier, facts.suspension.field, grace);
+    if (facts.suspension) return checkSuspended(context, facts.suspension.field, grace);
     const hasHistory = past.editedAt !== undefined;
-    const resumption = past.resumption ?? (hasHistory ? undefined : inferResumption(dossier));
+    const resumption = past.resumption ?? (hasHistory ? undefined : inferResumption(context));
     return resumption
-      ? checkResumed(dossier, resumption)
+      ? checkResumed(context, resumption)
       : quiet('It is not suspended, and no suspension was undone.');
   },
 };

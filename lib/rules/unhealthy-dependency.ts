@@ -1,114 +1,189 @@
+import { groupBy } from '@/lib/model/group-by';
 import { earliest, latest } from '@/lib/model/extremes';
 import { displayName, keyText, kindName } from '@/lib/model/kube';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
+import type { Basis, Cause, Evidence, RuleId } from '@/lib/model/verdict';
 import { ownAdvance } from './advance';
-import { claimEvidence, reports } from './claim';
-import type { Dossier, Neighbour } from './dossier';
+import { admitsNothing, claimEvidence, reports } from './claim';
+import type { CheckedReference, Neighbour, RuleContext } from './context';
 import { kubectlGet } from './kubectl';
-import { fire, notYet, quiet, undecided } from './rule';
+import { fire, quiet } from './rule';
 import type { Disagreement, Rule } from './rule';
 
 interface Trouble {
   neighbour: Neighbour;
+  /** Completes "Deployment shop/web …". */
+  what: string;
+  /** What the object itself says, for whoever may read it. */
+  detail: string;
   since: Time;
-  /** When it last gave reason to wait. */
-  waitFrom: Time;
-  /** The field that names it. Absent for something owned. */
-  field?: string;
+  /** Set where it is still advancing, which puts off the finding. */
+  advancedAt?: Time;
+  /** Absent for something that the resource owns. */
+  reference?: CheckedReference;
+  cause?: Cause;
 }
 
 const DEPTH = 3;
 const NAMED_IN_EVIDENCE = 5;
+const FAILURES_IN_A_ROW = 3;
 
-function troubleOf(neighbour: Neighbour, field?: string): Trouble[] {
+/** These findings show that a ready status hides a failure. They rest on no other resource's findings. */
+export const HIDDEN_FAILURES: RuleId[] = ['missing-reference', 'error-logs'];
+
+function saying({ state }: Neighbour): string {
+  const { text = '', message } = state?.facts.status.claim ?? {};
+  return `reports ${text}${message ? `: ${message}` : ''}`;
+}
+
+function hiddenTroubleOf({ neighbourhood }: RuleContext, neighbour: Neighbour): Trouble[] {
+  const finding = neighbourhood
+    .findingsOf(neighbour)
+    .find(({ rule, severity }) => severity === 'critical' && HIDDEN_FAILURES.includes(rule));
+  if (!finding) return [];
+  const { since, cause, rule } = finding;
+  return [{ neighbour, what: 'hides a failure', detail: `has the finding ${rule}`, since, cause }];
+}
+
+function troubleOf(context: RuleContext, neighbour: Neighbour): Trouble[] {
   if (!neighbour.state) return [];
   const { facts, past } = neighbour.state;
-  const { state, idle, disabled } = facts.status;
-  const isUnwell = state === 'failed' || (state === 'progressing' && !idle);
+  const { state, idle, disabled, sumsUpOthers } = facts.status;
+  if (disabled || sumsUpOthers) return [];
+  if (state === 'ready') return hiddenTroubleOf(context, neighbour);
   const since = past.stateSince ?? (state === 'failed' ? facts.createdAt : undefined);
-  if (!isUnwell || disabled || since === undefined) return [];
-  const advance = state === 'progressing' ? ownAdvance(neighbour) : undefined;
-  return [{ neighbour, since, waitFrom: latest([since, advance]) ?? since, field }];
+  if (since === undefined) return [];
+  const detail = saying(neighbour);
+  if (state === 'failed') return [{ neighbour, what: 'has failed', detail, since }];
+  if (state !== 'progressing' || idle) return [];
+  return [{ neighbour, what: 'is not ready', detail, since, advancedAt: ownAdvance(neighbour) }];
+}
+
+const byAge = (a: Neighbour, b: Neighbour): number => (a.createdAt ?? 0) - (b.createdAt ?? 0);
+const statusOf = (neighbour: Neighbour) => neighbour.state?.facts.status;
+
+/** Old failures are cleaned up, so the failing began at the last success and not at the oldest kept. */
+function failingRuns(ofOneKind: Neighbour[]): Trouble[] {
+  const ended = ofOneKind.filter((run) => statusOf(run)?.finished).sort(byAge);
+  const lastGood = ended.findLastIndex((run) => statusOf(run)?.state !== 'failed');
+  const failed = ended.slice(lastGood + 1);
+  const [first, newest] = [failed[0], failed.at(-1)];
+  if (!first || !newest || failed.length < FAILURES_IN_A_ROW) return [];
+  const since = ended[lastGood]?.state?.past.stateSince ?? first.createdAt;
+  if (since === undefined) return [];
+  const what = 'has failed, like the runs before it';
+  return [{ neighbour: newest, what, detail: saying(newest), since }];
 }
 
 /** Leaves out the runs and revisions that a newer one of their kind has replaced. */
-function currentChildren(children: Neighbour[]): Neighbour[] {
-  const newest = new Map<string, Time>();
-  for (const { key, createdAt = 0 } of children) {
-    newest.set(kindName(key), Math.max(createdAt, newest.get(kindName(key)) ?? 0));
-  }
-  return children.filter(({ key, createdAt = 0, state }) => {
+function withoutSuperseded(ofOneKind: Neighbour[]): Neighbour[] {
+  const newestAt = latest(ofOneKind.map(({ createdAt }) => createdAt));
+  return ofOneKind.filter(({ key, createdAt, state }) => {
     const isOneOfASeries =
       state?.facts.status.finished || (state?.facts.isRevision && key.kind !== 'Pod');
-    return !isOneOfASeries || createdAt === newest.get(kindName(key));
+    return !isOneOfASeries || createdAt === newestAt;
   });
 }
 
-/** A workload that only counts its pods cannot tell since when it is short of one. They can. */
-function datingPods({ neighbourhood }: Dossier, workload: Neighbour): Neighbour[] {
+/** A workload that only counts its pods cannot tell since when it is short of one. The pods can. */
+function troubledPods(context: RuleContext, workload: Neighbour): Trouble[] {
   const { state, isResource } = workload;
   if (isResource || !state?.past.sinceIsBound) return [];
-  const { status } = state.facts;
-  if (status.state !== 'progressing' || status.idle) return [];
-  return neighbourhood.childrenOf(workload).filter((pod) => troubleOf(pod).length > 0);
+  if (state.facts.status.state !== 'progressing' || state.facts.status.idle) return [];
+  return context.neighbourhood.childrenOf(workload).flatMap((pod) => troubleOf(context, pod));
 }
 
-function troublesBelow(dossier: Dossier, owner: Neighbour, depth: number): Trouble[] {
-  return currentChildren(dossier.neighbourhood.childrenOf(owner)).flatMap((child) => {
-    const status = child.state?.facts.status;
-    if (status?.state === 'suspended' || status?.state === 'deleting') return [];
-    // A built-in workload already sums up its pods, and a finished run its attempts.
-    const goesDeeper = depth > 1 && child.isResource && !status?.finished;
-    const pods = datingPods(dossier, child);
-    if (pods.length > 0) return pods.flatMap((pod) => troubleOf(pod));
-    const below = goesDeeper ? troublesBelow(dossier, child, depth - 1) : [];
-    return below.length > 0 ? below : troubleOf(child);
+function troublesAt(context: RuleContext, object: Neighbour): Trouble[] {
+  const pods = troubledPods(context, object);
+  return pods.length > 0 ? pods : troubleOf(context, object);
+}
+
+function troublesBelow(
+  context: RuleContext,
+  owner: Neighbour,
+  seen: Set<Neighbour>,
+  depth = DEPTH,
+): Trouble[] {
+  const children = context.neighbourhood.childrenOf(owner).filter((child) => !seen.has(child));
+  for (const child of children) seen.add(child);
+  return [...groupBy(children, ({ key }) => kindName(key)).values()].flatMap((ofOneKind) => {
+    const runs = failingRuns(ofOneKind);
+    if (runs.length > 0) return runs;
+    return withoutSuperseded(ofOneKind).flatMap((child) => {
+      const status = statusOf(child);
+      if (status?.state === 'suspended' || status?.state === 'deleting') return [];
+      // A built-in workload already sums up its pods, and a finished run its attempts.
+      const goesDeeper = depth > 1 && child.isResource && !status?.finished;
+      const below = goesDeeper ? troublesBelow(context, child, seen, depth - 1) : [];
+      return below.length > 0 ? below : troublesAt(context, child);
+    });
   });
 }
 
-function troublesNamed(dossier: Dossier): Trouble[] {
-  const troubles = dossier.references.flatMap((reference) =>
-    reference.presence === 'present' && !reference.optional
-      ? troubleOf(reference.found, reference.field)
-      : [],
-  );
+/** A backend may be scaled to zero until it is called, but nothing waits for a webhook to start. */
+function troublesBehind(context: RuleContext, service: Neighbour, isWebhook: boolean): Trouble[] {
+  const backends = context.neighbourhood.backendsOf(service);
+  const troubles = backends.map((backend): Trouble[] => {
+    const { replicas, marks, counts } = backend.state?.facts ?? {};
+    if (replicas !== 0) return counts?.ready ? [] : troublesAt(context, backend);
+    const [what, since] = ['is scaled to zero', marks?.newestTime ?? backend.createdAt];
+    return isWebhook && since !== undefined
+      ? [{ neighbour: backend, what, detail: what, since }]
+      : [];
+  });
+  return troubles.every(({ length }) => length > 0) ? troubles.flat() : [];
+}
+
+function troublesNamed(context: RuleContext): Trouble[] {
+  const { references, neighbourhood, self, facts } = context;
+  const troubles = references.flatMap((reference): Trouble[] => {
+    if (reference.presence !== 'present' || reference.optional) return [];
+    const { found, field } = reference;
+    const isWebhook = /clientConfig|webhook/i.test(field);
+    // Plain configuration makes no claim that a neighbour's failure could disprove.
+    if (facts.status.state !== 'ready' && !(isWebhook && facts.status.hasStatus)) return [];
+    const own = found.state
+      ? troublesAt(context, found)
+      : troublesBehind(context, found, isWebhook);
+    return own.map((trouble) => ({ ...trouble, reference }));
+  });
   if (troubles.length === 0) return troubles;
   // An owner that is unready because of another of its children is no fault of this one.
-  const ancestors = dossier.neighbourhood.ancestorsOf(dossier.self);
-  return troubles.filter(({ neighbour }) => !ancestors.includes(neighbour));
+  const ancestors = neighbourhood.ancestorsOf(self);
+  return troubles.filter(({ neighbour }) => neighbour !== self && !ancestors.includes(neighbour));
 }
 
 /** A run that failed long before the resource last became ready has been got over. */
-function isOutlived({ facts }: Dossier, { neighbour, since }: Trouble): boolean {
-  const isRun = neighbour.state?.facts.status.finished ?? false;
-  return isRun && (facts.status.claim.since ?? 0) > since + HOUR;
+function isOutlived({ facts }: RuleContext, { neighbour }: Trouble): boolean {
+  const endedAt = statusOf(neighbour)?.finished ? neighbour.state?.past.stateSince : undefined;
+  return endedAt !== undefined && (facts.status.claim.since ?? 0) > endedAt + HOUR;
 }
 
-const stateWord = ({ neighbour }: Trouble): string =>
-  neighbour.state?.facts.status.state === 'failed' ? 'has failed' : 'is not ready';
-
-function describe(dossier: Dossier, worst: Trouble, all: Trouble[]): Disagreement {
-  const { key } = worst.neighbour;
+function describe(context: RuleContext, worst: Trouble, all: Trouble[]): Disagreement {
+  const { neighbour, reference, what, since } = worst;
+  const name = displayName(neighbour.key);
   const others = all.length > 1 ? ` (and ${all.length - 1} more)` : '';
-  const relation = worst.field ? 'names' : 'owns';
-  const details = all.slice(0, NAMED_IN_EVIDENCE).map(({ neighbour, since, field }) => {
-    const { text = '', message } = neighbour.state?.facts.status.claim ?? {};
-    return {
-      source: 'reference' as const,
-      at: since,
-      text: `${displayName(neighbour.key)} reports ${text}${message ? `: ${message}` : ''}`,
-      origin: field ?? 'ownerReferences',
-      needs: rightToRead(neighbour.key),
-    };
-  });
+  const isNamed = reference && keyText(reference.target) === keyText(neighbour.key);
+  const relation = reference ? ['depends on', 'names'][Number(isNamed)] : 'owns';
+  const details = all.slice(0, NAMED_IN_EVIDENCE).map((trouble): Evidence => ({
+    source: 'reference',
+    at: trouble.since,
+    text: `${displayName(trouble.neighbour.key)} ${trouble.detail}`,
+    origin: trouble.reference?.field ?? 'ownerReferences',
+    needs: rightToRead(trouble.neighbour.key),
+  }));
+  // A guessed reference that leads to a real object of that kind and name is no longer a guess.
+  const basis: Basis =
+    reference?.basis === 'guessed' ? 'learned' : (reference?.basis ?? 'declared');
   return {
-    summary: `${reports(dossier)}, but ${displayName(key)}, which it ${relation}, ${stateWord(worst)}${others}`,
-    since: worst.since,
-    evidence: [claimEvidence(dossier), ...details],
-    command: kubectlGet(dossier, key, '-o', 'yaml'),
-    cause: { key: `unhealthy ${keyText(key)}`, title: `${displayName(key)} ${stateWord(worst)}` },
+    summary: `${reports(context)}, but ${name}, which it ${relation}, ${what}${others}`,
+    since,
+    evidence: [claimEvidence(context), ...details],
+    command: kubectlGet(context, neighbour.key, '-o', 'yaml'),
+    cause: worst.cause ?? { key: `unhealthy ${keyText(neighbour.key)}`, title: `${name} ${what}` },
+    grounds: { basis, on: `${reference?.field ?? 'an owner reference'}, and that object's status` },
   };
 }
 
@@ -116,25 +191,42 @@ export const unhealthyDependency: Rule = {
   id: 'unhealthy-dependency',
   severity: 'warning',
   grace: 10 * MINUTE,
-  check(dossier, grace) {
-    const { status } = dossier.facts;
-    if (status.state !== 'ready') return quiet('It does not report ready.');
+  title: 'It reports ready, but something that it names or owns is not',
+  description: `The resource reports ready while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
+
+These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a status that only sums up other resources, and something slow that is still advancing.
+
+The finding closes when the dependency is ready or gone, or when the resource reports the trouble.`,
+  nextStep: 'Open the dependency. Its status usually says what is wrong.',
+  caveats: [
+    'The dependency is redundant, and the resource is designed to stay ready without it.',
+    'An old child is kept on purpose, and has no revision label or final phase to show that it was replaced.',
+  ],
+  dependsOn: ['neighbours'],
+  explains: [],
+  check(context, grace) {
+    const { facts, self, now } = context;
+    const { status } = facts;
+    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
     if (status.finished || status.disabled) return quiet('It is finished or switched off.');
 
-    const owned = troublesBelow(dossier, dossier.self, DEPTH);
+    const owned = status.state === 'ready' ? troublesBelow(context, self, new Set([self])) : [];
     const troubles = [
-      ...troublesNamed(dossier),
-      ...owned.filter((one) => !isOutlived(dossier, one)),
+      ...troublesNamed(context),
+      ...owned.filter((one) => !isOutlived(context, one)),
     ];
-    const distinct = [...new Map(troubles.map((trouble) => [trouble.neighbour, trouble])).values()];
-    const overdue = distinct.filter(({ waitFrom }) => waitFrom + grace <= dossier.now);
-    const [worst] = overdue.sort((a, b) => a.since - b.since);
-    const dueTimes = distinct.map(({ waitFrom }) => waitFrom + grace);
-    const recheckAt = earliest(dueTimes.filter((time) => time > dossier.now));
-    if (worst) return fire(describe(dossier, worst, overdue), recheckAt);
-    if (recheckAt !== undefined)
-      return notYet('What is unwell is within its grace period.', recheckAt);
-    if (!dossier.covered.children) return undecided('What it owns has not all been listed.');
-    return quiet('Nothing that it names or owns is failed or unready.');
+    const dueAt = ({ since, advancedAt = 0 }: Trouble): Time => Math.max(since, advancedAt) + grace;
+    const distinct = [...new Map(troubles.map((one) => [one.neighbour, one])).values()].sort(
+      (a, b) =>
+        dueAt(a) - dueAt(b) || keyText(a.neighbour.key).localeCompare(keyText(b.neighbour.key)),
+    );
+    const [worst] = distinct;
+    if (!worst) return quiet('Nothing that it names or owns is failed or unready.');
+
+    const due = distinct.filter((trouble) => trouble === worst || dueAt(trouble) <= now);
+    return fire(
+      { ...describe(context, worst, due), dueAt: worst.advancedAt && dueAt(worst) },
+      earliest(distinct.map(dueAt).filter((time) => time > now)),
+    );
   },
 };

@@ -1,66 +1,89 @@
-import { firstTime, toEvidence } from '@/lib/evidence/trace';
-import type { Trace } from '@/lib/evidence/trace';
+import { firstTime, toEvidence } from '@/lib/evidence/message-series';
+import type { MessageSeries } from '@/lib/evidence/message-series';
 import { earliest } from '@/lib/model/extremes';
 import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import { admitsNothing, claimEvidence, reports } from './claim';
 import { currentRun, ERROR_LIFETIME, neverClears } from './error-run';
 import type { ErrorRun } from './error-run';
 import { getEvents } from './kubectl';
-import { fire, quiet, undecided } from './rule';
+import { declared, fire, guessed, quiet, undecided } from './rule';
 import type { Rule } from './rule';
 
 const QUOTED = 3;
 
-/** Past their burst, a controller's Events get through once in five minutes. */
+/** After its first burst, client-go lets one Event through every five minutes. */
 const SHORTEST_SILENCE = 12 * MINUTE;
 
-const isWarning = (trace: Trace): boolean =>
-  trace.source === 'event' && (trace.meaning === 'error' || neverClears(trace));
+/** client-go rewrites a running series every 30 minutes, and looks for ended ones every 6. */
+const SERIES_SILENCE = 36 * MINUTE;
+
+const isWarning = (series: MessageSeries): boolean =>
+  series.source === 'event' && (series.meaning === 'error' || neverClears(series));
 
 /**
  * How long the warnings have gone on since the last recovery. An Event that began before it and has
  * been merged since shows only its end, so its own pace tells how much of it came after.
  */
 function durationOf(run: ErrorRun): number {
-  const merged = run.traces.filter((trace) => firstTime(trace) < run.first && trace.count > 2);
-  const paces = merged.map((trace) => (run.last - firstTime(trace)) / (trace.count - 1));
+  const merged = run.messages.filter((one) => firstTime(one) < run.first && one.count > 2);
+  const paces = merged.map((one) => (run.last - firstTime(one)) / (one.count - 1));
   const isRepeating = paces.some((pace) => run.last - run.recovered >= 3 * pace);
   return isRepeating ? run.last - run.recovered : run.last - run.first;
+}
+
+function endOf(run: ErrorRun, duration: number): Time {
+  if (run.messages.some(({ isRewrittenRarely }) => isRewrittenRarely)) {
+    return run.last + SERIES_SILENCE;
+  }
+  const silence = Math.min(ERROR_LIFETIME, Math.max(SHORTEST_SILENCE, 2 * duration));
+  return earliest([run.last + silence, run.lapsesAt]) ?? run.last;
 }
 
 export const warningEvents: Rule = {
   id: 'warning-events',
   severity: 'warning',
   grace: MINUTE,
-  check(dossier, grace) {
-    if (!admitsNothing(dossier)) return quiet('It does not report ready, and hides nothing.');
-    if (dossier.facts.status.disabled) return quiet('It is switched off.');
-    const warnings = dossier.traces.filter(isWarning);
+  title: 'It reports ready, but Warning events about it keep arriving',
+  description: `The resource reports ready, or nothing, while the last Events about its own working are Warnings that are newer than that report. A Warning that does not repeat is only a hint. A policy's reports on others, deprecation notices and advice do not count. Nor do conflicts and waits, unless they never clear. Where no Event about the resource can be seen, those that its controller writes to its log are used.
+
+The finding closes when a success or a transition to ready follows, or when the warnings stop for twice as long as they lasted (between 12 and 33 minutes). An Event with a \`series\` gets 36 minutes, because it is rewritten only every 30.`,
+  nextStep: "Read the Events, and then the controller's log, which is not rate-limited.",
+  caveats: [
+    'The operator repeats advice as a Warning. Add its reason to `phrases.ignore` in a profile.',
+  ],
+  dependsOn: [],
+  explains: ['silent-status', 'stale-generation'],
+  check(context, grace) {
+    const { facts, covered, now } = context;
+    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
+    if (facts.status.disabled || facts.status.finished) return quiet('It is switched off or over.');
+    const unread = undecided('Events are not being read.');
+    const warnings = context.messages.filter(isWarning);
     if (warnings.length === 0) {
-      const why = 'There is no Warning event about its own working.';
-      return dossier.covered.events ? quiet(why) : undecided('Events are not being read.');
+      return covered.events ? quiet('There is no Warning event about its own working.') : unread;
     }
-    const run = currentRun(dossier, warnings);
+    const run = currentRun(context, warnings);
     if (!run) return quiet('A success or a healthy transition followed its warnings.');
     const duration = durationOf(run);
-    if (duration < grace) return quiet('Its warnings have not lasted long enough.');
+    const endsAt = endOf(run, duration);
+    if (now >= endsAt) return covered.events ? quiet('Its warnings have stopped.') : unread;
 
-    const silence = Math.min(ERROR_LIFETIME, Math.max(SHORTEST_SILENCE, 2 * duration));
-    const endsAt = earliest([run.last + silence, run.lapsesAt]) ?? run.last;
-    if (dossier.now >= endsAt) {
-      return dossier.covered.events
-        ? quiet('Its warnings have stopped.')
-        : undecided('Events are not being read.');
-    }
+    const isRepeated = duration >= grace;
+    const what = isRepeated
+      ? 'Warning events about it keep arriving'
+      : 'the last Event about it is a Warning';
+    const quoted = run.messages.slice(0, QUOTED).map((series) => toEvidence(series));
     return fire(
       {
-        summary: `${reports(dossier)}, but Warning events about it keep arriving`,
+        summary: `${reports(context)}, but ${what}`,
         since: run.last - duration,
-        evidence: [
-          claimEvidence(dossier),
-          ...run.traces.slice(0, QUOTED).map((trace) => toEvidence(trace)),
-        ],
-        command: getEvents(dossier),
+        evidence: [claimEvidence(context), ...quoted],
+        command: getEvents(context),
+        grounds:
+          isRepeated || run.isFinal
+            ? declared('Events of type Warning that are newer than its status')
+            : guessed('a Warning event that was not repeated'),
       },
       endsAt,
     );

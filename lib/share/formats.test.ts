@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import { RULES } from '@/lib/rules/all-rules';
 import { foldFindings, headlineOf } from './headline';
 import { writeHtmlFile } from './html-file/html-file';
 import { MARKDOWN } from './markdown';
@@ -53,7 +53,7 @@ describe('Slack text', () => {
       'Disagrees since 2025-03-04 10:30:00 UTC (error-logs):',
       '• log, 2025-03-04 10:55:00 UTC ×12: `connection refused`',
       '```kubectl -n ops logs deploy/widgets```',
-      `Next: ${NEXT_STEPS['error-logs']}`,
+      `Next: ${RULES['error-logs'].nextStep}`,
       LINK,
     ]);
   });

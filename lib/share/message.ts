@@ -1,5 +1,5 @@
 import type { ApiEvidence } from '@/lib/api/resource';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import { RULES } from '@/lib/rules/all-rules';
 import { inUtc } from '@/lib/timeline/clock';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { counted } from '@/lib/text/wording';
@@ -53,7 +53,7 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
       `${opening} ${sinceText(finding.since, sights)} (${finding.rule}):`,
       evidenceList(dialect, evidenceAgainst(claim, finding), view.evidence),
       dialect.command(finding.command),
-      `Next: ${dialect.text(NEXT_STEPS[finding.rule])}`,
+      `Next: ${dialect.text(RULES[finding.rule].nextStep)}`,
     ];
   });
   const omitted = leads.length - MOST_FINDINGS;

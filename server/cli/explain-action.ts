@@ -54,8 +54,8 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
   const explanations = ofKind
     .filter(({ resource }) => resource.key.name === name)
     .flatMap(({ engine, resource }) => {
-      const inspection = engine.inspect(resource.id);
-      return inspection ? [explanationOf(resource, inspection, config.settings.rules)] : [];
+      const context = engine.inspect(resource.id);
+      return context ? [explanationOf(resource, context, config.settings.rules)] : [];
     });
   if (explanations.length > 0) return console.log(explanations.join('\n\n'));
 

@@ -1,85 +1,105 @@
-import { lastTime, newestFirst } from '@/lib/evidence/trace';
+import { lastTime, newestFirst } from '@/lib/evidence/message-series';
 import { displayName } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
 import { RULE_IDS } from '@/lib/model/verdict';
-import type { Finding, RuleId } from '@/lib/model/verdict';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import type { Grounds, RuleId, Verdict } from '@/lib/model/verdict';
 import type { RuleSettings } from '@/lib/profiles/schema';
-import type { CheckedReference, Dossier } from '@/lib/rules/dossier';
+import { RULES } from '@/lib/rules/all-rules';
+import type { CheckedReference, RuleContext } from '@/lib/rules/context';
 import { runRule } from '@/lib/rules/judge';
-import type { Inspection } from '@/server/engine/engine';
 import type { JudgedResource } from '@/server/engine/judged';
 import { excerpt, plainText } from './scan-report/plain-text';
 
-const SHOWN_TRACES = 8;
+const SHOWN_MESSAGES = 8;
 const RULE_COLUMN = Math.max(...RULE_IDS.map((id) => id.length)) + 2;
 
-function statusLines({ facts: { status, generation }, past }: Dossier): string[] {
-  const { state, claim, lanes, observedGeneration: observed, contradictions } = status;
+const restsOn = (grounds: Grounds | undefined): string[] =>
+  grounds ? [`This rests on ${grounds.on} (${grounds.basis}).`] : [];
+
+function statusLines({ facts, past }: RuleContext, { isConfiguration }: Verdict): string[] {
+  const { state, claim, lanes, observedGeneration: observed, contradictions } = facts.status;
   const since =
     past.stateSince === undefined
       ? ''
-      : `, since ${past.sinceIsBound ? 'at the latest ' : ''}${formatTime(past.stateSince)}`;
+      : `, since ${formatTime(past.stateSince)}${past.sinceIsBound ? ' or earlier' : ''}`;
   return [
-    `${state}${since}: ${claim.text}${claim.field ? `, decided by ${claim.field}` : ''}`,
+    isConfiguration
+      ? 'It is configuration: its kind reports no state by design.'
+      : `${state}${since}: ${claim.text}${claim.field ? `, decided by ${claim.field}` : ''}`,
+    ...restsOn(claim.grounds),
     ...lanes.map(
-      ({ type, status: value, tone, reason }) =>
-        `${type}=${value}${reason ? ` (${reason})` : ''} is read as ${tone}`,
+      ({ type, status, tone, reason }) =>
+        `${type}=${status}${reason ? ` (${reason})` : ''} is read as ${tone}`,
     ),
     ...(observed
-      ? [`${observed.field} is ${observed.value}, and the generation ${generation}`]
+      ? [`${observed.field} is ${observed.value}, and the generation is ${facts.generation}`]
       : []),
-    ...contradictions.map(({ text, field }) => `${text} in ${field} contradicts it`),
+    ...contradictions.map(
+      ({ text, field, basis }) => `${text} in ${field} contradicts it (${basis})`,
+    ),
   ];
 }
 
 function presenceOf(reference: CheckedReference): string {
   if (reference.presence === 'unchecked') return `unchecked, as ${reference.why}`;
-  if (reference.presence === 'missing' || reference.missingKeys.length === 0)
+  if (reference.presence === 'missing' || reference.missingKeys.length === 0) {
     return reference.presence;
+  }
   return `present, without the key ${reference.missingKeys.join(', ')}`;
 }
 
 function referenceLine(reference: CheckedReference): string {
-  const { field, target, role, optional } = reference;
-  return `${field} → ${displayName(target)} (${optional ? 'optional ' : ''}${role}): ${presenceOf(reference)}`;
+  const { field, target, role, optional, basis } = reference;
+  const sort = `${basis} ${optional ? 'optional ' : ''}${role}`;
+  return `${field} → ${displayName(target)} (${sort}): ${presenceOf(reference)}`;
 }
 
-function controllerLines({ dossier: { controller }, controllerWhy = '' }: Inspection): string[] {
+function controllerLines({ controller }: RuleContext): string[] {
   if (!controller) return ['None was found. A profile can name it.'];
-  const { namespace, name, health } = controller;
+  const { namespace, name, health, kindOutage, because, basis } = controller;
   const states = { running: 'is running', unknown: 'may or may not be running' };
-  const state = typeof health === 'string' ? states[health] : health.what;
-  return [`${namespace ? `${namespace}/` : ''}${name} ${state}`, controllerWhy];
+  const state = typeof health === 'string' ? (kindOutage?.what ?? states[health]) : health.what;
+  return [
+    `${namespace ? `${namespace}/` : ''}${name} ${state}`,
+    `It was chosen because ${because} (${basis}).`,
+  ];
 }
 
-function traceLines({ traces }: Dossier): string[] {
-  return newestFirst(traces)
-    .slice(0, SHOWN_TRACES)
-    .map(
-      (trace) =>
-        `${formatTime(lastTime(trace))} ${trace.source}, ${trace.meaning}, ${trace.count}×: ${excerpt(trace.text)}`,
-    );
+function messageLines({ messages }: RuleContext): string[] {
+  return newestFirst(messages)
+    .slice(0, SHOWN_MESSAGES)
+    .map((series) => {
+      const { source, meaning, basis, count, text } = series;
+      return `${formatTime(lastTime(series))} ${source}, ${meaning} (${basis}), ${count}×: ${excerpt(text)}`;
+    });
 }
 
 function ruleLines(
   id: RuleId,
-  findings: Finding[],
-  dossier: Dossier,
+  { findings, pending = [] }: Verdict,
+  context: RuleContext,
   settings: RuleSettings,
 ): string[] {
-  const fired = findings.filter(({ rule }) => rule === id);
   const label = id.padEnd(RULE_COLUMN);
-  if (fired.length > 0) {
-    const indent = ' '.repeat(RULE_COLUMN);
-    return fired.flatMap(({ severity, summary, causedBy, command }) => [
+  const indented = (line: string): string => ' '.repeat(RULE_COLUMN) + line;
+  const fired = findings
+    .filter(({ rule }) => rule === id)
+    .flatMap(({ severity, summary, causedBy, command, grounds }) => [
       `${label}FIRES (${severity}${causedBy ? `, caused by ${causedBy}` : ''}): ${summary}`,
-      `${indent}Confirm: ${command}`,
-      `${indent}Next: ${NEXT_STEPS[id]}`,
+      ...[...restsOn(grounds), `Confirm: ${command}`, `Next: ${RULES[id].nextStep}`].map(indented),
     ]);
-  }
-  const { why, recheckAt } = runRule(id, dossier, settings);
-  return [`${label}${why}${recheckAt === undefined ? '' : ` Due at ${formatTime(recheckAt)}.`}`];
+  const due = pending
+    .filter(({ rule }) => rule === id)
+    .map(({ summary, dueAt }) => `${label}PENDING (due at ${formatTime(dueAt)}): ${summary}`);
+  if (fired.length + due.length > 0) return [...fired, ...due];
+
+  const { why = 'It may give a hint once its grace period is over.', recheckAt } = runRule(
+    id,
+    context,
+    settings,
+  );
+  const recheck = recheckAt === undefined ? '' : ` That may change at ${formatTime(recheckAt)}.`;
+  return [`${label}${why}${recheck}`];
 }
 
 function section(title: string, lines: string[]): string {
@@ -91,23 +111,24 @@ function section(title: string, lines: string[]): string {
 
 export function explanationOf(
   { key, cluster, verdict }: JudgedResource,
-  inspection: Inspection,
+  context: RuleContext,
   settings: RuleSettings,
 ): string {
-  const { dossier } = inspection;
+  const owned = verdict.owned?.map((one) => `${displayName(one.key)}: ${excerpt(one.says)}`);
   return [
-    plainText(`${displayName(key)} in ${cluster}, as of ${formatTime(dossier.now)}`),
-    section('Status', statusLines(dossier)),
-    section('References', dossier.references.map(referenceLine)),
-    section('Controller', controllerLines(inspection)),
-    section('Said about it', traceLines(dossier)),
+    plainText(`${displayName(key)} in ${cluster}, as of ${formatTime(context.now)}`),
+    section('Status', statusLines(context, verdict)),
+    section('References', context.references.map(referenceLine)),
+    ...(owned ? [section('Owns', owned)] : []),
+    section('Controller', controllerLines(context)),
+    section('Said about it', messageLines(context)),
     section(
       'Not checked',
       verdict.unchecked.map(({ what, why }) => `${what}: ${why}`),
     ),
     section(
       'Rules',
-      RULE_IDS.flatMap((id) => ruleLines(id, verdict.findings, dossier, settings)),
+      RULE_IDS.flatMap((id) => ruleLines(id, verdict, context, settings)),
     ),
   ].join('\n\n');
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Source } from '@/lib/api/overview';
 import type { RivalClaim } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
-import type { EngineSettings } from '@/server/engine/settings';
+import type { EngineSettings } from '@/lib/profiles/profile-set';
 import type { LiveSource, Selection } from '@/server/sources/source';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store, SourceWriter } from '@/server/store/store';

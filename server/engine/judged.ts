@@ -1,4 +1,4 @@
-import { toApiClaim, toApiFinding } from '@/lib/api/convert';
+import { toApiClaim, toApiFinding, toApiPending } from '@/lib/api/convert';
 import type { Resource as ApiResource } from '@/lib/api/resource';
 import type { Verdict } from '@/lib/model/verdict';
 import type { ResourceIdentity } from './batch';
@@ -21,5 +21,7 @@ export function toApiResource({ id, cluster, key, uid, verdict }: JudgedResource
     claim: toApiClaim(verdict.claim),
     findings: verdict.findings.map((finding) => toApiFinding(finding)),
     unchecked: verdict.unchecked,
+    pending: verdict.pending?.map(toApiPending),
+    isConfiguration: verdict.isConfiguration,
   };
 }

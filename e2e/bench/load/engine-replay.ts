@@ -21,7 +21,7 @@ const { settings } = await resolveConfig({});
 export class EngineReplay {
   private readonly demands: Demand[] = [];
   private readonly engine = new Engine({
-    identity: { key: 'replay', cluster: 'replay', type: 'cluster' },
+    identity: { key: 'replay', cluster: 'replay' },
     now: Date.now,
     settings,
     want: (demand) => this.demands.push(demand),

@@ -1,6 +1,6 @@
 import type { ApiEvidence, ApiFinding } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import { RULES } from '@/lib/rules/all-rules';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
 import { gistOf } from '@/lib/timeline/gist';
@@ -43,7 +43,7 @@ function findingBlock(finding: ApiFinding, content: FrozenResource, view: View):
       ${evidence}
     </ul>
     <pre>${command}</pre>
-    <p><strong>Next:</strong> ${NEXT_STEPS[rule]}</p>
+    <p><strong>Next:</strong> ${RULES[rule].nextStep}</p>
   </div>`;
 }
 

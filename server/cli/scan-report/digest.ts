@@ -4,7 +4,7 @@ import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
 import { counted } from '@/lib/text/wording';
-import { NO_HISTORY } from '@/server/engine/unchecked';
+import { NO_HISTORY } from '@/server/engine/judging/verdict';
 import { inconclusiveOf } from './inconclusive';
 import type { Inconclusive } from './inconclusive';
 import { claimOf, lagOf, unmuted } from './report';

@@ -1,7 +1,7 @@
 import type { Resource } from '@/lib/api/resource';
 import { groupBy } from '@/lib/model/group-by';
 import type { Unchecked } from '@/lib/model/verdict';
-import { NO_HISTORY } from '@/server/engine/unchecked';
+import { NO_HISTORY } from '@/server/engine/judging/verdict';
 import { firstFew } from './plain-text';
 
 export interface Inconclusive {

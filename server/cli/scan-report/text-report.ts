@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { Severity } from '@/lib/model/verdict';
-import { NEXT_STEPS } from '@/lib/rules/next-steps';
+import { RULES } from '@/lib/rules/all-rules';
 import { digestOf, evidenceLabel, evidenceNote, ruleNote } from './digest';
 import type { Problem } from './digest';
 import type { Inconclusive } from './inconclusive';
@@ -65,7 +65,7 @@ function problemLines(problem: Problem): string[] {
           `${dim(evidenceLabel(item))} ${excerpt(item.text)}${dim(plainText(evidenceNote(item)))}`,
       ),
       `${dim('Confirm:')} ${plainText(command)}`,
-      `${dim('Next:')} ${NEXT_STEPS[finding.rule]}`,
+      `${dim('Next:')} ${RULES[finding.rule].nextStep}`,
     ]),
   ];
 }

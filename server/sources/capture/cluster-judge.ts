@@ -6,7 +6,7 @@ import type { LogLine, LogOrigin, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Batch } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
-import type { EngineSettings } from '@/server/engine/settings';
+import type { EngineSettings } from '@/lib/profiles/profile-set';
 import type { SourceIdentity } from '@/server/sources/source';
 import type { LogSink } from './log-pass';
 import { checkMemory } from './memory';

@@ -1,0 +1,74 @@
+import { asObject, asText, objectsIn } from '@/lib/model/json';
+import type { Json } from '@/lib/model/json';
+import type { Claim } from '@/lib/model/verdict';
+import { splitWords } from '@/lib/model/words';
+
+/** What the message of a failing or waiting status says is wrong. */
+export interface Blame {
+  /**
+   * - `absent`: something does not exist
+   * - `unready`: something is not ready
+   * - `in-the-way`: something exists that should not
+   * - `last-pass`: the last attempt to sync failed, for whatever reason
+   */
+  fault: 'absent' | 'unready' | 'in-the-way' | 'last-pass';
+  /** The object, where the message has the API server's or a resolver's own form. */
+  object?: { kind?: string; name: string };
+  /** Every word of the message that could be an object's name. */
+  names: string[];
+  /** The word that says what kind of thing it is, in lower case. */
+  noun?: string;
+}
+
+const LONGEST_MESSAGE = 1000;
+
+/** The API server's own wording, which controllers pass on: `secrets "db" not found`. */
+const NOT_FOUND =
+  /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']?(?:[\w.-]+\/)?([\w.-]+)\\?["']? (?:is |was )?(?:not found|does not exist)/;
+const ALREADY_EXISTS = /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']([\w.-]+)\\?["'] already exists/;
+/** Go's resolver. A host of one label, or under `.svc`, is a Service. */
+const NO_SUCH_HOST = /lookup ([a-z0-9-]+)(?:\.[a-z0-9-]+\.svc[\w.]*)?(?: on \S+)?: no such host/;
+const ABSENT = /not found|does not exist|missing/i;
+const UNREADY =
+  /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)/i;
+const NOUN_BEFORE_FAULT =
+  /(\w+) (?:is |are |was )?(?:not (?:yet )?(?:found|ready|available|healthy)|missing|does not exist|unavailable|unhealthy|to (?:be|become) ready)\.?$/i;
+const NOUN_AFTER_MISSING = /^missing (?:\w+ ){0,3}(\w+)\.?$/i;
+
+/** Some kinds keep the real messages in a list of errors inside the condition. */
+function messagesOf({ message }: Claim, status: Json | undefined): string {
+  const nested = objectsIn(asObject(status)?.conditions)
+    .flatMap(({ errors }) => objectsIn(errors))
+    .map((error) => asText(error.message));
+  return (nested.length > 0 ? nested.join(' ') : (message ?? '')).slice(0, LONGEST_MESSAGE);
+}
+
+function nounIn(message: string): string | undefined {
+  // "Missing token in secret" blames the token.
+  if (/\b(key|field|in|from)\b/i.test(message)) return undefined;
+  const [, noun] = NOUN_AFTER_MISSING.exec(message) ?? NOUN_BEFORE_FAULT.exec(message) ?? [];
+  return noun?.toLowerCase();
+}
+
+export function readBlame(claim: Claim, status: Json | undefined): Blame | undefined {
+  const message = messagesOf(claim, status);
+  const [, host] = NO_SUCH_HOST.exec(message) ?? [];
+  if (host) return { fault: 'absent', object: { kind: 'Service', name: host }, names: [host] };
+
+  const [, obstacleKind, obstacle] = ALREADY_EXISTS.exec(message) ?? [];
+  if (obstacle) {
+    return { fault: 'in-the-way', object: { kind: obstacleKind, name: obstacle }, names: [] };
+  }
+  const quoted = [...message.matchAll(/["']([\w./-]+)\\?["']/g)].map(([, text = '']) => text);
+  const names = (quoted.length > 0 ? quoted.join(' ') : message).split(/[^\w.-]+/);
+  const noun = nounIn(message);
+  if (ABSENT.test(message)) {
+    const [, kind, name] = NOT_FOUND.exec(message) ?? [];
+    return { fault: 'absent', object: name ? { kind, name } : undefined, names, noun };
+  }
+  if (UNREADY.test(message)) return { fault: 'unready', names, noun };
+  const words = splitWords(`${claim.text} ${claim.reason ?? ''}`).join(' ');
+  return /\bsync(ed false| failed| error)/.test(words)
+    ? { fault: 'last-pass', names: [] }
+    : undefined;
+}

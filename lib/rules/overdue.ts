@@ -1,0 +1,84 @@
+import type { Deadline } from '@/lib/evidence/deadlines';
+import { formatDuration, formatTime, MINUTE } from '@/lib/model/time';
+import { earliest } from '@/lib/model/extremes';
+import type { Time } from '@/lib/model/time';
+import { partsOf } from './advance';
+import { admitsNothing, claimEvidence, reports } from './claim';
+import type { RuleContext } from './context';
+import { getSelf } from './kubectl';
+import { declared, quiet } from './rule';
+import type { Disagreement, Rule } from './rule';
+
+const BROKEN_PROMISES: Record<Deadline['type'], string> = {
+  expiry: 'it has expired',
+  run: 'its scheduled run has not happened',
+  heartbeat: 'its heartbeat has stopped',
+  timeout: 'it has outlasted its own timeout',
+};
+
+function isBinding(context: RuleContext, { type }: Deadline): boolean {
+  const { state, running } = context.facts.status;
+  if (type === 'timeout') return running;
+  // Many kinds report progressing while they renew something, however long ago it expired.
+  if (type === 'expiry') return admitsNothing(context) || state === 'progressing';
+  if (!admitsNothing(context)) return false;
+  // A schedule may skip its turn while the run before is still going.
+  return type !== 'run' || !partsOf(context).some(({ state }) => isUnderWay(state.facts.status));
+}
+
+const isUnderWay = ({ state, finished }: { state: string; finished: boolean }): boolean =>
+  state === 'progressing' && !finished;
+
+function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagreement {
+  const { type, field, at, period, lastAt } = deadline;
+  const last = lastAt === undefined ? '' : `, and the last was at ${formatTime(lastAt)}`;
+  const promise = period
+    ? `${field} promises one every ${formatDuration(period)}${last}`
+    : `${field} set the time ${formatTime(at)}`;
+  return {
+    target: type,
+    severity: type === 'expiry' ? 'critical' : undefined,
+    summary: `${reports(context)}, but ${BROKEN_PROMISES[type]}`,
+    since: at,
+    dueAt,
+    evidence: [claimEvidence(context), { source: 'status', at, text: promise }],
+    command: getSelf(context),
+    grounds: declared(`the time that ${field} promises`),
+  };
+}
+
+export const overdue: Rule = {
+  id: 'overdue',
+  severity: 'warning',
+  grace: 5 * MINUTE,
+  title: 'A time that it promises has passed',
+  description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), the next run of its schedule, its next heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period.
+
+The fields are found by their conventional names, such as \`status.notAfter\`, or \`spec.schedule\` with \`status.lastScheduleTime\`. A profile can name others. A schedule with no time zone is read as UTC.
+
+The finding closes when the time moves on, or when the resource is suspended or reports the failure.`,
+  nextStep:
+    'Treat what it promises as not done: the certificate is not renewed, or the backup is not taken. Look for an earlier run or renewal that is stuck.',
+  caveats: [
+    'The schedule skips runs by design, such as when nothing has changed.',
+    'The time only says when the resource may be cleaned up.',
+  ],
+  dependsOn: [],
+  explains: ['stuck-progress'],
+  check(context, grace) {
+    const { facts, now } = context;
+    if (facts.status.finished || facts.status.disabled)
+      return quiet('It is finished or switched off.');
+    const binding = facts.deadlines.filter((deadline) => isBinding(context, deadline));
+    // A run or a heartbeat is often a moment late, which is not worth showing even as pending.
+    const lateAt = ({ at, period = 0 }: Deadline): Time => at + Math.min(period, grace);
+    const dueAt = ({ at, period = 0 }: Deadline): Time => at + Math.max(grace, 2 * period);
+    return {
+      found: binding
+        .filter((deadline) => lateAt(deadline) <= now)
+        .map((deadline) => describe(context, deadline, dueAt(deadline))),
+      why: 'No time that it promises has passed.',
+      recheckAt: earliest(binding.map(lateAt).filter((time) => time > now)),
+    };
+  },
+};

@@ -1,0 +1,398 @@
+/**
+ * The engine's part for controllers. For each kind that has resources, it chooses the controller and
+ * keeps up with how that is doing. A kind is looked at again only when something changes under one of the
+ * search terms by which it was last looked for, so an unrelated workload or role costs next to nothing.
+ */
+import { isDeepStrictEqual } from 'node:util';
+import { chooseController, searchTermsFor } from '@/lib/controllers/choose-controller';
+import type { Candidate, KindClues } from '@/lib/controllers/choose-controller';
+import { FITS } from '@/lib/controllers/rbac';
+import { accountOf, namespacedName } from '@/lib/controllers/workload';
+import type { Workload } from '@/lib/controllers/workload';
+import { specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
+import { isBuiltIn } from '@/lib/model/built-in';
+import { earliest } from '@/lib/model/extremes';
+import { kindName } from '@/lib/model/kube';
+import type { GroupKind } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+import type { ProfileSet } from '@/lib/profiles/profile-set';
+import type { ControllerChange } from '../batch';
+import {
+  AUTOSCALER,
+  isWorkload,
+  JOB,
+  LEASE,
+  POD,
+  RBAC_GROUP,
+  RBAC_KINDS,
+  SECRET,
+  WORKLOAD_KINDS,
+} from '../built-in-kinds';
+import type { Change } from '../changes';
+import { controllerId } from '../ids';
+import type { LogSource } from '../logs/log-source';
+import type { Logs } from '../logs/logs';
+import { ensure, SetMap } from '../maps';
+import type { Resource } from '../objects/object-index';
+import type { Objects } from '../objects/objects';
+import type { Policy } from '../policy';
+import type { WantedWatches, Watch } from '../wanted-watches';
+import { ControllerReporter } from './controller-report';
+import { examine, hasLostPermission, kindOutageOf, logAccessOf } from './examine';
+import type { Examination, Surroundings } from './examine';
+import type { ControllerOutlook, KindController } from './kind-controller';
+import { containersOf, LogFollower } from './log-follower';
+import { OPERAND_PODS, WHOLE_CLUSTER } from './workload-index';
+import type { WorkloadIndex } from './workload-index';
+
+export interface ControllersOptions {
+  source: string;
+  now: () => Time;
+  policy: Policy;
+  profiles: ProfileSet;
+  objects: Pick<Objects, 'index' | 'kinds' | 'watches' | 'lookups'>;
+  workloads: WorkloadIndex;
+  logs: Pick<Logs, 'sources' | 'bySubject' | 'follow'>;
+  wanted: WantedWatches;
+}
+
+const everywhere = (kind: GroupKind): Watch => ({ ...kind, namespace: '' });
+const SEARCHED_KINDS = [...WORKLOAD_KINDS, ...RBAC_KINDS];
+
+const asWorkload = ({ namespace, name }: LogSource): Workload => {
+  return { type: 'Log', namespace, name, labels: {}, serviceAccount: '', programs: [] };
+};
+
+export class Controllers {
+  private readonly reporter: ControllerReporter;
+  private readonly follower: LogFollower;
+  private readonly byKind = new Map<string, KindController>();
+  private readonly byTerm = new SetMap<string, KindController>();
+  private readonly stale = new Set<KindController>();
+  /** When the first of them has to be looked at by the clock alone. This may be early. */
+  private recheckAt: Time | undefined;
+  /** The Leases that were fetched to make sure that they had lapsed, with their last renewals. */
+  private readonly doubted = new Map<string, Time>();
+
+  constructor(private readonly options: ControllersOptions) {
+    this.reporter = new ControllerReporter(options.source);
+    this.follower = new LogFollower(options.workloads, options.objects.index, options.policy);
+  }
+
+  get isStale(): boolean {
+    return this.stale.size > 0;
+  }
+
+  get nextDeadline(): Time | undefined {
+    return this.isStale ? this.options.now() : this.recheckAt;
+  }
+
+  of(kind: GroupKind): KindController | undefined {
+    return this.byKind.get(kindName(kind));
+  }
+
+  /** Whether a log's lines about a resource are its controller's. */
+  controls(source: string, { controllerKind }: Resource): boolean {
+    return this.of(controllerKind)?.outlook.sources.includes(source) ?? false;
+  }
+
+  /** False only where hard evidence has picked some other workload. */
+  mayControl(source: LogSource, resource: Resource): boolean {
+    if (source.group !== undefined) return source.group === resource.controllerKind.group;
+    const isSettled = this.of(resource.controllerKind)?.choice?.basis === 'declared';
+    return (
+      !isSettled || !this.options.workloads.get(source.id) || this.controls(source.id, resource)
+    );
+  }
+
+  note(change: Change): void {
+    if (change.type === 'resource') this.noteResource(change.resource);
+    if (change.type === 'removed' && 'object' in change.resource) this.noteRemoval(change.resource);
+    if (change.type === 'kind') this.touch([`kind ${kindName(change.kind)}`]);
+    if (change.type === 'built-in')
+      this.touch(this.options.workloads.update(change.key, change.body));
+    if (change.type === 'log-source') {
+      this.touch([`workload ${change.id}`, ...change.kinds.map((kind) => `log ${kind}`)]);
+    }
+    if (change.type === 'watch') {
+      const { kind } = change;
+      const isSearched =
+        isWorkload(kind) || kind.group === RBAC_GROUP || [POD.kind, LEASE.kind].includes(kind.kind);
+      this.touch([isSearched ? WHOLE_CLUSTER : `kind ${kindName(kind)}`]);
+    }
+  }
+
+  refresh(): Change[] {
+    const { now, policy, objects, workloads, logs } = this.options;
+    const isDue = ({ recheckAt = Infinity }: { recheckAt?: Time }): boolean => recheckAt <= now();
+    if (isDue({ recheckAt: this.recheckAt })) {
+      for (const controller of this.byKind.values())
+        if (isDue(controller)) this.stale.add(controller);
+      const waiting = [...this.byKind.values()].filter((controller) => !isDue(controller));
+      this.recheckAt = earliest(waiting.map(({ recheckAt }) => recheckAt));
+    }
+    const around = {
+      now: now(),
+      policy,
+      watches: objects.watches,
+      workloads,
+      sources: logs.sources,
+    };
+    const stale = [...this.stale];
+    this.stale.clear();
+    const examined = new Map<string, Examination>();
+    return stale.flatMap((controller) => this.review(controller, around, examined));
+  }
+
+  /** Asks for the logs of the controllers, and of the pods that resources own. */
+  followLogs(): Change[] {
+    const origins = this.follower.update(this.byKind.values());
+    return origins ? this.options.logs.follow(origins) : [];
+  }
+
+  takeReports(): ControllerChange[] {
+    return this.reporter.take((workload) =>
+      [...this.byTerm.get(`workload ${namespacedName(workload)}`)].some(({ choice }) =>
+        choice?.workloads.some((chosen) => namespacedName(chosen) === namespacedName(workload)),
+      ),
+    );
+  }
+
+  private touch(terms: string[]): void {
+    if (terms.includes(OPERAND_PODS)) this.follower.isStale = true;
+    for (const term of terms)
+      for (const controller of this.byTerm.get(term)) this.stale.add(controller);
+  }
+
+  private noteResource(resource: Resource): void {
+    const { controllerKind: kind, profile, object, state } = resource;
+    const controller = ensure(this.byKind, kindName(kind), (): KindController => ({
+      kind: { group: kind.group, kind: kind.kind },
+      override: profile.controller ?? this.options.profiles.forKind(kind).controller,
+      statusManagers: new Set(),
+      reports: false,
+      lastStatusWriteAt: 0,
+      waiting: new Map(),
+      fits: new Map(),
+      terms: [],
+      outlook: { logs: { covered: false }, sources: [], ownedKinds: [] },
+      containers: [],
+    }));
+    const { statusManagers, waiting, reports, outlook, terms } = controller;
+    const { status, writes, generation = 0, createdAt } = state.facts;
+    const [managers, waiters] = [statusManagers.size, waiting.size];
+    if (!isBuiltIn(object.key)) {
+      for (const write of writes) if (write.status) statusManagers.add(write.manager);
+      controller.lastStatusWriteAt = Math.max(
+        controller.lastStatusWriteAt,
+        statusWrittenAt(state.facts) ?? 0,
+      );
+    }
+    controller.reports ||= status.hasStatus && status.state !== 'unknown';
+
+    const isBehind = (status.observedGeneration?.value ?? Infinity) < generation;
+    const isEdit = isBehind && status.state === 'ready';
+    const since = isEdit ? (state.past.behindSince ?? specWrittenAt(state.facts)) : createdAt;
+    const isWaiting = isEdit || (!status.hasStatus && status.state === 'unknown');
+    if (isWaiting && since !== undefined) waiting.set(resource, { since, isEdit });
+    else waiting.delete(resource);
+
+    const isNews =
+      terms.length === 0 || managers !== statusManagers.size || reports !== controller.reports;
+    const pilesUp = controller.reports && waiting.size > Math.max(1, waiters);
+    if (isNews || pilesUp || outlook.view?.kindOutage) this.stale.add(controller);
+    if (resource.revisionCount === 1 && this.options.workloads.operandPods.size > 0)
+      this.follower.isStale = true;
+  }
+
+  private noteRemoval(resource: Resource): void {
+    const controller = this.of(resource.controllerKind);
+    if (controller?.waiting.delete(resource)) this.stale.add(controller);
+  }
+
+  private review(
+    controller: KindController,
+    around: Surroundings,
+    examined: Map<string, Examination>,
+  ): Change[] {
+    const { objects, wanted } = this.options;
+    const { kind } = controller;
+    const hasResources = objects.index.byControllerKind.get(kindName(kind)).size > 0;
+    if (!hasResources && !objects.watches.isSelected(kind)) {
+      this.setTerms(controller, []);
+      this.byKind.delete(kindName(kind));
+      wanted.set(controller, []);
+      this.follower.isStale = true;
+      return [];
+    }
+    this.choose(controller);
+    const examinations = (controller.choice?.workloads ?? []).map((workload) =>
+      ensure(examined, namespacedName(workload), () => this.examine(around, workload)),
+    );
+    const deadlines = examinations.flatMap((one) => one.deadlines);
+    controller.recheckAt = earliest(deadlines.filter((time) => time > around.now));
+    this.recheckAt = earliest([this.recheckAt, controller.recheckAt]);
+    wanted.set(controller, this.watchesFor(controller));
+    const containers = examinations.flatMap((one) =>
+      containersOf(one, around.workloads, controller.override),
+    );
+    this.follower.isStale ||= !isDeepStrictEqual(containers, controller.containers);
+    controller.containers = containers;
+
+    const outlook = this.outlookOf(controller, examinations, around);
+    if (isDeepStrictEqual(outlook, controller.outlook)) return [];
+    controller.outlook = outlook;
+    return [{ type: 'controller', kind }];
+  }
+
+  private examine(around: Surroundings, workload: Workload): Examination {
+    const examination = examine(around, workload);
+    this.reporter.note(examination, around.now);
+    // A watch that has gone deaf looks like a Lease that is not renewed. One GET tells them apart.
+    const lease = examination.lapsedLease;
+    if (lease && this.doubted.get(namespacedName(lease)) !== lease.renewedAt) {
+      this.doubted.set(namespacedName(lease), lease.renewedAt);
+      around.policy.want?.({
+        type: 'object',
+        key: { ...LEASE, namespace: lease.namespace, name: lease.name },
+      });
+    }
+    return examination;
+  }
+
+  private choose(controller: KindController): void {
+    const { workloads, objects, logs, now } = this.options;
+    const { kind, override, statusManagers, fits, choice: before } = controller;
+    const plural = objects.kinds.pluralOf(kind);
+    for (const [account, fit] of workloads.fitsFor(kind.group, plural)) {
+      if (FITS.indexOf(fit) > FITS.indexOf(fits.get(account) ?? 'none')) fits.set(account, fit);
+    }
+    const permittedAccounts = [...fits.values()].filter((fit) => fit !== 'object').length;
+    const crdLabels = objects.kinds.get(kind)?.labels;
+    const clues: KindClues = {
+      ...kind,
+      plural,
+      override,
+      statusManagers,
+      crdLabels,
+      permittedAccounts,
+    };
+    const subjects = [kindName(kind), `${plural}.${kind.group}`, kind.kind, kind.group];
+    const terms = [
+      ...searchTermsFor(clues),
+      ...[...fits.keys()].map((account) => `account ${account}`),
+    ];
+    const speaking = subjects.flatMap((subject) => [...logs.bySubject.get(subject)]);
+    const found = new Set([
+      ...terms.flatMap((term) => [...workloads.find(term)]),
+      ...[...new Set(speaking)].flatMap((source) => workloads.get(source.id) ?? asWorkload(source)),
+    ]);
+    const candidates = [...found].map((workload): Candidate => ({
+      workload,
+      fit: fits.get(accountOf(workload)) ?? 'none',
+      hasKnownRoles: workloads.mayWrite(accountOf(workload), kind.group, plural) === false,
+      log: logs.sources.get(namespacedName(workload))?.signFor(kind, plural),
+      leases: workloads.leasesOf(workload).map(({ name }) => name),
+      isAlone: workloads.hasOneController,
+    }));
+    const choice = chooseController(candidates, clues);
+
+    // A controller that was deleted is still the one that is missing, until as good a one is found.
+    const [former] = before?.workloads ?? [];
+    const wasDeleted =
+      former &&
+      !['Log', 'Pod'].includes(former.type) &&
+      workloads.get(namespacedName(former))?.type !== former.type;
+    const isReplaced =
+      choice &&
+      (choice.basis === 'declared' || before?.basis !== 'declared') &&
+      choice.workloads[0]?.type !== 'Pod';
+    controller.choice =
+      before && former && wasDeleted && !isReplaced
+        ? { ...before, workloads: [{ removedAt: now(), ...former }] }
+        : choice;
+
+    const watched = [...found, ...(controller.choice?.workloads ?? [])];
+    this.setTerms(controller, [
+      ...terms,
+      ...[WHOLE_CLUSTER, `group ${kind.group}`, `kind ${kindName(kind)}`],
+      ...subjects.map((subject) => `log ${subject}`),
+      ...watched.flatMap((one) => [
+        `workload ${namespacedName(one)}`,
+        `lease ${one.name}`,
+        `account ${accountOf(one)}`,
+      ]),
+    ]);
+  }
+
+  private setTerms(controller: KindController, terms: string[]): void {
+    for (const term of controller.terms) this.byTerm.delete(term, controller);
+    for (const term of terms) this.byTerm.add(term, controller);
+    controller.terms = terms;
+  }
+
+  /** Pods are the bulk of a cluster, so they are watched only where a controller is, or may be. */
+  private watchesFor({ kind, choice, fits, override, reports }: KindController): Watch[] {
+    const { watches, kinds } = this.options.objects;
+    const searched = SEARCHED_KINDS.map(everywhere);
+    if (SEARCHED_KINDS.some((one) => (watches.overall(one)?.state ?? 'pending') === 'pending'))
+      return searched;
+
+    const homes = (choice?.workloads ?? []).filter(({ type }) => type !== 'Log');
+    const own = homes.flatMap(({ namespace }) =>
+      [POD, LEASE].map((one) => ({ ...one, namespace })),
+    );
+    if (choice?.basis === 'declared') return [...searched, ...own];
+    // A controller may be a bare pod, or run under something that we do not know.
+    const places = [...fits.keys()].map((account) => account.slice(0, account.indexOf('/')));
+    const isExpected = reports || override || kinds.get(kind)?.declaresStatus;
+    if (override?.namespace) places.push(override.namespace);
+    else if (!choice && isExpected && this.options.workloads.isSmall) places.push('');
+    return [...searched, ...own, ...places.map((namespace) => ({ ...POD, namespace }))];
+  }
+
+  private outlookOf(
+    controller: KindController,
+    examinations: Examination[],
+    around: Surroundings,
+  ): ControllerOutlook {
+    const { objects, logs, source, workloads } = this.options;
+    const { kind, choice } = controller;
+    const given = [...logs.bySubject.get(kind.group)].filter(({ group }) => group === kind.group);
+    const sources = [...new Set([...examinations.flatMap((one) => one.source ?? []), ...given])];
+    // Of several that do the same job, the controller is down only if they all are.
+    const main = examinations.find(({ health }) => typeof health === 'string') ?? examinations[0];
+    const mayMake = (owned: GroupKind): boolean | undefined =>
+      main &&
+      workloads.mayWrite(accountOf(main.workload), owned.group, objects.kinds.pluralOf(owned));
+    const outlook = {
+      logs: logAccessOf(around, sources, main),
+      sources: [...examinations.map(({ workload }) => workload), ...given].map(namespacedName),
+      ownedKinds: [
+        ...[JOB, AUTOSCALER].filter((owned) => mayMake(owned) ?? false),
+        ...[SECRET, POD].filter((owned) => main && mayMake(owned) && controller.reports),
+      ],
+    };
+    if (!main || !choice) return outlook;
+
+    const plural = objects.kinds.pluralOf(kind);
+    const hasLost = hasLostPermission(around, controller, main.workload, plural);
+    controller.lostPermissionAt = hasLost ? (controller.lostPermissionAt ?? around.now) : undefined;
+    const { namespace, name } = main.workload;
+    const seen = examinations.filter(({ seesPods }) => seesPods);
+    const pods = Object.fromEntries(seen.map(({ workload }) => [workload.name, [] as string[]]));
+    for (const one of seen)
+      pods[one.workload.name]?.push(...one.pods.map((pod) => pod.name).sort());
+    const view = {
+      id: controllerId(source, namespace, name),
+      namespace,
+      name,
+      basis: choice.basis,
+      because: choice.because,
+      health: main.health,
+      kindOutage: kindOutageOf(around, controller, main, plural),
+      pods,
+    };
+    return { ...outlook, view };
+  }
+}

@@ -1,0 +1,220 @@
+import { hasLabels } from '@/lib/controllers/workload';
+import type { SpecDigest } from '@/lib/evidence/spec-digest';
+import type { Writer } from '@/lib/model/history';
+import type { JsonObject } from '@/lib/model/json';
+import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
+import type { Time } from '@/lib/model/time';
+import type { Unchecked } from '@/lib/model/verdict';
+import type { KindProfile } from '@/lib/profiles/schema';
+import type { Reference } from '@/lib/references/reference';
+import type { Neighbour, ObjectState } from '@/lib/rules/context';
+import type { RecalledResource } from '../batch';
+import { SERVICE, WORKLOAD_KINDS } from '../built-in-kinds';
+import { ensure, KeyedSets, KeyMap, SetMap } from '../maps';
+
+export interface Owner extends GroupKind {
+  name: string;
+  uid?: string;
+}
+
+/** What is kept of any object. */
+export interface ObservedObject extends Neighbour {
+  uid?: string;
+  resourceVersion?: string;
+  isTerminating: boolean;
+  owners: readonly Owner[];
+  /** The keys of a Secret or ConfigMap, where they were read for this resourceVersion. */
+  keys?: string[];
+  /** Of a Service. */
+  selector?: JsonObject;
+  /** Of a workload. */
+  podLabels?: JsonObject;
+  resource?: Resource;
+}
+
+/** A revision of a resource that has not gone into its history yet. */
+export interface UnsentRevision {
+  body: KubeObject;
+  state: ObjectState;
+  writer: Writer;
+  writtenAt: Time;
+  seenAt: Time;
+  /** Whether it was seen as it happened, rather than in a list or a capture. */
+  watched: boolean;
+}
+
+/** An object that is judged. */
+export interface Resource {
+  id: string;
+  object: ObservedObject;
+  state: ObjectState;
+  profile: KindProfile;
+  /** What its fields name. */
+  references: readonly Reference[];
+  /** What it depends on without naming it in a field, such as its owners and its usual outputs. */
+  implied: readonly Reference[];
+  spec: SpecDigest;
+  /** The kind whose controller looks after it: its own or, for a built-in object, its owner's. */
+  controllerKind: GroupKind;
+  revisedAt: Time;
+  revisionCount: number;
+  unsent: UnsentRevision[];
+  /** What is known to be lacking in its latest revision. */
+  unchecked?: Unchecked[];
+  /** What the store knew of it before a restart, until that has been taken over. */
+  recalled?: RecalledResource;
+}
+
+/** Owners of owners are followed this far up. */
+const MOST_GENERATIONS = 4;
+
+const placeOf = (namespace: string, name: string): string => `${namespace}/${name}`;
+
+/** An owner is in its child's namespace, or in none. */
+const ownerKeys = ({ group, kind, name }: Owner, namespace: string): ObjectKey[] =>
+  [namespace, ''].map((place) => ({ group, kind, namespace: place, name }));
+
+/** Every object that is known, with the ways to find it: by key, name, owner and reference. */
+export class ObjectIndex {
+  readonly resources = new Set<Resource>();
+  readonly byUid = new Map<string, Resource>();
+  readonly byControllerKind = new SetMap<string, Resource>();
+  private readonly byKey = new KeyMap<ObservedObject>();
+  private readonly byOwner = new KeyedSets<ObservedObject>();
+  private readonly byTarget = new KeyedSets<Resource>();
+  /** Resources by name, and by `namespace/name`. */
+  private readonly byName = new Map<string, ObservedObject[]>();
+
+  get(key: ObjectKey): ObservedObject | undefined {
+    return this.byKey.get(key);
+  }
+
+  objectsOf(kind: GroupKind, namespace: string = ''): Iterable<ObservedObject> {
+    return this.byKey.valuesOf(kind, namespace);
+  }
+
+  someResourceOf(kind: GroupKind): Resource | undefined {
+    for (const { resource } of this.objectsOf(kind)) if (resource) return resource;
+    return undefined;
+  }
+
+  namespacesOf(kind: GroupKind): string[] {
+    return [...this.byKey.namespacesOf(kind)];
+  }
+
+  /** Resources of that name. Given a namespace, only those in it and those that are cluster-scoped. */
+  named(name: string, namespace?: string): readonly ObservedObject[] {
+    if (namespace === undefined) return this.byName.get(name) ?? [];
+    const places = namespace === '' ? [''] : [namespace, ''];
+    return places.flatMap((place) => this.byName.get(placeOf(place, name)) ?? []);
+  }
+
+  namersOf(key: ObjectKey): ReadonlySet<Resource> {
+    return this.byTarget.get(key);
+  }
+
+  namersOfKind(kind: GroupKind, namespace: string): Iterable<Resource> {
+    return this.byTarget.valuesOf(kind, namespace);
+  }
+
+  ownerOf(child: Pick<ObservedObject, 'key'>, owner: Owner): ObservedObject | undefined {
+    const [found] = ownerKeys(owner, child.key.namespace).flatMap((key) => this.get(key) ?? []);
+    const isNamesake =
+      found?.uid !== undefined && owner.uid !== undefined && found.uid !== owner.uid;
+    return isNamesake ? undefined : found;
+  }
+
+  childrenOf(owner: Neighbour): ObservedObject[] {
+    return [...this.byOwner.get(owner.key)].filter((child) =>
+      child.owners.some((named) => this.ownerOf(child, named) === owner),
+    );
+  }
+
+  ancestorsOf(child: Pick<ObservedObject, 'key' | 'owners'>): ObservedObject[] {
+    const ancestors = new Set<ObservedObject>();
+    let generation = [child];
+    for (let depth = 0; depth < MOST_GENERATIONS && generation.length > 0; depth++) {
+      const owners = generation.flatMap((one) =>
+        one.owners.flatMap((by) => this.ownerOf(one, by) ?? []),
+      );
+      const unseen = [...new Set(owners)].filter((owner) => !ancestors.has(owner));
+      for (const owner of unseen) ancestors.add(owner);
+      generation = unseen;
+    }
+    return [...ancestors];
+  }
+
+  backendsOf({ key }: Neighbour): ObservedObject[] {
+    const selector = this.get(key)?.selector;
+    if (!selector) return [];
+    return WORKLOAD_KINDS.flatMap((kind) => [...this.objectsOf(kind, key.namespace)]).filter(
+      ({ podLabels = {} }) => hasLabels(podLabels, selector),
+    );
+  }
+
+  servicesSelecting({
+    key,
+    podLabels,
+  }: Pick<ObservedObject, 'key' | 'podLabels'>): ObservedObject[] {
+    if (!podLabels) return [];
+    return [...this.objectsOf(SERVICE, key.namespace)].filter(({ selector = {} }) =>
+      hasLabels(podLabels, selector),
+    );
+  }
+
+  add(object: ObservedObject): void {
+    this.byKey.set(object.key, object);
+  }
+
+  remove(object: ObservedObject): void {
+    this.setOwners(object, []);
+    this.byKey.delete(object.key);
+  }
+
+  setOwners(object: ObservedObject, owners: readonly Owner[]): void {
+    const keysOf = (list: readonly Owner[]): ObjectKey[] =>
+      list.flatMap((owner) => ownerKeys(owner, object.key.namespace));
+    for (const key of keysOf(object.owners)) this.byOwner.delete(key, object);
+    for (const key of keysOf(owners)) this.byOwner.add(key, object);
+    object.owners = owners;
+  }
+
+  addResource(resource: Resource, controllerKind: string): void {
+    const { object } = resource;
+    const { namespace, name } = object.key;
+    Object.assign(object, { resource, isResource: true });
+    this.resources.add(resource);
+    if (object.uid) this.byUid.set(object.uid, resource);
+    this.byControllerKind.add(controllerKind, resource);
+    for (const key of [name, placeOf(namespace, name)]) {
+      const namesakes = this.byName.get(key);
+      if (namesakes) namesakes.push(object);
+      else this.byName.set(key, [object]);
+    }
+  }
+
+  removeResource(resource: Resource, controllerKind: string): void {
+    const { object } = resource;
+    const { namespace, name } = object.key;
+    Object.assign(object, { resource: undefined, isResource: false });
+    this.resources.delete(resource);
+    if (object.uid) this.byUid.delete(object.uid);
+    this.byControllerKind.delete(controllerKind, resource);
+    for (const key of [name, placeOf(namespace, name)]) {
+      const namesakes = ensure(this.byName, key, () => []);
+      namesakes.splice(namesakes.indexOf(object), 1);
+      if (namesakes.length === 0) this.byName.delete(key);
+    }
+  }
+
+  /** Returns the objects that no resource depends on any more. */
+  setTargets(resource: Resource, targets: Pick<Resource, 'references' | 'implied'>): ObjectKey[] {
+    const keysOf = ({ references, implied }: typeof targets): ObjectKey[] =>
+      [...references, ...implied].map(({ target }) => target);
+    const previous = keysOf(resource);
+    for (const key of previous) this.byTarget.delete(key, resource);
+    for (const key of keysOf(targets)) this.byTarget.add(key, resource);
+    Object.assign(resource, targets);
+    return previous.filter((key) => this.namersOf(key).size === 0);
+  }
+}

@@ -1,0 +1,336 @@
+/**
+ * The first of the engine's four parts. It redacts each object, reads it into facts, and keeps those in
+ * an index in place of the body. It also knows which kinds exist and how their watches stand.
+ */
+import { readEvent } from '@/lib/evidence/event';
+import { lastTouchedAt } from '@/lib/evidence/facts';
+import { readFacts } from '@/lib/evidence/read-facts';
+import { digestSpec } from '@/lib/evidence/spec-digest';
+import { isBuiltIn, isSupporting } from '@/lib/model/built-in';
+import { latest } from '@/lib/model/extremes';
+import { sameJson } from '@/lib/model/json';
+import type { KindInfo } from '@/lib/model/kind';
+import { keyOf, keyText, kindName } from '@/lib/model/kube';
+import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
+import type { KindCoverage, ObjectGone, ObjectSeen } from '@/lib/model/observation';
+import type { Time } from '@/lib/model/time';
+import type { ProfileSet } from '@/lib/profiles/profile-set';
+import { redactObject } from '@/lib/redaction/redact-object';
+import { findReferences } from '@/lib/references/find-references';
+import type { KindDirectory, Reference } from '@/lib/references/reference';
+import type { RecalledResource } from '../batch';
+import { hasHealth, isEvent } from '../built-in-kinds';
+import type { Change } from '../changes';
+import { resourceId } from '../ids';
+import { SetMap } from '../maps';
+import type { Policy } from '../policy';
+import { EventIndex, isAbout } from './event-index';
+import { KindCatalogue } from './kind-catalogue';
+import { Lookups } from './lookups';
+import { ObjectIndex } from './object-index';
+import type { ObservedObject, Resource } from './object-index';
+import { isLostOutput, newObject, outwardFace, ownersOf, refresh } from './observed-object';
+import { firstRevision, firstState, nextState, revise, timeOf } from './revisions';
+import type { Reading } from './revisions';
+import { WatchStates } from './watch-states';
+
+export interface ObjectsOptions {
+  source: string;
+  now: () => Time;
+  policy: Policy;
+  profiles: ProfileSet;
+  horizon: Time;
+  keepsHistory: boolean;
+  recalled: RecalledResource[];
+}
+
+export class Objects {
+  readonly index = new ObjectIndex();
+  readonly kinds = new KindCatalogue();
+  readonly watches = new WatchStates();
+  readonly events = new EventIndex();
+  readonly lookups: Lookups;
+  /** The newest time in any object or Event. */
+  newestTime: Time | undefined;
+  /** What was stored before a restart, and has not been seen again. */
+  private readonly awaited: Map<string, RecalledResource>;
+  /** For each word that was tried as a kind and is none, the kinds in whose fields it stood. */
+  private readonly unknownKinds = new SetMap<string, GroupKind>();
+
+  constructor(private readonly options: ObjectsOptions) {
+    this.lookups = new Lookups(this.index, this.watches, this.kinds, options.policy);
+    this.awaited = new Map(options.recalled.map((one) => [keyText(one.key), one]));
+  }
+
+  learnKind(kind: KindInfo): Change[] {
+    const isNew = this.kinds.add(kind);
+    // Bodies are not kept, so those that may name the new kind have to be read again.
+    for (const namer of isNew ? this.unknownKinds.get(kind.kind.toLowerCase()) : []) {
+      for (const { key } of this.index.objectsOf(namer)) this.lookups.get(key, this.options.now());
+    }
+    return [{ type: 'kind', kind }];
+  }
+
+  see(seen: ObjectSeen): Change[] {
+    const body = redactObject(seen.object);
+    const key = keyOf(body);
+    if (isEvent(key)) return this.seeEvent(key, body);
+    const isResource = !seen.unselected && this.isResource(body, key, seen.supporting);
+    const reading = this.read(body, seen.at, isResource);
+    if (reading && this.isPastHorizon(reading)) return [];
+
+    const changes = this.endNamesake(key, body, reading);
+    const known = this.index.get(key);
+    const object = known ?? newObject(body, reading?.facts.key ?? key);
+    const before = known && { ...known, face: outwardFace(known) };
+    const { resourceVersion } = body.metadata;
+    const isRepeat = resourceVersion !== undefined && known?.resourceVersion === resourceVersion;
+    if (!known) this.index.add(object);
+    refresh(object, body);
+    const owners = ownersOf(body);
+    if (!sameJson(owners, object.owners)) this.index.setOwners(object, owners);
+    this.lookups.forget(key);
+    if (!seen.savedSingly) this.lookups.noteListed(key);
+
+    if (isBuiltIn(key)) changes.push({ type: 'built-in', key, body });
+    if (reading && (isResource || object.resource)) {
+      changes.push(...this.seeResource(object, reading, isRepeat));
+      if (object.resource) object.resource.unchecked = seen.unchecked;
+    } else if (reading && !isRepeat) {
+      object.state = object.state ? nextState(object.state, reading) : firstState(reading);
+    }
+    if (key.kind === 'Namespace' && object.isTerminating !== (before?.isTerminating ?? false)) {
+      changes.push({ type: 'namespace', name: key.name });
+    }
+    if (before && sameJson(before.face, outwardFace(object))) return changes;
+    // Its former owners, and the Services that used to select it, are affected too.
+    const hasMoved = before && (before.owners !== object.owners || before.podLabels !== undefined);
+    if (hasMoved) changes.push({ type: 'object', object: before });
+    return [...changes, { type: 'object', object }];
+  }
+
+  lose({ key, uid, at }: ObjectGone): Change[] {
+    if (at > this.options.horizon) return [];
+    if (isEvent(key)) {
+      const event = this.events.delete(key);
+      const subjects = event ? this.index.named(event.about.name, event.about.namespace) : [];
+      return subjects.flatMap(({ resource }) => (resource ? [{ type: 'event', resource }] : []));
+    }
+    const object = this.index.get(key);
+    if (object && uid !== undefined && object.uid !== undefined && object.uid !== uid) return [];
+    const changes = object ? [...this.noteLoss(object, at), ...this.remove(object, at, false)] : [];
+    if (object && this.index.namersOf(key).size > 0) this.lookups.sawGo(key, at);
+    if (uid === undefined) this.lookups.confirmAbsence(key);
+    return [...changes, { type: 'lookup', key }];
+  }
+
+  cover(coverage: KindCoverage): Change[] {
+    const { group, kind: name, state, selected, namespace, at } = coverage;
+    const kind = { group, kind: name };
+    const isWatched = this.options.policy.want !== undefined;
+    const wasSelected = this.watches.isSelected(kind);
+    this.watches.record(coverage, isWatched);
+    const changes: Change[] = [{ type: 'watch', kind, namespace }];
+    if (isWatched && wasSelected && (state === 'dropped' || !selected)) {
+      const resources = [...this.index.objectsOf(kind, namespace)].filter((one) => one.resource);
+      changes.push(...resources.flatMap((object) => this.remove(object, at, true)));
+      if (!selected) this.watches.forgetDropped(kind);
+    }
+    if (state !== 'listed' || !selected) return changes;
+    const isHere = (key: ObjectKey): boolean =>
+      kindName(key) === kindName(kind) && (namespace === '' || key.namespace === namespace);
+    return [...changes, ...this.dismissAwaited(isHere, at)];
+  }
+
+  /** Forgets the objects of a watch that was released. */
+  release(kind: GroupKind, namespace: string, stillWanted: ReadonlySet<string>): Change[] {
+    this.watches.release(kind, namespace, stillWanted);
+    const places =
+      namespace === '' || stillWanted.size === 0 ? this.index.namespacesOf(kind) : [namespace];
+    return places
+      .filter((place) => !this.watches.stateOf(kind, place))
+      .flatMap((place) => [...this.index.objectsOf(kind, place)])
+      .flatMap((object) => this.remove(object, this.options.now(), true));
+  }
+
+  /** Gives up on the stored resources that `isGone` picks out, and that have not been seen again. */
+  dismissAwaited(isGone: (key: ObjectKey) => boolean, at: Time): Change[] {
+    const gone = [...this.awaited.values()].filter(({ key }) => isGone(key));
+    return gone.map((resource) => {
+      const { key } = resource;
+      this.awaited.delete(keyText(key));
+      // Only a list of its kind and namespace, which it is not in, shows that it was deleted.
+      const watch = this.watches.stateOf(key, key.namespace);
+      const wasListed = watch?.state === 'listed' && (watch.selected || isBuiltIn(key));
+      return { type: 'removed', resource, at, isUnwatched: !wasListed || !!this.index.get(key) };
+    });
+  }
+
+  setImplied(resource: Resource, implied: readonly Reference[]): void {
+    if (!sameJson(implied, resource.implied))
+      this.setTargets(resource, resource.references, implied);
+  }
+
+  private setTargets(
+    resource: Resource,
+    references: readonly Reference[],
+    implied: readonly Reference[],
+  ): void {
+    for (const key of this.index.setTargets(resource, { references, implied }))
+      this.lookups.forget(key);
+  }
+
+  private isResource(body: KubeObject, key: ObjectKey, supporting: boolean | undefined): boolean {
+    const { policy, profiles } = this.options;
+    if (!isSupporting(key)) return !supporting;
+    if (policy.selectsBuiltIn(supporting, this.watches.isSelected(key))) return true;
+    if (!profiles.adopts(body)) return false;
+    // A built-in object takes part in an operator's lifecycle only while that operator is watched.
+    const owners = ownersOf(body);
+    return (
+      !policy.want || owners.length === 0 || owners.some((one) => this.watches.isSelected(one))
+    );
+  }
+
+  private read(
+    body: KubeObject,
+    watchedAt: Time | undefined,
+    isResource: boolean,
+  ): Reading | undefined {
+    const { profiles, policy } = this.options;
+    if (!isResource && !hasHealth(keyOf(body)) && !profiles.adopts(body)) return undefined;
+    const profile = profiles.for(body);
+    const facts = readFacts(body, profile);
+    this.newestTime = latest([this.newestTime, watchedAt ?? lastTouchedAt(facts)]);
+    return { body, facts, profile, watchedAt, listedAt: policy.listedAt() };
+  }
+
+  /** A capture has no earlier body of an object that merely changed later, so its first one stands. */
+  private isPastHorizon(reading: Reading): boolean {
+    const { horizon } = this.options;
+    const { key, createdAt = 0 } = reading.facts;
+    return timeOf(reading) > horizon && (this.index.get(key) !== undefined || createdAt > horizon);
+  }
+
+  /** An object with the same name and another uid has gone, by the time that this one was made. */
+  private endNamesake(key: ObjectKey, { metadata }: KubeObject, reading?: Reading): Change[] {
+    const known = this.index.get(key);
+    if (!known?.uid || !metadata.uid || known.uid === metadata.uid) return [];
+    const madeAt = reading?.watchedAt ?? reading?.facts.createdAt ?? this.options.now();
+    return this.remove(known, Math.max(madeAt, known.resource?.revisedAt ?? 0), false);
+  }
+
+  private seeResource(object: ObservedObject, reading: Reading, isRepeat: boolean): Change[] {
+    const { keepsHistory, now } = this.options;
+    const changes: Change[] = [];
+    const known = object.resource;
+    const resource = known ?? this.addResource(object, reading, changes);
+    if (known && !isRepeat) {
+      const revision = revise(known, reading, now());
+      if (keepsHistory) known.unsent.push(revision);
+    }
+    resource.profile = reading.profile;
+    const references = this.readReferences(reading);
+    if (!sameJson(references, resource.references)) {
+      this.setTargets(resource, references, resource.implied);
+    }
+    return [...changes, { type: 'resource', resource }];
+  }
+
+  private addResource(object: ObservedObject, reading: Reading, changes: Change[]): Resource {
+    const { source, keepsHistory, now } = this.options;
+    const { key, uid, owners, createdAt = now() } = object;
+    const id = resourceId(source, key, uid);
+    const stored = this.awaited.get(keyText(key));
+    this.awaited.delete(keyText(key));
+    const recalled = stored?.id === id ? stored : undefined;
+    if (stored && !recalled) {
+      changes.push({ type: 'removed', resource: stored, at: createdAt, isUnwatched: false });
+    }
+    const { group, kind } = (isBuiltIn(key) ? owners[0] : undefined) ?? key;
+    const resource: Resource = {
+      id,
+      object,
+      state: firstState(reading, recalled),
+      profile: reading.profile,
+      references: [],
+      implied: [],
+      spec: digestSpec(reading.body.spec),
+      controllerKind: this.kinds.get({ group, kind }) ?? { group, kind },
+      revisedAt: timeOf(reading),
+      revisionCount: 1,
+      unsent: [],
+      recalled,
+    };
+    object.state = resource.state;
+    this.index.addResource(resource, kindName(resource.controllerKind));
+    if (!keepsHistory) return resource;
+    resource.unsent = firstRevision(resource, reading);
+    for (const { activity } of this.events.allAbout(object)) {
+      changes.push({ type: 'event', resource, activity });
+    }
+    return resource;
+  }
+
+  private readReferences({ body, facts: { key }, profile }: Reading): Reference[] {
+    const kind = this.kinds.get(key);
+    const kinds: KindDirectory = {
+      inGroup: (group) => this.kinds.inGroup(group),
+      named: (word) => {
+        const found = this.kinds.named(word);
+        if (found.length === 0 && kind) this.unknownKinds.add(word.toLowerCase(), kind);
+        return found;
+      },
+    };
+    return findReferences(body, { profile, kind, kinds });
+  }
+
+  /** An owner remembers an output that is deleted from under it, as nothing else would tell of that. */
+  private noteLoss(child: ObservedObject, at: Time): Change[] {
+    return child.owners.flatMap((named): Change[] => {
+      const owner = this.index.ownerOf(child, named)?.resource;
+      if (!owner || !isLostOutput(child, owner, this.index, at)) return [];
+      owner.state.past.lostOutput = { key: child.key, at };
+      return [{ type: 'resource', resource: owner }];
+    });
+  }
+
+  private remove(object: ObservedObject, at: Time, isUnwatched: boolean): Change[] {
+    const { key, resource } = object;
+    const changes: Change[] = [{ type: 'object', object: { ...object } }];
+    if (resource) {
+      this.setTargets(resource, [], []);
+      this.index.removeResource(resource, kindName(resource.controllerKind));
+      changes.push({ type: 'removed', resource, at, isUnwatched });
+    }
+    this.index.remove(object);
+    if (isBuiltIn(key)) changes.push({ type: 'built-in', key });
+    if (key.kind === 'Namespace' && object.isTerminating)
+      changes.push({ type: 'namespace', name: key.name });
+    return changes;
+  }
+
+  private seeEvent(key: ObjectKey, body: KubeObject): Change[] {
+    const { horizon, keepsHistory } = this.options;
+    const event = readEvent(body);
+    if (!event || event.activity.firstAt > horizon) return [];
+    const { about, activity } = event;
+    activity.lastAt = Math.min(activity.lastAt, horizon);
+    this.newestTime = latest([this.newestTime, activity.lastAt]);
+    this.events.hasSeenAny = true;
+    // Most Events are about Pods and Nodes, which are never resources.
+    if (!about.group && (about.kind === 'Pod' || about.kind === 'Node')) return [];
+    // Some recorders give their own namespace for a cluster-scoped object.
+    const kinds = this.kinds
+      .named(about.kind)
+      .filter(({ group }) => group === (about.group ?? group));
+    if (kinds.length > 0 && !kinds.some(({ namespaced }) => namespaced)) about.namespace = '';
+
+    this.events.set(key, event);
+    return this.index.named(about.name, about.namespace).flatMap((object): Change[] => {
+      const { resource } = object;
+      if (!resource || !isAbout(event, object)) return [];
+      return [{ type: 'event', resource, activity: keepsHistory ? activity : undefined }];
+    });
+  }
+}
