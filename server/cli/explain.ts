@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
-import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
-import type { AtFlag } from './options';
+import { addAtFlag, addClusterFlags, addJudgingFlags, addServerFlags } from './options';
+import type { AtFlag, ServerFlags } from './options';
 
-export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags;
+export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
 
 export function addExplainCommand(program: Command): void {
   const command = program
@@ -11,9 +11,11 @@ export function addExplainCommand(program: Command): void {
     .description('show how one resource was read, and why each rule did or did not fire')
     .argument('<kind/name>', 'such as shovel/orders or shovels.rabbitmq.com/orders')
     .argument('[path...]', 'a capture, as for scan; none for the live cluster');
-  addJudgingFlags(addClusterFlags(addAtFlag(command))).action(
+  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
     async (resource: string, paths: string[], flags: ExplainFlags) => {
-      const { explain } = await import('./explain-action');
+      const { explain } = await (flags.server
+        ? import('./ask-server')
+        : import('./explain-action'));
       await explain(resource, paths, flags);
     },
   );

@@ -1,4 +1,5 @@
 import { resolveConfig } from '@/server/config/config';
+import type { Config } from '@/server/config/config';
 import { commitCapture } from '@/server/sources/capture/commit-capture';
 import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import type { JudgedCluster } from '@/server/sources/capture/judge-capture';
@@ -6,6 +7,7 @@ import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
+import type { Service } from '@/server/web/service';
 import { inputsOf } from './judge-once';
 import type { OpenFlags } from './open';
 import { separateLocation } from './serve-location';
@@ -27,22 +29,29 @@ async function save(
 }
 
 export async function open(paths: string[], flags: OpenFlags): Promise<void> {
-  const { settings, cluster, mutes, uploads, auth } = await resolveConfig(flags);
-  const { at, localLogs } = flags;
-  await runService(flags, auth, async (service) => {
-    const location = separateLocation(flags.dataDir, 'captures');
-    const store = await openStoreFor(service, location);
-    await store.setConfigMutes(mutes);
-    service.log.info('reading the capture');
-    const capture = await judgeCapture(inputsOf(paths), { settings, cluster, at, localLogs });
-    for (const warning of capture.warnings) service.log.warn(warning);
-    const clusters = [...capture.clusters, ...capture.restored];
-    for (const judged of clusters) await save(store, judged);
+  const config = await resolveConfig(flags);
+  await runService(flags, config.auth, (service) => showCapture(service, paths, flags, config));
+}
 
-    service.isReady = true;
-    const plan = { flags, location, limits: uploads };
-    await new Dashboard(service, store, { mode: 'capture', notice: null }, plan).load();
-    const names = clusters.map(({ identity }) => identity.cluster).join(', ');
-    service.log.info({ url: service.url }, `Crosscheck is showing ${names} at ${service.url}`);
-  });
+export async function showCapture(
+  service: Service,
+  paths: string[],
+  flags: OpenFlags,
+  { settings, cluster, mutes, uploads }: Config,
+): Promise<void> {
+  const { at, localLogs } = flags;
+  const location = separateLocation(flags.dataDir, 'captures');
+  const store = await openStoreFor(service, location);
+  await store.setConfigMutes(mutes);
+  service.log.info('reading the capture');
+  const capture = await judgeCapture(inputsOf(paths), { settings, cluster, at, localLogs });
+  for (const warning of capture.warnings) service.log.warn(warning);
+  const clusters = [...capture.clusters, ...capture.restored];
+  for (const judged of clusters) await save(store, judged);
+
+  service.isReady = true;
+  const plan = { flags, location, limits: uploads };
+  await new Dashboard(service, store, { mode: 'capture', notice: null }, plan).load();
+  const names = clusters.map(({ identity }) => identity.cluster).join(', ');
+  service.log.info({ url: service.url }, `Crosscheck is showing ${names} at ${service.url}`);
 }

@@ -1,10 +1,15 @@
 import type { Command } from 'commander';
 import type { Time } from '@/lib/model/time';
 import { addFlags, Flag } from './flag';
-import { localLogValue, timeValue } from './option-values';
+import { localLogValue, publicUrlValue, timeValue } from './option-values';
 
 export interface AtFlag {
   at?: Time;
+}
+
+export interface ServerFlags {
+  server?: string;
+  token?: string;
 }
 
 const repeatable = true;
@@ -48,6 +53,15 @@ export function addSelectionFlags(command: Command): Command {
       parse: localLogValue,
       attribute: 'localLogs',
     }),
+  ]);
+}
+
+export function addServerFlags(command: Command): Command {
+  return addFlags(command, [
+    new Flag('--server <url>', 'ask a running Crosscheck, in place of the cluster', {
+      parse: publicUrlValue,
+    }),
+    new Flag('--token <token>', 'a Kubernetes token for that server; better set CROSSCHECK_TOKEN'),
   ]);
 }
 

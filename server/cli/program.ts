@@ -3,6 +3,7 @@ import manifest from '@/package.json';
 import { addDoctorCommand } from './doctor';
 import { addExplainCommand } from './explain';
 import { addExportCommand } from './export';
+import { addMcpCommand } from './mcp';
 import { addOpenCommand } from './open';
 import { addScanCommand } from './scan';
 import { addServeCommand } from './serve';
@@ -28,5 +29,6 @@ export function createProgram(): Command {
   addExplainCommand(program);
   addExportCommand(program);
   addDoctorCommand(program);
+  addMcpCommand(program);
   return program;
 }

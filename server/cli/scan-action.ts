@@ -37,14 +37,10 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
   const wait = flags.wait === undefined ? undefined : { duration: flags.wait, isDone };
   const { at, localLogs, timeout } = flags;
   const needsEveryKind = wait !== undefined || failOn.includes('unchecked');
-  const judgement = await judgeOnce(paths, {
-    config,
-    at,
-    localLogs,
-    timeout,
-    wait,
-    needsEveryKind,
-  });
+  const remote = flags.server ? await import('./ask-server') : undefined;
+  const judgement = await (remote
+    ? remote.judgementOfServer(remote.connectToServer(paths, flags), config.cluster, needsEveryKind)
+    : judgeOnce(paths, { config, at, localLogs, timeout, wait, needsEveryKind }));
   const report = toReport(judgement);
   if (report.resources.length === 0) {
     const why = whyNothingWasJudged(config, wait !== undefined);

@@ -4,8 +4,8 @@ import { SEVERITIES } from '@/lib/model/verdict';
 import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { durationValue, oneOf } from './option-values';
-import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
-import type { AtFlag } from './options';
+import { addAtFlag, addClusterFlags, addJudgingFlags, addServerFlags } from './options';
+import type { AtFlag, ServerFlags } from './options';
 
 const OUTPUTS = ['text', 'json', 'markdown', 'junit'] as const;
 const FAIL_ON = [...SEVERITIES, 'failed', 'pending', 'unchecked'] as const;
@@ -13,7 +13,7 @@ const FAIL_ON = [...SEVERITIES, 'failed', 'pending', 'unchecked'] as const;
 export type Output = (typeof OUTPUTS)[number];
 export type FailOn = (typeof FAIL_ON)[number];
 
-export interface ScanFlags extends AtFlag, ClusterFlags, JudgingFlags {
+export interface ScanFlags extends AtFlag, ClusterFlags, JudgingFlags, ServerFlags {
   json?: boolean;
   output?: Output;
   failOn?: FailOn[][];
@@ -53,7 +53,7 @@ export function addScanCommand(program: Command): void {
       parse: durationValue,
     }),
   ]);
-  addJudgingFlags(addClusterFlags(addAtFlag(command))).action(
+  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
     async (paths: string[], flags: ScanFlags) => {
       const { scan } = await import('./scan-action');
       process.exitCode = await scan(paths, flags);

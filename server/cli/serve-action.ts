@@ -22,7 +22,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     throw new UserError(`--role ${flags.role} needs --database-url, and cannot play the demo`);
   }
   const config = await resolveConfig(flags);
-  await runService(flags, config.auth, (service) => start(service, flags, config));
+  await runService(flags, config.auth, (service) => showClusters(service, flags, config));
 }
 
 /** Whoever names a team's database wants an error, not made-up incidents. */
@@ -30,7 +30,11 @@ function hasNothingToWatch(flags: ServeFlags, { cluster }: Config): boolean {
   return !flags.databaseUrl && !hasKubeconfig(cluster);
 }
 
-async function start(service: Service, flags: ServeFlags, config: Config): Promise<void> {
+export async function showClusters(
+  service: Service,
+  flags: ServeFlags,
+  config: Config,
+): Promise<void> {
   const notice = !flags.demo && hasNothingToWatch(flags, config) ? NO_KUBECONFIG : null;
   const demo = flags.demo === true || notice !== null;
   const location = demo ? separateLocation(flags.dataDir, 'demo') : historyLocation(flags);

@@ -14,7 +14,14 @@ interface Entry {
   err?: { stack?: string };
 }
 
+interface LogOptions {
+  logLevel?: LogLevel;
+  logFormat?: string;
+  logsToStderr?: boolean;
+}
+
 const STANDARD_OUTPUT = 1;
+const STANDARD_ERROR = 2;
 const isTerminal = isatty(STANDARD_OUTPUT);
 const { dim, red, yellow } = createColors(isTerminal && !process.env.NO_COLOR);
 const LABELS = { debug: dim('debug '), info: '', warn: yellow('warning '), error: red('error ') };
@@ -26,22 +33,17 @@ function asText(line: string): string {
   return `${dim(clock)} ${LABELS[level]}${cluster ? `${cluster}: ` : ''}${msg}${stack}\n`;
 }
 
-function write(text: string): void {
+function write(descriptor: number, text: string): void {
   try {
-    writeSync(STANDARD_OUTPUT, text);
+    writeSync(descriptor, text);
   } catch {
     // A full disk or a closed pipe must not stop the dashboard.
   }
 }
 
 /** Text on a terminal, and JSON lines elsewhere. Each thread makes its own. */
-export function createLog({
-  logLevel = 'info',
-  logFormat,
-}: {
-  logLevel?: LogLevel;
-  logFormat?: string;
-}): Logger {
+export function createLog({ logLevel = 'info', logFormat, logsToStderr }: LogOptions): Logger {
+  const descriptor = logsToStderr ? STANDARD_ERROR : STANDARD_OUTPUT;
   const isText = logFormat ? logFormat === 'text' : isTerminal;
   return pino(
     {
@@ -52,6 +54,6 @@ export function createLog({
       // An error's other fields can hold a request, and its credentials.
       serializers: { err: (error: unknown) => ({ stack: (error as Error | undefined)?.stack }) },
     },
-    { write: (line) => write(isText ? asText(line) : line) },
+    { write: (line) => write(descriptor, isText ? asText(line) : line) },
   );
 }

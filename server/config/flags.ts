@@ -51,6 +51,8 @@ export interface ListenFlags extends UploadFlags {
   dataDir?: string;
   logLevel?: (typeof LOG_LEVELS)[number];
   logFormat?: (typeof LOG_FORMATS)[number];
+  /** Set by `mcp`, whose standard output is the protocol's. */
+  logsToStderr?: boolean;
   dev?: boolean;
 }
 

@@ -52,7 +52,7 @@ export class Service {
   async run(start: () => Promise<void>): Promise<void> {
     await this.listen();
     for (const signal of ['SIGTERM', 'SIGINT']) {
-      process.once(signal, () => this.ending.resolve(undefined));
+      process.once(signal, () => this.end());
     }
     start().catch((error: unknown) => this.fail(error));
     try {
@@ -74,6 +74,10 @@ export class Service {
   /** Clean-ups run in the reverse of the order in which they were added. */
   onStop(cleanup: () => unknown): void {
     this.cleanups.unshift(cleanup);
+  }
+
+  end(): void {
+    this.ending.resolve(undefined);
   }
 
   fail(error: unknown): void {

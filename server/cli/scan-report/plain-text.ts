@@ -23,3 +23,8 @@ export function firstFew(texts: string[], most: number): string[] {
     ? texts
     : [...texts.slice(0, most), `… and ${texts.length - most} more`];
 }
+
+export function section(title: string, lines: string[]): string {
+  const body = lines.length > 0 ? lines : ['None.'];
+  return [title, ...body.map((line) => `  ${plainText(line)}`)].join('\n');
+}

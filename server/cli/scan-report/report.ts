@@ -22,13 +22,18 @@ export interface ScanReport {
   unsettled: Resource[];
 }
 
-export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: FailOn[]): ScanReport {
+/** With `--server`, the resources come already judged. */
+export type Scanned = Judgement & { served?: Resource[] };
+
+export function reportOf(judgement: Scanned, mutes: MuteRequest[], failOn: FailOn[]): ScanReport {
   const judged = [
     ...judgement.clusters.flatMap(({ engine }) => engine.judged()),
     ...(judgement.restored ?? []).flatMap(({ resources }) => resources),
   ];
   const resources = worstFirst(
-    judged.map((resource) => withMutes(toApiResource(resource), mutes, judgement.at)),
+    (judgement.served ?? judged.map(toApiResource)).map((each) =>
+      withMutes(each, mutes, judgement.at),
+    ),
   );
   const isUnsettled = ({ id }: Resource): boolean => judgement.unsettled?.has(id) === true;
 

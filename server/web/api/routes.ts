@@ -9,9 +9,10 @@ import * as z from 'zod';
 import { sessionSchema } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { MINUTE, SECOND } from '@/lib/model/time';
-import { HttpProblem } from '@/server/common/http-problem';
+import { HttpProblem, toProblem } from '@/server/common/http-problem';
 import { currentRuntime, readerFor } from '../runtime';
 import { CAPTURE_ROUTES } from './capture-routes';
+import { answerMcp } from './mcp-route';
 import { describeApi } from './openapi';
 import { RESOURCE_ROUTES } from './resource-routes';
 import { respond, route } from './route';
@@ -102,6 +103,8 @@ const limitBody: MiddlewareHandler = (c, next) => {
 
 export function apiRouter(): Hono<{ Bindings: HttpBindings }> {
   const api = new Hono<{ Bindings: HttpBindings }>();
+  // MCP's tools call this router directly, and need the same errors as any other client.
+  api.onError((error) => toProblem(error, currentRuntime().reportError).toResponse());
   api.use('/api/*', compress({ encoding: 'gzip' }));
   for (const [template, routes] of groupBy(ROUTES, ({ path }) => path)) {
     const path = template.replace(/\{(\w+)\}/g, ':$1');
@@ -114,6 +117,7 @@ export function apiRouter(): Hono<{ Bindings: HttpBindings }> {
       throw new HttpProblem(405, `This route takes ${allow}.`, { allow });
     });
   }
+  api.all('/mcp', (c) => answerMcp(c.req.raw, api));
   api.all('/api/*', () => {
     throw new HttpProblem(404, 'No such route. See /api/v1/openapi.json.');
   });

@@ -1,0 +1,155 @@
+// `scan` and `explain` with --server. A running server has watched for long, so it knows of flapping,
+// reverted changes and other things that one look at a cluster cannot show.
+import { kindListSchema } from '@/lib/api/overview';
+import type { KindSummary } from '@/lib/api/overview';
+import { resourceDetailSchema, resourceSchema, timelineSchema } from '@/lib/api/resource';
+import type { ApiFinding, ApiObjectKey, ResourceDetail, Timeline } from '@/lib/api/resource';
+import { resourcePath } from '@/lib/dashboard/links';
+import { displayName, kindName } from '@/lib/model/kube';
+import { resourceName, selects } from '@/lib/model/selection';
+import { ServerReader } from '@/server/common/server-reader';
+import { UserError } from '@/server/common/user-error';
+import type { ClusterOptions } from '@/server/config/config';
+import type { ClusterFlags } from '@/server/config/flags';
+import type { ServerFlags } from './options';
+import { excerpt, plainText, section } from './scan-report/plain-text';
+import type { Scanned } from './scan-report/report';
+
+/** These would change how something is read or judged, which a server has already done. */
+const LOCAL_FLAGS = {
+  kubeconfig: '--kubeconfig',
+  context: '--context',
+  profile: '--profile',
+  localLogs: '--logs',
+  at: '--at',
+  wait: '--wait',
+  demo: '--demo',
+};
+const SHOWN_HISTORY = 15;
+
+export function connectToServer(paths: string[], flags: ServerFlags & ClusterFlags): ServerReader {
+  const { server = '', token, clusterName: [cluster] = [] } = flags;
+  const local = Object.entries(LOCAL_FLAGS).find(([name]) => name in flags)?.[1];
+  if (paths.length > 0 || local) {
+    throw new UserError(`${local ?? 'a capture'} cannot be given with --server`);
+  }
+  return ServerReader.at(server, {
+    ...(token && { authorization: `Bearer ${token}` }),
+    ...(token && cluster && { 'x-crosscheck-cluster': cluster }),
+  });
+}
+
+export async function judgementOfServer(
+  server: ServerReader,
+  { clusterNames, namespaces, selection, selector }: ClusterOptions,
+  needsEveryKind: boolean,
+): Promise<Scanned> {
+  const { sources, faults, warnings } = await server.state(clusterNames);
+  const kinds = (await server.get('kinds', kindListSchema)).kinds.filter(
+    (kind) => sources.some(({ key }) => key === kind.source) && selects(selection, kind),
+  );
+  const isUnread = ({ selected, state }: KindSummary): boolean =>
+    selected && (state === 'failing' || (state === 'forbidden' && needsEveryKind));
+  for (const kind of kinds.filter(isUnread)) {
+    faults.push(`${kind.cluster}: ${resourceName(kind)} cannot be read: ${kind.why}`);
+  }
+
+  const filters = sources.flatMap(({ key }) =>
+    (namespaces.length > 0 ? [...new Set(namespaces)] : [undefined]).map((namespace) => ({
+      source: key,
+      namespace,
+      labels: selector,
+    })),
+  );
+  const selected = new Set(kinds.map(kindName));
+  const served = (await Promise.all(filters.map((filter) => server.allResources(filter))))
+    .flat()
+    .filter((resource) => selected.has(kindName(resource)))
+    .map((resource) => resourceSchema.parse(resource));
+  const at = Math.max(...sources.map(({ now }) => Date.parse(now)), 0) || Date.now();
+  return { at, clusters: [], served, faults, warnings };
+}
+
+const nameOf = (key: ApiObjectKey): string =>
+  displayName({ ...key, namespace: key.namespace ?? '' });
+const resting = (grounds?: { on: string }): string[] =>
+  grounds ? [`  This rests on ${grounds.on}.`] : [];
+
+function findingLines(finding: ApiFinding): string[] {
+  const { rule, severity, since, summary, mutedBy } = finding;
+  return [
+    `${rule} (${mutedBy ? 'muted' : severity}) since ${since}: ${summary}`,
+    ...resting(finding.grounds),
+    ...finding.evidence.map(({ at, source, text }) => `  ${at} ${source}: ${excerpt(text)}`),
+    `  Confirm: ${finding.command}`,
+  ];
+}
+
+function historyLines({ conditions, findings, gaps }: Timeline): string[] {
+  const changes = conditions.flatMap(({ type, spans }) =>
+    spans.map(({ from, status, reason }) => [from, `${type}=${status} ${reason ?? ''}`]),
+  );
+  const turns = findings.flatMap(({ rule, openedAt, closedAt, resolution }) => [
+    [openedAt, `${rule} opened`],
+    ...(closedAt ? [[closedAt, `${rule} closed: ${resolution}`]] : []),
+  ]);
+  const lines = [...changes, ...turns, ...gaps.map(({ from, why }) => [from, `not seen: ${why}`])]
+    .sort(([a = ''], [b = '']) => Date.parse(a) - Date.parse(b))
+    .map((parts) => parts.join(' ').trim());
+  const earlier = lines.length - SHOWN_HISTORY;
+  return earlier > 0 ? [`… ${earlier} earlier`, ...lines.slice(earlier)] : lines;
+}
+
+function explanationOf(resource: ResourceDetail, timeline: Timeline, url: string): string {
+  const { reported, claim, controller, links, pending = [], unchecked } = resource;
+  const references = links.map(({ field, target, presence, missingKeys = [] }) => {
+    const lacking = missingKeys.length > 0 ? `, without the key ${missingKeys.join(', ')}` : '';
+    return `${field} → ${nameOf(target)}: ${presence}${lacking}`;
+  });
+  return [
+    plainText(`${nameOf(resource)} in ${resource.cluster}, as of ${timeline.now}`),
+    section('Status', [
+      excerpt(`${reported}: ${claim.text}${claim.message ? `: ${claim.message}` : ''}`),
+      ...resting(claim.grounds),
+    ]),
+    section('Findings', [
+      ...resource.findings.flatMap(findingLines),
+      ...pending.map(({ rule, dueAt, summary }) => `${rule} (due at ${dueAt}): ${summary}`),
+    ]),
+    section('References', references),
+    section(
+      'Controller',
+      controller ? [`${controller.namespace}/${controller.name}`, controller.why] : [],
+    ),
+    section(
+      'Not checked',
+      unchecked.map(({ what, why }) => `${what}: ${why}`),
+    ),
+    section('History', historyLines(timeline)),
+    plainText(url),
+  ].join('\n\n');
+}
+
+export async function explain(
+  wanted: string,
+  paths: string[],
+  flags: ServerFlags & ClusterFlags,
+): Promise<void> {
+  const [, kind, name] = /^([^/]+)\/([^/]+)$/.exec(wanted) ?? [];
+  if (!kind || !name) throw new UserError('expected KIND/NAME, such as shovel/orders');
+  const { clusterName: clusterNames, namespace: namespaces = [] } = flags;
+  const server = connectToServer(paths, flags);
+  const { sources, faults, linkTo } = await server.state(clusterNames);
+  const found = (await server.resourcesCalled(kind, name))
+    .filter(({ source }) => sources.some(({ key }) => key === source))
+    .filter(({ namespace }) => !namespace || !namespaces.length || namespaces.includes(namespace));
+  const explanations = [];
+  for (const { id } of found) {
+    const resource = await server.get(`resources/${id}`, resourceDetailSchema);
+    const timeline = await server.get(`resources/${id}/timeline`, timelineSchema);
+    explanations.push(explanationOf(resource, timeline, linkTo(resourcePath(id))));
+  }
+  if (found.length > 0) console.log(explanations.join('\n\n'));
+  else faults.push(`the server shows you no resource called ${wanted}`);
+  if (faults.length > 0) throw new UserError(faults.join('\n  '));
+}
