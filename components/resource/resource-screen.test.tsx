@@ -105,3 +105,11 @@ test('opens a link from the first release, and keeps the rest of it when the tab
     .poll(() => decodeURIComponent(page.query()))
     .toBe(link.replace('conditions', 'activity'));
 });
+
+test('offers the profile that would correct a verdict', async () => {
+  const claim = { field: 'status.phase', text: 'phase: Purple' };
+  const { verdict } = await open(healthy({ reported: 'unknown', claim }));
+  await userEvent.click(within(verdict).getByText('This is wrong'));
+  const caption = await within(verdict).findByText('"phase: Purple" means that it is ready.');
+  expect(caption.closest('figure').textContent).toContain('ready: ["Purple"]');
+});

@@ -14,6 +14,7 @@ import { asOperand, quote } from '@/lib/text/shell-words';
 import { ruleLabel } from '@/lib/text/wording';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { Claim } from './claim';
+import { Corrections } from './corrections';
 import { Finding } from './finding';
 import { Fold } from './fold';
 import { HeadlineBadge } from './headline';
@@ -173,6 +174,7 @@ export function Verdict({ shown, axis }: Props): ReactNode {
           </div>
         </div>
       </div>
+      {!resource.deletedAt && <Corrections resource={resource} />}
     </section>
   );
 }
