@@ -1,11 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useController } from '@/components/api/queries';
+import { useController, useSources } from '@/components/api/queries';
 import { ResourceTable } from '@/components/resources/resource-table';
 import { Loaded } from '@/components/ui/loaded';
+import { OutsideLinks } from '@/components/ui/outside-links';
 import { PageHeader } from '@/components/ui/page-header';
 import type { ControllerDetail } from '@/lib/api/overview';
+import { HOUR } from '@/lib/model/time';
 import { HealthBadge } from './controller-badges';
 import {
   ErrorsPanel,
@@ -15,11 +17,21 @@ import {
   PodsPanel,
 } from './controller-panels';
 
+function Links({ source, workload, ...controller }: ControllerDetail): ReactNode {
+  const now = useSources().data?.find(({ key }) => key === source)?.now;
+  if (!now) return null;
+  const range = { from: Date.parse(now) - HOUR, to: Date.parse(now) };
+  const subject = { ...controller, kind: workload };
+  return (
+    <OutsideLinks type="controller" subject={subject} range={range} label="Open the last hour in" />
+  );
+}
+
 function Details(controller: ControllerDetail): ReactNode {
   const { id, name, namespace, workload, cluster, health, why } = controller;
   return (
     <>
-      <PageHeader title={name}>
+      <PageHeader title={name} actions={<Links {...controller} />}>
         <span className="mr-2">
           <HealthBadge health={health} />
         </span>

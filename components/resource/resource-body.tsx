@@ -4,6 +4,7 @@ import { lazy, Suspense, useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { activityQuery, timelineQuery } from '@/components/api/queries';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
+import { OutsideLinks } from '@/components/ui/outside-links';
 import { withLinkedEvidence } from '@/lib/share/evidence-against';
 import { openGap } from '@/lib/share/sight';
 import { buildChart } from '@/lib/timeline/chart';
@@ -76,6 +77,12 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
         <Twins twins={twins} />
       )}
       <TimelinePanel plots={plots} axis={axis} />
+      <OutsideLinks
+        type="resource"
+        subject={resource}
+        range={axis.range}
+        label="Open this time range in"
+      />
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <Inspector shown={shown} chart={chart} axis={axis} />
         <Relations resource={resource} isStale={!!gap} />

@@ -123,6 +123,16 @@ export const controllerDetailSchema = controllerSchema.extend({
   errors: z.array(activitySchema).describe('Logged errors that name no resource, newest first.'),
 });
 
+const names = z.array(z.string()).min(1).optional();
+
+/** A link to a team's own tool, as the config file gives it. */
+export const linkTemplateSchema = z.strictObject({
+  name: z.string().min(1),
+  for: z.enum(['resource', 'controller']).default('resource'),
+  url: z.string().regex(/^https?:\/\//, 'expected an http or https URL'),
+  match: z.strictObject({ clusters: names, groups: names, kinds: names }).optional(),
+});
+
 export const sessionSchema = z.object({
   version: z.string(),
   mode: z.enum(['live', 'demo', 'capture']),
@@ -135,6 +145,7 @@ export const sessionSchema = z.object({
     .describe("Clusters that every answer leaves out, as the user's rights could not be checked."),
   signOutUrl: z.string().nullable().describe('Where to go after deleting the session.'),
   anonymousLinks: z.array(anonymousLinkTypeSchema).describe('The types that may be made.'),
+  links: z.array(linkTemplateSchema).optional(),
 });
 
 export const TOPICS = [
@@ -159,6 +170,7 @@ export type KindSummary = z.infer<typeof kindSummarySchema>;
 export type Source = z.infer<typeof sourceSchema>;
 export type Controller = z.infer<typeof controllerSchema>;
 export type ControllerDetail = z.infer<typeof controllerDetailSchema>;
+export type LinkTemplate = z.infer<typeof linkTemplateSchema>;
 export type Session = z.infer<typeof sessionSchema>;
 export type Topic = (typeof TOPICS)[number];
 export type Change = z.infer<typeof changeSchema>;

@@ -37,7 +37,7 @@ export async function showCapture(
   service: Service,
   paths: string[],
   flags: OpenFlags,
-  { settings, cluster, mutes, uploads }: Config,
+  { settings, cluster, mutes, uploads, links }: Config,
 ): Promise<void> {
   const { at, localLogs } = flags;
   const location = separateLocation(flags.dataDir, 'captures');
@@ -51,7 +51,7 @@ export async function showCapture(
 
   service.isReady = true;
   const plan = { flags, location, limits: uploads };
-  await new Dashboard(service, store, { mode: 'capture', notice: null }, plan).load();
+  await new Dashboard(service, store, { mode: 'capture', notice: null, links }, plan).load();
   const names = clusters.map(({ identity }) => identity.cluster).join(', ');
   service.log.info({ url: service.url }, `Crosscheck is showing ${names} at ${service.url}`);
 }

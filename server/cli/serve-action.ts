@@ -65,7 +65,7 @@ export async function showClusters(
   const dashboard = new Dashboard(
     service,
     store,
-    { mode: demo ? 'demo' : 'live', notice },
+    { mode: demo ? 'demo' : 'live', notice, links: config.links },
     uploads,
   );
   const collecting = flags.role === 'all' ? collectInto(service, plan, dashboard) : undefined;

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { muteRequestSchema } from '@/lib/api/mutes';
+import { linkTemplateSchema } from '@/lib/api/overview';
+import { unknownPlaceholder } from '@/lib/dashboard/outside-links';
 import { parseDuration } from '@/lib/model/time';
 import { ruleSettingsSchema } from '@/lib/profiles/schema';
 import { alertsSchema } from './alerts-config';
@@ -19,6 +21,12 @@ const retentionSchema = z.strictObject({
 
 const metricsSchema = z.strictObject({ token: secretSourceSchema.optional() });
 
+const linkSchema = linkTemplateSchema.superRefine(({ url }, context) => {
+  const unknown = unknownPlaceholder(url);
+  const message = `${unknown} is not a placeholder that Crosscheck knows`;
+  if (unknown) context.addIssue({ code: 'custom', path: ['url'], message });
+});
+
 export const configFileSchema = z.strictObject({
   version: z.literal(1),
   clusters: z.array(z.strictObject({ context: word, name: word.optional() })).optional(),
@@ -35,6 +43,7 @@ export const configFileSchema = z.strictObject({
   auth: authSchema.optional(),
   alerts: alertsSchema.optional(),
   metrics: metricsSchema.optional(),
+  links: z.array(linkSchema).optional(),
 });
 
 export type MetricsConfig = z.infer<typeof metricsSchema>;

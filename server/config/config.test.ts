@@ -86,3 +86,11 @@ it.each([
 ])('reads the size %s', (text, bytes) => {
   expect(parseSize(text)).toBe(bytes);
 });
+
+it.each([
+  ['javascript:alert(1)', 'expected an http or https URL'],
+  ['https://logs.example/{{nmae}}', '{{nmae}} is not a placeholder'],
+])('refuses the link %s', async (url, why) => {
+  const file = write('links.yaml', `version: 1\nlinks:\n  - name: Logs\n    url: '${url}'`);
+  await expect(resolveConfig({ config: file })).rejects.toThrow(`:4: links[0].url: ${why}`);
+});

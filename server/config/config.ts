@@ -2,6 +2,7 @@
 // file, else from a default. Everything above this layer is given the result, and reads neither.
 import path from 'node:path';
 import type { MuteRequest } from '@/lib/api/mutes';
+import type { LinkTemplate } from '@/lib/api/overview';
 import type { Selection } from '@/lib/model/selection';
 import { DAY, parseDuration } from '@/lib/model/time';
 import type { ProfileSet } from '@/lib/profiles/profile-set';
@@ -56,6 +57,7 @@ export interface Config {
   auth?: AuthConfig;
   receivers: ReceiverConfig[];
   metrics: MetricsConfig;
+  links: LinkTemplate[];
 }
 
 const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
@@ -85,6 +87,7 @@ export async function resolveConfig(
     auth: auth(flags, file),
     receivers: file.alerts?.receivers ?? [],
     metrics: file.metrics ?? {},
+    links: file.links ?? [],
   };
 }
 

@@ -18,7 +18,7 @@ export class Dashboard {
   constructor(
     private readonly service: Service,
     store: Store,
-    { mode, notice }: Pick<Session, 'mode' | 'notice'>,
+    about: Pick<Session, 'mode' | 'notice' | 'links'>,
     uploadPlan: UploadPlan,
   ) {
     const { basePath, flags, auth, log, reportError } = service;
@@ -35,7 +35,7 @@ export class Dashboard {
     provideRuntime({
       store,
       uploads,
-      session: { version: manifest.version, mode, notice, publicUrl: flags.publicUrl ?? null },
+      session: { version: manifest.version, ...about, publicUrl: flags.publicUrl ?? null },
       signIn: auth && new SignIn(auth, store, flags.publicUrl, log),
       basePath,
       health: this.health,
