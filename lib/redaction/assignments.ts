@@ -95,9 +95,10 @@ function fullEnd(text: string, { name, separator, indent }: Site, end: number): 
   const isWholeLine =
     indent !== undefined &&
     (separator.includes(' =') || (indent > 0 && separator.startsWith(': ')));
-  const more = isWholeLine ? REST_OF_LINE : /cookie/i.test(name) ? MORE_COOKIES : MORE_WORDS;
-  if (more === MORE_WORDS && (separator.length > 1 || !PASSWORD_NAME.test(name))) return end;
-  return end + (matchAt(more, text, end)?.[0].length ?? 0);
+  const after = (more: RegExp): number => end + (matchAt(more, text, end)?.[0].length ?? 0);
+  if (isWholeLine) return after(REST_OF_LINE);
+  if (/cookie/i.test(name)) return after(MORE_COOKIES);
+  return separator.length === 1 && PASSWORD_NAME.test(name) ? after(MORE_WORDS) : end;
 }
 
 function assignedCredential(text: string, index: number, site: Site): Value | undefined {
@@ -179,6 +180,11 @@ function withQualifier(text: string, start: number, end: number): string {
   );
 }
 
+/** A lone word in capitals is more often SQL or a heading than a variable. */
+function roleInText(name: string): Role {
+  return name.includes('_') ? roleOfVariable(name) : roleOf(name);
+}
+
 function maskFields(text: string): string {
   let holdsSecret: boolean | undefined;
   return maskEach(text, HINTS, ({ 0: hint, index }) => {
@@ -192,8 +198,11 @@ function maskFields(text: string): string {
     const isData =
       /^(?:string|binary)data$/i.test(name) ||
       (/^data$/i.test(name) && (holdsSecret ??= HOLDS_A_SECRET.test(text)));
-    const role = isData ? 'credential' : name.includes('_') ? roleOfVariable(name) : roleOf(name);
+    const role = isData ? 'credential' : roleInText(name);
     if (!isSensitive(role) && role !== 'reference') return end;
+    // Part of a longer name, as in `example.com/external-secrets:latest` or `system:tokens:reader`.
+    if (match[0] === ':' && /[/:]/.test(text.charAt(start - 1))) return end;
+
     const { assigns, tag } = match.groups ?? {};
     const site = {
       name,
@@ -203,11 +212,8 @@ function maskFields(text: string): string {
       indent: indentOfName(text, start),
     };
     const from = end + match[0].length;
-    const value = tag
-      ? credentialInTag(text, from, role)
-      : assigns
-        ? assignedCredential(text, from, site)
-        : followingCredential(text, from, site);
+    if (tag) return credentialInTag(text, from, role) ?? end;
+    const value = (assigns ? assignedCredential : followingCredential)(text, from, site);
     return value && !isPublicKey(text, name, value) ? value : end;
   });
 }

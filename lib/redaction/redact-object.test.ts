@@ -78,6 +78,8 @@ describe('redactObject', () => {
     { automountToken: false, generatePassword: 'true' },
     { message: 'Secret "db" not found', args: ['--use-token', '--verbose'] },
     { image: 'registry.example.com/cart:RC1Build42', tag: 'Build42Final', replicas: 3 },
+    { image: 'external-secrets:latest', roleRef: { name: 'sealed-secrets:viewer' } },
+    { name: 'glpat-rotator-controller', images: ['example.com/api-token:V1-rc'] },
     { schedule: '*/5 * * * *', expr: 'sum(rate(errors_total{job="a"}[5m])) > 1' },
     { routingKey: 'orders.*', tolerations: [{ key: 'example.com/gpu1234', operator: 'Exists' }] },
     { existingSecret: 'postgres16', existingSecretPasswordKey: 'admin-password' },

@@ -204,25 +204,30 @@ function redactEmbedded(text: string, place: Place): string {
 function redactLongText(text: string, place: Place): string {
   const isUsual = place.isStrict && place.role === 'other' && place.depth < DOCUMENT_DEPTH;
   if (!isUsual) return redactEmbedded(text, place);
-  const redacted = redactedDocuments.get(text) ?? redactEmbedded(text, place);
-  redactedDocuments.set(text, redacted);
+  const key = `${place.field.length} ${place.field}${text}`;
+  const redacted = redactedDocuments.get(key) ?? redactEmbedded(text, place);
+  redactedDocuments.set(key, redacted);
   return redacted;
 }
 
 /** A name, a word, a time or an image, as most values are. Only a token can hide among these. */
 const SIMPLE = /^(?:[a-z0-9./-]*(?::v?\d[\d.]*)?|[A-Z][a-z]+(?:[A-Z][a-z]{2,})*|\d[\d:.TZ-]*)$/;
-
-const SHORTEST_TOKEN = 14;
+/** Objects are known by their names, so one that may be such a name is never changed. */
+const KUBERNETES_NAME = /^[a-z0-9:./-]*$/;
+const NAME_OR_IMAGE = /^[\w:./-]*$/;
+const LONGEST_IDENTIFIER = 512;
 
 function redactString(text: string, place: Place): string {
   const { role, isStrict } = place;
   if (isCredential(role, text)) return MASK;
   const isName = role === 'identifier' || role === 'reference';
-  if (text.length <= 253 && SIMPLE.test(text)) {
-    if (text.length < SHORTEST_TOKEN) return text;
-    return isStrict && !isName && isLongHex(text) ? withheld(text) : maskTokens(text);
+  if (isName && text.length <= LONGEST_IDENTIFIER && !/^[{[]|\n/.test(text)) {
+    if (KUBERNETES_NAME.test(text)) return text;
+    return NAME_OR_IMAGE.test(text) ? maskTokens(text) : maskKnownCredentials(text);
   }
-  if (isName && text.length <= 512 && !/^[{[]|\n/.test(text)) return maskKnownCredentials(text);
+  if (text.length <= LONGEST_IDENTIFIER && SIMPLE.test(text)) {
+    return isStrict && isLongHex(text) ? withheld(text) : maskTokens(text);
+  }
   if (role !== 'prose' && /^[{[]|\s/.test(text)) return redactLongText(text, place);
   const redacted = redactText(text);
   if (!isStrict || redacted.includes('://')) return redacted;
@@ -275,7 +280,7 @@ export function redactObject(object: KubeObject): KubeObject {
   const isStrict = !/^(?:Event|CustomResourceDefinition|(?:Cluster)?Role(?:Binding)?)$/.test(
     object.kind,
   );
-  // Redaction replaces only text that no name or kind can hold, so the envelope survives.
+  // Names and kinds are left as they are, so the result is still a Kubernetes object.
   return redactFields(object, { field: '', role: 'other', isStrict, depth: 0 }) as KubeObject;
 }
 

@@ -78,6 +78,8 @@ const LEAKS = [
 const HARMLESS = [
   "couldn't find key DB_PASSWORD in Secret shop/postgres16",
   'missing resources: secrets: etcd-client,signing-key',
+  'cannot pull example.com/external-secrets:latest',
+  'User "system:serviceaccount:sealed-secrets:default" cannot list',
   'AccessToken robot123456 is not ready',
   '{"key":"shop/cart-7d9f8b6c5d-x7k2p"}',
   'cannot get credentials: EC2RoleRequestError in region us-east-1',

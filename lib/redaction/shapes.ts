@@ -15,7 +15,7 @@ interface Shape {
 /** What the issuers of tokens put before them. */
 const TOKEN_PREFIXES = [
   'gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt|cbt)-|ATATT|ATBB', // GitHub, GitLab, Atlassian
-  'xox[abeprs]-|xapp-|SG\\.|[sr]k_(?:live|test)_|whsec_|shp(?:at|ss)_', // Slack, SendGrid, payments
+  'xox[abeprs]-|xapp-(?=\\d-)|SG\\.|[sr]k_(?:live|test)_|whsec_|shp(?:at|ss)_', // Slack, SendGrid, payments
   'hv[sbr]\\.|dp\\.(?:st|pt|sa)\\.|AGE-SECRET-KEY-|tskey-|sha256~', // secret stores, VPNs, OpenShift
   'AIza|ya29\\.|GOCSPX-|do[opr]_v1_|AVNS_', // clouds
   'npm_(?![a-z_]+\\b)|pypi-Ag|dckr_pat_|hf_(?![a-z_]+\\b)|sk-(?:proj|ant|svcacct)-', // registries, models
