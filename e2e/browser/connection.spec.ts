@@ -40,7 +40,7 @@ test('notices a connection that stays open but carries no pings', async ({ page,
   await expect(problemRows(page).first()).toBeVisible();
   relay.link.silence();
   await page.clock.fastForward(30_000);
-  await expect(page.getByText(LOST)).toBeVisible({ timeout: 5000 });
+  await expect(page.getByText(LOST)).toBeVisible();
   await expect(problemRows(page).first()).toBeVisible();
 });
 

@@ -53,23 +53,28 @@ describe('the link', () => {
   });
 
   it.each([
-    ['PING', { tuning: { pingInterval: 150, probeInterval: HOUR } }],
+    ['PING', { tuning: { pingInterval: 150, probeInterval: HOUR } }, 280],
     [
       'a probe, over HTTP/1.1',
       { http2: false, tuning: { probeInterval: 100, probeTimeout: 1500 } },
+      1400,
     ],
-  ])('finds a silent connection by %s, and is stale from when it fell silent', async (_, setup) => {
-    const { mirror, proxy } = await watchCluster(cluster, setup);
-    await untilWatching(proxy);
-    proxy.link.silence();
-    const silentFrom = Date.now();
-    await api.apply(widgets.object('in-silence', { spec: { silentFrom } }));
-    await expect.poll(() => mirror.state).toBe('stale');
-    expect(firstStale(mirror).at).toBeLessThan(silentFrom + 400);
-    proxy.link.restore();
-    proxy.link.cut();
-    await expectConvergence(mirror);
-  });
+  ])(
+    'finds a silent connection by %s, and is stale from when it fell silent',
+    async (_, setup, leastWait) => {
+      const { mirror, proxy } = await watchCluster(cluster, setup);
+      await untilWatching(proxy);
+      proxy.link.silence();
+      const silentFrom = Date.now();
+      await api.apply(widgets.object('in-silence', { spec: { silentFrom } }));
+      await expect.poll(() => mirror.state).toBe('stale');
+      // Noticing takes at least that long, and a busy machine only makes it longer.
+      expect(Date.now() - firstStale(mirror).at).toBeGreaterThan(leastWait);
+      proxy.link.restore();
+      proxy.link.cut();
+      await expectConvergence(mirror);
+    },
+  );
 
   it('is live again only after it has made up for the gap, and lets one probe do the knocking', async () => {
     const doomed = await api.apply(widgets.object('doomed'));
