@@ -8,9 +8,9 @@ import type { ReactNode } from 'react';
 import { onTestFinished, vi } from 'vitest';
 import { createQueryClient } from '@/components/api/request';
 import { DialogHost } from '@/components/ui/dialog';
-import type { KindSummary, Session, Source } from '@/lib/api/overview';
+import type { KindSummary, Problem, Session, Source } from '@/lib/api/overview';
 import type { FrozenResource } from '@/lib/api/snapshots';
-import { at } from '@/lib/share/test-content';
+import { at, testContent } from '@/lib/share/test-content';
 
 // Waits end as soon as their condition holds, so this only gives a busy machine time.
 configure({ asyncUtilTimeout: 20_000 });
@@ -82,6 +82,22 @@ export function testKind(
     ...kind,
     counts: { ...none, ...counts },
     pending: { ...none, ...kind.pending },
+  };
+}
+
+export function testProblem(problem: Partial<Problem> = {}): Problem {
+  return {
+    id: 'p1',
+    type: 'finding',
+    rule: 'error-logs',
+    severity: 'critical',
+    title: 'Its controller logs errors',
+    since: at(30),
+    count: 1,
+    dependants: 0,
+    longstanding: false,
+    resources: [testContent().resource],
+    ...problem,
   };
 }
 

@@ -40,15 +40,19 @@ export function useRemoveMute(): Edit<unknown, string> {
   return useEdit((id) => send('DELETE', `mutes/${encodeURIComponent(id)}`));
 }
 
-/** Takes the source's key. */
-export function useRemoveSource(): Edit<unknown, string> {
-  return useEdit((key) => send('DELETE', `sources/${encodeURIComponent(key)}`));
+/** Takes the sources' keys. */
+export function useRemoveSources(): Edit<unknown, string[]> {
+  return useEdit((keys) =>
+    Promise.all(keys.map((key) => send('DELETE', `sources/${encodeURIComponent(key)}`))),
+  );
 }
 
-/** Takes whether it is to be shared. */
-export function useShareUpload(source: string): Edit<unknown, boolean> {
-  const route = `sources/${encodeURIComponent(source)}/shared`;
-  return useEdit((shared) => send(shared ? 'PUT' : 'DELETE', route));
+/** Takes whether they are to be shared. */
+export function useShareUpload(sources: string[]): Edit<unknown, boolean> {
+  const routes = sources.map((key) => `sources/${encodeURIComponent(key)}/shared`);
+  return useEdit((shared) =>
+    Promise.all(routes.map((route) => send(shared ? 'PUT' : 'DELETE', route))),
+  );
 }
 
 /** Null goes back to the selection that the server was started with. */

@@ -10,6 +10,7 @@ import type {
   KindSummary,
   Session,
   Source,
+  SourceList,
   Topic,
 } from '@/lib/api/overview';
 import type {
@@ -144,13 +145,19 @@ export function useKinds(): UseQueryResult<KindSummary[]> {
   return useQuery({ ...kindsQuery(), select: (answer) => answer.kinds });
 }
 
-export function sourcesQuery(): UseQueryOptions<{ sources: Source[] }> {
+export function sourcesQuery(): UseQueryOptions<SourceList> {
   // A collector that dies announces nothing: its source only turns stale with time.
   return { ...routeQuery('sources', { topics: ['sources'] }), refetchInterval: 10 * SECOND };
 }
 
 export function useSources(): UseQueryResult<Source[]> {
   return useQuery({ ...sourcesQuery(), select: (answer) => answer.sources });
+}
+
+/** The names of the retired clusters, if no other is left. */
+export function useOnlyRetired(): string[] {
+  const { sources = [], retired = [] } = useQuery(sourcesQuery()).data ?? {};
+  return sources.every(({ state }) => state === 'capture') ? retired : [];
 }
 
 export function uploadsQuery(): UseQueryOptions<UploadList> {

@@ -1,7 +1,7 @@
 import { ListChecks } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useRemoveSource } from '@/components/api/mutations';
+import { useRemoveSources } from '@/components/api/mutations';
 import { useSession } from '@/components/api/queries';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -20,7 +20,7 @@ import { MissingPermissions } from './missing-permissions';
 function RetireButton({ source }: { source: Source }): ReactNode {
   const [asking, setAsking] = useState(false);
   const close = (): void => setAsking(false);
-  const retire = useRemoveSource();
+  const retire = useRemoveSources();
   return (
     <>
       <Button size="sm" onClick={() => setAsking(true)}>
@@ -38,7 +38,7 @@ function RetireButton({ source }: { source: Source }): ReactNode {
           <Button
             variant="danger"
             disabled={retire.isPending}
-            onClick={() => retire.mutate(source.key, { onSuccess: close })}
+            onClick={() => retire.mutate([source.key], { onSuccess: close })}
           >
             Retire cluster
           </Button>

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useKinds, useSources } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/states';
-import { filterOf, isFiltered, NO_FILTER } from '@/lib/dashboard/browse-view';
+import { filterOf, isFiltered, isInView, NO_FILTER } from '@/lib/dashboard/browse-view';
 import { tallyKinds } from '@/lib/dashboard/kind-tally';
 import type { KindTally } from '@/lib/dashboard/kind-tally';
 import { SHOWN_STATE_LABELS, SHOWN_STATES, STATE_FILTERS } from '@/lib/dashboard/shown-state';
@@ -41,11 +41,14 @@ function KindFilter(): ReactNode {
 /** Filters that a link can bring but that have no control of their own. They can be taken off. */
 function FilterChips(): ReactNode {
   const [view, changeView] = useView();
-  const source = useSources().data?.find(({ key }) => key === view.source);
+  const sources =
+    useSources().data?.filter((source) => isInView(source, { source: view.source })) ?? [];
+  const sourceName =
+    sources.length > 1 ? `one upload of ${sources.length} clusters` : sources[0]?.cluster;
   const labels = {
     problem: view.problem && 'One problem',
     controller: view.controller && 'One controller',
-    source: view.source && `Only ${source?.cluster ?? 'one source'}`,
+    source: view.source && `Only ${sourceName ?? 'one source'}`,
     pending: view.pending === false && 'Not pending',
     name: view.name && `Name: ${view.name}`,
     group: !view.kind && view.group !== undefined && `Group: ${view.group || 'core'}`,

@@ -1,7 +1,13 @@
 import { CircleCheck, CircleDashed, Hourglass, Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useKinds, useResources, useSession, useSources } from '@/components/api/queries';
+import {
+  useKinds,
+  useOnlyRetired,
+  useResources,
+  useSession,
+  useSources,
+} from '@/components/api/queries';
 import { NoMatches } from '@/components/filters/filter-bar';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState, LoadingState } from '@/components/ui/states';
@@ -35,12 +41,24 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
   const kinds = useKinds().data?.filter((kind) => belongsInView(kind, filter));
   const session = useSession().data;
   const blindSpots = useBlindSpots(filter);
+  const retired = useOnlyRetired();
   if (!sources || !kinds || !session) return <LoadingState />;
 
   // All of one cluster or upload gets a verdict of its own, as the whole does.
   const isNarrowed = isFiltered({ ...filter, cluster: undefined, source: undefined });
   if (isNarrowed || (isFiltered(filter) && sources.length === 0))
     return <NoProblemMatches filter={filter} />;
+
+  if (sources.length === 0 && retired.length > 0) {
+    return (
+      <EmptyState title="No cluster is being read" icon={CircleDashed}>
+        The history of {listed(retired)} is kept.{' '}
+        <Link href={resourcesPath({ deleted: true })} className="link">
+          List the resources as they were last seen
+        </Link>
+      </EmptyState>
+    );
+  }
 
   const { total, withPending } = sumTallies(kinds);
   const coverage = (

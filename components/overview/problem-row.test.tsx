@@ -2,22 +2,12 @@
 import { fireEvent, screen, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { expect, test } from 'vitest';
-import { renderScreen, resourceAnswers } from '@/components/testing';
-import { at, testContent } from '@/lib/share/test-content';
+import { renderScreen, resourceAnswers, testProblem } from '@/components/testing';
+import { testContent } from '@/lib/share/test-content';
 import { Overview } from './overview';
 
 const content = testContent();
-const problem = {
-  id: 'p1',
-  type: 'finding',
-  rule: 'error-logs',
-  severity: 'critical',
-  title: 'Its controller logs errors',
-  since: at(30),
-  count: 1,
-  dependants: 0,
-  resources: [content.resource],
-};
+const problem = testProblem();
 const inboxOf = (...problems) => ({ inbox: { problems, total: problems.length, muted: 0 } });
 
 async function typeInDialog(button, field, answers) {

@@ -10,10 +10,11 @@ import {
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Connection } from '@/components/api/live-updates';
-import { useSession, useSources } from '@/components/api/queries';
+import { useOnlyRetired, useSession, useSources } from '@/components/api/queries';
 import { useRefreshFailure } from '@/components/api/query-failures';
 import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
+import { uploadsAmong } from '@/components/uploads/upload-actions';
 import type { Source } from '@/lib/api/overview';
 import { isInView } from '@/lib/dashboard/browse-view';
 import { COVERAGE_PATH, overviewPath } from '@/lib/dashboard/links';
@@ -146,16 +147,17 @@ function CaptureNotices({ sources }: { sources: Source[] }): ReactNode {
 
 /** One line for them all, or each person's uploads would push the page down for good. */
 function UploadsNotice({ sources }: { sources: Source[] }): ReactNode {
-  const others = sources.length - MOST_UPLOADS_NAMED;
+  const uploads = uploadsAmong(sources);
+  const others = uploads.length - MOST_UPLOADS_NAMED;
   if (sources.length === 0) return null;
   return (
     <Notice colour="neutral" icon={Archive} title="Uploads.">
       Also here, and not live:{' '}
-      {sources.slice(0, MOST_UPLOADS_NAMED).map(({ key, cluster, now }, index) => (
+      {uploads.slice(0, MOST_UPLOADS_NAMED).map(({ key, name, now }, index) => (
         <span key={key}>
           {index > 0 && ', '}
           <Link href={overviewPath({ source: key })} className="link">
-            {cluster}
+            {name}
           </Link>{' '}
           as of <Timestamp at={now} />
         </span>
@@ -186,6 +188,7 @@ function WarningsNotice({ sources }: { sources: Source[] }): ReactNode {
 export function Notices(): ReactNode {
   const session = useSession().data;
   const sources = useSources().data ?? [];
+  const retired = useOnlyRetired();
   const clusters = sources.filter(({ state }) => state !== 'capture');
   const [view] = useView();
   const isNarrowed = Boolean(view.source ?? view.cluster);
@@ -196,6 +199,16 @@ export function Notices(): ReactNode {
   return (
     <section aria-label="About this data" aria-live="polite">
       <StaleNotices sources={sources.filter(({ state }) => state === 'stale')} />
+      {retired.length > 0 && (
+        <Notice
+          colour="warn"
+          icon={CloudOff}
+          title={`${listed(retired)} ${retired.length > 1 ? 'are' : 'is'} retired.`}
+        >
+          No cluster is being read. To read one again, restart Crosscheck while that cluster can be
+          reached.
+        </Notice>
+      )}
       {session?.mode === 'demo' && (
         <Notice colour="neutral" icon={FlaskConical} title="Demo.">
           These clusters are simulated. {session.notice}
@@ -222,7 +235,7 @@ function AccessNotice(): ReactNode {
       title={`Nothing is shown of ${listed(unverified.map(({ cluster }) => cluster))}.`}
       more={others.length > 0 ? { label: counted(items.length, 'cause'), items } : undefined}
     >
-      Your rights there could not be checked{others.length === 0 && `: ${first.why}`}.
+      Your permissions there could not be checked{others.length === 0 && `: ${first.why}`}.
     </Notice>
   );
 }

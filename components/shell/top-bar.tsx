@@ -5,7 +5,7 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { Connection } from '@/components/api/live-updates';
-import { useSession, useSources } from '@/components/api/queries';
+import { useOnlyRetired, useSession, useSources } from '@/components/api/queries';
 import { useSignedOut } from '@/components/api/query-failures';
 import { send } from '@/components/api/request';
 import { buttonClass } from '@/components/ui/button';
@@ -14,16 +14,19 @@ import { Menu } from '@/components/ui/menu';
 import { InlineError } from '@/components/ui/states';
 import { SOLID } from '@/components/ui/tones';
 import { UploadButton } from '@/components/uploads/upload-button';
-import type { Session, Source } from '@/lib/api/overview';
 import type { Hue } from '@/lib/dashboard/hues';
 import { COVERAGE_PATH, overviewPath } from '@/lib/dashboard/links';
 import { usePreferenceChoices } from './use-preference-choices';
 import { DESTINATIONS } from './use-shortcuts';
 import type { Overlay } from './use-shortcuts';
 
-function summarise(connection: Connection, sources?: Source[], session?: Session): [string, Hue] {
+function useFreshness(connection: Connection): [string, Hue] {
+  const sources = useSources().data;
+  const session = useSession().data;
+  const retired = useOnlyRetired();
   if (connection.state === 'lost') return ['Disconnected', 'bad'];
   if (session?.unverified.length) return ['Incomplete', 'bad'];
+  if (retired.length > 0 && sources?.length === 0) return ['Retired', 'warn'];
   if (session?.user && sources?.length === 0) return ['No access', 'neutral'];
   if (connection.state === 'connecting' || !sources?.length) return ['Connecting', 'neutral'];
   if (sources.some(({ state }) => state === 'stale')) return ['Stale', 'warn'];
@@ -34,7 +37,7 @@ function summarise(connection: Connection, sources?: Source[], session?: Session
 
 /** In one word, how far the page can be trusted to be current. */
 function Freshness({ connection }: { connection: Connection }): ReactNode {
-  const [word, colour] = summarise(connection, useSources().data, useSession().data);
+  const [word, colour] = useFreshness(connection);
   return (
     <Link href={COVERAGE_PATH} className={buttonClass({ variant: 'ghost' })}>
       <span aria-hidden className={clsx('size-2 rounded-full', SOLID[colour])} />

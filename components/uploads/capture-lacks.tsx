@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
-import { useUnchecked } from '@/components/api/queries';
+import { useSources, useUnchecked } from '@/components/api/queries';
+import { useView } from '@/components/filters/use-view';
 import { CommandBlock } from '@/components/ui/command-block';
 import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
 import type { Source } from '@/lib/api/overview';
 import type { UncheckedList } from '@/lib/api/unchecked';
+import { uploadKeyOf } from '@/lib/dashboard/browse-view';
 import { counted, formatCount } from '@/lib/text/wording';
-import { UploadActions } from './upload-actions';
+import { UploadActions, uploadsAmong } from './upload-actions';
 
 function Reasons({ reasons }: UncheckedList): ReactNode {
   if (reasons.length === 0)
@@ -33,12 +35,15 @@ function Reasons({ reasons }: UncheckedList): ReactNode {
 
 /** A capture of several clusters is a source for each. */
 export default function CaptureLacks({ sources }: { sources: Source[] }): ReactNode {
-  const only = sources.length === 1 ? sources[0] : undefined;
-  const unchecked = useUnchecked({ source: only?.key });
+  const [{ source, cluster }] = useView();
+  const unchecked = useUnchecked({ source, cluster });
+  const shown = new Set(sources.map(({ key }) => uploadKeyOf(key)));
+  const uploads = uploadsAmong(useSources().data ?? []);
+  const only = shown.size === 1 && uploads.find(({ key }) => shown.has(key));
   return (
     <Panel
       title="What this capture lacks"
-      actions={only && <UploadActions source={only} />}
+      actions={only && <UploadActions upload={only} />}
       className="mb-4"
     >
       <Loaded query={unchecked}>{({ reasons }) => <Reasons reasons={reasons} />}</Loaded>

@@ -6,6 +6,7 @@ import type { ClipboardEvent, ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Labelled } from '@/components/ui/labelled';
 import { InlineError } from '@/components/ui/states';
+import { uploadKeyOf } from '@/lib/dashboard/browse-view';
 import { overviewPath } from '@/lib/dashboard/links';
 import { formatBytes } from '@/lib/text/format-bytes';
 import { UploadList } from './upload-list';
@@ -83,7 +84,7 @@ export default function UploadForm({ offer, onOffer, onDone }: Props): ReactNode
   const isNotOneFile = isFolder || files.length > 1;
   const file = isNotOneFile ? undefined : files[0];
   const { sent, error } = useUpload(file, ([first]) => {
-    router.push(overviewPath({ source: first?.key }));
+    router.push(overviewPath({ source: first && uploadKeyOf(first.key) }));
     onDone();
   });
 

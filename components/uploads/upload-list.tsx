@@ -3,17 +3,16 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { uploadsQuery, useSession } from '@/components/api/queries';
 import { Timestamp } from '@/components/ui/time';
-import type { Source } from '@/lib/api/overview';
-import { formatBytes } from '@/lib/text/format-bytes';
 import { overviewPath } from '@/lib/dashboard/links';
+import { formatBytes } from '@/lib/text/format-bytes';
 import { counted } from '@/lib/text/wording';
-import { UploadActions } from './upload-actions';
+import { UploadActions, uploadsAmong } from './upload-actions';
+import type { Upload } from './upload-actions';
 
 export function UploadList({ onOpen }: { onOpen: () => void }): ReactNode {
   const { data } = useQuery(uploadsQuery());
   const user = useSession().data?.user;
-  const mayOpen = ({ upload }: Source): boolean =>
-    !user || upload?.shared || upload?.owner === user;
+  const mayOpen = ({ shared, owner }: Upload): boolean => !user || shared || owner === user;
   if (!data || data.used === 0) return null;
   return (
     <section aria-label="Uploads" className="border-t pt-3">
@@ -24,24 +23,24 @@ export function UploadList({ onOpen }: { onOpen: () => void }): ReactNode {
         </p>
       </div>
       <ul className="divide-y">
-        {data.sources.map((source) => (
-          <li key={source.key} className="flex flex-wrap items-center gap-2 py-2 last:pb-0">
+        {uploadsAmong(data.sources).map((upload) => (
+          <li key={upload.key} className="flex flex-wrap items-center gap-2 py-2 last:pb-0">
             <div className="min-w-48 flex-1 wrap-anywhere">
-              {mayOpen(source) ? (
-                <Link href={overviewPath({ source: source.key })} onClick={onOpen} className="link">
-                  {source.cluster}
+              {mayOpen(upload) ? (
+                <Link href={overviewPath({ source: upload.key })} onClick={onOpen} className="link">
+                  {upload.name}
                 </Link>
               ) : (
-                source.cluster
+                upload.name
               )}
               <p className="text-xs text-muted">
-                As of <Timestamp at={source.now} /> ·{' '}
-                {mayOpen(source) ? counted(source.resources, 'resource') : 'private'} ·{' '}
-                {formatBytes(source.upload?.bytes ?? 0)}
-                {source.upload?.owner && ` · from ${source.upload.owner}`}
+                As of <Timestamp at={upload.now} /> ·{' '}
+                {mayOpen(upload) ? counted(upload.resources, 'resource') : 'private'} ·{' '}
+                {formatBytes(upload.bytes)}
+                {upload.owner && ` · from ${upload.owner}`}
               </p>
             </div>
-            <UploadActions source={source} />
+            <UploadActions upload={upload} />
           </li>
         ))}
       </ul>

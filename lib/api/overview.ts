@@ -77,7 +77,13 @@ export const sourceSchema = z.object({
     .nullable(),
 });
 
-export const sourceListSchema = z.object({ sources: z.array(sourceSchema) });
+export const sourceListSchema = z.object({
+  sources: z.array(sourceSchema),
+  retired: z
+    .array(z.string())
+    .optional()
+    .describe('The names of clusters that are no longer read.'),
+});
 
 const controllerSchema = z.object({
   id: z.string(),
@@ -168,6 +174,7 @@ export type Problem = z.infer<typeof problemSchema>;
 export type Inbox = z.infer<typeof inboxSchema>;
 export type KindSummary = z.infer<typeof kindSummarySchema>;
 export type Source = z.infer<typeof sourceSchema>;
+export type SourceList = z.infer<typeof sourceListSchema>;
 export type Controller = z.infer<typeof controllerSchema>;
 export type ControllerDetail = z.infer<typeof controllerDetailSchema>;
 export type LinkTemplate = z.infer<typeof linkTemplateSchema>;

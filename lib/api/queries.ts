@@ -5,7 +5,7 @@ import { timeSchema } from './resource';
 /** Filters match exactly, except `q`. */
 export const filterSchema = z.object({
   cluster: z.string().optional(),
-  source: z.string().optional().describe("A source's key."),
+  source: z.string().optional().describe('The key of a source, or of an upload.'),
   group: z.string().optional(),
   kind: z.string().optional(),
   namespace: z.string().optional(),
@@ -19,7 +19,10 @@ export const filterSchema = z.object({
   rule: z.enum(RULE_IDS).optional(),
   severity: z.enum(SEVERITIES).optional().describe('Has a finding this bad or worse.'),
   labels: z.string().optional().describe('A label selector: `team=a,tier!=web,owner`.'),
-  q: z.string().optional().describe("Text in the name, namespace, kind or a finding's summary."),
+  q: z
+    .string()
+    .optional()
+    .describe("Text in the kind, `namespace/name`, a finding's summary or a reported failure."),
   controller: z.string().optional().describe("A controller's id."),
   problem: z.string().optional().describe("A problem's id, from the inbox."),
   muted: z.stringbool().optional().describe('Only what has a muted finding.'),

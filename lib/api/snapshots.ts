@@ -31,6 +31,7 @@ export const snapshotSchema = snapshotRequestSchema.extend({
   createdAt: timeSchema,
   createdBy: z.string().nullable(),
   problems: z.array(problemSchema).describe('For a view, its inbox.'),
+  problemCount: z.number().describe('How many problems the view had, listed or not.'),
   frozen: z.array(frozenResourceSchema).describe('The resource, or the worst of a view.'),
   total: z.number().describe('How many resources matched, frozen or not.'),
   leftOut: z
@@ -56,6 +57,7 @@ export const snapshotListSchema = z.object({
   snapshots: z
     .array(
       snapshotSchema.pick({ id: true, createdAt: true, createdBy: true }).extend({
+        subject: z.string().describe("What was frozen. Empty for somebody else's."),
         note: z.string().describe("Empty for somebody else's."),
         bytes: z.number(),
       }),

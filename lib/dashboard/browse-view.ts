@@ -107,12 +107,20 @@ export function isFiltered(view: BrowseView): boolean {
   return Object.keys(filterOf(view)).length > 0;
 }
 
+/** The clusters of one upload have the keys `UPLOAD.1`, `UPLOAD.2` and so on. No other key has a dot. */
+export function uploadKeyOf(source: string): string {
+  return source.replace(/\.\d+$/, '');
+}
+
 /** Whether something is from a source and a cluster that the view asks about. */
 export function belongsInView(
   { source, cluster }: { source: string; cluster: string },
   view: BrowseView,
 ): boolean {
-  return source === (view.source ?? source) && cluster === (view.cluster ?? cluster);
+  return (
+    [undefined, source, uploadKeyOf(source)].includes(view.source) &&
+    cluster === (view.cluster ?? cluster)
+  );
 }
 
 export function isInView({ key, cluster }: Source, view: BrowseView): boolean {

@@ -22,7 +22,7 @@ export function overviewPath(filter?: Filter): string {
   return withQuery('/', filter);
 }
 
-export function resourcesPath(filter?: Filter): string {
+export function resourcesPath(filter?: Filter & { deleted?: boolean }): string {
   return withQuery('/resources', filter);
 }
 

@@ -43,7 +43,7 @@ export interface ViewReport extends ReportBase {
 export type Report = ResourceReport | ViewReport;
 
 export function reportOfSnapshot(snapshot: Snapshot): Report {
-  const { subject, frozen, problems, total, note, leftOut } = snapshot;
+  const { subject, frozen, problems, problemCount, total, note, leftOut } = snapshot;
   const [content] = frozen;
   if (subject.type === 'resource' && content) {
     const takenAt = Date.parse(content.timeline.now);
@@ -53,7 +53,7 @@ export function reportOfSnapshot(snapshot: Snapshot): Report {
   const filter = subject.type === 'view' ? subject.filter : {};
   const sights = sightsOfSnapshot(snapshot);
   const takenAt = latestPresent(sights) ?? Date.parse(snapshot.createdAt);
-  const contents = { problems, problemCount: problems.length, total, worst: frozen };
+  const contents = { problems, problemCount, total, worst: frozen };
   return { type: 'view', takenAt, note, filter, ...contents, leftOut, sights };
 }
 
@@ -101,16 +101,21 @@ function missingClusters({ leftOut, filter }: ViewReport): string[] {
   return leftOut.filter((cluster) => (filter.cluster ?? cluster) === cluster);
 }
 
+/** `12 resources with kind Shovel, namespace shop` */
+export function describeView(filter: Filter, total: number): string {
+  const terms = Object.entries(filter)
+    .filter(([name, value]) => value !== undefined && !OPAQUE_FILTERS.includes(name))
+    .map(([name, value]) => `${name === 'q' ? 'text' : name} ${String(value)}`);
+  const resources = counted(total, 'resource');
+  return terms.length > 0 ? `${resources} with ${terms.join(', ')}` : resources;
+}
+
 export function subjectOf(report: Report): string {
   if (report.type === 'resource') {
     const { resource } = report.content;
     return `${nameOf(resource)} in ${resource.cluster}`;
   }
-  const terms = Object.entries(report.filter)
-    .filter(([name, value]) => value !== undefined && !OPAQUE_FILTERS.includes(name))
-    .map(([name, value]) => `${name === 'q' ? 'text' : name} ${String(value)}`);
-  const resources = counted(report.total, 'resource');
-  const subject = terms.length > 0 ? `${resources} with ${terms.join(', ')}` : resources;
+  const subject = describeView(report.filter, report.total);
   const missing = missingClusters(report);
   if (missing.length === 0) return subject;
   return `${subject}, without ${listed(missing)}, where rights could not be checked`;

@@ -1,3 +1,4 @@
+import type { Inbox, Problem } from '@/lib/api/overview';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
 import type { Tone } from '@/lib/model/history';
 import { findingKey } from '@/lib/model/verdict';
@@ -37,4 +38,36 @@ export function developmentsSince(then: StoredResource, now?: StoredResource): D
   const restated: Development[] =
     before === after ? [] : [{ tone: 'neutral', label: 'Status', text }];
   return [...opened, ...closed, ...restated];
+}
+
+export interface ProblemsSince {
+  /** Of the problems that were frozen. */
+  closed: Problem[];
+  open: Problem[];
+  /** Those that are new, or now affect more resources. */
+  worse: Problem[];
+}
+
+/** A problem's id follows its cause, which may be read differently later, so its resources count too. */
+function marksOf({ id, rule, resources }: Problem): string[] {
+  return [id, ...resources.map((resource) => `${rule} ${resource.id}`)];
+}
+
+/** Where the present list is cut short, a problem that is not on it is neither closed nor open. */
+export function problemsSince(then: Problem[], now: Inbox): ProblemsSince {
+  const finderIn = (problems: Problem[]): ((problem: Problem) => Problem | undefined) => {
+    const byMark = new Map(
+      problems.flatMap((problem) => marksOf(problem).map((mark) => [mark, problem])),
+    );
+    return (problem) =>
+      marksOf(problem)
+        .map((mark) => byMark.get(mark))
+        .find(Boolean);
+  };
+  const [findThen, findNow] = [finderIn(then), finderIn(now.problems)];
+  return {
+    closed: now.total > now.problems.length ? [] : then.filter((problem) => !findNow(problem)),
+    open: then.filter(findNow),
+    worse: now.problems.filter((problem) => problem.count > (findThen(problem)?.count ?? 0)),
+  };
 }

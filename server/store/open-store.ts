@@ -29,7 +29,7 @@ import { readSnapshot } from './snapshots/thaw';
 import { controllerDetail, listControllers } from './sources/controllers';
 import { removeSource, setSelection, shareUpload } from './sources/edits';
 import { listKinds } from './sources/kinds';
-import { listSources, listUploads } from './sources/list';
+import { listRetired, listSources, listUploads } from './sources/list';
 import { knownClusters, openSource } from './sources/writer';
 import type { Store, StoreEditor, StoreLocation, StoreReader } from './store';
 
@@ -74,6 +74,7 @@ function createReader(database: Database, commits: CommitWatcher, cache: AnswerC
     unchecked: cached('unchecked', listUnchecked, () => TOPICS),
     kinds: cached('kinds', listKinds, () => ['kinds', 'findings', 'sources']),
     sources: scoped(listSources),
+    retiredClusters: scoped(listRetired),
     uploads: scoped(listUploads),
     statistics: scoped(readStatistics),
     controllers: scoped(listControllers),

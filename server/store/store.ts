@@ -65,6 +65,7 @@ export interface StoreReader {
   kinds(scope: Scope): Promise<KindSummary[]>;
   /** A live source whose collector has stopped committing is reported as stale. */
   sources(scope: Scope): Promise<Source[]>;
+  retiredClusters(scope: Scope): Promise<string[]>;
   /** Those that the reader may open or remove. */
   uploads(scope: Scope): Promise<Source[]>;
   statistics(scope: Scope): Promise<Statistics>;

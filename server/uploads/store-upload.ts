@@ -39,15 +39,21 @@ export async function storeUpload(
     const why = `${name} holds no custom resource, so there is nothing to check. It may be cut short.`;
     return { type: 'refused', status: 400, why };
   }
-  const keys = clusters.map(({ identity }) => identity.key);
+  // The clusters of one upload share the start of their keys, by which a filter selects them all.
+  const keyAt = (index: number): string =>
+    `${clusters[0]?.identity.key}${clusters.length > 1 ? `.${index + 1}` : ''}`;
+  const keys = clusters.map((_, index) => keyAt(index));
   await tell({ type: 'storing', keys });
 
   const opened: [SourceWriter, Batch[]][] = [];
   let needed = 0;
-  for (const { identity, batches } of clusters) {
+  for (const [index, { identity, batches }] of clusters.entries()) {
     const cluster = identity.cluster.replace(NAME_SUFFIX, '') + NAME_SUFFIX;
     const bytes = storedBytes(batches);
-    const writer = await store.openSource({ ...identity, cluster }, { owner, bytes });
+    const writer = await store.openSource(
+      { ...identity, key: keyAt(index), cluster },
+      { owner, bytes },
+    );
     if (!writer) throw new Error(`The new source ${identity.key} has a writer`);
     opened.push([writer, batches]);
     needed += bytes;

@@ -1,4 +1,6 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { useInbox } from '@/components/api/queries';
 import { Fold } from '@/components/resource/fold';
 import { HeadlineBadge } from '@/components/resource/headline';
 import { Moment } from '@/components/resource/moment';
@@ -6,16 +8,19 @@ import { ResourceBody } from '@/components/resource/resource-body';
 import { shownFrozen } from '@/components/resource/shown';
 import { UnlinkedViewProvider } from '@/components/resource/view-context';
 import { Badge } from '@/components/ui/badge';
+import { Loaded } from '@/components/ui/loaded';
 import { PageHeader } from '@/components/ui/page-header';
 import { Panel } from '@/components/ui/panel';
+import type { Inbox } from '@/lib/api/overview';
 import type { StoredResource } from '@/lib/api/resource';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
+import { MOST_ROWS } from '@/lib/dashboard/browse-view';
 import { resourcesPath } from '@/lib/dashboard/links';
 import { nameOf } from '@/lib/share/headline';
 import { affectedBy, headlineOfProblem, subjectOf } from '@/lib/share/report';
 import type { ViewReport } from '@/lib/share/report';
 import { certaintyOf, openGap } from '@/lib/share/sight';
-import { developmentsSince } from '@/lib/share/since-then';
+import { developmentsSince, problemsSince } from '@/lib/share/since-then';
 import type { Development } from '@/lib/share/since-then';
 import { counted, formatCount } from '@/lib/text/wording';
 import { Developments } from './developments';
@@ -31,9 +36,51 @@ function firstDevelopment(
   )[0];
 }
 
-function Problems({ problems, takenAt, sights }: ViewReport): ReactNode {
+const MOST_NEW = 10;
+
+function SinceThen({ report, now }: { report: ViewReport; now: Inbox }): ReactNode {
+  const { problems, problemCount, filter } = report;
+  const { closed, open, worse } = problemsSince(problems, now);
+  const untold = problemCount - closed.length - open.length;
+  // Where not all were frozen, one that is not among them need not be new.
+  const label = problems.length < problemCount ? 'Open now' : 'New';
   return (
-    <Panel title="Problems at the time" note={problems.length}>
+    <div className="grid grid-cols-1 gap-1">
+      <p>
+        {problemCount > 0 &&
+          `Of ${counted(problemCount, 'problem')}, ${formatCount(closed.length)} closed${now.muted > 0 ? ' or muted' : ''} and ${formatCount(open.length)} still open. `}
+        {untold > 0 && `There are too many to follow the other ${formatCount(untold)}. `}
+        {worse.length === 0 && 'No new problem has been found.'}
+      </p>
+      {worse.slice(0, MOST_NEW).map((problem) => (
+        <p key={problem.id} className="flex items-start gap-2">
+          <Badge colour="bad">
+            {problems.some(({ id }) => id === problem.id) ? 'Spread' : label}
+          </Badge>
+          <span className="min-w-0 wrap-anywhere">
+            <Link className="link" href={resourcesPath({ ...filter, problem: problem.id })}>
+              {problem.title}
+            </Link>{' '}
+            <span className="text-xs text-faint">{affectedBy(problem)}</span>
+          </span>
+        </p>
+      ))}
+      {worse.length > MOST_NEW && (
+        <p className="text-faint">and {formatCount(worse.length - MOST_NEW)} more</p>
+      )}
+    </div>
+  );
+}
+
+function Problems({ report, now }: { report: ViewReport; now?: Inbox }): ReactNode {
+  const { problems, problemCount, takenAt, sights } = report;
+  const closed = new Set(now && problemsSince(problems, now).closed);
+  const note =
+    problems.length < problemCount
+      ? `the worst ${problems.length} of ${formatCount(problemCount)}`
+      : problemCount;
+  return (
+    <Panel title="Problems at the time" note={note}>
       {problems.length === 0 && <p className="px-4 py-3 text-muted">There were none.</p>}
       <ul className="divide-y">
         {problems.map((problem) => {
@@ -44,7 +91,9 @@ function Problems({ problems, takenAt, sights }: ViewReport): ReactNode {
               className="grid grid-cols-1 justify-items-start gap-x-3 px-4 py-2 wrap-anywhere sm:grid-cols-[6rem_minmax(0,1fr)]"
             >
               <Badge colour={tone}>{label}</Badge>
-              <p className="font-medium">{problem.title}</p>
+              <p className="font-medium">
+                {problem.title} {closed.has(problem) && <Badge>No longer listed</Badge>}
+              </p>
               <p className="text-xs text-faint sm:col-start-2">
                 {affectedBy(problem)} · since{' '}
                 {certaintyOf(problem.since, sights) === 'unknown' ? (
@@ -104,7 +153,7 @@ interface Props {
 
 export function FrozenView({ snapshot, report, actions }: Props): ReactNode {
   const { frozen, current, total } = snapshot;
-  const changed = frozen.filter((content) => firstDevelopment(content, current)).length;
+  const inbox = useInbox({ ...report.filter, limit: MOST_ROWS });
   const kept =
     frozen.length < total ? `the worst ${frozen.length} of ${formatCount(total)}` : total;
   return (
@@ -112,10 +161,11 @@ export function FrozenView({ snapshot, report, actions }: Props): ReactNode {
       <PageHeader title={subjectOf(report)} actions={actions} />
       <div className="grid grid-cols-1 gap-4">
         <SnapshotBanner snapshot={snapshot} livePath={resourcesPath(report.filter)}>
-          {changed || 'None'} of the {counted(frozen.length, 'resource')} below{' '}
-          {changed <= 1 ? 'has' : 'have'} changed.
+          <Loaded query={inbox} rows={1}>
+            {(now) => <SinceThen report={report} now={now} />}
+          </Loaded>
         </SnapshotBanner>
-        <Problems {...report} />
+        <Problems report={report} now={inbox.data} />
         <Panel title="Resources at the time" note={kept}>
           <div className="divide-y">
             {frozen.map((content) => (

@@ -16,13 +16,14 @@ import { formatCount } from '@/lib/text/wording';
 import { DeleteButton } from './delete-button';
 
 function Row({ snapshot }: { snapshot: SnapshotList['snapshots'][number] }): ReactNode {
-  const { id, createdAt, createdBy, note, bytes } = snapshot;
+  const { id, createdAt, createdBy, subject, note, bytes } = snapshot;
   return (
     <li className="flex items-center gap-4 px-4 py-2.5">
       <div className="min-w-0 flex-1 wrap-anywhere">
         <Link href={snapshotPath(id)} data-row prefetch={false} className="line-clamp-2 link">
-          {note || 'Snapshot'}
+          {subject || 'Somebody else’s snapshot'}
         </Link>
+        {note && <p className="line-clamp-2">{note}</p>}
         <p className="text-xs text-faint">
           Frozen <Timestamp at={createdAt} />
           {createdBy && ` by ${createdBy}`} · {formatBytes(bytes)}

@@ -243,6 +243,7 @@ export interface Tables extends SignInTables {
     id: string;
     created_at: Time;
     created_by: string | null;
+    subject: string;
     note: string;
     bytes: number;
     content: JsonText;

@@ -1,7 +1,7 @@
 // The engine decides when a finding opens, changes and closes. This applies that to the table
 // `findings`, marks those that are muted, and works out which problems each resource is part of.
 import { kindName } from '@/lib/model/kube';
-import { muteFor } from '@/lib/model/mutes';
+import { muteOfFinding } from '@/lib/model/mutes';
 import type { Time } from '@/lib/model/time';
 import { findingKey, SEVERITIES } from '@/lib/model/verdict';
 import type { Claim, Finding } from '@/lib/model/verdict';
@@ -74,7 +74,7 @@ export function findingRows(
   const resource = { cluster: tx.source.cluster, ...change.key };
   for (const [key, finding] of new Map(findings.map((each) => [findingKey(each), each]))) {
     const row = open.get(key);
-    const muteId = muteFor(tx.mutes, resource, finding.rule, Date.now())?.id ?? null;
+    const muteId = muteOfFinding(tx.mutes, resource, finding, Date.now())?.id ?? null;
     if (muteId === null) rows.unmuted.push(finding);
     const next = openRow(finding, row?.opened_at ?? openedAt.get(key) ?? tx.at, muteId);
     if (!row) rows.added.push(next);

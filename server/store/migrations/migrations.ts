@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import type { Tx } from '../database/database';
 import { fromJson, storable } from '../database/text';
+import { subjectOfSnapshot } from '../snapshots/shelf';
+import type { SnapshotContent } from '../snapshots/shelf';
 import { INITIAL_SCHEMA } from './initial-schema';
 
 export type Migration = (tx: Tx) => Promise<void>;
@@ -61,6 +63,19 @@ async function addSnapshotMakers(tx: Tx): Promise<void> {
   }
 }
 
+async function addSnapshotSubjects(tx: Tx): Promise<void> {
+  await script("alter table snapshots add column subject text not null default ''")(tx);
+  for (const { id } of await tx.db.selectFrom('snapshots').select('id').execute()) {
+    const { content } = await tx.db
+      .selectFrom('snapshots')
+      .select('content')
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow();
+    const subject = subjectOfSnapshot(fromJson<SnapshotContent>(content));
+    await tx.db.updateTable('snapshots').set({ subject }).where('id', '=', id).execute();
+  }
+}
+
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-initial': script(INITIAL_SCHEMA),
@@ -109,4 +124,5 @@ export const MIGRATIONS: Record<string, Migration> = {
     alter table resources add column history_bytes NUMBER not null default 1000000000;
     alter table resources add column trimmed_before NUMBER;`),
   '0010-source-flags': script('alter table sources add column flags text'),
+  '0011-snapshot-subjects': addSnapshotSubjects,
 };

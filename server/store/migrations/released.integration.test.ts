@@ -77,6 +77,7 @@ describe.each([
 
     expect((await store.inbox(EVERYTHING, { limit: 10 })).problems).toHaveLength(2);
     expect(await store.mutes(EVERYTHING)).toMatchObject([{ rule: 'flapping' }]);
+    expect((await store.snapshots(EVERYTHING)).snapshots[0].subject).toMatch(/north in /);
     expect(await store.snapshot(EVERYTHING, 'ahwOPF71_vhnzr_y')).toMatchObject({
       note: 'Before the coal came',
       frozen: [{ resource: { id: NORTH, findings: [{ rule: 'missing-reference' }] } }],

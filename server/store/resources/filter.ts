@@ -27,11 +27,18 @@ function equals(column: string, value: string | undefined): Condition | undefine
   return value === undefined ? undefined : sql`${sql.ref(column)} = ${keyable(value)}`;
 }
 
+/** The key of an upload also selects each of its clusters: see `uploadKeyOf`. */
+function isOfSource(key: string): Condition {
+  const prefix = keyable(`${key}.`);
+  return sql`places.source in (select key from sources
+    where key = ${keyable(key)} or substr(key, 1, ${sql.lit(prefix.length)}) = ${prefix})`;
+}
+
 /** The part of a filter that is about the table `places`. */
 export function placeConditions(filter: Filter): Condition[] {
-  const { cluster, controller } = filter;
+  const { source, cluster, controller } = filter;
   return given([
-    equals('places.source', filter.source),
+    source !== undefined && isOfSource(source),
     equals('places.api_group', filter.group),
     equals('places.kind', filter.kind),
     equals('places.namespace', filter.namespace),
@@ -103,6 +110,23 @@ function placeMentions(view: View, column: string, text: string): Condition {
   return sql`${sql.ref(column)} in (select id from places where ${isMentioned})`;
 }
 
+/** Also finds a name as we print it: `shop/orders`, or `Shovel shop/orders`, or any part of those. */
+function nameMentions(view: View, text: string): Condition {
+  const [, kind, namespace, name] = /^(?:(\S+) +)?(?:([^\s/]*)\/)?([^\s/]*)$/.exec(text) ?? [];
+  if (name === undefined || name === text) return mentions(view, ['resources.name'], text);
+  const place = allOf([
+    mentions(view, ['kind'], kind ?? ''),
+    mentions(view, ['namespace'], namespace ?? ''),
+  ]);
+  return sql`(${mentions(view, ['resources.name'], name)}
+    and resources.place_id in (select id from places where ${place}))`;
+}
+
+function failureMentions(view: View, text: string): Condition {
+  return sql`resources.id in (select resource_id from problem_members
+    where rule is null and ${mentions(view, ['summary'], text)})`;
+}
+
 function hasOpenFinding(conditions: (Condition | false | undefined)[]): Condition {
   const where = allOf([IS_OPEN, ...given(conditions)]);
   return sql`resources.id in (select resource_id from findings where ${where})`;
@@ -122,7 +146,7 @@ export function splitFilter(view: View, filter: Filter, withGone = false): Resou
     ...identityConditions(view, filter),
     asksOfFindings && hasOpenFinding([...ruleConditions('findings', filter), muted && IS_MUTED]),
     !!q &&
-      sql`(${mentions(view, ['resources.name'], q)}
+      sql`(${nameMentions(view, q)} or ${failureMentions(view, q)}
         or ${placeMentions(view, 'resources.place_id', q)}
         or ${hasOpenFinding([summaryMentions(view, 'findings', q)])})`,
   ]);
@@ -150,7 +174,7 @@ export function findingCondition(view: View, table: FindingTable, filter: Filter
       resource.length > 0 && ofResource(resource),
       !!q &&
         sql`(${placeMentions(view, `${table}.place_id`, q)} or ${summaryMentions(view, table, q)}
-          or ${ofResource([mentions(view, ['resources.name'], q)])})`,
+          or ${ofResource([nameMentions(view, q)])})`,
     ]),
   );
 }

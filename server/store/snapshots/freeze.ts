@@ -1,34 +1,41 @@
 import { randomBytes } from 'node:crypto';
-import type { Filter } from '@/lib/api/queries';
+import type { ActivityQuery, Filter } from '@/lib/api/queries';
+import type { ApiActivity } from '@/lib/api/resource';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { isInView } from '@/lib/dashboard/browse-view';
 import { formatTime } from '@/lib/model/time';
 import { redactAnswer } from '@/lib/redaction/redact-object';
+import { activityKey, quotes } from '@/lib/timeline/evidence-key';
 import { parseView } from '@/lib/timeline/view';
+import type { View as PageView } from '@/lib/timeline/view';
 import { UserError } from '@/server/common/user-error';
+import { openView, userOf, View, wholeOf } from '../access/view';
 import { isIn } from '../database/bulk';
 import type { Database } from '../database/database';
 import { storable } from '../database/text';
-import { listActivity } from '../history/activity';
-import { resourceDetail } from '../resources/detail';
 import { inbox } from '../findings/inbox';
-import { resourceCondition } from '../resources/filter';
+import { listActivity } from '../history/activity';
 import { objectAt } from '../history/objects';
-import { findResource, listResources, selectVisible } from '../resources/list';
 import { timeline } from '../history/timeline';
-import { openView, userOf, View, wholeOf } from '../access/view';
+import { resourceDetail } from '../resources/detail';
+import { resourceCondition } from '../resources/filter';
+import { findResource, listResources, selectVisible } from '../resources/list';
+import type { PlacedResource } from '../resources/rows';
 import { EVERYTHING, leftOutOf } from '../scope';
 import type { Grant, Scope } from '../scope';
 import { listSources } from '../sources/list';
-import { audienceOf, refuseIfFull } from './shelf';
+import { audienceOf, refuseIfFull, subjectOfSnapshot } from './shelf';
 import type { SnapshotContent } from './shelf';
 
-const MOST = { resources: 25, problems: 50, places: 500, activity: 200 };
+const MOST = { resources: 25, problems: 500, places: 500, activity: 200, searched: 5000 };
 const TIMELINE_LIMITS = { spans: 2000, findings: 100, revisions: 200, gaps: 100 };
 const LARGEST_OBJECT = 512 * 1024;
 const LARGEST_SNAPSHOT = 4 * 2 ** 20;
 
-type Selected = Pick<SnapshotContent, 'reach' | 'total' | 'problems' | 'sources'> & {
+type Selected = Pick<
+  SnapshotContent,
+  'reach' | 'total' | 'problems' | 'problemCount' | 'sources'
+> & {
   ids: string[];
 };
 
@@ -54,7 +61,7 @@ async function selectView(view: View, filter: Filter): Promise<Selected> {
     sort: 'worst',
     limit: MOST.resources,
   });
-  const { problems } = await inbox(view, { ...filter, limit: MOST.problems });
+  const { problems, total: problemCount } = await inbox(view, { ...filter, limit: MOST.problems });
   const firstIds = problems.map((problem) => problem.resources[0]?.id ?? '');
   const firsts = await selectVisible(view)
     .where(isIn(view, 'public_id', firstIds))
@@ -65,6 +72,7 @@ async function selectView(view: View, filter: Filter): Promise<Selected> {
   return {
     ids: resources.map(({ id }) => id),
     total,
+    problemCount,
     reach,
     sources: (await listSources(view))
       .filter((source) => isInView(source, filter))
@@ -90,6 +98,29 @@ async function selectResource(view: View, id: string): Promise<Selected | undefi
   return { ids: [id], total: 1, reach: [{ source, group, kind, namespace }], problems: [] };
 }
 
+/** The selected message comes first, then those that the page listed, then the latest others. */
+async function freezeActivity(
+  whole: View,
+  row: PlacedResource,
+  page: PageView,
+): Promise<ApiActivity[]> {
+  const { range, search, evidence } = page;
+  const to = range && formatTime(range.to);
+  const list = async (query: ActivityQuery): Promise<ApiActivity[]> =>
+    (await listActivity(whole, row, query)).activity;
+  const listed = await list({
+    from: range && formatTime(range.from),
+    to,
+    q: search,
+    limit: evidence ? MOST.searched : MOST.activity,
+  });
+  const selected = listed.filter(
+    (item) => activityKey(item) === evidence || quotes(evidence, item),
+  );
+  const all = [...selected, ...listed, ...(await list({ to, limit: MOST.activity }))];
+  return [...new Map(all.map((item) => [item.key, item])).values()].slice(0, MOST.activity);
+}
+
 /** `page` is the sender's query string. The object and the log lines are those that it showed. */
 async function freezeResource(
   whole: View,
@@ -99,14 +130,14 @@ async function freezeResource(
   const row = await findResource(whole, id);
   const resource = row && (await resourceDetail(whole, row));
   if (!row || !resource) return undefined;
-  const { range, cursor, revision } = parseView(page);
+  const shown = parseView(page);
+  const { cursor, revision } = shown;
   const at = cursor === undefined ? undefined : formatTime(cursor);
-  const to = range && formatTime(range.to);
   const object = (await objectAt(whole, row, { at, revision })) ?? null;
   const frozen = {
     resource,
     timeline: await timeline(whole, row, {}, TIMELINE_LIMITS),
-    activity: (await listActivity(whole, row, { to, limit: MOST.activity })).activity,
+    activity: await freezeActivity(whole, row, shown),
     object: sizeOf(object) > LARGEST_OBJECT ? null : object,
   };
   if (sizeOf(frozen) <= LARGEST_SNAPSHOT) return frozen;
@@ -175,6 +206,7 @@ export async function freeze(
     created_at: Date.now(),
     created_by: gathered.createdBy && storable(gathered.createdBy),
     note: storable(request.note),
+    subject: subjectOfSnapshot(gathered),
     bytes,
     content,
   };

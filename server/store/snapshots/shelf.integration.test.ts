@@ -2,10 +2,12 @@ import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { formatTime, HOUR } from '@/lib/model/time';
 import { caveatOf, sightsOfSnapshot } from '@/lib/share/sight';
+import { activityKey } from '@/lib/timeline/evidence-key';
 import { openPostgres } from '../database/postgres';
 import { openSqlite } from '../database/sqlite';
 import { EVERYTHING } from '../scope';
 import {
+  NOW,
   sampleActivity,
   sampleBatch,
   sampleBody,
@@ -35,6 +37,40 @@ onBothDatabases((t) => {
     await t.commit([sampleResource('pipe')]);
     return t.store.freeze(scope, { subject: { type: 'resource', id: 'pipe' }, note, view: '' });
   }
+
+  test('the list names what was frozen, but not to an admin who did not freeze it', async () => {
+    await freeze(ana);
+    expect((await t.store.snapshots(ana)).snapshots).toMatchObject([
+      { subject: 'Pipe default/pipe in prod' },
+    ]);
+    expect((await t.store.snapshots(boss)).snapshots).toMatchObject([{ subject: '' }]);
+  });
+
+  test('a view of 70 problems is frozen with all of them', async () => {
+    const verdict = sampleVerdict({ findings: [sampleFinding()] });
+    await t.commit(
+      Array.from({ length: 70 }, (_, index) => sampleResource(`p${index}`, { verdict })),
+    );
+    const request = { subject: { type: 'view', filter: {} }, note: '', view: '' };
+    expect(await t.store.freeze(ana, request)).toMatchObject({
+      problemCount: 70,
+      problems: { length: 70 },
+    });
+  });
+
+  test('the selected log line is frozen, though it is the oldest of 257', async () => {
+    const activity = Array.from({ length: 257 }, (_, age) =>
+      sampleActivity(`line ${age}`, { firstAt: NOW - age, lastAt: NOW - age }),
+    );
+    await t.commit([sampleResource('pipe', { activity })]);
+    const view = `evidence=${activityKey(activity.at(-1))}`;
+    const { frozen } = await t.store.freeze(ana, {
+      subject: { type: 'resource', id: 'pipe' },
+      note: '',
+      view,
+    });
+    expect(frozen[0].activity.map(({ key }) => key)).toContain('line 256');
+  });
 
   test('only its maker or an admin lists and deletes a snapshot, and its links go too', async () => {
     const [first, second] = [await freeze(ana, 'private'), await freeze(ana, 'private')];

@@ -6,12 +6,14 @@ import type { Problem } from '@/lib/api/overview';
 import type { FrozenResource, Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshots';
 import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
+import { nameOf } from '@/lib/share/headline';
+import { describeView } from '@/lib/share/report';
 import { formatBytes } from '@/lib/text/format-bytes';
 import { UserError } from '@/server/common/user-error';
+import type { View } from '../access/view';
 import type { Condition, Database, Tx } from '../database/database';
 import type { SourceRow } from '../database/tables';
 import { fromJson, storable } from '../database/text';
-import type { View } from '../access/view';
 import type { Grant, Scope } from '../scope';
 
 /** What a snapshot's row holds. Nothing in it is restricted yet: that is done for each reader. */
@@ -27,9 +29,23 @@ export interface SnapshotContent {
   sources?: Snapshot['sources'];
   /** With the key of the source that each is in. */
   problems: (Problem & { source: string })[];
+  /** How many there were, listed or not. The first release did not store it. */
+  problemCount?: number;
   frozen: FrozenResource[];
   /** Uploads in it, with the one user who may see each once it is removed. Null for everyone. */
   uploads: Record<string, string | null>;
+}
+
+/** What was frozen, in a few words, for the list of snapshots. */
+export function subjectOfSnapshot({
+  request: { subject },
+  frozen,
+  total,
+}: SnapshotContent): string {
+  if (subject.type === 'view') return storable(describeView(subject.filter, total));
+  return storable(
+    frozen.map(({ resource }) => `${nameOf(resource)} in ${resource.cluster}`).join(),
+  );
 }
 
 /** In bytes, for everyone's snapshots together. */
@@ -90,23 +106,25 @@ export async function rememberUploadAccess({ db, dialect }: Tx, upload: SourceRo
   }
 }
 
-/** A note may tell of what is frozen, so an admin is shown only their own. */
+/** A subject or a note tells of what is frozen, so an admin is shown only their own. */
 export async function listSnapshots(view: View): Promise<SnapshotList> {
   const { db, scope } = view;
   const rows = await db
     .selectFrom('snapshots')
-    .select(['id', 'created_at', 'created_by', 'note', 'bytes'])
+    .select(['id', 'created_at', 'created_by', 'subject', 'note', 'bytes'])
     .select(sql<number>`count(*) over ()`.as('total'))
     .where(isRemovableBy(scope))
     .orderBy('created_at')
     .orderBy('id')
     .limit(MOST_LISTED)
     .execute();
-  const snapshots = rows.map(({ id, created_at, created_by, note, bytes }) => ({
+  const snapshots = rows.map(({ id, created_at, created_by, subject, note, bytes }) => ({
     id,
     createdAt: formatTime(created_at),
     createdBy: created_by,
-    note: scope.everything || scope.user === created_by ? note : '',
+    ...(scope.everything || scope.user === created_by
+      ? { subject, note }
+      : { subject: '', note: '' }),
     bytes,
   }));
   const total = rows[0]?.total ?? 0;

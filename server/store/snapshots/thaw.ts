@@ -119,6 +119,7 @@ export async function readSnapshot(reader: View, id: string): Promise<Snapshot |
     createdAt: formatTime(row.created_at),
     createdBy: content.createdBy,
     problems,
+    problemCount: (seesAll && content.problemCount) || problems.length,
     frozen: frozen.map((resource) => restrictFrozen(view, resource)),
     total: seesAll ? content.total : frozen.length,
     leftOut: [...new Set([...(content.leftOut ?? []), ...leftOutOf(view.scope)])],

@@ -82,3 +82,9 @@ export function listUploads(view: View): Promise<Source[]> {
     return row.upload_bytes !== null && (view.overlaps({ source: row.key }) || view.mayRemove(row));
   });
 }
+
+export async function listRetired(view: View): Promise<string[]> {
+  return [...view.sources.values()]
+    .filter((row) => row.retired && (view.overlaps({ source: row.key }) || view.mayEdit(row)))
+    .map(({ cluster }) => cluster);
+}

@@ -16,7 +16,10 @@ export const SOURCE_ROUTES: Route[] = [
     path: '/api/v1/sources',
     summary: 'Clusters and captures, and whether each is current',
     answer: sourceListSchema,
-    handle: async ({ scope }) => ({ sources: await currentRuntime().health.sources(scope) }),
+    handle: async ({ store, scope }) => ({
+      sources: await currentRuntime().health.sources(scope),
+      retired: await store.retiredClusters(scope),
+    }),
   }),
   route({
     id: 'removeSource',

@@ -1,0 +1,46 @@
+// @vitest-environment happy-dom
+import { screen } from '@testing-library/react';
+import { expect, test } from 'vitest';
+import { renderScreen, testProblem } from '@/components/testing';
+import { at } from '@/lib/share/test-content';
+import { SnapshotScreen } from './snapshot-screen';
+
+const problem = (name, fields) =>
+  testProblem({
+    id: `p-${name}`,
+    title: `Trouble with ${name}`,
+    resources: [{ id: name, name }],
+    ...fields,
+  });
+const seventy = Array.from({ length: 70 }, (_, index) => problem(`${index}`));
+
+async function sinceThen(then, now, total = now.length) {
+  const frozen = {
+    subject: { type: 'view', filter: {} },
+    createdAt: at(0),
+    frozen: [],
+    current: [],
+    leftOut: [],
+  };
+  renderScreen(<SnapshotScreen id="s" />, {
+    'snapshots/s': { ...frozen, problems: then, problemCount: then.length, total: then.length },
+    inbox: { problems: now, total, muted: 0 },
+  });
+  return (await screen.findByText(/still open/)).parentElement.textContent;
+}
+
+test('counts the problems that have closed, and those that have not', async () => {
+  expect(await sinceThen(seventy, seventy.slice(45))).toBe(
+    'Of 70 problems, 45 closed and 25 still open. No new problem has been found.',
+  );
+});
+
+test('names a new problem, and one that has spread', async () => {
+  const text = await sinceThen([problem('a')], [problem('a', { count: 2 }), problem('b')]);
+  expect(text).toMatch(/SpreadTrouble with a.*NewTrouble with b/);
+});
+
+test('calls nothing closed that only has another id, or is beyond the end of the list', async () => {
+  const text = await sinceThen([problem('a'), problem('b')], [problem('a', { id: 'other' })], 2000);
+  expect(text).toContain('0 closed and 1 still open. There are too many to follow the other 1.');
+});
