@@ -42,7 +42,7 @@ function ofCondition(reported: ReportedState, type: string, status: string): Cor
       setting: listing('ready', type),
     });
   }
-  if (status !== 'Unknown' && reported !== 'failed') {
+  if (status !== 'Unknown' && reported !== 'failed' && !(type === 'Ready' && status === 'True')) {
     const belief = `${type}=${status} means that it has failed.`;
     corrections.push({ belief, setting: listing(`failsWhen${status}`, type) });
   }

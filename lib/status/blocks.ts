@@ -46,12 +46,21 @@ export function readBlock(source: JsonObject, path: string, subject: Subject): B
   return { states, flags, errors, conditions };
 }
 
-function readPart(source: JsonObject, path: string, label: string, subject: Subject): Part {
-  const isCopy = typeof source.kind === 'string' && typeof source.name === 'string';
-  const hasEnded = endOf(source) !== undefined;
+/** Gives nothing for an object that says nothing about its own state. */
+function readPart(
+  source: JsonObject,
+  path: string,
+  label: string,
+  subject: Subject,
+): Part | undefined {
+  const { conditions, states, flags, errors } = readBlock(source, path, subject);
   const counts = countsIn(source, path);
   const shortfall = counts && counts.ready < counts.desired ? judgeCounts(counts) : undefined;
-  return { ...readBlock(source, path, subject), label, isCopy, hasEnded, shortfall };
+  const speaks = conditions.newest.length + states.length + errors.length > 0;
+  if (!speaks && !shortfall && !flags.some(isFailed)) return undefined;
+  const isCopy = typeof source.kind === 'string' && typeof source.name === 'string';
+  const hasEnded = endOf(source) !== undefined;
+  return { conditions, states, flags, errors, label, isCopy, hasEnded, shortfall };
 }
 
 function nameOf(item: JsonObject): string | undefined {
@@ -71,8 +80,8 @@ function failedAside(
   const isLatestPass = key.startsWith('last') && LATEST_PASS.test(key);
   if (isObject(value) && (isLatestPass || /provider/i.test(key))) {
     const part = readPart(value, path, label, subject);
-    const states = part.states.filter((state) => state.isWhole && isError(state));
-    return states.length > 0 ? [{ ...part, states, flags: [], errors: [] }] : [];
+    const states = part?.states.filter((state) => state.isWhole && isError(state)) ?? [];
+    return part && states.length > 0 ? [{ ...part, states, flags: [], errors: [] }] : [];
   }
   if (!key.endsWith('Conditions') || !holdsParts(key.replace(/Conditions$/, ''))) return [];
   const conditions = readConditions(value, path, subject);
@@ -80,17 +89,12 @@ function failedAside(
   return [{ states: [], flags: [], errors: [], conditions, label, isCopy: false, hasEnded: false }];
 }
 
-const speaks = ({ conditions, states, errors, flags, shortfall }: Part): boolean =>
-  conditions.newest.length + states.length + errors.length > 0 ||
-  flags.some(isFailed) ||
-  shortfall !== undefined;
-
 export function readParts(status: JsonObject, subject: Subject): Part[] {
   const parts: Part[] = [];
 
   const visit = (source: JsonObject, path: string, label: string, depth: number): void => {
     const part = readPart(source, path, label, subject);
-    if (speaks(part)) parts.push(part);
+    if (part) parts.push(part);
     // A part that speaks for itself has already summed up whatever lies below it.
     else if (depth < DEEPEST_PART) descend(source, path, `${label}.`, depth);
   };

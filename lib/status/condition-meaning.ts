@@ -86,8 +86,7 @@ function roleByWords(words: string[]): Role {
 const conventionalRole = (name: string): Role | undefined =>
   CONVENTIONAL.find(([, names]) => names.has(name))?.[0];
 
-const classify = memoised((kindAndType): ConditionType => {
-  const [kind = '', type = ''] = kindAndType.split('\n');
+function classify(type: string, kind: string): ConditionType {
   // Some operators put their domain first: `example.com/app-ready`, `ABC.Synced`.
   const words = splitWords(type.slice(Math.max(type.lastIndexOf('/'), type.lastIndexOf('.')) + 1));
   const name = words.join('');
@@ -98,10 +97,12 @@ const classify = memoised((kindAndType): ConditionType => {
   const ofSubject = conventionalRole(name.slice(subject?.length));
   if (!ofSubject) return { role: roleByWords(words), isWhole: false };
   return { role: ofSubject === 'summary' ? 'goal' : ofSubject, isWhole: true };
-});
+}
+
+const classifierOf = memoised((kind) => memoised((type) => classify(type, kind)));
 
 export const typeOfCondition = (type: string, kind: string): ConditionType =>
-  classify(`${kind}\n${type}`);
+  classifierOf(kind)(type);
 
 export interface WrittenCondition extends ConditionType {
   type: string;
@@ -119,9 +120,12 @@ const SILENT: Said = { state: 'unknown' };
 const said = (meaning: Meaning | undefined): Said =>
   meaning ? { state: STATE_OF_MEANING[meaning], meaning } : SILENT;
 
+/** These say that the spec was taken in, and nothing of what became of it. */
+export const isAdmission = (type: string): boolean =>
+  /^(Accepted|Admitted|Valid|ResolvedRefs)$/.test(type);
+
 /** Types whose being False is a verdict, and not a step that is still to come. */
 const VERDICT = /(accepted|admitted|valid|validated|healthy|succeeded|success|compliant)$/i;
-const ADMISSION = /^(Accepted|Admitted|Valid|ResolvedRefs)$/;
 const NOT_APPLICABLE =
   /(unused|skipped)$|^(\w*not|no\w+)(required|needed|applicable|requested|enabled|configured)$/i;
 const AT_REST =
@@ -157,7 +161,7 @@ function readUnmet(condition: WrittenCondition): Said {
   // What could not be checked has not failed, unless it is the whole and an error is named.
   if (status === 'Unknown' && !(isWhole && meaning === 'failed')) return { state: 'progressing' };
   if (meaning === 'failed') return said(severity ? 'lacking' : meaning);
-  if (ADMISSION.test(type)) return said('failed');
+  if (isAdmission(type)) return said('failed');
   const isDown = type === 'Available' && !isWell(meaningOf(condition.reason));
   const isVerdict =
     role === 'summary' || isDown || (role === 'sync' ? meaning !== 'unready' : VERDICT.test(type));
@@ -165,11 +169,11 @@ function readUnmet(condition: WrittenCondition): Said {
 }
 
 function readGoal(condition: WrittenCondition): Said {
-  const { type, role, status, reason, message = '' } = condition;
+  const { type, role, isWhole, status, reason, message = '' } = condition;
   if (status === 'False' || status === 'Unknown') return readUnmet(condition);
   if (status !== 'True') return said(meaningOf(status));
   // These say that a run is over, and leave it to their reason to say how it went.
-  if (/^(Completed?|Finished|Done)$/.test(type) && meaningOf(reason) === 'failed') {
+  if (isWhole && meaningOf(type) === 'done' && meaningOf(reason) === 'failed') {
     return said('failed');
   }
   if (role !== 'summary' && namesFailure(reason)) return said('failed');
@@ -193,8 +197,8 @@ function readActivity({ status, reason = '', message }: WrittenCondition): Said 
   if (meaning === 'paused') return said(meaning);
   if (status !== 'True') return meaning === 'failed' ? said(meaning) : SILENT;
   if (meaning === 'waiting') return said(meaning);
-  if (meaning === 'failed' && /(fail(ed|ure)|error)$/i.test(reason)) return said(meaning);
-  if (/^retry/i.test(reason) && isErrorText(message)) return said('failed');
+  const isRetry = reason.startsWith('Retry') && (meaning === 'failed' || isErrorText(message));
+  if (isRetry || namesFailure(reason)) return said('failed');
   // Workloads leave `Progressing=True` in place, and say in its reason that the rollout is over.
   const isOver = meaning === 'done' || AT_REST.test(reason);
   return said(isOver && meaning !== 'unready' && meaning !== 'busy' ? 'good' : 'busy');

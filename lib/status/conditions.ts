@@ -49,6 +49,7 @@ export interface Conditions {
   hasRepeats?: boolean;
 }
 
+const NONE: Conditions = { newest: [], duplicates: [] };
 const STATUSES = new Map(['True', 'False', 'Unknown'].map((one) => [one.toLowerCase(), one]));
 
 function typeInProfile(
@@ -112,9 +113,8 @@ function toCondition(entry: JsonObject, field: string, subject: Subject): Condit
     ? ({ state: 'failed', meaning: 'failed' } as const)
     : usual;
 
-  const grounds = (listedAs ? byProfile : isWhole ? byConvention : byWords)(
-    `the ${type} condition`,
-  );
+  const byUsualMeans = isWhole ? byConvention : byWords;
+  const grounds = (listedAs ? byProfile : byUsualMeans)(`the ${type} condition`);
   const updatedAt = parseTime(entry.lastUpdateTime);
   const since = parseTime(entry.lastTransitionTime) ?? updatedAt;
   return {
@@ -159,6 +159,7 @@ export function readConditions(
   path: string,
   subject: Subject,
 ): Conditions {
+  if (value === undefined) return NONE;
   const listed = entriesOf(value, path)
     .map(([field, entry]) => (isObject(entry) ? toCondition(entry, field, subject) : undefined))
     .filter((condition) => condition !== undefined);

@@ -28,8 +28,8 @@ function unlessAtWork(signal: Signal, { states, conditions }: Signals): Signal {
 function explainUnready(lead: Signal, signals: Signals): Signal {
   const { conditions, states, errors } = signals;
   const off = conditions.find(({ role, meaning }) => role === 'pause' && meaning === 'off');
-  // What is switched off has a good reason not to be ready, or not to answer.
-  if (off && (!isError(lead) || lead.claim.text === 'Unreachable=True')) return off;
+  // What is switched off has a good reason not to be ready.
+  if (off && !isError(lead)) return off;
   if (lead.state === 'suspended' || lead.state === 'unknown') return lead;
 
   // While the whole is at work, its steps may fail and be tried again.
@@ -82,7 +82,7 @@ function overruling({ reach }: Lead, signals: Signals): Signal | undefined {
       (one) => (isError(one) || isUnsound(one) || isHeard(one)) && one.role !== 'pause',
     ),
     ...states.filter((one) => one.isWhole && one.meaning !== 'off'),
-    ...flags.filter((one) => isHeard(one) && (isFailed(one) || /ready: /i.test(one.claim.text))),
+    ...flags.filter((one) => isHeard(one) && (isFailed(one) || one.meaning === 'unready')),
     ...(reach === 'some' ? parts.filter((one) => isError(one) || one.state === 'progressing') : []),
   ].filter((one) => !isReady(one));
   // One step that went well does not vouch for a phase that we cannot read.
@@ -93,8 +93,9 @@ function overruling({ reach }: Lead, signals: Signals): Signal | undefined {
 
 /** A condition that cannot go with being ready. */
 function denies(condition: Condition, isSummedUp: boolean): boolean {
-  const { role, status, isWhole, claim } = condition;
-  if (status === 'False' && isSummedUp && !isWhole && !isUnsound(condition)) return false;
+  const { role, status, isWhole, listedAs, claim } = condition;
+  if (status === 'False' && isSummedUp && !isWhole && !listedAs && !isUnsound(condition))
+    return false;
   if (isError(condition)) return true;
   if (role === 'other') return isFailed(condition);
   if (role === 'failure') return isFailed(condition) && !condition.type.startsWith('Partial');
@@ -123,7 +124,10 @@ function ownError({ claim }: Signal): Pick<Signal, 'claim'>[] {
 function contradicting({ signal }: Lead, signals: Signals): Pick<Signal, 'claim'>[] {
   const { conditions, states, flags, errors, parts } = signals;
   // The steps that were left unmet on the way to completion are history.
-  if (signal.meaning === 'done') return [...conditions, ...states, ...errors].filter(isError);
+  if (signal.meaning === 'done') {
+    const denials = conditions.filter((one) => isError(one) || (one.isWhole && isFailed(one)));
+    return [...denials, ...[...states, ...errors, ...parts].filter(isError)];
+  }
   const isSummedUp = isAvailableAndSound(conditions);
   return [
     ...conditions.filter((one) => denies(one, isSummedUp)),
@@ -142,7 +146,9 @@ function checkReady(lead: Lead, signals: Signals): Decision {
   const { members } = signals;
   if (members && !isReady(members)) {
     // With no member ready, it cannot be serving. With some, it is still on its way.
-    const isSummary = /^ready=/i.test(lead.signal.claim.text);
+    const isSummary = signals.conditions.some(
+      (one) => one === lead.signal && one.role === 'summary',
+    );
     const claimsToServe = isSummary || lead.signal === phaseOf(signals);
     if (members.meaning === 'lacking' && claimsToServe) against.push(members);
     else if (against.length === 0 && !isSummary) return members;
@@ -165,7 +171,8 @@ function dated(decision: Decision, conditions: Condition[]): Decision {
 
 function decideBlock(block: Block, parts: Signal[], members?: Signal): Decision | undefined {
   const conditions = withoutHistory(block.conditions.newest);
-  const signals = { ...block, conditions, parts, members };
+  const { states, flags, errors } = block;
+  const signals = { states, flags, errors, conditions, parts, members };
   const phase = phaseOf(signals);
   if (phase && !isReady(phase) && isJournalEndingIn(phase.value, block.conditions)) {
     return dated(phase, conditions);
@@ -178,9 +185,9 @@ function decideBlock(block: Block, parts: Signal[], members?: Signal): Decision 
   return dated(decision, conditions);
 }
 
-function textOfPart({ label }: Part, field: string, text: string): string {
+function textOfPart({ label, shortfall }: Part, field: string, text: string): string {
   if (text.startsWith('an error')) return `an error in ${field}`;
-  return /^\d+ of /.test(text) ? `${text} in ${label}` : `${label}.${text}`;
+  return field === shortfall?.claim.field ? `${text} in ${label}` : `${label}.${text}`;
 }
 
 function decidePart(part: Part): Signal | undefined {
@@ -215,6 +222,7 @@ const generationOf = ({ conditions }: Part): number =>
   conditions.newest.reduce((most, one) => Math.max(most, one.observedGeneration ?? 0), 0);
 
 function decideParts(parts: Part[]): Signal[] {
+  if (parts.length === 0) return [];
   // A part that was written for an older spec than its siblings is a leftover, as of a former parent.
   const newest = parts.reduce((most, part) => Math.max(most, generationOf(part)), 0);
   const current = parts.filter((part) => (generationOf(part) || newest) === newest);

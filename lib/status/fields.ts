@@ -85,7 +85,7 @@ const END_TIMES = [
 
 function firstTime(block: JsonObject, keys: string[]): Time | undefined {
   for (const key of keys) {
-    const time = parseTime(block[key]);
+    const time = block[key] === undefined ? undefined : parseTime(block[key]);
     if (time) return time;
   }
   return undefined;
@@ -128,9 +128,10 @@ function toFlag(field: string, key: string, value: Json, isWhole: boolean): Sign
   const claim = { field, text: `${key}: ${isSet}`, grounds };
   if (isSet) return { state: 'ready', meaning: 'good', claim, isWhole };
   // Not being ready may be a step on the way. Not being healthy is a verdict.
-  return /healthy|valid|reachable|connected|^ok$/i.test(key)
-    ? { state: 'failed', meaning: 'lacking', claim, isWhole }
-    : { state: 'progressing', meaning: 'unready', claim, isWhole };
+  if (/healthy|valid|reachable|connected|^ok$/i.test(key))
+    return { state: 'failed', meaning: 'lacking', claim, isWhole };
+  const meaning = key.toLowerCase().endsWith('ready') ? 'unready' : undefined;
+  return { state: 'progressing', meaning, claim, isWhole };
 }
 
 const NO_ERROR = /^(\d+|false|none|null|nil|<nil>|<none>|ok|n\/a|-|\[\]|\{\}|no errors?)$/i;

@@ -1,5 +1,6 @@
 /** Chooses the one signal that speaks for a status: by its profile, by convention, or by words. */
 import type { Block } from './blocks';
+import { isAdmission } from './condition-meaning';
 import type { Condition } from './conditions';
 import type { StateField } from './fields';
 import { byWords, isReady, STATE_OF_MEANING, worstOf } from './signal';
@@ -46,10 +47,6 @@ export const isAvailableAndSound = (conditions: Condition[]): boolean =>
 export const canLead = (one: Condition): boolean =>
   one.role === 'failure' || one.role === 'activity' ? !isReady(one) : one.role !== 'pause';
 
-/** These say that the spec was taken in, and nothing of what became of it. */
-const isAdmission = ({ type }: Condition): boolean =>
-  /^(Accepted|Admitted|Valid|ResolvedRefs)$/.test(type);
-
 export const phaseOf = ({ states }: Signals): StateField | undefined =>
   worstOf(states.filter(({ isWhole }) => isWhole));
 
@@ -66,7 +63,7 @@ function leadByConvention(signals: Signals): Lead | undefined {
   const whole = conditions.filter((one) => one.isWhole && canLead(one));
   const goal =
     whole.find(isAbout('Available', 'True')) ??
-    whole.find((one) => one.role === 'goal' && !isAdmission(one));
+    whole.find((one) => one.role === 'goal' && !isAdmission(one.type));
   const reach = isAvailableAndSound(conditions) ? 'all' : 'whole';
   const phase = phaseOf(signals);
   // What was asked to be off, and has met its goal, is as it should be.
@@ -104,8 +101,9 @@ function leadByWords({ conditions, states, flags, errors, parts }: Signals): Lea
 export function lastResort({ conditions, states }: Signals): Decision | undefined {
   const active = conditions.find(({ type }) => type === 'Active');
   if (active?.status === 'True') return { ...active, state: 'ready' };
-  const why = conditions.length === 1 && !/active$/i.test(active?.claim.reason ?? 'active');
-  const meaning = why ? meaningOf(active?.claim.reason) : undefined;
+  // Being inactive is about traffic, unless it is the only condition and gives some other reason.
+  const reason = conditions.length === 1 ? active?.claim.reason : undefined;
+  const meaning = reason?.toLowerCase().endsWith('active') ? undefined : meaningOf(reason);
   if (active && meaning && STATE_OF_MEANING[meaning] !== 'ready') {
     return { ...active, state: STATE_OF_MEANING[meaning], meaning };
   }

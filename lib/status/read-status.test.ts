@@ -186,6 +186,7 @@ describe('the state', () => {
     [{ loomStatus: 'storage-full', ...conditions('Synced=True') }, 'unknown'],
     [{ ready: false, ...conditions('Configured=True') }, 'progressing'],
     ['Quarantined=True', 'unknown'],
+    [{ phase: 'Succeeded', ...conditions('Healthy=False') }, 'ready but Healthy=False'],
     ['Reconciled=True Available=False', 'failed'],
     ['Accepted=True Enforced=False', 'progressing'],
     ['LoomAvailable=True LoomDegraded=True', 'failed'],

@@ -60,8 +60,8 @@ function lanesOf(block: Block, parts: Part[], profiled?: StateField): LaneReadin
   };
   if (profiled) add('state', profiled.key, profiled.value, profiled);
   const labels = new Set<string>();
-  for (const { label, conditions, states } of [{ ...block, label: '' }, ...parts]) {
-    if (lanes.length >= MOST_LANES || labels.has(label)) continue;
+  const addBlock = ({ conditions, states }: Block, label: string): void => {
+    if (lanes.length >= MOST_LANES || labels.has(label)) return;
     labels.add(label);
     const prefix = label && `${label}.`;
     for (const one of conditions.newest) add('condition', prefix + one.type, one.status, one);
@@ -70,7 +70,9 @@ function lanesOf(block: Block, parts: Part[], profiled?: StateField): LaneReadin
         add('state', prefix + one.key, one.value, one);
       }
     }
-  }
+  };
+  addBlock(block, '');
+  for (const part of parts) addBlock(part, part.label);
   return lanes;
 }
 
@@ -148,14 +150,18 @@ function waitsByDesign(decision: Decision | undefined, { conditions }: Block): b
   return conditions.newest.some(({ meaning }) => meaning === 'waiting');
 }
 
-const OUT_OF_SYNC = /: (out.?of.?sync|not.?(in.?sync|synced))$|^OutOfSync=True$|^InSync=False$/i;
+const OUT_OF_SYNC = /^(out.?of.?sync|not.?(in.?sync|synced))$/i;
 
 function findOutOfSync(blocks: Block[]): StatusReading['outOfSync'] {
-  const signals = blocks.flatMap(({ states, conditions }) => [...states, ...conditions.newest]);
-  const claim = signals.find(({ claim: { text } }) => OUT_OF_SYNC.test(text))?.claim;
-  return (
-    claim && { field: claim.field, text: claim.text.replace(/^status: /, ''), since: claim.since }
-  );
+  for (const { states, conditions } of blocks) {
+    const field = states.find(({ value }) => OUT_OF_SYNC.test(value));
+    const condition = conditions.newest.find(
+      ({ type, status }) => status === 'True' && OUT_OF_SYNC.test(type),
+    );
+    const claim = (field ?? condition)?.claim;
+    if (claim) return { field: claim.field, text: field?.value ?? claim.text, since: claim.since };
+  }
+  return undefined;
 }
 
 /** Whether there are facts in a status, and no place where a state would be written. */
@@ -197,7 +203,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     pause(block, suspension ?? findRolloutPause(object)) ??
     decision ??
     unreadable(object, block, hasStatus, profile);
-  const conditions = [block, ...parts].flatMap((one) => one.conditions.newest);
+  const conditions = block.conditions.newest.concat(...parts.map((part) => part.conditions.newest));
   const owesNone = Boolean(profile.status?.none) || Boolean(profile.status?.optional);
   const isCopied = ({ isCopy, conditions: { newest }, states }: Part): boolean =>
     isCopy && [...newest, ...states].some((one) => one.claim.field === claim.field);
