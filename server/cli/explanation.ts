@@ -3,6 +3,7 @@ import { displayName } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
 import { RULE_IDS } from '@/lib/model/verdict';
 import type { Grounds, RuleId, Verdict } from '@/lib/model/verdict';
+import { profileWith, suggestCorrections } from '@/lib/profiles/corrections';
 import type { RuleSettings } from '@/lib/profiles/schema';
 import { RULES } from '@/lib/rules/all-rules';
 import type { CheckedReference, RuleContext } from '@/lib/rules/context';
@@ -102,6 +103,19 @@ function ruleLines(
   return [`${label}${why}${recheck}`];
 }
 
+function correctionLines({ key, verdict }: Pick<JudgedResource, 'key' | 'verdict'>): string[] {
+  const corrections = suggestCorrections(verdict);
+  if (corrections.length === 0) return [];
+  return [
+    'Save the profile that fits as a file, and pass it with --profile FILE.',
+    ...corrections.flatMap(({ belief, setting }) => [
+      '',
+      `# ${belief}`,
+      ...profileWith(key, setting).split('\n'),
+    ]),
+  ];
+}
+
 function section(title: string, lines: string[]): string {
   return [
     title,
@@ -130,5 +144,6 @@ export function explanationOf(
       'Rules',
       RULE_IDS.flatMap((id) => ruleLines(id, verdict, context, settings)),
     ),
+    section('If this is wrong', correctionLines({ key, verdict })),
   ].join('\n\n');
 }
