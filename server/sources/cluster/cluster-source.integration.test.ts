@@ -337,6 +337,7 @@ describe('released demands', () => {
     for (const type of ['release', 'kind']) source.want(secretsIn(type, 'south'));
     await expect.poll(() => mirror.sightings('south')).toHaveLength(2);
     await expect.poll(() => mirror.coverage('Secret', 'south')).toBe('listed');
+    expect(mirror.states('Secret')).toEqual(['pending', 'listed', 'pending', 'listed']);
     expect(mirror.sightings('north')).toHaveLength(1);
 
     for (const scope of ['north', 'south']) source.want(secretsIn('release', scope));

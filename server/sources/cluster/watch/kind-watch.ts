@@ -149,7 +149,8 @@ export class KindWatch {
   /** Answers a demand from the watch of the whole cluster, which lists again what was released. */
   private joinClusterWide(kind: ApiKind, namespace: string): void {
     if (this.known.hasOutdated(namespace)) {
-      this.coverage.report(namespace, { state: 'pending', selected: this.isSelectedIn(namespace) });
+      this.reportClusterWide({ state: 'pending' });
+      this.coverage.inherit(namespace);
       this.stopReflector(EVERYWHERE);
       this.ensureReflector(kind, EVERYWHERE);
     } else if (namespace === EVERYWHERE) {
@@ -199,7 +200,7 @@ export class KindWatch {
     this.reflectors.delete(namespace);
   }
 
-  private reportClusterWide(state: ReflectorState): void {
+  private reportClusterWide(state: ReflectorState | { state: 'pending' }): void {
     const { selected, settings } = this;
     const isWantedWhole = selected && settings.named.length === 0;
     this.coverage.report(EVERYWHERE, { ...state, selected, isWantedWhole });
