@@ -113,11 +113,11 @@ export function HappeningsPanel({ happenings }: ControllerDetail): ReactNode {
   const latestFirst = happenings.toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at));
   return (
     <ListPanel title="Restarts and image changes" items={latestFirst} empty="None was seen.">
-      {({ type, at, text }) => (
+      {({ type, at, text, isFirst }) => (
         <>
           <div className={SPREAD}>
-            <Badge colour={type === 'restart' ? 'warn' : 'busy'}>
-              {type === 'restart' ? 'Restart' : 'New image'}
+            <Badge colour={type === 'restart' ? 'warn' : isFirst ? 'neutral' : 'busy'}>
+              {type === 'restart' ? 'Restart' : isFirst ? 'First image seen' : 'New image'}
             </Badge>
             <Timestamp at={at} className={QUIET} />
           </div>

@@ -52,7 +52,7 @@ function measureContent(
 ): void {
   const labels = { cluster, source: key };
   for (const { rule, severity, muted, count } of findings.filter(({ source }) => source === key)) {
-    gauges.findings.set({ ...labels, rule, severity, muted: String(muted) }, count);
+    gauges.findings.inc({ ...labels, rule, severity, muted: String(muted) }, count);
   }
   for (const kind of kinds.filter(({ source }) => source === key)) {
     if (kind.selected) gauges.kinds.inc({ ...labels, state: kind.state });

@@ -32,6 +32,7 @@ import type { Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshot
 import type { UncheckedList } from '@/lib/api/unchecked';
 import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
+import type { Retention } from '@/server/config/config';
 import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
 import type { Selection, SourceIdentity } from '@/server/sources/source';
 import type { AlertStore } from './alerts/alert-store';
@@ -40,11 +41,6 @@ import type { Scope } from './scope';
 import type { SignInStore } from './sign-in/sign-in-store';
 
 export type StoreLocation = { dataDir: string } | { databaseUrl: string };
-
-export interface Retention {
-  maxAge: number;
-  maxBytes: number;
-}
 
 export interface Upload {
   owner: string | null;

@@ -1,20 +1,41 @@
 import type { AnswerCache } from '../answer-cache';
 import { isIn, upsertRows } from '../database/bulk';
 import type { Database, Lock, Tx } from '../database/database';
+import { decodeRank, GONE } from '../resources/rank';
 import { readSituation } from './situation';
 import type { Situation } from './situation';
 
 export type Fate = 'open' | 'muted' | 'unobserved' | 'fixed';
 
-async function readFates(tx: Tx, findings: number[]): Promise<Map<number, Fate>> {
-  const rows = await tx.db
+function fateOfFailure(rank: number): Fate {
+  const { state } = decodeRank(rank);
+  if (rank >= GONE) return 'unobserved';
+  if (state === 'failed') return 'open';
+  return state === 'ready' ? 'fixed' : 'unobserved';
+}
+
+async function readFates(tx: Tx, ids: number[]): Promise<Map<number, Fate>> {
+  const findings = await tx.db
     .selectFrom('findings')
     .select(['id', 'resolution', 'mute_id'])
-    .where(isIn(tx, 'id', findings))
+    .where(isIn(tx, 'id', ids))
     .execute();
-  return new Map(
-    rows.map(({ id, resolution, mute_id }) => [id, resolution ?? (mute_id ? 'muted' : 'open')]),
-  );
+  const failed = await tx.db
+    .selectFrom('resources')
+    .select(['id', 'rank'])
+    .where(
+      isIn(
+        tx,
+        'id',
+        ids.map((id) => -id),
+      ),
+    )
+    .execute();
+  const fates = new Map(failed.map(({ id, rank }) => [-id, fateOfFailure(rank)]));
+  for (const { id, resolution, mute_id } of findings) {
+    fates.set(id, resolution ?? (mute_id ? 'muted' : 'open'));
+  }
+  return fates;
 }
 
 /** The right to notify one receiver, and the record of what it has been told. */
@@ -27,8 +48,8 @@ export interface LedgerLease extends Lock {
 /** Reads across every scope, so it is for alerts alone and never for a request. */
 export interface AlertStore {
   situation(): Promise<Situation>;
-  /** What has become of findings, by their ids. One that is no longer stored is left out. */
-  fates(findings: number[]): Promise<Map<number, Fate>>;
+  /** What has become of findings and failures, by their ids. One that is no longer stored is left out. */
+  fates(ids: number[]): Promise<Map<number, Fate>>;
   /** Undefined while another process holds it. */
   leaseLedger(receiver: string): Promise<LedgerLease | undefined>;
 }
@@ -71,7 +92,7 @@ async function leaseLedger(database: Database, receiver: string): Promise<Ledger
 export function createAlertStore(database: Database, cache: AnswerCache): AlertStore {
   return {
     situation: () => database.read((tx) => readSituation(tx, cache)),
-    fates: (findings) => database.read((tx) => readFates(tx, findings)),
+    fates: (ids) => database.read((tx) => readFates(tx, ids)),
     leaseLedger: (receiver) => leaseLedger(database, receiver),
   };
 }

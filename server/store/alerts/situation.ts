@@ -30,20 +30,26 @@ export interface OpenFinding {
   labels: Record<string, string>;
 }
 
+/** A resource that reports a failure which nothing contradicts. Its `id` is minus the resource's. */
+export interface Failure extends Omit<OpenFinding, 'rule'> {
+  rule: null;
+}
+
 /** Live clusters only: never an upload, a capture or the demo. */
 export interface Situation {
   sources: Source[];
   findings: OpenFinding[];
+  failures: Failure[];
 }
 
-async function readFindings(view: View): Promise<OpenFinding[]> {
+async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
   const rows = await view.db
     .selectFrom('problem_members as member')
     .innerJoin('resources', 'resources.id', 'member.resource_id')
     .innerJoin('places', 'places.id', 'member.place_id')
     .innerJoin('sources', 'sources.key', 'places.source')
     .leftJoin('label_sets', 'label_sets.id', 'resources.label_set')
-    .innerJoin('findings', (join) =>
+    .leftJoin('findings', (join) =>
       join
         .onRef('findings.resource_id', '=', 'member.resource_id')
         .on('findings.closed_at', 'is', null)
@@ -52,13 +58,19 @@ async function readFindings(view: View): Promise<OpenFinding[]> {
     )
     .where('sources.type', '=', 'cluster')
     .select(['member.problem', 'member.title', 'member.summary', 'member.severity'])
-    .select(['findings.id', 'findings.rule', 'findings.since', 'findings.opened_at'])
+    .select([
+      'member.resource_id',
+      'member.rule',
+      'member.since',
+      'findings.id',
+      'findings.opened_at',
+    ])
     .select(['places.source', 'places.api_group', 'places.kind', 'places.namespace'])
     .select(['resources.public_id', 'resources.name', 'label_sets.labels'])
     .orderBy('findings.id')
     .execute();
   return rows.map((row) => ({
-    id: row.id,
+    id: row.id ?? -row.resource_id,
     source: row.source,
     problem: row.problem,
     title: row.title,
@@ -66,7 +78,7 @@ async function readFindings(view: View): Promise<OpenFinding[]> {
     rule: row.rule,
     severity: SEVERITIES[row.severity] ?? 'info',
     since: row.since,
-    openedAt: row.opened_at,
+    openedAt: row.opened_at ?? row.since,
     resource: presentName(view, row),
     labels: labelsOfText(row.labels ?? ''),
   }));
@@ -75,9 +87,13 @@ async function readFindings(view: View): Promise<OpenFinding[]> {
 export async function readSituation(tx: Tx, cache: AnswerCache): Promise<Situation> {
   const view = await openView(tx, EVERYTHING);
   // A change of labels, which routes match on, is announced only under `resources`.
-  const findings = await cache.answer(view, 'situation', ['findings', 'resources'], () =>
-    readFindings(view).then(redactAnswer),
+  const members = await cache.answer(view, 'situation', ['findings', 'resources'], () =>
+    readMembers(view).then(redactAnswer),
   );
   const sources = await listSources(view);
-  return { sources: sources.filter(({ type }) => type === 'cluster'), findings };
+  return {
+    sources: sources.filter(({ type }) => type === 'cluster'),
+    findings: members.filter((member) => member.rule !== null),
+    failures: members.filter((member) => member.rule === null),
+  };
 }

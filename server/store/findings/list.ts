@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import type { FindingQuery } from '@/lib/api/queries';
 import type { FindingList } from '@/lib/api/resource';
+import type { GroupKind } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
-import type { RuleId, Severity } from '@/lib/model/verdict';
+import type { ReportedState, RuleId, Severity } from '@/lib/model/verdict';
 import type { View } from '../access/view';
 import { allOf, countRows } from '../database/bulk';
 import { cursorAt, isAfter, orderBy, orderColumns } from '../database/cursor';
@@ -12,6 +13,7 @@ import type { Condition } from '../database/database';
 import type { FindingRow } from '../database/tables';
 import { findingCondition, IS_MUTED, IS_OPEN } from '../resources/filter';
 import { presentRecords } from '../resources/present';
+import { decodeRank, GONE } from '../resources/rank';
 
 const LATEST_FIRST: Order = {
   columns: [
@@ -50,29 +52,48 @@ export async function listFindings(view: View, query: FindingQuery): Promise<Fin
   };
 }
 
+/** How many there are in one kind and namespace of one source. */
+interface PlaceCount extends GroupKind {
+  source: string;
+  namespace: string;
+  count: number;
+}
+
+/** What the metrics are made of. */
 export interface Statistics {
   /** Open ones. */
-  findings: { source: string; rule: RuleId; severity: Severity; muted: boolean; count: number }[];
+  findings: (PlaceCount & { rule: RuleId; severity: Severity; muted: boolean })[];
+  /** Resources that exist. One state can have several rows, which add up. */
+  places: (PlaceCount & { state: ReportedState })[];
   /** By a source's key, on its collector's clock. */
   committedAt: Map<string, Time>;
 }
 
-type CountRow = { source: string; rule: RuleId; severity: number; muted: number; count: number };
-
 export async function readStatistics(view: View): Promise<Statistics> {
-  const where = allOf([IS_OPEN, view.visiblePlace]);
-  const { rows } = await sql<CountRow>`
-    select source, rule, severity, case when mute_id is null then 0 else 1 end as muted,
-      count(*) as count
-    from findings join places on places.id = place_id where ${where}
-    group by 1, 2, 3, 4`.execute(view.db);
+  const places = view.db
+    .selectFrom('places')
+    .select(['source', 'api_group as group', 'kind', 'namespace'])
+    .where(allOf([view.visiblePlace]));
+  const findings = await places
+    .innerJoin('findings', 'findings.place_id', 'places.id')
+    .select(['rule', 'severity', 'mute_id', sql<number>`count(*)`.as('count')])
+    .where(IS_OPEN)
+    .groupBy(['places.id', 'rule', 'severity', 'mute_id'])
+    .execute();
+  const totals = await places
+    .innerJoin('totals', 'totals.place_id', 'places.id')
+    .select(['rank', 'count'])
+    .where('rank', '<', GONE)
+    .where('count', '>', 0)
+    .execute();
   const sources = [...view.sources.values()].filter(({ key }) => view.overlaps({ source: key }));
   return {
-    findings: rows.map((row) => ({
+    findings: findings.map(({ severity, mute_id, ...row }) => ({
       ...row,
-      severity: SEVERITIES[row.severity] ?? 'info',
-      muted: row.muted === 1,
+      severity: SEVERITIES[severity] ?? 'info',
+      muted: mute_id !== null,
     })),
+    places: totals.map(({ rank, ...row }) => ({ ...row, state: decodeRank(rank).state })),
     committedAt: new Map(sources.map(({ key, heartbeat_at }) => [key, heartbeat_at])),
   };
 }

@@ -5,6 +5,7 @@ import type { ActivityList, ApiActivity } from '@/lib/api/resource';
 import type { Activity } from '@/lib/model/history';
 import { formatTime } from '@/lib/model/time';
 import type { Right } from '@/lib/model/verdict';
+import { redactText } from '@/lib/redaction/redact-text';
 import type { View } from '../access/view';
 import { allOf, insertRows, mentions, overlapsRange } from '../database/bulk';
 import type { Tx } from '../database/database';
@@ -60,6 +61,11 @@ export function presentActivity(view: View, row: ActivityColumns): WithNeeds<Api
   return view.keepsNeeds && needs ? { ...activity, needs: fromJson<Right>(needs) } : activity;
 }
 
+function isMaskedIn(text: string, search: string): boolean {
+  const isIn = (whole: string): boolean => whole.toLowerCase().includes(search.toLowerCase());
+  return isIn(text) && !isIn(redactText(text));
+}
+
 export async function listActivity(
   view: View,
   resource: PlacedResource,
@@ -90,9 +96,11 @@ export async function listActivity(
     .orderBy('key')
     .limit(query.limit)
     .execute();
+  // A row from an earlier release may hold a credential, which a search must not let anyone guess.
+  const found = rows.filter(({ text }) => !query.q || !isMaskedIn(text, query.q));
   return {
-    activity: rows.map((row) => presentActivity(view, row)),
-    total: rows[0]?.total ?? 0,
+    activity: found.map((row) => presentActivity(view, row)),
+    total: (rows[0]?.total ?? 0) - (rows.length - found.length),
     restricted: denied.reduce((sum, right) => sum + right.rows, 0),
   };
 }

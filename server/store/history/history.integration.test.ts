@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, formatTime, HOUR, MINUTE, SECOND } from '@/lib/model/time';
+import { redactObject } from '@/lib/redaction/redact-object';
 import { buildChart } from '@/lib/timeline/chart';
 import { stretchAt } from '@/lib/timeline/cursor';
 import { recordLanes } from '@/lib/timeline/spans';
@@ -187,6 +188,16 @@ onBothDatabases((t) => {
     expect(
       (await t.store.activity(EVERYTHING, 'a', { limit: 9, q: '503' })).activity,
     ).toMatchObject([{ text: 'answered 503', firstAt: formatTime(NOW + SECOND) }]);
+  });
+
+  test('a credential that an earlier release stored cannot be guessed, and masking it is no edit', async () => {
+    const activity = [sampleActivity('k', { text: 'login failed: password=hunter2' })];
+    const stored = { spec: { password: 'hunter2' } };
+    await t.commit([{ ...first(stored), activity }]);
+    const found = async (q) => (await t.store.activity(EVERYTHING, 'a', { limit: 9, q })).total;
+    expect([await found('login'), await found('password=hun')]).toEqual([1, 0]);
+    await t.commit([revise(redactObject(body(stored)), NOW + SECOND)]);
+    expect((await timeline()).revisions).toHaveLength(1);
   });
 
   test('an image keeps the time of its earliest pod, and the first is not new', async () => {

@@ -160,6 +160,13 @@ onBothDatabases((t) => {
     expect(sizes[0] + sizes[1]).toBeLessThanOrEqual(maxBytes);
   });
 
+  test('snapshots do not shorten history', async () => {
+    await t.commit([sampleResource('a', { activity: linesOf(50) })]);
+    const request = { subject: { type: 'resource', id: 'a' }, note: '', view: '' };
+    for (let count = 0; count < 20; count++) await t.store.freeze(EVERYTHING, request);
+    expect(await t.store.prune({ ...DEFAULTS, maxBytes: 2 * 2 ** 20 })).toBe(DEFAULTS.maxAge);
+  });
+
   test('in a shared database, a collector’s limit is for its own clusters', async () => {
     await (await writerFor(t.store, 'other')).commit(sampleBatch(ordinary('theirs')));
     await t.commit([sampleResource('ours', { activity: linesOf(40) })]);

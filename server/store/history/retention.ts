@@ -5,6 +5,7 @@ import { sql } from 'kysely';
 import type { SelectQueryBuilder } from 'kysely';
 import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import type { Retention } from '@/server/config/config';
 import { openView } from '../access/view';
 import { ChangeLog } from '../changes';
 import { deleteRows, isIn } from '../database/bulk';
@@ -14,9 +15,9 @@ import { liftExpiredMutes } from '../findings/mutes';
 import { resourcePages } from '../resources/recall';
 import { adjustTotals } from '../resources/write';
 import { EVERYTHING } from '../scope';
+import { listSnapshots } from '../snapshots/shelf';
 import { presentOf } from '../sources/liveness';
 import { lockSources } from '../sources/locks';
-import type { Retention } from '../store';
 import { ROW_BYTES, trimHistory, weighHistory } from './size';
 
 /** No resource's history grows past this, however much room there is. */
@@ -193,13 +194,17 @@ export async function prune(
   own?: string[],
 ): Promise<number> {
   await liftExpiredMutes(database);
-  const sources = [...(await database.read((tx) => openView(tx, EVERYTHING))).sources.values()];
+  const { sources, snapshots } = await database.read(async (tx) => {
+    const view = await openView(tx, EVERYTHING);
+    return { sources: [...view.sources.values()], snapshots: await listSnapshots(view) };
+  });
   const ours = sources.filter((source) => isOursToPrune(source, own));
   const keys = ours.map(({ key }) => key);
   if (ours.length === 0) return maxAge;
   const isShared = sources.some((source) => source.type !== 'capture' && !ours.includes(source));
-  // Uploads have a quota of their own, and must not push history out.
-  const allowance = sources.reduce((bytes, source) => bytes + (source.upload_bytes ?? 0), maxBytes);
+  // Uploads and snapshots have quotas of their own, and must not push history out.
+  const uploaded = sources.reduce((bytes, source) => bytes + (source.upload_bytes ?? 0), 0);
+  const allowance = maxBytes + uploaded + snapshots.used;
   const isTooLarge = async (): Promise<boolean> =>
     (await database.exceeds(allowance)) &&
     (!isShared || (await takeMoreThan(database, keys, maxBytes)));

@@ -3,8 +3,10 @@
 // Then several versions share one revision, which records how many it stands for and until when.
 import { childPath } from '@/lib/model/field-path';
 import type { Json, JsonObject } from '@/lib/model/json';
+import type { KubeObject } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { redactObject } from '@/lib/redaction/redact-object';
 import type { Revision } from '@/server/engine/batch';
 import { toFlag } from '../database/tables';
 import type { BodyRow, RevisionRow } from '../database/tables';
@@ -91,7 +93,12 @@ export class RevisionChain {
     }
     const patch = createPatch(revision.body, body);
     if (!patch) return;
-    const { changed, moved } = differenceOf(revision.body, patch);
+    let { changed, moved } = differenceOf(revision.body, patch);
+    if (!changed.every(isStatusField)) {
+      // An earlier release may have masked less of the stored body, and that is no edit.
+      const masked = createPatch(revision.body, redactObject(body as KubeObject));
+      ({ changed, moved } = differenceOf(revision.body, masked ?? { set: [] }));
+    }
     const notable = [...changed, ...moved.filter((field) => !isStatusField(field))];
     if (notable.length > 0) this.changedAt = Math.max(revision.at, latest.at);
     if (!changed.every(isStatusField)) return this.append(revision, notable, false, patch);

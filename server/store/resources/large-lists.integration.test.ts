@@ -153,7 +153,9 @@ onBothDatabases((t) => {
       }
     }
 
-    expect((await t.store.statistics(ONE_NAMESPACE)).findings).toMatchObject([{ count: 2050 }]);
+    const { findings, places } = await t.store.statistics(ONE_NAMESPACE);
+    expect(findings).toMatchObject([{ kind: 'Pipe', namespace: 'n1', count: 2050 }]);
+    expect(places.reduce((sum, { count }) => sum + count, 0)).toBe(2055);
     const target = await t.store.resource(scopeOf('bob', { namespace: 'n0' }), 'w4100');
     expect([target.dependantCount, target.dependants[1].id]).toEqual([2050, 'w10']);
     expect((await t.store.resource(EVERYTHING, 'w4100')).dependantCount).toBe(4100);
