@@ -39,13 +39,12 @@ serviceAccount:
 # For SQLite.
 persistence:
   enabled: true
-  # The database alone may take 2 GiB: retention.maxSize, and uploads.quota beside it.
+  # The database alone may take 2.5 GiB: retention.maxSize, uploads.quota and snapshots.
   size: 4Gi
   storageClass: ''
   existingClaim: ''
 
 # With a Secret that holds a postgres:// URL, collectors and web processes run apart.
-# Set config.retention.maxSize to the room for all clusters, in every release.
 postgresql:
   existingSecret: ''
   key: url
