@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { RULES } from '@/lib/rules/all-rules';
+import { episodeKey } from '@/lib/timeline/evidence-key';
 import { foldFindings, headlineOf } from './headline';
 import { writeHtmlFile } from './html-file/html-file';
 import { MARKDOWN } from './markdown';
@@ -179,4 +180,28 @@ it('knows a link that only works on this machine', () => {
   const local = ['localhost:4310', '127.0.0.1', '[::1]:1', 'app.localhost'];
   const hosts = [...local, '10.0.0.4', 'localhost.example.com', '127.example.com'];
   expect(hosts.filter((host) => isLocalLink(`http://${host}/r/1`))).toEqual(local);
+});
+
+describe.each([
+  ['a message', (report) => writeMessage(SLACK, report, LINK)],
+  ['the HTML file', (report) => writeHtmlFile(report, LINK)],
+])('%s', (_, write) => {
+  it('of a closed finding has that finding, with its evidence', () => {
+    const report = testReport({ findings: [] });
+    const evidence = [{ source: 'log', at: at(55), text: 'quota exceeded' }];
+    const closed = testFinding({ closedAt: at(56), resolution: 'fixed', evidence });
+    report.content.timeline.findings = [closed];
+    const text = write({ ...report, view: { evidence: episodeKey(closed) } });
+    expect(text).toMatch(/Closed finding[^]*logs errors[^]*quota exceeded/);
+    expect(text).not.toMatch(/nothing[\w ]* disagrees/i);
+  });
+
+  it('of a pending resource gives no all-clear', () => {
+    const pending = [
+      { rule: 'stale-generation', summary: 'Is behind', since: at(59), dueAt: at(63) },
+    ];
+    const text = write(testReport({ findings: [], pending }));
+    expect(text).toMatch(/Pending[^]*Is behind/);
+    expect(text).not.toMatch(/nothing[\w ]* disagrees/i);
+  });
 });

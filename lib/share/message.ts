@@ -1,11 +1,19 @@
 import type { ApiEvidence } from '@/lib/api/resource';
 import { RULES } from '@/lib/rules/all-rules';
-import { inUtc } from '@/lib/timeline/clock';
-import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { counted } from '@/lib/text/wording';
+import { inUtc } from '@/lib/timeline/clock';
+import { keyedEvidence } from '@/lib/timeline/evidence-key';
+import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { evidenceAgainst } from './evidence-against';
 import { claimText, foldFindings } from './headline';
-import { affectedBy, headlineOfProblem, headlineOfReport, sightsOf, subjectOf } from './report';
+import {
+  affectedBy,
+  closedFindingIn,
+  headlineOfProblem,
+  headlineOfReport,
+  sightsOf,
+  subjectOf,
+} from './report';
 import type { Report, ResourceReport, ViewReport } from './report';
 import { caveatOf, sightOfContent, sinceText } from './sight';
 
@@ -56,10 +64,18 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
       `Next: ${dialect.text(RULES[finding.rule].nextStep)}`,
     ];
   });
+  const closed = closedFindingIn(content, view);
+  const earlier = closed
+    ? [
+        `Disagreed ${sinceText(closed.since, sights)}, until ${inUtc(closed.closedAt ?? '')} (${closed.rule}):`,
+        evidenceList(dialect, keyedEvidence(closed), view.evidence),
+      ]
+    : [];
   const omitted = leads.length - MOST_FINDINGS;
   const blindSpots = unchecked.map(({ what, why }) => `${what} (${why})`).join('; ');
   return [
-    `Reports ${dialect.code(claimText(claim))}${message}`,
+    ...earlier,
+    `${closed ? 'Now reports' : 'Reports'} ${dialect.code(claimText(claim))}${message}`,
     ...details,
     omitted > 0 ? `And ${counted(omitted, 'more finding')}.` : '',
     blindSpots && `Not checked: ${dialect.text(blindSpots)}`,

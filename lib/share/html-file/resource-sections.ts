@@ -1,15 +1,17 @@
-import type { ApiEvidence, ApiFinding } from '@/lib/api/resource';
+import type { ApiEvidence, ApiFinding, FindingRecord } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { RULES } from '@/lib/rules/all-rules';
+import { ruleLabel } from '@/lib/text/wording';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
+import { keyedEvidence } from '@/lib/timeline/evidence-key';
 import { gistOf } from '@/lib/timeline/gist';
 import type { View } from '@/lib/timeline/view';
 import { toYaml } from '@/lib/timeline/yaml-diff';
-import { ruleLabel } from '@/lib/text/wording';
 import { evidenceAgainst } from '../evidence-against';
 import { claimText, foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';
+import { closedFindingIn } from '../report';
 import { rangeShown } from '../report-scene';
 import { sightOfContent, sinceText } from '../sight';
 import { html } from './markup';
@@ -62,9 +64,33 @@ function familyBlock(
   return html`${findingBlock(lead, content, view)}${folded}`;
 }
 
+function closedBlock(finding: FindingRecord, view: View): Markup {
+  const { summary, since, closedAt } = finding;
+  return html`<div class="stack">
+    <div>
+      ${badge({ tone: 'neutral', label: 'Closed' })} <strong>${summary}</strong>
+      <small>From ${inUtc(since)} to ${inUtc(closedAt ?? '')}</small>
+    </div>
+    <ul>
+      ${keyedEvidence(finding).map((item) => quote(item, item.key === view.evidence))}
+    </ul>
+  </div>`;
+}
+
 function verdictSection(content: FrozenResource, view: View): Markup {
-  const { claim, findings, unchecked } = content.resource;
+  const { claim, findings, unchecked, pending = [] } = content.resource;
   const families = foldFindings(findings).map((family) => familyBlock(family, content, view));
+  const closed = closedFindingIn(content, view);
+  const blocks = [
+    ...(closed ? [closedBlock(closed, view)] : []),
+    ...families,
+    ...pending.map(
+      ({ summary, dueAt }) =>
+        html`<p>
+          ${badge({ tone: 'warn', label: 'Pending' })} ${summary} (due at ${inUtc(dueAt)})
+        </p>`,
+    ),
+  ];
   return html`<section class="panel verdict">
     <div class="stack">
       <h2>What it reports</h2>
@@ -75,7 +101,7 @@ function verdictSection(content: FrozenResource, view: View): Markup {
     </div>
     <div class="stack">
       <h2>What the evidence says</h2>
-      ${families.length > 0 ? families : html`<p>Nothing that was checked disagrees.</p>`}
+      ${blocks.length > 0 ? blocks : html`<p>Nothing that was checked disagrees.</p>`}
       ${unchecked.map(({ what, why }) => html`<small>Not checked: ${what} (${why})</small>`)}
     </div>
   </section>`;
