@@ -17,6 +17,13 @@ test.each([
 ])('%j in a %s cluster', async (fields, state, words) => {
   const { resource } = testContent({ findings: [], ...fields });
   const sources = { sources: [testSource({ state })] };
-  renderScreen(<ResourceRow resource={resource} />, { sources });
+  renderScreen(<ResourceRow resource={resource} printed={[]} />, { sources });
   await waitFor(() => expect(document.body.textContent).toMatch(words));
+});
+
+test('shows the printer columns, with a date as an age', async () => {
+  const { resource } = testContent({ cells: { Broker: 'depot', Age: at(15) } });
+  const printed = [{ name: 'Broker' }, { name: 'Age', type: 'date' }];
+  renderScreen(<ResourceRow resource={resource} printed={printed} />);
+  await waitFor(() => expect(document.body.textContent).toContain('Broker: depotAge: 45m'));
 });

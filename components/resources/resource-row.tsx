@@ -13,6 +13,8 @@ import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import { resourcePath } from '@/lib/dashboard/links';
 import { placeInLastHour, recentStretches } from '@/lib/dashboard/recent-states';
 import { pendingOf } from '@/lib/dashboard/shown-state';
+import type { PrinterColumn } from '@/lib/model/printer-columns';
+import { parseTime } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
 import { qualifiedName } from '@/lib/text/wording';
 import { findingToShow } from './finding-to-show';
@@ -64,8 +66,33 @@ function RecentTimeline({ resource, finding }: RecentTimelineProps): ReactNode {
 }
 
 /** Shared with the header. Below `lg`, a row is three lines instead. */
-export const COLUMNS =
-  'gap-x-4 px-4 lg:grid-cols-[minmax(0,4.5fr)_minmax(0,2.75fr)_minmax(0,2.5fr)_6.5rem_minmax(0,9fr)_6rem_4.5rem]';
+export const COLUMNS = 'gap-x-4 px-4 lg:grid-cols-(--columns)';
+
+/** In the list of one kind, its printer columns take the place of the column for the kind. */
+export function columnWidths(printed: PrinterColumn[]): CSSProperties {
+  const kind = printed.length > 0 ? `repeat(${printed.length},minmax(0,2fr))` : 'minmax(0,2.75fr)';
+  const finding = `minmax(0,${printed.length > 0 ? 7 : 9}fr)`;
+  return {
+    '--columns': `minmax(0,4.5fr) ${kind} minmax(0,2.5fr) 6.5rem ${finding} 6rem 4.5rem`,
+  } as CSSProperties;
+}
+
+function Cell({
+  resource,
+  column,
+}: {
+  resource: StoredResource;
+  column: PrinterColumn;
+}): ReactNode {
+  const text = resource.cells?.[column.name];
+  const time = column.type === 'date' ? parseTime(text) : undefined;
+  return (
+    <span title={text} className="truncate text-muted max-lg:hidden">
+      <span className="sr-only">{column.name}: </span>
+      {time === undefined ? text : <Age at={time} source={resource.source} />}
+    </span>
+  );
+}
 
 const REMARK = 'line-clamp-1 leading-4.5 wrap-anywhere lg:line-clamp-2';
 
@@ -115,6 +142,7 @@ interface Props {
   gone: boolean;
   showCluster: boolean;
   rule?: RuleId;
+  printed: PrinterColumn[];
 }
 
 export const ResourceRow = memo(function ResourceRow({
@@ -122,6 +150,7 @@ export const ResourceRow = memo(function ResourceRow({
   gone,
   showCluster,
   rule,
+  printed,
 }: Props): ReactNode {
   const finding = gone ? undefined : findingToShow(resource, rule);
   const { id, name, kind, namespace, cluster } = resource;
@@ -141,9 +170,17 @@ export const ResourceRow = memo(function ResourceRow({
       >
         <LongName>{name}</LongName>
       </RowLink>
-      <span className="truncate text-muted max-lg:row-start-2 max-lg:max-w-32 max-lg:text-xs">
+      <span
+        className={clsx(
+          'truncate text-muted max-lg:row-start-2 max-lg:max-w-32 max-lg:text-xs',
+          printed.length > 0 && 'lg:hidden',
+        )}
+      >
         {kind}
       </span>
+      {printed.map((column) => (
+        <Cell key={column.name} resource={resource} column={column} />
+      ))}
       <span className="truncate text-muted max-lg:row-start-2 max-lg:text-xs">
         <span className="truncate lg:block lg:leading-4.5">{namespace}</span>{' '}
         {showCluster && (

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ArrowDown, ArrowUp, CircleDashed } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
 import type { ReactNode } from 'react';
-import { useResources } from '@/components/api/queries';
+import { useKinds, useResources } from '@/components/api/queries';
 import { NoMatches } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
 import { Loaded } from '@/components/ui/loaded';
@@ -10,9 +10,10 @@ import { Panel } from '@/components/ui/panel';
 import { EmptyState } from '@/components/ui/states';
 import { SteadyArea } from '@/components/ui/steady-area';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
-import { isFiltered } from '@/lib/dashboard/browse-view';
+import { belongsInView, isFiltered } from '@/lib/dashboard/browse-view';
+import type { PrinterColumn } from '@/lib/model/printer-columns';
 import { counted } from '@/lib/text/wording';
-import { COLUMNS } from './resource-row';
+import { COLUMNS, columnWidths } from './resource-row';
 import { VirtualRows } from './virtual-rows';
 
 /** Tailwind's `lg`, from which a resource is a row of columns. */
@@ -66,7 +67,20 @@ function SortButton({
   );
 }
 
-function ColumnHeadings(): ReactNode {
+/** Those of the one kind that is listed. Its clusters may have different versions of the CRD. */
+function usePrinterColumns(filter: Filter): PrinterColumn[] {
+  const kinds = (useKinds().data ?? []).filter(
+    (each) =>
+      each.kind === filter.kind &&
+      each.group === (filter.group ?? each.group) &&
+      belongsInView(each, filter),
+  );
+  if (new Set(kinds.map(({ group }) => group)).size > 1) return [];
+  const columns = kinds.flatMap(({ printerColumns = [] }) => printerColumns);
+  return [...new Map(columns.map((column) => [column.name, column])).values()];
+}
+
+function ColumnHeadings({ printed }: { printed: PrinterColumn[] }): ReactNode {
   return (
     <div
       className={clsx(
@@ -75,7 +89,12 @@ function ColumnHeadings(): ReactNode {
       )}
     >
       <SortButton by="name">Name</SortButton>
-      <SortButton by="kind">Kind</SortButton>
+      {printed.length === 0 && <SortButton by="kind">Kind</SortButton>}
+      {printed.map(({ name }) => (
+        <span key={name} title={name} className="truncate">
+          {name}
+        </span>
+      ))}
       <SortButton by="namespace">Namespace</SortButton>
       <span>Reports</span>
       <SortButton by="worst">Finding</SortButton>
@@ -98,6 +117,7 @@ export function ResourceTable({ filter, actions }: Props): ReactNode {
   const { sort, reverse, deleted } = view;
   const count = useResources({ ...filter, deleted, limit: 1 });
   const rowHeight = useRowHeight();
+  const printed = usePrinterColumns(filter);
   const empty = isFiltered(view) ? (
     <NoMatches what="resources" />
   ) : (
@@ -112,17 +132,24 @@ export function ResourceTable({ filter, actions }: Props): ReactNode {
           total === 0 ? (
             empty
           ) : (
-            <>
-              <ColumnHeadings />
+            <div style={columnWidths(printed)}>
+              <ColumnHeadings printed={printed} />
               <SteadyArea>
                 <VirtualRows
                   key={rowHeight}
-                  query={{ ...filter, sort, reverse, deleted }}
+                  query={{
+                    ...filter,
+                    sort,
+                    reverse,
+                    deleted,
+                    cells: printed.length > 0 || undefined,
+                  }}
+                  printed={printed}
                   total={total}
                   rowHeight={rowHeight}
                 />
               </SteadyArea>
-            </>
+            </div>
           )
         }
       </Loaded>

@@ -8,6 +8,7 @@ import { useDebounced } from '@/components/ui/use-debounced';
 import type { ResourceQuery } from '@/lib/api/queries';
 import type { StoredResource } from '@/lib/api/resource';
 import type { SteadyRows } from '@/lib/dashboard/steady-rows';
+import type { PrinterColumn } from '@/lib/model/printer-columns';
 import { ResourceRow } from './resource-row';
 
 const PAGE_SIZE = 50;
@@ -58,6 +59,7 @@ interface Props {
   query: Partial<ResourceQuery>;
   total: number;
   rowHeight: number;
+  printed: PrinterColumn[];
 }
 
 function MissingRow({ error }: { error: Error | undefined }): ReactNode {
@@ -73,7 +75,7 @@ function MissingRow({ error }: { error: Error | undefined }): ReactNode {
 }
 
 /** Draws only the rows in view. The page itself scrolls, so Back returns to the same place. */
-export function VirtualRows({ query, total, rowHeight }: Props): ReactNode {
+export function VirtualRows({ query, total, rowHeight, printed }: Props): ReactNode {
   const [list, setList] = useState<HTMLElement | null>(null);
   const [heldLength, setHeldLength] = useState(0);
   const count = Math.max(total, heldLength);
@@ -119,6 +121,7 @@ export function VirtualRows({ query, total, rowHeight }: Props): ReactNode {
                   gone={entry.gone}
                   showCluster={showCluster}
                   rule={query.rule}
+                  printed={printed}
                 />
               ) : (
                 <MissingRow error={error} />

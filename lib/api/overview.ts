@@ -36,6 +36,10 @@ export const kindSummarySchema = z.object({
   why: z.string().nullable(),
   controllerId: z.string().nullable(),
   controllerWhy: z.string().nullable(),
+  printerColumns: z
+    .array(z.object({ name: z.string(), type: z.string(), path: z.string() }))
+    .optional()
+    .describe('Those of its CRD that `kubectl get` shows.'),
   total: z.number(),
   counts: z.record(z.enum(REPORTED_STATES), z.number()),
   pending: z

@@ -40,6 +40,7 @@ export const resourceQuerySchema = filterSchema.extend({
   offset: z.coerce.number().int().min(0).optional().describe('In place of a cursor, to jump.'),
   sort: z.enum(RESOURCE_SORTS).default('worst'),
   reverse: z.stringbool().optional(),
+  cells: z.stringbool().optional().describe("Include the values of each kind's printer columns."),
   deleted: z.stringbool().optional().describe('Include deleted resources.'),
 });
 

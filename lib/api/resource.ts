@@ -96,6 +96,7 @@ export const storedResourceSchema = resourceSchema.extend({
   changedAt: timeSchema,
   deletedAt: timeSchema.nullable(),
   isUnwatched,
+  cells: z.record(z.string(), z.string()).optional().describe('By printer column, if asked for.'),
   recent: z
     .array(z.object({ state: z.enum(REPORTED_STATES), from: timeSchema }))
     .describe('Its last few reported states, oldest first.'),

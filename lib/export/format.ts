@@ -23,6 +23,10 @@ const kind = groupKind.extend({
   why: prose.optional(),
   controllerId: z.string().optional(),
   controllerWhy: prose.optional(),
+  printerColumns: z
+    .array(z.object({ name: prose, type: z.string(), path: z.string() }))
+    .max(10)
+    .optional(),
 });
 
 const gap = z.object({ kind: groupKind.optional(), from: time, to: time.nullable(), why: prose });

@@ -1,6 +1,8 @@
 import { asObject, asText, objectsIn, stringsIn } from './json';
 import type { JsonObject } from './json';
 import type { GroupKind, KubeObject } from './kube';
+import { readPrinterColumns } from './printer-columns';
+import type { PrinterColumn } from './printer-columns';
 
 /** What a CRD, or API discovery, says about a kind. */
 export interface KindInfo extends GroupKind {
@@ -16,6 +18,7 @@ export interface KindInfo extends GroupKind {
   specSchema?: JsonObject;
   /** The CRD's labels, which help to find its controller. */
   labels?: Record<string, string>;
+  printerColumns?: PrinterColumn[];
 }
 
 export function kindFromCrd(crd: KubeObject): KindInfo | undefined {
@@ -44,6 +47,9 @@ export function kindFromCrd(crd: KubeObject): KindInfo | undefined {
     mayReportState: mayHoldState(asObject(properties?.status)),
     specSchema: asObject(properties?.spec),
     labels: crd.metadata.labels,
+    printerColumns: readPrinterColumns(
+      version?.additionalPrinterColumns ?? spec.additionalPrinterColumns,
+    ),
   };
 }
 

@@ -2,6 +2,7 @@ import type { Activity, Span, Writer } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { CoverageState, LogState, SourceState } from '@/lib/model/observation';
+import type { PrinterColumn } from '@/lib/model/printer-columns';
 import type { Time } from '@/lib/model/time';
 import type { Finding, Verdict } from '@/lib/model/verdict';
 
@@ -72,6 +73,7 @@ export interface KindStatus extends GroupKind {
   controllerId?: string;
   /** Why that controller was chosen, or why none was. */
   controllerWhy?: string;
+  printerColumns?: PrinterColumn[];
 }
 
 export interface ControllerStatus {

@@ -189,6 +189,7 @@ export interface KindRow {
   why: string | null;
   controller_id: string | null;
   controller_why: string | null;
+  printer_columns: JsonText | null;
 }
 
 export interface GapRow {

@@ -7,7 +7,7 @@ import type { Gap, KindStatus } from '@/server/engine/batch';
 import type { View } from '../access/view';
 import type { GapRow, KindRow } from '../database/tables';
 import { controllerDetail, listControllers } from '../sources/controllers';
-import { visibleKinds } from '../sources/kinds';
+import { printerColumnsOf, visibleKinds } from '../sources/kinds';
 import { presentSource } from '../sources/list';
 import { COLLECTOR_SILENT, isSilent } from '../sources/liveness';
 
@@ -22,6 +22,7 @@ function kindOfRow(row: KindRow): KindStatus {
     why: row.why ?? undefined,
     controllerId: row.controller_id ?? undefined,
     controllerWhy: row.controller_why ?? undefined,
+    printerColumns: printerColumnsOf(row),
   };
 }
 

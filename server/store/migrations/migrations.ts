@@ -125,4 +125,5 @@ export const MIGRATIONS: Record<string, Migration> = {
     alter table resources add column trimmed_before NUMBER;`),
   '0010-source-flags': script('alter table sources add column flags text'),
   '0011-snapshot-subjects': addSnapshotSubjects,
+  '0012-printer-columns': script('alter table kinds add column printer_columns text'),
 };

@@ -1,13 +1,17 @@
 import { sql } from 'kysely';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
-import type { ResourceList } from '@/lib/api/resource';
+import type { ResourceList, StoredResource } from '@/lib/api/resource';
+import type { Json } from '@/lib/model/json';
 import type { ObjectKey } from '@/lib/model/kube';
+import { printerCells } from '@/lib/model/printer-columns';
+import { redactAnswer } from '@/lib/redaction/redact-object';
 import type { View } from '../access/view';
 import { allOf, countRows, isIn, unindexed } from '../database/bulk';
 import { cursorAt, isAfter, orderBy, orderColumns } from '../database/cursor';
 import type { Order } from '../database/cursor';
 import type { Condition } from '../database/database';
-import { keyable } from '../database/text';
+import { fromJson, keyable } from '../database/text';
+import { printerColumnsOf } from '../sources/kinds';
 import { placeConditions, splitFilter } from './filter';
 import { presentResources } from './present';
 import { loadResources, selectResources } from './rows';
@@ -67,6 +71,36 @@ async function findMatches(view: View, query: ResourceQuery): Promise<Matches> {
   return { total: await countRows(view, 'resources', where), where };
 }
 
+/** Adds the printer columns' values. An object is masked first, as a bare value could not be. */
+async function withCells(
+  view: View,
+  rows: PlacedResource[],
+  resources: StoredResource[],
+): Promise<StoredResource[]> {
+  const kinds = await view.db
+    .selectFrom('kinds')
+    .selectAll()
+    .where(isIn(view, 'kind', [...new Set(rows.map(({ kind }) => kind))]))
+    .execute();
+  const cells = new Map<string, StoredResource['cells']>();
+  for (const row of rows) {
+    const kind = kinds.find(
+      ({ source, api_group, kind }) =>
+        source === row.source && api_group === row.api_group && kind === row.kind,
+    );
+    const columns = kind && printerColumnsOf(kind);
+    if (!columns) continue;
+    const stored = await view.db
+      .selectFrom('bodies')
+      .select('body')
+      .where('resource_id', '=', row.id)
+      .executeTakeFirst();
+    if (stored)
+      cells.set(row.public_id, printerCells(redactAnswer(fromJson<Json>(stored.body)), columns));
+  }
+  return resources.map((resource) => ({ ...resource, cells: cells.get(resource.id) }));
+}
+
 export async function listResources(view: View, query: ResourceQuery): Promise<ResourceList> {
   const { sort, reverse = false, limit, cursor, offset = 0 } = query;
   const order = { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
@@ -85,8 +119,10 @@ export async function listResources(view: View, query: ResourceQuery): Promise<R
     order by ${orderBy(order)} limit ${limit + 1} offset ${offset}`;
   const rows = total > offset ? (await page.execute(view.db)).rows : [];
   const ids = rows.slice(0, limit).map(({ id }) => id);
+  const listed = await loadResources(view, ids);
+  const resources = await presentResources(view, listed);
   return {
-    resources: await presentResources(view, await loadResources(view, ids)),
+    resources: query.cells ? await withCells(view, listed, resources) : resources,
     total,
     next: rows.length > limit ? cursorAt(order, rows[limit - 1]) : null,
   };

@@ -2,9 +2,11 @@ import { expect, test } from 'vitest';
 import { EVERYTHING } from '../scope';
 import {
   sampleBatch,
+  sampleBody,
   sampleFinding,
   sampleKey,
   sampleResource,
+  sampleRevision,
   sampleVerdict,
 } from '../testing/batches';
 import { onBothDatabases, writerFor } from '../testing/on-both-databases';
@@ -53,6 +55,29 @@ onBothDatabases((t) => {
 
     await t.store.removeMute(EVERYTHING, id);
     expect(await inbox(t.store)).toMatchObject({ total: 1, muted: 0 });
+  });
+
+  test("a list has the values of its kind's printer columns, with credentials masked", async () => {
+    const printerColumns = ['broker', 'password'].map((name) => ({
+      name,
+      type: 'string',
+      path: `.spec.${name}`,
+    }));
+    const kinds = [
+      { group: 'example.com', kind: 'Pipe', plural: 'pipes', state: 'listed', printerColumns },
+    ];
+    const body = sampleBody(sampleKey('a'), { spec: { broker: 'depot', password: 'hunter2' } });
+    await t.commit([sampleResource('a', { revisions: [sampleRevision(body)] })], { kinds });
+    const { resources } = await t.store.resources(EVERYTHING, {
+      sort: 'worst',
+      limit: 1,
+      cells: true,
+    });
+    expect(resources[0].cells).toEqual({
+      broker: 'depot',
+      password: expect.not.stringContaining('hunter2'),
+    });
+    expect(await t.store.kinds(EVERYTHING)).toMatchObject([{ printerColumns }]);
   });
 
   test('a retired cluster is still named', async () => {

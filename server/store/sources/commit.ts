@@ -50,6 +50,7 @@ async function writeKinds(tx: Writing, kinds: KindStatus[]): Promise<void> {
     why: kind.why ?? null,
     controller_id: kind.controllerId ?? null,
     controller_why: kind.controllerWhy ?? null,
+    printer_columns: kind.printerColumns?.length ? JSON.stringify(kind.printerColumns) : null,
   }));
   await upsertRows(tx, 'kinds', ['source', 'api_group', 'kind'], rows);
 }

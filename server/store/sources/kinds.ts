@@ -2,10 +2,12 @@ import { sql } from 'kysely';
 import type { KindSummary } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { guessPlural } from '@/lib/model/kind';
+import type { PrinterColumn } from '@/lib/model/printer-columns';
 import { HOUR } from '@/lib/model/time';
 import type { View } from '../access/view';
 import { allOf } from '../database/bulk';
 import type { KindRow } from '../database/tables';
+import { fromJson } from '../database/text';
 import { decodeRank, GONE } from '../resources/rank';
 import { presentOf } from './liveness';
 
@@ -61,6 +63,10 @@ function hourlyHistory(stretches: Stretch[]): number[] {
   return history.reverse();
 }
 
+export function printerColumnsOf({ printer_columns: json }: KindRow): PrinterColumn[] | undefined {
+  return json === null ? undefined : fromJson<PrinterColumn[]>(json);
+}
+
 function summarise(view: View, row: KindRow, totals: Total[], stretches: Stretch[]): KindSummary {
   const counts = { failed: 0, progressing: 0, deleting: 0, unknown: 0, suspended: 0, ready: 0 };
   const pending = { ...counts };
@@ -85,6 +91,7 @@ function summarise(view: View, row: KindRow, totals: Total[], stretches: Stretch
     why: row.why,
     controllerId: row.controller_id,
     controllerWhy: row.controller_why,
+    printerColumns: printerColumnsOf(row),
     total,
     counts,
     withFindings,
@@ -96,7 +103,7 @@ function summarise(view: View, row: KindRow, totals: Total[], stretches: Stretch
 
 /** A kind that has resources, and of which its source has said nothing else. */
 function impliedKind({ source, api_group, kind }: KindKey): KindRow {
-  const unknown = { why: null, controller_id: null, controller_why: null };
+  const unknown = { why: null, controller_id: null, controller_why: null, printer_columns: null };
   const plural = guessPlural(kind);
   return { source, api_group, kind, plural, selected: 1, custom: 0, state: 'listed', ...unknown };
 }
