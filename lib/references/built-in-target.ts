@@ -152,5 +152,7 @@ export function impliedByShape(field: NamedField, referrer: Referrer): TargetKin
   if (typeof details?.key === 'string') {
     return target(SECRET, isCredential && details.type === undefined);
   }
-  return isCredential && suffix ? target(SECRET, false) : undefined;
+  // A LocalObjectReference that is named after no kind, such as `caRef`, is most often a Secret's.
+  const isLocalReference = key.endsWith('Ref') && Object.keys(details ?? {}).join() === 'name';
+  return (isCredential && suffix) || isLocalReference ? target(SECRET, false) : undefined;
 }

@@ -113,6 +113,7 @@ describe('by convention', () => {
     [{ vat: { ref: 'a' } }, 'Vat ns/a guessed'],
     [{ vats: [{ ref: a }] }, 'Vat ns/a guessed'],
     [{ bucketRef: a }, 'Bucket ns/a guessed'],
+    [{ caRef: a }, 'Secret ns/a guessed'],
     [{ credentialsName: 'a' }, 'Secret ns/a guessed'],
     [{ licence: { name: 'a', key: 'k' } }, 'Secret ns/a #k guessed'],
     [{ serviceName: 'a' }, 'Service ns/a guessed'],

@@ -179,7 +179,9 @@ export function targetKindOf(field: NamedField, referrer: Referrer): TargetKind 
     // A name with a key is in a Secret or a ConfigMap, whatever kind the field is named after.
     const custom =
       details?.key === undefined || suffix === 'ref' ? ofCustomKind(field, referrer) : undefined;
-    return custom?.basis === 'declared' ? custom : (impliedByShape(field, referrer) ?? custom);
+    if (custom?.basis === 'declared') return custom;
+    const shaped = impliedByShape(field, referrer);
+    return shaped?.basis === 'declared' ? shaped : (custom ?? shaped);
   }
   // An operator's own kind, such as a SealedSecret or a cloud's Service, is nearer.
   const isOwn =
