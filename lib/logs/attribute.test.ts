@@ -159,6 +159,15 @@ describe('attribute', () => {
     expect(looked.size).toBe(found);
   });
 
+  it('finds a cluster-scoped resource among any number of namesakes', () => {
+    const named = (name, namespace) =>
+      namespace === '' ? directory.named(name) : Array(3000).fill(subjects[0]);
+    const record = { message: '', fields: { controllerKind: 'SandboxPool', name: 'small' } };
+    expect(attribute(record, { ...directory, named })).toMatchObject([
+      { subject: { id: 'SandboxPool small' } },
+    ]);
+  });
+
   it('never goes against the kind or namespace in the keys', () => {
     const one = (field) =>
       fc.constantFrom(...subjects.map(({ key }) => key[field]).filter(Boolean));

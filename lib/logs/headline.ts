@@ -1,5 +1,5 @@
 import { redactText } from '@/lib/redaction/redact-text';
-import { causeOf } from './record';
+import { textOf } from './record';
 import type { LogRecord } from './record';
 
 const MAX_LENGTH = 500;
@@ -9,18 +9,12 @@ const UUID = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi;
 /** Numbers, times, addresses, durations and ids: words with a digit, and what joins them. */
 const VARYING = /\b[A-Za-z_]*\d[\wµ]*(?:[-.:+][A-Za-z_]*\d[\wµ]*)*/g;
 
-/** It is redacted before it is cut, because a cut could hide what marks a credential. */
-function oneLine(text: string): string {
-  const line = redactText(text).slice(0, MAX_READ_LENGTH).replace(/\s+/g, ' ').trim();
-  return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH - 1)}…` : line;
-}
-
 /** The message and the error on one line, redacted. */
 export function headline(record: LogRecord): string {
-  const { message, raw } = record;
-  const error = causeOf(record);
-  if (error === undefined || message.includes(error)) return oneLine(message || raw);
-  return oneLine(message === '' ? error : `${message}: ${error}`);
+  // It is redacted before it is cut, because a cut could hide what marks a credential.
+  const redacted = redactText(textOf(record) || record.raw);
+  const line = redacted.slice(0, MAX_READ_LENGTH).replace(/\s+/g, ' ').trim();
+  return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH - 1)}…` : line;
 }
 
 /** Equal for the headlines of one entry's repeats, whatever their numbers, times and ids. */

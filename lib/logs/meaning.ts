@@ -8,13 +8,11 @@ import { asText } from '@/lib/model/json';
 import type { Basis } from '@/lib/model/verdict';
 import type { KindProfile } from '@/lib/profiles/schema';
 import * as conventions from './conventions';
-import { causeOf } from './record';
+import { causeOf, textOf } from './record';
 import type { Classification, LogMeaning, LogRecord } from './record';
 import { refusalIn } from './refusal';
 import { controllerNameOf, squashed } from './subjects/kind-words';
 import * as wording from './wording';
-
-export { refusalIn };
 
 export type Phrases = KindProfile['phrases'];
 
@@ -28,9 +26,7 @@ function reading(meaning: LogMeaning, basis: Basis, isFinal = false): Classifica
   return { meaning, basis, isFinal };
 }
 
-function textOf(record: LogRecord): string {
-  const cause = causeOf(record);
-  const text = cause === undefined ? record.message : `${record.message}: ${cause}`;
+function shortened(text: string): string {
   const isLong = text.length > 2 * READ_LENGTH;
   return isLong ? `${text.slice(0, READ_LENGTH)} ${text.slice(-READ_LENGTH)}` : text;
 }
@@ -63,7 +59,7 @@ function basisOfFailure(record: LogRecord, text: string): Basis | undefined {
 }
 
 function isStatusRefused(record: LogRecord): boolean {
-  const refusal = refusalIn(textOf(record));
+  const refusal = refusalIn(shortened(textOf(record)));
   return refusal?.subresource === 'status' && ['update', 'patch'].includes(refusal.verb);
 }
 
@@ -116,7 +112,7 @@ function readStatement(record: LogRecord, text: string): LogMeaning {
 
 export function classify(record: LogRecord, phrases?: Phrases): Classification {
   const { level, logger = '', fields } = record;
-  const text = textOf(record).toLowerCase();
+  const text = shortened(textOf(record)).toLowerCase();
   const isRecorded = fields.reason !== undefined && EVENT_LOGGER.test(logger);
   if (isRecorded || conventions.EVENT_ECHO.test(text)) return reading('echo', 'declared');
 

@@ -31,6 +31,14 @@ export function causeOf({ error, fields }: LogRecord): string | undefined {
   return undefined;
 }
 
+/** Its message, followed by its cause unless the message already has that. */
+export function textOf(record: LogRecord): string {
+  const { message } = record;
+  const cause = causeOf(record) ?? '';
+  if (message.includes(cause)) return message;
+  return message === '' ? cause : `${message}: ${cause}`;
+}
+
 /**
  * - `error`: a failure to reconcile, at whatever level it was logged
  * - `retry`: a conflict or another failure that is routine and is retried

@@ -24,7 +24,9 @@ export function namesakesOf<Subject extends Named>(
   namespace: string | undefined,
   { directory }: Search<Subject>,
 ): Subject[] {
-  const all = directory.named(name, namespace);
+  let all = directory.named(name, namespace);
+  // A cluster-scoped resource is logged with no namespace, however many namesakes it has.
+  if (all.length > MOST_NAMESAKES) all = directory.named(name, '');
   if (all.length > MOST_NAMESAKES) return [];
   return all.filter(
     (subject) =>
