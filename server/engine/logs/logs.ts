@@ -261,6 +261,7 @@ export class Logs {
     const entry = this.entryOf(channel, record, classification, resource);
     const bySource = ensure(this.said, resource, () => new Map<string, Said>());
     const { series, activity } = ensure(bySource, source.id, () => {
+      for (const id of bySource.keys()) if (!this.sources.has(id)) bySource.delete(id);
       return { series: new SeriesLog(), activity: new ActivityLog(), isOwned };
     });
     const echo = meaning === 'echo' ? readEcho(record) : undefined;

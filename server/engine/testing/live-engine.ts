@@ -29,6 +29,8 @@ export class LiveEngine {
   /** What a direct GET finds, whether or not a watch has told of it. */
   readonly objects = new Map<string, ObjectSeen>();
   readonly forbidden = new Set<string>();
+  /** False leaves a followed log pending, as while its backlog arrives. */
+  answersLogs = true;
   private readonly released = new Set<string>();
   private answered = 0;
 
@@ -127,7 +129,7 @@ export class LiveEngine {
       this.released.add(demand.kind);
       return [];
     }
-    return demand.containers.map((target) => ({
+    return (this.answersLogs ? demand.containers : []).map((target) => ({
       type: 'log-coverage',
       origin: originOf(target),
       state: 'following',
