@@ -23,6 +23,7 @@ const USUAL_PARTS = {
   scan,
   logs: asShipped('logs'),
   engine: asShipped('engine'),
+  platform: asShipped('platform'),
   start,
   peers,
   restart,

@@ -54,17 +54,15 @@ describe('a contradiction', () => {
     ]);
     for (let minute = 1; minute <= 10; minute++) {
       expect(live.rules()).toEqual([]);
-      live
-        .wait(1)
-        .see(
-          anvil({
-            kind: 'Hammer',
-            name: 'big',
-            owner: 'Anvil/north',
-            status: failed(-minute),
-            watched: -minute,
-          }),
-        );
+      live.wait(1).see(
+        anvil({
+          kind: 'Hammer',
+          name: 'big',
+          owner: 'Anvil/north',
+          status: failed(-minute),
+          watched: -minute,
+        }),
+      );
     }
     expect(live.verdict()).toMatchObject({ findings: [{ since: NOW }], pending: undefined });
   });

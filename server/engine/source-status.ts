@@ -88,9 +88,7 @@ export class SourceReporter {
     const { watches, kinds } = this.objects;
     const { state, since, why } = this;
     const unreadKinds = watches.kindsIn('pending').map(({ kind }) => kinds.resourceName(kind));
-    const unreadLogs = [...this.logs.sources.values()]
-      .filter(({ streams }) => [...streams.values()].some((stream) => stream.state === 'pending'))
-      .map(({ name }) => `the log of ${name}`);
+    const unreadLogs = [...this.logs.pending].map(({ name }) => `the log of ${name}`);
     return {
       state,
       since,

@@ -1,4 +1,3 @@
-import { earliest } from '@/lib/model/extremes';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
@@ -39,7 +38,8 @@ export class WantedWatches {
   ) {}
 
   get nextDeadline(): Time | undefined {
-    return this.unasked.size > 0 ? this.now() : earliest(this.unwanted.values());
+    const [firstRelease] = this.unwanted.values();
+    return this.unasked.size > 0 ? this.now() : firstRelease;
   }
 
   /** Replaces all that one holder wants. */
@@ -75,8 +75,12 @@ export class WantedWatches {
       watches.expect(wanted, namespace);
       this.policy.want?.({ type: 'kind', group, kind, namespace });
     }
-    const due = [...this.unwanted].filter(([, at]) => at <= this.now());
-    return due.flatMap(([wanted]) => this.release(wanted));
+    const changes: Change[][] = [];
+    for (const [wanted, at] of this.unwanted) {
+      if (at > this.now()) break;
+      changes.push(this.release(wanted));
+    }
+    return changes.flat();
   }
 
   private release(wanted: Wanted): Change[] {

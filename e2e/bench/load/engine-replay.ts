@@ -1,5 +1,7 @@
+import { isBuiltIn } from '@/lib/model/built-in';
 import { keyOf, toKubeObject } from '@/lib/model/kube';
 import type { GroupKind, KubeObject } from '@/lib/model/kube';
+import { originOf } from '@/lib/model/observation';
 import type { Demand, Observation } from '@/lib/model/observation';
 import { resolveConfig } from '@/server/config/config';
 import type { Batch } from '@/server/engine/batch';
@@ -9,15 +11,15 @@ import { loginSecret, NAMESPACES, SHARED_SECRET, WIDGET, widget } from './widget
 
 const PAGE = 500;
 
-const coverage = (kind: GroupKind, state: 'pending' | 'listed'): Observation => {
+export const coverage = (kind: GroupKind, state: 'pending' | 'listed'): Observation => {
   const { group, kind: name } = kind;
-  const selected = kind === WIDGET;
+  const selected = !isBuiltIn(kind);
   return { type: 'coverage', group, kind: name, namespace: '', state, selected, at: Date.now() };
 };
 
 const { settings } = await resolveConfig({});
 
-/** An engine that is fed Widgets as JSON text, with no connection before it and no store behind. */
+/** An engine that is fed observations directly, with no connection before it and no store behind. */
 export class EngineReplay {
   private readonly demands: Demand[] = [];
   private readonly engine = new Engine({
@@ -60,13 +62,19 @@ export class EngineReplay {
     return this.observe([{ type: 'object', object, supporting: true, at: Date.now() }]);
   }
 
-  /** Every kind that the engine asks for is listed, and every object that it asks for is absent. */
-  private async observe(observations: Observation[]): Promise<void> {
+  /** Every kind and log that the engine asks for is there, and every object that it asks for is absent. */
+  async observe(observations: Observation[]): Promise<void> {
     this.engine.observe(observations);
     do {
       await this.onBatch(this.engine.flush(4 * PAGE));
       for (const demand of this.demands.splice(0)) {
         if (demand.type === 'kind') this.engine.observe([coverage(demand, 'listed')]);
+        for (const target of demand.type === 'logs' ? demand.containers : []) {
+          const origin = originOf(target);
+          this.engine.observe([
+            { type: 'log-coverage', origin, state: 'following', at: Date.now() },
+          ]);
+        }
         if (demand.type === 'object') {
           this.engine.observe([{ type: 'gone', key: demand.key, at: Date.now() }]);
         }

@@ -57,6 +57,8 @@ export interface ControllersOptions {
 }
 
 const everywhere = (kind: GroupKind): Watch => ({ ...kind, namespace: '' });
+/** The term of the kinds for which no controller has been found. */
+const NOT_FOUND = 'not found';
 const SEARCHED_KINDS = [...WORKLOAD_KINDS, ...RBAC_KINDS];
 
 const asWorkload = ({ namespace, name }: LogSource): Workload => {
@@ -115,10 +117,12 @@ export class Controllers {
       this.touch([`workload ${change.id}`, ...change.kinds.map((kind) => `log ${kind}`)]);
     }
     if (change.type === 'watch') {
-      const { kind } = change;
-      const isSearched =
-        isWorkload(kind) || kind.group === RBAC_GROUP || [POD.kind, LEASE.kind].includes(kind.kind);
-      this.touch([isSearched ? WHOLE_CLUSTER : `kind ${kindName(kind)}`]);
+      const { kind, namespace } = change;
+      const showsHealth = kind.kind === POD.kind || kind.kind === LEASE.kind;
+      if (showsHealth && namespace !== '') this.touch([`namespace ${namespace}`, NOT_FOUND]);
+      else if (showsHealth || isWorkload(kind) || kind.group === RBAC_GROUP)
+        this.touch([WHOLE_CLUSTER]);
+      else this.touch([`kind ${kindName(kind)}`]);
     }
   }
 
@@ -159,7 +163,7 @@ export class Controllers {
   }
 
   private touch(terms: string[]): void {
-    if (terms.includes(OPERAND_PODS)) this.follower.isStale = true;
+    if (terms.includes(OPERAND_PODS)) this.follower.mayOwnOthers = true;
     for (const term of terms)
       for (const controller of this.byTerm.get(term)) this.stale.add(controller);
   }
@@ -201,8 +205,9 @@ export class Controllers {
       terms.length === 0 || managers !== statusManagers.size || reports !== controller.reports;
     const pilesUp = controller.reports && waiting.size > Math.max(1, waiters);
     if (isNews || pilesUp || outlook.view?.kindOutage) this.stale.add(controller);
-    if (resource.revisionCount === 1 && this.options.workloads.operandPods.size > 0)
-      this.follower.isStale = true;
+    const isNewOwner =
+      resource.revisionCount === 1 && this.options.objects.index.childrenOf(object).length > 0;
+    if (isNewOwner) this.follower.mayOwnOthers = true;
   }
 
   private noteRemoval(resource: Resource): void {
@@ -316,6 +321,9 @@ export class Controllers {
     this.setTerms(controller, [
       ...terms,
       ...[WHOLE_CLUSTER, `group ${kind.group}`, `kind ${kindName(kind)}`],
+      ...(controller.choice?.workloads.map(({ namespace }) => `namespace ${namespace}`) ?? [
+        NOT_FOUND,
+      ]),
       ...subjects.map((subject) => `log ${subject}`),
       ...watched.flatMap((one) => [
         `workload ${namespacedName(one)}`,

@@ -79,7 +79,10 @@ export function placeOfLog(
 
 /** Keeps a live source following the right containers. */
 export class LogFollower {
+  /** Set when a controller's containers have changed, and when resources may own other pods. */
   isStale = false;
+  mayOwnOthers = false;
+  private ownedTargets: LogTarget[] = [];
   private followed: LogTarget[] = [];
 
   constructor(
@@ -90,9 +93,12 @@ export class LogFollower {
 
   /** Returns the logs that are now followed, if they are others than before. */
   update(controllers: Iterable<KindController>): LogOrigin[] | undefined {
-    if (!this.isStale || !this.policy.want) return undefined;
-    this.isStale = false;
-    const wanted = [...[...controllers].flatMap(({ containers }) => containers), ...this.owned()];
+    if (!this.policy.want) return undefined;
+    const owned = this.mayOwnOthers ? this.owned() : this.ownedTargets;
+    const isSame = !this.isStale && isDeepStrictEqual(owned, this.ownedTargets);
+    Object.assign(this, { isStale: false, mayOwnOthers: false, ownedTargets: owned });
+    if (isSame) return undefined;
+    const wanted = [...[...controllers].flatMap(({ containers }) => containers), ...owned];
     const containers = [...new Map(wanted.map((target) => [originOf(target).id, target])).values()];
     if (isDeepStrictEqual(containers, this.followed)) return undefined;
     this.followed = containers;

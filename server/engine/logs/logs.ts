@@ -72,6 +72,8 @@ export class Logs {
   readonly sources = new Map<string, LogSource>();
   /** Sources by each of their `subjects`, and by the group that the user gave. */
   readonly bySubject = new SetMap<string, LogSource>();
+  /** The sources with a stream whose backlog has not all arrived. */
+  readonly pending = new Set<LogSource>();
   private readonly channels = new Map<string, Channel>();
   private readonly unfinished = new Set<Channel>();
   /** For each resource, by the id of the source. */
@@ -177,6 +179,9 @@ export class Logs {
         if (source.streams.size > 0) this.bySubject.add(kind, source);
         else this.bySubject.delete(kind, source);
       }
+      if ([...source.streams.values()].some(({ state }) => state === 'pending'))
+        this.pending.add(source);
+      else this.pending.delete(source);
       changes.push({ type: 'log-source', id: source.id, kinds });
     }
     this.changedResources.clear();
