@@ -13,6 +13,10 @@ export function parseStamp(line: string): Time | undefined {
   return parseTime(`${date}T${clock}${hours}:${minutes}`);
 }
 
+/** The offset of the zone that best explains a difference between a local time and UTC. */
+export const nearestZone = (difference: number): number =>
+  Math.round(difference / ZONE_STEP) * ZONE_STEP;
+
 /**
  * Places a time that has no zone. A cluster is seldom silent for long, so the zone is taken to be
  * the one that puts it closest after the newest evidence. Too early is safer than too late, which
@@ -20,6 +24,6 @@ export function parseStamp(line: string): Time | undefined {
  */
 export function placeLocalTime(local: Time, newest: Time | undefined): Time {
   if (newest === undefined) return local;
-  const offset = Math.round((local - newest) / ZONE_STEP) * ZONE_STEP;
+  const offset = nearestZone(local - newest);
   return Math.max(newest, local - Math.min(offset, WIDEST_ZONE));
 }

@@ -34,7 +34,7 @@ export class CapturedCluster {
   readonly agedEvents: AgedEvent[];
   /** When the last entry of an audit log was written. */
   auditedUntil: Time | undefined;
-  private readonly audited: Observation[][] = [];
+  private deletions: Observation[] = [];
   private readonly tool: PickingTool | undefined;
   private readonly kinds = new KnownKinds();
   private readonly histories: Life[][];
@@ -85,6 +85,7 @@ export class CapturedCluster {
             ...recorded,
           };
         }
+        for (const { notes } of copies) yield* notes.writes ?? [];
 
         const successor = lives[index + 1]?.latest.read().metadata;
         const deletion = copies.findLast(({ notes }) => notes.deletion)?.notes.deletion;
@@ -96,11 +97,10 @@ export class CapturedCluster {
           key: latest.key,
           uid: latest.uid,
           at: goneAt ?? at(),
-          user: deletion?.user,
         };
       }
     }
-    for (const observations of this.audited.splice(0)) yield* observations;
+    yield* this.deletions;
   }
 
   /** Whoever pastes a log beside the resources of one API group means it as their controller's. */
@@ -158,8 +158,8 @@ export class CapturedCluster {
     for (const [log, file] of new Map(this.files.map((each) => [each.audit, each]))) {
       if (!log) continue;
       const objects = this.files.flatMap((each) => each.objects);
-      const { observations, notices } = new AuditedObjects(log, file, objects, this.kinds);
-      this.audited.push(observations);
+      const { deletions, notices } = new AuditedObjects(log, file, objects, this.kinds);
+      this.deletions = this.deletions.concat(deletions);
       this.auditedUntil = Math.max(this.auditedUntil ?? 0, log.to);
       notices.forEach(this.warn);
     }

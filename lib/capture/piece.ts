@@ -1,14 +1,9 @@
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
+import type { ObjectSeen, WriteSeen } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Unchecked } from '@/lib/model/verdict';
 import type { AuditEntry } from './audit/audit-entries';
-
-/** When a change was made and by whom, as far as the capture says. */
-export interface Change {
-  at?: Time;
-  user?: string;
-}
 
 export interface ObjectPiece {
   type: 'object';
@@ -16,9 +11,11 @@ export interface ObjectPiece {
   /** Rebuilt from `kubectl describe`, which loses detail. */
   described?: boolean;
   /** It is from a recording or an audit log, which gives its states in order. */
-  recorded?: Change;
+  recorded?: Pick<ObjectSeen, 'at' | 'audit'>;
   /** Set on its last state. */
-  deletion?: Change;
+  deletion?: { at?: Time };
+  /** From an audit log: the write that gave this state, and those up to the next. */
+  writes?: WriteSeen[];
   /** It was asked for by name or by label, rather than with all others of its kind. */
   savedSingly?: boolean;
   unchecked?: Unchecked[];

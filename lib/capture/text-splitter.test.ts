@@ -311,6 +311,14 @@ describe('events as text', () => {
     expect(rows).toMatchObject([rest]);
   });
 
+  it("are moved to UTC in Cluster API's records, by the time in their names", () => {
+    const name = `a.${(BigInt(Date.UTC(2025, 2, 4, 10, 4, 59)) * 1_000_000n).toString(16)}`;
+    const full =
+      'InvolvedObject:v1.ObjectReference{Name:"a"}, FirstTimestamp:time.Date(2025, time.March, 4, 15, 35, 0, 0, time.Local)';
+    const text = `[New Event] shop/${name}\n\treason: Failed\n\tmessage: no\n\tfull: ${full}`;
+    expect(read(text).objects).toMatchObject([{ firstTimestamp: '2025-03-04T10:05:00Z' }]);
+  });
+
   it("are read from Cluster API's records", () => {
     const full =
       '&v1.Event{ObjectMeta:v1.ObjectMeta{Name:"a.17", UID:"e1", ResourceVersion:"7"}, InvolvedObject:v1.ObjectReference{Kind:"Widget", Namespace:"shop", Name:"a", UID:"uid-a", APIVersion:"example.com/v1"}, LastTimestamp:time.Date(2025, time.March, 4, 10, 5, 0, 0, time.Local), Count:3, Type:"Warning"}';

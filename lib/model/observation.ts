@@ -54,8 +54,8 @@ export interface ObjectSeen {
   savedSingly?: boolean;
   /** In a capture: what the input leaves out of this object. The `what` of a lacking status is `status`. */
   unchecked?: Unchecked[];
-  /** From an audit log: who wrote this revision, at `at`. */
-  user?: string;
+  /** From an audit log: who wrote this revision at `at`, and with which program. */
+  audit?: { user?: string; manager?: string };
 }
 
 /** Deleted, or a direct GET answered 404. Without `uid`, whatever has that name is gone. */
@@ -64,20 +64,20 @@ export interface ObjectGone {
   key: ObjectKey;
   uid?: string;
   at: Time;
-  /** From an audit log: who deleted it. */
-  user?: string;
 }
 
-/** A write in an audit log that gave no revision: it was refused, or its body was not logged. */
+/** A write in an audit log. It follows the revision that it gave, if its body was logged. */
 export interface WriteSeen {
   type: 'write';
   key: ObjectKey;
   at: Time;
   user: string;
+  /** The field manager, which the API server takes from the request. */
+  manager?: string;
   verb: 'create' | 'update' | 'patch' | 'delete';
   /** It went to the `status` subresource. */
   isStatus: boolean;
-  /** Sent only for a status write that no successful one followed. */
+  /** Sent only for a controller's write that no successful one followed. */
   refusal?: { code: number; message?: string };
 }
 

@@ -81,6 +81,9 @@ export interface Right extends GroupKind {
 /** The `pods/log` subresource, as a right's kind. */
 export const POD_LOG = 'Pod/log';
 
+/** No such resource is served, but RBAC can grant it: `list` on `events.audit.k8s.io`. */
+export const AUDIT_LOG: Right = { group: 'audit.k8s.io', kind: 'Event', namespace: '' };
+
 export const rightToRead = ({ group, kind, namespace }: ObjectKey): Right => ({
   group,
   kind,

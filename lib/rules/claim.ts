@@ -28,13 +28,16 @@ export function admitsNothing({ facts: { status }, isStatusLeftOut }: RuleContex
   return status.state === 'ready' || (status.state === 'unknown' && !isStatusLeftOut);
 }
 
+export const isStatusRefused = ({ refusals }: RuleContext): boolean =>
+  refusals.some(({ isStatus }) => isStatus);
+
 export const neverHasStatus = ({ crd, profile }: RuleContext): boolean =>
   crd.declaresStatus === false || profile.status?.none === true;
 
 /** Whether its kind has no state to report by design, as opposed to one that we cannot read. */
 export function isConfiguration(context: RuleContext): boolean {
   const { facts, crd, siblings, isStatusLeftOut } = context;
-  if (facts.status.state !== 'unknown' || isStatusLeftOut) return false;
+  if (facts.status.state !== 'unknown' || isStatusLeftOut || isStatusRefused(context)) return false;
   if (facts.status.hasStatus) return facts.status.isInventoryOnly && siblings.reporting === 'none';
   if (neverHasStatus(context) || context.profile.status?.optional) return true;
   if (siblings.reporting !== 'none' || context.past.statusLostAt !== undefined) return false;
@@ -48,6 +51,7 @@ export function isConfiguration(context: RuleContext): boolean {
 export function whyStatusIsOwed(context: RuleContext): Grounds | undefined {
   const { facts, past, siblings, messages, crd, profile, now } = context;
   if (neverHasStatus(context) || profile.status?.optional) return undefined;
+  if (isStatusRefused(context)) return declared('a status write that the audit log shows refused');
   if (past.statusLostAt !== undefined) return learned('the status that it had before');
   if (siblings.reportingOutlines.has(facts.outline) || siblings.reporting === 'most') {
     return learned('the statuses of resources like it');

@@ -1,4 +1,5 @@
 import { isNodeAgent, isReplica } from '@/lib/controllers/pod';
+import { evidenceOfWrite } from '@/lib/evidence/audit';
 import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import type { MessageSeries } from '@/lib/evidence/message-series';
 import { displayName } from '@/lib/model/kube';
@@ -6,7 +7,7 @@ import { MINUTE } from '@/lib/model/time';
 import { activePeriod, isReconciling, senderHasGone } from './activity';
 import type { RuleContext } from './context';
 import { getEvents, getSelf, grepLog } from './kubectl';
-import { declared, fire, learned, quiet, undecided } from './rule';
+import { declared, fire, guessed, learned, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
 
 /** A controller that has not touched the resource for this long has stopped competing. */
@@ -117,15 +118,39 @@ function overOneField(context: RuleContext, handover: number): Outcome | undefin
   return fire(disagreement, last.undoneAt + SILENCE);
 }
 
+/** Two programs may each keep a part of one status. Two copies of one program have no reason to. */
+function takingTurns(context: RuleContext, handover: number): Outcome | undefined {
+  const turns = context.writes
+    .filter(({ isStatus, refusal }) => isStatus && !refusal)
+    .filter((write, index, all) => write.user !== all[index - 1]?.user);
+  const [first, last] = [turns[1], turns.at(-1)];
+  if (!first || !last || turns.length <= TURNS || context.now >= last.at + SILENCE)
+    return undefined;
+  if (last.at - first.at < handover) return undefined;
+  const recent = turns.slice(-TURNS);
+  const isOneProgram = recent.every(({ manager }) => manager && manager === last.manager);
+  const disagreement = {
+    summary: 'Different users take turns to write its status',
+    since: first.at,
+    evidence: recent.map((write) => evidenceOfWrite(write)),
+    command: getSelf(context, '--show-managed-fields'),
+    grounds: isOneProgram
+      ? learned('the audit log, in which one program writes as different users')
+      : guessed('the writers in the audit log'),
+  };
+  return fire(disagreement, last.at + SILENCE);
+}
+
 export const competingControllers: Rule = {
   id: 'competing-controllers',
   severity: 'critical',
   grace: 3 * MINUTE,
   title: 'Two controllers are reconciling the same thing',
-  description: `Two controllers have been reconciling the same thing for longer than a handover takes. There are three ways to see that:
+  description: `Two controllers have been reconciling the same thing for longer than a handover takes. There are four ways to see that:
 
 - Two pods log the same work, or report the same Events, about the resource. Replicas of one workload count only if their writes collide or both create things. Agents that run on every node never count.
 - Two controllers keep undoing each other's value for one field of the spec.
+- An audit log shows different users taking turns to write the status. Unless they run the same program, this is only a hint.
 - Resources of one kind in two clusters have the same external identity, and neither is suspended. A plain serial number counts only if their names are equal too.
 
 The finding closes when one of the two pods has gone, when the resource is suspended, or when one controller has been silent about it for 35 minutes.`,
@@ -141,7 +166,8 @@ The finding closes when one of the two pods has gone, when the resource is suspe
     const found =
       acrossClusters(context, handover) ??
       withinCluster(context, handover) ??
-      overOneField(context, handover);
+      overOneField(context, handover) ??
+      takingTurns(context, handover);
     const why = 'No second controller was at work on it for longer than a handover.';
     const isUnseen = !context.covered.logs && context.rivals.length > 0;
     return found ?? (isUnseen ? undecided(why) : quiet(why));

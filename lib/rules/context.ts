@@ -1,4 +1,5 @@
 import type { Health, Outage } from '@/lib/controllers/health';
+import type { AuditedWrite } from '@/lib/evidence/audit';
 import type { Facts } from '@/lib/evidence/facts';
 import type { MessageSeries } from '@/lib/evidence/message-series';
 import type { Past } from '@/lib/evidence/past';
@@ -76,6 +77,8 @@ export interface Rival {
 /** All that a rule sees of one resource. Building it has no side effects. */
 export interface RuleContext extends ObjectState {
   now: Time;
+  /** The input does not say when it was taken, so it may be much later than `now`. */
+  isUndated: boolean;
   /** Completes "Secret default/db …" for an object that was looked for and is not there. */
   absence: string;
   self: Neighbour;
@@ -91,6 +94,10 @@ export interface RuleContext extends ObjectState {
   namespaceIsTerminating: boolean;
   /** What its controller, its own pods and Events have said about it. */
   messages: readonly MessageSeries[];
+  /** Its latest writes in an audit log, oldest first. */
+  writes: readonly AuditedWrite[];
+  /** Those of them that were refused, and that no successful write followed. */
+  refusals: readonly AuditedWrite[];
   /** Whether each is being read up to the present, so that a silence in it is real. */
   covered: { logs: boolean; events: boolean };
   controller?: ControllerView;

@@ -1,3 +1,4 @@
+import { isServiceAccount } from '@/lib/evidence/audit';
 import type { Outage } from '@/lib/controllers/health';
 import { statusWrittenAt } from '@/lib/evidence/facts';
 import { lastTime } from '@/lib/evidence/message-series';
@@ -5,9 +6,9 @@ import { MINUTE } from '@/lib/model/time';
 import { isWork } from './activity';
 import { claimEvidence, isConfiguration, reports, reportsNothing, whyStatusIsOwed } from './claim';
 import type { ControllerView, RuleContext } from './context';
-import { kubectl } from './kubectl';
-import { fire, quiet, undecided } from './rule';
-import type { Rule } from './rule';
+import { getSelf, kubectl } from './kubectl';
+import { declared, fire, quiet, undecided } from './rule';
+import type { Outcome, Rule } from './rule';
 
 function isWaitingForAnswer(context: RuleContext): boolean {
   const { status, generation = 0 } = context.facts;
@@ -49,6 +50,28 @@ function summaryOf(context: RuleContext, outage: string): string {
   return `${reports(context)}, but its controller ${outage}`;
 }
 
+/** A conflict is not among these: a controller that reads again often finds nothing left to write. */
+function refusedInAuditLog(context: RuleContext): Outcome | undefined {
+  const refused = context.refusals.filter(
+    ({ isStatus, refusal }) => isStatus && refusal?.code !== 409,
+  );
+  const [first, second] = refused;
+  if (!first || !(second || isServiceAccount(first.user))) return undefined;
+  const { kind } = context.facts.key;
+  const trouble =
+    refused.at(-1)?.refusal?.code === 403
+      ? 'is forbidden to write the status'
+      : 'writes a status that the API server rejects';
+  return fire({
+    summary: context.isStatusLeftOut ? `Its controller ${trouble}` : summaryOf(context, trouble),
+    since: first.at,
+    evidence: context.isStatusLeftOut ? [] : [claimEvidence(context)],
+    command: getSelf(context),
+    cause: { key: `refused ${kind} ${trouble}`, title: `The controller of ${kind} ${trouble}` },
+    grounds: declared('the answers of the API server in its audit log'),
+  });
+}
+
 export const controllerDown: Rule = {
   id: 'controller-down',
   severity: 'critical',
@@ -56,7 +79,7 @@ export const controllerDown: Rule = {
   title: 'Its controller is not running, is stalled, or may not write the status',
   description: `The controller that maintains the resource's status is not doing so. Whatever the resource reports is out of date, and whatever it waits for will not come: a first status, a pause, or the removal of a finalizer.
 
-A controller counts as down when it has no ready pod, was scaled to zero or deleted, has stopped renewing its Lease, or cannot list what it watches. It is down for one kind when it is forbidden to list that kind or to write its status. It is also down for the resources that wait for it when several edits have gone unanswered and it has done nothing since.
+A controller counts as down when it has no ready pod, was scaled to zero or deleted, has stopped renewing its Lease, or cannot list what it watches. It is down for one kind when it is forbidden to list that kind or to write its status, or when an audit log shows its status rejected as invalid. It is also down for the resources that wait for it when several edits have gone unanswered and it has done nothing since.
 
 The finding closes when the controller works again.`,
   nextStep:
@@ -82,6 +105,8 @@ The finding closes when the controller works again.`,
   ],
   check(context, grace) {
     const { controller, facts, messages } = context;
+    const refused = refusedInAuditLog(context);
+    if (refused) return refused;
     if (!controller) return undecided('Its controller was not found.');
     const { namespace, name, id, basis, because } = controller;
     const outage = outageFor(context, controller);

@@ -5,6 +5,7 @@
  * so a status that is rewritten every few seconds cannot put it off. One that rests on a guess is only
  * a hint, unless another rule has found an independent sign of trouble.
  */
+import { evidenceOfWrite } from '@/lib/evidence/audit';
 import { earliest } from '@/lib/model/extremes';
 import { parseDuration } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -44,6 +45,15 @@ function continued(finding: Finding, open: Finding): Finding {
     return earlier && !item.count && item.at === finding.since ? earlier : item;
   });
   return { ...finding, since: open.since, evidence };
+}
+
+/** A write that was lost helps to explain whatever is wrong with the resource. */
+function withRefusal(
+  evidence: Finding['evidence'],
+  { refusals }: RuleContext,
+): Finding['evidence'] {
+  const last = refusals.at(-1);
+  return last ? [...evidence, evidenceOfWrite(last, refusals.length)] : evidence;
 }
 
 const isGuess = ({ grounds }: Finding): boolean => grounds?.basis === 'guessed';
@@ -102,6 +112,7 @@ export function judge(
         target,
         severity: chosen.severity ?? severity ?? RULES[rule].severity,
         ...rest,
+        evidence: withRefusal(rest.evidence, context),
       };
       const isSame = (other: PendingFinding | Finding): boolean =>
         other.rule === rule && other.target === target;
@@ -114,7 +125,8 @@ export function judge(
         continue;
       }
       rechecks.push(dueAt);
-      if (!isGuess(finding)) pending.push({ rule, target, summary: finding.summary, since, dueAt });
+      if (!isGuess(finding) || context.isUndated)
+        pending.push({ rule, target, summary: finding.summary, since, dueAt });
     }
     const isHeld = (finding: Finding): boolean =>
       finding.rule === rule &&

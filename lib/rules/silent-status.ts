@@ -2,13 +2,15 @@ import { newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
-import { reportsNothing, whyStatusIsOwed } from './claim';
+import { isStatusRefused, reportsNothing, whyStatusIsOwed } from './claim';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
 import { fire, quiet, undecided } from './rule';
 import type { Rule } from './rule';
 
-function although({ siblings, messages }: RuleContext): string {
+function although(context: RuleContext): string {
+  const { siblings, messages } = context;
+  if (isStatusRefused(context)) return 'its controller tried to write one';
   if (messages.some(({ meaning, source }) => meaning === 'error' && source === 'log')) {
     return 'its controller logs errors about it';
   }

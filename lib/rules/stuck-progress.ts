@@ -1,6 +1,6 @@
 import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
-import { formatDuration, MINUTE } from '@/lib/model/time';
+import { DAY, formatDuration, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
 import { isLeftAlone } from './activity';
@@ -90,8 +90,10 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     if (facts.status.state !== 'progressing') return quiet('It does not report progressing.');
     const { idle, running, disabled } = facts.status;
     if ((idle && !running) || disabled) return quiet('It is waiting as designed.');
+    // An undated run may have been running for days, which only the person who saved it knows.
+    const longestRun = context.isUndated ? DAY + now - (past.stateSince ?? now) : undefined;
     const patience = running
-      ? patienceWithRun(context, grace)
+      ? (patienceWithRun(context, grace) ?? longestRun)
       : Math.max(grace, TIMES_USUAL * usualDuration);
     // Other runs may overtake it meanwhile, which is no change to anything that it depends on.
     if (patience === undefined)
@@ -102,7 +104,8 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     const stillSince = latest([since, lastAdvance(context), lastMilestone(context)]) ?? since;
     if (isLeftAlone(context, stillSince)) return quiet('Its controller says that it is suspended.');
     const dueAt = stillSince + patience;
-    if (now < dueAt) return notYet('It has not been progressing for unusually long.', dueAt);
+    if (now < dueAt && !context.isUndated)
+      return notYet('It has not been progressing for unusually long.', dueAt);
     const errors = context.messages.filter((series) => series.meaning === 'error');
     return fire({
       summary: `${reports(context)}, and shows no sign of advancing`,

@@ -129,11 +129,26 @@ it.each([[['--wait', '2m']], [['--fail-on', 'unchecked']]])(
   },
 );
 
-it('does not wait for a resource that was paused on purpose', async () => {
+it('waits neither for a resource that was paused on purpose, nor for configuration', async () => {
   await readyRelay('paused', 'relay', { suspend: true });
+  await cluster.api.create(settings.object('colours', {}, 'paused'));
   const { code, stdout } = await scan(['-n', 'paused', '--wait', '20s']);
-  expect(stdout).toContain('1 suspended');
+  expect(stdout).toContain('(1 suspended, 1 configuration)');
   expect(code).toBe(0);
+});
+
+it('does not pass while a contradiction is in its grace period', async () => {
+  const relay = await readyRelay('graced', 'relay', {});
+  const lastTransitionTime = new Date().toISOString();
+  const conditions = ['Ready', 'Error'].map((type) => ({
+    type,
+    status: 'True',
+    lastTransitionTime,
+  }));
+  await cluster.api.patchStatus(relay, { conditions });
+  const { code, stdout } = await scan(['-n', 'graced', '--wait', '5s']);
+  expect(stdout).toMatch(/Pending.*\n {2}Relay graced\/relay .*conflicting-conditions, due in \dm/);
+  expect(code).toBe(1);
 });
 
 it.each([[[]], [['--wait', '2m']]])(

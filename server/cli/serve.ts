@@ -12,6 +12,9 @@ export function addServeCommand(program: Command): void {
     .description('watch clusters and serve the dashboard (the default)');
   addListenFlags(addJudgingFlags(addClusterFlags(command)));
   addFlags(command, [
+    new Flag('--audit-log <path>', "the first cluster's audit log, for the time before the start", {
+      repeatable: true,
+    }),
     new Flag('--demo', 'play made-up incidents, with no cluster'),
     new Flag('--database-url <url>', 'keep everything in PostgreSQL'),
     new Flag('--role <role>', `with PostgreSQL: ${ROLES.join(', ')}`, {

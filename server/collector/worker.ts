@@ -26,7 +26,10 @@ async function createSources(config: Config): Promise<LiveSource[]> {
   const { createClusterSources } = await import('@/server/sources/cluster/cluster-sources');
   const [first, ...others] = await createClusterSources(config.cluster);
   // A local operator works on one cluster. In another, its lines would be laid on namesakes.
-  return first ? [withLocalLogs(first, flags.localLogs ?? []), ...others] : [];
+  const logged = first && withLocalLogs(first, flags.localLogs ?? []);
+  if (!logged || !flags.auditLog) return logged ? [logged, ...others] : [];
+  const { withAuditHistory } = await import('./audit-history');
+  return [await withAuditHistory(logged, flags.auditLog), ...others];
 }
 
 try {

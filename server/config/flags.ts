@@ -57,6 +57,7 @@ export interface ListenFlags extends UploadFlags {
 }
 
 export interface ServeFlags extends ClusterFlags, JudgingFlags, ListenFlags, RetentionFlags {
+  auditLog?: string[];
   demo?: boolean;
   databaseUrl?: string;
   role: (typeof ROLES)[number];

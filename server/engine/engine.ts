@@ -52,6 +52,8 @@ export interface EngineOptions {
   horizon?: Time;
   /** False leaves revisions, spans and activity out of the batches. */
   keepsHistory?: boolean;
+  /** A capture that does not say when it was taken, so `now` is only the earliest that it can be. */
+  isUndated?: boolean;
 }
 
 export class Engine {
@@ -97,6 +99,7 @@ export class Engine {
       controllers,
       wanted,
       kubeContext: identity.context,
+      isUndated: options.isUndated,
     });
     this.reporter = new SourceReporter(objects, logs, controllers, policy, now());
     this.identity = identity;
@@ -236,8 +239,9 @@ export class Engine {
       case 'warning':
         reporter.warn(redactText(observation.text));
         return [];
-      case 'kind':
       case 'write':
+        return objects.noteWrite(observation);
+      case 'kind':
         return [];
     }
   }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startControlPlane } from '../../lab/control-plane/control-plane';
 import { startKubelet } from '../../lab/control-plane/kubelet';
 import { TestApi } from '../../lab/control-plane/test-api';
@@ -135,6 +135,19 @@ it('gives the findings of the live run, for the pool and the pivot', async () =>
   const seenLive = async () => findingsOf((await live.get('resources')).resources);
   await expect.poll(seenLive).toEqual(expect.arrayContaining(expected));
   expect(findingsOf(await scanLogs())).toEqual(await seenLive().finally(stop));
+});
+
+it('fills in the history of a live server from before its start', async () => {
+  const { plane } = sites.bootstrap;
+  const log = path.join(plane.folder, 'audit.log');
+  const late = await startCrosscheck(['--kubeconfig', plane.kubeconfig(), '--audit-log', log]);
+  onTestFinished(() => late.stop());
+  await late.ready();
+  const [{ id, findings }] = (await late.get('resources?name=edge')).resources;
+  expect(findings).toContainEqual(expect.objectContaining({ rule: 'suspend-ignored' }));
+  const timeline = JSON.stringify(await late.get(`resources/${id}/timeline`));
+  expect(timeline).toContain('suspended');
+  expect(timeline).toContain('admin patched it');
 });
 
 it('follows deletions and refused writes at every level', async () => {

@@ -15,6 +15,7 @@ export interface AuditEntry {
   /** Empty where the request was not answered yet, or was only a dry run. */
   verb: string;
   user: string;
+  manager?: string;
   group: string;
   version: string;
   plural: string;
@@ -46,6 +47,9 @@ function unquoted(value: Json | undefined): Json | undefined {
   }
 }
 
+/** The API server's own default for a field manager. */
+const programOf = (userAgent: unknown): string | undefined => asText(userAgent)?.split('/')[0];
+
 function fromApiServer(event: JsonObject): AuditEntry | undefined {
   const at = parseTime(event.stageTimestamp ?? event.requestReceivedTimestamp);
   if (at === undefined) return undefined;
@@ -59,6 +63,7 @@ function fromApiServer(event: JsonObject): AuditEntry | undefined {
     cluster: asText(event.cluster),
     verb: (tookEffect && asText(event.verb)) || '',
     user: asText((asObject(event.impersonatedUser) ?? asObject(event.user))?.username) ?? 'unknown',
+    manager: /[?&]fieldManager=([^&]+)/.exec(uri)?.[1] ?? programOf(event.userAgent),
     group: asText(target.apiGroup) ?? '',
     version: asText(target.apiVersion) ?? 'v1',
     plural: asText(target.resource) ?? '',
@@ -83,6 +88,7 @@ function fromAks(row: JsonObject): AuditEntry | undefined {
     verb: row.Verb,
     requestURI: row.RequestUri,
     user: unquoted(row.User),
+    userAgent: row.UserAgent,
     objectRef: unquoted(row.ObjectRef),
     responseStatus: unquoted(row.ResponseStatus),
     requestObject: unquoted(row.RequestObject),
@@ -104,6 +110,7 @@ function fromGke(entry: JsonObject, payload: JsonObject): AuditEntry | undefined
     cluster: asText(asObject(asObject(entry.resource)?.labels)?.cluster_name),
     verb: asText(payload.methodName)?.split('.').at(-1) ?? '',
     user: asText(asObject(payload.authenticationInfo)?.principalEmail) ?? 'unknown',
+    manager: programOf(asObject(payload.requestMetadata)?.callerSuppliedUserAgent),
     group: group === 'core' ? '' : group,
     version,
     plural,

@@ -1,16 +1,13 @@
+import type { AuditedWrite } from '@/lib/evidence/audit';
 import { isBuiltIn } from '@/lib/model/built-in';
 import { asObject, asText, objectsIn } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
-import type { WriteSeen } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import { LIMITS } from '../limits';
 import type { AuditEntry } from './audit-entries';
 
-export interface AuditedWrite extends Pick<
-  WriteSeen,
-  'at' | 'user' | 'verb' | 'isStatus' | 'refusal'
-> {
+export interface LoggedWrite extends AuditedWrite {
   id?: string;
   /** As JSON: the object that the API server answered with or, with `isRequest`, what it was sent. */
   body?: string;
@@ -23,7 +20,7 @@ export interface AuditedName extends Pick<
   'group' | 'version' | 'plural' | 'namespace'
 > {
   name: string;
-  writes: AuditedWrite[];
+  writes: LoggedWrite[];
   /** It is built in, so only its last state matters. */
   isEvidence: boolean;
   /** Its oldest writes were dropped to stay within the limit. */
@@ -41,9 +38,9 @@ const WRITES_OF_EVIDENCE = 2;
 const WRITES_OF_RESOURCE = 4096;
 const SIZE_WITHOUT_BODY = 250;
 
-const sizeOf = ({ body, refusal }: AuditedWrite): number =>
+const sizeOf = ({ body, refusal }: LoggedWrite): number =>
   SIZE_WITHOUT_BODY + (body?.length ?? 0) + (refusal?.message?.length ?? 0);
-export const byTime = (a: AuditedWrite, b: AuditedWrite): number => a.at - b.at;
+export const byTime = (a: LoggedWrite, b: LoggedWrite): number => a.at - b.at;
 
 /** A value that is never read need not be held until the redactor sees it. */
 function withKeysOnly({ apiVersion, kind, type, metadata, ...rest }: JsonObject): JsonObject {
@@ -60,7 +57,7 @@ function withKeysOnly({ apiVersion, kind, type, metadata, ...rest }: JsonObject)
   };
 }
 
-function bodyOf(entry: AuditEntry): Pick<AuditedWrite, 'body' | 'isRequest'> {
+function bodyOf(entry: AuditEntry): Pick<LoggedWrite, 'body' | 'isRequest'> {
   const { verb, group, plural, subresource, request, response } = entry;
   if (subresource === 'scale') return {};
   const isRequest = asText(asObject(response?.metadata)?.name) === undefined;
@@ -87,7 +84,7 @@ function isAboutResource({ request, response }: AuditEntry): boolean {
 export class AuditLog {
   readonly names = new Map<string, AuditedName>();
   /** Deletions of everything of a kind in a namespace, as when the namespace goes. */
-  readonly sweeps = new Map<string, AuditedWrite>();
+  readonly sweeps = new Map<string, LoggedWrite>();
   readonly clusters = new Set<string>();
   from: Time = Infinity;
   to: Time = 0;
@@ -134,11 +131,11 @@ export class AuditLog {
 
   private writeOf(
     entry: AuditEntry,
-    verb: AuditedWrite['verb'],
+    verb: LoggedWrite['verb'],
     isEvidence: boolean,
-  ): AuditedWrite | undefined {
-    const { id, at, user, code, message, plural } = entry;
-    const write = { id, at, user, verb, isStatus: entry.subresource === 'status' };
+  ): LoggedWrite | undefined {
+    const { id, at, user, manager, code, message, plural } = entry;
+    const write = { id, at, user, manager, verb, isStatus: entry.subresource === 'status' };
     if (REFUSALS.includes(code) && !isEvidence && (verb === 'update' || verb === 'patch'))
       return { ...write, refusal: { code, message } };
     if (code < 200 || code > 299) return undefined;
@@ -167,7 +164,7 @@ export class AuditLog {
     const dropped = audited.writes
       .sort(byTime)
       .splice(0, Math.max(0, audited.writes.length - most));
-    const isWhole = ({ body, isRequest, verb }: AuditedWrite): boolean =>
+    const isWhole = ({ body, isRequest, verb }: LoggedWrite): boolean =>
       body !== undefined && !(isRequest && verb === 'patch');
     const base = audited.writes.some(isWhole) ? undefined : dropped.findLast(isWhole);
     if (base) audited.writes.unshift(base);

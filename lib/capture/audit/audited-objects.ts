@@ -1,7 +1,8 @@
+import { isServiceAccount } from '@/lib/evidence/audit';
 import { groupBy } from '@/lib/model/group-by';
 import { keyOf, keyText } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
-import type { Observation } from '@/lib/model/observation';
+import type { ObjectGone } from '@/lib/model/observation';
 import { resourceName } from '@/lib/model/selection';
 import { SECOND, formatTime, parseTime } from '@/lib/model/time';
 import type { Unchecked } from '@/lib/model/verdict';
@@ -12,7 +13,7 @@ import { nameOfKind } from '../known-kinds';
 import type { KnownKinds } from '../known-kinds';
 import { commandToGet } from '../partial-objects';
 import { REFERENCED, byTime, kindIn } from './audit-log';
-import type { AuditLog, AuditedName, AuditedWrite } from './audit-log';
+import type { AuditLog, AuditedName, LoggedWrite } from './audit-log';
 import { replay } from './replay';
 
 const NO_BODIES = 'the audit log has no bodies for it, as at the Metadata level';
@@ -26,8 +27,8 @@ const CUT: Unchecked = {
 };
 
 /** A refusal counts until that part of the object is written after all. */
-function lastingRefusals(writes: AuditedWrite[]): AuditedWrite[] {
-  const partOf = ({ isStatus, user }: AuditedWrite): string => (isStatus ? '' : user);
+function lastingRefusals(writes: LoggedWrite[]): LoggedWrite[] {
+  const partOf = ({ isStatus, user }: LoggedWrite): string => (isStatus ? '' : user);
   const mendedAt = new Map<string, number>();
   for (const [index, write] of writes.entries()) {
     if (!write.refusal && write.verb === 'create') mendedAt.set('', index);
@@ -35,15 +36,15 @@ function lastingRefusals(writes: AuditedWrite[]): AuditedWrite[] {
   }
   return writes.filter((write, index) => {
     // A person's edit that was refused is no fault of a controller's.
-    const isOfController = write.isStatus || write.user.startsWith('system:serviceaccount:');
+    const isOfController = write.isStatus || isServiceAccount(write.user);
     return write.refusal && isOfController && index > (mendedAt.get(partOf(write)) ?? -1);
   });
 }
 
 /** Lays the writes of an audit log over the objects that the rest of the capture holds. */
 export class AuditedObjects {
-  /** The writes that gave no revision, and the deletions of objects that were never seen. */
-  readonly observations: Observation[] = [];
+  /** The deletions of objects that were never seen. */
+  readonly deletions: ObjectGone[] = [];
   private readonly dumped: Map<string, HeldObject[]>;
   private readonly hasDumpedResources: boolean;
   private readonly levels = { RequestResponse: 0, Request: 0, Metadata: 0 };
@@ -76,13 +77,13 @@ export class AuditedObjects {
     return others.length > 0 ? [covers, mixed] : [covers];
   }
 
-  private add(audited: AuditedName, found: AuditedWrite[]): void {
+  private add(audited: AuditedName, found: LoggedWrite[]): void {
     const sweep = this.log.sweeps.get(kindIn(audited));
     const distinct = new Map(found.map((write) => [write.id ?? write, write]));
     const isSwept = sweep && found.some(({ at }) => at < sweep.at);
     const writes = [...distinct.values(), ...(isSwept ? [sweep] : [])].sort(byTime);
     const succeeded = writes.filter(({ refusal }) => !refusal);
-    const { revisions, others, isRebuilt } = replay(audited, succeeded);
+    const { revisions, isRebuilt } = replay(audited, succeeded);
     const held = revisions.map((revision) => this.file.hold(revision));
     for (const object of held) this.kinds.learn(object);
 
@@ -95,7 +96,7 @@ export class AuditedObjects {
       if (body) this.levels[isRequest ? 'Request' : 'RequestResponse']++;
       else if (verb !== 'delete') this.levels.Metadata++;
     }
-    const isBlind = others.some(({ body, verb }) => !body && verb !== 'delete');
+    const isBlind = succeeded.some(({ body, verb }) => !body && verb !== 'delete');
     const lacks = [
       ...(isBlind && !latest.notes.unchecked
         ? [{ what: 'what its writes changed', why: NO_BODIES }]
@@ -104,8 +105,11 @@ export class AuditedObjects {
       ...(audited.isCut ? [CUT] : []),
     ];
     latest.notes.unchecked = [...(latest.notes.unchecked ?? []), ...lacks];
-    for (const { at, user, verb, isStatus, refusal } of [...others, ...refusals].sort(byTime))
-      this.observations.push({ type: 'write', key, at, user, verb, isStatus, refusal });
+    let current = 0;
+    for (const { id, body, isRequest, ...write } of [...succeeded, ...refusals].sort(byTime)) {
+      while ((held[current + 1]?.notes.recorded?.at ?? Infinity) <= write.at) current++;
+      ((held[current] ?? latest).notes.writes ??= []).push({ type: 'write', key, ...write });
+    }
   }
 
   private keyOf({ group, plural, namespace, name }: AuditedName): ObjectKey {
@@ -117,11 +121,11 @@ export class AuditedObjects {
   private withoutBodies(
     audited: AuditedName,
     key: ObjectKey,
-    writes: AuditedWrite[],
+    writes: LoggedWrite[],
     isRefused: boolean,
   ): HeldObject | undefined {
     const last = writes.at(-1);
-    const deletion = last?.verb === 'delete' ? { at: last.at, user: last.user } : undefined;
+    const deletion = last?.verb === 'delete' ? { at: last.at } : undefined;
     const dumped = this.dumped.get(keyText(key))?.at(-1);
     if (dumped) {
       // Unless it is still deleting or was made again, the dump is older than the deletion.
@@ -130,7 +134,7 @@ export class AuditedObjects {
       if (isOlder && !deletionTimestamp && !finalizers?.length) dumped.notes.deletion = deletion;
       return dumped;
     }
-    if (audited.isEvidence && deletion) this.observations.push({ type: 'gone', key, ...deletion });
+    if (audited.isEvidence && deletion) this.deletions.push({ type: 'gone', key, ...deletion });
     const isWanted = audited.isEvidence
       ? REFERENCED.test(audited.plural) && !deletion
       : this.kinds.isCustom(key) && (isRefused || !this.hasDumpedResources);
@@ -147,7 +151,7 @@ export class AuditedObjects {
       object: { apiVersion, kind, metadata },
       savedSingly: true,
       unchecked: [{ what: 'status', why: NO_BODIES, command }],
-      recorded: { at: (created ?? writes[0])?.at, user: created?.user },
+      recorded: { at: (created ?? writes[0])?.at, audit: { user: created?.user } },
       deletion,
     });
     this.kinds.learn(object);

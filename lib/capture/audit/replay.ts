@@ -5,13 +5,11 @@ import type { KubeObject } from '@/lib/model/kube';
 import { formatTime } from '@/lib/model/time';
 import type { ObjectPiece } from '../piece';
 import { withJsonPatch } from '../recording';
-import type { AuditedName, AuditedWrite } from './audit-log';
+import type { AuditedName, LoggedWrite } from './audit-log';
 
 export interface Replayed {
   /** Oldest first. One that was the last of its life has a `deletion`. */
   revisions: ObjectPiece[];
-  /** The successful writes that gave no revision. */
-  others: AuditedWrite[];
   /** A revision was worked out from a request, and lacks what the API server added. */
   isRebuilt: boolean;
 }
@@ -29,7 +27,7 @@ function withMergePatch(value: Json | undefined, patch: Json | undefined): Json 
 }
 
 /** What the API server would have made of a request, as far as that can be told without it. */
-function rebuilt(write: AuditedWrite, request: Json, before?: KubeObject): KubeObject | undefined {
+function rebuilt(write: LoggedWrite, request: Json, before?: KubeObject): KubeObject | undefined {
   if (write.verb === 'patch' && !before) return undefined;
   const object =
     before && Array.isArray(request)
@@ -51,7 +49,7 @@ function rebuilt(write: AuditedWrite, request: Json, before?: KubeObject): KubeO
 }
 
 /** The object after a write, if the write shows it. */
-function after(write: AuditedWrite, before: KubeObject | undefined): KubeObject | undefined {
+function after(write: LoggedWrite, before: KubeObject | undefined): KubeObject | undefined {
   if (write.body !== undefined) {
     const body = JSON.parse(write.body) as Json;
     return write.isRequest ? rebuilt(write, body, before) : toKubeObject(body);
@@ -65,7 +63,7 @@ function after(write: AuditedWrite, before: KubeObject | undefined): KubeObject 
 }
 
 /** A deletion takes effect at once, or with the write that removes the last finalizer. */
-function isGone(write: AuditedWrite, object: KubeObject): boolean {
+function isGone(write: LoggedWrite, object: KubeObject): boolean {
   const { deletionTimestamp, deletionGracePeriodSeconds, finalizers = [] } = object.metadata;
   const ofNamespace = object.kind === 'Namespace' ? asObject(object.spec)?.finalizers : undefined;
   const isHeld =
@@ -83,8 +81,8 @@ function isNews(object: KubeObject, before: KubeObject | undefined): boolean {
 }
 
 /** Turns the successful writes to one name, oldest first, into the states that it went through. */
-export function replay({ name, namespace }: AuditedName, writes: AuditedWrite[]): Replayed {
-  const replayed: Replayed = { revisions: [], others: [], isRebuilt: false };
+export function replay({ name, namespace }: AuditedName, writes: LoggedWrite[]): Replayed {
+  const replayed: Replayed = { revisions: [], isRebuilt: false };
   let life: ObjectPiece[] = [];
   const endLife = (): void => {
     // A request to create has no uid yet.
@@ -97,21 +95,26 @@ export function replay({ name, namespace }: AuditedName, writes: AuditedWrite[])
   };
 
   for (const write of writes) {
-    const { at, user } = write;
+    const { at, user, manager } = write;
     if (write.verb === 'create') endLife();
     const before = life.at(-1)?.object;
     const object = after(write, before);
     const isRevision = object !== undefined && isNews(object, before);
     if (isRevision) {
       Object.assign(object.metadata, { name, namespace: namespace || undefined });
-      life.push({ type: 'object', object, savedSingly: true, recorded: { at, user } });
+      life.push({
+        type: 'object',
+        object,
+        savedSingly: true,
+        recorded: { at, audit: { user, manager } },
+      });
       replayed.isRebuilt ||= write.isRequest === true;
     }
     const last = life.at(-1);
     if (last && isGone(write, object ?? last.object)) {
-      last.deletion = { at, user };
+      last.deletion = { at };
       endLife();
-    } else if (!isRevision) replayed.others.push(write);
+    }
   }
   endLife();
   return replayed;

@@ -1,6 +1,6 @@
 import { guessPlural } from '@/lib/model/kind';
 import { kindName } from '@/lib/model/kube';
-import { POD_LOG, rightToEvents, rightToLogs } from '@/lib/model/verdict';
+import { AUDIT_LOG, POD_LOG, rightToEvents, rightToLogs } from '@/lib/model/verdict';
 import type { Right } from '@/lib/model/verdict';
 import type { Action } from '@/server/sources/reviewer';
 import type { Inventory } from '@/server/store/sign-in/inventory';
@@ -60,6 +60,7 @@ export class Survey {
     await this.settle([
       ...seen.map(({ namespace }) => rightToEvents(namespace || 'default')),
       ...['', ...controllerNamespaces].flatMap(rightsToController),
+      AUDIT_LOG,
     ]);
     return [...this.granted.values()]
       .map((right) => ({ ...right, namespace: right.namespace || ALL }))

@@ -1,3 +1,4 @@
+import { standingRefusals } from '@/lib/evidence/audit';
 import { seriesOfEvent } from '@/lib/evidence/event';
 import type { MessageSeries } from '@/lib/evidence/message-series';
 import { referenceTrait } from '@/lib/evidence/siblings';
@@ -23,6 +24,7 @@ export interface Evidence {
   now: () => Time;
   policy: Policy;
   kubeContext?: string;
+  isUndated?: boolean;
   objects: Pick<Objects, 'index' | 'kinds' | 'watches' | 'events' | 'lookups'>;
   logs: Pick<Logs, 'seriesAbout'>;
   controllers: Pick<Controllers, 'of' | 'controls'>;
@@ -194,7 +196,7 @@ export interface LookedUpContext extends RuleContext {
 export function contextOf(evidence: Evidence, resource: Resource): LookedUpContext {
   const { objects, controllers, policy, normsFor, findingsOf } = evidence;
   const { index, kinds, watches } = objects;
-  const { object, profile } = resource;
+  const { object, profile, writes = [] } = resource;
   const { key } = object;
   const siblings = normsFor(resource);
   const outlook = controllers.of(resource.controllerKind)?.outlook;
@@ -210,6 +212,7 @@ export function contextOf(evidence: Evidence, resource: Resource): LookedUpConte
   return {
     ...asSiblingsShow(resource.state, siblings),
     now: evidence.now(),
+    isUndated: evidence.isUndated ?? false,
     absence: policy.absence,
     self: object,
     profile,
@@ -227,6 +230,8 @@ export function contextOf(evidence: Evidence, resource: Resource): LookedUpConte
     },
     namespaceIsTerminating: namespace?.isTerminating ?? false,
     messages,
+    writes,
+    refusals: standingRefusals(writes, resource.state.facts),
     covered: {
       logs: outlook?.logs.covered ?? false,
       events: policy.isCurrent(watches.stateOf(EVENT, eventNamespaceOf(key))),

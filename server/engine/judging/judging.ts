@@ -34,7 +34,7 @@ import { WorkQueue } from './work-queue';
 
 export interface JudgingOptions extends Pick<
   Evidence,
-  'now' | 'policy' | 'kubeContext' | 'controllers'
+  'now' | 'policy' | 'kubeContext' | 'isUndated' | 'controllers'
 > {
   objects: Objects;
   logs: Pick<Logs, 'seriesAbout' | 'takeActivity' | 'forget'>;

@@ -1,3 +1,4 @@
+import type { AuditedWrite } from '@/lib/evidence/audit';
 import { hasLabels } from '@/lib/controllers/workload';
 import type { SpecDigest } from '@/lib/evidence/spec-digest';
 import type { Writer } from '@/lib/model/history';
@@ -61,6 +62,8 @@ export interface Resource {
   unsent: UnsentRevision[];
   /** What is known to be lacking in its latest revision. */
   unchecked?: Unchecked[];
+  /** Its latest writes in an audit log, oldest first. */
+  writes?: AuditedWrite[];
   /** What the store knew of it before a restart, until that has been taken over. */
   recalled?: RecalledResource;
 }

@@ -2,6 +2,7 @@
  * The first of the engine's four parts. It redacts each object, reads it into facts, and keeps those in
  * an index in place of the body. It also knows which kinds exist and how their watches stand.
  */
+import { activityOfWrite } from '@/lib/evidence/audit';
 import { readEvent } from '@/lib/evidence/event';
 import { lastTouchedAt } from '@/lib/evidence/facts';
 import { readFacts } from '@/lib/evidence/read-facts';
@@ -12,10 +13,11 @@ import { sameJson } from '@/lib/model/json';
 import type { KindInfo } from '@/lib/model/kind';
 import { keyOf, keyText, kindName } from '@/lib/model/kube';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
-import type { KindCoverage, ObjectGone, ObjectSeen } from '@/lib/model/observation';
+import type { KindCoverage, ObjectGone, ObjectSeen, WriteSeen } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { ProfileSet } from '@/lib/profiles/profile-set';
 import { redactObject } from '@/lib/redaction/redact-object';
+import { redactText } from '@/lib/redaction/redact-text';
 import { findReferences } from '@/lib/references/find-references';
 import type { KindDirectory, Reference } from '@/lib/references/reference';
 import type { RecalledResource } from '../batch';
@@ -43,6 +45,9 @@ export interface ObjectsOptions {
   keepsHistory: boolean;
   recalled: RecalledResource[];
 }
+
+/** Enough to show writers who take turns, or a refusal that goes on. */
+const KEPT_WRITES = 200;
 
 export class Objects {
   readonly index = new ObjectIndex();
@@ -75,8 +80,10 @@ export class Objects {
     const body = redactObject(seen.object);
     const key = keyOf(body);
     if (isEvent(key)) return this.seeEvent(key, body);
+    // The store's history of it cannot be added to at its start.
+    if (seen.audit && this.awaited.has(keyText(key))) return [];
     const isResource = !seen.unselected && this.isResource(body, key, seen.supporting);
-    const reading = this.read(body, seen.at, isResource);
+    const reading = this.read(body, seen, isResource);
     if (reading && this.isPastHorizon(reading)) return [];
 
     const changes = this.endNamesake(key, body, reading);
@@ -107,6 +114,18 @@ export class Objects {
     const hasMoved = before && (before.owners !== object.owners || before.podLabels !== undefined);
     if (hasMoved) changes.push({ type: 'object', object: before });
     return [...changes, { type: 'object', object }];
+  }
+
+  noteWrite({ type, key, refusal, ...rest }: WriteSeen): Change[] {
+    const { horizon, keepsHistory } = this.options;
+    const resource = this.index.get(key)?.resource;
+    if (!resource || rest.at > horizon) return [];
+    const message = refusal?.message && redactText(refusal.message);
+    const write = { ...rest, refusal: refusal && { code: refusal.code, message } };
+    if ((resource.writes ??= []).push(write) > KEPT_WRITES) resource.writes.shift();
+    return [
+      { type: 'event', resource, activity: keepsHistory ? activityOfWrite(write) : undefined },
+    ];
   }
 
   lose({ key, uid, at }: ObjectGone): Change[] {
@@ -194,7 +213,7 @@ export class Objects {
 
   private read(
     body: KubeObject,
-    watchedAt: Time | undefined,
+    { at: watchedAt, audit }: ObjectSeen,
     isResource: boolean,
   ): Reading | undefined {
     const { profiles, policy } = this.options;
@@ -202,7 +221,7 @@ export class Objects {
     const profile = profiles.for(body);
     const facts = readFacts(body, profile);
     this.newestTime = latest([this.newestTime, watchedAt ?? lastTouchedAt(facts)]);
-    return { body, facts, profile, watchedAt, listedAt: policy.listedAt() };
+    return { body, facts, profile, watchedAt, audit, listedAt: policy.listedAt() };
   }
 
   /** A capture has no earlier body of an object that merely changed later, so its first one stands. */

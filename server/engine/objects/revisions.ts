@@ -7,6 +7,7 @@ import type { Write } from '@/lib/evidence/writes';
 import { latest } from '@/lib/model/extremes';
 import type { Writer } from '@/lib/model/history';
 import type { KubeObject } from '@/lib/model/kube';
+import type { ObjectSeen } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { ObjectState } from '@/lib/rules/context';
@@ -23,6 +24,7 @@ export interface Reading {
   watchedAt?: Time;
   /** When it was listed. A capture does not say. */
   listedAt?: Time;
+  audit?: ObjectSeen['audit'];
 }
 
 export const timeOf = ({ watchedAt, listedAt, facts }: Reading): Time =>
@@ -54,6 +56,21 @@ function writeTime(reading: Reading, writes: Write[], notBefore: Time): Time {
   );
 }
 
+/** An audit log knows the program even where `managedFields` do not, as when a field is removed. */
+function withAuditedManager(writer: Writer, { audit }: Reading): Writer {
+  const isKnown = writer.certainty === 'observed' || audit?.manager === undefined;
+  return isKnown ? writer : { name: audit.manager, certainty: 'observed' };
+}
+
+/** Rules go by the program alone, so only the history names the user. */
+function withAuditedUser(writer: Writer, { audit }: Reading): Writer {
+  if (audit?.user === undefined) return writer;
+  return {
+    name: writer.name ? `${audit.user} (${writer.name})` : audit.user,
+    certainty: 'observed',
+  };
+}
+
 /** The revision in which a resource is first seen, unless the store already has it. */
 export function firstRevision({ state, recalled }: Resource, reading: Reading): UnsentRevision[] {
   const { body, facts, watchedAt } = reading;
@@ -71,7 +88,8 @@ export function firstRevision({ state, recalled }: Resource, reading: Reading): 
   const writes = wasEdited ? editWrites : facts.writes;
   const { name } = writerAmong(writes);
   const certainty = watchedAt === undefined ? 'inferred' : 'observed';
-  const writer: Writer = name === undefined ? { certainty: 'unknown' } : { name, certainty };
+  const owner: Writer = name === undefined ? { certainty: 'unknown' } : { name, certainty };
+  const writer = withAuditedUser(withAuditedManager(owner, reading), reading);
   const lastKnownAt = latest(spans.map(({ from }) => from));
   const writtenAt = lastKnownAt === undefined ? seenAt : writeTime(reading, writes, lastKnownAt);
   return [{ body, state, writer, writtenAt, seenAt, watched: watchedAt !== undefined }];
@@ -85,7 +103,7 @@ export function revise(resource: Resource, reading: Reading, now: Time): UnsentR
   const changes = sameDigest(spec, resource.spec) ? [] : diffSpec(resource.spec, body.spec);
   const changed = changedWrites(before.facts.writes, facts.writes);
   const writes = changes.length > 0 ? changed.filter((write) => write.spec) : changed;
-  const writer = writerAmong(writes);
+  const writer = withAuditedManager(writerAmong(writes), reading);
 
   const watched = reading.watchedAt !== undefined;
   const at = Math.max(timeOf(reading), resource.revisedAt);
@@ -105,5 +123,5 @@ export function revise(resource: Resource, reading: Reading, now: Time): UnsentR
     revisedAt: at,
     revisionCount: resource.revisionCount + 1,
   });
-  return { body, state, writer, writtenAt, seenAt: at, watched };
+  return { body, state, writer: withAuditedUser(writer, reading), writtenAt, seenAt: at, watched };
 }

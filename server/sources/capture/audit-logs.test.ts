@@ -4,6 +4,8 @@ import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 import { auditEntriesIn } from '@/lib/capture/audit/audit-entries';
 import { AuditLog } from '@/lib/capture/audit/audit-log';
+import { ProfileSet } from '@/lib/profiles/profile-set';
+import { judgeCapture } from './judge-capture';
 import { openCapture } from './open-capture';
 
 const OPERATOR = 'system:serviceaccount:ops:relays';
@@ -53,10 +55,8 @@ const STORY = [
   entry(6, 'patch', OPERATOR, { target, code: 403 }),
 ];
 const TOLD = [
-  'object 1 by ada',
-  `object 2 by ${OPERATOR}`,
-  'write by ben',
-  `write 403 by ${OPERATOR}`,
+  ...['object 1 by ada', `object 2 by ${OPERATOR}`, 'write by ada', `write by ${OPERATOR}`],
+  ...['write by ben', `write 403 by ${OPERATOR}`],
 ];
 
 const line = (value) => JSON.stringify(value);
@@ -72,7 +72,7 @@ async function read(...files) {
   const sent = [...clusters.values()]
     .flatMap((cluster) => [...cluster.objects(() => 0)])
     .filter(({ type }) => type !== 'kind');
-  const told = sent.map(({ type, object, refusal, user }) =>
+  const told = sent.map(({ type, object, refusal, audit, user = audit?.user }) =>
     [type, object?.metadata.resourceVersion ?? refusal?.code, user && `by ${user}`]
       .filter(Boolean)
       .join(' '),
@@ -173,7 +173,7 @@ it('names the impersonated user, and passes over dry runs and requests not yet a
       entry(3, 'delete', 'ada', { stage: 'RequestReceived' }),
     ]),
   );
-  expect(told).toEqual(['object 1 by eve']);
+  expect(told).toEqual(['object 1 by eve', 'write by eve']);
 });
 
 it('rebuilds an object from requests alone', async () => {
@@ -186,7 +186,11 @@ it('rebuilds an object from requests alone', async () => {
       }),
     ]),
   );
-  expect(sent.map(({ object, user }) => [object.metadata.generation, object.spec, user])).toEqual([
+  expect(
+    sent
+      .slice(0, 3)
+      .map(({ object, audit }) => [object.metadata.generation, object.spec, audit.user]),
+  ).toEqual([
     [1, { size: 1, suspend: true }, 'ada'],
     [2, { size: 1 }, 'ben'],
     [3, { size: 2 }, 'ada'],
@@ -195,13 +199,13 @@ it('rebuilds an object from requests alone', async () => {
 
 it('gives writers and deletions with no bodies, and says that the status is unknown', async () => {
   const { told, sent } = await read(lines([entry(1, 'create', 'ada'), entry(2, 'delete', 'ben')]));
-  expect(told).toEqual(['object by ada', 'gone by ben', 'write by ada', 'write by ben']);
+  expect(told).toEqual(['object by ada', 'write by ada', 'write by ben', 'gone']);
   expect(sent[0]).toMatchObject({ object: { kind: 'Relay' }, unchecked: [{ what: 'status' }] });
 });
 
 it('puts a dump before or after the log, by its version', async () => {
   const { told } = await read(pretty(relay(3)), lines(STORY.slice(3, 4)), pretty(relay(1)));
-  expect(told).toEqual(['object 1', `object 2 by ${OPERATOR}`, 'object 3']);
+  expect(told).toEqual(['object 1', `object 2 by ${OPERATOR}`, 'object 3', `write by ${OPERATOR}`]);
 });
 
 it("holds none of a Secret's values", () => {
@@ -255,4 +259,72 @@ it('never throws, whatever a field holds', async () => {
     expect((await read(lines([...STORY, ...broken]))).told[0]).toBe(TOLD[0]);
   });
   await fc.assert(property, { seed: 2, numRuns: 150 });
+});
+
+describe('the verdict', () => {
+  async function judge(entries) {
+    const settings = { profiles: new ProfileSet([]), rules: {} };
+    const bytes = Buffer.from(lines([...entries, entry(1200, 'list', 'ben')]));
+    const [{ engine, batches }] = (await judgeCapture([{ name: 'audit.log', bytes }], { settings }))
+      .clusters;
+    const [{ verdict }] = engine.judged();
+    const found = verdict.findings.map(({ rule, severity }) => `${severity} ${rule}`);
+    return { found, verdict, changes: batches.flatMap(({ resources }) => resources) };
+  }
+
+  const born = { creationTimestamp: timeAt(1) };
+  const created = entry(1, 'create', 'ada', { responseObject: relay(1, {}, born) });
+  const ready = (second, user, userAgent) =>
+    entry(second, 'update', user, {
+      target,
+      userAgent,
+      responseObject: relay(second, { status: { phase: 'Ready' } }, born),
+    });
+  const refused = (code) => entry(9, 'update', OPERATOR, { target, code });
+  const turns = (other) =>
+    [2, 100, 200, 300, 400].map((at, n) =>
+      n % 2 ? ready(at, 'b', other) : ready(at, 'a', 'relays/v1'),
+    );
+
+  it.each([
+    ['a lost first status', [created, refused(409)], ['warning silent-status']],
+    ['a conflict that was retried', [created, refused(409), ready(10, OPERATOR)], []],
+    ['a conflict over a status that is there', [created, ready(2, OPERATOR), refused(409)], []],
+    [
+      'a forbidden status',
+      [created, ready(2, OPERATOR), refused(403)],
+      ['critical controller-down'],
+    ],
+    [
+      'an invalid status, with no bodies',
+      [entry(1, 'create', 'ada'), refused(422)],
+      ['critical controller-down'],
+    ],
+    ['one program as two users', turns('relays/v2'), ['critical competing-controllers']],
+    ['two programs that share a status', turns('agent/v1'), ['info competing-controllers']],
+  ])('on %s', async (_, entries, expected) => {
+    expect((await judge(entries)).found).toEqual(expected);
+  });
+
+  it('quotes the refusal, for those who may read the audit log', async () => {
+    const { verdict } = await judge([created, refused(409)]);
+    expect(verdict.findings[0].summary).not.toContain(OPERATOR);
+    expect(verdict.findings[0].evidence.at(-1)).toMatchObject({
+      text: `${OPERATOR} tried to update its status, and was refused with 409`,
+      needs: { group: 'audit.k8s.io' },
+    });
+  });
+
+  it('names who removed a field', async () => {
+    const requestURI = '/a?fieldManager=kubectl-edit';
+    const removal = entry(2, 'patch', 'ben', {
+      requestURI,
+      responseObject: relay(2, { spec: {} }),
+    });
+    const { changes } = await judge([STORY[0], removal]);
+    expect(changes[0].revisions.map(({ writer }) => writer)).toEqual([
+      { name: 'ada', certainty: 'observed' },
+      { name: 'ben (kubectl-edit)', certainty: 'observed' },
+    ]);
+  });
 });

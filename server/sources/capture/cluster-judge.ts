@@ -22,6 +22,7 @@ export interface JudgingOptions {
   keepsHistory?: boolean;
   /** Makes the keys of its sources differ from those of an equal capture. */
   keySalt?: string;
+  isUndated?: boolean;
 }
 
 /** The same objects have the same key wherever they are kept, and however they were packed. */
@@ -46,10 +47,17 @@ export class ClusterJudge implements LogSink {
     private readonly now: () => Time,
     private readonly options: JudgingOptions,
   ) {
-    const { settings, at, keepsHistory, keySalt = '' } = options;
+    const { settings, at, keepsHistory, isUndated, keySalt = '' } = options;
     const key = sourceKey(captured, keySalt + (name.isOnlyOne ? '' : name.cluster));
     this.identity = { key, cluster: name.cluster, type: 'capture' };
-    this.engine = new Engine({ identity: this.identity, now, settings, horizon: at, keepsHistory });
+    this.engine = new Engine({
+      identity: this.identity,
+      now,
+      settings,
+      horizon: at,
+      keepsHistory,
+      isUndated,
+    });
   }
 
   sendObjects(): void {

@@ -77,11 +77,14 @@ export async function judgeCapture(
   const restored = await restoreExports(capture, options);
   const stated = capture.statedTime;
   let now = options.at ?? stated ?? Date.now();
+  const isUndated =
+    (options.at ?? stated ?? capture.localTime) === undefined &&
+    [...capture.clusters.values()].some(({ auditedUntil }) => auditedUntil === undefined);
 
   const judges = new Map<string, ClusterJudge>();
   for (const [cluster, captured] of capture.clusters) {
     const name = { cluster, isOnlyOne: capture.clusters.size === 1 };
-    judges.set(cluster, new ClusterJudge(name, captured, () => now, options));
+    judges.set(cluster, new ClusterJudge(name, captured, () => now, { ...options, isUndated }));
   }
   const all = [...judges.values()];
   const inferTime = (): Time | undefined => {
@@ -104,10 +107,7 @@ export async function judgeCapture(
 
   for (const judge of all) judge.finish(stated ?? now);
   const first = all.map((judge) => judge.judge());
-  const isTimed =
-    (options.at ?? stated ?? capture.localTime) !== undefined ||
-    all.every(({ captured }) => captured.auditedUntil !== undefined);
-  const timeNotice = isTimed ? undefined : noticeOfUnknownTime(inferTime());
+  const timeNotice = isUndated ? noticeOfUnknownTime(inferTime()) : undefined;
   const judged = all.flatMap(({ engine }) => engine.judged());
   // The time bears on the verdict where a grace period was still running at it.
   const isLate = timeNotice !== undefined && judged.some(({ verdict }) => verdict.pending?.length);

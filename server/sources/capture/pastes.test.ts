@@ -183,6 +183,22 @@ describe('a fragment', () => {
   });
 });
 
+it.each(['Running', 'Provisioning'])(
+  'says that a lone object which is still %s would be stuck by now',
+  async (phase) => {
+    const metadata = { name: 'nightly', creationTimestamp: '2025-03-04T10:00:00Z' };
+    const status = { phase, startTime: metadata.creationTimestamp };
+    const text = dump({ apiVersion: 'example.com/v1', kind: 'BackupRun', metadata, status });
+    const settings = { profiles: new ProfileSet([]), rules: {} };
+    const [{ engine, batches }] = (await judgeCapture(paste(text), { settings })).clusters;
+    expect(engine.judged()[0].verdict).toMatchObject({
+      findings: [],
+      pending: [{ rule: 'stuck-progress' }],
+    });
+    expect(batches.at(-1).status.warnings[0]).toMatch(/^The input does not say when it was taken/);
+  },
+);
+
 describe('a bug report', () => {
   const STREAM = `apiVersion: flow.example.org/v1
 kind: Stream
