@@ -49,7 +49,7 @@ function startWatching(source: LiveSource, { config, at, wait }: JudgeOptions): 
     horizon: at,
     keepsHistory: false,
   });
-  const rollout = wait && new Rollout(config.settings.profiles);
+  const rollout = wait && new Rollout(config.settings.profiles, source.now());
   source.start((observations) => {
     rollout?.observe(observations);
     engine.observe(observations);
@@ -80,7 +80,7 @@ async function watchUntilDone(
       const mayChange = clusters.some(
         ({ engine, source, rollout }) =>
           engine.unreadableKinds('failing').length > 0 ||
-          rollout?.mayGetFirstStatus(engine.judged(), source.now()),
+          rollout?.mayGetFirstStatus(engine, source.now()),
       );
       if (left <= 0 || !wait || (!mayChange && wait.isDone(judgement)))
         return usable(judgement, clusters);

@@ -1,31 +1,36 @@
-import { kindFromCrd } from '@/lib/model/kind';
-import type { KindInfo } from '@/lib/model/kind';
-import { keyOf, keyText, kindName } from '@/lib/model/kube';
-import type { KubeObject } from '@/lib/model/kube';
+import { keyOf, keyText } from '@/lib/model/kube';
 import type { Observation } from '@/lib/model/observation';
-import { SECOND } from '@/lib/model/time';
+import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { ProfileSet } from '@/lib/profiles/profile-set';
 import { readStatus } from '@/lib/status/read-status';
+import type { Engine } from '@/server/engine/engine';
 import type { JudgedResource } from '@/server/engine/judged';
 
 /** How long a controller is given to write a first status, before its kind is taken to have none. */
 const FIRST_STATUS = 30 * SECOND;
+/** A resource that is this much older than the wait was not made by the deploy. */
+const LONGEST_APPLY = 5 * MINUTE;
 
 /**
  * Knows which resources `--wait` must still wait for. Just after a deploy, a status is still ready
- * for the spec before it, which no rule objects to until its grace period is over.
+ * for the spec before it. That must hold the wait up even where the rule for it is muted.
  */
 export class Rollout {
-  private readonly behind = new Set<string>();
-  private readonly kindsWithNoStatus = new Set<string>();
+  private readonly statuses = new Map<string, { isBehind: boolean; hasStatus: boolean }>();
 
-  constructor(private readonly profiles: ProfileSet) {}
+  constructor(
+    private readonly profiles: ProfileSet,
+    private readonly startedAt: Time,
+  ) {}
 
   observe(observations: Observation[]): void {
-    for (const observation of observations) {
-      if (observation.type === 'kind') this.noteKind(observation.kind);
-      if (observation.type === 'object') this.noteObject(observation.object);
+    for (const seen of observations) {
+      if (seen.type !== 'object') continue;
+      const { object } = seen;
+      const { observedGeneration, hasStatus } = readStatus(object, this.profiles.for(object));
+      const isBehind = (observedGeneration?.value ?? Infinity) < (object.metadata.generation ?? 0);
+      this.statuses.set(keyText(keyOf(object)), { isBehind, hasStatus });
     }
   }
 
@@ -34,31 +39,24 @@ export class Rollout {
   }
 
   /** The first resource of a kind looks like configuration until its controller has answered. */
-  mayGetFirstStatus(resources: JudgedResource[], now: Time): boolean {
-    return resources.some(
-      ({ key, verdict, createdAt = 0 }) =>
-        verdict.isConfiguration &&
-        !this.kindsWithNoStatus.has(kindName(key)) &&
-        now - createdAt < FIRST_STATUS,
-    );
+  mayGetFirstStatus(engine: Engine, now: Time): boolean {
+    return engine
+      .judged()
+      .some(
+        ({ key, verdict, createdAt = 0 }) =>
+          verdict.isConfiguration &&
+          engine.kindOf(key)?.declaresStatus !== false &&
+          now - createdAt < FIRST_STATUS,
+      );
   }
 
-  private isSettled({ key, verdict }: JudgedResource): boolean {
+  private isSettled({ key, verdict, createdAt = Infinity }: JudgedResource): boolean {
     const { reported, isConfiguration } = verdict;
-    if (reported === 'unknown') return isConfiguration || this.kindsWithNoStatus.has(kindName(key));
-    return reported === 'suspended' || (reported === 'ready' && !this.behind.has(keyText(key)));
-  }
-
-  private noteKind(kind: KindInfo | undefined): void {
-    if (kind?.declaresStatus === false) this.kindsWithNoStatus.add(kindName(kind));
-  }
-
-  private noteObject(object: KubeObject): void {
-    if (object.kind === 'CustomResourceDefinition') this.noteKind(kindFromCrd(object));
-    const observed = readStatus(object, this.profiles.for(object)).observedGeneration?.value;
-    const name = keyText(keyOf(object));
-    if (observed !== undefined && observed < (object.metadata.generation ?? 0))
-      this.behind.add(name);
-    else this.behind.delete(name);
+    const status = this.statuses.get(keyText(key));
+    if (reported !== 'unknown')
+      return reported === 'suspended' || (reported === 'ready' && !status?.isBehind);
+    // If an old resource should have a status, a finding says so.
+    const isOld = createdAt < this.startedAt - LONGEST_APPLY;
+    return isConfiguration || (isOld && status?.hasStatus === false);
   }
 }

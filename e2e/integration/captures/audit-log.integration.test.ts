@@ -147,7 +147,8 @@ it('fills in the history of a live server from before its start', async () => {
   expect(findings).toContainEqual(expect.objectContaining({ rule: 'suspend-ignored' }));
   const timeline = JSON.stringify(await late.get(`resources/${id}/timeline`));
   expect(timeline).toContain('suspended');
-  expect(timeline).toContain('admin patched it');
+  expect(timeline).not.toContain('admin');
+  expect(JSON.stringify(await late.get(`resources/${id}/activity`))).toContain('admin patched it');
 });
 
 it('follows deletions and refused writes at every level', async () => {

@@ -33,7 +33,7 @@ it('asks about no namespace for a kind that is allowed cluster-wide', async () =
 
 it('asks about events only where a resource or a controller is seen', async () => {
   const { asked } = await survey(inventoryOf(50), ({ namespace }) => namespace === 'n7');
-  const ofEvents = asked.filter(({ resource }) => resource === 'events');
+  const ofEvents = asked.filter(({ group, resource }) => group === '' && resource === 'events');
   expect(ofEvents.map(({ namespace }) => namespace)).toEqual(['', 'n7', 'system']);
 });
 
