@@ -118,7 +118,9 @@ describe('explain', () => {
   it('shows what was read, and what each rule made of it', () => {
     const { stdout, status } = explain('relays.example.com/a');
     expect(stdout).toContain('spec.secretRef.name → Secret shop/absent');
-    expect(stdout).toMatch(/missing-reference +FIRES .+\n +Confirm: kubectl .+\n +Next: \w/);
+    expect(stdout).toMatch(
+      /missing-reference +FIRES .+\n +This rests on .+\n +Confirm: kubectl .+\n +Next: \w/,
+    );
     for (const id of RULE_IDS) expect(stdout).toMatch(new RegExp(`^  ${id} +\\w`, 'm'));
     expect(status).toBe(0);
     expect(explain('relay/fine').stdout).toMatch(/Secret shop\/present .+: present/);
