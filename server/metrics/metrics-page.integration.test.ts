@@ -20,7 +20,7 @@ async function scrape(store, guard = { hasSignIn: false }, headers = {}) {
 }
 
 onBothDatabases((fixture) => {
-  it('counts findings, leaves out uploads, and has all that the example rules use', async () => {
+  it('counts findings, leaves out uploads, and has all that the rules and the dashboard use', async () => {
     const kind = { group: 'example.com', kind: 'Pipe', plural: 'pipes', state: 'listed' };
     const resources = [broken('a', 'flapping'), broken('b', 'flapping'), broken('c', 'error-logs')];
     await fixture.commit(resources, { kinds: [{ ...kind, selected: true, custom: true }] });
@@ -30,19 +30,51 @@ onBothDatabases((fixture) => {
 
     const text = await (await scrape(fixture.store)).text();
     const prod = 'cluster="prod",source="prod"';
+    const pipes = 'group="example.com",kind="Pipe",namespace="default"';
     expect(text.split('\n')).toEqual(
       expect.arrayContaining([
         `crosscheck_findings{${prod},rule="flapping",severity="critical",muted="false"} 2`,
         `crosscheck_findings{${prod},rule="error-logs",severity="critical",muted="true"} 1`,
         `crosscheck_resources{${prod},state="ready"} 3`,
+        `crosscheck_kind_resources{${prod},${pipes},state="ready"} 3`,
+        `crosscheck_kind_findings{${prod},${pipes},severity="critical"} 2`,
+        expect.stringMatching(/^crosscheck_problem_resources{.*rule="flapping".*name="a"} 1$/),
         `crosscheck_source_state{${prod},state="live"} 1`,
         'crosscheck_alert_requests_total{receiver="team",outcome="failed"} 2',
       ]),
     );
     expect(text).not.toContain('uploaded');
-    const used = readFileSync('deploy/prometheus-rules.yaml', 'utf8').match(/crosscheck_\w+/g);
-    for (const name of used) expect(text).toMatch(new RegExp(`^${name}[{ ]`, 'm'));
+    for (const file of ['prometheus-rules.yaml', 'grafana-dashboard.json']) {
+      const used = readFileSync(`deploy/${file}`, 'utf8').match(/crosscheck_\w+/g);
+      for (const name of used) expect(text).toMatch(new RegExp(`^${name}[{ ]`, 'm'));
+    }
   });
+});
+
+it('bounds the series of a cluster, keeps the worst, and counts the rest', async () => {
+  const place = (namespace, state) => ({
+    source: 's1',
+    group: 'x',
+    kind: 'Pipe',
+    namespace,
+    state,
+    count: 1,
+  });
+  const places = Array.from({ length: 2500 }, (_, index) => place(`team-${index}`, 'ready'));
+  places.push(place('last', 'failed'));
+  const response = await scrape({
+    sources: async () => [
+      { key: 's1', cluster: 'prod', type: 'cluster', state: 'live', ready: true },
+    ],
+    kinds: async () => [],
+    statistics: async () => ({ findings: [], places, committedAt: new Map() }),
+    inbox: async () => ({ problems: [], total: 0 }),
+  });
+  const text = await response.text();
+  expect(text.match(/^crosscheck_kind_resources/gm)).toHaveLength(2000);
+  expect(text).toContain('namespace="last",state="failed"} 1');
+  expect(text).toContain('metric="kind_resources"} 501');
+  expect(text).toContain('source="s1",state="ready"} 2500');
 });
 
 it('still answers when the database does not', async () => {

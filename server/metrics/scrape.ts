@@ -2,8 +2,7 @@ import { collectDefaultMetrics, Counter, Registry } from 'prom-client';
 import type { Gauge } from 'prom-client';
 import manifest from '@/package.json';
 import type { DeliveryHealth } from '@/server/alerts/notifier';
-import { addGauge } from './add-gauge';
-import { measureStore } from './store-metrics';
+import { addGauge, measureStore } from './store-metrics';
 import type { MeasuredStore } from './store-metrics';
 
 export interface Measured {
