@@ -2,13 +2,13 @@ import type { ResourceName } from '@/lib/api/resource';
 import type { Time } from '@/lib/model/time';
 import type { RuleId, Severity } from '@/lib/model/verdict';
 
-/** The findings with one cause that one receiver gets, or a stale source. Stored as JSON. */
+/** What one receiver is told of one problem, or of a stale source. Stored as JSON. */
 export interface Alert {
   /** A problem's id, or `stale-` and a source's key. */
   id: string;
   source: string;
   cluster: string;
-  /** Null for a stale source. */
+  /** Null for an honest failure, and for a stale source. */
   rule: RuleId | null;
   severity: Severity;
   title: string;
@@ -18,6 +18,11 @@ export interface Alert {
   count: number;
   /** The first few. */
   resources: ResourceName[];
+}
+
+export function kindOf({ rule, count }: Alert): 'problem' | 'failure' | 'stale-source' {
+  if (rule) return 'problem';
+  return count > 0 ? 'failure' : 'stale-source';
 }
 
 /** An alert that a receiver knows of. Stored as JSON. */

@@ -170,6 +170,25 @@ onBothDatabases((fixture) => {
     expect((await heard(notifier)).map(({ resolution }) => resolution)).toEqual(['fixed', 'fixed']);
   });
 
+  it('tells of an honest failure once, and only to a receiver that asks', async () => {
+    const asking = await pastBacklog({ failures: true, match: { severity: 'critical' } });
+    const other = await pastBacklog({ name: 'other' });
+    const failing = (message) => ({
+      verdict: sampleVerdict({ reported: 'failed', claim: { text: 'Ready=False', message } }),
+    });
+    await fixture.commit([sampleResource('a', failing('request 1 was refused'))]);
+    const title = expect.stringContaining('request 1 was refused');
+    expect(await heard(asking)).toMatchObject([
+      { type: 'opened', alert: { kind: 'failure', rule: null, title, url: `${PUBLIC_URL}/r/a` } },
+    ]);
+    expect(await heard(other)).toEqual([]);
+
+    await fixture.commit([sampleUpdate('a', failing('a different wording'))]);
+    expect(await heard(asking)).toEqual([]);
+    await fixture.commit([mended('a')]);
+    expect(await heard(asking)).toMatchObject([{ type: 'closed', resolution: 'fixed' }]);
+  });
+
   it('is silent on uploads, captures and the demo', async () => {
     const notifier = await pastBacklog();
     const upload = await writerFor(fixture.store, 'upload', { owner: null, bytes: 1 });

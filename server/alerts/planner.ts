@@ -5,18 +5,19 @@ import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { oneLine } from '@/lib/share/plain-text';
 import type { AlertStore, Fate } from '@/server/store/alerts/alert-store';
-import type { OpenFinding } from '@/server/store/alerts/situation';
+import type { Failure } from '@/server/store/alerts/situation';
+import { kindOf } from './alert';
 import type { Alert, AlertEvent, Resolution, Told } from './alert';
 import type { Ledger } from './ledger';
 import { isWorse } from './route';
-import type { Route } from './route';
+import type { Member, Route } from './route';
 
 const LISTED_RESOURCES = 5;
 
 const staleAlertId = (source: string): string => `stale-${source}`;
 
 /** For one or more findings with one cause. */
-function problemAlert(findings: OpenFinding[]): Alert {
+function problemAlert(findings: Member[]): Alert {
   const worst = findings.reduce((a, b) => (isWorse(b.severity, a.severity) ? b : a));
   const resources = [...new Map(findings.map(({ resource }) => [resource.id, resource])).values()];
   const { cluster, namespace } = worst.resource;
@@ -71,7 +72,8 @@ async function closingSteps(
   if (ended.length === 0) return [];
   const fates = await store.fates(ended.flatMap(({ findings }) => findings));
   return ended.map((told) => {
-    const resolution = told.alert.rule ? ofProblem(told, fates) : ofStaleSource(told, sources);
+    const resolution =
+      kindOf(told.alert) === 'stale-source' ? ofStaleSource(told, sources) : ofProblem(told, fates);
     return { event: { type: 'closed', told, resolution }, writes: [[told.alert.id, undefined]] };
   });
 }
@@ -89,13 +91,21 @@ const SHORTEST_STALE_HOLD = MINUTE;
 
 const isCurrent = ({ state, ready }: Source): boolean => state === 'live' && ready;
 
-function firstTold(alert: Alert, findings: OpenFinding[], at: Time, isBacklog = false): Told {
+function firstTold(alert: Alert, findings: Member[], at: Time, isBacklog = false): Told {
   const peak = { severity: alert.severity, count: alert.count };
   return { alert, findings: findings.map(({ id }) => id), at, peak, isBacklog };
 }
 
 function announce(type: 'opened' | 'worsened', told: Told): Step {
   return { event: { type, told }, writes: [[told.alert.id, told]] };
+}
+
+/** Some controllers reword a failure at every retry, which must not be a new alert each time. */
+function underToldAlerts(failures: Failure[], ledger: Ledger): Failure[] {
+  const alertOf = new Map(
+    [...ledger.told].flatMap(([alert, { findings }]) => findings.map((id) => [id, alert] as const)),
+  );
+  return failures.map((each) => ({ ...each, problem: alertOf.get(each.id) ?? each.problem }));
 }
 
 /** Compares what is so with what a receiver has been told. */
@@ -111,7 +121,8 @@ export class Planner {
 
   async plan(ledger: Ledger, now: Time): Promise<Step[]> {
     const situation = await this.store.situation();
-    const routed = situation.findings.filter((finding) => this.route.takes(finding));
+    const members = [...situation.findings, ...underToldAlerts(situation.failures, ledger)];
+    const routed = members.filter((member) => this.route.takes(member));
     const bySource = groupBy(routed, ({ source }) => source);
     const sources = situation.sources.filter(({ cluster }) => this.route.takesCluster(cluster));
     const steps = sources.flatMap((source) => {
@@ -147,7 +158,7 @@ export class Planner {
   }
 
   /** It waits as a finding would, so that what the logs bring a little later is in it too. */
-  private backlogSteps({ key, cluster }: Source, problems: OpenFinding[][], now: Time): Step[] {
+  private backlogSteps({ key, cluster }: Source, problems: Member[][], now: Time): Step[] {
     if (now - (this.currentSince.get(key) ?? now) < this.route.holdFor) return [];
     const told = problems.map((findings) => firstTold(problemAlert(findings), findings, now, true));
     const alerts = told.map(({ alert }) => alert);
@@ -156,7 +167,7 @@ export class Planner {
     return [{ event: alerts.length > 0 ? event : undefined, writes, summarises: key }];
   }
 
-  private problemSteps(source: Source, findings: OpenFinding[], ledger: Ledger, now: Time): Step[] {
+  private problemSteps(source: Source, findings: Member[], ledger: Ledger, now: Time): Step[] {
     const known = ledger.told.get(findings[0]?.problem ?? '');
     const toldOf = new Set(known?.findings);
     const heldUntil = Date.parse(source.now) - this.route.holdFor;

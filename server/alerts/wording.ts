@@ -7,6 +7,7 @@ import {
 } from '@/lib/dashboard/links';
 import { displayName } from '@/lib/model/kube';
 import { SEVERITIES } from '@/lib/model/verdict';
+import { kindOf } from './alert';
 import type { Alert, AlertEvent, Resolution } from './alert';
 
 const CLOSINGS: Record<Resolution, string> = {
@@ -16,8 +17,9 @@ const CLOSINGS: Record<Resolution, string> = {
   moved: 'Still open, but under another cause or route',
 };
 
-export function closingWords({ rule }: Alert, resolution: Resolution): string {
-  return rule === null && resolution === 'fixed' ? 'Watching again' : CLOSINGS[resolution];
+export function closingWords(alert: Alert, resolution: Resolution): string {
+  const isBack = kindOf(alert) === 'stale-source' && resolution === 'fixed';
+  return isBack ? 'Watching again' : CLOSINGS[resolution];
 }
 
 export function backlogTitle(cluster: string, { length }: Alert[]): string {
@@ -43,10 +45,19 @@ export function linkTo(publicUrl: string | undefined, path: string): string | nu
   return publicUrl ? absoluteUrl(publicUrl, path) : null;
 }
 
-export function alertPath({ id, count, resources: [first] }: Alert, isOpen = true): string {
+export function alertPath(alert: Alert, isOpen = true): string {
+  const {
+    id,
+    rule,
+    cluster,
+    count,
+    resources: [first],
+  } = alert;
   if (!first) return COVERAGE_PATH;
   // A problem that has closed lists nothing, but a resource keeps its timeline.
-  return count > 1 && isOpen ? resourcesPath({ problem: id }) : resourcePath(first.id);
+  if (count === 1 || !isOpen) return resourcePath(first.id);
+  // A failure's alert keeps its first id, while its problem's id follows the message.
+  return resourcesPath(rule ? { problem: id } : { cluster, kind: first.kind, state: 'failed' });
 }
 
 export function eventPath(event: AlertEvent): string {

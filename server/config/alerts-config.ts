@@ -23,6 +23,7 @@ const receiverSchema = z.strictObject({
     .string()
     .refine((text) => parseDuration(text) !== undefined, 'expected a duration such as 0s or 5m')
     .optional(),
+  failures: z.boolean().optional(),
   staleSources: z.boolean().optional(),
 });
 

@@ -1,16 +1,22 @@
 import { groupBy } from '@/lib/model/group-by';
 import { overviewPath } from '@/lib/dashboard/links';
-import { formatTime, HOUR, MINUTE } from '@/lib/model/time';
+import { DAY, formatTime, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { kindOf } from '../alert';
 import type { Channel, News, Told } from '../alert';
 import { alertPath, backlogTitle, closingWords, linkTo, resourceList } from '../wording';
 
 /** Alertmanager forgets at a restart, and expects to be told again every 30 s to 3 min. */
 const REPEAT_EVERY = MINUTE;
-/** It calls an alert resolved once this has passed, which our own restart must not cause. */
-const VALID_FOR = HOUR;
+/** It calls an alert resolved once this has passed, which an outage of ours must not cause. */
+const VALID_FOR = DAY;
 /** As Prometheus sends them. */
 const ALERTS_PER_REQUEST = 64;
+const ALERT_NAMES = {
+  problem: 'CrosscheckFinding',
+  failure: 'CrosscheckFailure',
+  'stale-source': 'CrosscheckSourceStale',
+};
 
 interface Firing {
   /** Its identity: with other labels it is another alert. */
@@ -22,7 +28,7 @@ interface Firing {
 
 function single({ alert, at }: Told): Firing {
   const { id, cluster, rule, severity, namespace, title } = alert;
-  const alertname = rule ? 'CrosscheckFinding' : 'CrosscheckSourceStale';
+  const alertname = ALERT_NAMES[kindOf(alert)];
   const where = { cluster, namespace: namespace ?? undefined };
   return {
     labels: { alertname, ...where, rule: rule ?? undefined, severity, crosscheck_id: id },

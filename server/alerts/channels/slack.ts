@@ -51,7 +51,9 @@ function restLine(rest: AlertEvent[]): string {
 
 function message(events: AlertEvent[], publicUrl: string | undefined): object {
   const ranked = worstFirst(events, (event) => {
-    if (event.type === 'backlog') return 'warning';
+    if (event.type === 'backlog') {
+      return event.alerts.some(({ severity }) => severity === 'critical') ? 'critical' : 'warning';
+    }
     return event.type === 'closed' ? 'info' : event.told.alert.severity;
   });
   const [listed, rest] = [ranked.slice(0, LISTED_EVENTS), ranked.slice(LISTED_EVENTS)];

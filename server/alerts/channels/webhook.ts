@@ -1,5 +1,6 @@
 import { formatTime } from '@/lib/model/time';
 import { digest } from '@/server/store/database/text';
+import { kindOf } from '../alert';
 import type { Alert, AlertEvent, Channel } from '../alert';
 import { alertPath, backlogTitle, eventPath, linkTo, worstFirst } from '../wording';
 
@@ -10,7 +11,7 @@ const LISTED_IN_BACKLOG = 100;
 /** Field by field, because this is a public format and `Alert` is not. */
 function present(alert: Alert, url: string | null): object {
   const { id, cluster, rule, severity, title, namespace, count, resources } = alert;
-  const kind = rule ? 'problem' : 'stale-source';
+  const kind = kindOf(alert);
   const since = formatTime(alert.since);
   return { id, kind, cluster, rule, severity, title, since, namespace, count, resources, url };
 }
