@@ -32,6 +32,8 @@ function useFreshness(connection: Connection): [string, Hue] {
   if (sources.some(({ state }) => state === 'stale')) return ['Stale', 'warn'];
   if (sources.some(({ ready }) => !ready)) return ['Reading', 'busy'];
   if (sources.every(({ state }) => state === 'capture')) return ['Capture', 'neutral'];
+  if (sources.every(({ resources, warnings }) => resources === 0 && warnings.length > 0))
+    return ['Nothing read', 'warn'];
   return ['Live', 'good'];
 }
 

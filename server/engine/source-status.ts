@@ -17,6 +17,9 @@ import type { Policy } from './policy';
 /** After an outage, watches need a moment to bring what was missed. Timers that ran out wait for it. */
 const CATCHING_UP = 2 * SECOND;
 const KEPT_WARNINGS = 200;
+const ALL_FORBIDDEN =
+  'Nothing can be read, because every selected kind is forbidden. If your permissions are in some ' +
+  'namespaces only, name those with --namespace. `crosscheck doctor` shows what is lacking.';
 const NAMED = 5;
 
 const inWords = (names: string[], plural: string): string[] =>
@@ -95,7 +98,12 @@ export class SourceReporter {
       why,
       ready: isReady || state === 'stale',
       unread: [...inWords(unreadKinds, 'kinds'), ...inWords(unreadLogs, "controllers' logs")],
-      warnings: [...this.unreadableKinds('failing'), ...this.narrowedKinds(), ...this.warnings],
+      warnings: [
+        ...(watches.isAllForbidden ? [ALL_FORBIDDEN] : []),
+        ...this.unreadableKinds('failing'),
+        ...this.narrowedKinds(),
+        ...this.warnings,
+      ],
     };
   }
 

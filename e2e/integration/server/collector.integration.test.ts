@@ -49,6 +49,18 @@ it('follows a local log that appears later, with pod logs off', async () => {
     .toMatchObject([{ source: 'log', text: expect.stringContaining('out of paint') }]);
 });
 
+it('says what to do to a user whose permissions are in a namespace that was not named', async () => {
+  const user = cluster.newUser();
+  await cluster.api.createNamespace('shop');
+  const rule = { apiGroups: ['widgets.test'], resources: ['*'], verbs: ['list', 'watch'] };
+  await cluster.api.grant(user, [rule], 'shop');
+  const limited = await startCrosscheck(['--kubeconfig', cluster.kubeconfig({ user })]);
+  onTestFinished(() => limited.stop());
+  await expect
+    .poll(async () => (await limited.get('sources')).sources[0]?.warnings)
+    .toEqual([expect.stringMatching(/^Nothing can be read.*--namespace/)]);
+});
+
 it('refuses a second process on the same folder', async () => {
   const second = new CrosscheckProcess(args);
   onTestFinished(() => second.stop());

@@ -115,6 +115,15 @@ export class WatchStates {
     return listed.map(([namespace]) => namespace).sort();
   }
 
+  /** Whether kinds are selected, and not one of them may be read anywhere. */
+  get isAllForbidden(): boolean {
+    if (this.unsettled.size === 0) return false;
+    const selected = [...this.kinds.values()].filter((watches) => watches.selected);
+    const isForbidden = ({ byNamespace }: KindWatches): boolean =>
+      [...byNamespace.values()].every(({ state }) => state === 'forbidden');
+    return selected.length > 0 && selected.every(isForbidden);
+  }
+
   /** The kinds that are in this state in some namespace. */
   kindsIn(state: CoverageState): { kind: GroupKind; selected: boolean; gap?: Gap }[] {
     const statesOf = ({ byNamespace }: KindWatches): CoverageState[] =>
