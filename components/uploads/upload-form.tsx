@@ -8,7 +8,7 @@ import { Labelled } from '@/components/ui/labelled';
 import { InlineError } from '@/components/ui/states';
 import { uploadKeyOf } from '@/lib/dashboard/browse-view';
 import { overviewPath } from '@/lib/dashboard/links';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { UploadList } from './upload-list';
 import type { Offer } from './use-offered-capture';
 import { useUpload } from './use-upload';

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { uploadsQuery, useSession } from '@/components/api/queries';
 import { Timestamp } from '@/components/ui/time';
 import { overviewPath } from '@/lib/dashboard/links';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { counted } from '@/lib/text/wording';
 import { UploadActions, uploadsAmong } from './upload-actions';
 import type { Upload } from './upload-actions';

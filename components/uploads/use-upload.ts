@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { uploadsQuery } from '@/components/api/queries';
 import { ApiError, apiUrl, errorFrom, UNREACHABLE } from '@/components/api/request';
 import type { Source } from '@/lib/api/overview';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 
 /** With XMLHttpRequest, because `fetch` cannot say how much of a body has been sent. */
 async function sendFile(

@@ -1,4 +1,4 @@
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { clusterApiEventSection } from './cluster-api-events';
 import { descriptionPartSection, descriptionSection } from './description-part';
 import { eventTableSection } from './event-table';

@@ -1,8 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import { parseDuration, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { parseBytes } from '@/lib/text/bytes';
 import type { LocalLog } from '@/server/config/flags';
-import { parseSize } from '@/server/config/size';
 
 const HIGHEST_PORT = 65_535;
 const HAS_TIME_ZONE = /(Z|[+-]\d\d:?\d\d)$/i;
@@ -33,7 +33,7 @@ export function durationValue(text: string): number {
 }
 
 export function sizeValue(text: string): number {
-  return parseSize(text) || expected('a size such as 500MB or 1GiB');
+  return parseBytes(text) || expected('a size such as 500MB or 1GiB');
 }
 
 export function localLogValue(text: string): LocalLog {

@@ -4,15 +4,15 @@ import { linkTemplateSchema } from '@/lib/api/overview';
 import { unknownPlaceholder } from '@/lib/dashboard/outside-links';
 import { parseDuration } from '@/lib/model/time';
 import { ruleSettingsSchema } from '@/lib/profiles/schema';
+import { parseBytes } from '@/lib/text/bytes';
 import { alertsSchema } from './alerts-config';
 import { authSchema } from './auth-config';
 import { secretSourceSchema } from './secret-source';
-import { parseSize } from './size';
 
 const word = z.string().min(1);
 const words = z.array(word);
 
-const size = word.refine(parseSize, 'expected a size such as 500MB or 1GiB').optional();
+const size = word.refine(parseBytes, 'expected a size such as 500MB or 1GiB').optional();
 
 const retentionSchema = z.strictObject({
   maxAge: word.refine(parseDuration, 'expected a duration such as 12h or 14d').optional(),

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { DAY, HOUR } from '@/lib/model/time';
+import { parseBytes } from '@/lib/text/bytes';
 import { resolveConfig } from './config';
-import { parseSize } from './size';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'crosscheck-config-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -84,7 +84,7 @@ it.each([
   ['big', undefined],
   ['-1MB', undefined],
 ])('reads the size %s', (text, bytes) => {
-  expect(parseSize(text)).toBe(bytes);
+  expect(parseBytes(text)).toBe(bytes);
 });
 
 it.each([

@@ -7,13 +7,13 @@ import type { Selection } from '@/lib/model/selection';
 import { DAY, parseDuration } from '@/lib/model/time';
 import type { ProfileSet } from '@/lib/profiles/profile-set';
 import type { RuleSettings } from '@/lib/profiles/schema';
+import { parseBytes } from '@/lib/text/bytes';
+import { UserError } from '@/server/common/user-error';
 import type { ReceiverConfig } from './alerts-config';
 import type { AuthConfig } from './auth-config';
-import { UserError } from '@/server/common/user-error';
 import type { ConfigFile, MetricsConfig } from './config-schema';
 import type { ClusterFlags, JudgingFlags, RetentionFlags, UploadFlags } from './flags';
 import { loadProfiles } from './load-profiles';
-import { parseSize } from './size';
 import { parseYamlFile } from './yaml-file';
 
 export interface ClusterOptions {
@@ -140,9 +140,9 @@ function auth(flags: JudgingFlags, { auth }: ConfigFile): AuthConfig | undefined
 function uploadLimits(flags: UploadFlags, file: ConfigFile): UploadLimits {
   const { maxSize = '', quota = '', memory = '' } = file.uploads ?? {};
   return {
-    maxSize: flags.uploadMaxSize ?? parseSize(maxSize) ?? DEFAULT_UPLOADS.maxSize,
-    quota: flags.uploadQuota ?? parseSize(quota) ?? DEFAULT_UPLOADS.quota,
-    memory: flags.uploadMemory ?? parseSize(memory) ?? DEFAULT_UPLOADS.memory,
+    maxSize: flags.uploadMaxSize ?? parseBytes(maxSize) ?? DEFAULT_UPLOADS.maxSize,
+    quota: flags.uploadQuota ?? parseBytes(quota) ?? DEFAULT_UPLOADS.quota,
+    memory: flags.uploadMemory ?? parseBytes(memory) ?? DEFAULT_UPLOADS.memory,
   };
 }
 
@@ -150,6 +150,6 @@ function retention(flags: RetentionFlags, file: ConfigFile): Retention {
   const { maxAge = '', maxSize = '' } = file.retention ?? {};
   return {
     maxAge: flags.retention ?? parseDuration(maxAge) ?? DEFAULT_RETENTION.maxAge,
-    maxBytes: flags.maxSize ?? parseSize(maxSize) ?? DEFAULT_RETENTION.maxBytes,
+    maxBytes: flags.maxSize ?? parseBytes(maxSize) ?? DEFAULT_RETENTION.maxBytes,
   };
 }

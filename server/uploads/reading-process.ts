@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { MIB } from '@/lib/capture/limits';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { redactText } from '@/lib/redaction/redact-text';
 import { packageRoot } from '@/server/common/package-root';
 import type { Refusal, UploadJob, UploadMessage, UploadOutcome } from './messages';

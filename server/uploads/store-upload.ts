@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { resolveConfig } from '@/server/config/config';
 import type { Batch } from '@/server/engine/batch';
 import { commitCapture } from '@/server/sources/capture/commit-capture';

@@ -10,7 +10,7 @@ import { Panel } from '@/components/ui/panel';
 import { EmptyState } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { SnapshotList } from '@/lib/api/snapshots';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { snapshotPath } from '@/lib/dashboard/links';
 import { formatCount } from '@/lib/text/wording';
 import { DeleteButton } from './delete-button';

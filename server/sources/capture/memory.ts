@@ -1,6 +1,6 @@
 import { getHeapSpaceStatistics, getHeapStatistics } from 'node:v8';
 import { MIB } from '@/lib/capture/limits';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { UserError } from '@/server/common/user-error';
 
 /** V8 counts this much for new objects in its limit, and what we keep cannot stay there. */

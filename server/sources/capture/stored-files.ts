@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { isIgnored } from '@/lib/capture/layout';
 import { LIMITS } from '@/lib/capture/limits';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { UserError, messageOf } from '@/server/common/user-error';
 
 /** A folder or file on disk, or bytes from elsewhere with a name to call them by. */

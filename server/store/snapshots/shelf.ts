@@ -8,7 +8,7 @@ import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { nameOf } from '@/lib/share/headline';
 import { describeView } from '@/lib/share/report';
-import { formatBytes } from '@/lib/text/format-bytes';
+import { formatBytes } from '@/lib/text/bytes';
 import { UserError } from '@/server/common/user-error';
 import type { View } from '../access/view';
 import type { Condition, Database, Tx } from '../database/database';
