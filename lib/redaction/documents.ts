@@ -124,7 +124,7 @@ const LONGEST_LINE = 2000;
 
 function mentionsCredential(line: string): boolean {
   const names = line.replace(MASKS, '').match(/[\w.-]+/g) ?? [];
-  return names.some((name) => isSensitive(roleOf(name)) || /^identified$/i.test(name));
+  return names.some((name) => /[a-z]/i.test(name) && (isSensitive(roleOf(name)) || /^identified$/i.test(name)));
 }
 
 /** A name whose value is masked, and has plainly ended. */
@@ -132,7 +132,7 @@ const MASKED_PAIR = /[\w.-]{1,80}["']?[ :=]{1,3}["']?\[redacted\](?=["',;&]|$| -
 
 /** A credential follows its name, so the last word may be such a name. */
 function isSafeText(text: string): boolean {
-  const rest = text.trimEnd().replace(MASKED_PAIR, '');
+  const rest = text.includes(MASK) ? text.trimEnd().replace(MASKED_PAIR, '') : text.trimEnd();
   return !mentionsCredential(rest.replace(/ \w{1,20}$/, '')) && isPlain(rest.replace(MASKS, ''));
 }
 
@@ -152,7 +152,7 @@ function unsafeLines(lines: string[]): (string | undefined)[] {
   let section: Role = 'other';
   // The last line that spoke of a credential. What is indented under it may be that credential.
   let heading: { indent: number; role: Role } | undefined;
-  return lines.map((line) => {
+  return lines.map((line, index) => {
     const indent = line.search(/\S/);
     if (!/[A-Za-z0-9]/.test(line.replace(MASKS, ''))) return undefined;
     if (line.length > LONGEST_LINE) return '';
@@ -165,7 +165,7 @@ function unsafeLines(lines: string[]): (string | undefined)[] {
     const outer = heading?.role ?? section;
     const [, start, name, value = ''] = ASSIGNMENT.exec(line.trimEnd()) ?? [];
     if (name === undefined) {
-      if (mentionsCredential(line)) heading ??= { indent, role: 'secret-or-name' };
+      if (index < lines.length - 1 && mentionsCredential(line)) heading ??= { indent, role: 'secret-or-name' };
       return !isSensitive(outer) && isSafeText(line) ? undefined : line.slice(0, indent);
     }
     const role = roleWithin(outer, name);

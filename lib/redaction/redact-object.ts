@@ -195,15 +195,18 @@ const redactedDocuments = new LRUCache<string, string>({
   sizeCalculation: (redacted, text) => 200 + text.length + redacted.length,
 });
 
+const SHORTEST_DOCUMENT = 200;
+
 function redactEmbedded(text: string, place: Place): string {
-  const inner = { ...place, depth: place.depth + DOCUMENT_DEPTH };
-  const document = redactDocument(text, (value) => redactValue(value, inner));
+  const document = redactDocument(text, (value) =>
+    redactValue(value, { ...place, depth: place.depth + DOCUMENT_DEPTH }),
+  );
   return document ?? (place.isStrict ? withholdUnsafeLines(text) : redactText(text));
 }
 
 function redactLongText(text: string, place: Place): string {
   const isUsual = place.isStrict && place.role === 'other' && place.depth < DOCUMENT_DEPTH;
-  if (!isUsual) return redactEmbedded(text, place);
+  if (!isUsual || text.length < SHORTEST_DOCUMENT) return redactEmbedded(text, place);
   const key = `${place.field.length} ${place.field}${text}`;
   const redacted = redactedDocuments.get(key) ?? redactEmbedded(text, place);
   redactedDocuments.set(key, redacted);

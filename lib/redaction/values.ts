@@ -69,8 +69,12 @@ function isPlainWord(word: string): boolean {
   );
 }
 
+/** Most text is of this sort, which one pass can tell. */
+const WORDS_AND_NUMBERS = /^(?:(?:[A-Z]?[a-z]{1,15}|\d{1,12})(?:[ ,.-]+|$)){1,100}$/;
+
 /** It holds only ordinary words, numbers, paths and images. */
 export function isPlain(text: string): boolean {
+  if (WORDS_AND_NUMBERS.test(text)) return true;
   return text.split(/[\s"'`=,;()[\]{}<>|]+/).every(isPlainWord);
 }
 

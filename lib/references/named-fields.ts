@@ -153,7 +153,6 @@ class SpecWalk {
     const { stem } = fieldName;
     if (stem.length > 1 && isSwitchedOff(stem.slice(0, -1).join(''), parent.fields)) return;
     this.found.push({
-      ...fieldName,
       key,
       path: pathOf(),
       name,
@@ -161,6 +160,7 @@ class SpecWalk {
       isBareRef: key === 'ref' || typeof details?.ref === 'string',
       hints: hintsOf(propertyOf(parent.schema, key)),
       parent,
+      ...fieldName,
     });
   }
 }

@@ -136,7 +136,7 @@ function check(evidence: Evidence, resource: Resource, written: Reference): Look
     (evidence.normsFor(resource).resolvingFields.has(referenceTrait(written)) ||
       lookups.wasSeenToGo(written.target));
   const reference: Reference = isLearned ? { ...written, basis: 'learned' } : written;
-  const result = { ...reference, ...lookups.lookUp(reference) };
+  const result = Object.assign(lookups.lookUp(reference), reference);
   const { lostOutput } = resource.state.past;
   const wasLost = lostOutput && keyText(lostOutput.key) === keyText(written.target);
   return result.presence === 'missing' && wasLost ? { ...result, goneAt: lostOutput.at } : result;
@@ -199,6 +199,7 @@ export function contextOf(evidence: Evidence, resource: Resource): LookedUpConte
   const { object, profile, writes = [] } = resource;
   const { key } = object;
   const siblings = normsFor(resource);
+  const { facts, past } = asSiblingsShow(resource.state, siblings);
   const outlook = controllers.of(resource.controllerKind)?.outlook;
   const referencesOf = (one: Resource): LookedUpReference[] =>
     [...one.references, ...one.implied]
@@ -210,7 +211,8 @@ export function contextOf(evidence: Evidence, resource: Resource): LookedUpConte
     outlook?.logs.isCatchingUp && messages.some(({ source }) => source === 'log');
   const namespace = index.get({ ...NAMESPACE, namespace: '', name: key.namespace });
   return {
-    ...asSiblingsShow(resource.state, siblings),
+    facts,
+    past,
     now: evidence.now(),
     isUndated: evidence.isUndated ?? false,
     absence: policy.absence,

@@ -68,6 +68,8 @@ function referenceLane(reference: CheckedReference, createdAt: Time): LaneReadin
 const firstSerial = (at: Time): number =>
   Math.max(0, Math.floor((at - Date.UTC(2020, 0)) / SECOND));
 
+const NO_LANES: LaneReading[] = [];
+
 /** What the store has been told of one resource, and what it has yet to be told. */
 export class ResourceHistory implements SpanLog {
   open: Span[];
@@ -111,6 +113,8 @@ export class ResourceHistory implements SpanLog {
         moment,
         ({ kind }) => kind !== 'reference',
       );
+      // The spans now hold all that the lanes did, so there is no need to keep both.
+      revision.state.facts.status.lanes = NO_LANES;
       this.unsent.revisions.push({ at: writtenAt, body, writer });
       this.unsent.spans.push(...spans);
       if (resource.revisionCount > 1) this.unsent.memory = memoryOf(resource.state.past);
