@@ -9,6 +9,8 @@ export interface Role {
 
 export interface Binding {
   role: string;
+  /** Empty for a ClusterRoleBinding, which holds everywhere. */
+  namespace: string;
   /** `namespace/name` of each service account. */
   accounts: string[];
 }
@@ -38,6 +40,7 @@ export function readBinding({ metadata, roleRef, subjects }: KubeObject): Bindin
   const accounts = objectsIn(subjects).filter(({ kind }) => kind === 'ServiceAccount');
   return {
     role: `${role?.kind === 'Role' ? own : ''}/${asText(role?.name)}`,
+    namespace: own,
     accounts: accounts.map(({ namespace, name }) => `${asText(namespace) ?? own}/${asText(name)}`),
   };
 }

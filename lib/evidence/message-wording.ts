@@ -21,6 +21,8 @@ export interface Wording {
   endsARun?: boolean;
   /** It is about saving the status. */
   isStatusWrite?: boolean;
+  /** It says that the controller was forbidden to save the status. */
+  isStatusForbidden?: boolean;
   /** It is a race or a wait that is retried, but that can go on for ever. */
   mayNeverClear?: boolean;
   /** It gives a figure of progress, which is not a count of attempts. */
@@ -95,6 +97,7 @@ export function readWording(
     ...success,
     beginsAPass: meaning === 'work' && END_OF_A_PASS.test(text),
     isStatusWrite,
+    isStatusForbidden: meaning === 'status-refused',
     givesProgress: PROGRESS_FIGURE.test(text) && !/attempt|retr[yi]/i.test(text),
     skips: /^skipping/i.test(text),
     changesThings: isDeed && !CHANGES_NOTHING.test(text),

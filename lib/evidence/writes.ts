@@ -12,6 +12,8 @@ export interface Write {
   at?: Time;
   spec: boolean;
   status: boolean;
+  /** It went to the `/status` subresource. */
+  isSubresource: boolean;
   /** How many fields of the spec it owns. */
   owned: number;
 }
@@ -31,6 +33,7 @@ function toWrite(entry: JsonObject): Write {
     // People trim `fieldsV1` from what they paste, and a write is then most likely to the spec.
     spec: !isStatusWrite && (fields === undefined || 'f:spec' in fields),
     status: isStatusWrite || (fields !== undefined && 'f:status' in fields),
+    isSubresource: isStatusWrite,
     owned: countFields(fields?.['f:spec']),
   };
 }

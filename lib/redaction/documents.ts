@@ -124,7 +124,9 @@ const LONGEST_LINE = 2000;
 
 function mentionsCredential(line: string): boolean {
   const names = line.replace(MASKS, '').match(/[\w.-]+/g) ?? [];
-  return names.some((name) => /[a-z]/i.test(name) && (isSensitive(roleOf(name)) || /^identified$/i.test(name)));
+  return names.some(
+    (name) => /[a-z]/i.test(name) && (isSensitive(roleOf(name)) || /^identified$/i.test(name)),
+  );
 }
 
 /** A name whose value is masked, and has plainly ended. */
@@ -165,7 +167,8 @@ function unsafeLines(lines: string[]): (string | undefined)[] {
     const outer = heading?.role ?? section;
     const [, start, name, value = ''] = ASSIGNMENT.exec(line.trimEnd()) ?? [];
     if (name === undefined) {
-      if (index < lines.length - 1 && mentionsCredential(line)) heading ??= { indent, role: 'secret-or-name' };
+      if (index < lines.length - 1 && mentionsCredential(line))
+        heading ??= { indent, role: 'secret-or-name' };
       return !isSensitive(outer) && isSafeText(line) ? undefined : line.slice(0, indent);
     }
     const role = roleWithin(outer, name);

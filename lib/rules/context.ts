@@ -49,6 +49,8 @@ export interface KindOutage extends Outage {
   namespaces?: string[];
   /** Set where it is known to hold only for the resources that wait for an answer. */
   isOnlyForWaiting?: boolean;
+  /** Set where it is forbidden to write the status. */
+  isOfStatusWrites?: boolean;
 }
 
 export interface ControllerView {
@@ -61,6 +63,8 @@ export interface ControllerView {
   because: string;
   health: Health;
   kindOutage?: KindOutage;
+  /** Its roles now allow the status writes that its log shows were forbidden. */
+  hasRegainedPermission: boolean;
   /** The present pods of each chosen workload, by its name, where pods can be seen. */
   pods: Record<string, string[]>;
 }

@@ -23,6 +23,12 @@ function isError(series: MessageSeries): boolean {
   return series.meaning === 'error' && (!series.sender?.isOwned || isPersistent(series));
 }
 
+/** A missing permission is one problem of the controller, and is over as soon as it is granted. */
+function isLeftToControllerDown({ controller }: RuleContext, { wording }: MessageSeries): boolean {
+  if (!wording.isStatusForbidden || !controller) return false;
+  return controller.hasRegainedPermission || controller.kindOutage?.isOfStatusWrites === true;
+}
+
 function describe(
   context: RuleContext,
   run: ErrorRun,
@@ -117,7 +123,7 @@ The finding closes when a success or a transition to ready follows, or when a la
     if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
     if (facts.status.disabled || facts.status.finished) return quiet('It is switched off or over.');
 
-    const errors = messages.filter(isError);
+    const errors = messages.filter((one) => isError(one) && !isLeftToControllerDown(context, one));
     if (errors.length === 0) {
       // After a restart, the line in which the controller gave up may be older than the log we get.
       const gaveUp = open.find(({ grounds }) => grounds?.on === GAVE_UP.on);

@@ -38,7 +38,13 @@ import type { Objects } from '../objects/objects';
 import type { Policy } from '../policy';
 import type { WantedWatches, Watch } from '../wanted-watches';
 import { ControllerReporter } from './controller-report';
-import { examine, hasLostPermission, kindOutageOf, logAccessOf } from './examine';
+import {
+  examine,
+  hasLostPermission,
+  hasRegainedPermission,
+  kindOutageOf,
+  logAccessOf,
+} from './examine';
 import type { Examination, Surroundings } from './examine';
 import type { ControllerOutlook, KindController } from './kind-controller';
 import { containersOf, LogFollower } from './log-follower';
@@ -174,6 +180,7 @@ export class Controllers {
       kind: { group: kind.group, kind: kind.kind },
       override: profile.controller ?? this.options.profiles.forKind(kind).controller,
       statusManagers: new Set(),
+      usesStatusSubresource: false,
       reports: false,
       lastStatusWriteAt: 0,
       waiting: new Map(),
@@ -187,6 +194,7 @@ export class Controllers {
     const [managers, waiters] = [statusManagers.size, waiting.size];
     if (!isBuiltIn(object.key)) {
       for (const write of writes) if (write.status) statusManagers.add(write.manager);
+      controller.usesStatusSubresource ||= writes.some(({ isSubresource }) => isSubresource);
       controller.lastStatusWriteAt = Math.max(
         controller.lastStatusWriteAt,
         statusWrittenAt(state.facts) ?? 0,
@@ -399,6 +407,7 @@ export class Controllers {
       because: choice.because,
       health: main.health,
       kindOutage: kindOutageOf(around, controller, main, plural),
+      hasRegainedPermission: hasRegainedPermission(around, controller, main, plural),
       pods,
     };
     return { ...outlook, view };

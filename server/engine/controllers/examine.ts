@@ -11,7 +11,7 @@ import type { Time } from '@/lib/model/time';
 import type { KindOutage } from '@/lib/rules/context';
 import { ERROR_LIFETIME } from '@/lib/rules/error-run';
 import { LEASE, POD, RBAC_KINDS, WORKLOAD_KINDS } from '../built-in-kinds';
-import { ANY_KIND } from '../logs/log-source';
+import { ANY_KIND, NAMELESS_ERROR_LIFETIME } from '../logs/log-source';
 import type { LogSource, LogStream } from '../logs/log-source';
 import type { WatchStates } from '../objects/watch-states';
 import { isUnreadable, WATCH_DELAY } from '../policy';
@@ -84,6 +84,7 @@ export function examine(around: Surroundings, workload: Workload): Examination {
       ...(lease ? [lease.expiresAt + WATCH_DELAY + SECOND] : []),
       ...complaints.map(({ lastAt }) => lastAt + REFUSED_LIST_LIFETIME),
       ...[...(source?.refusedStatuses.values() ?? [])].map(({ lastAt }) => lastAt + ERROR_LIFETIME),
+      ...(source?.namelessErrors ? [source.namelessErrors.lastAt + NAMELESS_ERROR_LIFETIME] : []),
       ...[...(source?.streams.values() ?? [])].map(({ since }) => since + LONGEST_BACKLOG),
     ],
   };
@@ -92,37 +93,62 @@ export function examine(around: Surroundings, workload: Workload): Examination {
 /** Whether it had the permission to write the status, and has it no more. */
 export function hasLostPermission(
   { workloads, watches, policy }: Surroundings,
-  { kind, fits }: KindController,
+  { kind, fits, usesStatusSubresource }: KindController,
   workload: Workload,
   plural: string,
 ): boolean {
   const account = accountOf(workload);
   const seesRoles = RBAC_KINDS.every((rbac) => policy.isCurrent(watches.stateOf(rbac, '')));
   const mayWrite = workloads.mayWrite(account, kind.group, `${plural}/status`);
-  return seesRoles && fits.get(account) === 'status' && !mayWrite;
+  const fit = fits.get(account);
+  return seesRoles && (fit === 'status' || (fit === 'group' && usesStatusSubresource)) && !mayWrite;
+}
+
+/** Whether its roles now allow the status writes that its log shows were forbidden. */
+export function hasRegainedPermission(
+  { workloads }: Surroundings,
+  { kind }: KindController,
+  { workload, source }: Examination,
+  plural: string,
+): boolean {
+  const refusal = source?.refusedStatuses.get(`${plural}.${kind.group}`);
+  const isAllowedIn = (namespace: string): boolean | undefined =>
+    workloads.mayWrite(accountOf(workload), kind.group, `${plural}/status`, namespace);
+  return refusal !== undefined && [...refusal.namespaces].every(isAllowedIn);
 }
 
 function mayNotWriteStatus(
-  { workloads, now }: Surroundings,
-  { kind, lastStatusWriteAt, lostPermissionAt }: KindController,
-  { workload, source }: Examination,
+  around: Surroundings,
+  controller: KindController,
+  examination: Examination,
   plural: string,
 ): KindOutage | undefined {
+  const { workloads, now } = around;
+  const { kind, lastStatusWriteAt, lostPermissionAt } = controller;
+  const { workload, source } = examination;
   const what = `is forbidden to write ${plural}/status`;
   const mayWrite = workloads.mayWrite(accountOf(workload), kind.group, `${plural}/status`);
   const refusal = source?.refusedStatuses.get(`${plural}.${kind.group}`);
   const isDenied = mayWrite === false || lostPermissionAt !== undefined;
   const isCurrent = refusal && (isDenied || now < refusal.lastAt + ERROR_LIFETIME);
-  if (refusal && isCurrent && !mayWrite && lastStatusWriteAt <= refusal.lastAt) {
+  const stands = isCurrent && !hasRegainedPermission(around, controller, examination, plural);
+  if (refusal && stands && lastStatusWriteAt <= refusal.lastAt) {
     const { evidence } = refusal;
     const namespaces = isDenied ? undefined : [...refusal.namespaces];
     const since = Math.min(evidence.at, lostPermissionAt ?? Infinity);
-    return { since, what, isInferred: false, evidence: [evidence], namespaces };
+    return {
+      since,
+      what,
+      isInferred: false,
+      evidence: [evidence],
+      namespaces,
+      isOfStatusWrites: true,
+    };
   }
   if (lostPermissionAt === undefined || lastStatusWriteAt > lostPermissionAt) return undefined;
   const text = `The service account ${accountOf(workload)} lost the permission to update ${plural}/status`;
   const evidence = [{ source: 'controller' as const, at: lostPermissionAt, text }];
-  return { since: lostPermissionAt, what, isInferred: false, evidence };
+  return { since: lostPermissionAt, what, isInferred: false, evidence, isOfStatusWrites: true };
 }
 
 function cannotListKind(
@@ -198,6 +224,15 @@ function whyNotFound({ watches }: Surroundings): LogAccess {
   return lacking(`its controller was not found${refusal ? `: ${refusal}` : ''}`);
 }
 
+/** Such errors may be about any of its resources, so none of them can be called fully checked. */
+function whyUnclear({ now }: Surroundings, sources: LogSource[]): string | undefined {
+  const keepsFailing = ({ namelessErrors: run }: LogSource): boolean =>
+    run !== undefined &&
+    run.lastAt - run.evidence.at >= NAMELESS_ERROR_LIFETIME &&
+    now < run.lastAt + NAMELESS_ERROR_LIFETIME;
+  return sources.some(keepsFailing) ? 'it keeps logging errors that name no resource' : undefined;
+}
+
 export function logAccessOf(
   around: Surroundings,
   sources: LogSource[],
@@ -211,7 +246,7 @@ export function logAccessOf(
   }
   const cut = streams.find(({ dropped }) => dropped > 0);
   const whyCut = cut && (cut.why ?? `some lines of ${cut.origin.id} were left out`);
-  if (streams.some(isHeard)) return { covered: true, why: whyCut };
+  if (streams.some(isHeard)) return { covered: true, why: whyCut ?? whyUnclear(around, sources) };
   if (streams.length > 0) return lacking(streams[0]?.why ?? 'the log cannot be read');
   if (!around.policy.want) return lacking('the capture holds no log of its controller');
   if (!controller) return whyNotFound(around);

@@ -32,6 +32,8 @@ export interface KindController {
   kind: GroupKind;
   override: KindProfile['controller'];
   statusManagers: Set<string>;
+  /** Its status has been written through the `/status` subresource, which takes a permission of its own. */
+  usesStatusSubresource: boolean;
   /** Whether any of its resources has reported a state. */
   reports: boolean;
   lastStatusWriteAt: Time;

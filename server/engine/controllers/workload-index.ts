@@ -105,9 +105,17 @@ export class WorkloadIndex {
     return fits;
   }
 
-  /** Undefined where the account's roles are not all known. */
-  mayWrite(account: string, group: string, resource: string): boolean | undefined {
-    const bindings = [...this.bindingsByAccount.get(account)];
+  /** Undefined where the account's roles are not all known. With no namespace, any will do. */
+  mayWrite(
+    account: string,
+    group: string,
+    resource: string,
+    namespace?: string,
+  ): boolean | undefined {
+    const bindings = [...this.bindingsByAccount.get(account)].filter(
+      (binding) =>
+        binding.namespace === '' || binding.namespace === (namespace ?? binding.namespace),
+    );
     const roles = bindings.flatMap(({ role }) => this.roles.get(role) ?? []);
     const isAdmin = bindings.some(({ role }) => role === '/cluster-admin');
     if (isAdmin || roles.some((role) => allowsWriting(role, group, resource))) return true;

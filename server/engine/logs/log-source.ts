@@ -33,6 +33,9 @@ const WEAKEST_FIRST: LogSign[] = ['mentions', 'works', 'reconciles'];
 /** The Go type in client-go's "failed to list *v1.Anvil". */
 const LISTED_TYPE = /\*v\w+\.(\w+):/;
 
+/** Errors that name no resource are a run while they come at least this often. */
+export const NAMELESS_ERROR_LIFETIME = 5 * MINUTE;
+
 /** Stands for every kind, where a refusal names none or is of the controller's credentials. */
 export const ANY_KIND = '';
 
@@ -60,6 +63,8 @@ export class LogSource {
   readonly refusedStatuses = new Map<string, StatusRefusal>();
   /** The API group that the user said it is about. */
   group: string | undefined;
+  /** Its latest run of errors that name no resource. */
+  namelessErrors: Complaint | undefined;
   workedAt: Time | undefined;
   lastWords: Evidence | undefined;
   private diedAt = 0;
@@ -99,6 +104,10 @@ export class LogSource {
     this.kinds.set(kindName(kind), sign);
     this.groups.add(kind.group);
     return true;
+  }
+
+  noteNamelessError(entry: LogEntry): void {
+    this.namelessErrors = repeated(this.namelessErrors, entry, NAMELESS_ERROR_LIFETIME);
   }
 
   /** Takes note of what a failure says about the workload itself. `said` is its message, uncut. */

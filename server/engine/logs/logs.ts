@@ -13,6 +13,7 @@ import { classifyEvent } from '@/lib/logs/event-meaning';
 import { fingerprint, headline } from '@/lib/logs/headline';
 import { LogReader } from '@/lib/logs/log-reader';
 import { classify } from '@/lib/logs/meaning';
+import { textOf } from '@/lib/logs/record';
 import type { Classification, LogRecord, SubjectDirectory } from '@/lib/logs/record';
 import { latest } from '@/lib/model/extremes';
 import type { Activity } from '@/lib/model/history';
@@ -63,9 +64,6 @@ const KEPT_UNATTRIBUTED = 500;
 const UNATTRIBUTED_LIFETIME = MINUTE;
 
 const FAILURES = ['error', 'stalled', 'status-refused', 'fatal'];
-
-const saidIn = ({ message, error }: LogRecord): string =>
-  error === undefined ? message : `${message}: ${error}`;
 
 export class Logs {
   newestTime: Time | undefined;
@@ -202,7 +200,7 @@ export class Logs {
       source.streams.set(origin.id, { origin, state, since: now(), dropped: 0 });
       this.changedSources.add(source);
       const directory: SubjectDirectory<ObservedObject> = {
-        named: (word, place) => index.named(word, place || undefined),
+        named: (word, place) => index.named(word, place),
         withUid: (uid) => index.byUid.get(uid)?.object,
         isKind: (kind) => kinds.named(kind).length > 0,
         accepts: ({ resource }) => resource !== undefined && mayControl(source, resource),
@@ -224,7 +222,8 @@ export class Logs {
     const classification = classify(record);
     if (FAILURES.includes(classification.meaning)) {
       const entry = this.entryOf(channel, record, classification);
-      source.noteFailure(entry, saidIn(record));
+      source.noteFailure(entry, textOf(record));
+      if (entry.meaning === 'error') source.noteNamelessError(entry);
       if (keepsHistory) source.unattributed.add(entry);
       this.changedSources.add(source);
     }
@@ -270,7 +269,7 @@ export class Logs {
       return { series: new SeriesLog(), activity: new ActivityLog(), isOwned };
     });
     const echo = meaning === 'echo' ? readEcho(record) : undefined;
-    const said = echo ? `${echo.reason}: ${echo.message}` : saidIn(record);
+    const said = echo ? `${echo.reason}: ${echo.message}` : textOf(record);
     const read: LogEntry = echo
       ? {
           ...entry,
