@@ -6,7 +6,7 @@ import { Panel } from '@/components/ui/panel';
 import type { ApiOwned, Relative, ResourceDetail, ResourceName } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
 import { leadingFinding } from '@/lib/share/headline';
-import { counted, listed, qualifiedName } from '@/lib/text/wording';
+import { counted, qualifiedName } from '@/lib/text/wording';
 
 type ResourceLink = ResourceDetail['links'][number];
 
@@ -63,7 +63,9 @@ function seenFrom({ namespace }: ResourceDetail, node: GraphNode): GraphNode {
 
 function linkNode(link: ResourceLink, isStale: boolean): GraphNode {
   const { relation, field, target, resource, missingKeys } = link;
-  const note = missingKeys?.length ? `It exists, but lacks ${listed(missingKeys)}.` : undefined;
+  const note = missingKeys?.length
+    ? `It exists, but has no key ${missingKeys.join(' or ')}.`
+    : undefined;
   const state = presenceOf(link, isStale);
   return { edge: OUTGOING[relation], field, target, id: resource?.id, state, note };
 }

@@ -72,7 +72,7 @@ test('does not show a Secret that lacks the named key as green', async () => {
   const link = { relation: 'input', field: 'spec.login', target: SECRET, presence: 'present' };
   await open(healthy({ links: [{ ...link, resource: null, missingKeys: ['password'] }] }));
   const above = screen.getByRole('list', { name: 'What it depends on' });
-  expect(above.textContent).toMatch(/Key missing.*lacks password/);
+  expect(above.textContent).toMatch(/Key missing.*has no key password/);
   expect(above.querySelector('.text-good')).toBeNull();
 });
 

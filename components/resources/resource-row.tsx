@@ -70,7 +70,10 @@ export const COLUMNS = 'gap-x-4 px-4 lg:grid-cols-(--columns)';
 
 /** In the list of one kind, its printer columns take the place of the column for the kind. */
 export function columnWidths(printed: PrinterColumn[]): CSSProperties {
-  const kind = printed.length > 0 ? `repeat(${printed.length},minmax(0,2fr))` : 'minmax(0,2.75fr)';
+  const kind =
+    printed.length > 0
+      ? printed.map(({ type }) => (type === 'string' ? 'minmax(0,2.5fr)' : '4rem')).join(' ')
+      : 'minmax(0,2.75fr)';
   const finding = `minmax(0,${printed.length > 0 ? 7 : 9}fr)`;
   return {
     '--columns': `minmax(0,4.5fr) ${kind} minmax(0,2.5fr) 6.5rem ${finding} 6rem 4.5rem`,

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { startControlPlane } from '../lab/control-plane/control-plane';
-import { verdictOn } from './resource-page';
+import { timelineOn, verdictOn } from './resource-page';
 import { expectAccessible } from './audit';
 import { problemRows, resourceRows, test, visit } from './fixtures';
 
@@ -13,7 +13,10 @@ let widgets;
 
 test.beforeAll(async () => {
   plane = await startControlPlane();
-  widgets = await plane.api.createCrd({ group: GROUP, kind: 'Widget' });
+  const columns = [
+    { name: 'Answer', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].status' },
+  ];
+  widgets = await plane.api.createCrd({ group: GROUP, kind: 'Widget', columns });
   const gadgets = await plane.api.createCrd({ group: GROUP, kind: 'Gadget' });
   await plane.api.create(gadgets.object('spare'));
 });
@@ -55,6 +58,42 @@ test('live updates never move a row from under the pointer', async ({ page, laun
     await page.mouse.move(0, 0);
     await expect(rows).toHaveText([new RegExp(`${prefix}-a`)]);
   }
+});
+
+test("the list of one kind has its CRD's printer columns", async ({ page, launch }) => {
+  await addLiar('printed');
+  await visit(page, `${await watch(launch)}/resources?kind=Widget&name=printed`);
+  await expect(resourceRows(page)).toContainText(['Answer: True']);
+});
+
+test('shows what is pending, what is configuration, and a key that is missing', async ({
+  page,
+  launch,
+}) => {
+  const { api } = plane;
+  const settings = await api.createCrd({ group: GROUP, kind: 'Setting', status: false });
+  await api.create(settings.object('plain'));
+  const metadata = { name: 'half', namespace: 'default' };
+  await api.create({ apiVersion: 'v1', kind: 'Secret', metadata, stringData: { user: 'a' } });
+  const spec = { passwordSecretRef: { name: 'half', key: 'password' } };
+  await api.patchStatus(await api.create(widgets.object('keyless', { spec })), READY);
+  const url = await watch(launch);
+
+  await visit(page, `${url}/resources?configuration=true&kind=Setting`);
+  await expect(resourceRows(page)).toContainText([/plain.*Configuration/]);
+
+  await visit(page, `${url}/c/test/${GROUP}/Widget/default/keyless`);
+  await expect(page.getByRole('list', { name: 'What it depends on' })).toContainText('Key missing');
+  await expect(timelineOn(page).getByText('Incomplete · no key password')).toBeVisible();
+
+  await api.patchStatus(await api.apply(widgets.object('behind', { spec: { size: 1 } })), {
+    ...READY,
+    observedGeneration: 1,
+  });
+  await api.apply(widgets.object('behind', { spec: { size: 2 } }));
+  await visit(page, `${url}/resources?pending=true&name=behind`);
+  await resourceRows(page).getByRole('link').click();
+  await expect(verdictOn(page)).toContainText(/^Pending, due in \d+ min/);
 });
 
 test('the kind picker changes what is watched, and keeps the choice', async ({ page, launch }) => {

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { buffer as bufferOf } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
-import { problemRows, visit } from './fixtures';
+import { pack } from 'tar-stream';
+import { RELAY_DUMP } from '@/e2e/lab/sample-captures';
 import { expectAccessible } from './accessibility';
+import { problemRows, visit } from './fixtures';
 import { test } from './test';
-import { RELAY_DUMP } from '../lab/sample-captures';
 
 const dialogOn = (page) => page.getByRole('dialog', { name: 'Open a capture' });
 const noticesOn = (page) => page.getByRole('region', { name: 'About this data' });
@@ -44,6 +46,23 @@ test('a dropped file opens as a capture that says what it lacks, until removed',
     'kubectl -n depot get events',
   );
   await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Remove upload' }).click();
+  await page.getByRole('button', { name: 'Remove for good' }).click();
+  await expect(page).toHaveURL(`${demo.url}/`);
+  expect((await demo.get('captures')).sources).toEqual([]);
+});
+
+test('an archive of nine clusters opens, and is removed, as one upload', async ({ page, demo }) => {
+  const archive = pack();
+  for (let index = 1; index <= 9; index++)
+    archive.entry({ name: `clusters/c${index}/all.yaml` }, RELAY_DUMP);
+  archive.finalize();
+  await page.getByRole('button', { name: 'Open a capture' }).click();
+  const file = { name: 'fleet.tar', mimeType: '', buffer: await bufferOf(archive) };
+  await page.getByLabel('Choose a file').setInputFiles(file);
+  await expect(page.getByText('Only one upload of 9 clusters')).toBeVisible();
+  await expect(page.getByText('all 9 resources')).toBeVisible();
 
   await page.getByRole('button', { name: 'Remove upload' }).click();
   await page.getByRole('button', { name: 'Remove for good' }).click();

@@ -165,6 +165,7 @@ export class SourceReporter {
     return {
       ...kind,
       plural: kinds.pluralOf(kind),
+      printerColumns: kinds.get(kind)?.printerColumns,
       selected:
         resource !== undefined || (this.policy.want !== undefined && watches.isSelected(kind)),
       custom: !isBuiltIn(kind),

@@ -14,6 +14,7 @@ export interface CrdOptions {
   /** All are served, and the first is stored. `v1` unless given. */
   versions?: string[];
   labels?: Record<string, string>;
+  columns?: JsonObject[];
 }
 
 export interface PolicyRule extends JsonObject {
@@ -40,6 +41,7 @@ export function crdManifest(options: CrdOptions): KubeObject {
         name,
         served: true,
         storage: index === 0,
+        additionalPrinterColumns: options.columns,
         subresources: status ? { status: {} } : undefined,
         schema: {
           openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
