@@ -7,10 +7,10 @@ import { asNumber } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { groupOf, keyText, kindName, toKubeObject } from '@/lib/model/kube';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
-import type { Observation } from '@/lib/model/observation';
-import { SECOND, parseTime } from '@/lib/model/time';
+import type { ObjectSeen, Observation } from '@/lib/model/observation';
+import { SECOND, formatTime, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { placeRows } from './aged-events';
+import { placeRows, toEvent } from './aged-events';
 import type { AgedEvent } from './aged-events';
 import { AuditedObjects } from './audit/audited-objects';
 import { CaptureSelection } from './capture-selection';
@@ -35,6 +35,9 @@ export class CapturedCluster {
   /** When the last entry of an audit log was written. */
   auditedUntil: Time | undefined;
   private deletions: Observation[] = [];
+  private silentRows = new Map<HeldObject, number>();
+  /** Those rows as they were given, until it is known when they were made. */
+  private readonly undated: { seen: ObjectSeen; age: number }[] = [];
   private readonly tool: PickingTool | undefined;
   private readonly kinds = new KnownKinds();
   private readonly histories: Life[][];
@@ -75,15 +78,10 @@ export class CapturedCluster {
         for (const revision of revisions) {
           const object = revision === latest ? last : revision.take();
           const { unchecked, recorded } = revision.notes;
-          yield {
-            type: 'object',
-            object,
-            supporting,
-            unselected,
-            savedSingly,
-            unchecked,
-            ...recorded,
-          };
+          const seen = { object, supporting, unselected, savedSingly, unchecked, ...recorded };
+          const age = object.metadata.creationTimestamp ? undefined : this.silentRows.get(revision);
+          if (age !== undefined) this.undated.push({ seen: { type: 'object', ...seen }, age });
+          yield { type: 'object', ...seen };
         }
         for (const { notes } of copies) yield* notes.writes ?? [];
 
@@ -109,6 +107,18 @@ export class CapturedCluster {
     const custom = objects.filter(({ key }) => this.kinds.isCustom(key));
     const [group, another] = new Set(custom.map(({ key }) => key.group));
     return another === undefined ? group : undefined;
+  }
+
+  /** What tables give as ages, once it is known when the capture was taken. */
+  dated(taken: Time): ObjectSeen[] {
+    const rows = this.undated.map(({ seen, age }) => {
+      const metadata = { ...seen.object.metadata, creationTimestamp: formatTime(taken - age) };
+      return { ...seen, object: { ...seen.object, metadata } };
+    });
+    const events = this.agedEvents.map((event, index): ObjectSeen => {
+      return { type: 'object', object: toEvent(event, index, taken), supporting: true };
+    });
+    return [...rows, ...events];
   }
 
   coverage(at: Time): Observation[] {
@@ -175,6 +185,7 @@ export class CapturedCluster {
       this.warn,
     );
     for (const file of files) for (const part of file.ofType('partial')) objects.add(part, file);
+    this.silentRows = objects.silentRows;
     if (objects.hasCustom) return;
     for (const file of files)
       for (const row of file.ofType('event-row')) objects.addSubjectOf(row, file);

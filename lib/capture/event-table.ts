@@ -13,7 +13,7 @@ const ROW = new RegExp(
 const WIDE_ENDING = new RegExp(String.raw`\s(?<first>${AGE})\s+(?<count>\d+)\s+\S+$`);
 
 /** Undefined for `<unknown>`. `<invalid>` is what kubectl prints for a moment just ahead of its clock. */
-function parseAge(text: string | undefined): number | undefined {
+export function parseAge(text: string | undefined): number | undefined {
   if (text === '<invalid>') return 0;
   const [, years = '0', rest] = /^(?:(\d+)y)?(.*)$/.exec(text ?? '<unknown>') ?? [];
   const length = parseDuration(rest || '0');

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/model/json';
+import { parseAge } from './event-table';
 import { subjectOf } from './kubectl-command';
 import { LIMITS } from './limits';
 import type { Piece } from './piece';
@@ -156,7 +157,16 @@ function readRow(line: string, header: string, number: number, { command }: Sect
   const fields = /^(?:po|pods?)$/.test(kind ?? '') ? podFields(row) : fieldsOf(row);
   // Only a command shows that a table is all of a listing.
   const isListing = command?.verb === 'get' && !command.isSelective && namespace !== undefined;
-  return { type: 'partial', form: 'row', kind, name, namespace, fields, isListing };
+  return {
+    type: 'partial',
+    form: 'row',
+    kind,
+    name,
+    namespace,
+    fields,
+    age: parseAge(row.AGE),
+    isListing,
+  };
 }
 
 function isRow(line: string, header: string): boolean {

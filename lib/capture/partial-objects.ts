@@ -38,6 +38,11 @@ function uncheckedOf(part: PartialPiece): Unchecked[] {
  * it says that". Any other part becomes an object of its own.
  */
 export class PartialObjects {
+  /**
+   * The rows whose status columns are empty, with their ages. Only of these does the age tell how long
+   * they have been as they are.
+   */
+  readonly silentRows = new Map<HeldObject, number>();
   private readonly byName = new Map<string, HeldObject[]>();
   private readonly custom: HeldObject[] = [];
   private readonly fromRows = new Set<HeldObject>();
@@ -66,6 +71,8 @@ export class PartialObjects {
       return this.warn(`${file.path}: left out, as nothing says which kind it shows`);
     const object = known === undefined ? this.create(part, kind, file) : known;
     if (!object) return;
+    if (!object.read().status && part.age !== undefined) this.silentRows.set(object, part.age);
+    else this.silentRows.delete(object);
     const { group, ...about } = object.key;
     for (const event of part.events ?? []) file.add({ ...event, about });
   }

@@ -41,6 +41,7 @@ export interface PartialPiece {
   namespace?: string;
   fields: JsonObject;
   events?: EventRowPiece[];
+  age?: number;
   /** It is a row of a table of all objects of its kind in its namespace. */
   isListing?: boolean;
 }

@@ -98,7 +98,7 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     // Other runs may overtake it meanwhile, which is no change to anything that it depends on.
     if (patience === undefined)
       return notYet('It is a run, which takes as long as its work does.', now + grace);
-    const since = past.stateSince ?? sameSince(context);
+    const since = past.stateSince ?? sameSince(context) ?? (context.isUndated ? now : undefined);
     if (since === undefined) return quiet('Nothing says when it began.');
 
     const stillSince = latest([since, lastAdvance(context), lastMilestone(context)]) ?? since;

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import { toEvent } from '@/lib/capture/aged-events';
 import type { CapturedCluster } from '@/lib/capture/captured-cluster';
 import { keyText } from '@/lib/model/kube';
-import type { LogLine, LogOrigin, Observation } from '@/lib/model/observation';
+import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Batch } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
@@ -84,11 +83,8 @@ export class ClusterJudge implements LogSink {
   /** Sends what had to wait until it was known when the capture was taken. */
   finish(taken: Time): void {
     const at = this.now();
-    const events = this.captured.agedEvents.map((event, index): Observation => {
-      return { type: 'object', object: toEvent(event, index, taken), supporting: true };
-    });
     this.engine.observe([
-      ...events,
+      ...this.captured.dated(taken),
       ...this.captured.coverage(at),
       { type: 'connection', state: 'capture', at },
     ]);

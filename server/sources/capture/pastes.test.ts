@@ -87,6 +87,25 @@ shop        pod/pool-0   0/1     CrashLoopBackOff   31 (2m ago)   3h`,
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
+  it('takes an age for how long a row has had no status, and not for how long it has progressed', async () => {
+    const text = table([
+      ['NAME', 'PHASE', 'AGE'],
+      ...['a', 'b', 'c'].map((name) => [name, 'Ready', '9d']),
+      ['silent', '', '3d'],
+      ['young', '', '5s'],
+      ['busy', 'Provisioning', '9d'],
+    ]);
+    const { resources } = await judge(text);
+    const rules = (found = []) => found.map(({ rule }) => rule).join();
+    expect(
+      resources.slice(3).map(({ verdict }) => [rules(verdict.findings), rules(verdict.pending)]),
+    ).toEqual([
+      ['silent-status', ''],
+      ['', 'silent-status'],
+      ['', 'stuck-progress'],
+    ]);
+  });
+
   it('says which row is ambiguous, and does not guess', async () => {
     const text = 'NAME   SYNCED   READY   AGE\na      True     True    5m\na-long-name  False  5m';
     expect(await judge(text)).toMatchObject({
