@@ -7,7 +7,7 @@ import { judgeCapture } from '@/server/sources/capture/judge-capture';
 import { createPatch } from '@/server/store/history/patch';
 import type { SourceWriter, Store } from '@/server/store/store';
 import type { UploadJob, UploadMessage, UploadOutcome } from './messages';
-import { bytesUploaded } from './quota';
+import { bytesUploaded, isWithinAllowance } from './quota';
 
 /** Keeps a filter, a mute or a link by cluster from mixing an upload with its live namesake. */
 const NAME_SUFFIX = ' (upload)';
@@ -60,7 +60,7 @@ export async function storeUpload(
   }
   // Counted once its own bytes are booked, so that two uploads cannot both take the last room.
   const others = (await bytesUploaded(store)) - needed;
-  if (others + needed > limits.quota) {
+  if (others + needed > limits.quota && !(await isWithinAllowance(store, owner, limits.quota))) {
     const why =
       `${name} needs ${formatBytes(needed)}, and ${formatBytes(others)} of the ` +
       `${formatBytes(limits.quota)} for uploads is taken. Remove an upload, or raise --upload-quota.`;

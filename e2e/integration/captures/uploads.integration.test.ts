@@ -150,6 +150,12 @@ it('refuses a bad file in the words of scan', async () => {
   expect(`crosscheck: ${(await response.json()).detail}\n`).toBe(command.stderr);
 });
 
+it('refuses a file that was cut short before its first resource', async () => {
+  const pod = '- {apiVersion: v1, kind: Pod, metadata: {name: a}}';
+  const cut = `apiVersion: v1\nitems:\n${pod}\n- apiVersion: example.com/v1\n  kind: Rel`;
+  await expectRefusal(upload(web, 'cut.yaml', cut), 400, /no custom resource[^]+cut short/);
+});
+
 it('refuses a file that is too large, whether or not it states its length', async () => {
   const text = `${RELAY_DUMP}#${' '.repeat(2 ** 20)}`;
   for (const body of [text, new Blob([text]).stream()]) {
