@@ -3,8 +3,20 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import * as imports from './scripts/eslint-imports.mjs';
 
 const TESTS = ['**/*.test.ts', '**/*.test.tsx', '**/*.spec.ts'];
+
+/** The folders of server/, from the top. Each may import from its own layer and those below. */
+const SERVER_LAYERS = [
+  ['cli'],
+  ['web', 'collector'],
+  ['auth', 'alerts', 'metrics', 'mcp', 'share', 'export', 'uploads'],
+  ['store', 'sources'],
+  ['engine'],
+  ['config'],
+  ['common'],
+];
 
 const forbidImports = (files, group, message) => ({
   files,
@@ -47,6 +59,12 @@ export default defineConfig(
       '@typescript-eslint/no-unsafe-member-access': 'error',
       '@typescript-eslint/no-unsafe-return': 'error',
     },
+  },
+  { plugins: { imports }, rules: { 'imports/no-cycle': 'error' } },
+  {
+    files: ['server/**/*.ts'],
+    ignores: [...TESTS, '**/testing/**'],
+    rules: { 'imports/layers': ['error', ...SERVER_LAYERS] },
   },
   { files: TESTS, rules: { 'max-lines': 'off' } },
   { files: ['app/**', 'components/**'], extends: [reactHooks.configs.flat.recommended] },

@@ -11,9 +11,9 @@ import { ServerReader } from '@/server/common/server-reader';
 import { UserError } from '@/server/common/user-error';
 import type { ClusterOptions } from '@/server/config/config';
 import type { ClusterFlags } from '@/server/config/flags';
+import type { Judgement } from './judgement';
 import type { ServerFlags } from './options';
 import { excerpt, plainText, section } from './scan-report/plain-text';
-import type { Scanned } from './scan-report/report';
 
 /** These would change how something is read or judged, which a server has already done. */
 const LOCAL_FLAGS = {
@@ -43,7 +43,7 @@ export async function judgementOfServer(
   server: ServerReader,
   { clusterNames, namespaces, selection, selector }: ClusterOptions,
   needsEveryKind: boolean,
-): Promise<Scanned> {
+): Promise<Judgement> {
   const { sources, faults, warnings } = await server.state(clusterNames);
   const kinds = (await server.get('kinds', kindListSchema)).kinds.filter(
     (kind) => sources.some(({ key }) => key === kind.source) && selects(selection, kind),

@@ -5,8 +5,14 @@ import { leastRbac } from '@/server/sources/cluster/doctor/least-rbac';
 import { describeExamination, isReadable } from '@/server/sources/cluster/doctor/report';
 import { DEFAULT_TUNING } from '@/server/sources/cluster/tuning';
 import { UserError } from '@/server/common/user-error';
-import type { DoctorFlags } from './doctor';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { plainLines } from './scan-report/plain-text';
+
+export interface DoctorFlags extends ClusterFlags, JudgingFlags {
+  rbac?: boolean;
+  reviews?: boolean;
+  allNamespaces?: boolean;
+}
 
 /** Returns the exit code: 1 if something cannot be read. */
 export async function doctor(flags: DoctorFlags, print: (text: string) => void): Promise<number> {

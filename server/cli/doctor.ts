@@ -1,13 +1,7 @@
 import type { Command } from 'commander';
-import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { addClusterFlags, addJudgingFlags } from './options';
-
-export interface DoctorFlags extends ClusterFlags, JudgingFlags {
-  rbac?: boolean;
-  reviews?: boolean;
-  allNamespaces?: boolean;
-}
+import type { DoctorFlags } from './doctor-action';
 
 export function addDoctorCommand(program: Command): void {
   const command = program

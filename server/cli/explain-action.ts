@@ -3,10 +3,13 @@ import { displayName } from '@/lib/model/kube';
 import { listed } from '@/lib/text/wording';
 import { resolveConfig } from '@/server/config/config';
 import { UserError } from '@/server/common/user-error';
-import type { ExplainFlags } from './explain';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { explanationOf } from './explanation';
 import { judgeOnce } from './judge-once';
 import { plainText } from './scan-report/plain-text';
+import type { AtFlag, ServerFlags } from './options';
+
+export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
 
 const SHOWN_WARNINGS = 10;
 

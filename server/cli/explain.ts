@@ -1,9 +1,6 @@
 import type { Command } from 'commander';
-import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addAtFlag, addClusterFlags, addJudgingFlags, addServerFlags } from './options';
-import type { AtFlag, ServerFlags } from './options';
-
-export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
+import type { ExplainFlags } from './explain-action';
 
 export function addExplainCommand(program: Command): void {
   const command = program

@@ -9,7 +9,7 @@ import { RULES } from '@/lib/rules/all-rules';
 import type { CheckedReference, RuleContext } from '@/lib/rules/context';
 import { runRule } from '@/lib/rules/judge';
 import type { JudgedResource } from '@/server/engine/judged';
-import { excerpt, plainText } from './scan-report/plain-text';
+import { excerpt, plainText, section } from './scan-report/plain-text';
 
 const SHOWN_MESSAGES = 8;
 const RULE_COLUMN = Math.max(...RULE_IDS.map((id) => id.length)) + 2;
@@ -114,13 +114,6 @@ function correctionLines({ key, verdict }: Pick<JudgedResource, 'key' | 'verdict
       ...profileWith(key, setting).split('\n'),
     ]),
   ];
-}
-
-function section(title: string, lines: string[]): string {
-  return [
-    title,
-    ...(lines.length > 0 ? lines : ['None.']).map((line) => `  ${plainText(line)}`),
-  ].join('\n');
 }
 
 export function explanationOf(

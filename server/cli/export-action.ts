@@ -12,8 +12,16 @@ import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
-import type { ExportFlags } from './export';
 import { historyLocation } from './serve-location';
+
+export interface ExportFlags {
+  dataDir?: string;
+  databaseUrl?: string;
+  cluster?: string;
+  namespace?: string;
+  selector?: string;
+  output?: string;
+}
 
 /** As `kubectl` reads it: a kind or its plural, perhaps with its group, and perhaps a name. */
 async function subjectFilter(store: Store, subject: string): Promise<Filter> {

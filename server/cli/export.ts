@@ -1,14 +1,6 @@
 import type { Command } from 'commander';
 import { addFlags, Flag } from './flag';
-
-export interface ExportFlags {
-  dataDir?: string;
-  databaseUrl?: string;
-  cluster?: string;
-  namespace?: string;
-  selector?: string;
-  output?: string;
-}
+import type { ExportFlags } from './export-action';
 
 export function addExportCommand(program: Command): void {
   // These have no variables: those of the same names are set for other commands, and mean more.

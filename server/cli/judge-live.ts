@@ -7,7 +7,7 @@ import { settle } from '@/server/engine/settle';
 import { createClusterSources } from '@/server/sources/cluster/cluster-sources';
 import type { LiveSource } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
-import type { JudgeOptions, Judgement } from './judge-once';
+import type { Judgement, JudgeOptions } from './judgement';
 import type { ProgressLine } from './progress-line';
 import { Rollout } from './scan-rollout';
 

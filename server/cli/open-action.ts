@@ -8,10 +8,13 @@ import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
 import type { Service } from '@/server/web/service';
+import type { ClusterFlags, JudgingFlags, ListenFlags } from '@/server/config/flags';
 import { inputsOf } from './judge-once';
-import type { OpenFlags } from './open';
 import { separateLocation } from './serve-location';
 import { openStoreFor, runService } from './serve-process';
+import type { AtFlag } from './options';
+
+export type OpenFlags = AtFlag & ClusterFlags & JudgingFlags & ListenFlags;
 
 /** In place of an earlier judgement of the same capture. */
 async function save(

@@ -1,10 +1,7 @@
 import type { Command } from 'commander';
-import type { ClusterFlags, JudgingFlags, ListenFlags } from '@/server/config/flags';
 import { addAtFlag, addJudgingFlags, addSelectionFlags } from './options';
-import type { AtFlag } from './options';
 import { addListenFlags } from './serve-options';
-
-export type OpenFlags = AtFlag & ClusterFlags & JudgingFlags & ListenFlags;
+import type { OpenFlags } from './open-action';
 
 export function addOpenCommand(program: Command): void {
   const command = program

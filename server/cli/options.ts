@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { Time } from '@/lib/model/time';
+import { SEVERITIES } from '@/lib/model/verdict';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { localLogValue, publicUrlValue, timeValue } from './option-values';
 
@@ -10,6 +12,20 @@ export interface AtFlag {
 export interface ServerFlags {
   server?: string;
   token?: string;
+}
+
+export const OUTPUTS = ['text', 'json', 'markdown', 'junit'] as const;
+export const FAIL_ON = [...SEVERITIES, 'failed', 'pending', 'unchecked'] as const;
+
+export type Output = (typeof OUTPUTS)[number];
+export type FailOn = (typeof FAIL_ON)[number];
+
+export interface ScanFlags extends AtFlag, ClusterFlags, JudgingFlags, ServerFlags {
+  json?: boolean;
+  output?: Output;
+  failOn?: FailOn[][];
+  wait?: number;
+  timeout?: number;
 }
 
 const repeatable = true;

@@ -1,25 +1,16 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { SEVERITIES } from '@/lib/model/verdict';
-import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { addFlags, Flag } from './flag';
 import { durationValue, oneOf } from './option-values';
-import { addAtFlag, addClusterFlags, addJudgingFlags, addServerFlags } from './options';
-import type { AtFlag, ServerFlags } from './options';
-
-const OUTPUTS = ['text', 'json', 'markdown', 'junit'] as const;
-const FAIL_ON = [...SEVERITIES, 'failed', 'pending', 'unchecked'] as const;
-
-export type Output = (typeof OUTPUTS)[number];
-export type FailOn = (typeof FAIL_ON)[number];
-
-export interface ScanFlags extends AtFlag, ClusterFlags, JudgingFlags, ServerFlags {
-  json?: boolean;
-  output?: Output;
-  failOn?: FailOn[][];
-  wait?: number;
-  timeout?: number;
-}
+import {
+  addAtFlag,
+  addClusterFlags,
+  addJudgingFlags,
+  addServerFlags,
+  FAIL_ON,
+  OUTPUTS,
+} from './options';
+import type { FailOn, ScanFlags } from './options';
 
 function failOnValue(text: string): FailOn[] {
   return text.split(',').map((word) => {

@@ -1,9 +1,10 @@
 import type { Lease } from '@/lib/controllers/lease';
 import { latest } from '@/lib/model/extremes';
-import type { Demand, LogState, SourceState } from '@/lib/model/observation';
+import type { Demand, KindCoverage, LogState, SourceState } from '@/lib/model/observation';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import type { WatchState } from './objects/watch-states';
+
+type Watch = Pick<KindCoverage, 'state'>;
 
 /** Everything in which judging a live cluster differs from judging a capture. */
 export interface Policy {
@@ -17,9 +18,9 @@ export interface Policy {
   /** When an object that was listed is known to have been so. Without one, its own times count. */
   listedAt(): Time | undefined;
   /** Whether what is known of a kind is all that there is to know at present. */
-  isCurrent(watch: WatchState | undefined): boolean;
+  isCurrent(watch: Watch | undefined): boolean;
   /** Whether a kind's objects can no longer be trusted, because it cannot be read any more. */
-  isOutOfDate(watch: WatchState | undefined): boolean;
+  isOutOfDate(watch: Watch | undefined): boolean;
   /** Whether a kind of Kubernetes' own is judged, given how its source marked the object. */
   selectsBuiltIn(supporting: boolean | undefined, isKindSelected: boolean): boolean;
   /** The time as of which a Lease is known, given every Lease in sight. */
@@ -33,7 +34,7 @@ export const WATCH_DELAY = 30 * SECOND;
 const LONGEST_CAPTURE = 20 * MINUTE;
 
 /** Whether a kind was tried and cannot be read. */
-export const isUnreadable = (watch: WatchState | undefined): boolean =>
+export const isUnreadable = (watch: Watch | undefined): boolean =>
   watch?.state === 'forbidden' || watch?.state === 'failing';
 
 export function livePolicy(now: () => Time, want: (demand: Demand) => void): Policy {

@@ -5,8 +5,8 @@ import type { Time } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
 import { muteFor, muteOfFinding } from '@/lib/model/mutes';
 import { toApiResource } from '@/server/engine/judged';
-import type { Judgement } from '../judge-once';
-import type { FailOn } from '../scan';
+import type { Judgement } from '../judgement';
+import type { FailOn } from '../options';
 
 export interface ScanReport {
   at: string;
@@ -22,10 +22,7 @@ export interface ScanReport {
   unsettled: Resource[];
 }
 
-/** With `--server`, the resources come already judged. */
-export type Scanned = Judgement & { served?: Resource[] };
-
-export function reportOf(judgement: Scanned, mutes: MuteRequest[], failOn: FailOn[]): ScanReport {
+export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: FailOn[]): ScanReport {
   const judged = [
     ...judgement.clusters.flatMap(({ engine }) => engine.judged()),
     ...(judgement.restored ?? []).flatMap(({ resources }) => resources),

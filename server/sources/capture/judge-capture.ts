@@ -7,7 +7,7 @@ import type { LocalLog } from '@/server/config/flags';
 import type { Batch } from '@/server/engine/batch';
 import type { Engine } from '@/server/engine/engine';
 import { settle } from '@/server/engine/settle';
-import type { RestoredCluster } from '@/server/export/restore';
+import type { RestoredCluster } from './restore-export';
 import type { SourceIdentity } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
 import type { CaptureInput } from './stored-files';
@@ -51,7 +51,7 @@ async function restoreExports(
       'an export keeps the verdicts that were stored, so --at and --logs cannot be given with it',
     );
   }
-  const { restore } = await import('@/server/export/restore');
+  const { restore } = await import('./restore-export');
   const names = clusters.size === 0 ? cluster?.clusterNames : undefined;
   const restored = exported.map((source, index) =>
     restore(source, { cluster: names?.[index], keySalt, filter, warnings: [...warnings] }),

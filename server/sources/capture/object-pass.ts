@@ -16,7 +16,7 @@ import { replayRecording } from '@/lib/capture/recording';
 import type { Time } from '@/lib/model/time';
 import { counted } from '@/lib/text/wording';
 import { redactText } from '@/lib/redaction/redact-text';
-import type { ExportedSource } from '@/server/export/export-reader';
+import type { ExportedSource } from './export-reader';
 import { checkMemory } from './memory';
 import { splitFile } from './split-file';
 import { readLines, textOf } from './text-lines';
@@ -138,7 +138,7 @@ export class ObjectPass implements FileVisitor {
 
   private async readExport(path: string, content: Peeked): Promise<void> {
     // Loaded late, as its schemas would slow the start of every scan.
-    const { ExportReader } = await import('@/server/export/export-reader');
+    const { ExportReader } = await import('./export-reader');
     const reader = new ExportReader(path, this.warn);
     try {
       await readLines(content, (line) => reader.push(line));

@@ -5,7 +5,7 @@ import { latest } from '@/lib/model/extremes';
 import { groupBy } from '@/lib/model/group-by';
 import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { Time } from '@/lib/model/time';
-import type { ExportedSource } from '@/server/export/export-reader';
+import type { ExportedSource } from './export-reader';
 import type { ClusterOptions } from '@/server/config/config';
 import { UserError } from '@/server/common/user-error';
 import { LogPass } from './log-pass';

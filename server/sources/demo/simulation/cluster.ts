@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { JsonObject } from '@/lib/model/json';
 import type { KindInfo } from '@/lib/model/kind';
 import { keyOf, keyText } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
@@ -7,6 +6,7 @@ import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import { HOUR, SECOND, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { Handle } from './handle';
+import type { Manifest } from './handle';
 import { Schedule } from './schedule';
 
 /** How long Events and log lines are kept. */
@@ -17,12 +17,6 @@ export interface ClusterListener {
   changed(object: KubeObject): void;
   deleted(object: KubeObject): void;
   logged(origin: LogOrigin, line: LogLine): void;
-}
-
-export interface Manifest extends JsonObject {
-  apiVersion: string;
-  kind: string;
-  spec?: JsonObject;
 }
 
 /** Just enough of an API server and a kubelet for scripts to act on. */

@@ -3,9 +3,22 @@ import { asObject, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { keyOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey, ObjectMeta, OwnerReference } from '@/lib/model/kube';
-import type { Manifest, SimulatedCluster } from './cluster';
 import { managedFieldsAfter } from './managed-fields';
 import type { Write } from './managed-fields';
+
+export interface Manifest extends JsonObject {
+  apiVersion: string;
+  kind: string;
+  spec?: JsonObject;
+}
+
+/** What a handle needs of the cluster that holds its object. */
+interface SimulatedCluster {
+  timestamp(): string;
+  uuid(): string;
+  put(object: KubeObject): KubeObject;
+  remove(object: KubeObject): void;
+}
 
 export interface Condition extends JsonObject {
   type: string;

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { COMMAND_LEFT_OUT } from '@/lib/export/harmless-command';
 import { resolveConfig } from '@/server/config/config';
-import { judgeCapture } from '@/server/sources/capture/judge-capture';
+import { judgeCapture } from './judge-capture';
 
 const TEXT = readFileSync(new URL('fixtures/version-1.jsonl', import.meta.url), 'utf8');
 const LINES = TEXT.trimEnd().split('\n');

@@ -9,7 +9,7 @@ import { selects } from '@/lib/model/selection';
 import type { Batch, ControllerChange } from '@/server/engine/batch';
 import { restoredId } from '@/server/engine/ids';
 import type { JudgedResource } from '@/server/engine/judged';
-import type { SourceIdentity } from '@/server/sources/source';
+import type { SourceIdentity } from '../source';
 import { compareFindings } from '@/server/store/resources/rows';
 import type { StoredChange } from '@/server/store/resources/draft';
 import type { ExportedResource, ExportedSource } from './export-reader';
