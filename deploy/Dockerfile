@@ -5,7 +5,7 @@ FROM node:${NODE_VERSION}-bookworm AS build
 ENV NEXT_TELEMETRY_DISABLED=1
 WORKDIR /source
 COPY package.json package-lock.json ./
-RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
+RUN npm ci --ignore-scripts
 COPY . .
 # Packing builds, and the image then holds what `files` in package.json lists.
 RUN npm pack && mkdir /app && tar -xzf kube-crosscheck-*.tgz -C /app --strip-components=1

@@ -18,7 +18,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['next', 'better-sqlite3', 'pg-native'],
+  external: ['next', '@photostructure/sqlite', 'pg-native'],
   // Some dependencies are CommonJS, and require Node's own modules.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

@@ -28,7 +28,13 @@ function removeAbandoned(parent: string): void {
 function createIn(parent: string): string {
   mkdirSync(parent, { recursive: true });
   const folder = mkdtempSync(path.join(parent, `${PREFIX}${process.pid}-`));
-  process.once('exit', () => remove(folder));
+  process.once('exit', () => {
+    try {
+      remove(folder);
+    } catch {
+      // Windows cannot remove a file that is still open. The next start removes it.
+    }
+  });
   try {
     removeAbandoned(parent);
   } catch {

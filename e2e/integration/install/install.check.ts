@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -21,7 +20,6 @@ const FROM_OUTER_NPM = /^npm_(package_|lifecycle_|command$|config_(local_|global
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !FROM_OUTER_NPM.test(name))),
   NODE_ENV: 'production' as const,
-  npm_config_better_sqlite3_local_prebuilds: work,
 };
 
 async function run(
@@ -37,15 +35,6 @@ async function run(
 function newFolder(name: string): string {
   mkdirSync(path.join(work, name));
   return path.join(work, name);
-}
-
-/** Offers our own SQLite addon as a prebuilt one, or each install might compile it for minutes. */
-async function offerCompiledSqlite(): Promise<void> {
-  const { platform, arch, versions } = process;
-  const version = manifest.dependencies['better-sqlite3'];
-  const name = `better-sqlite3-v${version}-node-v${versions.modules}-${platform}-${arch}.tar.gz`;
-  const ours = path.dirname(createRequire(import.meta.url).resolve('better-sqlite3/package.json'));
-  await run(ours, 'tar', ['-czf', path.join(work, name), 'build/Release/better_sqlite3.node']);
 }
 
 async function expectDashboard(demo: CrosscheckProcess): Promise<void> {
@@ -65,7 +54,6 @@ async function expectWorking(bin: string): Promise<void> {
 }
 
 beforeAll(async () => {
-  await offerCompiledSqlite();
   await run(work, 'git', ['clone', packageRoot, clone]);
   await run(clone, 'npm', ['start', '--', '--version']);
   await run(clone, 'npm', ['pack', '--pack-destination', work]);

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { createCertificate } from '../../lab/control-plane/certificate';
 import { startControlPlane } from '../../lab/control-plane/control-plane';
@@ -99,7 +99,7 @@ it('stays the same source, with the same ids, when its CA bundle and address cha
 });
 
 it('says that it cannot save, and saves what it held once it can', async () => {
-  const database = new Database(path.join(dataDir, 'crosscheck.db'));
+  const database = new DatabaseSync(path.join(dataDir, 'crosscheck.db'), { timeout: 5000 });
   onTestFinished(() => database.close());
   database.exec(`create trigger full_disk before update on sources
     begin select raise(abort, 'no room'); end`);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { asNumber, asObject } from '@/lib/model/json';
 import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
@@ -45,8 +45,8 @@ export async function checkSurvived(dataDir: string, seen: Seen | undefined): Pr
   } finally {
     await store.close();
   }
-  const file = new Sqlite(join(dataDir, 'crosscheck.db'), { readonly: true });
-  const verdict = file.pragma('integrity_check', { simple: true });
+  const file = new DatabaseSync(join(dataDir, 'crosscheck.db'), { readOnly: true });
+  const verdict = asObject(file.prepare('pragma integrity_check').get())?.integrity_check;
   file.close();
   assert.equal(verdict, 'ok');
 }

@@ -32,13 +32,13 @@ async function runAndKill(
 
 /** Kills a busy store again and again, and checks it each time. Returns the last thing read. */
 export async function killRounds(rounds: number): Promise<Seen | undefined> {
-  // Within the project, where the bundle finds better-sqlite3.
+  // Within the project, where the bundle finds the SQLite driver.
   const parent = join(packageRoot, '.tools');
   mkdirSync(parent, { recursive: true });
   const folder = mkdtempSync(join(parent, 'kill-'));
   const [victim, dataDir] = [join(folder, 'victim.mjs'), join(folder, 'data')];
   const entryPoints = [join(packageRoot, 'e2e/integration/store/kill-victim.ts')];
-  const external = ['better-sqlite3', 'pg'];
+  const external = ['@photostructure/sqlite', 'pg'];
   try {
     await build({
       entryPoints,

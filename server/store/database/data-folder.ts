@@ -33,10 +33,16 @@ export function refuseNetworkVolume(dir: string): void {
   );
 }
 
+/** SQLite's name for an error, such as `SQLITE_BUSY`, or else the system's, such as `ENOSPC`. */
+export function sqliteCodeOf(error: unknown): string {
+  const isSqlite = error instanceof Error && 'sqliteCodeName' in error;
+  return isSqlite ? String(error.sqliteCodeName) : codeOf(error);
+}
+
 /** Words a fault of the file or the disk for the user. Any other error is returned as it is. */
 export function explainSqliteError(error: unknown, path: string): unknown {
   const explained = (text: string): UserError => new UserError(text, { cause: error });
-  const code = codeOf(error);
+  const code = sqliteCodeOf(error);
   if (/^(SQLITE_FULL|ENOSPC|EDQUOT)/.test(code)) {
     return explained(`The disk that holds ${path} is full. Free some space; nothing was lost.`);
   }

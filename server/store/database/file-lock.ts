@@ -1,12 +1,12 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { UserError } from '@/server/common/user-error';
-import { codeOf } from './connection';
-import { explainSqliteError, refuseNetworkVolume } from './data-folder';
-import Sqlite from 'better-sqlite3';
+import { explainSqliteError, refuseNetworkVolume, sqliteCodeOf } from './data-folder';
 
 /** Keeps a lock whose holder has dropped it from being collected, which would release it. */
-const held = new Set<Sqlite.Database>();
+const held = new Set<DatabaseSyncInstance>();
 
 export function createPrivateFile(path: string): void {
   // Closing a file drops every lock that this process has on it, so one that exists is left alone.
@@ -19,18 +19,17 @@ export function createPrivateFile(path: string): void {
  */
 export function tryLockFile(path: string): (() => void) | undefined {
   createPrivateFile(path);
-  const file = new Sqlite(path, { timeout: 0 });
+  const file = new DatabaseSync(path);
   try {
     file.exec('pragma journal_mode = memory; begin exclusive');
   } catch (error) {
     file.close();
-    if (codeOf(error).startsWith('SQLITE_BUSY')) return undefined;
+    if (sqliteCodeOf(error) === 'SQLITE_BUSY') return undefined;
     throw error;
   }
   held.add(file);
   return () => {
-    held.delete(file);
-    file.close();
+    if (held.delete(file)) file.close();
   };
 }
 

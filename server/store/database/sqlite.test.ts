@@ -1,6 +1,6 @@
-import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { UserError } from '@/server/common/user-error';
@@ -18,7 +18,11 @@ async function existingDatabase() {
   return { dataDir, path: join(dataDir, 'crosscheck.db') };
 }
 
-const execute = (path, statement) => new Sqlite(path).exec(statement).close();
+function execute(path, statement) {
+  const file = new DatabaseSync(path);
+  file.exec(`${statement}; pragma wal_checkpoint(truncate)`);
+  file.close();
+}
 
 test('a new database is private, and set up as it cannot be later', async () => {
   const dataDir = join(temporaryFolder(), 'new');
@@ -27,9 +31,9 @@ test('a new database is private, and set up as it cannot be later', async () => 
   expect([dataDir, path, `${path}-wal`].map((each) => statSync(each).mode & 0o777)).toEqual([
     0o700, 0o600, 0o600,
   ]);
-  const file = new Sqlite(path);
-  const settings = ['page_size', 'auto_vacuum', 'journal_mode'].map((name) =>
-    file.pragma(name, { simple: true }),
+  const file = new DatabaseSync(path);
+  const settings = ['page_size', 'auto_vacuum', 'journal_mode'].map(
+    (name) => file.prepare(`pragma ${name}`).get()[name],
   );
   file.close();
   expect(settings).toEqual([8192, 2, 'wal']);
@@ -51,6 +55,16 @@ test.each([
   expect(error).toBeInstanceOf(UserError);
   expect(error.message).toContain(message);
   expect(readFileSync(path).equals(before)).toBe(true);
+});
+
+test('once it is closed, the database file holds everything', async () => {
+  const dataDir = temporaryFolder();
+  const store = await openStore({ dataDir });
+  await store.addMute(EVERYTHING, { rule: 'flapping', reason: 'Known' });
+  await store.close();
+  const copy = temporaryFolder();
+  copyFileSync(join(dataDir, 'crosscheck.db'), join(copy, 'crosscheck.db'));
+  expect(await (await openForTest({ dataDir: copy })).mutes(EVERYTHING)).toHaveLength(1);
 });
 
 test('a data folder that is a file gets a clear error', async () => {

@@ -1,16 +1,20 @@
+// The SQLite driver ships its binaries for every platform in its package, so installing needs no
+// compiler and no install script. It has the API of `node:sqlite`, which Node 20 lacks. `libsql` also
+// ships binaries, but of a SQLite before 3.51.3, which can lose commits when two connections write.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseSync } from '@photostructure/sqlite';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { sql, SqliteDialect } from 'kysely';
 import type { Kysely, SqliteDatabase, SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { codeOf, connect, transact } from './connection';
-import { explainSqliteError, refuseNetworkVolume, sqlitePath } from './data-folder';
+import { connect, transact } from './connection';
+import { explainSqliteError, refuseNetworkVolume, sqliteCodeOf, sqlitePath } from './data-folder';
 import type { Database, Dialect, Lock, Tx } from './database';
 import { createPrivateFile, tryLockFile } from './file-lock';
 import type { Tables } from './tables';
 import { digest, storableValue } from './text';
-import Sqlite from 'better-sqlite3';
 
 /** Each update rewrites several whole pages, but a smaller one would often hold just one object. */
 const PAGE_SIZE = 8192;
@@ -23,11 +27,21 @@ const PAGES_FREED_A_STEP = 256;
 /** SQLite cannot notify, so readers ask whether anything was committed. */
 const POLL_INTERVAL = 50;
 
-/** Preparing a statement takes longer than running most of ours. */
-function withStatementCache(file: Sqlite.Database): SqliteDatabase {
+function prepare(file: DatabaseSyncInstance, text: string): SqliteStatement {
+  const statement = file.prepare(text);
+  return {
+    reader: statement.columns().length > 0,
+    run: (parameters) => statement.run(...parameters),
+    all: (parameters) => statement.all(...parameters),
+    iterate: (parameters) => statement.iterate(...parameters),
+  };
+}
+
+/** The driver as Kysely expects it. Preparing a statement takes longer than running most of ours. */
+function withStatementCache(file: DatabaseSyncInstance): SqliteDatabase {
   const statements = new LRUCache<string, SqliteStatement>({
     max: 500,
-    memoMethod: (text) => file.prepare(text),
+    memoMethod: (text) => prepare(file, text),
   });
   return { prepare: (text) => statements.memo(text), close: () => file.close() };
 }
@@ -50,19 +64,25 @@ function sqliteDialect(database: SqliteDatabase): Dialect {
   };
 }
 
-function configure(file: Sqlite.Database): void {
-  if (file.pragma('page_count', { simple: true }) === 0) {
-    file.pragma(`page_size = ${PAGE_SIZE}`);
-    file.pragma('auto_vacuum = incremental');
-    file.pragma('journal_mode = wal');
+function readPragma(file: DatabaseSyncInstance, name: string): number {
+  return (file.prepare(`pragma ${name}`).get() as Record<string, number>)[name] ?? 0;
+}
+
+function configure(file: DatabaseSyncInstance): void {
+  if (readPragma(file, 'page_count') === 0) {
+    file.exec(`
+      pragma page_size = ${PAGE_SIZE};
+      pragma auto_vacuum = incremental;
+      pragma journal_mode = wal`);
   }
-  file.pragma('synchronous = normal');
-  file.pragma('foreign_keys = on');
-  // The container's file system may be read-only, with no folder for temporary files.
-  file.pragma('temp_store = memory');
-  file.pragma('cache_size = -32000');
-  file.pragma(`wal_autocheckpoint = ${LOG_SIZE / PAGE_SIZE}`);
-  file.pragma(`journal_size_limit = ${2 * LOG_SIZE}`);
+  // Temporary data stays in memory, because a container's file system may be read-only.
+  file.exec(`
+    pragma synchronous = normal;
+    pragma foreign_keys = on;
+    pragma temp_store = memory;
+    pragma cache_size = -32000;
+    pragma wal_autocheckpoint = ${LOG_SIZE / PAGE_SIZE};
+    pragma journal_size_limit = ${2 * LOG_SIZE}`);
 }
 
 async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promise<T> {
@@ -71,7 +91,7 @@ async function patiently<T>(path: string, attempt: () => T | Promise<T>): Promis
     try {
       return await attempt();
     } catch (error) {
-      const waits = codeOf(error).startsWith('SQLITE_BUSY') && performance.now() < deadline;
+      const waits = sqliteCodeOf(error) === 'SQLITE_BUSY' && performance.now() < deadline;
       if (!waits) throw explainSqliteError(error, path);
       await sleep(1);
     }
@@ -85,7 +105,7 @@ class SqliteFile implements Database {
   constructor(
     private readonly dir: string,
     readonly label: string,
-    private readonly file: Sqlite.Database,
+    private readonly file: DatabaseSyncInstance,
   ) {
     const database = withStatementCache(file);
     this.pool = connect(new SqliteDialect({ database }));
@@ -115,8 +135,10 @@ class SqliteFile implements Database {
   }
 
   async exceeds(bytes: number): Promise<boolean> {
-    const pages = await this.read(async () => this.count('page_count') - this.freePages());
-    return pages * this.count('page_size') > bytes;
+    const pages = await this.read(
+      async () => readPragma(this.file, 'page_count') - this.freePages(),
+    );
+    return pages * readPragma(this.file, 'page_size') > bytes;
   }
 
   async compact(): Promise<void> {
@@ -134,7 +156,16 @@ class SqliteFile implements Database {
 
   /** Takes the connection first, and so waits for the transactions that were begun. */
   close(): Promise<void> {
-    return this.pool.connection().execute(async () => void this.file.close());
+    return this.pool.connection().execute(async () => {
+      if (!this.file.isOpen) return;
+      try {
+        // The driver closes the file only once its statements are collected, which may be never.
+        this.file.exec('pragma wal_checkpoint(truncate)');
+      } catch {
+        // Nothing is lost: whoever opens the database next reads the log.
+      }
+      this.file.close();
+    });
   }
 
   private transact<T>(begin: string, work: (tx: Tx) => Promise<T>): Promise<T> {
@@ -143,11 +174,7 @@ class SqliteFile implements Database {
   }
 
   private freePages(): number {
-    return this.count('freelist_count');
-  }
-
-  private count(pragma: string): number {
-    return Number(this.file.pragma(pragma, { simple: true }));
+    return readPragma(this.file, 'freelist_count');
   }
 }
 
@@ -157,7 +184,7 @@ export function openSqlite(dir: string): Promise<Database> {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     refuseNetworkVolume(dir);
     createPrivateFile(path);
-    const file = new Sqlite(path, { timeout: BLOCKING_WAIT });
+    const file = new DatabaseSync(path, { timeout: BLOCKING_WAIT });
     try {
       configure(file);
     } catch (error) {

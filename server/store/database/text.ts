@@ -9,8 +9,11 @@ export function storable(text: string): string {
   return (text.includes('\0') ? text.replaceAll('\0', '\uFFFD') : text).toWellFormed();
 }
 
+/** SQLite would store a huge number as an integer, which the driver then refuses to read. */
 export function storableValue(value: unknown): unknown {
-  return typeof value === 'string' ? storable(value) : value;
+  if (typeof value === 'string') return storable(value);
+  const isHuge = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return isHuge ? Math.sign(value) * Number.MAX_SAFE_INTEGER : value;
 }
 
 export function digest(text: string): string {

@@ -349,7 +349,10 @@ onBothDatabases((t) => {
     const change = sampleResource('a', {
       key,
       verdict: sampleVerdict({ findings: [finding], links: [sampleLink(key)] }),
-      spans: [sampleSpan(1, { message: odd, generation: 1e30 })],
+      spans: [
+        sampleSpan(1, { message: odd, generation: 1e30 }),
+        sampleSpan(2, { generation: 1e17 }),
+      ],
       activity: [sampleActivity(odd + long, { text: odd })],
     });
     await t.commit([change, sampleResource('plain')]);

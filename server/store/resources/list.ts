@@ -34,7 +34,6 @@ const byPlace = (...columns: string[]): Column[] => [
   ID,
 ];
 
-/** Each is the order of an index. */
 const SORT_COLUMNS: Record<ResourceQuery['sort'], Column[]> = {
   worst: [['resources.rank', 'integer'], NAME, PLACE, ID],
   name: [NAME, PLACE, ID],
@@ -43,8 +42,18 @@ const SORT_COLUMNS: Record<ResourceQuery['sort'], Column[]> = {
   changed: [['resources.changed_at', 'number'], PLACE, ID],
 };
 
+/** What SQLite reads, to meet resources in each order and so stop at the end of a page. */
+const IN_ORDER: Record<ResourceQuery['sort'], string> = {
+  worst: 'resources indexed by resources_by_standing',
+  name: 'resources indexed by resources_by_name',
+  kind: 'places indexed by places_by_kind cross join resources',
+  namespace: 'places indexed by places_by_namespace cross join resources',
+  changed: 'resources indexed by resources_by_change',
+};
+
 interface Matches {
   total: number;
+  isMany: boolean;
   where: Condition;
 }
 
@@ -56,9 +65,10 @@ async function findMatches(view: View, query: ResourceQuery): Promise<Matches> {
     .where(allOf([view.inPlaces(sql`place_id`, places), rank]))
     .executeTakeFirstOrThrow();
   const column = 'resources.place_id';
-  const place = candidates > FEW_TO_SORT ? unindexed(view, column) : sql.ref(column);
+  const isMany = candidates > FEW_TO_SORT;
+  const place = isMany ? unindexed(view, column) : sql.ref(column);
   const where = allOf([view.inPlaces(place, places), rank, ...others]);
-  if (others.length === 0) return { total: candidates, where };
+  if (others.length === 0) return { total: candidates, isMany, where };
 
   const first = await view.db
     .selectFrom('resources')
@@ -67,8 +77,9 @@ async function findMatches(view: View, query: ResourceQuery): Promise<Matches> {
     .limit(FEW)
     .execute();
   const ids = first.map(({ id }) => id);
-  if (ids.length < FEW) return { total: ids.length, where: isIn(view, 'resources.id', ids) };
-  return { total: await countRows(view, 'resources', where), where };
+  if (ids.length < FEW)
+    return { total: ids.length, isMany: false, where: isIn(view, 'resources.id', ids) };
+  return { total: await countRows(view, 'resources', where), isMany, where };
 }
 
 /** Adds the printer columns' values. An object is masked first, as a bare value could not be. */
@@ -104,10 +115,10 @@ async function withCells(
 export async function listResources(view: View, query: ResourceQuery): Promise<ResourceList> {
   const { sort, reverse = false, limit, cursor, offset = 0 } = query;
   const order = { columns: SORT_COLUMNS[sort], descending: reverse !== (sort === 'changed') };
-  const { total, where } = await findMatches(view, query);
-  // `cross join` makes SQLite go through the places in order, and so stop at the end of the page.
+  const { total, isMany, where } = await findMatches(view, query);
   const isByPlace = sort === 'kind' || sort === 'namespace';
-  const tables = isByPlace ? 'places cross join resources' : 'resources';
+  const unhinted = isByPlace ? 'places cross join resources' : 'resources';
+  const tables = isMany && view.dialect.name === 'sqlite' ? IN_ORDER[sort] : unhinted;
   const joined = [
     sql<boolean>`resources.place_id = places.id`,
     view.visiblePlace,
