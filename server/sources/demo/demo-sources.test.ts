@@ -52,6 +52,8 @@ describe('the demo, through the engine', { timeout: PATIENCE }, () => {
       [
         'management Shovel orders: missing-reference',
         FEDERATION,
+        'management Certificate partner-gateway: overdue',
+        'management RabbitmqCluster telemetry: spec-not-applied',
         'management NamespacePool minimal: starved-pool',
         ...Array(3).fill('management Namespace *: false-success'),
         'bootstrap HeatStack cluster-resources: suspend-ignored',

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@/lib/model/time';
+import { DAY, formatTime, HOUR } from '@/lib/model/time';
 import type { SimulatedCluster } from '../simulation/cluster';
 import type { Handle } from '../simulation/handle';
 import { Operator } from '../simulation/operator';
@@ -6,7 +6,7 @@ import { APPS } from './apps';
 
 const ISSUER = { group: 'cert-manager.io', kind: 'ClusterIssuer', name: 'public' };
 
-/** Valid certificates, and one that has failed for weeks with nobody minding. */
+/** Valid certificates, one that expired and still says Ready, and one that has failed for weeks. */
 export function addCertificates(cluster: SimulatedCluster): void {
   const { schedule } = cluster;
   const operator = new Operator(cluster, {
@@ -36,6 +36,13 @@ export function addCertificates(cluster: SimulatedCluster): void {
       cluster.secret(`${path}-tls`, ['tls.crt', 'tls.key']);
       operator.reportReady(certificate, 'True', 'Ready', 'Certificate is up to date');
     });
+  });
+
+  schedule.backdate(79 * DAY, () => {
+    const certificate = request('shop', 'partner-gateway');
+    cluster.secret('shop/partner-gateway-tls', ['tls.crt', 'tls.key']);
+    operator.reportReady(certificate, 'True', 'Ready', 'Certificate is up to date');
+    operator.report(certificate, { notAfter: formatTime(schedule.now + 78 * DAY) });
   });
 
   const refusal = 'the order failed: no DNS record for spring-sale.example.com';

@@ -9,21 +9,43 @@ import { failUntil, recur } from '../simulation/recurrence';
 import type { Script } from '../simulation/schedule';
 
 const BROKER = { name: 'broker', namespace: 'messaging' };
+const IMAGE = 'rabbitmq:4.0.7';
 const SHOVEL_KEYS = ['srcUri', 'destUri'];
 
-function addBroker(cluster: SimulatedCluster): void {
+function addBrokers(cluster: SimulatedCluster): void {
   const operator = new Operator(cluster, {
     path: 'rabbitmq-system/rabbitmq-cluster-operator',
     apiVersion: 'rabbitmq.com/v1beta1',
     kinds: ['RabbitmqCluster'],
   });
-  cluster.schedule.backdate(45 * DAY, () => {
-    const broker = operator.create('RabbitmqCluster', 'messaging/broker', { replicas: 3 });
-    operator.report(broker, { observedGeneration: 1 }, [
+  const reportHealthy = (broker: Handle): void =>
+    operator.report(broker, { observedGeneration: broker.generation }, [
       { type: 'AllReplicasReady', status: 'True', reason: 'AllPodsAreReady' },
       { type: 'ClusterAvailable', status: 'True', reason: 'AtLeastOneEndpointAvailable' },
       { type: 'ReconcileSuccess', status: 'True', reason: 'Success' },
     ]);
+  const addBroker = (path: string): Handle => {
+    const broker = operator.create('RabbitmqCluster', path, { replicas: 3, image: IMAGE });
+    cluster.create(`${path}-server`, {
+      apiVersion: 'apps/v1',
+      kind: 'StatefulSet',
+      metadata: broker.asOwner(),
+      spec: {
+        replicas: 3,
+        template: { spec: { containers: [{ name: 'rabbitmq', image: IMAGE }] } },
+      },
+      status: { observedGeneration: 1, replicas: 3, readyReplicas: 3, updatedReplicas: 3 },
+    });
+    reportHealthy(broker);
+    return broker;
+  };
+  cluster.schedule.backdate(45 * DAY, () => addBroker('messaging/broker'));
+
+  // This upgrade is acknowledged in the status, and never reaches the StatefulSet.
+  const telemetry = cluster.schedule.backdate(30 * DAY, () => addBroker('messaging/telemetry'));
+  cluster.schedule.backdate(DAY, () => {
+    telemetry.edit('kustomize-controller', { image: 'rabbitmq:4.1.2' });
+    reportHealthy(telemetry);
   });
 }
 
@@ -106,7 +128,7 @@ function failHonestly(operator: Operator): void {
 }
 
 export function playRabbitMq(cluster: SimulatedCluster): void {
-  addBroker(cluster);
+  addBrokers(cluster);
   const operator = new Operator(cluster, {
     path: 'rabbitmq-system/messaging-topology-operator',
     apiVersion: 'rabbitmq.com/v1beta1',
