@@ -23,7 +23,7 @@ export function OutsideLinks({ type, subject, range, label }: Props): ReactNode 
   if (links.length === 0) return null;
   return (
     <nav aria-label="Other tools" className="flex flex-wrap items-center justify-end gap-2">
-      <span className="text-xs text-muted">{label}</span>
+      <span className="text-xs text-muted max-sm:sr-only">{label}</span>
       {links.map(({ name, href }, index) => (
         <a
           key={index}
