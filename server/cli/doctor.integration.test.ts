@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadAll } from 'js-yaml';
 import { startControlPlane } from '@/e2e/lab/control-plane/control-plane';
 import { PROXY } from '@/e2e/lab/sign-in/caller';
-import { doctor } from './doctor-action';
+import { doctor } from './doctor';
 
 const group = 'shop.example.com';
 const READ = ['get', 'list', 'watch'];

@@ -1,19 +1,68 @@
-import type { Command } from 'commander';
-import { addAtFlag, addClusterFlags, addJudgingFlags, addServerFlags } from './options';
-import type { ExplainFlags } from './explain-action';
+import type { KindInfo } from '@/lib/model/kind';
+import { displayName } from '@/lib/model/kube';
+import { listed } from '@/lib/text/wording';
+import { resolveConfig } from '@/server/config/config';
+import { UserError } from '@/server/common/user-error';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
+import { explanationOf } from './explanation';
+import { judgeOnce } from './judge-once';
+import { plainText } from './scan-report/plain-text';
+import type { AtFlag, ServerFlags } from './options';
 
-export function addExplainCommand(program: Command): void {
-  const command = program
-    .command('explain')
-    .description('show how one resource was read, and why each rule did or did not fire')
-    .argument('<kind/name>', 'such as shovel/orders or shovels.rabbitmq.com/orders')
-    .argument('[path...]', 'a capture, as for scan; none for the live cluster');
-  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
-    async (resource: string, paths: string[], flags: ExplainFlags) => {
-      const { explain } = await (flags.server
-        ? import('./ask-server')
-        : import('./explain-action'));
-      await explain(resource, paths, flags);
-    },
+export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
+
+const SHOWN_WARNINGS = 10;
+
+/** As `kubectl` reads it: a kind, its plural or a short name, and after a dot perhaps its group. */
+function isCalled({ kind, plural, shortNames, group }: KindInfo, text: string): boolean {
+  const [word = '', ...groupLabels] = text.toLowerCase().split('.');
+  const isInGroup = groupLabels.length === 0 || groupLabels.join('.') === group;
+  return isInGroup && [kind.toLowerCase(), plural, ...shortNames].includes(word);
+}
+
+/** What could not be read may hold it, so then it is not said to be absent. */
+function whyNotFound(wanted: string, others: string[], warnings: string[]): string[] {
+  const hint = others.length > 0 ? [`Of that kind: ${listed(others)}.`] : [];
+  if (warnings.length === 0) return [`no resource is called ${wanted}.`, ...hint];
+  const shown = warnings.slice(0, SHOWN_WARNINGS);
+  return [`${wanted} is not among what could be read.`, ...hint, ...shown];
+}
+
+export async function explain(wanted: string, paths: string[], flags: ExplainFlags): Promise<void> {
+  const [kind, name, ...rest] = wanted.split('/');
+  if (!kind || !name || rest.length > 0) {
+    throw new UserError(
+      `expected KIND/NAME, such as shovel/orders, and got "${plainText(wanted)}"`,
+    );
+  }
+  const config = await resolveConfig(flags);
+  const { clusters, faults, warnings } = await judgeOnce(paths, {
+    config,
+    at: flags.at,
+    localLogs: flags.localLogs,
+  });
+  if (faults.length > 0) throw new UserError(faults.map(plainText).join('\n'));
+  if (clusters.length === 0) {
+    throw new UserError(
+      'an export keeps verdicts, and not how they were reached; use scan or open',
+    );
+  }
+
+  const ofKind = clusters.flatMap(({ engine }) =>
+    engine.judged().flatMap((resource) => {
+      const info = engine.kindOf(resource.key);
+      return info && isCalled(info, kind) ? [{ engine, resource }] : [];
+    }),
   );
+  const explanations = ofKind
+    .filter(({ resource }) => resource.key.name === name)
+    .flatMap(({ engine, resource }) => {
+      const context = engine.inspect(resource.id);
+      return context ? [explanationOf(resource, context, config.settings.rules)] : [];
+    });
+  if (explanations.length > 0) return console.log(explanations.join('\n\n'));
+
+  const others = ofKind.map(({ resource }) => displayName(resource.key));
+  const lines = whyNotFound(wanted, others, warnings);
+  throw new UserError(lines.map(plainText).join('\n  '));
 }

@@ -54,3 +54,13 @@ export function publicUrlValue(text: string): string {
 export function oneOf(choices: readonly string[]): (text: string) => string {
   return (text) => (choices.includes(text) ? text : expected(`one of ${choices.join(', ')}`));
 }
+
+/** With commas between them. */
+export function someOf(choices: readonly string[]): (text: string) => string[] {
+  return (text) => {
+    const words = text.split(',').map((word) => word.trim());
+    return words.every((word) => choices.includes(word))
+      ? words
+      : expected(`any of ${choices.join(', ')}`);
+  };
+}

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { addAtFlag, addClusterFlags, addJudgingFlags } from './options';
-import { addListenFlags } from './serve-options';
+import { addAtFlag, addClusterFlags, addJudgingFlags, addListenFlags } from './options';
 
 function parse(args, env = {}) {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);

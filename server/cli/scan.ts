@@ -1,53 +1,79 @@
-import { InvalidArgumentError } from 'commander';
-import type { Command } from 'commander';
-import { addFlags, Flag } from './flag';
-import { durationValue, oneOf } from './option-values';
-import {
-  addAtFlag,
-  addClusterFlags,
-  addJudgingFlags,
-  addServerFlags,
-  FAIL_ON,
-  OUTPUTS,
-} from './options';
-import type { FailOn, ScanFlags } from './options';
+import { resolveConfig } from '@/server/config/config';
+import type { Config } from '@/server/config/config';
+import { UserError } from '@/server/common/user-error';
+import { judgeOnce } from './judge-once';
+import type { Judgement } from './judgement';
+import type { Output, ScanFlags } from './options';
+import { junitReport } from './scan-report/junit-report';
+import { markdownReport } from './scan-report/markdown-report';
+import { plainText } from './scan-report/plain-text';
+import { reportOf } from './scan-report/report';
+import type { ScanReport } from './scan-report/report';
+import { textReport } from './scan-report/text-report';
 
-function failOnValue(text: string): FailOn[] {
-  return text.split(',').map((word) => {
-    const found = FAIL_ON.find((choice) => choice === word.trim());
-    if (!found) throw new InvalidArgumentError(`Expected any of ${FAIL_ON.join(', ')}.`);
-    return found;
-  });
+const EXIT = { passed: 0, failed: 1, couldNotDoTheJob: 2 };
+
+const FORMATS: Record<Output, (report: ScanReport) => string> = {
+  text: textReport,
+  json: jsonReport,
+  markdown: markdownReport,
+  junit: junitReport,
+};
+
+function jsonReport({ at, resources, warnings }: ScanReport): string {
+  return JSON.stringify({ at, resources, warnings }, null, 2);
 }
 
-export function addScanCommand(program: Command): void {
-  const command = program
-    .command('scan')
-    .description('judge a capture or the live cluster once, and print the result')
-    .argument(
-      '[path...]',
-      'files, folders or archives; - for standard input; none for the live cluster',
-    );
-  addFlags(command, [
-    new Flag('--json', 'the same as --output json'),
-    new Flag('-o, --output <format>', `${OUTPUTS.join(', ')}; default: text`, {
-      parse: oneOf(OUTPUTS),
-    }),
-    new Flag('--fail-on <what>', `exit 1 on ${FAIL_ON.join(', ')}; default: warning`, {
-      parse: failOnValue,
-      repeatable: true,
-    }),
-    new Flag('--wait <duration>', 'watch until the selection is ready, with no findings', {
-      parse: durationValue,
-    }),
-    new Flag('--timeout <duration>', 'how long reading a live cluster may take; default: 2m', {
-      parse: durationValue,
-    }),
-  ]);
-  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
-    async (paths: string[], flags: ScanFlags) => {
-      const { scan } = await import('./scan-action');
-      process.exitCode = await scan(paths, flags);
-    },
-  );
+/** Returns the exit code. */
+export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
+  const format = FORMATS[flags.output ?? (flags.json ? 'json' : 'text')];
+  if (flags.json && format !== jsonReport)
+    throw new UserError(`--json contradicts --output ${flags.output}`);
+  const config = await resolveConfig(flags);
+  const failOn = flags.failOn?.flat() ?? [];
+  const toReport = (judgement: Judgement): ScanReport => reportOf(judgement, config.mutes, failOn);
+
+  const isDone = (judgement: Judgement): boolean => toReport(judgement).failures.size === 0;
+  const wait = flags.wait === undefined ? undefined : { duration: flags.wait, isDone };
+  const { at, localLogs, timeout } = flags;
+  const needsEveryKind = wait !== undefined || failOn.includes('unchecked');
+  const remote = flags.server ? await import('./ask-server') : undefined;
+  const judgement = await (remote
+    ? remote.judgementOfServer(remote.connectToServer(paths, flags), config.cluster, needsEveryKind)
+    : judgeOnce(paths, { config, at, localLogs, timeout, wait, needsEveryKind }));
+  const report = toReport(judgement);
+  if (report.resources.length === 0) {
+    const why = whyNothingWasJudged(config, wait !== undefined);
+    if (why) throw new UserError([why, ...report.warnings.slice(0, 5).map(plainText)].join('\n  '));
+  }
+
+  await print(`${format(report)}\n`);
+  for (const fault of judgement.faults) console.error(`crosscheck: ${plainText(fault)}`);
+  if (judgement.faults.length > 0) return EXIT.couldNotDoTheJob;
+  return report.failures.size > 0 ? EXIT.failed : EXIT.passed;
+}
+
+/** A check that looked at nothing must not pass for one that found nothing. */
+function whyNothingWasJudged({ cluster }: Config, waited: boolean): string | undefined {
+  const terms = [
+    ...cluster.selection.select.map((pattern) => `--select ${pattern}`),
+    ...cluster.selection.exclude.map((pattern) => `--exclude ${pattern}`),
+    ...cluster.namespaces.map((namespace) => `--namespace ${namespace}`),
+    ...(cluster.selector ? [`--selector ${cluster.selector}`] : []),
+  ];
+  if (terms.length > 0) return `no resource matches ${terms.join(' ')}`;
+  return waited ? 'there is no resource to wait for' : undefined;
+}
+
+/** A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict. */
+function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.once('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'EPIPE') resolve();
+      else reject(new UserError(`cannot write the report: ${error.message}`));
+    });
+    process.stdout.write(text, (error) => {
+      if (!error) resolve();
+    });
+  });
 }

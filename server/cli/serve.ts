@@ -1,37 +1,99 @@
-import type { Command } from 'commander';
-import { ROLES } from '@/server/config/flags';
+import { startAlerts } from '@/server/alerts/start-alerts';
+import { startCollector } from '@/server/collector/collector-thread';
+import type { CollectorPlan } from '@/server/collector/messages';
+import { resolveConfig } from '@/server/config/config';
+import type { Config } from '@/server/config/config';
 import type { ServeFlags } from '@/server/config/flags';
-import { addFlags, Flag } from './flag';
-import { durationValue, oneOf, sizeValue } from './option-values';
-import { addClusterFlags, addJudgingFlags } from './options';
-import { addListenFlags } from './serve-options';
+import { metricsPage } from '@/server/metrics/metrics-page';
+import { hasKubeconfig } from '@/server/sources/cluster/cluster-sources';
+import { EVERYTHING } from '@/server/store/scope';
+import type { Store } from '@/server/store/store';
+import { UserError } from '@/server/common/user-error';
+import { Dashboard } from '@/server/web/dashboard';
+import type { Service } from '@/server/web/service';
+import { historyLocation, separateLocation } from './serve-location';
+import { openStoreFor, runService } from './serve-process';
 
-export function addServeCommand(program: Command): void {
-  const command = program
-    .command('serve', { isDefault: true })
-    .description('watch clusters and serve the dashboard (the default)');
-  addListenFlags(addJudgingFlags(addClusterFlags(command)));
-  addFlags(command, [
-    new Flag('--audit-log <path>', "the first cluster's audit log, for the time before the start", {
-      repeatable: true,
-    }),
-    new Flag('--demo', 'play made-up incidents, with no cluster'),
-    new Flag('--database-url <url>', 'keep everything in PostgreSQL'),
-    new Flag('--role <role>', `with PostgreSQL: ${ROLES.join(', ')}`, {
-      parse: oneOf(ROLES),
-    }).default('all'),
-    new Flag('--retention <duration>', 'how long history is kept; default: 14d', {
-      parse: durationValue,
-    }),
-    new Flag('--max-size <size>', 'how large history may grow; default: 1GiB', {
-      parse: sizeValue,
-    }),
-  ]);
-  // Being the default, it gets every word that is no command, and must say so itself.
-  command.allowExcessArguments().action(async (flags: ServeFlags) => {
-    const [word] = command.args;
-    if (word) command.error(`error: unknown command '${word}'; see crosscheck --help`);
-    const { serve } = await import('./serve-action');
-    await serve(flags);
+const NO_KUBECONFIG =
+  'No kubeconfig was found, so this is the demo. To watch a cluster, set KUBECONFIG or pass --kubeconfig.';
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  if (flags.role !== 'all' && (!flags.databaseUrl || flags.demo)) {
+    throw new UserError(`--role ${flags.role} needs --database-url, and cannot play the demo`);
+  }
+  const config = await resolveConfig(flags);
+  await runService(flags, config.auth, (service) => showClusters(service, flags, config));
+}
+
+/** Whoever names a team's database wants an error, not made-up incidents. */
+function hasNothingToWatch(flags: ServeFlags, { cluster }: Config): boolean {
+  return !flags.databaseUrl && !hasKubeconfig(cluster);
+}
+
+export async function showClusters(
+  service: Service,
+  flags: ServeFlags,
+  config: Config,
+): Promise<void> {
+  const notice = !flags.demo && hasNothingToWatch(flags, config) ? NO_KUBECONFIG : null;
+  const demo = flags.demo === true || notice !== null;
+  const location = demo ? separateLocation(flags.dataDir, 'demo') : historyLocation(flags);
+  const store = await openStoreFor(service, location);
+  if (demo) await forgetSources(store);
+  const plan = { flags, location, demo };
+  const guard = {
+    ...config.metrics,
+    hasSignIn: config.auth !== undefined,
+    configFile: flags.config,
+  };
+
+  if (flags.role === 'collector') {
+    service.serveOnlyProbes();
+    service.metrics = metricsPage({ deliveries: [] }, guard);
+    const clusters = await collectInto(service, plan);
+    return service.log.info(
+      { url: service.url },
+      `Crosscheck is collecting ${clusters.join(', ')}`,
+    );
+  }
+
+  await store.setConfigMutes(config.mutes);
+  // Not by collectors, because someone must be left to say that a collector has died.
+  const deliveries = demo ? [] : startAlerts(service, store.alerts, config.receivers, flags);
+  service.metrics = metricsPage({ store, deliveries }, guard);
+  const uploads = { flags, location, limits: config.uploads };
+  const dashboard = new Dashboard(
+    service,
+    store,
+    { mode: demo ? 'demo' : 'live', notice, links: config.links },
+    uploads,
+  );
+  const collecting = flags.role === 'all' ? collectInto(service, plan, dashboard) : undefined;
+  const [clusters] = await Promise.all([collecting, dashboard.load()]);
+  if (!clusters) service.isReady = true;
+  if (notice) service.log.warn(notice);
+  const subject = demo ? 'the demo' : (clusters?.join(', ') ?? 'the shared database');
+  service.log.info({ url: service.url }, `Crosscheck is showing ${subject} at ${service.url}`);
+}
+
+/** The demo replays its history at each start, which must not be laid over the last one. */
+async function forgetSources(store: Store): Promise<void> {
+  for (const { key } of await store.sources(EVERYTHING)) await store.removeSource(EVERYTHING, key);
+}
+
+/** Resolves with the clusters' names, once the kubeconfig has proved usable. */
+function collectInto(
+  service: Service,
+  plan: CollectorPlan,
+  dashboard?: Dashboard,
+): Promise<string[]> {
+  return new Promise((started) => {
+    const stop = startCollector(plan, {
+      started,
+      ready: () => (service.isReady = true),
+      trouble: (source, trouble) => dashboard?.health.setTrouble(source, trouble),
+      died: (error) => service.fail(error),
+    });
+    service.onStop(stop);
   });
 }

@@ -3,10 +3,10 @@ import { groupBy } from '@/lib/model/group-by';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import type { Unchecked } from '@/lib/model/verdict';
 import { counted } from '@/lib/text/wording';
 import { NO_HISTORY } from '@/server/engine/judging/verdict';
-import { inconclusiveOf } from './inconclusive';
-import type { Inconclusive } from './inconclusive';
+import { firstFew } from './plain-text';
 import { claimOf, lagOf, unmuted } from './report';
 import type { ScanReport } from './report';
 
@@ -22,7 +22,14 @@ export interface Problem {
   alsoSeenBy: string[];
 }
 
-export interface Remark {
+export interface Inconclusive {
+  headline: string;
+  /** One for each reason, commonest first. */
+  gaps: string[];
+  commands: string[];
+}
+
+export interface Note {
   subject: string;
   text: string;
 }
@@ -32,7 +39,7 @@ export interface Digest {
   /** Absent where everything could be checked. */
   inconclusive?: Inconclusive;
   problems: Problem[];
-  sections: { title: string; remarks: Remark[] }[];
+  sections: { title: string; notes: Note[] }[];
   /** Less the notice of an unknown time, which comes first. */
   warnings: string[];
   summary: string;
@@ -66,20 +73,20 @@ export function digestOf(report: ScanReport): Digest {
   const sections = [
     {
       title: 'Not ready in time',
-      remarks: report.unsettled.map((item) => ({ subject: nameOf(item), text: lagOf(item) })),
+      notes: report.unsettled.map((item) => ({ subject: nameOf(item), text: lagOf(item) })),
     },
     {
       title: 'Failed, and says so',
-      remarks: honest.map((item) => ({ subject: nameOf(item), text: claimOf(item) })),
+      notes: honest.map((item) => ({ subject: nameOf(item), text: claimOf(item) })),
     },
     {
       title: report.timeNotice
         ? 'Would be findings if they are still so'
         : 'Pending: not findings yet',
-      remarks: pending,
+      notes: pending,
     },
-    { title: 'Muted', remarks: muted },
-  ].filter(({ remarks }) => remarks.length > 0);
+    { title: 'Muted', notes: muted },
+  ].filter(({ notes }) => notes.length > 0);
 
   const problems = problemsOf(report, nameOf);
   return {
@@ -125,6 +132,35 @@ function problemsOf(
   return [...problems.values()].sort(
     (a, b) => rank(a) - rank(b) || b.subjects.length - a.subjects.length,
   );
+}
+
+/** Nearly every capture is of one moment, and that alone does not make it inconclusive. */
+function inconclusiveOf(resources: Resource[]): Inconclusive | undefined {
+  const affected = resources.filter(({ unchecked }) =>
+    unchecked.some(({ what }) => what !== NO_HISTORY.what),
+  );
+  if (affected.length === 0) return undefined;
+  const all = affected
+    .flatMap(({ unchecked }) => unchecked)
+    .filter(({ what }) => what !== NO_HISTORY.what);
+
+  const share =
+    resources.length === 1 ? 'the resource' : `${affected.length} of ${resources.length} resources`;
+  const gapOf = (same: Unchecked[]): string =>
+    `${firstFew(commonestFirst(same.map(({ what }) => what)), 2).join(', ')}: ${same[0]?.why}`;
+  return {
+    headline: `Inconclusive: ${share} could not be checked in full`,
+    gaps: largestGroups(all, ({ why }) => why).map(gapOf),
+    commands: commonestFirst(all.flatMap(({ command }) => command ?? [])),
+  };
+}
+
+function largestGroups<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
+}
+
+function commonestFirst(texts: string[]): string[] {
+  return largestGroups(texts, (text) => text).map(([text = '']) => text);
 }
 
 function summaryOf({ resources, at }: ScanReport, problems: Problem[]): string {

@@ -1,6 +1,5 @@
 import { digestOf, evidenceLabel, evidenceNote, ruleNote } from './digest';
-import type { Problem } from './digest';
-import type { Inconclusive } from './inconclusive';
+import type { Inconclusive, Problem } from './digest';
 import { excerpt, firstFew, plainText } from './plain-text';
 import type { ScanReport } from './report';
 
@@ -37,9 +36,9 @@ export function markdownReport(report: ScanReport): string {
     ...(inconclusive ? inconclusiveBlocks(inconclusive) : []),
     `**${summary}**`,
     ...problems.flatMap(problemBlocks),
-    ...sections.flatMap(({ title, remarks }) => [
+    ...sections.flatMap(({ title, notes }) => [
       `### ${title}`,
-      list(remarks.map(({ subject, text }) => `${code(subject)}: ${code(text)}`)),
+      list(notes.map(({ subject, text }) => `${code(subject)}: ${code(text)}`)),
     ]),
     ...(warnings.length > 0 ? ['### Warnings', list(warnings.map(code))] : []),
   ].join('\n\n');

@@ -2,8 +2,7 @@ import colors from 'picocolors';
 import type { Severity } from '@/lib/model/verdict';
 import { RULES } from '@/lib/rules/all-rules';
 import { digestOf, evidenceLabel, evidenceNote, ruleNote } from './digest';
-import type { Problem } from './digest';
-import type { Inconclusive } from './inconclusive';
+import type { Inconclusive, Problem } from './digest';
 import { excerpt, firstFew, plainText } from './plain-text';
 import type { ScanReport } from './report';
 
@@ -27,9 +26,9 @@ export function textReport(report: ScanReport): string {
     report.timeNotice ? [yellow(report.timeNotice)] : [],
     inconclusive ? inconclusiveLines(inconclusive) : [],
     ...problems.map(problemLines),
-    ...sections.map(({ title, remarks }) => [
+    ...sections.map(({ title, notes }) => [
       bold(title),
-      ...indented(remarks.map(({ subject, text }) => `${plainText(subject)}  ${excerpt(text)}`)),
+      ...indented(notes.map(({ subject, text }) => `${plainText(subject)}  ${excerpt(text)}`)),
     ]),
     warnings.length > 0
       ? [bold('Warnings'), ...indented(firstFew(warnings, 2 * MOST_LISTED).map(excerpt))]
