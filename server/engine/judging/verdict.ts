@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Workload } from '@/lib/controllers/workload';
 import { isBuiltIn } from '@/lib/model/built-in';
 import { claimInFull } from '@/lib/model/claim-in-full';
@@ -92,6 +93,15 @@ function uncheckedOf(evidence: Evidence, resource: Resource, context: RuleContex
   return [...own, ...distinct, ...(resource.revisionCount === 1 ? [NO_HISTORY] : [])];
 }
 
+const sharedLists = new LRUCache<string, Unchecked[]>({ max: 1000 });
+
+/** Most resources of a kind lack the same evidence, and one copy of that list serves them all. */
+function shared(unchecked: Unchecked[]): Unchecked[] {
+  const key = JSON.stringify(unchecked);
+  if (!sharedLists.has(key)) sharedLists.set(key, unchecked);
+  return sharedLists.get(key) ?? unchecked;
+}
+
 function linkTo({ objects }: Evidence, reference: CheckedReference): Link {
   const { role, field, target, presence, optional } = reference;
   const keys = presence === 'present' ? reference.missingKeys : [];
@@ -145,7 +155,7 @@ export function verdictOf(
     reported,
     claim,
     findings,
-    unchecked: uncheckedOf(evidence, resource, context),
+    unchecked: shared(uncheckedOf(evidence, resource, context)),
     links: [...named, ...context.owners].map((reference) => linkTo(evidence, reference)),
     pending: pending.length > 0 ? pending : undefined,
     owned: owned.length > 0 ? owned : undefined,
