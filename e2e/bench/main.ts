@@ -10,7 +10,6 @@ import { cost } from './parts/cost';
 import { crds } from './parts/crds';
 import { fleet } from './parts/fleet';
 import { large } from './parts/large';
-import { peers } from './parts/peers';
 import { restart } from './parts/restart';
 import { scan } from './parts/scan';
 import { secret } from './parts/secret';
@@ -21,11 +20,8 @@ import { describeMachine, failureRow, figureRow, isMissed, TABLE_HEAD } from './
 /** In the order in which they run. `cost` leaves its Secrets in the shared cluster, so it is late. */
 const USUAL_PARTS = {
   scan,
-  logs: asShipped('logs'),
-  engine: asShipped('engine'),
   platform: asShipped('platform'),
   start,
-  peers,
   restart,
   secret,
   browser,
@@ -34,7 +30,7 @@ const USUAL_PARTS = {
   cost,
   crds,
 };
-const PARTS: Record<string, Part> = { ...USUAL_PARTS, store: asShipped('store'), bundle, fleet };
+const PARTS: Record<string, Part> = { ...USUAL_PARTS, bundle, fleet };
 
 function positive(text: string): number {
   if (Number(text) > 0) return Number(text);

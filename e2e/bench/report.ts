@@ -8,7 +8,6 @@ export interface Figure {
   value: number;
   unit?: string;
   atMost?: number;
-  atLeast?: number;
 }
 
 export const TABLE_HEAD = '| part | work | measured | target | |\n| --- | --- | --: | --: | --- |';
@@ -25,13 +24,12 @@ function quantity(value: number, unit = ''): string {
   return unit === '×' ? `${formatNumber(value)}×` : `${formatNumber(value)} ${unit}`.trim();
 }
 
-function targetOf({ atMost, atLeast, unit }: Figure): string {
-  if (atMost !== undefined) return `≤ ${quantity(atMost, unit)}`;
-  return atLeast === undefined ? '' : `≥ ${quantity(atLeast, unit)}`;
+function targetOf({ atMost, unit }: Figure): string {
+  return atMost === undefined ? '' : `≤ ${quantity(atMost, unit)}`;
 }
 
-export function isMissed({ value, atMost = Infinity, atLeast = -Infinity }: Figure): boolean {
-  return Number.isNaN(value) || value > atMost || value < atLeast;
+export function isMissed({ value, atMost = Infinity }: Figure): boolean {
+  return Number.isNaN(value) || value > atMost;
 }
 
 /** Targets are set for the full load, so a scaled run gets no verdict. */

@@ -1,15 +1,11 @@
 import { isBuiltIn } from '@/lib/model/built-in';
-import { keyOf, toKubeObject } from '@/lib/model/kube';
-import type { GroupKind, KubeObject } from '@/lib/model/kube';
+import type { GroupKind } from '@/lib/model/kube';
 import { originOf } from '@/lib/model/observation';
 import type { Demand, Observation } from '@/lib/model/observation';
 import { resolveConfig } from '@/server/config/config';
-import type { Batch } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
-import { upTo } from '../measure';
-import { loginSecret, NAMESPACES, SHARED_SECRET, WIDGET, widget } from './widgets';
 
-const PAGE = 500;
+const RESOURCES_PER_BATCH = 2000;
 
 export const coverage = (kind: GroupKind, state: 'pending' | 'listed'): Observation => {
   const { group, kind: name } = kind;
@@ -29,44 +25,11 @@ export class EngineReplay {
     want: (demand) => this.demands.push(demand),
   });
 
-  constructor(private readonly onBatch: (batch: Batch) => unknown) {}
-
-  async list(count: number): Promise<void> {
-    const secrets = [SHARED_SECRET, ...upTo(NAMESPACES).map(loginSecret)];
-    await this.observe([
-      coverage(WIDGET, 'pending'),
-      { type: 'connection', state: 'live', at: Date.now() },
-      ...secrets.map((object): Observation => ({ type: 'object', object, supporting: true })),
-    ]);
-    for (let first = 0; first < count; first += PAGE) {
-      const indexes = upTo(Math.min(PAGE, count - first)).map((offset) => first + offset);
-      await this.send(indexes.map((index) => JSON.stringify(widget(index))));
-    }
-    await this.observe([coverage(WIDGET, 'listed')]);
-  }
-
-  async send(objects: string[], at?: number): Promise<void> {
-    for (let first = 0; first < objects.length; first += PAGE) {
-      const page = objects.slice(first, first + PAGE).map((text): Observation => {
-        return { type: 'object', object: toKubeObject(JSON.parse(text)) as KubeObject, at };
-      });
-      await this.observe(page);
-    }
-  }
-
-  delete(object: KubeObject): Promise<void> {
-    return this.observe([{ type: 'gone', key: keyOf(object), at: Date.now() }]);
-  }
-
-  restore(object: KubeObject): Promise<void> {
-    return this.observe([{ type: 'object', object, supporting: true, at: Date.now() }]);
-  }
-
   /** Every kind and log that the engine asks for is there, and every object that it asks for is absent. */
-  async observe(observations: Observation[]): Promise<void> {
+  observe(observations: Observation[]): void {
     this.engine.observe(observations);
     do {
-      await this.onBatch(this.engine.flush(4 * PAGE));
+      this.engine.flush(RESOURCES_PER_BATCH);
       for (const demand of this.demands.splice(0)) {
         if (demand.type === 'kind') this.engine.observe([coverage(demand, 'listed')]);
         for (const target of demand.type === 'logs' ? demand.containers : []) {

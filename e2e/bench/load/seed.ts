@@ -15,7 +15,7 @@ import { NAMESPACES, namespaceOf, SHARED_SECRET, WIDGET, widget, WIDGETS_PATH } 
 /** etcd takes 128 writes and 1.5 MiB in one transaction. */
 const WRITES_A_TRANSACTION = 100;
 const CRD_GROUPS = 100;
-export const SECRET_BYTES = 4096;
+const SECRET_BYTES = 4096;
 
 const base64 = (text: string): string => Buffer.from(text).toString('base64');
 

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Readable } from 'node:stream';
@@ -8,15 +7,14 @@ import { pack } from 'tar-stream';
 import { MIB } from '@/lib/capture/limits';
 import type { JsonObject } from '@/lib/model/json';
 import { SECOND, formatTime } from '@/lib/model/time';
-import { packageRoot } from '@/server/common/package-root';
 import type { Bench } from '../bench';
 import { formatNumber } from '../report';
 import type { Figure } from '../report';
+import { timeScan } from './scan';
 
 const LOG_BYTES = 16 * MIB;
 const OBJECTS_A_KIND = 100;
 const START = Date.UTC(2025, 2, 4);
-const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 function listOf(
   apiVersion: string,
@@ -94,25 +92,6 @@ async function writeBundle(file: string, namespaces: number): Promise<void> {
   await written;
 }
 
-function scan(file: string, expected: number): { seconds: number; busy: number; peak: number } {
-  const program = path.join(packageRoot, 'bin', 'crosscheck.js');
-  const started = performance.now();
-  const { stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--import', REPORT_USAGE, program, 'scan', file, '--json'],
-    {
-      encoding: 'utf8',
-      maxBuffer: 1024 * MIB,
-    },
-  );
-  const seconds = (performance.now() - started) / SECOND;
-  const found = stdout ? (JSON.parse(stdout) as { resources: unknown[] }).resources.length : 0;
-  if (found !== expected)
-    throw new Error(`The scan listed ${found} of ${expected} resources. ${stderr}`);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr) as NodeJS.ResourceUsage;
-  return { seconds, busy: (userCPUTime + systemCPUTime) / 1e6, peak: maxRSS * 1024 };
-}
-
 /** Scans support bundles of growing size, to show that memory stays level and time grows in line. */
 export async function* bundle(bench: Bench): AsyncIterable<Figure> {
   const file = path.join(bench.folder(), 'bundle.tar.gz');
@@ -120,11 +99,11 @@ export async function* bundle(bench: Bench): AsyncIterable<Figure> {
   for (const mebibytes of [128, 512, 2048]) {
     const namespaces = bench.scaled((mebibytes * MIB) / LOG_BYTES);
     await writeBundle(file, namespaces);
-    const { seconds, busy, peak } = scan(file, namespaces * OBJECTS_A_KIND);
-    costs.push(busy / namespaces);
+    const { seconds, cpuSeconds, mebibytes: peak } = timeScan(file, namespaces * OBJECTS_A_KIND);
+    costs.push(cpuSeconds / namespaces);
     const size = formatNumber((namespaces * LOG_BYTES) / MIB);
     yield { work: `a bundle with ${size} MiB of logs, once`, value: seconds, unit: 's' };
-    yield { work: 'its peak memory', value: peak / MIB, unit: 'MiB', atMost: 500 };
+    yield { work: 'its peak memory', value: peak, unit: 'MiB', atMost: 500 };
   }
   const value = (costs.at(-1) ?? NaN) / Math.min(...costs);
   yield { work: 'CPU time a byte, the largest ÷ the cheapest', value, unit: '×', atMost: 1.5 };

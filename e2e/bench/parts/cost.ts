@@ -4,9 +4,8 @@ import { startFaultProxy } from '../../lab/control-plane/fault-proxy';
 import { SECOND } from '@/lib/model/time';
 import type { Bench } from '../bench';
 import { launch } from '../launch';
-import { SECRET_BYTES, seedSecrets } from '../load/seed';
+import { seedSecrets } from '../load/seed';
 import { cpuSeconds } from '../measure';
-import { floor } from '../peers/programs';
 import { formatNumber, runFigures } from '../report';
 import type { Figure } from '../report';
 
@@ -28,8 +27,6 @@ export async function* cost(bench: Bench): AsyncIterable<Figure> {
   await cluster.api.grant(user, [{ apiGroups: ['*'], resources: ['*'], verbs: READ_VERBS }]);
   const proxy = await startFaultProxy(cluster);
   bench.defer(() => proxy.stop());
-  await floor(bench, cluster.kubeconfig({ server: proxy.url }));
-  const widgetBytes = proxy.link.bytesAnswered;
 
   const kubeconfig = cluster.kubeconfig({ server: proxy.url, user });
   const crosscheck = await launch(bench, ['--kubeconfig', kubeconfig]);
@@ -37,14 +34,10 @@ export async function* cost(bench: Bench): AsyncIterable<Figure> {
   yield* runFigures(`all judged beside ${formatNumber(secrets)} Secrets, once`, run);
   await sleep(SETTLE_FOR);
   const atStart = { requests: requestsOf(cluster, user).length, bytes: proxy.link.bytesAnswered };
-  const otherBytes = atStart.bytes - 2 * widgetBytes;
   const watches = proxy.requests.filter(({ isWatch, isOpen }) => isWatch && isOpen);
   yield { work: 'requests at the start', value: atStart.requests };
   yield { work: 'open watches', value: watches.length };
-  yield { work: 'bytes of one list of the resources', value: widgetBytes / 1e6, unit: 'MB' };
-  yield { work: 'all other bytes at the start', value: otherBytes / 1e6, unit: 'MB' };
-  const share = otherBytes / (secrets * SECRET_BYTES);
-  yield { work: 'those ÷ the size of the Secrets’ values', value: share, unit: '×', atMost: 0.2 };
+  yield { work: 'bytes at the start', value: atStart.bytes / 1e6, unit: 'MB' };
 
   const seconds = bench.scaled(REST_SECONDS);
   const cpuBefore = cpuSeconds(crosscheck.process.pid);

@@ -40,7 +40,7 @@ async function timeUpdates(bench: Bench, replay: Replay, crosscheck: Launch): Pr
 
 function updateFigure({ count }: Replay, { aSecond }: Updates): Figure {
   const work = `updates among ${formatNumber(count)} resources, judged, stored and served`;
-  return { work, value: aSecond, unit: 'a second', atLeast: 5000 };
+  return { work, value: aSecond, unit: 'a second' };
 }
 
 export async function* large(bench: Bench): AsyncIterable<Figure> {

@@ -17,17 +17,17 @@ async function measure(bench: Bench, times: number): Promise<[number, Map<string
     events: scaled(30_000),
     largeObjects: scaled(20),
   });
-  const replay = new EngineReplay(() => undefined);
-  const start = await ownCpuSeconds(async () => {
-    for (const page of platform.pages()) await replay.observe(page);
+  const replay = new EngineReplay();
+  const start = await ownCpuSeconds(() => {
+    for (const page of platform.pages()) replay.observe(page);
   });
   const costs = new Map<string, number>();
   for (const [name, change] of Object.entries(platform.changes)) {
     const lengths: number[] = [];
     for (const steps of upTo(TURNS).map(change)) {
       lengths.push(
-        await millisecondsOf(async () => {
-          for (const step of steps) await replay.observe(step);
+        await millisecondsOf(() => {
+          for (const step of steps) replay.observe(step);
         }),
       );
     }

@@ -38,12 +38,6 @@ export const PROGRAMS = {
     conda: 'kubernetes-helm',
     release: `https://get.helm.sh/helm-v3.19.0-${OS}-${ARCH}.tar.gz`,
   },
-  k9s: {
-    folder: 'k9s',
-    conda: 'k9s',
-    release: `https://github.com/derailed/k9s/releases/download/v0.50.9/k9s_${OS === 'darwin' ? 'Darwin' : 'Linux'}_${ARCH}.tar.gz`,
-  },
-  tmux: { folder: 'tmux', conda: 'tmux' },
   alertmanager: {
     folder: 'alertmanager',
     debian: { name: 'prometheus-alertmanager', data: '/usr/share/prometheus/alertmanager' },
