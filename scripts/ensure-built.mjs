@@ -25,5 +25,5 @@ function isBuilt() {
   return [...SOURCE_FILES, ...inFolders].every((file) => changedAt(file) < builtAt);
 }
 
-if (!isInstalled()) runNpm('ci', '--include=dev');
+if (!isInstalled()) runNpm('ci', '--include=dev', '--ignore-scripts');
 if (!isBuilt()) runNode('scripts/build.mjs');
