@@ -50,7 +50,7 @@ const NAME_OF_A_SECRET = new RegExp(
 const SECRET_OR_NAME = /(?:secrets?|credentials?|creds|secure|secrets? (?:env|vars|id|files))$/;
 const DOUBTFUL = new RegExp(
   '(?:.keys?|auth|authentication|licen[sc]e|signature|session(?:id)?|kubeconfig|(?:^| )seed|' +
-    '^(?:keys?|encrypt|users|accounts?|login|user ?info)|(?:hook|(?:^| )ping|heartbeat)(?: ur[li])?)$',
+    '^(?:keys?|encrypt|users|accounts?|login)|(?:^|auth )user ?info|(?:hook|(?:^| )ping|heartbeat)(?: ur[li])?)$',
 );
 const PUBLIC = /(?:service account|config ?map|claim|public key)s?$/;
 const MENTION = /(?:^| )(?:pass(?:word|wd|phrase)s?|pwd|secrets?|tokens?|credentials?|api ?key) /;

@@ -52,6 +52,8 @@ describe('redactObject', () => {
     { extraEnv: [{ name: 'STRIPE', value: CANARY }], env: { MAILGUN: CANARY } },
     { parameters: [{ name: 'env[0].value', value: 'c4nary' }] },
     { vars: [{ key: 'a', value: 'c4nary', sensitive: true }] },
+    { headers: { 'X-Unheard-Of': CANARY }, substitute: { MAILGUN: CANARY } },
+    { files: [{ path: '/etc/token', content: CANARY }], 'basic.auth.user.info': `a:${CANARY}` },
     { unheardOf: 'c4naryValue9', args: ['-p', CANARY] },
     { values: `env:\n  - name: DB_PASSWORD\n    value: ${CANARY}\npassword: >-\n  ${CANARY}\n` },
     { values: `shared: &a ${CANARY}\npassword: *a\n` },

@@ -4,7 +4,7 @@
 // safe is withheld. Statuses, Events and logs are the evidence that people come to read, so there it
 // masks only what it recognises (redact-text.ts).
 import { LRUCache } from 'lru-cache';
-import { isObject, isTrue } from '@/lib/model/json';
+import { asText, isObject, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectMeta } from '@/lib/model/kube';
@@ -119,12 +119,16 @@ function roleOfValue(object: JsonObject, outer: Place): Role {
   return isSensitive(outer.role) && role !== 'credential' ? roleWithin(outer.role, 'value') : role;
 }
 
-const isEnvironment = memoised((field) => /^(?:env|\w+Env)(?:Vars|ironment)?$/.test(field));
+const isEnvironment = memoised((field) =>
+  /^(?:(?:env|\w+Env)(?:Vars|ironment)?|substitute)$/.test(field),
+);
 const BESIDE_A_PUBLIC_KEY = ['name', 'secretName', 'path', 'operator', 'effect', 'value', 'values'];
 
 /** The role of a field, given the fields beside it and the block that it is in. */
 function roleIn(object: JsonObject, key: string, outer: Place): Role {
   if (VALUE_FIELDS.has(key)) return roleOfValue(object, outer);
+  // A file that cloud-init or a machine's bootstrap writes, such as /etc/token.
+  if (key === 'content' && roleOf(asText(object.path) ?? '') === 'credential') return 'credential';
   if (key === 'key') {
     if (namesKeys(object, outer.field)) return 'identifier';
     const isSelector = BESIDE_A_PUBLIC_KEY.some((field) => field in object);
@@ -132,6 +136,8 @@ function roleIn(object: JsonObject, key: string, outer: Place): Role {
   }
   const role = roleWithin(outer.role, key);
   if (role === 'other' && isEnvironment(outer.field)) return roleOfNamedValue(key);
+  // Each service has its own name for the header that carries its key.
+  if (role === 'other' && /^x-/i.test(key) && /headers$/i.test(outer.field)) return 'doubtful';
   if (!isSensitive(role)) return role;
   if (outer.field.endsWith('Hashes')) return 'identifier';
   if (role === 'secret-or-name' && !outer.isStrict) return 'reference';

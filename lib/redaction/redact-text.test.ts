@@ -10,6 +10,7 @@ const LEAKS = [
   `redis://:${CANARY}@cache:6379`,
   `postgres://app:p@${CANARY}@db/app`,
   `postgres://app:a/${CANARY}@db/app`,
+  `parse "postgres://app:${CANARY} too@db/app": net/url: invalid userinfo`,
   `app:${CANARY}@tcp(db:3306)/app`,
   `host=db password=${CANARY} sslmode=require`,
   `login failed, password: ${CANARY}`,

@@ -61,7 +61,9 @@ const SHAPES: Shape[] = [
     pattern:
       /(:(?:\\?\/){2}[^\s:/"'[]{0,128}:)(?!\d{1,5}\\?[/,?])(?:[^\s/"]{1,256}|[^\s"@]{1,256})(?=@)/g,
   },
-  // The same in a DSN of Go's MySQL driver, of Oracle, and with no scheme.
+  // Go quotes a URL that it cannot parse, and the fault is often a space in its password.
+  { hint: 'parse ', pattern: /(parse \\?"\w{1,20}:\/\/[^\s:/"]{0,128}:)[^"]{1,256}(?=@)/g },
+  // A password in a DSN of Go's MySQL driver, of Oracle, and with no scheme.
   { hint: '@', pattern: /(:)[^\s:"]{1,128}(?=@(?:tcp\(|unix\(|\(|\/\w))/g },
   { hint: '@', pattern: /((?:oracle:\w{3,4}:|sqlplus (?:-\w )?)\w{1,64}\/)[^\s@]{1,128}(?=@)/g },
   {
