@@ -80,9 +80,9 @@ export function firstRevision({ state, recalled }: Resource, reading: Reading): 
   const seenAt = timeOf(reading);
   const spans = recalled?.openSpans ?? [];
   const generation = spans.find(({ kind }) => kind === 'generation');
-  const edits = facts.writes.filter(({ spec, at = 0 }) => spec && at >= (generation?.from ?? 0));
-  const wasEdited =
-    generation && generation.status !== String(facts.generation) && edits.length > 0;
+  const edits = facts.writes.filter(({ spec, at = 0 }) => spec && at > (generation?.from ?? 0));
+  // Removing a field leaves no write. Such an edit has no known writer, and no known time.
+  const wasEdited = generation && generation.status !== String(facts.generation);
   const pureEdits = edits.filter(({ status }) => !status);
   const editWrites = pureEdits.length > 0 ? pureEdits : edits;
   const writes = wasEdited ? editWrites : facts.writes;
