@@ -20,6 +20,8 @@ export interface MessageSeries {
   /** Ascending. A long series keeps its latest times, and only an outline of the earlier ones. */
   times: Time[];
   count: number;
+  /** It also stands for other messages, which there was no room for, so `count` is not its text's. */
+  isMerged?: boolean;
   /** The pod that sent it. `isOwned` marks a pod that the resource owns, rather than a controller. */
   sender?: { workload: string; pod: string; isOwned: boolean };
   /** Set on an Event with a `series`, which client-go rewrites only every 30 minutes. */
@@ -79,5 +81,6 @@ export function toEvidence(
   from: Time = 0,
 ): Evidence {
   const { source, text, origin, needs } = series;
-  return { source, at, text, origin, count: countFrom(series, from), needs };
+  const count = series.isMerged ? undefined : countFrom(series, from);
+  return { source, at, text, origin, count, needs };
 }

@@ -44,6 +44,12 @@ export interface Writer {
 
 export const ACTIVITY_LEVELS = ['error', 'warning', 'info'] as const;
 
+/** What stands before a log line that is counted together with lines that said something else. */
+export const MERGED_LINES = {
+  similar: '[and similar lines, merged] ',
+  other: '[and other lines, merged] ',
+};
+
 /**
  * An Event, or the repeats of one log line within a fixed slot of time. Sending the same key again
  * widens its times and raises its count, so reading a log twice doubles nothing.

@@ -128,6 +128,11 @@ describe('log lines and events', () => {
     expect(gistOf(testActivity({ text }))).toBe('Reconciler error: timed out');
   });
 
+  it('says that a structured line stands for others too', () => {
+    const text = '[and similar lines, merged] {"level":"info","msg":"Synced","took":7}';
+    expect(gistOf(testActivity({ text }))).toBe('[and similar lines, merged] Synced took=7');
+  });
+
   it('gives the fields of a structured line, apart from those that every line has', () => {
     const lines = [
       '{"level":"info","ts":1,"msg":"updateStatus","Pool":{"name":"a"},"reconcileID":"x","phase":"Scaling up","ready":2}',

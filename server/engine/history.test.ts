@@ -58,6 +58,40 @@ describe('log lines', () => {
     ]);
   });
 
+  const answered = (fields, age) =>
+    logged('error', 'request failed', [age], {
+      about: { controllerKind: 'Anvil', namespace: 'smithy', name: 'north', ...fields },
+    });
+
+  test.each([
+    ['a field', (code) => ({ code })],
+    ['the end of a long error', (code) => ({ error: `${'cannot sync: '.repeat(50)}${code}` })],
+  ])('that differ only in %s keep their own texts and times', (_, fields) => {
+    const live = running().see(answered(fields(401), 4), answered(fields(503), 3));
+    expect(rowsOf(live)).toMatchObject([
+      { text: expect.stringContaining('401'), lastAt: timeAgo(4) },
+      { text: expect.stringContaining('503'), firstAt: timeAgo(3) },
+    ]);
+  });
+
+  test('with a field that keeps changing are merged, and crowd out no other line', () => {
+    const live = running()
+      .see(...Array.from({ length: 100 }, (_, took) => answered({ took }, 4)))
+      .see(logged('error', 'no heat', [3]));
+    expect(rowsOf(live).slice(8)).toMatchObject([
+      { text: expect.stringMatching(/^\[and similar lines, merged\]/), count: 92 },
+      { text: expect.stringMatching(/^\{.*no heat/), count: 1 },
+    ]);
+  });
+
+  test('that were each logged once are not quoted as repeats of one another', () => {
+    const lines = [...'abcdefghijklmnopqrstuvwxyz'].map((letter, index) =>
+      logged('error', `cannot sync pod ${letter}`, [30 - index]),
+    );
+    const [{ evidence }] = findingsIn([anvil({ status: ready() }), ...lines]);
+    expect(evidence[1]).toMatchObject({ text: 'cannot sync pod z', count: undefined });
+  });
+
   test('are all counted, in a bounded number of rows that say what was merged', () => {
     const words = [...'abcdefghij'].flatMap((first) =>
       [...'klmnopqrst'].map((second) => first + second),
@@ -137,6 +171,17 @@ describe('after a restart', () => {
     expect(change.spans).toContainEqual(
       expect.objectContaining({ kind: 'generation', status: '2', from: timeAgo(-20) }),
     );
+  });
+
+  test('the removal of a field is blamed on neither its creator nor its controller', () => {
+    const shape = { age: 600, status: ready() };
+    const live = new LiveEngine().start(
+      anvil({ ...shape, spec: { heat: 1 }, writes: { kubectl: 600, 'manager/status': 599 } }),
+    );
+    const writes = { kubectl: 600, 'manager/status': -21 };
+    const edited = anvil({ ...shape, generation: 2, spec: {}, writes });
+    const [{ revisions }] = restarted(live, 60).start(edited).changes;
+    expect(revisions).toMatchObject([{ at: timeAgo(-60), writer: { certainty: 'unknown' } }]);
   });
 
   test('a resource that was made anew ends before its successor begins', () => {

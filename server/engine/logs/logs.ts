@@ -10,7 +10,7 @@ import { hashText } from '@/lib/evidence/spec-digest';
 import { attribute } from '@/lib/logs/attribute';
 import { readEcho } from '@/lib/logs/echo';
 import { classifyEvent } from '@/lib/logs/event-meaning';
-import { fingerprint, headline } from '@/lib/logs/headline';
+import { detailsOf, fingerprint, headline } from '@/lib/logs/headline';
 import { LogReader } from '@/lib/logs/log-reader';
 import { classify } from '@/lib/logs/meaning';
 import { textOf } from '@/lib/logs/record';
@@ -224,7 +224,7 @@ export class Logs {
       const entry = this.entryOf(channel, record, classification);
       source.noteFailure(entry, textOf(record));
       if (entry.meaning === 'error') source.noteNamelessError(entry);
-      if (keepsHistory) source.unattributed.add(entry);
+      if (keepsHistory) source.unattributed.add(entry, detailsOf(record));
       this.changedSources.add(source);
     }
     if ((record.at ?? 0) <= now() - UNATTRIBUTED_LIFETIME) return;
@@ -281,7 +281,7 @@ export class Logs {
     series.add({ ...read, meaning: meaningForResource(read.meaning) }, () =>
       readWording(said.slice(0, 1000), read.meaning, object.key, profile),
     );
-    if (this.options.keepsHistory) activity.add(entry);
+    if (this.options.keepsHistory) activity.add(entry, detailsOf(record));
     this.changedResources.add(resource);
     if (!isOwned) this.noteWork(source, entry, said);
   }

@@ -2,6 +2,7 @@ import { addTime, lastTime } from '@/lib/evidence/message-series';
 import type { MessageSeries } from '@/lib/evidence/message-series';
 import { hashText } from '@/lib/evidence/spec-digest';
 import { PROGRESS_FIGURE } from '@/lib/evidence/status-marks';
+import { MERGED_LINES } from '@/lib/model/history';
 import type { Activity } from '@/lib/model/history';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -55,6 +56,7 @@ export class SeriesLog {
       this.series.push({ ...message, text, wording: readWording(), times: [at], count: 1 });
       return;
     }
+    if (known.fingerprint !== entry.fingerprint) known.isMerged = true;
     if (at >= lastTime(known) && known.text !== entry.text) {
       const isProgress = entry.meaning !== 'error' && figureIn(entry.text) !== figureIn(known.text);
       if (isProgress) Object.assign(known, { advancedAt: at, wording: readWording() });
@@ -99,8 +101,43 @@ function storedLine(raw: string): string {
 interface Slot {
   endsAt: Time;
   rows: Map<string, Activity>;
-  /** How many rows each fingerprint has. */
+  /** How many headlines each fingerprint has. */
   variants: Map<string, number>;
+  /** How many rows each headline has, for lines that differ only in their details. */
+  headlines: Map<string, number>;
+}
+
+interface Place {
+  name: string;
+  fingerprint: string;
+  preface: string;
+}
+
+/** Details have room of their own, so that a field which keeps changing crowds out no headline. */
+function takePlace({ rows, variants, headlines }: Slot, entry: LogEntry, details: string): Place {
+  const { fingerprint, text, level } = entry;
+  const bounds = SLOTS[level];
+  const headline = `${fingerprint} ${hashText(text).toString(36)}`;
+  const name = details ? `${headline} ${hashText(details).toString(36)}` : headline;
+  const own = { name, fingerprint, preface: '' };
+  if (rows.has(name)) return own;
+
+  const similar = { fingerprint, preface: MERGED_LINES.similar };
+  const alike = headlines.get(headline) ?? 0;
+  if (alike > 0) {
+    const isFull = alike >= bounds.variants || rows.size - headlines.size >= bounds.rows;
+    if (isFull) return { ...similar, name: `${headline} more` };
+  } else {
+    const count = variants.get(fingerprint) ?? 0;
+    if (count >= bounds.variants || headlines.size >= bounds.rows) {
+      return count > 0
+        ? { ...similar, name: `${fingerprint} more` }
+        : { name: 'more', fingerprint: `more ${level}`, preface: MERGED_LINES.other };
+    }
+    variants.set(fingerprint, count + 1);
+  }
+  headlines.set(headline, alike + 1);
+  return own;
 }
 
 /**
@@ -111,17 +148,17 @@ export class ActivityLog {
   private readonly slots = new Map<string, Slot>();
   private readonly unsent = new Set<Activity>();
 
-  add(entry: LogEntry): void {
+  add(entry: LogEntry, details: string): void {
     const { at, level, origin, needs, raw } = entry;
     const bounds = SLOTS[level];
     const number = Math.floor(at / bounds.length);
     const slotKey = `${origin} ${level} ${number}`;
     const slot = ensure(this.slots, slotKey, (): Slot => {
-      return { endsAt: (number + 1) * bounds.length, rows: new Map(), variants: new Map() };
+      const endsAt = (number + 1) * bounds.length;
+      return { endsAt, rows: new Map(), variants: new Map(), headlines: new Map() };
     });
-    const { name, fingerprint, preface } = this.rowFor(entry, slot);
+    const { name, fingerprint, preface } = takePlace(slot, entry, details);
     const row = ensure(slot.rows, name, (): Activity => {
-      slot.variants.set(fingerprint, (slot.variants.get(fingerprint) ?? 0) + 1);
       const [key, text] = [`${slotKey} ${name}`, preface + storedLine(raw)];
       return {
         key,
@@ -155,16 +192,5 @@ export class ActivityLog {
       }
     }
     return rows;
-  }
-
-  private rowFor({ fingerprint, text, level }: LogEntry, { rows, variants }: Slot) {
-    const own = { name: `${fingerprint} ${hashText(text).toString(36)}`, fingerprint, preface: '' };
-    const count = variants.get(fingerprint) ?? 0;
-    const isFull = rows.size >= SLOTS[level].rows;
-    if (rows.has(own.name) || (!isFull && count < SLOTS[level].variants)) return own;
-    if (count > 0) {
-      return { name: `${fingerprint} more`, fingerprint, preface: '[and similar lines, merged] ' };
-    }
-    return { name: 'more', fingerprint: `more ${level}`, preface: '[and other lines, merged] ' };
   }
 }
