@@ -26,7 +26,7 @@ export function kindOf({ rule, count }: Alert): 'problem' | 'failure' | 'stale-s
 }
 
 /** An alert that a receiver knows of. Stored as JSON. */
-export interface Told {
+export interface SentAlert {
   alert: Alert;
   /** To ask, when it closes, what became of them. */
   findings: number[];
@@ -34,7 +34,7 @@ export interface Told {
   at: Time;
   /** The worst that the receiver has heard. */
   peak: Pick<Alert, 'severity' | 'count'>;
-  /** Told only as a part of a summary. */
+  /** It was sent only as part of a summary. */
   isBacklog: boolean;
 }
 
@@ -42,15 +42,15 @@ export interface Told {
 export type Resolution = 'fixed' | 'unobserved' | 'muted' | 'moved';
 
 export type AlertEvent =
-  | { type: 'opened' | 'worsened'; told: Told }
-  | { type: 'closed'; told: Told; resolution: Resolution }
+  | { type: 'opened' | 'worsened'; told: SentAlert }
+  | { type: 'closed'; told: SentAlert; resolution: Resolution }
   | { type: 'backlog'; source: string; cluster: string; alerts: Alert[] };
 
 export interface News {
   events: AlertEvent[];
   /** All that is open for the receiver, without these events and with them. */
-  before: Told[];
-  after: Told[];
+  before: SentAlert[];
+  after: SentAlert[];
   now: Time;
 }
 

@@ -1,18 +1,19 @@
 import type { LedgerLease } from '@/server/store/alerts/alert-store';
-import type { Told } from './alert';
+import type { SentAlert } from './alert';
 
 const ALERT = 'alert ';
 const SUMMARISED = 'summarised ';
 
-/** What one receiver has been told. It runs ahead of the store, so a full disk repeats nothing. */
+/** What one receiver has been told. It is kept in memory too, so a full disk repeats no alert. */
 export class Ledger {
-  readonly told = new Map<string, Told>();
+  readonly told = new Map<string, SentAlert>();
   private readonly summarised = new Set<string>();
   private unsaved = new Map<string, string | undefined>();
 
   constructor(entries: LedgerLease['entries']) {
     for (const [key, entry] of entries) {
-      if (key.startsWith(ALERT)) this.told.set(key.slice(ALERT.length), JSON.parse(entry) as Told);
+      if (key.startsWith(ALERT))
+        this.told.set(key.slice(ALERT.length), JSON.parse(entry) as SentAlert);
       if (key.startsWith(SUMMARISED)) this.summarised.add(key.slice(SUMMARISED.length));
     }
   }
@@ -26,7 +27,7 @@ export class Ledger {
     this.unsaved.set(SUMMARISED + source, '{}');
   }
 
-  note(id: string, told: Told | undefined): void {
+  note(id: string, told: SentAlert | undefined): void {
     if (told) this.told.set(id, told);
     else this.told.delete(id);
     this.unsaved.set(ALERT + id, told && JSON.stringify(told));

@@ -7,7 +7,7 @@ import { oneLine } from '@/lib/share/plain-text';
 import type { AlertStore, Fate } from '@/server/store/alerts/alert-store';
 import type { Failure } from '@/server/store/alerts/situation';
 import { kindOf } from './alert';
-import type { Alert, AlertEvent, Resolution, Told } from './alert';
+import type { Alert, AlertEvent, Resolution, SentAlert } from './alert';
 import type { Ledger } from './ledger';
 import { isWorse } from './route';
 import type { Member, Route } from './route';
@@ -51,21 +51,21 @@ function staleAlert({ key, cluster, since, why }: Source): Alert {
 }
 
 /** Fixed only if every one of its findings is. */
-function ofProblem({ findings }: Told, known: Map<number, Fate>): Resolution {
+function ofProblem({ findings }: SentAlert, known: Map<number, Fate>): Resolution {
   const fates = new Set(findings.map((id) => known.get(id) ?? 'unobserved'));
   if (fates.has('open')) return 'moved';
   if (fates.has('muted')) return 'muted';
   return fates.has('unobserved') ? 'unobserved' : 'fixed';
 }
 
-function ofStaleSource({ alert }: Told, sources: Source[]): Resolution {
+function ofStaleSource({ alert }: SentAlert, sources: Source[]): Resolution {
   const source = sources.find(({ key }) => key === alert.source);
   if (!source) return 'unobserved';
   return source.state === 'live' ? 'fixed' : 'moved';
 }
 
 async function closingSteps(
-  ended: Told[],
+  ended: SentAlert[],
   sources: Source[],
   store: Pick<AlertStore, 'fates'>,
 ): Promise<Step[]> {
@@ -82,7 +82,7 @@ async function closingSteps(
 export interface Step {
   event?: AlertEvent;
   /** By an alert's id. Undefined where it closes. */
-  writes: [string, Told | undefined][];
+  writes: [string, SentAlert | undefined][];
   summarises?: string;
 }
 
@@ -91,17 +91,17 @@ const SHORTEST_STALE_HOLD = MINUTE;
 
 const isCurrent = ({ state, ready }: Source): boolean => state === 'live' && ready;
 
-function firstTold(alert: Alert, findings: Member[], at: Time, isBacklog = false): Told {
+function sentAlertOf(alert: Alert, findings: Member[], at: Time, isBacklog = false): SentAlert {
   const peak = { severity: alert.severity, count: alert.count };
   return { alert, findings: findings.map(({ id }) => id), at, peak, isBacklog };
 }
 
-function announce(type: 'opened' | 'worsened', told: Told): Step {
+function announce(type: 'opened' | 'worsened', told: SentAlert): Step {
   return { event: { type, told }, writes: [[told.alert.id, told]] };
 }
 
 /** Some controllers reword a failure at every retry, which must not be a new alert each time. */
-function underToldAlerts(failures: Failure[], ledger: Ledger): Failure[] {
+function underSentAlerts(failures: Failure[], ledger: Ledger): Failure[] {
   const alertOf = new Map(
     [...ledger.told].flatMap(([alert, { findings }]) => findings.map((id) => [id, alert] as const)),
   );
@@ -110,7 +110,7 @@ function underToldAlerts(failures: Failure[], ledger: Ledger): Failure[] {
 
 /** Compares what is so with what a receiver has been told. */
 export class Planner {
-  /** By source, as this process saw it: the store's times include our own time away. */
+  /** By source. The store's own times would also count the time that we were not running. */
   private readonly staleSince = new Map<string, Time>();
   private readonly currentSince = new Map<string, Time>();
 
@@ -121,7 +121,7 @@ export class Planner {
 
   async plan(ledger: Ledger, now: Time): Promise<Step[]> {
     const situation = await this.store.situation();
-    const members = [...situation.findings, ...underToldAlerts(situation.failures, ledger)];
+    const members = [...situation.findings, ...underSentAlerts(situation.failures, ledger)];
     const routed = members.filter((member) => this.route.takes(member));
     const bySource = groupBy(routed, ({ source }) => source);
     const sources = situation.sources.filter(({ cluster }) => this.route.takesCluster(cluster));
@@ -154,13 +154,15 @@ export class Planner {
     const length = now - (this.staleSince.get(source.key) ?? now);
     const isDue = source.state === 'stale' && length >= Math.max(holdFor, SHORTEST_STALE_HOLD);
     if (!wantsStale || !isDue || ledger.told.has(staleAlertId(source.key))) return [];
-    return [announce('opened', firstTold(staleAlert(source), [], now))];
+    return [announce('opened', sentAlertOf(staleAlert(source), [], now))];
   }
 
-  /** It waits as a finding would, so that what the logs bring a little later is in it too. */
+  /** The summary waits for the hold time too, so that it includes findings that come from logs. */
   private backlogSteps({ key, cluster }: Source, problems: Member[][], now: Time): Step[] {
     if (now - (this.currentSince.get(key) ?? now) < this.route.holdFor) return [];
-    const told = problems.map((findings) => firstTold(problemAlert(findings), findings, now, true));
+    const told = problems.map((findings) =>
+      sentAlertOf(problemAlert(findings), findings, now, true),
+    );
     const alerts = told.map(({ alert }) => alert);
     const event: AlertEvent = { type: 'backlog', source: key, cluster, alerts };
     const writes: Step['writes'] = told.map((each) => [each.alert.id, each]);
@@ -174,7 +176,7 @@ export class Planner {
     const due = findings.filter(({ id, openedAt }) => openedAt <= heldUntil || toldOf.has(id));
     if (due.length === 0) return [];
 
-    const fresh = firstTold(problemAlert(due), due, now);
+    const fresh = sentAlertOf(problemAlert(due), due, now);
     if (!known) return [announce('opened', fresh)];
     const { severity, count } = fresh.alert;
     if (isWorse(severity, known.peak.severity) || count >= 2 * known.peak.count) {

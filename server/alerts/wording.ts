@@ -40,7 +40,7 @@ export function resourceList({ resources, count }: Alert): string {
   );
 }
 
-/** Null without `--public-url`: an address of this machine would lead nobody anywhere. */
+/** Null without `--public-url`, because a local address is of no use to whoever gets the alert. */
 export function linkTo(publicUrl: string | undefined, path: string): string | null {
   return publicUrl ? absoluteUrl(publicUrl, path) : null;
 }

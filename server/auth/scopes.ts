@@ -46,7 +46,7 @@ export class Scopes {
     return { scope, admin, unverified };
   }
 
-  /** Whoever runs one cluster can make up any name in it, so a token is never an admin's. */
+  /** A cluster's owner can issue a token for any name, so a token never makes an admin. */
   private isAdmin({ via, subject }: Identity): boolean {
     const { users, groups } = this.config.admins;
     if (via === 'token') return false;

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { formatDuration, MINUTE, SECOND } from '@/lib/model/time';
-import { ReviewDesk } from '@/server/auth/reviews/review-desk';
+import { ReviewResponder } from '@/server/auth/reviews/review-responder';
 import type { Config } from '@/server/config/config';
 import type { LiveSource } from '@/server/sources/source';
 import type { Store } from '@/server/store/store';
@@ -73,7 +73,7 @@ export async function collect(collection: Collection): Promise<void> {
     async answerReviews({ identity: { key, cluster }, reviewer }) {
       if (!reviewer || !collection.answersReviews) return undefined;
       const warn = (text: string): void => log.warn({ cluster }, text);
-      return new ReviewDesk(store.signIn, key, reviewer, warn).open();
+      return new ReviewResponder(store.signIn, key, reviewer, warn).open();
     },
     renew: (source) => renew(source, collection),
     onTrouble: (source, trouble) => tell({ type: 'trouble', source, trouble }),

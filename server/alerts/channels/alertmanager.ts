@@ -3,7 +3,7 @@ import { overviewPath } from '@/lib/dashboard/links';
 import { DAY, formatTime, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { kindOf } from '../alert';
-import type { Channel, News, Told } from '../alert';
+import type { Channel, News, SentAlert } from '../alert';
 import { alertPath, backlogTitle, closingWords, linkTo, resourceList } from '../wording';
 
 /** Alertmanager forgets at a restart, and expects to be told again every 30 s to 3 min. */
@@ -19,14 +19,14 @@ const ALERT_NAMES = {
 };
 
 interface Firing {
-  /** Its identity: with other labels it is another alert. */
+  /** Alertmanager identifies an alert by its labels. */
   labels: Record<string, string | undefined>;
   annotations: Record<string, string | undefined>;
   at: Time;
   path: string;
 }
 
-function single({ alert, at }: Told): Firing {
+function single({ alert, at }: SentAlert): Firing {
   const { id, cluster, rule, severity, namespace, title } = alert;
   const alertname = ALERT_NAMES[kindOf(alert)];
   const where = { cluster, namespace: namespace ?? undefined };
@@ -38,7 +38,7 @@ function single({ alert, at }: Told): Firing {
   };
 }
 
-function summary(backlog: Told[]): Firing[] {
+function summary(backlog: SentAlert[]): Firing[] {
   if (!backlog[0]) return [];
   const { alert, at } = backlog[0];
   const { cluster, source } = alert;
@@ -54,12 +54,12 @@ function summary(backlog: Told[]): Firing[] {
 }
 
 /** A critical problem must page, also when it was already open before alerts began. */
-function isSummarised({ isBacklog, alert }: Told): boolean {
+function isSummarised({ isBacklog, alert }: SentAlert): boolean {
   return isBacklog && alert.severity !== 'critical';
 }
 
 /** By their labels. */
-function firingOf(told: Told[]): Map<string, Firing> {
+function firingOf(told: SentAlert[]): Map<string, Firing> {
   const backlog = told.filter(isSummarised);
   const summaries = [...groupBy(backlog, ({ alert }) => alert.source).values()].flatMap(summary);
   const firing = [...told.filter((each) => !isSummarised(each)).map(single), ...summaries];

@@ -16,7 +16,7 @@ const LISTED_IN_BACKLOG = 5;
 const LONGEST_SECTION = 3000;
 const SEVERITY_WORDS = { critical: 'Critical', warning: 'Warning', info: 'Info' };
 
-/** Of the three characters that the API wants escaped, the dialect has replaced `<` and `>`. */
+/** Slack wants `&`, `<` and `>` escaped. `SLACK.text` has already replaced the last two. */
 const escape = (text: string): string => text.replaceAll('&', '&amp;');
 
 function linesOf(event: AlertEvent): string[] {
@@ -35,7 +35,7 @@ function linesOf(event: AlertEvent): string[] {
   return [headline, SLACK.text(`${alert.cluster} · ${resourceList(alert)}`)];
 }
 
-/** Whole lines give way, so that no escape is cut in two and the link stays. */
+/** A section that is too long loses whole lines, so that no escape is split and the link stays. */
 function section(lines: string[], url: string | null): object {
   const link = url ? [`<${escape(url)}|Open in Crosscheck>`] : [];
   const kept = lines.map(escape);

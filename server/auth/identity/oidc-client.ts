@@ -60,7 +60,7 @@ export class OidcClient {
     return tokens.claims() ?? {};
   }
 
-  /** Not at the start, so that a provider that is down locks out nobody who is signed in. */
+  /** Discovery waits for the first sign-in, so that Crosscheck starts while the provider is down. */
   private async provider(): Promise<openid.Configuration> {
     this.discovered ??= await discoverProvider({ ...this.config, clientSecret: this.secret });
     return this.discovered;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Survey } from './survey';
+import { PermissionSurvey } from './survey';
 
 const GOOSE = { group: 'farm.test', kind: 'Goose' };
 
@@ -17,7 +17,7 @@ function inventoryOf(namespaces, places = []) {
 async function survey(inventory, allows, refused = new Set()) {
   const asked = [];
   const review = async (action) => (asked.push(action), allows(action));
-  return { rights: await new Survey(inventory, review, refused).run(), asked };
+  return { rights: await new PermissionSurvey(inventory, review, refused).run(), asked };
 }
 
 it('asks twice about someone who reads everything', async () => {

@@ -28,7 +28,7 @@ function rightsToController(namespace: string): Right[] {
 }
 
 /** Finds what one person may read of one cluster, by kind and namespace. */
-export class Survey {
+export class PermissionSurvey {
   private readonly plurals: Map<string, string>;
   private readonly granted = new Map<string, Right>();
 
@@ -46,7 +46,7 @@ export class Survey {
     for (const key of [...this.refused].slice(0, REFUSALS_RETRIED)) this.refused.delete(key);
 
     const { kinds, controllerNamespaces } = this.inventory;
-    // A reference can name anything, and a star in a grant would stand for all.
+    // A reference can name a kind or namespace `*`, which as a grant would match everything.
     const places = this.inventory.places.filter((place) => !keyOf(place).includes(ALL));
     const selected = kinds.filter((kind) => kind.selected);
     await this.settle([
@@ -67,7 +67,7 @@ export class Survey {
       .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
   }
 
-  /** A grant of everything takes in logs, which the right to list does not. */
+  /** Permission to list everything does not include pods/log, so that is asked for too. */
   private async readsEverything(): Promise<boolean> {
     const listsAll = await this.allows({ verb: 'list', group: ALL, resource: ALL, namespace: '' });
     return listsAll && this.allows(this.actionFor(rightToLogs('')));

@@ -1,3 +1,7 @@
+// A cluster source turns one API server into observations. `kinds/` finds out what the cluster serves,
+// `watch/` lists and watches the kinds that are selected or demanded, and `logs/` follows controllers'
+// pods. All of them send their requests through `client/`, and wait on `health/` while the server is
+// down. Every timeout and limit is in tuning.ts.
 import { originOf } from '@/lib/model/observation';
 import type { Demand, LogTarget, Observation } from '@/lib/model/observation';
 import type { Selection } from '@/lib/model/selection';
@@ -18,7 +22,7 @@ import { DirectGets } from './watch/direct-gets';
 import type { WatchSettings } from './watch/kind-watch';
 import { Watches } from './watch/watches';
 
-/** Hands observations over in order and in batches, and never from inside the observer's own call. */
+/** Delivers observations in batches, on a later turn, so that the engine is never re-entered. */
 class Outbox {
   private waiting: Observation[] = [];
   private observer?: Observer;

@@ -16,12 +16,12 @@ export const DEFAULT_TUNING = {
   watchTimeoutWithoutPing: 30 * SECOND,
   /** How long a watch may outlive its timeout. */
   watchGrace: 20 * SECOND,
-  /** Bookmarks come once a minute, so a watch that is silent for longer is in doubt. */
+  /** Bookmarks come once a minute, so a watch that is silent for longer may be stuck. */
   watchSilence: 65 * SECOND,
-  /** A watch in doubt is resumed for only this long, as its end shows that it can be heard. */
+  /** A silent watch is resumed for only this long. If it then ends on time, it works. */
   watchCheck: 2 * SECOND,
   emptyWatchChecksPerSecond: 2,
-  /** A watch that cannot resume says so at once. One that lasts this long has caught up. */
+  /** A watch that cannot be resumed fails at once, so one that lasts this long has caught up. */
   watchSettle: 500,
   /** A longer gap between two ticks of our own clock means that the machine slept. */
   sleepGap: 30 * SECOND,

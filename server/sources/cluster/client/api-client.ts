@@ -8,7 +8,7 @@ import type { WireRequest, WireResponse } from './connection';
 import { ConnectionPool } from './connection-pool';
 import { Credentials } from './credentials';
 import type { KubeContext } from './kubeconfig';
-import { Throttle } from './throttle';
+import { RateLimits } from './rate-limits';
 
 /** Ends one request when its caller gives up, or when nothing has come for too long. */
 class Deadline {
@@ -78,7 +78,7 @@ function queryText(query: ApiRequest['query'] = {}): string {
 
 /** Reads from one API server, and puts reviews to it. */
 export class ApiClient {
-  readonly throttle: Throttle;
+  readonly throttle: RateLimits;
   readonly pool: ConnectionPool;
   readonly server: URL;
   private readonly credentials: Credentials;
@@ -89,7 +89,7 @@ export class ApiClient {
     private readonly tuning: Tuning,
   ) {
     this.server = new URL(context.cluster.server);
-    this.throttle = new Throttle(tuning);
+    this.throttle = new RateLimits(tuning);
     this.pool = new ConnectionPool(context.cluster, tuning);
     this.credentials = new Credentials(context, reload, tuning);
   }

@@ -30,7 +30,7 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
-/** The first watch of a kind is answered 429, by a server that is quite well. */
+/** A healthy server answers 429 to the first watch of a kind, while it fills its cache. */
 export function isCacheFilling(error: unknown): boolean {
   return hasStatus(error, 429) && error.message.includes('initializing');
 }

@@ -23,7 +23,7 @@ export class ClusterClock {
     return `The cluster's clock is ${length} ${side} this machine's. Times are the cluster's.`;
   }
 
-  /** Stands still after a sleep until that was reported, so that nothing falls due on old data. */
+  /** After a sleep this stands still until the source is stale, or grace periods would run out. */
   now(): Time {
     return this.fromWall(this.sleptAt() ?? this.tuning.wallClock());
   }

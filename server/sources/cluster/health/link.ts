@@ -7,8 +7,8 @@ import type { ProbeParts } from './probe';
 import type { SourceStatus } from './source-status';
 
 /**
- * Whether the API server can be reached. While it cannot, one probe knocks and all readers wait,
- * so a server that is coming back does not meet a thousand retries.
+ * Tracks whether the API server can be reached. While it cannot, only one probe retries and all
+ * watches wait, so that a server which is coming back does not get a thousand requests at once.
  */
 export class Link {
   /** Pending for as long as the link is down. */
@@ -46,8 +46,8 @@ export class Link {
     await this.recovery;
   }
 
-  /** For a reader that failed: whether everything is down, and not just what it asked for. */
-  async isToBlame(): Promise<boolean> {
+  /** After a request has failed, tells whether the whole API server is down. */
+  async isServerDown(): Promise<boolean> {
     if (!this.recovery) await this.check(this.parts.clock.now());
     return this.recovery !== undefined;
   }

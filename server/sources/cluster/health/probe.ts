@@ -11,7 +11,7 @@ export interface ProbeParts {
   tuning: Tuning;
 }
 
-/** Asks for the cheapest thing there is, and sets the clock by it. Returns what is wrong, if anything. */
+/** Asks for /version, and sets the clock by its Date header. Returns what is wrong, if anything. */
 export async function probe(
   { client, clock, tuning }: ProbeParts,
   signal: AbortSignal,

@@ -14,12 +14,12 @@ export interface Trouble {
   why: string;
 }
 
-/** A restarting API server refuses even those who have rights, so no single failure is believed. */
+/** A restarting API server answers 403 even to authorised users, so one failure proves nothing. */
 const TRIES_IF_REFUSED_FROM_THE_START = 2;
 const TRIES = 4;
 const LONGEST_RETRY_AFTER = 5 * MINUTE;
 
-/** Any other refusal came from a server that is plainly there. */
+/** Any other error status shows that the API server is up. */
 export function mayBeOutage(error: unknown): boolean {
   return !(error instanceof ApiError) || error.status === 401 || error.status >= 500;
 }
@@ -57,18 +57,18 @@ export class Retries {
     this.access.link.status.caughtUp(this);
   }
 
-  /** Returns when it is time to try again. A silence began at `heardAt`. */
+  /** Resolves when it is time to try again. `heardAt` dates the start of a timeout. */
   async failed(error: unknown, heardAt?: Time): Promise<void> {
     const { link } = this.access;
     if (this.signal.aborted) return;
     if (!this.reported) link.status.fellBehind(this);
     const now = this.access.now();
     this.failingSince ??= error instanceof SilenceError ? (heardAt ?? now - error.length) : now;
-    if (mayBeOutage(error) && (await link.isToBlame())) return link.whenUp();
+    if (mayBeOutage(error) && (await link.isServerDown())) return link.whenUp();
     if (this.signal.aborted) return;
 
     this.failures += 1;
-    if (this.failures >= this.triesFor(error)) this.admit(error, this.failingSince);
+    if (this.failures >= this.triesFor(error)) this.reportTrouble(error, this.failingSince);
     await this.wait(error);
     await link.whenUp();
   }
@@ -80,7 +80,7 @@ export class Retries {
       : TRIES;
   }
 
-  private admit(error: unknown, at: Time = this.access.now()): void {
+  private reportTrouble(error: unknown, at: Time = this.access.now()): void {
     const state = hasStatus(error, 403) ? 'forbidden' : 'failing';
     if (state !== this.reported?.state) {
       this.reported = { state, at, why: messageOf(error) };

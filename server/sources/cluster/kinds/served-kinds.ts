@@ -19,7 +19,7 @@ function isEstablished(crd: KubeObject): boolean {
   return conditions.some(({ type, status }) => type === 'Established' && status === 'True');
 }
 
-/** Joins what CRDs and discovery say. While CRDs can be watched, they have the last word. */
+/** Merges the kinds from CRDs and from API discovery. While CRDs can be watched, they win. */
 export class ServedKinds {
   private readonly kinds = new Map<string, ServedKind>();
   /** By CRD name. Deleted ones stay, as discovery may go on listing their kinds for a moment. */

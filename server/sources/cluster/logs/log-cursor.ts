@@ -10,7 +10,7 @@ export interface StampedLine extends LogLine {
 
 const STAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,3}(\d*))?(?:Z|[+-]\d\d:\d\d)(?: |$)/;
 
-/** Undefined for a line with no stamp: that is the kubelet's own complaint, not the container's. */
+/** Undefined for a line with no timestamp, which is an error from the kubelet itself. */
 export function parseStampedLine(line: string): StampedLine | undefined {
   const match = STAMP.exec(line);
   if (!match) return undefined;

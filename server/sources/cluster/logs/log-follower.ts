@@ -13,7 +13,7 @@ import { parseStampedLine } from './log-cursor';
 import type { LogCursor, StampedLine } from './log-cursor';
 import { LogOutput } from './log-output';
 
-class KubeletComplaint extends Error {}
+class KubeletError extends Error {}
 
 interface LogReading {
   target: LogTarget;
@@ -34,7 +34,7 @@ class LogReads {
     try {
       await this.backlog(true);
     } catch (error) {
-      if (!hasStatus(error, 400) && !(error instanceof KubeletComplaint)) throw error;
+      if (!hasStatus(error, 400) && !(error instanceof KubeletError)) throw error;
     }
   }
 
@@ -103,7 +103,7 @@ class LogReads {
       if (wasCut) output.countDropped('a very long line was cut short');
       take(line);
     });
-    if (complaint) throw new KubeletComplaint(`the kubelet says: ${complaint.slice(0, 300)}`);
+    if (complaint) throw new KubeletError(`the kubelet says: ${complaint.slice(0, 300)}`);
   }
 }
 
@@ -155,8 +155,8 @@ export class LogFollower {
       try {
         // After a break, the container may have restarted without our having been told yet.
         await this.catchUp(!isFirst || this.target.restarts > 0);
-        const hasSeat = this.streaming.size < this.access.tuning.logStreams;
-        await (hasSeat ? this.follow() : this.rest(this.access.tuning.logPollInterval));
+        const mayStream = this.streaming.size < this.access.tuning.logStreams;
+        await (mayStream ? this.follow() : this.rest(this.access.tuning.logPollInterval));
       } catch (error) {
         await this.retries.failed(error);
       }

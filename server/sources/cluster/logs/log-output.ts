@@ -2,7 +2,7 @@ import type { LogLine, LogOrigin, LogState } from '@/lib/model/observation';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { mayReportTrouble } from '@/server/common/lines';
-import { TokenBucket } from '../client/throttle';
+import { TokenBucket } from '../client/rate-limits';
 import type { ClusterAccess } from '../cluster-access';
 
 const BURST_SECONDS = 8;

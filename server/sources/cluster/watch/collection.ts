@@ -31,7 +31,7 @@ export interface WatchListener {
   event(type: string, version: string | undefined, object: KubeObject | undefined): void;
 }
 
-/** The server began a watch and could not go on, so the same place is no good to resume from. */
+/** An ERROR event within a watch. The watch cannot be resumed from the same version. */
 export class WatchError extends ApiError {}
 
 /** Far above the largest object that etcd can be set to hold. */
@@ -61,7 +61,7 @@ export class Collection {
       const { metadata, items } = await next;
       this.signal.throwIfAborted();
       const version = asText(asObject(metadata)?.resourceVersion);
-      // Taken for an empty list, a stray answer from a proxy would delete everything.
+      // If a proxy's stray answer were taken for an empty list, every object would seem deleted.
       if (!version || items === undefined) throw new Error('the answer is not a list');
 
       const token = asText(asObject(metadata)?.continue);

@@ -17,7 +17,7 @@ const TRIES_IF_FORBIDDEN = 2;
 /** Answers demands for single objects. */
 export class DirectGets {
   /** Each object being fetched, with whether the answer under way may already be out of date. */
-  private readonly underWay = new Map<string, { isOvertaken: boolean }>();
+  private readonly underWay = new Map<string, { isOutdated: boolean }>();
   private readonly stopping = new AbortController();
 
   constructor(
@@ -29,42 +29,42 @@ export class DirectGets {
   }
 
   want(key: ObjectKey): void {
-    if (!this.overtake(key)) void this.answer(key);
+    if (!this.markOutdated(key)) void this.answer(key);
   }
 
-  /** An answer must not undo what a watch has said since it was asked for. */
+  /** A watch event that arrives during a GET may be newer than the answer, so the GET is repeated. */
   notice(observation: Observation): void {
     if (this.underWay.size === 0) return;
-    if (observation.type === 'object') this.overtake(keyOf(observation.object));
-    if (observation.type === 'gone') this.overtake(observation.key);
+    if (observation.type === 'object') this.markOutdated(keyOf(observation.object));
+    if (observation.type === 'gone') this.markOutdated(observation.key);
   }
 
   stop(): void {
     this.stopping.abort();
   }
 
-  private overtake(key: ObjectKey): boolean {
+  private markOutdated(key: ObjectKey): boolean {
     const fetch = this.underWay.get(keyText(key));
-    if (fetch) fetch.isOvertaken = true;
+    if (fetch) fetch.isOutdated = true;
     return fetch !== undefined;
   }
 
   private async answer(key: ObjectKey): Promise<void> {
-    const fetch = { isOvertaken: false };
+    const fetch = { isOutdated: false };
     this.underWay.set(keyText(key), fetch);
     await this.catalog.ready;
-    let answer = await this.fetchPatiently(key, fetch);
-    for (let tries = 1; fetch.isOvertaken && tries < TRIES; tries += 1) {
-      answer = await this.fetchPatiently(key, fetch);
+    let answer = await this.fetchWithRetries(key, fetch);
+    for (let tries = 1; fetch.isOutdated && tries < TRIES; tries += 1) {
+      answer = await this.fetchWithRetries(key, fetch);
     }
     this.underWay.delete(keyText(key));
     const why = 'it changes faster than it can be read';
-    this.access.emit(fetch.isOvertaken ? { type: 'unreadable', key, why } : answer);
+    this.access.emit(fetch.isOutdated ? { type: 'unreadable', key, why } : answer);
   }
 
-  private async fetchPatiently(
+  private async fetchWithRetries(
     key: ObjectKey,
-    fetch: { isOvertaken: boolean },
+    fetch: { isOutdated: boolean },
   ): Promise<Observation> {
     const { client, link, tuning } = this.access;
     const { signal } = this.stopping;
@@ -72,11 +72,11 @@ export class DirectGets {
       try {
         return await client.throttle.gets(async () => {
           await link.whenUp();
-          fetch.isOvertaken = false;
+          fetch.isOutdated = false;
           return this.fetch(key);
         });
       } catch (error) {
-        if (!signal.aborted && mayBeOutage(error) && (await link.isToBlame())) continue;
+        if (!signal.aborted && mayBeOutage(error) && (await link.isServerDown())) continue;
         failures += 1;
         const tries = hasStatus(error, 403) ? TRIES_IF_FORBIDDEN : TRIES;
         if (failures >= tries) return { type: 'unreadable', key, why: messageOf(error) };

@@ -33,7 +33,7 @@ export class KindCoverage {
     this.repeat(namespace);
   }
 
-  /** A scope that is watched anew in the same role keeps its state until there is news. */
+  /** A scope that is already listed stays so while its watch is replaced. */
   reportPending(namespace: string, selected: boolean): void {
     const before = this.sent.get(namespace);
     if (before?.selected === selected && before.state === 'listed') return;

@@ -5,7 +5,7 @@ import type { ApiKind } from '../client/paths';
 import type { ClusterAccess } from '../cluster-access';
 import { EVERYWHERE, KindCoverage } from './kind-coverage';
 import { KnownObjects } from './known-objects';
-import type { Departure } from './known-objects';
+import type { Deletion } from './known-objects';
 import { Reflector } from './reflector';
 import type { ReflectorState } from './reflector';
 
@@ -36,7 +36,7 @@ export class KindWatch {
   private readonly coverage: KindCoverage;
   private readonly known = new KnownObjects({
     changed: (object, at) => this.sendObject(object, at),
-    gone: (departure) => this.sendGone(departure),
+    gone: (deletion) => this.sendGone(deletion),
   });
 
   constructor(
@@ -58,7 +58,7 @@ export class KindWatch {
     else this.reconcile();
   }
 
-  /** Undoes a demand in silence. Whoever made it forgets the objects that nothing else covers. */
+  /** Undoes a demand, and sends nothing: the engine forgets the objects by itself. */
   release(namespace: string): void {
     if (!this.demanded.delete(namespace)) return;
     const plan = this.served && this.plan(this.served);
@@ -177,7 +177,7 @@ export class KindWatch {
     const listener =
       namespace === EVERYWHERE
         ? {
-            admitted: () => this.takeOverClusterWide(),
+            authorized: () => this.takeOverClusterWide(),
             stateChanged: (state: ReflectorState) => this.reportClusterWide(state),
           }
         : {
@@ -204,7 +204,7 @@ export class KindWatch {
     const { selected, settings } = this;
     const isWantedWhole = selected && settings.named.length === 0;
     this.coverage.report(EVERYWHERE, { ...state, selected, isWantedWhole });
-    // It speaks also for the namespaces that have no watch of their own any more.
+    // The same state holds for the namespaces that no longer have a watch of their own.
     for (const scope of this.coverage.scopes.filter((scope) => scope !== EVERYWHERE)) {
       if (this.reflectors.has(scope)) this.coverage.repeat(scope);
       else this.coverage.inherit(scope);
@@ -219,7 +219,7 @@ export class KindWatch {
     this.access.emit({ type: 'object', object, at, supporting });
   }
 
-  private sendGone({ namespace, name, uid }: Departure): void {
+  private sendGone({ namespace, name, uid }: Deletion): void {
     const key = { ...this.kind, namespace, name };
     this.access.emit({ type: 'gone', key, uid, at: this.access.now() });
     const isFiltered = this.settings.selector && this.isSelectedIn(namespace);

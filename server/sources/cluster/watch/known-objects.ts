@@ -1,7 +1,7 @@
 import type { KubeObject } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 
-export interface Departure {
+export interface Deletion {
   namespace: string;
   name: string;
   uid?: string;
@@ -9,20 +9,20 @@ export interface Departure {
 
 export interface ChangeListener {
   changed(object: KubeObject, at?: Time): void;
-  gone(departure: Departure): void;
+  gone(deletion: Deletion): void;
 }
 
 interface Entry {
   uid?: string;
   version?: string;
-  /** The count of sightings when it was last seen. */
-  sighting: number;
+  /** The value of `puts` when the object was last seen. */
+  lastPut: number;
 }
 
 /** Which objects of one kind were passed on, so that a new list passes on only the difference. */
 export class KnownObjects {
   private readonly namespaces = new Map<string, Map<string, Entry>>();
-  private sightings = 0;
+  private puts = 0;
 
   constructor(private readonly listener: ChangeListener) {}
 
@@ -38,7 +38,7 @@ export class KnownObjects {
     const { namespace = '', name, uid, resourceVersion: version } = object.metadata;
     const entries = this.namespaces.get(namespace) ?? new Map<string, Entry>();
     const before = entries.get(name);
-    this.namespaces.set(namespace, entries.set(name, { uid, version, sighting: ++this.sightings }));
+    this.namespaces.set(namespace, entries.set(name, { uid, version, lastPut: ++this.puts }));
 
     const isSameObject = before?.uid === uid;
     if (before && !isSameObject) this.listener.gone({ namespace, name, uid: before.uid });
@@ -55,13 +55,13 @@ export class KnownObjects {
     this.listener.gone({ namespace, name, uid: entry.uid });
   }
 
-  /** Call it before a list, and what it returns after: whatever was not seen between is gone. */
+  /** Call this before a list, and its result afterwards, to delete what the list did not hold. */
   beginSweep(scope: string): () => void {
-    const start = this.sightings;
+    const start = this.puts;
     return () => {
       for (const namespace of scope === '' ? this.namespaces.keys() : [scope]) {
-        for (const [name, { sighting }] of this.namespaces.get(namespace) ?? []) {
-          if (sighting <= start) this.remove(namespace, name);
+        for (const [name, { lastPut }] of this.namespaces.get(namespace) ?? []) {
+          if (lastPut <= start) this.remove(namespace, name);
         }
       }
     };

@@ -9,11 +9,11 @@ import { Collection, WatchError } from './collection';
 import type { CollectionSpec, WatchListener } from './collection';
 import type { KnownObjects } from './known-objects';
 
-/** Ends a watch that has been silent for longer than bookmarks are apart: it may have gone deaf. */
-class SilenceGuard {
+/** Ends a watch that has had no event or bookmark for too long, because it may be stuck. */
+class IdleTimer {
   private readonly ending = new AbortController();
   readonly signal = this.ending.signal;
-  hasStruck = false;
+  hasExpired = false;
   private hasHeard = false;
   private timer?: NodeJS.Timeout;
 
@@ -23,7 +23,7 @@ class SilenceGuard {
   ) {}
 
   start(): void {
-    this.timer = setTimeout(() => void this.strike(), this.access.tuning.watchSilence);
+    this.timer = setTimeout(() => void this.expire(), this.access.tuning.watchSilence);
   }
 
   hear(): void {
@@ -36,12 +36,12 @@ class SilenceGuard {
     this.ending.abort();
   }
 
-  private async strike(): Promise<void> {
+  private async expire(): Promise<void> {
     // Some servers send no bookmarks, and may have a thousand empty kinds. Those take turns.
     const mayWait = !this.hasHeard && !this.holdsObjects();
     if (mayWait) await this.access.client.throttle.emptyWatchChecks.take(this.signal);
     if (this.signal.aborted) return;
-    this.hasStruck = true;
+    this.hasExpired = true;
     this.end();
   }
 }
@@ -50,11 +50,11 @@ export type ReflectorState = Trouble | { state: 'listed'; at: Time };
 
 export interface ReflectorListener {
   /** The server let us read. Called before any object of that answer is passed on. */
-  admitted?(): void;
+  authorized?(): void;
   stateChanged(state: ReflectorState): void;
 }
 
-/** Keeps `known` the same as a collection in the cluster, whatever goes wrong, until stopped. */
+/** Lists and then watches one collection, as client-go's reflector does, until it is stopped. */
 export class Reflector {
   private readonly stopping = new AbortController();
   private readonly collection: Collection;
@@ -64,9 +64,9 @@ export class Reflector {
   /** When `version` was last known to be current. */
   private heardAt?: Time;
   private isListed = false;
-  /** A watch fell silent, and none has been heard to its end since. */
-  private isInDoubt = false;
-  private guard?: SilenceGuard;
+  /** A watch went silent, and no watch has ended normally since. */
+  private wasSilent = false;
+  private idleTimer?: IdleTimer;
 
   constructor(
     private readonly access: ClusterAccess,
@@ -84,7 +84,7 @@ export class Reflector {
 
   stop(): void {
     this.stopping.abort();
-    this.guard?.end();
+    this.idleTimer?.end();
   }
 
   private async run(): Promise<void> {
@@ -106,7 +106,7 @@ export class Reflector {
       await this.access.link.whenUp();
       const sweep = this.known.beginSweep(this.spec.namespace);
       const listedVersion = await this.collection.list((objects) => {
-        this.listener.admitted?.();
+        this.listener.authorized?.();
         this.reportGap();
         for (const object of objects) this.known.put(object);
       });
@@ -114,53 +114,53 @@ export class Reflector {
       this.heardAt = this.access.now();
       return listedVersion;
     });
-    // After trouble, only a watch that holds shows that it is over.
+    // After a failure, the kind counts as listed only once its watch works too.
     if (!this.retries.isInTrouble) this.reportListed();
     return version;
   }
 
   private async watch(resourceVersion: string): Promise<void> {
-    const guard = new SilenceGuard(this.access, () => this.known.hasAny(this.spec.namespace));
-    this.guard = guard;
+    const idleTimer = new IdleTimer(this.access, () => this.known.hasAny(this.spec.namespace));
+    this.idleTimer = idleTimer;
     let settling: NodeJS.Timeout | undefined;
     let hasSettled = false;
     const settle = (): void => {
       hasSettled = true;
-      if (!this.isInDoubt) this.recover();
+      if (!this.wasSilent) this.recover();
     };
     const listener: WatchListener = {
       opened: () => {
-        this.listener.admitted?.();
-        if (!this.isInDoubt) guard.start();
+        this.listener.authorized?.();
+        if (!this.wasSilent) idleTimer.start();
         settling = setTimeout(settle, this.access.tuning.watchSettle);
       },
       event: (type, version, object) => {
-        guard.hear();
+        idleTimer.hear();
         this.apply(type, version, object);
       },
     };
     try {
       this.stopping.signal.throwIfAborted();
-      const request = { resourceVersion, length: this.watchLength(), signal: guard.signal };
+      const request = { resourceVersion, length: this.watchLength(), signal: idleTimer.signal };
       await this.collection.watch(request, listener);
     } catch (error) {
-      this.isInDoubt ||= guard.hasStruck || error instanceof SilenceError;
-      if (guard.hasStruck) return;
+      this.wasSilent ||= idleTimer.hasExpired || error instanceof SilenceError;
+      if (idleTimer.hasExpired) return;
       throw error;
     } finally {
-      guard.end();
+      idleTimer.end();
       clearTimeout(settling);
     }
     // Counted as a failure, so that a server which ends every watch is not asked in a tight loop.
     if (!hasSettled) throw new Error('the watch ends as soon as it begins');
     this.heardAt = this.access.now();
-    this.isInDoubt = false;
+    this.wasSilent = false;
     this.recover();
   }
 
   private watchLength(): number {
     const { client, tuning } = this.access;
-    if (this.isInDoubt) return tuning.watchCheck;
+    if (this.wasSilent) return tuning.watchCheck;
     return jittered(client.pool.hasPing ? tuning.watchTimeout : tuning.watchTimeoutWithoutPing);
   }
 

@@ -27,7 +27,7 @@ export class TokenBucket {
     return true;
   }
 
-  /** First come, first served. One who gave up meanwhile takes nothing. */
+  /** Callers are served in order. One whose signal was aborted takes no token. */
   take(signal: AbortSignal): Promise<void> {
     this.queue = this.queue.then(async () => {
       while (!signal.aborted && !this.tryTake(1)) await pause(SECOND / this.rate, signal);
@@ -40,12 +40,12 @@ const SAMPLES = 9;
 const SLOWEST_PACE = 0.02;
 
 /** Holds back what we ask of an API server, and more so the slower that it answers. */
-export class Throttle {
+export class RateLimits {
   readonly requests: TokenBucket;
   readonly forbiddenRetries: TokenBucket;
   readonly emptyWatchChecks: TokenBucket;
   readonly lists: LimitFunction;
-  /** Apart from the others, so that kinds which hang cannot starve those which work. */
+  /** Failing kinds have their own limit, so that they cannot hold up the kinds that work. */
   readonly failingLists = pLimit(2);
   readonly gets: LimitFunction;
   readonly logReads: LimitFunction;
@@ -71,7 +71,7 @@ export class Throttle {
     this.gets.concurrency = Math.ceil(this.tuning.concurrentGets * pace);
   }
 
-  /** A server that sheds load does so quickly, yet it is in trouble. */
+  /** A 429 comes back quickly, but counts as a slow answer, because the server is overloaded. */
   recordRejection(): void {
     this.recordLatency(3 * this.tuning.healthyLatency);
   }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { DEFAULT_TUNING } from '../tuning';
-import { Throttle } from './throttle';
+import { RateLimits } from './rate-limits';
 
 const FULL_PACE = { requests: 200, lists: 8, gets: 8 };
 
@@ -11,7 +11,7 @@ const limitsOf = ({ requests, lists, gets }) => ({
 });
 
 function after(latencies) {
-  const throttle = new Throttle(DEFAULT_TUNING);
+  const throttle = new RateLimits(DEFAULT_TUNING);
   for (const latency of latencies) throttle.recordLatency(latency);
   return limitsOf(throttle);
 }
@@ -29,7 +29,7 @@ it.each([
 });
 
 it('asks less of a server that sheds load', () => {
-  const throttle = new Throttle(DEFAULT_TUNING);
+  const throttle = new RateLimits(DEFAULT_TUNING);
   for (let count = 0; count < 5; count++) throttle.recordRejection();
   expect(limitsOf(throttle)).toEqual({ requests: expect.closeTo(200 / 9), lists: 1, gets: 1 });
 });

@@ -9,12 +9,12 @@ import { Throttle } from '@/server/common/throttle';
 import { messageOf, UserError } from '@/server/common/user-error';
 import { ANSWER_WITHIN, createQuestionKeys } from './protocol';
 import type { Answer, Question, QuestionKeys } from './protocol';
-import { Survey } from './survey';
+import { PermissionSurvey } from './survey';
 
 const LOOK_AT_MOST_EVERY = 20;
 
 /** The collector's side: answers the web processes' questions about one cluster. */
-export class ReviewDesk {
+export class ReviewResponder {
   private readonly inHand = new Set<string>();
   private readonly refusals = new LRUCache<string, Set<string>>({
     max: 1000,
@@ -87,7 +87,7 @@ export class ReviewDesk {
   }
 
   private async survey(subject: Subject, signal: AbortSignal): Promise<Right[]> {
-    return new Survey(
+    return new PermissionSurvey(
       await this.store.inventory(this.source),
       (action) => this.reviewer.allows(subject, action, signal),
       this.refusals.memo(JSON.stringify(subject)),
