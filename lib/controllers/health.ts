@@ -3,6 +3,7 @@ import { DAY, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
 import type { Lease } from './lease';
+import { mainContainers } from './pod';
 import type { Pod } from './pod';
 import type { Workload } from './workload';
 
@@ -60,21 +61,30 @@ function podEvidence({ namespace, name, containers, readinessSince }: Pod, since
   };
 }
 
-function notRunning({ workload, pods, lease, lastWords }: Vitals): Outage | undefined {
+function crashingSince(pod: Pod, now: Time): Time | undefined {
+  const loops = mainContainers(pod, undefined).flatMap(({ crashLoop }) => crashLoop ?? []);
+  return earliest(loops.filter(({ endsAt = Infinity }) => now < endsAt).map(({ since }) => since));
+}
+
+function notRunning({ workload, pods, lease, lastWords, now }: Vitals): Outage | undefined {
   const { type, namespace, name, replicas, readyReplicas, unavailableSince, removedAt } = workload;
   const reporting = pods.filter((pod) => pod.ready !== undefined);
-  if (reporting.some((pod) => pod.ready)) return undefined;
+  if (reporting.some((pod) => pod.ready && crashingSince(pod, now) === undefined)) return undefined;
   const isStopped = replicas === 0 || removedAt !== undefined;
   if (!isStopped && reporting.length === 0 && readyReplicas !== 0) return undefined;
 
-  const podsSince = latest(reporting.map((pod) => pod.readinessSince));
+  const podsSince = latest(
+    reporting.map((pod) => earliest([pod.readinessSince, crashingSince(pod, now)])),
+  );
   const failedAt = isStopped ? undefined : earliest([unavailableSince, podsSince]);
   // Scaling down leaves no time of its own, but the controller ran until it last renewed its Lease.
   const since = removedAt ?? failedAt ?? latest([workload.changedAt, lease?.renewedAt]);
   if (since === undefined) return undefined;
 
-  const isCrashing = reporting.some(({ containers }) =>
-    containers.some(({ waiting }) => waiting === 'CrashLoopBackOff'),
+  const isCrashing = reporting.some(
+    (pod) =>
+      crashingSince(pod, now) !== undefined ||
+      pod.containers.some(({ waiting }) => waiting === 'CrashLoopBackOff'),
   );
   let what = isCrashing ? 'keeps crashing' : 'has no ready pod';
   if (isStopped) what = removedAt === undefined ? 'is scaled to zero' : 'was deleted';
@@ -126,9 +136,10 @@ function stalled({ refusedLists, now, workedAt = 0 }: Vitals): Outage | undefine
 }
 
 export function healthOf(vitals: Vitals): Health {
-  const { workload, pods, lease, leaseSeenAt } = vitals;
+  const { workload, pods, lease, leaseSeenAt, now } = vitals;
   // A pod may be unready for a sidecar's sake while the controller in it goes on leading.
-  const isLeading = lease !== undefined && lease.expiresAt >= leaseSeenAt;
+  const isCrashing = pods.some((pod) => pod.name === lease?.holder && crashingSince(pod, now));
+  const isLeading = lease !== undefined && lease.expiresAt >= leaseSeenAt && !isCrashing;
   const outage =
     (isLeading ? undefined : notRunning(vitals)) ?? leaseExpired(vitals) ?? stalled(vitals);
   if (outage) return outage;

@@ -2,7 +2,7 @@ import { asNumber, asObject, asText, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject, OwnerReference } from '@/lib/model/kube';
-import { parseTime } from '@/lib/model/time';
+import { parseDuration, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { programsOf, serviceAccountOf } from './workload';
 
@@ -15,6 +15,8 @@ export interface Container {
   /** Why it is waiting, and why it last ended. */
   waiting?: string;
   lastExit?: { reason: string; at?: Time };
+  /** Set after repeated quick exits. If it is running again, the loop is over at `endsAt`. */
+  crashLoop?: { since: Time; endsAt?: Time };
 }
 
 export interface Pod {
@@ -51,6 +53,28 @@ export const isNodeAgent = (podName: string): boolean =>
 
 export const workloadNameOf = (podName: string): string => podName.replace(POD_SUFFIX, '');
 
+/** The kubelet waits this long after a second exit, and twice as long after each one that follows. */
+const FIRST_BACK_OFF = 10 * SECOND;
+const SHORT_RUN = 30 * SECOND;
+
+/**
+ * A container with no readiness probe is ready for a moment at each restart, so its pod's conditions
+ * do not say how long it has been crashing. The length of the kubelet's back-off does.
+ */
+function readCrashLoop(status: JsonObject | undefined): Container['crashLoop'] {
+  const { waiting, running, terminated } = asObject(status?.state) ?? {};
+  const exit = asObject(asObject(status?.lastState)?.terminated);
+  const [ranAt, exitedAt] = [exit?.startedAt, exit?.finishedAt].map(parseTime);
+  if (ranAt === undefined || exitedAt === undefined || exitedAt - ranAt > SHORT_RUN)
+    return undefined;
+  const restartedAt = parseTime(asObject(running ?? terminated)?.startedAt);
+  const stated = /back-off (\w+)/i.exec(asText(asObject(waiting)?.message) ?? '')?.[1] ?? '';
+  const backOff = restartedAt === undefined ? (parseDuration(stated) ?? 0) : restartedAt - exitedAt;
+  if (backOff < FIRST_BACK_OFF) return undefined;
+  const endsAt = running && restartedAt !== undefined ? restartedAt + SHORT_RUN : undefined;
+  return { since: exitedAt - (backOff - FIRST_BACK_OFF), endsAt };
+}
+
 function readContainer(spec: JsonObject, statuses: JsonObject[]): Container {
   const status = statuses.find(({ name }) => name === spec.name);
   const waiting = asObject(asObject(status?.state)?.waiting);
@@ -66,6 +90,7 @@ function readContainer(spec: JsonObject, statuses: JsonObject[]): Container {
       reason: asText(exit.reason) ?? `exit code ${asText(exit.exitCode)}`,
       at: parseTime(exit.finishedAt),
     },
+    crashLoop: readCrashLoop(status),
   };
 }
 

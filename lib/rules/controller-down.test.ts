@@ -14,6 +14,26 @@ const subject = anvil({ status: ready() });
 const running = operatorPod({ phase: 'Running', ...ready() });
 const crashing = (age) =>
   operatorPod({ phase: 'Running', conditions: [condition('Ready', 'False', age)] });
+/** Its last run lasted three seconds, and ended that many minutes ago. */
+const restarting = (exited, state) =>
+  operatorPod({
+    phase: 'Running',
+    conditions: [condition('Ready', state.running ? 'True' : 'False', Math.min(exited, 0.1))],
+    containerStatuses: [
+      {
+        name: 'manager',
+        restartCount: 40,
+        state,
+        lastState: { terminated: { startedAt: ago(exited + 0.05), finishedAt: ago(exited) } },
+      },
+    ],
+  });
+const backingOff = (length) => ({
+  waiting: {
+    reason: 'CrashLoopBackOff',
+    message: `back-off ${length} restarting failed container`,
+  },
+});
 const refused = logged(
   'error',
   'failed to list *v1.Anvil: anvils.forge.example is forbidden',
@@ -119,6 +139,14 @@ testRule('controller-down', {
       'is forbidden to write anvils/status',
       [subject, running, statusRefused],
     ],
+    'a crash loop whose pod was ready a moment ago': [
+      'keeps crashing',
+      [subject, restarting(0.1, backingOff('2m40s'))],
+    ],
+    'a crash loop in the moment in which it runs, and holds the Lease': [
+      'keeps crashing',
+      [subject, restarting(2.7, { running: { startedAt: ago(0.05) } }), lease(0.02)],
+    ],
     'edits that pile up, with no Lease': [
       'has stopped answering',
       [unanswered('north'), unanswered('south'), running],
@@ -133,7 +161,10 @@ testRule('controller-down', {
       ],
     ],
   },
-  isPending: { 'a restart': [subject, crashing(1)] },
+  isPending: {
+    'a restart': [subject, crashing(1)],
+    'a second crash, after many old restarts': [subject, restarting(0.1, backingOff('10s'))],
+  },
   staysQuiet: {
     "a workload that the operator runs, under the product's name": [
       subject,
@@ -146,6 +177,7 @@ testRule('controller-down', {
         writes: { kubectl: 10 },
       }),
     ],
+    'a crash loop that has ended': [subject, restarting(4, { running: { startedAt: ago(1) } })],
     'a running controller': [subject, running, lease(0.1)],
     'the Lease of a pod that was deleted': [
       subject,

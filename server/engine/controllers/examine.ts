@@ -82,6 +82,7 @@ export function examine(around: Surroundings, workload: Workload): Examination {
         : undefined,
     deadlines: [
       ...(lease ? [lease.expiresAt + WATCH_DELAY + SECOND] : []),
+      ...pods.flatMap(({ containers }) => containers.flatMap((one) => one.crashLoop?.endsAt ?? [])),
       ...complaints.map(({ lastAt }) => lastAt + REFUSED_LIST_LIFETIME),
       ...[...(source?.refusedStatuses.values() ?? [])].map(({ lastAt }) => lastAt + ERROR_LIFETIME),
       ...(source?.namelessErrors ? [source.namelessErrors.lastAt + NAMELESS_ERROR_LIFETIME] : []),
