@@ -13,6 +13,7 @@ import type {
   SourceList,
   Topic,
 } from '@/lib/api/overview';
+import type { ClusterChangeList, ProblemDetail } from '@/lib/api/problem';
 import type {
   ActivityQuery,
   Filter,
@@ -137,6 +138,16 @@ export function useFindingChanges(query: Partial<FindingQuery>): UseQueryResult<
   );
 }
 
+export function useClusterChanges(query: Partial<FindingQuery>): UseQueryResult<ClusterChangeList> {
+  const topics: Topic[] = ['resources', 'controllers'];
+  return useSteadyQuery(routeQuery<ClusterChangeList>('changes', { topics }, query));
+}
+
+export function useProblem(id: string): UseQueryResult<ProblemDetail> {
+  const topics: Topic[] = [...OF_RESOURCES, 'controllers'];
+  return useQuery(routeQuery<ProblemDetail>(`problems/${encodeURIComponent(id)}`, { topics }));
+}
+
 export function kindsQuery(): UseQueryOptions<{ kinds: KindSummary[] }> {
   return routeQuery('kinds', { topics: OF_RESOURCES });
 }
@@ -175,12 +186,12 @@ export function useControllers(): UseQueryResult<Controller[]> {
   });
 }
 
+export function controllerQuery(id: string): UseQueryOptions<ControllerDetail> {
+  return routeQuery(`controllers/${encodeURIComponent(id)}`, { topics: ['controllers'] });
+}
+
 export function useController(id: string): UseQueryResult<ControllerDetail> {
-  return useQuery(
-    routeQuery<ControllerDetail>(`controllers/${encodeURIComponent(id)}`, {
-      topics: ['controllers'],
-    }),
-  );
+  return useQuery(controllerQuery(id));
 }
 
 export function useMutes(): UseQueryResult<Mute[]> {

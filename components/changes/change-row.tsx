@@ -12,6 +12,9 @@ import { formatDuration } from '@/lib/model/time';
 import type { Severity } from '@/lib/model/verdict';
 import { counted, formatCount, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/text/wording';
 
+export const ROW_LAYOUT =
+  'relative grid grid-cols-[4rem_1fr] items-start gap-x-3 gap-y-1 border-t px-4 py-2.5 hover:bg-canvas sm:grid-cols-[4rem_6.25rem_minmax(0,1fr)]';
+
 function Mark({ change, severity }: { change: FindingChange; severity: Severity }): ReactNode {
   if (change.type === 'fixed')
     return (
@@ -49,7 +52,7 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
     outcomeOf(change, first),
   ];
   return (
-    <li className="relative grid grid-cols-[4rem_1fr] items-start gap-x-3 gap-y-1 border-t px-4 py-2.5 hover:bg-canvas sm:grid-cols-[4rem_6.25rem_minmax(0,1fr)]">
+    <li className={ROW_LAYOUT}>
       <Timestamp at={change.at} clockOnly className="text-muted" />
       <div className="flex">
         <Mark change={change} severity={first.severity} />

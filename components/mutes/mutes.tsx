@@ -16,7 +16,7 @@ import { Panel } from '@/components/ui/panel';
 import { EmptyState, InlineError } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { Mute } from '@/lib/api/mutes';
-import { resourcesPath } from '@/lib/dashboard/links';
+import { problemPath, resourcesPath } from '@/lib/dashboard/links';
 import { namesKind } from '@/lib/model/mutes';
 import { resourceName } from '@/lib/model/selection';
 import { RULE_IDS } from '@/lib/model/verdict';
@@ -26,14 +26,16 @@ import { describeReach, MuteForm } from './mute-form';
 import type { MuteReach } from './mute-form';
 
 function MuteRow({ mute }: { mute: Mute }): ReactNode {
-  const { rule, cluster, group, kind, namespace, name, expires, createdBy } = mute;
+  const { rule, problem, cluster, group, kind, namespace, name, expires, createdBy } = mute;
   const remove = useRemoveMute();
-  const muted = resourcesPath({ rule, cluster, group, kind, namespace, name, muted: true });
+  const muted = problem
+    ? problemPath(problem)
+    : resourcesPath({ rule, cluster, group, kind, namespace, name, muted: true });
   return (
     <li className="flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3">
       <div className="min-w-0 grow basis-96 wrap-anywhere">
         <p>
-          <span className="mr-1.5 font-medium">{ruleLabel(rule)}</span>{' '}
+          <span className="mr-1.5 font-medium">{rule ? ruleLabel(rule) : 'One problem'}</span>{' '}
           <span className="text-muted">{describeReach(mute)}</span>
         </p>
         <p className="my-0.5">“{mute.reason}”</p>

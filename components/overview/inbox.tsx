@@ -17,7 +17,7 @@ import type { SteadyRow } from '@/lib/dashboard/steady-rows';
 import { formatCount } from '@/lib/text/wording';
 import { BlindSpots } from './blind-spots';
 import { EmptyInbox } from './empty-inbox';
-import { ProblemRow, useOpenRow } from './problem-row';
+import { ProblemRow } from './problem-row';
 
 const FIRST_ROWS = 40;
 
@@ -32,7 +32,10 @@ interface ListProps {
 function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
   const view = outdated ? undefined : encodeView({ ...filter, limit });
   const { rows, waiting } = useSteadyRows(inbox.problems, view);
-  const [oldOpen, toggleOld] = useOpenRow('longstanding');
+  // This is in the URL, so Back restores it.
+  const [{ open }, changeView] = useView();
+  const oldOpen = open === 'longstanding';
+  const toggleOld = (): void => changeView({ open: oldOpen ? '' : 'longstanding' }, 'replace');
   if (rows.length === 0) return <EmptyInbox filter={filter} />;
 
   const recent = rows.filter(({ row }) => !row.longstanding);
@@ -41,7 +44,7 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
   const list = (label: string, problems: SteadyRow<Problem>[]): ReactNode => (
     <ul aria-label={label} className="divide-y">
       {problems.map(({ row, gone }) => (
-        <ProblemRow key={row.id} problem={row} filter={filter} gone={gone} />
+        <ProblemRow key={row.id} problem={row} gone={gone} />
       ))}
     </ul>
   );

@@ -1,39 +1,20 @@
 import clsx from 'clsx';
-import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePresent, useSeveralClusters } from '@/components/api/queries';
-import { useView } from '@/components/filters/use-view';
 import { MuteButton } from '@/components/mutes/mute-button';
+import { ProblemBadge } from '@/components/problem/problem-badge';
 import { ShareButton } from '@/components/share/share-button';
-import { Badge, SeverityBadge, StateBadge } from '@/components/ui/badge';
+import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
 import type { Problem } from '@/lib/api/overview';
-import type { Filter } from '@/lib/api/queries';
-import { resourcePath } from '@/lib/dashboard/links';
+import { problemPath, resourcePath } from '@/lib/dashboard/links';
 import { counted, ruleLabel, shortLabel } from '@/lib/text/wording';
-import { ProblemMembers } from './problem-members';
-
-/** Whether a row is open, and how to toggle it. This is in the URL, so Back restores it. */
-export function useOpenRow(id: string): [open: boolean, toggle: () => void] {
-  const [view, changeView] = useView();
-  const ids = view.open?.split(',') ?? [];
-  const open = ids.includes(id);
-  const next = open ? ids.filter((other) => other !== id) : [...ids, id];
-  return [open, () => changeView({ open: next.join(',') }, 'replace')];
-}
 
 interface Props {
   problem: Problem;
-  filter: Filter;
   gone: boolean;
-}
-
-function Mark({ problem, gone }: Omit<Props, 'filter'>): ReactNode {
-  if (gone) return <Badge>Left the list</Badge>;
-  if (problem.type === 'failure') return <StateBadge state="failed" plain className="sm:px-1.5" />;
-  return <SeverityBadge severity={problem.severity} />;
 }
 
 function whoHasIt({ resources, count }: Problem): string {
@@ -54,11 +35,10 @@ function Lasting({ since, cluster }: { since: string; cluster?: string }): React
   );
 }
 
-export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
+export function ProblemRow({ problem, gone }: Props): ReactNode {
   const { id, title, rule, count, dependants, since } = problem;
   const [first] = problem.resources;
   const only = count === 1 ? first : undefined;
-  const [open, toggle] = useOpenRow(id);
   const severalClusters = useSeveralClusters();
   const heading = (
     <span
@@ -75,43 +55,27 @@ export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
     <li>
       <div className="group relative grid grid-cols-[1fr_auto] items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-canvas sm:grid-cols-[5.25rem_minmax(0,1fr)_auto]">
         <div className="flex">
-          <Mark problem={problem} gone={gone} />
+          {gone ? <Badge>Left the list</Badge> : <ProblemBadge problem={problem} />}
         </div>
         <div className="order-last col-span-2 min-w-0 sm:order-none sm:col-span-1">
-          {only ? (
-            <RowLink href={resourcePath(only.id)} className="block">
-              {heading}
-            </RowLink>
-          ) : (
-            <button
-              type="button"
-              data-row
-              aria-expanded={open}
-              onClick={toggle}
-              className="row-target block text-left"
-            >
-              {heading}
-            </button>
-          )}
+          <RowLink href={only ? resourcePath(only.id) : problemPath(id)} className="block">
+            {heading}
+          </RowLink>
           <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
             <span className="text-muted wrap-anywhere sm:truncate">{whoHasIt(problem)}</span>
             <Facts
               className="shrink-0 sm:max-w-3/5"
               facts={[
                 rule ? ruleLabel(rule) : 'Honest failure',
-                severalClusters && first?.cluster,
+                severalClusters &&
+                  [...new Set(problem.resources.map(({ cluster }) => cluster))].join(', '),
                 dependants > 0 && counted(dependants, 'dependant'),
               ]}
             />
           </div>
         </div>
         <div className="flex items-center gap-2">
-          {!only && (
-            <Badge className="pr-1">
-              {counted(count, 'resource')}
-              <ChevronRight aria-hidden className={clsx('size-3.5', open && 'rotate-90')} />
-            </Badge>
-          )}
+          {!only && <Badge>{counted(count, 'resource')}</Badge>}
           <Lasting since={since} cluster={first?.cluster} />
         </div>
         {only && !gone && (
@@ -121,7 +85,6 @@ export function ProblemRow({ problem, filter, gone }: Props): ReactNode {
           </div>
         )}
       </div>
-      {open && !only && <ProblemMembers problem={problem} filter={{ ...filter, problem: id }} />}
     </li>
   );
 }

@@ -3,9 +3,16 @@ import type { AxisControls } from '@/components/timeline/axis-controls';
 import type { Time } from '@/lib/model/time';
 import type { Chart } from '@/lib/timeline/chart';
 import { revisionOf } from '@/lib/timeline/cursor';
-import { defaultRange, rangeLimits, rangeOfView, wholeRange } from '@/lib/timeline/default-range';
+import {
+  defaultRange,
+  rangeAround,
+  rangeLimits,
+  rangeOfView,
+  wholeRange,
+} from '@/lib/timeline/default-range';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { contains, keepWithin, reveal } from '@/lib/timeline/range';
+import type { TimeRange } from '@/lib/timeline/range';
 import type { View } from '@/lib/timeline/view';
 import type { Shown } from './shown';
 import { useResourceView } from './view-context';
@@ -17,11 +24,25 @@ export interface PageAxis extends AxisControls {
   select(evidence: KeyedEvidence): void;
 }
 
-export function useAxis(chart: Chart, { resource, timeline, now }: Shown): PageAxis {
+interface Subject {
+  resource: Pick<Shown['resource'], 'deletedAt'>;
+  timeline: Pick<Shown['timeline'], 'revisions'>;
+  now: Time;
+}
+
+/** The default range shows the `incident` or, without one, the latest that the chart has. */
+export function useAxis(
+  chart: Chart,
+  { resource, timeline, now }: Subject,
+  incident?: TimeRange,
+): PageAxis {
   const { deletedAt } = resource;
   const { view, change } = useResourceView();
   const end = deletedAt ? Date.parse(deletedAt) : now;
-  const fitted = useMemo(() => defaultRange(chart, end), [chart, end]);
+  const fitted = useMemo(
+    () => (incident ? rangeAround(incident, end) : defaultRange(chart, end)),
+    [chart, end, incident],
+  );
   const whole = useMemo(() => wholeRange(chart, now), [chart, now]);
   const range = useMemo(() => rangeOfView(view, fitted), [view, fitted]);
 

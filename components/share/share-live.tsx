@@ -20,7 +20,7 @@ import { useZone } from '@/components/ui/preferences';
 import { useNow } from '@/components/ui/use-now';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
-import { resourcePath, resourcesPath, withQuery } from '@/lib/dashboard/links';
+import { problemPath, resourcePath, resourcesPath, withQuery } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { withLinkedEvidence } from '@/lib/share/evidence-against';
 import { reportOfView } from '@/lib/share/report';
@@ -86,13 +86,15 @@ function ShareResource({
   );
 }
 
-/** The page itself, with its sorting, if it shows this filter. A group has no page but the list. */
+/** The page itself, with its sorting, if it shows this filter. */
 function usePathOfView(filter: Filter): string {
   const pathname = usePathname();
   const search = useSearchParams();
   const isShown = Object.entries(filter).every(([name, value]) => {
     return value === undefined || search.get(name) === String(value);
   });
+  if (filter.problem && pathname === problemPath(filter.problem))
+    return withQuery(pathname, Object.fromEntries(search));
   return isShown ? withQuery(pathname, Object.fromEntries(search)) : resourcesPath(filter);
 }
 
@@ -114,7 +116,11 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
         report={report}
         path={path}
         picturePath={withQuery('/resources/preview.png', filter)}
-        promise="Opens the live view, which changes as things are repaired."
+        promise={
+          path.startsWith('/p/')
+            ? 'Opens this page, which stays after the repair.'
+            : 'Opens the live view, which changes as things are repaired.'
+        }
         complete={complete}
       >
         {freeze(path.split('?')[1] ?? '')}

@@ -86,13 +86,19 @@ interface Props {
   /** Several are drawn one above another, each under its cluster's name. */
   plots: { id: string; cluster: string; chart: Chart }[];
   axis: AxisControls;
+  /** What is left out. */
+  caveat?: string;
 }
 
-export function TimelinePanel({ plots, axis }: Props): ReactNode {
+export function TimelinePanel({ plots, axis, caveat }: Props): ReactNode {
   const hintId = useId();
   const zone = useZone();
   return (
-    <Panel title="Timeline" note={rangeText(axis.range, zone)} actions={<Toolbar axis={axis} />}>
+    <Panel
+      title="Timeline"
+      note={[rangeText(axis.range, zone), caveat].filter(Boolean).join(' · ')}
+      actions={<Toolbar axis={axis} />}
+    >
       <div className="divide-y">
         {plots.map(({ id, cluster, chart }) => (
           <div key={id} className="px-4 py-2">

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { RULE_IDS } from '@/lib/model/verdict';
 import { timeSchema } from './resource';
 
-/** Mutes one rule wherever every given field matches. */
-export const muteRequestSchema = z.strictObject({
-  rule: z.enum(RULE_IDS),
+const muteFields = z.strictObject({
+  rule: z.enum(RULE_IDS).optional(),
+  problem: z.string().optional().describe("A problem's id."),
   cluster: z.string().optional(),
   group: z.string().optional(),
   kind: z.string().optional(),
@@ -14,7 +14,13 @@ export const muteRequestSchema = z.strictObject({
   expires: timeSchema.optional(),
 });
 
-export const muteSchema = muteRequestSchema.extend({
+/** Mutes one rule, or one problem, wherever every given field matches. */
+export const muteRequestSchema = muteFields.refine(({ rule, problem }) => rule ?? problem, {
+  path: ['rule'],
+  message: 'expected a rule or a problem',
+});
+
+export const muteSchema = muteFields.extend({
   id: z.string(),
   from: z.enum(['dashboard', 'config']),
   createdAt: timeSchema,

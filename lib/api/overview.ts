@@ -4,18 +4,23 @@ import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
 import { anonymousLinkTypeSchema } from './anonymous-links';
 import { activitySchema, resourceNameSchema, timeSchema } from './resource';
 
-/** One row of the inbox: the leading findings that share a cause, or honest failures that do. */
+/** One row of the inbox: one cause, with the findings, failures and waits that follow from it. */
 export const problemSchema = z.object({
   id: z.string(),
   type: z.enum(['finding', 'failure']),
   rule: z.enum(RULE_IDS).nullable(),
   severity: z.enum(SEVERITIES),
-  title: z.string(),
+  title: z.string().describe('It quotes the error, if the reader may see that.'),
+  plainTitle: z.string().optional().describe('The title without its quote, if it has one.'),
   since: timeSchema,
+  closed: z
+    .object({ at: timeSchema, resolution: z.enum(['fixed', 'unobserved']) })
+    .optional()
+    .describe('A closed problem is listed only when asked for by its id.'),
   count: z.number().describe('How many resources have it.'),
   dependants: z.number().describe('How many resources name those.'),
   longstanding: z.boolean().describe('It began over a week before the present of its source.'),
-  resources: z.array(resourceNameSchema).describe('The first few.'),
+  resources: z.array(resourceNameSchema).describe('The first few, nearest to the cause first.'),
 });
 
 export const inboxSchema = z.object({

@@ -108,7 +108,7 @@ export const resourceListSchema = z.object({
   next: z.string().nullable(),
 });
 
-const relativeSchema = resourceNameSchema.extend({
+export const relativeSchema = resourceNameSchema.extend({
   reported: z.enum(REPORTED_STATES),
   severity: z.enum(SEVERITIES).nullable().describe('Of its worst finding that is not muted.'),
   createdAt: timeSchema.nullable(),
@@ -149,7 +149,7 @@ export const resourceDetailSchema = storedResourceSchema.extend({
   twins: z.array(relativeSchema).describe('The same name in other sources.'),
 });
 
-const findingRecordSchema = findingSchema.extend({
+export const findingRecordSchema = findingSchema.extend({
   resource: resourceNameSchema,
   openedAt: timeSchema,
   closedAt: timeSchema.nullable(),

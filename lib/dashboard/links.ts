@@ -34,6 +34,10 @@ export function resourcePath(id: string): string {
   return `/r/${encodeURIComponent(id)}`;
 }
 
+export function problemPath(id: string): string {
+  return `/p/${encodeURIComponent(id)}`;
+}
+
 export function controllerPath(id: string): string {
   return `/controllers/${encodeURIComponent(id)}`;
 }

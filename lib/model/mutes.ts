@@ -4,12 +4,14 @@ import type { GroupKind, ObjectKey } from './kube';
 import type { Time } from './time';
 import type { Finding, RuleId } from './verdict';
 
-const EXACT_FIELDS = ['cluster', 'group', 'namespace', 'name'] as const;
+const EXACT_FIELDS = ['cluster', 'group', 'namespace', 'name', 'problem'] as const;
 
 /** A cluster-scoped resource has an empty or a null namespace. */
 interface MutableResource extends Omit<ObjectKey, 'namespace'> {
   cluster: string;
   namespace: string | null;
+  /** The id of the problem that the finding or failure is part of. */
+  problem?: string;
 }
 
 /** As in `kubectl`, a kind may be written in any case, in the plural, and with its group. */
@@ -20,7 +22,7 @@ export function namesKind(written: string, { group, kind }: GroupKind): boolean 
 }
 
 /** A field that the mute leaves out matches everything. */
-function covers(mute: MuteRequest, resource: MutableResource): boolean {
+export function coversResource(mute: MuteRequest, resource: MutableResource): boolean {
   if (mute.kind !== undefined && !namesKind(mute.kind, resource)) return false;
   return EXACT_FIELDS.every(
     (field) => mute[field] === undefined || mute[field] === (resource[field] ?? ''),
@@ -31,14 +33,17 @@ function isInForce({ expires }: MuteRequest, now: Time): boolean {
   return expires === undefined || Date.parse(expires) > now;
 }
 
-/** The first mute in force that silences this rule on this resource. */
+/** The first mute in force that silences this rule, or with null a failure, on this resource. */
 export function muteFor<M extends MuteRequest>(
   mutes: readonly M[],
   resource: MutableResource,
-  rule: RuleId,
+  rule: RuleId | null,
   now: Time,
 ): M | undefined {
-  return mutes.find((mute) => mute.rule === rule && covers(mute, resource) && isInForce(mute, now));
+  return mutes.find(
+    (mute) =>
+      (mute.rule ?? rule) === rule && coversResource(mute, resource) && isInForce(mute, now),
+  );
 }
 
 /** Screens show a finding and those that it explains as one, so a mute of the first takes them all. */

@@ -39,7 +39,12 @@ function acrossClusters(context: RuleContext, handover: number): Outcome | undef
     ];
     const summary = `Two clusters, this one and ${rival.cluster}, are both reconciling what it manages`;
     const grounds = learned('the same external identity in both statuses');
-    return fire({ summary, since, evidence, command: getSelf(context), grounds }, until + SILENCE);
+    const cause = {
+      key: `contested ${identity}`,
+      title: `Two clusters are both reconciling ${displayName(context.facts.key)}`,
+    };
+    const command = getSelf(context);
+    return fire({ summary, since, evidence, command, cause, grounds }, until + SILENCE);
   }
   return undefined;
 }

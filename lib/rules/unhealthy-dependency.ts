@@ -4,7 +4,7 @@ import { displayName, keyText, kindName } from '@/lib/model/kube';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
-import type { Basis, Cause, Evidence, RuleId } from '@/lib/model/verdict';
+import type { Basis, Evidence, RuleId } from '@/lib/model/verdict';
 import { ownAdvance } from './advance';
 import { admitsNothing, claimEvidence, reports } from './claim';
 import type { CheckedReference, Neighbour, RuleContext } from './context';
@@ -23,7 +23,6 @@ interface Trouble {
   advancedAt?: Time;
   /** Absent for something that the resource owns. */
   reference?: CheckedReference;
-  cause?: Cause;
 }
 
 const DEPTH = 3;
@@ -43,8 +42,8 @@ function hiddenTroubleOf({ neighbourhood }: RuleContext, neighbour: Neighbour): 
     .findingsOf(neighbour)
     .find(({ rule, severity }) => severity === 'critical' && HIDDEN_FAILURES.includes(rule));
   if (!finding) return [];
-  const { since, cause, rule } = finding;
-  return [{ neighbour, what: 'hides a failure', detail: `has the finding ${rule}`, since, cause }];
+  const { since, rule } = finding;
+  return [{ neighbour, what: 'hides a failure', detail: `has the finding ${rule}`, since }];
 }
 
 function troubleOf(context: RuleContext, neighbour: Neighbour): Trouble[] {
@@ -182,7 +181,7 @@ function describe(context: RuleContext, worst: Trouble, all: Trouble[]): Disagre
     since,
     evidence: [claimEvidence(context), ...details],
     command: kubectlGet(context, neighbour.key, '-o', 'yaml'),
-    cause: worst.cause ?? { key: `unhealthy ${keyText(neighbour.key)}`, title: `${name} ${what}` },
+    cause: { key: `unhealthy ${keyText(neighbour.key)}`, title: `${name} ${what}` },
     grounds: { basis, on: `${reference?.field ?? 'an owner reference'}, and that object's status` },
   };
 }

@@ -66,13 +66,23 @@ interface LiveView {
   leftOut: string[];
 }
 
+/** What is shared reaches people who may not read logs. */
+export function withoutQuote({ plainTitle, ...problem }: Problem): Problem {
+  return { ...problem, title: plainTitle ?? problem.title };
+}
+
 export function reportOfView(
   { filter, inbox, total, sources, leftOut }: LiveView,
   now: Time,
 ): ViewReport {
   const sights = sources.filter((source) => isInView(source, filter)).map(sightOfSource);
   const takenAt = latestPresent(sights) ?? now;
-  const contents = { problems: inbox.problems, problemCount: inbox.total, total, worst: [] };
+  const contents = {
+    problems: inbox.problems.map(withoutQuote),
+    problemCount: inbox.total,
+    total,
+    worst: [],
+  };
   return { type: 'view', takenAt, note: '', filter, ...contents, leftOut, sights };
 }
 
@@ -80,7 +90,9 @@ export function sightsOf(report: Report): Sight[] {
   return report.type === 'view' ? report.sights : [sightOfContent(report.content)];
 }
 
-export function headlineOfProblem({ type, severity, title }: Problem): Headline {
+export function headlineOfProblem({ type, severity, title, closed }: Problem): Headline {
+  const ending = closed?.resolution === 'fixed' ? 'Fixed' : 'No longer observed';
+  if (closed) return { tone: 'neutral', label: ending, sentence: title };
   const kind = type === 'failure' ? HONEST_FAILURE : severityMark(severity);
   return { ...kind, sentence: title };
 }

@@ -51,10 +51,14 @@ export function defaultRange(chart: Chart, end: Time): TimeRange {
     const from = moments.find((moment) => moment >= end - DAY) ?? end - HOUR;
     return withMargins({ from, to: end }, moments[0]);
   }
+  return rangeAround(incident, end, moments[0]);
+}
+
+export function rangeAround(incident: TimeRange, end: Time, historyBegins = -Infinity): TimeRange {
   // Long after its end, an incident would be a sliver if the range ran on to the present.
   const to = Math.min(end, incident.to + Math.max(2 * lengthOf(incident), 10 * MINUTE));
-  const from = Math.max(moments[0] ?? -Infinity, incident.from - LEAD_IN * (to - incident.from));
-  return withMargins({ from, to }, moments[0]);
+  const from = Math.max(historyBegins, incident.from - LEAD_IN * (to - incident.from));
+  return withMargins({ from, to }, historyBegins);
 }
 
 /** A link can have a cursor and no range, and be opened when the default has moved on. */

@@ -79,7 +79,7 @@ onBothDatabases((fixture) => {
 
     await fixture.commit(['a', 'b'].map((name) => broken(name, { cause: CAUSE })));
     const [opened, ...others] = await heard(notifier);
-    const url = `${PUBLIC_URL}/resources?problem=${opened.alert.id}`;
+    const url = `${PUBLIC_URL}/p/${opened.alert.id}`;
     expect(opened).toMatchObject({ type: 'opened', alert: { title: CAUSE.title, count: 2, url } });
     expect(await fixture.ids({ problem: opened.alert.id })).toEqual(['a', 'b']);
     expect(others).toEqual([]);
@@ -88,7 +88,7 @@ onBothDatabases((fixture) => {
     expect(await heard(notifier)).toEqual([]);
     await fixture.commit([mended('b')]);
     expect(await heard(notifier)).toMatchObject([
-      { type: 'closed', resolution: 'fixed', alert: { url: `${PUBLIC_URL}/r/b` } },
+      { type: 'closed', resolution: 'fixed', alert: { url } },
     ]);
   });
 
@@ -179,7 +179,10 @@ onBothDatabases((fixture) => {
     await fixture.commit([sampleResource('a', failing('request 1 was refused'))]);
     const title = expect.stringContaining('request 1 was refused');
     expect(await heard(asking)).toMatchObject([
-      { type: 'opened', alert: { kind: 'failure', rule: null, title, url: `${PUBLIC_URL}/r/a` } },
+      {
+        type: 'opened',
+        alert: { kind: 'failure', rule: null, title, url: expect.stringContaining('/p/') },
+      },
     ]);
     expect(await heard(other)).toEqual([]);
 

@@ -16,18 +16,19 @@ const LISTED_RESOURCES = 5;
 
 const staleAlertId = (source: string): string => `stale-${source}`;
 
-/** For one or more findings with one cause. */
+/** For one or more findings with one cause, the nearest to that cause first. */
 function problemAlert(findings: Member[]): Alert {
   const worst = findings.reduce((a, b) => (isWorse(b.severity, a.severity) ? b : a));
   const resources = [...new Map(findings.map(({ resource }) => [resource.id, resource])).values()];
-  const { cluster, namespace } = worst.resource;
+  const [lead = worst] = findings;
+  const { cluster, namespace } = lead.resource;
   return {
     id: worst.problem,
-    source: worst.source,
+    source: lead.source,
     cluster,
-    rule: worst.rule,
+    rule: lead.rule,
     severity: worst.severity,
-    title: oneLine(resources.length === 1 ? worst.summary : worst.title),
+    title: oneLine(resources.length === 1 ? lead.summary : lead.title),
     since: findings.reduce((earliest, { since }) => Math.min(earliest, since), Infinity),
     namespace: resources.every((each) => each.namespace === namespace) ? namespace : null,
     count: resources.length,
@@ -123,7 +124,9 @@ export class Planner {
     const situation = await this.store.situation();
     const members = [...situation.findings, ...underSentAlerts(situation.failures, ledger)];
     const routed = members.filter((member) => this.route.takes(member));
-    const bySource = groupBy(routed, ({ source }) => source);
+    // A problem that spans clusters is one alert, from the cluster that is nearest to its cause.
+    const sourceOf = new Map(routed.toReversed().map(({ problem, source }) => [problem, source]));
+    const bySource = groupBy(routed, ({ problem }) => sourceOf.get(problem));
     const sources = situation.sources.filter(({ cluster }) => this.route.takesCluster(cluster));
     const steps = sources.flatMap((source) => {
       this.follow(source, now);

@@ -1,10 +1,4 @@
-import {
-  absoluteUrl,
-  COVERAGE_PATH,
-  overviewPath,
-  resourcePath,
-  resourcesPath,
-} from '@/lib/dashboard/links';
+import { absoluteUrl, COVERAGE_PATH, overviewPath, problemPath } from '@/lib/dashboard/links';
 import { displayName } from '@/lib/model/kube';
 import { SEVERITIES } from '@/lib/model/verdict';
 import { kindOf } from './alert';
@@ -45,22 +39,12 @@ export function linkTo(publicUrl: string | undefined, path: string): string | nu
   return publicUrl ? absoluteUrl(publicUrl, path) : null;
 }
 
-export function alertPath(alert: Alert, isOpen = true): string {
-  const {
-    id,
-    rule,
-    cluster,
-    count,
-    resources: [first],
-  } = alert;
-  if (!first) return COVERAGE_PATH;
-  // A problem that has closed lists nothing, but a resource keeps its timeline.
-  if (count === 1 || !isOpen) return resourcePath(first.id);
-  // A failure's alert keeps its first id, while its problem's id follows the message.
-  return resourcesPath(rule ? { problem: id } : { cluster, kind: first.kind, state: 'failed' });
+/** The alert about a stale cluster has no resources, and no problem. */
+export function alertPath({ id, resources }: Alert): string {
+  return resources.length > 0 ? problemPath(id) : COVERAGE_PATH;
 }
 
 export function eventPath(event: AlertEvent): string {
   if (event.type === 'backlog') return overviewPath({ cluster: event.cluster });
-  return alertPath(event.told.alert, event.type !== 'closed');
+  return alertPath(event.told.alert);
 }

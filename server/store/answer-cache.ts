@@ -38,7 +38,7 @@ export class AnswerCache {
       return kept.answer as Answer;
     }
     const answer = await read();
-    this.entries.set(key, { sequence, answer }, { size: JSON.stringify(answer).length });
+    this.entries.set(key, { sequence, answer }, { size: JSON.stringify([answer]).length });
     return answer;
   }
 }

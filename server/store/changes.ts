@@ -32,6 +32,7 @@ export class ChangeLog {
     const entry = this.places.get(place) ?? { topics: new Set(), resources: [] };
     this.places.set(place, entry);
     for (const topic of topics) entry.topics.add(topic);
+    if (entry.resources.includes(id)) return;
     if (++this.resourceCount <= MOST_LISTED_RESOURCES) entry.resources.push(id);
   }
 

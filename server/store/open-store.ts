@@ -16,6 +16,8 @@ import { objectAt } from './history/objects';
 import { prune } from './history/retention';
 import { timeline } from './history/timeline';
 import { migrate, refuseIfOlderReleaseRuns } from './migrations/migrate';
+import { listClusterChanges } from './problems/cluster-changes';
+import { problemDetail } from './problems/detail';
 import { resourceDetail } from './resources/detail';
 import { findingTopics } from './resources/filter';
 import { findResource, latestNamed, listResources } from './resources/list';
@@ -70,6 +72,8 @@ function createReader(database: Database, commits: CommitWatcher, cache: AnswerC
     activity: ofResource(listActivity),
     objectAt: ofResource(objectAt),
     inbox: cached('inbox', inbox, findingTopics),
+    problem: cached('problem', problemDetail, () => TOPICS),
+    clusterChanges: cached('clusterChanges', listClusterChanges, () => TOPICS),
     findings: cached('findings', listFindings, findingTopics),
     unchecked: cached('unchecked', listUnchecked, () => TOPICS),
     kinds: cached('kinds', listKinds, () => ['kinds', 'findings', 'sources']),

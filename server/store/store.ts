@@ -11,6 +11,7 @@ import type {
   KindSummary,
   Source,
 } from '@/lib/api/overview';
+import type { ClusterChangeList, ProblemDetail } from '@/lib/api/problem';
 import type {
   ActivityQuery,
   Filter,
@@ -56,6 +57,9 @@ export interface StoreReader {
   activity(scope: Scope, id: string, query: ActivityQuery): Promise<ActivityList | undefined>;
   objectAt(scope: Scope, id: string, query: ObjectQuery): Promise<ObjectAt | undefined>;
   inbox(scope: Scope, query: InboxQuery): Promise<Inbox>;
+  problem(scope: Scope, id: string): Promise<ProblemDetail | undefined>;
+  /** Edits, lost references and what happened to controllers, latest first. */
+  clusterChanges(scope: Scope, query: FindingQuery): Promise<ClusterChangeList>;
   findings(scope: Scope, query: FindingQuery): Promise<FindingList>;
   unchecked(scope: Scope, filter: Filter): Promise<UncheckedList>;
   kinds(scope: Scope): Promise<KindSummary[]>;

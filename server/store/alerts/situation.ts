@@ -67,6 +67,7 @@ async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
     ])
     .select(['places.source', 'places.api_group', 'places.kind', 'places.namespace'])
     .select(['resources.public_id', 'resources.name', 'label_sets.labels'])
+    .orderBy('member.precedence')
     .orderBy('findings.id')
     .execute();
   return rows.map((row) => ({
@@ -94,6 +95,9 @@ export async function readSituation(tx: Tx, cache: AnswerCache): Promise<Situati
   return {
     sources: sources.filter(({ type }) => type === 'cluster'),
     findings: members.filter((member) => member.rule !== null),
-    failures: members.filter((member) => member.rule === null),
+    // A resource that only waits has the severity `info`.
+    failures: members.filter(
+      (member): member is Failure => member.rule === null && member.severity !== 'info',
+    ),
   };
 }

@@ -176,6 +176,28 @@ export interface ProblemMemberRow {
   since: Time;
   summary: string;
   title: string;
+  precedence: number;
+  quote: JsonText | null;
+}
+
+/** One trouble of one resource, and where it is placed. It stays after it has closed. */
+interface TroubleTable {
+  id: Generated<number>;
+  resource_id: number;
+  place_id: number;
+  key: string;
+  since: Time;
+  closed_at: Time | null;
+  resolution: ClosedFinding['resolution'] | null;
+  mute_id: string | null;
+  trouble: JsonText;
+  /** Null for a wait that leads to no problem. */
+  problem: string | null;
+  /** The public id of the resource that it follows from. */
+  follows: string | null;
+  precedence: number;
+  /** Whether the inbox counts it. */
+  listed: Flag;
 }
 
 export interface KindRow {
@@ -228,6 +250,10 @@ export interface Tables extends SignInTables {
   activity: ActivityColumns & { resource_id: number };
   findings: FindingTable;
   problem_members: ProblemMemberRow;
+  troubles: TroubleTable;
+  trouble_names: { name: string; seeks: Flag; trouble_id: number };
+  /** `cause` is null once a later problem has the same one, or it was merged into another. */
+  problems: { id: string; cause: string | null; merged_into: string | null };
   controllers: { id: string; source: string; updated_at: Time; status: JsonText };
   controller_activity: ActivityColumns & { controller_id: string };
   happenings: {
@@ -253,4 +279,5 @@ export interface Tables extends SignInTables {
 
 export type PlaceRow = Selectable<PlaceTable>;
 export type ResourceRow = Selectable<ResourceTable>;
+export type TroubleRow = Selectable<TroubleTable>;
 export type FindingRow = Selectable<FindingTable>;

@@ -1,23 +1,25 @@
-// The inbox lists problems. A problem is the rows of `problem_members` that share an id: resources whose
-// leading findings have one cause, or that report the same failure.
+// The inbox lists problems. A problem is the rows of `problem_members` that share an id: the resources
+// whose troubles have one cause. See problems/place.ts for how those rows are kept.
 import { sql } from 'kysely';
 import type { Inbox, Problem } from '@/lib/api/overview';
 import type { InboxQuery } from '@/lib/api/queries';
 import { groupBy } from '@/lib/model/group-by';
-import { DAY, formatTime, HOUR } from '@/lib/model/time';
+import { formatTime, HOUR } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
+import { labelOf } from '@/lib/problems/tree';
+import type { Quote } from '@/lib/problems/trouble';
 import type { View } from '../access/view';
 import { withholdTitles } from '../access/withheld';
 import { allOf, countRows, isIn } from '../database/bulk';
 import type { Condition } from '../database/database';
 import type { ProblemMemberRow } from '../database/tables';
+import { fromJson } from '../database/text';
+import { LISTED_RESOURCES, LONGSTANDING, summariseProblem, titlesFor } from '../problems/summary';
 import { findingCondition, IS_MUTED, IS_OPEN } from '../resources/filter';
 import { presentName } from '../resources/present';
 import { loadResources } from '../resources/rows';
 
-const LONGSTANDING = 7 * DAY;
-const LISTED_RESOURCES = 5;
 /** Counting dependants is costly, so only this many problems beyond the limit can rise by them. */
 const RUNNERS_UP = 200;
 
@@ -38,6 +40,7 @@ async function findCandidates(view: View, where: Condition, limit: number): Prom
       select problem, min(severity) as severity, min(since) as since, count(*) as count,
         min(place_id) as place_id
       from problem_members where ${where} group by problem
+      having count(rule) > 0 or min(severity) < ${sql.lit(SEVERITIES.indexOf('info'))}
     ), aged as (
       select problems.*, ${view.presentOfPlace()} - since as age
       from problems join places on places.id = problems.place_id
@@ -80,11 +83,13 @@ async function firstMembers(
   const members = await query
     .where(isIn(view, 'problem', small))
     .orderBy('problem')
+    .orderBy('precedence')
     .orderBy('resource_id')
     .execute();
   for (const { problem } of problems.filter(({ count }) => count > LISTED_RESOURCES)) {
     const first = query
       .where('problem', '=', problem)
+      .orderBy('precedence')
       .orderBy('resource_id')
       .limit(LISTED_RESOURCES);
     members.push(...(await first.execute()));
@@ -117,21 +122,28 @@ async function rankedProblems(
     members.map((member) => member.resource_id),
   );
   const names = new Map(rows.map((row) => [row.id, presentName(view, row)]));
+  const sources = new Map(rows.map(({ id, source }) => [id, source]));
   const membersOf = groupBy(await withholdTitles(view, members, rows), (member) => member.problem);
   return ranked.map(({ problem, severity, since, count, age }) => {
     const listed = membersOf.get(problem) ?? [];
-    const rule = listed[0]?.rule ?? null;
+    const { rule = null, summary = '', title = '', quote, resource_id = 0 } = listed[0] ?? {};
+    const resources = listed.flatMap((member) => names.get(member.resource_id) ?? []);
+    const order = resources.map((name, index) => ({
+      name: labelOf(name),
+      precedence: listed[index]?.precedence ?? 0,
+    }));
+    const words = { summary, title, quote: quote ? fromJson<Quote>(quote) : undefined };
     return {
       id: problem,
       type: rule ? 'finding' : 'failure',
       rule,
       severity: SEVERITIES[severity] ?? 'info',
-      title: (count === 1 ? listed[0]?.summary : listed[0]?.title) ?? '',
+      ...titlesFor(view, sources.get(resource_id) ?? '', words, order),
       since: formatTime(since),
       count,
       dependants: dependants.get(problem) ?? 0,
       longstanding: age > LONGSTANDING,
-      resources: listed.flatMap((member) => names.get(member.resource_id) ?? []),
+      resources,
     };
   });
 }
@@ -150,9 +162,12 @@ export async function inbox(view: View, { limit, problem, ...filter }: InboxQuer
     IS_MUTED,
     findingCondition(view, 'findings', { ...filter, problem }),
   ]);
+  // A link to one problem must still say what it was, after it was repaired, muted or merged.
+  const isLink = problem !== undefined && Object.values(filter).every((one) => one === undefined);
+  const unlisted = isLink && candidates.length === 0 && (await summariseProblem(view, problem));
   return {
-    problems: await rankedProblems(view, where, candidates, limit),
-    total: candidates[0]?.total ?? 0,
+    problems: unlisted ? [unlisted.problem] : await rankedProblems(view, where, candidates, limit),
+    total: unlisted ? 1 : (candidates[0]?.total ?? 0),
     muted: await countRows(view, 'findings', muted),
   };
 }

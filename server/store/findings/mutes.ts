@@ -1,20 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
-import { muteFor } from '@/lib/model/mutes';
+import { coversResource } from '@/lib/model/mutes';
 import { UserError } from '@/server/common/user-error';
-import { emptyChange } from '@/server/engine/batch';
 import { openView, userOf } from '../access/view';
 import type { View } from '../access/view';
 import { ChangeLog } from '../changes';
 import { deleteRows, insertRows, isIn } from '../database/bulk';
 import type { Database, Tx } from '../database/database';
-import type { MuteRow, SourceRow } from '../database/tables';
+import type { MuteRow } from '../database/tables';
 import { digest } from '../database/text';
 import { keyOfRow, loadMutes, selectResources } from '../resources/rows';
-import { writeResources } from '../resources/write';
+import { reapplyMutesTo } from '../resources/write';
 import type { Grant, Scope } from '../scope';
 import { presentOf } from '../sources/liveness';
 import { lockSources } from '../sources/locks';
+import type { Writing } from '../sources/locks';
 
 /** What a mute is about, in each source that it applies to. */
 function reachOf(view: View, mute: MuteRequest): Grant[] {
@@ -58,31 +58,31 @@ export function hasExpired({ expires }: MuteRequest): boolean {
   return expires !== undefined && Date.parse(expires) <= Date.now();
 }
 
-/** Rewrites the resources that have an open finding whose mute is no longer the right one. */
-async function reapplyMutes(
-  tx: Tx,
-  source: SourceRow,
-  mutes: Mute[],
-  rules: string[],
-  log: ChangeLog,
-): Promise<void> {
-  const rows = await selectResources(tx)
+/** Rewrites the resources that the mutes which were `edited` can apply to. */
+async function reapplyMutes(tx: Writing, edited: MuteRequest[]): Promise<void> {
+  const { source } = tx;
+  const rules = edited.flatMap(({ rule }) => rule ?? []);
+  const problems = edited.flatMap(({ problem }) => problem ?? []);
+  const ofSource = selectResources(tx).where('places.source', '=', source.key);
+  const withRule = await ofSource
     .innerJoin('findings', 'findings.resource_id', 'resources.id')
-    .select(['findings.rule', 'findings.mute_id'])
     .where('findings.closed_at', 'is', null)
-    .where('places.source', '=', source.key)
     .where(isIn(tx, 'findings.rule', rules))
     .execute();
-  const outdated = rows.filter((row) => {
-    const resource = { cluster: source.cluster, ...keyOfRow(row) };
-    return (muteFor(mutes, resource, row.rule, Date.now())?.id ?? null) !== row.mute_id;
-  });
-  // Writing a resource applies the present mutes to it.
-  const changes = outdated.map((row) => emptyChange({ id: row.public_id, key: keyOfRow(row) }));
-  const distinct = new Map(changes.map((change) => [change.id, change]));
-  await writeResources({ ...tx, source, at: presentOf(source), mutes, log }, [
-    ...distinct.values(),
-  ]);
+  const inProblem = await ofSource
+    .innerJoin('troubles', 'troubles.resource_id', 'resources.id')
+    .where('troubles.closed_at', 'is', null)
+    .where(isIn(tx, 'troubles.problem', problems))
+    .execute();
+  const covered = [...withRule, ...inProblem].filter((row) =>
+    edited.some((mute) =>
+      coversResource(mute, { cluster: source.cluster, ...keyOfRow(row), problem: mute.problem }),
+    ),
+  );
+  await reapplyMutesTo(
+    tx,
+    covered.map(({ id }) => id),
+  );
 }
 
 interface MuteEdit {
@@ -110,8 +110,9 @@ function editMutes(
     await insertRows(tx, 'mutes', rows, 'on conflict do nothing');
 
     const [mutes, log] = [await loadMutes(tx), new ChangeLog(null)];
-    const rules = [...add.map(({ request }) => request), ...remove].map(({ rule }) => rule);
-    for (const source of sources) await reapplyMutes(tx, source, mutes, rules, log);
+    const edited = [...add.map(({ request }) => request), ...remove];
+    for (const source of sources)
+      await reapplyMutes({ ...tx, source, at: presentOf(source), mutes, log }, edited);
     log.note('mutes');
     await log.publish(tx);
     return mutes;

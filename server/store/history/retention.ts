@@ -42,6 +42,7 @@ async function pruneResources(tx: Tx, source: string, ids: number[], cutoff: Tim
   const owned = isIn(tx, 'resource_id', ids);
   await db.deleteFrom('spans').where(owned).where('to_at', '<', cutoff).execute();
   await db.deleteFrom('findings').where(owned).where('closed_at', '<', cutoff).execute();
+  await db.deleteFrom('troubles').where(owned).where('closed_at', '<', cutoff).execute();
   // The revision in force at the cutoff stays, so the object can be shown at any time after it.
   await sql`
     delete from revisions where ${owned} and at < ${cutoff} and exists (
@@ -89,6 +90,9 @@ async function pruneSourceRows(tx: Tx, source: string, cutoff: Time): Promise<vo
   await sql`
     delete from controllers where source = ${source} and updated_at < ${cutoff}
       and not exists (select 1 from kinds where controller_id = controllers.id)`.execute(db);
+  await sql`
+    delete from problems where merged_into is null
+      and not exists (select 1 from troubles where problem = problems.id)`.execute(db);
   await sql`
     delete from label_sets where id in (
       select id from label_sets where source = ${source} except select label_set from resources)`.execute(

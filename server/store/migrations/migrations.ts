@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { insertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
 import { fromJson, storable } from '../database/text';
 import { subjectOfSnapshot } from '../snapshots/shelf';
@@ -76,6 +77,60 @@ async function addSnapshotSubjects(tx: Tx): Promise<void> {
   }
 }
 
+/** Each row of the inbox becomes a problem with the same id, so links to it keep working. */
+async function addProblems(tx: Tx): Promise<void> {
+  await script(`
+  create table problems (
+    id NAME primary key, cause NAME unique,
+    merged_into NAME references problems (id) on delete cascade
+  );
+  create index problems_by_heir on problems (merged_into);
+  create table troubles (
+    id ID, resource_id bigint not null references resources (id) on delete cascade,
+    place_id bigint not null, key NAME not null, since NUMBER not null, closed_at NUMBER,
+    resolution text, mute_id text, trouble text not null,
+    problem NAME, follows text, precedence integer not null, listed smallint not null
+  );
+  create index troubles_by_resource on troubles (resource_id, closed_at);
+  create index troubles_by_problem on troubles (problem, closed_at);
+  create table trouble_names (
+    name NAME not null, seeks smallint not null,
+    trouble_id bigint not null references troubles (id) on delete cascade,
+    primary key (name, seeks, trouble_id)
+  ) CLUSTERED;
+  create index trouble_names_by_trouble on trouble_names (trouble_id);
+  alter table problem_members add column precedence integer not null default 0;
+  alter table problem_members add column quote text;
+  insert into problems (id, cause) select distinct problem, problem from problem_members;
+  create index revisions_by_edit on revisions (at) where routine = 0 and number > 1;
+  create index spans_by_loss on spans (from_at) where kind = 'reference' and tone = 'bad';`)(tx);
+  const members = await tx.db
+    .selectFrom('problem_members as member')
+    .innerJoin('resources', 'resources.id', 'member.resource_id')
+    .selectAll('member')
+    .select('resources.public_id')
+    .execute();
+  const rows = members.map(({ resource_id, place_id, problem, since, ...member }) => {
+    const { public_id: resource, rule, summary, title } = member;
+    const key = rule ? `${rule} ${problem}` : 'status';
+    const severity = ['critical', 'warning', 'info'][member.severity];
+    const words = { resource, key, rule, severity, since, summary, title, cause: problem };
+    const links = { isBlocked: false, isWait: false, offers: [], seeks: [] };
+    const trouble = JSON.stringify({ ...words, ...links });
+    return {
+      resource_id,
+      place_id,
+      key,
+      since,
+      trouble,
+      problem,
+      precedence: 0,
+      listed: 1 as const,
+    };
+  });
+  await insertRows(tx, 'troubles', rows);
+}
+
 /** Applied in order, each once. A released migration is never changed: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-initial': script(INITIAL_SCHEMA),
@@ -126,4 +181,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0010-source-flags': script('alter table sources add column flags text'),
   '0011-snapshot-subjects': addSnapshotSubjects,
   '0012-printer-columns': script('alter table kinds add column printer_columns text'),
+  '0013-problems': addProblems,
 };

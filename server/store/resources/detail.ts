@@ -19,7 +19,7 @@ import type { PlacedResource, StoredVerdict } from './rows';
 const MOST_RELATIVES = 20;
 const MOST_LINKS = 200;
 
-function presentRelative(view: View, row: PlacedResource): Relative {
+export function presentRelative(view: View, row: PlacedResource): Relative {
   const { state, severity, isPending } = decodeRank(row.rank);
   return {
     ...presentName(view, row),

@@ -4,7 +4,7 @@ import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { ReportedState, Severity } from '@/lib/model/verdict';
 import type { FindingPeriod, ResourceChange } from '@/server/engine/batch';
-import type { FindingRow, ResourceRow } from '../database/tables';
+import type { FindingRow, ResourceRow, TroubleRow } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
 import { findingRows } from '../findings/write';
 import type { FindingRows } from '../findings/write';
@@ -40,6 +40,7 @@ interface Before {
   row?: ResourceRow;
   head?: ChainHead;
   findings: FindingRow[];
+  troubles: TroubleRow[];
 }
 
 /** A change worked out in memory, ready to be written. */
@@ -54,6 +55,8 @@ export interface ResourceDraft {
   stateSince: Time;
   chain: RevisionChain;
   findings: FindingRows;
+  /** Those that were open. */
+  troubles: TroubleRow[];
 }
 
 /** The engine forgets a resource that has gone, so it sends it as new, with serials from the start. */
@@ -96,7 +99,7 @@ function addedBytes(change: StoredChange, chain: RevisionChain, plan: FindingRow
 export function draftResource(
   tx: Writing,
   change: StoredChange,
-  { row: before, head, findings: openFindings }: Before,
+  { row: before, head, findings: openFindings, troubles }: Before,
   ids: Pick<ResourceRow, 'place_id' | 'label_set'>,
 ): ResourceDraft {
   const reborn = isSentAsNew(change, before);
@@ -110,7 +113,7 @@ export function draftResource(
 
   const verdict = verdictAfter(change, before);
   const { restored } = change;
-  const findings = findingRows(tx, change, openFindings, restored?.findings);
+  const findings = findingRows(tx, change, openFindings, troubles, restored?.findings);
   const recent = recentStates(before?.recent, change.spans, base);
   const latest = change.revisions.at(-1)?.body.metadata;
   const changedAt = Math.max(before?.changed_at ?? 0, chain.changedAt ?? 0, deletedAt ?? 0);
@@ -142,5 +145,15 @@ export function draftResource(
     trimmed_before: restored?.trimmedBefore ?? before?.trimmed_before ?? null,
   };
   const stateSince = recent.at(-1)?.[2] ?? row.observed_from;
-  return { id: before?.id ?? 0, change, before, row, verdict, stateSince, chain, findings };
+  return {
+    id: before?.id ?? 0,
+    change,
+    before,
+    row,
+    verdict,
+    stateSince,
+    chain,
+    findings,
+    troubles,
+  };
 }

@@ -12,6 +12,7 @@ import { allOf, isIn, mentions } from '../database/bulk';
 import type { Condition } from '../database/database';
 import { keyable } from '../database/text';
 import { hasLabels } from './labels';
+import { membersOf } from '../problems/rows';
 import { ALL_RANKS, decodeRank, GONE } from './rank';
 
 /** A table with a row for each finding. */
@@ -81,8 +82,7 @@ function identityConditions(view: View, { name, labels, problem }: Filter): Cond
   return given([
     equals('resources.name', name),
     hasLabels(view, labels),
-    problem !== undefined &&
-      sql`resources.id in (select resource_id from problem_members where problem = ${problem})`,
+    problem !== undefined && sql`resources.id in (${membersOf(problem)})`,
   ]);
 }
 
@@ -124,7 +124,7 @@ function nameMentions(view: View, text: string): Condition {
 
 function failureMentions(view: View, text: string): Condition {
   return sql`resources.id in (select resource_id from problem_members
-    where rule is null and ${mentions(view, ['summary'], text)})`;
+    where rule is null and severity < ${sql.lit(SEVERITIES.indexOf('info'))} and ${mentions(view, ['summary'], text)})`;
 }
 
 function hasOpenFinding(conditions: (Condition | false | undefined)[]): Condition {

@@ -1,25 +1,28 @@
 // Stores changes to resources, a few hundred at a time so that each table takes one statement. Besides
-// the resources and their history, it keeps up three tables that exist only to make reads quick:
-// `totals`, `links` and `problem_members`.
+// the resources and their history, it keeps up their problems, and two tables that exist only to make
+// reads quick: `totals` and `links`.
 import type { Topic } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { keyText } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
+import { emptyChange } from '@/server/engine/batch';
 import type { ResourceChange } from '@/server/engine/batch';
 import { deleteRows, insertRows, isIn, upsertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
-import type { ProblemMemberRow, ResourceRow, Tables } from '../database/tables';
+import type { ResourceRow, Tables } from '../database/tables';
 import { fromJson, keyable } from '../database/text';
-import { problemMembers } from '../findings/write';
 import type { ChainHead } from '../history/revision-chain';
 import { writeHistory } from '../history/write';
+import { placeChanged } from '../problems/place';
+import { loadOpenTroubles } from '../problems/rows';
+import { writeTroubles } from '../problems/write';
+import type { TroubleChanges } from '../problems/write';
 import type { Writing } from '../sources/locks';
 import { draftResource } from './draft';
 import type { ResourceDraft } from './draft';
 import { labelSetOf } from './labels';
 import { ensurePlaces, placesOfEvidence } from './places';
-import { decodeRank } from './rank';
-import { loadOpenFindings } from './rows';
+import { keyOfRow, loadOpenFindings, loadResources } from './rows';
 import type { StoredVerdict } from './rows';
 
 /** Bounds the memory that a large batch needs. */
@@ -69,6 +72,10 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
     tx,
     rows.map(({ id }) => id),
   );
+  const troubles = await loadOpenTroubles(
+    tx,
+    rows.map(({ id }) => id),
+  );
   const placeOf = await ensurePlaces(tx, [
     ...revised.filter(({ id }) => !stored.has(id)).map(({ key }) => key),
     ...changes.flatMap(placesOfEvidence),
@@ -87,6 +94,7 @@ async function draftAll(tx: Writing, changes: ResourceChange[]): Promise<Resourc
       row,
       head: heads.get(row?.id ?? 0),
       findings: findings.get(row?.id ?? 0) ?? [],
+      troubles: troubles.get(row?.id ?? 0) ?? [],
     };
     const ids = { place_id: row?.place_id ?? placeOf(change.key), label_set: labelSet };
     return draftResource(tx, change, before, ids);
@@ -134,21 +142,6 @@ async function writeRows(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   );
 }
 
-function mayChangeProblems({ before, row, findings }: ResourceDraft): boolean {
-  if (findings.added.length > 0 || findings.updated.length > 0) return true;
-  return before?.rank !== row.rank || before.verdict !== row.verdict;
-}
-
-function memberRows({ source }: Writing, draft: ResourceDraft): ProblemMemberRow[] {
-  const { id, row, change, findings, verdict, stateSince } = draft;
-  if (row.deleted_at !== null) return [];
-  const { reported, claim } = verdict;
-  const failure =
-    reported === 'failed' ? { ...claim, since: claim.since ?? stateSince } : undefined;
-  const members = problemMembers(source.key, change, findings.unmuted, failure);
-  return members.map((member) => ({ resource_id: id, place_id: row.place_id, ...member }));
-}
-
 async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void> {
   await upsertRows(
     tx,
@@ -160,23 +153,14 @@ async function writeFindings(tx: Writing, drafts: ResourceDraft[]): Promise<void
     findings.added.map((finding) => ({ resource_id: id, place_id: row.place_id, ...finding })),
   );
   await insertRows(tx, 'findings', opened);
-
-  const restated = drafts.filter(mayChangeProblems);
-  const stale = restated.filter(({ before }) => before).map(({ id }) => id);
-  await deleteRows(tx, 'problem_members', 'resource_id', stale);
-  const members = restated.flatMap((draft) => memberRows(tx, draft));
-  await insertRows(tx, 'problem_members', members);
 }
 
 function topicsOf(draft: ResourceDraft): Topic[] {
-  const { before, row, findings, verdict } = draft;
+  const { before, row, findings } = draft;
   const topics: Topic[] = ['resources'];
   const findingsChanged = findings.added.length > 0 || findings.updated.length > 0;
-  const failed =
-    verdict.reported === 'failed' || (before && decodeRank(before.rank).state === 'failed');
-  if (findingsChanged || (failed && mayChangeProblems(draft))) topics.push('findings');
   // Problems are ranked by how many resources name their members.
-  else if (before && hasNewTargets(draft)) topics.push('findings');
+  if (findingsChanged || (before && hasNewTargets(draft))) topics.push('findings');
   if (before?.rank !== row.rank) topics.push('kinds');
   if (before?.deleted_at !== row.deleted_at) topics.push('sources');
   return topics;
@@ -196,16 +180,29 @@ function* chunksOf(changes: ResourceChange[]): Generator<ResourceChange[]> {
 }
 
 export async function writeResources(tx: Writing, changes: ResourceChange[]): Promise<void> {
+  const troubles: TroubleChanges = { before: new Map(), names: new Set(), resources: new Map() };
   for (const chunk of chunksOf(changes)) {
     const drafts = await draftAll(tx, chunk);
     await writeRows(tx, drafts);
     await writeHistory(tx, drafts);
     await writeLinks(tx, drafts);
     await writeFindings(tx, drafts);
+    await writeTroubles(tx, drafts, troubles);
     for (const draft of drafts) {
       tx.log.noteResource(draft.row.place_id, draft.change.id, topicsOf(draft));
     }
   }
+  await reapplyMutesTo(tx, await placeChanged(tx, troubles));
+}
+
+/** Writing a resource applies the present mutes to it. */
+export async function reapplyMutesTo(tx: Writing, ids: number[]): Promise<void> {
+  if (ids.length === 0) return;
+  const rows = await loadResources(tx, [...new Set(ids)]);
+  await writeResources(
+    tx,
+    rows.map((row) => emptyChange({ id: row.public_id, key: keyOfRow(row) })),
+  );
 }
 
 /** A deleted resource depends on nothing. */

@@ -5,6 +5,7 @@ import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { isInView } from '@/lib/dashboard/browse-view';
 import { formatTime } from '@/lib/model/time';
 import { redactAnswer } from '@/lib/redaction/redact-object';
+import { withoutQuote } from '@/lib/share/report';
 import { activityKey, quotes } from '@/lib/timeline/evidence-key';
 import { parseView } from '@/lib/timeline/view';
 import type { View as PageView } from '@/lib/timeline/view';
@@ -85,7 +86,7 @@ async function selectView(view: View, filter: Filter): Promise<Selected> {
         ready,
       })),
     problems: problems.map((problem, i) => ({
-      ...problem,
+      ...withoutQuote(problem),
       source: sources.get(firstIds[i] ?? '') ?? '',
     })),
   };

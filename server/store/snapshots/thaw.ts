@@ -71,12 +71,19 @@ function restrictFrozen(
 /** For a reader who does not see all that was counted, counts are of what is listed. */
 function restrictProblems(view: View, content: SnapshotContent, seesAll: boolean): Problem[] {
   return content.problems.flatMap(({ source, ...problem }) => {
-    const resources = problem.resources.filter((resource) => sees(view, source, resource));
+    // `source` is that of the first resource, and a problem can reach into another cluster.
+    const [lead] = problem.resources;
+    const resources = problem.resources.filter((resource) =>
+      resource.cluster === lead?.cluster ? sees(view, source, resource) : seesAll,
+    );
     if (resources.length === 0) return [];
     const count = seesAll ? problem.count : resources.length;
     const dependants = view.covers(wholeOf(source)) ? problem.dependants : 0;
     const first = content.frozen.find(({ resource }) => resource.id === problem.resources[0]?.id);
-    const title = plainTitle(view, source, problem.rule, first?.resource.findings) ?? problem.title;
+    const title =
+      resources[0] === lead
+        ? (plainTitle(view, source, problem.rule, first?.resource.findings) ?? problem.title)
+        : 'Part of a problem whose cause you may not see';
     return { ...problem, title, resources, count, dependants };
   });
 }

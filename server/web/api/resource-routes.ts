@@ -1,5 +1,6 @@
 import { muteListSchema, muteRequestSchema, muteSchema } from '@/lib/api/mutes';
 import { inboxSchema } from '@/lib/api/overview';
+import { clusterChangeListSchema, problemDetailSchema } from '@/lib/api/problem';
 import {
   activityQuerySchema,
   findingQuerySchema,
@@ -80,6 +81,23 @@ export const RESOURCE_ROUTES: Route[] = [
     handle: ({ store, scope, query }) => store.inbox(scope, query),
   }),
   route({
+    id: 'getProblem',
+    method: 'GET',
+    path: '/api/v1/problems/{id}',
+    summary: 'One problem, open or closed: its cause, its resources, and what changed before it',
+    answer: problemDetailSchema,
+    handle: ({ store, scope, params }) => store.problem(scope, params.id),
+  }),
+  route({
+    id: 'listClusterChanges',
+    method: 'GET',
+    path: '/api/v1/changes',
+    summary: 'Spec edits, deleted references and changes to controllers in a time range',
+    query: findingQuerySchema.omit({ cursor: true }),
+    answer: clusterChangeListSchema,
+    handle: ({ store, scope, query }) => store.clusterChanges(scope, query),
+  }),
+  route({
     id: 'listFindings',
     method: 'GET',
     path: '/api/v1/findings',
@@ -123,7 +141,7 @@ export const RESOURCE_ROUTES: Route[] = [
     id: 'addMute',
     method: 'POST',
     path: '/api/v1/mutes',
-    summary: 'Mutes one rule wherever every given field matches',
+    summary: 'Mutes one rule, or one problem, wherever every given field matches',
     body: muteRequestSchema,
     status: 201,
     answer: muteSchema,

@@ -1,0 +1,66 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ChangeIcon, subjectOfChange } from '@/components/changes/cluster-change';
+import { Moment } from '@/components/resource/moment';
+import type { PageAxis } from '@/components/resource/use-axis';
+import { Panel } from '@/components/ui/panel';
+import type { ProblemDetail } from '@/lib/api/problem';
+
+/** What changed, in order with what went wrong. Choosing a time moves the timeline's cursor to it. */
+export function Story({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }): ReactNode {
+  const { changes } = problem;
+  const showsCluster = new Set(changes.map(({ cluster }) => cluster)).size > 1;
+  const isUnexplained = changes.every(({ type }) => type === 'began' || type === 'ended');
+  return (
+    <Panel title="What changed" note="oldest first">
+      <ol
+        aria-label="What changed"
+        className="grid grid-cols-[auto_auto_minmax(0,1fr)] gap-x-2 px-2 py-2"
+      >
+        {changes.map((change) => {
+          const at = Date.parse(change.at);
+          const subject = subjectOfChange(change);
+          return (
+            <li
+              key={change.id}
+              className={clsx(
+                'col-span-full grid grid-cols-subgrid items-start rounded-md px-2 py-1',
+                axis.cursor === at && 'bg-accent-soft',
+              )}
+            >
+              <button
+                type="button"
+                title="Show on the timeline"
+                aria-pressed={axis.cursor === at}
+                onClick={() => axis.setCursor(axis.cursor === at ? undefined : at)}
+                className="text-left text-xs leading-5 whitespace-nowrap text-muted hover:underline"
+              >
+                <Moment at={at} now={axis.now} />
+              </button>
+              <ChangeIcon type={change.type} className="mt-[3px]" />
+              <p className="wrap-anywhere">
+                <span className="line-clamp-4">{change.text}</span>
+                {subject && (
+                  <Link
+                    href={subject.path}
+                    prefetch={false}
+                    className="block py-0.5 text-xs text-muted hover:underline"
+                  >
+                    {subject.label}
+                    {showsCluster && ` in ${change.cluster}`}
+                  </Link>
+                )}
+              </p>
+            </li>
+          );
+        })}
+      </ol>
+      {isUnexplained && (
+        <p className="border-t px-4 py-2 text-xs text-faint">
+          No edit, deletion or change to a controller was seen in the hour before it began.
+        </p>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,141 @@
+import clsx from 'clsx';
+import { CircleCheck, CornerDownRight, OctagonAlert } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Fold } from '@/components/resource/fold';
+import { StateBadge } from '@/components/ui/badge';
+import { buttonClass } from '@/components/ui/button';
+import { Panel } from '@/components/ui/panel';
+import type { ProblemDetail, TreeRow } from '@/lib/api/problem';
+import type { ResourceName } from '@/lib/api/resource';
+import { resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import { labelOf } from '@/lib/problems/tree';
+import { formatCount } from '@/lib/text/wording';
+
+/** Deeper rows are not indented further, or a phone would have no room left for their words. */
+const DEEPEST_INDENT = 6;
+
+function ResourceLink({ resource }: { resource: ResourceName }): ReactNode {
+  return (
+    <Link href={resourcePath(resource.id)} prefetch={false} className="hover:underline">
+      {labelOf(resource)}
+    </Link>
+  );
+}
+
+function Name({ row, children }: { row: TreeRow; children?: ReactNode }): ReactNode {
+  const { type, label, resources, count } = row;
+  const [first] = resources;
+  const isQuiet = type === 'healthy' || type === 'repeat';
+  const look = isQuiet ? 'text-muted' : 'font-medium';
+  if (count === 1 && type !== 'healthy') {
+    return (
+      <p className="py-1">
+        <span className={look}>{first ? <ResourceLink resource={first} /> : label}</span> {children}
+      </p>
+    );
+  }
+  const summary = (
+    <>
+      <span className={look}>{type === 'healthy' ? `${formatCount(count)} healthy` : label}</span>{' '}
+      {children}
+    </>
+  );
+  return (
+    <Fold summary={summary}>
+      <ul className="grid gap-1.5">
+        {resources.map((resource) => (
+          <li key={resource.id}>
+            <ResourceLink resource={resource} />
+          </li>
+        ))}
+        {count > resources.length && (
+          <li className="text-faint">and {formatCount(count - resources.length)} more</li>
+        )}
+      </ul>
+    </Fold>
+  );
+}
+
+interface RowProps {
+  row: TreeRow;
+  isClosed: boolean;
+  showsCluster: boolean;
+}
+
+function Row({ row, isClosed, showsCluster }: RowProps): ReactNode {
+  const { type, depth, label, text, reported, resources } = row;
+  return (
+    <li
+      aria-level={depth + 1}
+      className="flex gap-1.5 wrap-anywhere"
+      style={{ paddingLeft: `${Math.max(0, Math.min(depth, DEEPEST_INDENT) - 1) * 1.25}rem` }}
+    >
+      {depth > 0 && <CornerDownRight aria-hidden className="mt-1.5 size-3.5 shrink-0 text-faint" />}
+      {type === 'blocker' ? (
+        <p
+          className={clsx(
+            'my-1 flex gap-1.5 rounded-md px-2 py-1 font-medium',
+            isClosed ? 'bg-sunken' : 'bg-bad-soft text-bad',
+          )}
+        >
+          <OctagonAlert aria-hidden className="mt-[3px] size-3.5 shrink-0" /> {label}
+        </p>
+      ) : (
+        <div className="min-w-0 flex-1">
+          <Name row={row}>
+            <span className="inline-flex items-center gap-2 pl-1 align-top text-xs text-faint">
+              {showsCluster && resources[0] && `in ${resources[0].cluster}`}
+              {type === 'repeat' && ' (shown above)'}
+              {type === 'healthy' && (
+                <CircleCheck aria-hidden className="my-[3px] size-3.5 text-good" />
+              )}
+              {/* What an affected resource reports is not to be believed, and its sentence says it. */}
+              {reported && (isClosed || reported !== 'ready' || type !== 'affected') && (
+                <StateBadge state={reported} plain />
+              )}
+            </span>
+          </Name>
+          {text && <p className="-mt-0.5 pb-1 text-xs text-muted">{text}</p>}
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function Tree({ problem }: { problem: ProblemDetail }): ReactNode {
+  const { id, tree, count, closed, resources } = problem;
+  const showsCluster = new Set(resources.map(({ cluster }) => cluster)).size > 1;
+  const listAll = count > 1 && (
+    <Link
+      href={resourcesPath({ problem: id, deleted: closed && true })}
+      className={buttonClass({ size: 'sm', variant: 'ghost' })}
+    >
+      List all {formatCount(count)}
+    </Link>
+  );
+  return (
+    <Panel
+      title={closed ? 'What was affected' : 'What is affected'}
+      note={closed ? 'with each state as it is now' : 'from the top down to the cause'}
+      actions={listAll}
+    >
+      <ul aria-label="Affected resources" className="px-4 py-2">
+        {tree.map((row, index) => (
+          <Row
+            key={`${index} ${row.type}`}
+            row={row}
+            isClosed={!!closed}
+            showsCluster={showsCluster}
+          />
+        ))}
+      </ul>
+      {count > resources.length && (
+        <p className="border-t px-4 py-2 text-xs text-faint">
+          The tree is drawn from {formatCount(resources.length)} of the {formatCount(count)}{' '}
+          resources.
+        </p>
+      )}
+    </Panel>
+  );
+}
