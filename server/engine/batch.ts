@@ -18,8 +18,6 @@ export interface Revision {
   /** Redacted. */
   body: KubeObject;
   writer: Writer;
-  /** From an export: it is stored as it was, and never folded into another. */
-  restored?: { number: number; fields: string[] };
 }
 
 export interface ClosedFinding extends Pick<Finding, 'rule' | 'target'> {
@@ -52,8 +50,6 @@ export interface ResourceChange extends ResourceIdentity {
   isUnwatched?: boolean;
   /** What the engine needs back after a restart. Opaque to the store. */
   memory?: JsonObject;
-  /** For a new resource from an export: what the store otherwise works out as time passes. */
-  restored?: { observedFrom: Time; changedAt: Time; findings: FindingPeriod[] };
 }
 
 /** A change that says nothing new. */

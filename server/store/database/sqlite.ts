@@ -32,7 +32,7 @@ function prepare(file: DatabaseSyncInstance, text: string): SqliteStatement {
   return {
     reader: statement.columns().length > 0,
     run: (parameters) => statement.run(...parameters),
-    all: (parameters) => statement.all(...parameters),
+    all: (parameters) => statement.all(...parameters) as unknown[],
     iterate: (parameters) => statement.iterate(...parameters),
   };
 }

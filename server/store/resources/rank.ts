@@ -36,9 +36,6 @@ export const ALL_RANKS = TIERS.flatMap((tier) =>
   STATES.flatMap((state) => [encode(tier, true, state), encode(tier, false, state)]),
 );
 
-/** A resource that is part of a problem has a rank below this. */
-const QUIET = TIERS.indexOf('quiet') * 100;
-
 /** From here on, a resource was deleted or is no longer watched. */
 export const GONE = TIERS.indexOf('deleted') * 100;
 
