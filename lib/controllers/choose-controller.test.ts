@@ -72,6 +72,17 @@ test('a profile outweighs permissions, unless it matches nothing', () => {
   expect(choose(candidates, { override: { name: 'absent' } })).toEqual(['brain']);
 });
 
+test("a profile's labels do not hide a second installation that has others", () => {
+  const running = (name, workload) =>
+    candidate(name, { log: 'works', workload: { programs: ['forge'], ...workload } });
+  const candidates = [
+    running('forge', { labels: { app: 'forge' } }),
+    running('forge-ui'),
+    running('old', { namespace: 'attic' }),
+  ];
+  expect(choose(candidates, { override: { labels: { app: 'forge' } } })).toEqual(['forge', 'old']);
+});
+
 test('a name alone is a guess, which a second sign confirms', () => {
   expect(choice([candidate('anvil-operator')]).basis).toBe('guessed');
   expect(choice([candidate('anvil-operator', { log: 'works' })]).basis).toBe('learned');

@@ -12,7 +12,7 @@ import type { Basis } from '@/lib/model/verdict';
 import { wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { Fit } from './rbac';
-import { accountOf, hasLabels } from './workload';
+import { accountOf, hasLabels, isInstalledAgain } from './workload';
 import type { Workload } from './workload';
 
 /**
@@ -267,8 +267,17 @@ export function chooseController(candidates: Candidate[], clues: KindClues): Cho
   const named = candidates
     .map(({ workload }) => workload)
     .filter((workload) => override && isNamedBy(workload, override));
-  if (named.length > 0)
-    return { workloads: named, basis: 'declared', because: 'a profile names it' };
+  if (named.length > 0) {
+    // Labels describe how a program is usually installed. A second installation may have others.
+    const isByLabels = !override?.name && !override?.namespace;
+    const others = candidates
+      .filter(({ log }) => isByLabels && (log === 'works' || log === 'reconciles'))
+      .map(({ workload }) => workload)
+      .filter(
+        (other) => !named.includes(other) && named.some((one) => isInstalledAgain(one, other)),
+      );
+    return { workloads: [...named, ...others], basis: 'declared', because: 'a profile names it' };
+  }
   // Some kinds are a notice board, on which each of many programs keeps a resource of its own.
   if (clues.statusManagers.size > MOST_STATUS_MANAGERS) return undefined;
 

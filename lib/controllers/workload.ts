@@ -37,6 +37,12 @@ export const accountOf = ({ namespace, serviceAccount }: Workload): string =>
 
 const baseName = (path: string): string => path.replace(/^.*\//, '').replace(/[:@].*$/, '');
 
+/** Within one namespace, workloads that share an image are more often parts of one installation. */
+export const isInstalledAgain = (one: Workload, other: Workload): boolean =>
+  one.namespace !== other.namespace &&
+  one.programs.length > 0 &&
+  one.programs.join() === other.programs.join();
+
 export function programsOf(podSpec: Json | undefined): string[] {
   return objectsIn(asObject(podSpec)?.containers).flatMap((container) => {
     const paths = [asText(container.image), stringsIn(container.command)[0]];

@@ -40,13 +40,16 @@ The finding closes when the status agrees with itself.`,
       return { source: 'status', at: at ?? since, text: said, origin: field };
     });
     const firm = contradictions.find(({ basis }) => basis !== 'guessed');
+    // An object that was pasted without any of its times would stay pending for ever.
+    const isUndated = facts.createdAt === undefined && since === now;
     return fire({
       summary: `${reports(context)}, but also ${texts.join(' and ')}`,
       since,
+      dueAt: isUndated ? now : undefined,
       evidence: [claimEvidence(context), ...details],
       command: getSelf(context),
       grounds: firm
-        ? declared(`the conventional meaning of ${firm.text}`)
+        ? declared(`what an API convention or its profile says of ${firm.field}`)
         : guessed(`the words of ${texts[0]}`),
     });
   },

@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { chooseController, searchTermsFor } from '@/lib/controllers/choose-controller';
 import type { Candidate, KindClues } from '@/lib/controllers/choose-controller';
 import { FITS } from '@/lib/controllers/rbac';
-import { accountOf, namespacedName } from '@/lib/controllers/workload';
+import { accountOf, namespacedName, isInstalledAgain } from '@/lib/controllers/workload';
 import type { Workload } from '@/lib/controllers/workload';
 import { specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
 import { isBuiltIn } from '@/lib/model/built-in';
@@ -107,10 +107,11 @@ export class Controllers {
   /** False only where hard evidence has picked some other workload. */
   mayControl(source: LogSource, resource: Resource): boolean {
     if (source.group !== undefined) return source.group === resource.controllerKind.group;
-    const isSettled = this.of(resource.controllerKind)?.choice?.basis === 'declared';
-    return (
-      !isSettled || !this.options.workloads.get(source.id) || this.controls(source.id, resource)
-    );
+    const choice = this.of(resource.controllerKind)?.choice;
+    const workload = this.options.workloads.get(source.id);
+    if (choice?.basis !== 'declared' || !workload) return true;
+    const isRival = choice.workloads.some((chosen) => isInstalledAgain(chosen, workload));
+    return isRival || this.controls(source.id, resource);
   }
 
   note(change: Change): void {
