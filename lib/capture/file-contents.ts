@@ -17,6 +17,8 @@ export class FileContents {
   audit: AuditLog | undefined;
   /** When the capture was taken, if this file says so. */
   takenAt: Time | undefined;
+  /** The files that came after it in its archive are lost. */
+  isInCutArchive = false;
 
   constructor(
     readonly path: string,

@@ -31,11 +31,4 @@ export class HeldObject {
   replace(object: KubeObject): void {
     this.json = JSON.stringify(object);
   }
-
-  /** Reads it for the last time, and frees its text. */
-  take(): KubeObject {
-    const object = this.read();
-    this.json = '';
-    return object;
-  }
 }

@@ -69,6 +69,7 @@ export function lagOf(resource: Resource): string {
 }
 
 function withMutes(resource: Resource, mutes: MuteRequest[], now: Time): Resource {
+  if (mutes.length === 0) return resource;
   const findings = resource.findings.map((finding) => {
     const mute = muteOfFinding(mutes, resource, finding, now);
     return mute

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import type { CapturedCluster } from '@/lib/capture/captured-cluster';
-import { keyText } from '@/lib/model/kube';
 import type { LogLine, LogOrigin } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Batch } from '@/server/engine/batch';
@@ -26,10 +25,9 @@ export interface JudgingOptions {
 
 /** The same objects have the same key wherever they are kept, and however they were packed. */
 function sourceKey(cluster: CapturedCluster, distinction: string): string {
-  const versions = cluster.latest.map(
-    ({ key, uid, resourceVersion }) => `${keyText(key)} ${uid} ${resourceVersion}`,
-  );
-  const hash = createHash('sha256').update(distinction).update(versions.sort().join('\n'));
+  const hash = createHash('sha256')
+    .update(distinction)
+    .update(cluster.versions().sort().join('\n'));
   return `capture-${hash.digest('hex').slice(0, 16)}`;
 }
 

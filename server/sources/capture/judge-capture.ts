@@ -119,7 +119,8 @@ export async function judgeCapture(
     engine,
     batches: [...(first[index] ?? []), ...(batches[index] ?? [])],
   }));
-  const isEmpty = restored.length === 0 && judged.length === 0;
+  const hasDeleted = first.flat().some(({ resources }) => resources.length > 0);
+  const isEmpty = restored.length === 0 && judged.length === 0 && !hasDeleted;
   // The resources may be in just that part of the capture which is broken.
   if (isEmpty && warnings.length > 0) {
     const lines = ['there is no custom resource in what could be read', ...warnings.slice(0, 5)];

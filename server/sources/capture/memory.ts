@@ -8,7 +8,7 @@ const YOUNG_GENERATION = 48 * MIB;
 /** Fuller than this, V8 spends its time collecting garbage, and soon gives up. */
 const FULLEST = 0.8;
 /** Left to itself, V8 lets a heap grow to four times what is in use before it collects again. */
-const LARGE_HEAP = { from: 48 * MIB, flag: '--heap-growing-percent=15' };
+const LARGE_HEAP = { from: 96 * MIB, flag: '--heap-growing-percent=15' };
 
 export class OutOfMemory extends UserError {}
 

@@ -116,6 +116,10 @@ export class ObjectPass implements FileVisitor {
     }
   }
 
+  cutShort(path: string): void {
+    for (const file of this.files) file.isInCutArchive ||= `${file.path}/`.startsWith(`${path}/`);
+  }
+
   end(): void {
     const files = new Map(this.files.map((file) => [file.path, file]));
     for (const [path, patches] of this.recordings) {

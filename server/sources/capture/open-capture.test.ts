@@ -175,11 +175,14 @@ describe('bad input', () => {
     async (compress) => {
       const filler = Array.from({ length: 50_000 }, (_, index) => index).join('\n');
       const whole = compress(await tarOf({ 'a.json': json(widget('a')), filler }));
-      const { names, warnings } = await read({
+      const { names, sent, warnings } = await read({
         name: 'cut',
         bytes: whole.subarray(0, whole.length * 0.8),
       });
       expect(names).toEqual(['a']);
+      expect(sent).toMatchObject([
+        { savedSingly: true, unchecked: [{ what: 'the rest of the capture' }] },
+      ]);
       expect(warnings.at(-1)).toMatch(/^cut.*: cannot be read to its end: unexpected end/i);
     },
   );

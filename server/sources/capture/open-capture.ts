@@ -77,7 +77,7 @@ export async function openCapture(
   const clusters = new Map<string, CapturedCluster>();
   for (const [name, own] of groupBy(files, ({ path }) => clusterOf(path))) {
     const cluster = new CapturedCluster(own, filter, warn);
-    if (cluster.latest.length > 0) clusters.set(name, cluster);
+    if (!cluster.isEmpty) clusters.set(name, cluster);
   }
   if (clusters.size + exported.length === 0) throw nothingToJudge(names, objects, [...warnings]);
 
@@ -89,11 +89,12 @@ export async function openCapture(
       return sink;
     };
     const groupIn = (path: string): string | undefined =>
-      clusters.get(clusterOf(path))?.onlyGroupIn(path);
+      clusters.get(clusterOf(path))?.groupsOfFiles.get(path);
     const logs = new LogPass(objects.logPaths, sinkOf, groupIn, warn, progress('logs'));
     await new FileWalk(logs).over(stored);
   };
-  const statedTime = latest(files.map(({ takenAt }) => takenAt));
+  // Emptied, because the pass lives on until the logs are read.
+  const statedTime = latest(files.splice(0).map(({ takenAt }) => takenAt));
   return { clusters, exported, filter, statedTime, localTime, warnings, readLogs };
 }
 

@@ -14,6 +14,8 @@ export interface FileVisitor {
   /** `isNamed` where the user named this very file, rather than a folder or archive that holds it. */
   visit(path: string, content: Peeked, isNamed: boolean): Promise<void>;
   warn(text: string): void;
+  /** A file, or an archive of them, ended before it should. */
+  cutShort?(path: string): void;
   progress(bytes: number, file: string): void;
 }
 
@@ -70,6 +72,7 @@ export class FileWalk {
     } catch (error) {
       if (error instanceof UserError || error instanceof TypeError) throw error;
       this.visitor.warn(`${file.path}: cannot be read to its end: ${causeOf(error)}`);
+      this.visitor.cutShort?.(file.path);
     } finally {
       await source.return(undefined);
     }
