@@ -6,7 +6,10 @@ import { COMMAND_LEFT_OUT } from '@/lib/export/harmless-command';
 import { resolveConfig } from '@/server/config/config';
 import { judgeCapture } from './judge-capture';
 
-const TEXT = readFileSync(new URL('fixtures/version-1.jsonl', import.meta.url), 'utf8');
+const TEXT = readFileSync(
+  new URL('../../export/fixtures/version-1.jsonl', import.meta.url),
+  'utf8',
+);
 const LINES = TEXT.trimEnd().split('\n');
 const { settings } = await resolveConfig({});
 
