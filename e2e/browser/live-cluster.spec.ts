@@ -130,7 +130,7 @@ test('says what is forbidden, and that a dead cluster is stale until it is retir
   await visit(page, url);
   await expect(problemRows(page)).toContainText(['admitted']);
   await expect(
-    page.getByText(/Not all is checked.*cannot read gadgets\S+, .*secrets/),
+    page.getByText(/Not all is checked.*cannot read gadgets\S+, .*events/),
   ).toBeVisible();
   await page.getByRole('link', { name: 'See why' }).click();
   await expect(
@@ -156,6 +156,7 @@ test('says what is forbidden, and that a dead cluster is stale until it is retir
   await visit(page, `${url}/coverage`);
   await page.getByRole('button', { name: 'Retire' }).click();
   await page.getByRole('button', { name: 'Retire cluster' }).click();
-  await expect(page.getByText('No cluster is being read')).toBeVisible();
+  await expect(page.getByText('No cluster is being read', { exact: true })).toBeVisible();
+  await expect(page.getByText(/test is retired.*restart Crosscheck/)).toBeVisible();
   await expect(stale).toBeHidden();
 });
