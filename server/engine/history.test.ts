@@ -12,6 +12,7 @@ import {
   OPERATOR_POD,
   operatorPod,
   ready,
+  secret,
   timeAgo,
   withPermission,
 } from './testing/observations';
@@ -147,6 +148,18 @@ test('an Event that is rewritten with another message keeps both', () => {
     { text: 'the furnace is cold', count: 3 },
     { text: 'the coal is wet', count: 2, firstAt: timeAgo(2) },
   ]);
+});
+
+test('the lane of a Secret that lacks the named key is not green', () => {
+  const spec = { secretKeyRef: { name: 'coal', key: 'grade' } };
+  const live = new LiveEngine().start(
+    anvil({ spec, status: ready() }),
+    secret('coal', { keys: ['weight'] }),
+  );
+  const lane = live.changes
+    .flatMap(({ spans }) => spans)
+    .filter(({ kind }) => kind === 'reference');
+  expect(lane).toMatchObject([{ status: 'incomplete', tone: 'bad', reason: 'no key grade' }]);
 });
 
 describe('after a restart', () => {
