@@ -58,10 +58,13 @@ it('cuts a huge line short, and counts it', async () => {
   expect(follower.dropped).toBe(1);
 });
 
-it('keeps the errors at the start of a long file, and counts what it leaves out', async () => {
-  writeFileSync(file, `level=error early\n${`${'x'.repeat(999)}\n`.repeat(20_000)}`);
+it('keeps the errors and successes at the start of a long file, and counts what it leaves out', async () => {
+  writeFileSync(
+    file,
+    `level=error early\nSuccessfully reconciled\n${`${'x'.repeat(999)}\n`.repeat(20_000)}`,
+  );
   const lines = await newLines();
-  expect(lines[0]).toBe('level=error early');
+  expect(lines.slice(0, 2)).toEqual(['level=error early', 'Successfully reconciled']);
   expect(follower.dropped).toBeGreaterThan(0);
-  expect(lines.length + follower.dropped).toBe(20_001);
+  expect(lines.length + follower.dropped).toBe(20_002);
 });

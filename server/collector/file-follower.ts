@@ -1,6 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import type { FileHandle } from 'node:fs/promises';
-import { LineSplitter, mayReportTrouble } from '@/server/common/lines';
+import { likelyOutcome, LineSplitter } from '@/server/common/lines';
 
 const CHUNK_BYTES = 256 * 1024;
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
@@ -16,7 +16,7 @@ export class FileFollower {
   private position = 0;
   /** The bytes before `position`. If they change, the file was truncated and has grown again. */
   private landmark: Buffer = Buffer.alloc(0);
-  /** Before this position, only errors and warnings are passed on. */
+  /** Before this position, only errors, warnings and successes are passed on. */
   private recentFrom = 0;
   private readonly lines: string[] = [];
   private readonly splitter = new LineSplitter(MAX_LINE_BYTES, (...line) => this.take(...line));
@@ -69,8 +69,10 @@ export class FileFollower {
   }
 
   private take(line: string, wasCut: boolean): void {
-    if (this.position < this.recentFrom && !mayReportTrouble(line)) {
-      return this.drop("only errors and warnings were read before the file's last 16 MiB");
+    if (this.position < this.recentFrom && !likelyOutcome(line)) {
+      return this.drop(
+        "only errors, warnings and successes were read before the file's last 16 MiB",
+      );
     }
     if (wasCut) this.drop('a very long line was cut short');
     this.lines.push(line);

@@ -42,11 +42,14 @@ export class LineSplitter {
 
 /** The words of most formats, then klog's header, then the numbered levels of pino and bunyan. */
 const TROUBLE = /err|warn|wrn|fail|fatal|panic|crit|severe|exception|^[EWF]\d{4} |"level":[4-6]0/i;
+const SUCCESS = /succe|reconciled|synced|up.to.date|in.sync|ready|healthy|available|complete/i;
 
 /**
- * Picks the lines to keep when a log has more than can be read. It is far cheaper than parsing, and
- * lets through too many lines rather than too few.
+ * Picks the lines to keep when a log has more than can be read. Without the successes, an error that
+ * was overcome would seem to be the last word. It is far cheaper than parsing, and lets through too
+ * many lines rather than too few.
  */
-export function mayReportTrouble(line: string): boolean {
-  return TROUBLE.test(line);
+export function likelyOutcome(line: string): 'errors' | 'successes' | undefined {
+  if (TROUBLE.test(line)) return 'errors';
+  return SUCCESS.test(line) ? 'successes' : undefined;
 }

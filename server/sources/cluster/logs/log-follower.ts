@@ -1,7 +1,7 @@
 import { backoff, jittered } from '@/lib/model/backoff';
 import { originOf } from '@/lib/model/observation';
 import type { LogTarget } from '@/lib/model/observation';
-import { mayReportTrouble } from '@/server/common/lines';
+import { likelyOutcome } from '@/server/common/lines';
 import { pause } from '@/server/common/pause';
 import type { ApiRequest } from '../client/api-client';
 import { hasStatus, SilenceError } from '../client/api-error';
@@ -38,18 +38,21 @@ class LogReads {
     }
   }
 
-  /** Of a long backlog, the newest lines are all kept, and before them only errors and warnings. */
+  /** Of a long backlog, the newest lines are all kept, and before them only the outcomes. */
   async backlog(previous = false): Promise<void> {
     const { output } = this.reading;
     const most = this.access.tuning.logBacklogLines;
     const held: StampedLine[] = [];
-    let earlyErrors = 0;
+    const early = { errors: 0, successes: 0 };
     const thinOut = (): void => {
       for (const line of held.splice(0, held.length - most)) {
-        if (!mayReportTrouble(line.text)) {
-          output.countDropped(`only errors and warnings were read before the last ${most} lines`);
-        } else if (earlyErrors++ < most) output.add(line);
-        else output.countDropped('the backlog has too many errors to read them all');
+        const outcome = likelyOutcome(line.text);
+        if (!outcome) {
+          output.countDropped(
+            `only errors, warnings and successes were read before the last ${most} lines`,
+          );
+        } else if (early[outcome]++ < most) output.add(line);
+        else output.countDropped(`the backlog has too many ${outcome} to read them all`);
       }
     };
     const take = (line: StampedLine): void => {

@@ -1,8 +1,8 @@
 import type { LogLine, LogOrigin, LogState } from '@/lib/model/observation';
 import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { mayReportTrouble } from '@/server/common/lines';
 import { TokenBucket } from '../client/rate-limits';
+import { likelyOutcome } from '@/server/common/lines';
 import type { ClusterAccess } from '../cluster-access';
 
 const BURST_SECONDS = 8;
@@ -17,16 +17,16 @@ export class LogOutput {
   private dropped = 0;
   private whyDropped?: string;
   private dropReport?: NodeJS.Timeout;
-  private readonly allowance: TokenBucket;
-  /** Errors have an allowance of their own, so that chatter cannot crowd them out. */
-  private readonly errorAllowance: TokenBucket;
+  /** Errors and successes have allowances of their own, so that chatter cannot crowd them out. */
+  private readonly allowances: Record<'any' | 'errors' | 'successes', TokenBucket>;
 
   constructor(
     private readonly access: ClusterAccess,
     private readonly origin: LogOrigin,
   ) {
-    this.allowance = new TokenBucket(access.tuning.logBytesPerSecond, BURST_SECONDS);
-    this.errorAllowance = new TokenBucket(access.tuning.logBytesPerSecond, BURST_SECONDS);
+    const bucket = (): TokenBucket =>
+      new TokenBucket(access.tuning.logBytesPerSecond, BURST_SECONDS);
+    this.allowances = { any: bucket(), errors: bucket(), successes: bucket() };
     this.sendCoverage(access.now());
   }
 
@@ -36,12 +36,15 @@ export class LogOutput {
 
   addUnlessFlooded(line: LogLine): void {
     const cost = Math.max(line.text.length, LEAST_LINE_COST);
-    if (this.allowance.tryTake(cost)) return this.add(line);
-    if (!mayReportTrouble(line.text)) {
-      return this.countDropped('the container logs so fast that only errors and warnings are read');
+    if (this.allowances.any.tryTake(cost)) return this.add(line);
+    const outcome = likelyOutcome(line.text);
+    if (!outcome) {
+      return this.countDropped(
+        'the container logs so fast that only errors, warnings and successes are read',
+      );
     }
-    if (this.errorAllowance.tryTake(cost)) this.add(line);
-    else this.countDropped('the container logs errors faster than they can be read');
+    if (this.allowances[outcome].tryTake(cost)) this.add(line);
+    else this.countDropped(`the container logs ${outcome} faster than they can be read`);
   }
 
   countDropped(why: string): void {

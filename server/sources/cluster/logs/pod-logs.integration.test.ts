@@ -135,23 +135,25 @@ it('cuts a 10 MB line short, and says so', async () => {
   expect(next).toBe('next');
 });
 
-it('bounds a flood and a long backlog, keeps the errors, and counts what it dropped', async () => {
+it('bounds a flood and a long backlog, keeps errors and successes, and counts what it dropped', async () => {
   const pod = await kubelet.runPod({ name: 'flood' });
-  for (const text of ['E0102 early', 'one', 'two', 'three']) pod.log(text);
+  for (const text of ['E0102 early', 'Synced', 'one', 'two', 'three']) pod.log(text);
   const tuning = { logBytesPerSecond: 2000, logBacklogLines: 2 };
   const { mirror, proxy } = await follow([pod], { tuning });
   await expect
     .poll(() => mirror.logCoverage('flood'))
     .toMatchObject({ dropped: 1, why: expect.stringContaining('last 2 lines') });
-  expect(mirror.lines('flood')).toEqual(['E0102 early', 'two', 'three']);
+  expect(mirror.lines('flood')).toEqual(['E0102 early', 'Synced', 'two', 'three']);
 
   await expect.poll(() => streams(proxy)[0]?.isAnswered).toBe(true);
   for (let index = 0; index < 5000; index += 1) {
     pod.log(index % 500 === 499 ? `level=error line ${index}` : `line ${index}`);
   }
+  pod.log('Successfully reconciled');
   await expect
     .poll(() => mirror.lines('flood').length + mirror.logCoverage('flood').dropped)
-    .toBe(5004);
+    .toBe(5006);
+  expect(mirror.lines('flood').at(-1)).toBe('Successfully reconciled');
   expect(mirror.lines('flood').filter((line) => line.includes('error'))).toHaveLength(10);
   expect(mirror.lines('flood').length).toBeLessThan(1000);
 });
