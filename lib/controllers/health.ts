@@ -14,6 +14,8 @@ export interface Outage {
   what: string;
   /** Its pods run, and only a Lease or a log says that it does not work. */
   isInferred: boolean;
+  /** It was scaled to zero or deleted, as people do before they run it outside the cluster. */
+  isStopped?: boolean;
   evidence: Evidence[];
 }
 
@@ -93,7 +95,7 @@ function notRunning({ workload, pods, lease, lastWords, now }: Vitals): Outage |
     ...(lastWords && !isStopped && lastWords.at >= since - MINUTE ? [lastWords] : []),
     ...reporting.slice(0, 3).map((pod) => podEvidence(pod, since)),
   ];
-  return { since, what, isInferred: false, evidence };
+  return { since, what, isInferred: false, isStopped, evidence };
 }
 
 function leaseExpired({ lease, pods, leaseSeenAt, workedAt = 0 }: Vitals): Outage | undefined {

@@ -178,6 +178,10 @@ testRule('controller-down', {
       }),
     ],
     'a crash loop that has ended': [subject, restarting(4, { running: { startedAt: ago(1) } })],
+    'a status that is written while it is scaled to zero': [
+      anvil({ status: ready(), writes: { 'manager/status': 2 } }),
+      scaledDown,
+    ],
     'a running controller': [subject, running, lease(0.1)],
     'the Lease of a pod that was deleted': [
       subject,

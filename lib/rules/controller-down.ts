@@ -86,7 +86,7 @@ The finding closes when the controller works again.`,
     'Repair the controller first. Other findings on its resources are probably symptoms of this one.',
   caveats: [
     "The wrong workload was taken for the controller. The resource's page says why it was chosen, and a profile can name the right one.",
-    'The controller is being run outside the cluster.',
+    'The controller is being run outside the cluster, and has had no reason to write this status since.',
   ],
   dependsOn: [],
   explains: [
@@ -120,8 +120,9 @@ The finding closes when the controller works again.`,
       return quiet('Its controller has worked on it since it seemed to stall.');
     const excuse = whyUnaffected(context, outage);
     if (excuse) return quiet(excuse);
-    if (outage.isInferred && (statusWrittenAt(facts) ?? 0) > outage.since + grace + MINUTE) {
-      return quiet('Its status has been written since its controller seemed to stall.');
+    const mayRunElsewhere = outage.isInferred || outage.isStopped;
+    if (mayRunElsewhere && (statusWrittenAt(facts) ?? 0) > outage.since + grace + MINUTE) {
+      return quiet('Its status has been written since its controller seemed to stop.');
     }
 
     const trouble = `${namespace ? `${namespace}/` : ''}${name} ${outage.what}`;

@@ -25,8 +25,13 @@ export interface Judgement {
 
 /** The profile's settings for the kind win over the user's for all kinds. */
 function settingsFor(id: RuleId, { profile }: RuleContext, settings: RuleSettings) {
-  const chosen = { ...settings[id], ...profile.rules?.[id] };
-  return { ...chosen, grace: parseDuration(chosen.grace ?? '') ?? RULES[id].grace };
+  const [own, general] = [profile.rules?.[id], settings[id]];
+  const grace = own?.grace ?? general?.grace;
+  return {
+    enabled: own?.enabled ?? general?.enabled,
+    severity: own?.severity ?? general?.severity,
+    grace: (grace ? parseDuration(grace) : undefined) ?? RULES[id].grace,
+  };
 }
 
 export function runRule(id: RuleId, context: RuleContext, settings: RuleSettings): Outcome {

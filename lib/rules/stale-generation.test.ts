@@ -28,6 +28,11 @@ testRule('stale-generation', {
       ],
     ],
   },
+  hints: {
+    'an edit of unknown age': [
+      anvil({ generation: 3, status: { ...ready(), observedGeneration: 2 } }),
+    ],
+  },
   isPending: { 'a fresh edit': [edited(1, ready())] },
   staysQuiet: {
     'a controller that says it is paused': [

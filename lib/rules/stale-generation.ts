@@ -3,22 +3,23 @@ import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
 import { claimEvidence, reports } from './claim';
 import { getSelf } from './kubectl';
-import { declared, fire, quiet } from './rule';
+import { declared, fire, guessed, quiet } from './rule';
 import type { Rule } from './rule';
+
+const UNDATED = guessed('an edit whose time is not recorded, and which may be only seconds old');
 
 export const staleGeneration: Rule = {
   id: 'stale-generation',
   severity: 'warning',
   grace: 5 * MINUTE,
   title: 'Its status describes an older spec',
-  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed.
+  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed. If the time of that edit is not known, the finding is only a hint. That is so in a capture with no \`managedFields\`, which \`kubectl get --show-managed-fields\` includes.
 
 The finding closes when the observed generation catches up, or when the resource fails, is suspended or begins to progress.`,
   nextStep:
     "The status says nothing about the last edit, which may or may not have been applied. Look in the controller's log for an error or a refused status write.",
   caveats: [
     'The CRD has no status subresource, so each status write raises the generation. Crosscheck learns that only once it has watched an edit.',
-    'A capture has no `managedFields`, so a fresh edit looks old. Use `kubectl get --show-managed-fields`.',
   ],
   dependsOn: [],
   explains: ['spec-not-applied', 'stuck-progress'],
@@ -51,7 +52,7 @@ The finding closes when the observed generation catches up, or when the resource
         { source: 'history', at: since || now, text: `metadata.generation: ${generation}` },
       ],
       command: getSelf(context, '--show-managed-fields'),
-      grounds: declared(observed.field),
+      grounds: editedAt === undefined ? UNDATED : declared(observed.field),
     });
   },
 };

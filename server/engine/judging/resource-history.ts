@@ -46,19 +46,19 @@ function lanesOf(state: ObjectState, { writtenAt, seenAt }: UnsentRevision): Lan
 
 function referenceLane(reference: CheckedReference, createdAt: Time): LaneReading[] {
   if (reference.presence === 'unchecked') return [];
-  const lane = { kind: 'reference' as const, type: displayName(reference.target) };
+  const [kind, type] = ['reference' as const, displayName(reference.target)];
   if (reference.presence === 'missing') {
     const tone = reference.optional || reference.role === 'output' ? 'neutral' : 'bad';
-    return [{ ...lane, status: 'missing', tone, since: reference.goneAt }];
+    return [{ kind, type, status: 'missing', tone, since: reference.goneAt }];
   }
   const { found, missingKeys } = reference;
   if (missingKeys.length > 0) {
     return [
-      { ...lane, status: 'incomplete', tone: 'bad', reason: `no key ${missingKeys.join(', ')}` },
+      { kind, type, status: 'incomplete', tone: 'bad', reason: `no key ${missingKeys.join(', ')}` },
     ];
   }
   const since = found.createdAt && Math.max(found.createdAt, createdAt);
-  return [{ ...lane, status: 'present', tone: 'good', since }];
+  return [{ kind, type, status: 'present', tone: 'good', since }];
 }
 
 /**
