@@ -30,8 +30,8 @@ interface Details {
   namespace: { name: string };
   /** A kind's CRD is new or has changed. */
   kind: { kind: GroupKind };
-  /** A kind was listed, or can no longer be read. */
-  watch: { kind: GroupKind; namespace: string };
+  /** A kind was listed, or can no longer be read. The end of a pending list tells only what is absent. */
+  watch: { kind: GroupKind; namespace: string; endsPendingList: boolean };
   /** A line was logged about a resource. */
   log: { resource: Resource };
   /** A log shows something new about its workload, which may be a controller of these kinds. */
@@ -70,12 +70,20 @@ function* dependantsOf(object: Placed, index: ObjectIndex): Generator<Resource> 
   }
 }
 
-function* readersOf(kind: GroupKind, namespace: string, index: ObjectIndex): Generator<Resource> {
-  if (isEvent(kind)) return yield* index.resources;
+function* namersOfKind(
+  kind: GroupKind,
+  namespace: string,
+  index: ObjectIndex,
+): Generator<Resource> {
   for (const namer of index.namersOfKind(kind, namespace)) {
     yield namer;
     if (namer.state.facts.status.state === 'unknown') yield* index.namersOf(namer.object.key);
   }
+}
+
+function* readersOf(kind: GroupKind, namespace: string, index: ObjectIndex): Generator<Resource> {
+  if (isEvent(kind)) return yield* index.resources;
+  yield* namersOfKind(kind, namespace, index);
   for (const object of index.objectsOf(kind, namespace)) {
     if (object.resource) yield object.resource;
     if (object.state) yield* dependantsOf(object, index);
@@ -94,7 +102,8 @@ const AFFECTED: {
   namespace: ({ name }, index) =>
     [...index.resources].filter(({ object }) => object.key.namespace === name),
   kind: ({ kind }, index) => readersOf(kind, '', index),
-  watch: ({ kind, namespace }, index) => readersOf(kind, namespace, index),
+  watch: ({ kind, namespace, endsPendingList }, index) =>
+    (endsPendingList && !isEvent(kind) ? namersOfKind : readersOf)(kind, namespace, index),
   log: ({ resource }) => [resource],
   'log-source': () => [],
   controller: ({ kind }, index) => index.byControllerKind.get(kindName(kind)),

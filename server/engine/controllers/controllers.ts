@@ -4,9 +4,6 @@
  * search terms by which it was last looked for, so an unrelated workload or role costs next to nothing.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { chooseController, searchTermsFor } from '@/lib/controllers/choose-controller';
-import type { Candidate, KindClues } from '@/lib/controllers/choose-controller';
-import { FITS } from '@/lib/controllers/rbac';
 import { accountOf, namespacedName, isInstalledAgain } from '@/lib/controllers/workload';
 import type { Workload } from '@/lib/controllers/workload';
 import { specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
@@ -17,17 +14,7 @@ import type { GroupKind } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 import type { ProfileSet } from '@/lib/profiles/profile-set';
 import type { ControllerChange } from '../batch';
-import {
-  AUTOSCALER,
-  isWorkload,
-  JOB,
-  LEASE,
-  POD,
-  RBAC_GROUP,
-  RBAC_KINDS,
-  SECRET,
-  WORKLOAD_KINDS,
-} from '../built-in-kinds';
+import { AUTOSCALER, isWorkload, JOB, LEASE, POD, RBAC_GROUP, SECRET } from '../built-in-kinds';
 import type { Change } from '../changes';
 import { controllerId } from '../ids';
 import type { LogSource } from '../logs/log-source';
@@ -36,7 +23,7 @@ import { ensure, SetMap } from '../maps';
 import type { Resource } from '../objects/object-index';
 import type { Objects } from '../objects/objects';
 import type { Policy } from '../policy';
-import type { WantedWatches, Watch } from '../wanted-watches';
+import type { WantedWatches } from '../wanted-watches';
 import { ControllerReporter } from './controller-report';
 import {
   examine,
@@ -47,6 +34,7 @@ import {
 } from './examine';
 import type { Examination, Surroundings } from './examine';
 import type { ControllerOutlook, KindController } from './kind-controller';
+import { findController, NOT_FOUND, watchesFor } from './find-controller';
 import { containersOf, LogFollower } from './log-follower';
 import { OPERAND_PODS, WHOLE_CLUSTER } from './workload-index';
 import type { WorkloadIndex } from './workload-index';
@@ -61,15 +49,6 @@ export interface ControllersOptions {
   logs: Pick<Logs, 'sources' | 'bySubject' | 'follow'>;
   wanted: WantedWatches;
 }
-
-const everywhere = (kind: GroupKind): Watch => ({ ...kind, namespace: '' });
-/** The term of the kinds for which no controller has been found. */
-const NOT_FOUND = 'not found';
-const SEARCHED_KINDS = [...WORKLOAD_KINDS, ...RBAC_KINDS];
-
-const asWorkload = ({ namespace, name }: LogSource): Workload => {
-  return { type: 'Log', namespace, name, labels: {}, serviceAccount: '', programs: [] };
-};
 
 export class Controllers {
   private readonly reporter: ControllerReporter;
@@ -239,14 +218,14 @@ export class Controllers {
       this.follower.isStale = true;
       return [];
     }
-    this.choose(controller);
+    this.setTerms(controller, findController(controller, this.options));
     const examinations = (controller.choice?.workloads ?? []).map((workload) =>
       ensure(examined, namespacedName(workload), () => this.examine(around, workload)),
     );
     const deadlines = examinations.flatMap((one) => one.deadlines);
     controller.recheckAt = earliest(deadlines.filter((time) => time > around.now));
     this.recheckAt = earliest([this.recheckAt, controller.recheckAt]);
-    wanted.set(controller, this.watchesFor(controller));
+    wanted.set(controller, watchesFor(controller, this.options));
     const containers = examinations.flatMap((one) =>
       containersOf(one, around.workloads, controller.override),
     );
@@ -274,98 +253,10 @@ export class Controllers {
     return examination;
   }
 
-  private choose(controller: KindController): void {
-    const { workloads, objects, logs, now } = this.options;
-    const { kind, override, statusManagers, fits, choice: before } = controller;
-    const plural = objects.kinds.pluralOf(kind);
-    for (const [account, fit] of workloads.fitsFor(kind.group, plural)) {
-      if (FITS.indexOf(fit) > FITS.indexOf(fits.get(account) ?? 'none')) fits.set(account, fit);
-    }
-    const permittedAccounts = [...fits.values()].filter((fit) => fit !== 'object').length;
-    const crdLabels = objects.kinds.get(kind)?.labels;
-    const clues: KindClues = {
-      ...kind,
-      plural,
-      override,
-      statusManagers,
-      crdLabels,
-      permittedAccounts,
-    };
-    const subjects = [kindName(kind), `${plural}.${kind.group}`, kind.kind, kind.group];
-    const terms = [
-      ...searchTermsFor(clues),
-      ...[...fits.keys()].map((account) => `account ${account}`),
-    ];
-    const speaking = subjects.flatMap((subject) => [...logs.bySubject.get(subject)]);
-    const found = new Set([
-      ...terms.flatMap((term) => [...workloads.find(term)]),
-      ...[...new Set(speaking)].flatMap((source) => workloads.get(source.id) ?? asWorkload(source)),
-    ]);
-    const candidates = [...found].map((workload): Candidate => ({
-      workload,
-      fit: fits.get(accountOf(workload)) ?? 'none',
-      hasKnownRoles: workloads.mayWrite(accountOf(workload), kind.group, plural) === false,
-      log: logs.sources.get(namespacedName(workload))?.signFor(kind, plural),
-      leases: workloads.leasesOf(workload).map(({ name }) => name),
-      isAlone: workloads.hasOneController,
-    }));
-    const choice = chooseController(candidates, clues);
-
-    // A controller that was deleted is still the one that is missing, until as good a one is found.
-    const [former] = before?.workloads ?? [];
-    const wasDeleted =
-      former &&
-      !['Log', 'Pod'].includes(former.type) &&
-      workloads.get(namespacedName(former))?.type !== former.type;
-    const isReplaced =
-      choice &&
-      (choice.basis === 'declared' || before?.basis !== 'declared') &&
-      choice.workloads[0]?.type !== 'Pod';
-    controller.choice =
-      before && former && wasDeleted && !isReplaced
-        ? { ...before, workloads: [{ removedAt: now(), ...former }] }
-        : choice;
-
-    const watched = [...found, ...(controller.choice?.workloads ?? [])];
-    this.setTerms(controller, [
-      ...terms,
-      ...[WHOLE_CLUSTER, `group ${kind.group}`, `kind ${kindName(kind)}`],
-      ...(controller.choice?.workloads.map(({ namespace }) => `namespace ${namespace}`) ?? [
-        NOT_FOUND,
-      ]),
-      ...subjects.map((subject) => `log ${subject}`),
-      ...watched.flatMap((one) => [
-        `workload ${namespacedName(one)}`,
-        `lease ${one.name}`,
-        `account ${accountOf(one)}`,
-      ]),
-    ]);
-  }
-
   private setTerms(controller: KindController, terms: string[]): void {
     for (const term of controller.terms) this.byTerm.delete(term, controller);
     for (const term of terms) this.byTerm.add(term, controller);
     controller.terms = terms;
-  }
-
-  /** Pods are the bulk of a cluster, so they are watched only where a controller is, or may be. */
-  private watchesFor({ kind, choice, fits, override, reports }: KindController): Watch[] {
-    const { watches, kinds } = this.options.objects;
-    const searched = SEARCHED_KINDS.map(everywhere);
-    if (SEARCHED_KINDS.some((one) => (watches.overall(one)?.state ?? 'pending') === 'pending'))
-      return searched;
-
-    const homes = (choice?.workloads ?? []).filter(({ type }) => type !== 'Log');
-    const own = homes.flatMap(({ namespace }) =>
-      [POD, LEASE].map((one) => ({ ...one, namespace })),
-    );
-    if (choice?.basis === 'declared') return [...searched, ...own];
-    // A controller may be a bare pod, or run under something that we do not know.
-    const places = [...fits.keys()].map((account) => account.slice(0, account.indexOf('/')));
-    const isExpected = reports || override || kinds.get(kind)?.declaresStatus;
-    if (override?.namespace) places.push(override.namespace);
-    else if (!choice && isExpected && this.options.workloads.isSmall) places.push('');
-    return [...searched, ...own, ...places.map((namespace) => ({ ...POD, namespace }))];
   }
 
   private outlookOf(

@@ -60,6 +60,12 @@ export class KindCatalogue implements KindDirectory {
     return this.byGroup.get(group) ?? [];
   }
 
+  /** An Event may name a kind without its group. */
+  isClusterScoped({ group, kind }: { group?: string; kind: string }): boolean {
+    const kinds = this.named(kind).filter((one) => one.group === (group ?? one.group));
+    return kinds.length > 0 && !kinds.some(({ namespaced }) => namespaced);
+  }
+
   pluralOf(kind: GroupKind): string {
     return this.get(kind)?.plural ?? guessPlural(kind.kind);
   }

@@ -31,7 +31,7 @@ import { KindCatalogue } from './kind-catalogue';
 import { Lookups } from './lookups';
 import { ObjectIndex } from './object-index';
 import type { ObservedObject, Resource } from './object-index';
-import { isLostOutput, newObject, outwardFace, ownersOf, refresh } from './observed-object';
+import { newObject, noteLoss, outwardFace, ownersOf, refresh } from './observed-object';
 import { firstRevision, firstState, nextState, revise, timeOf } from './revisions';
 import type { Reading } from './revisions';
 import { WatchStates } from './watch-states';
@@ -137,7 +137,9 @@ export class Objects {
     }
     const object = this.index.get(key);
     if (object && uid !== undefined && object.uid !== undefined && object.uid !== uid) return [];
-    const changes = object ? [...this.noteLoss(object, at), ...this.remove(object, at, false)] : [];
+    const changes = object
+      ? [...noteLoss(object, this.index, at), ...this.remove(object, at, false)]
+      : [];
     if (object && this.index.namersOf(key).size > 0) this.lookups.sawGo(key, at);
     if (uid === undefined) this.lookups.confirmAbsence(key);
     return [...changes, { type: 'lookup', key }];
@@ -148,8 +150,10 @@ export class Objects {
     const kind = { group, kind: name };
     const isWatched = this.options.policy.want !== undefined;
     const wasSelected = this.watches.isSelected(kind);
+    const before = [this.watches.overall(kind), this.watches.stateOf(kind, namespace)];
+    const endsPendingList = state === 'listed' && before.every((one) => one?.state === 'pending');
     this.watches.record(coverage, isWatched);
-    const changes: Change[] = [{ type: 'watch', kind, namespace }];
+    const changes: Change[] = [{ type: 'watch', kind, namespace, endsPendingList }];
     if (isWatched && wasSelected && (state === 'dropped' || !selected)) {
       const resources = [...this.index.objectsOf(kind, namespace)].filter((one) => one.resource);
       changes.push(...resources.flatMap((object) => this.remove(object, at, true)));
@@ -250,9 +254,8 @@ export class Objects {
     }
     resource.profile = reading.profile;
     const references = this.readReferences(reading);
-    if (!sameJson(references, resource.references)) {
-      this.setTargets(resource, references, resource.implied);
-    }
+    const isSame = sameJson(references, resource.references);
+    if (!isSame) this.setTargets(resource, references, resource.implied);
     return [...changes, { type: 'resource', resource }];
   }
 
@@ -304,16 +307,6 @@ export class Objects {
     return findReferences(body, { profile, kind, kinds });
   }
 
-  /** An owner remembers an output that is deleted from under it, as nothing else would tell of that. */
-  private noteLoss(child: ObservedObject, at: Time): Change[] {
-    return child.owners.flatMap((named): Change[] => {
-      const owner = this.index.ownerOf(child, named)?.resource;
-      if (!owner || !isLostOutput(child, owner, this.index, at)) return [];
-      owner.state.past.lostOutput = { key: child.key, at };
-      return [{ type: 'resource', resource: owner }];
-    });
-  }
-
   private remove(object: ObservedObject, at: Time, isUnwatched: boolean): Change[] {
     const { key, resource } = object;
     const changes: Change[] = [{ type: 'object', object: { ...object } }];
@@ -324,9 +317,8 @@ export class Objects {
     }
     this.index.remove(object);
     if (isBuiltIn(key)) changes.push({ type: 'built-in', key });
-    if (key.kind === 'Namespace' && object.isTerminating)
-      changes.push({ type: 'namespace', name: key.name });
-    return changes;
+    const wasTerminating = key.kind === 'Namespace' && object.isTerminating;
+    return wasTerminating ? [...changes, { type: 'namespace', name: key.name }] : changes;
   }
 
   private seeEvent(key: ObjectKey, body: KubeObject): Change[] {
@@ -340,10 +332,7 @@ export class Objects {
     // Most Events are about Pods and Nodes, which are never resources.
     if (!about.group && (about.kind === 'Pod' || about.kind === 'Node')) return [];
     // Some recorders give their own namespace for a cluster-scoped object.
-    const kinds = this.kinds
-      .named(about.kind)
-      .filter(({ group }) => group === (about.group ?? group));
-    if (kinds.length > 0 && !kinds.some(({ namespaced }) => namespaced)) about.namespace = '';
+    if (this.kinds.isClusterScoped(about)) about.namespace = '';
 
     this.events.set(key, event);
     return this.index.named(about.name, about.namespace).flatMap((object): Change[] => {

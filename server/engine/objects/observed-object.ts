@@ -6,6 +6,7 @@ import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import { MINUTE, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { isWorkload } from '../built-in-kinds';
+import type { Change } from '../changes';
 import type { ObjectIndex, ObservedObject, Owner, Resource } from './object-index';
 
 export function ownersOf({ kind, metadata }: KubeObject): Owner[] {
@@ -68,7 +69,7 @@ const OUTPUT_KINDS = ['Secret', 'ConfigMap', 'Service', 'Deployment', 'StatefulS
 const AFTER_AN_EDIT = 10 * MINUTE;
 
 /** Whether a deleted object was a lasting output of its owner, rather than something temporary. */
-export function isLostOutput(
+function isLostOutput(
   child: ObservedObject,
   { object, state: { facts, past } }: Resource,
   index: ObjectIndex,
@@ -83,4 +84,14 @@ export function isLostOutput(
     .childrenOf(object)
     .some((one) => one !== child && one.key.kind === key.kind);
   return isLastOfItsKind && at - createdAt > AFTER_AN_EDIT;
+}
+
+/** An owner remembers an output that is deleted from under it, as nothing else would tell of that. */
+export function noteLoss(child: ObservedObject, index: ObjectIndex, at: Time): Change[] {
+  return child.owners.flatMap((named): Change[] => {
+    const owner = index.ownerOf(child, named)?.resource;
+    if (!owner || !isLostOutput(child, owner, index, at)) return [];
+    owner.state.past.lostOutput = { key: child.key, at };
+    return [{ type: 'resource', resource: owner }];
+  });
 }
