@@ -159,6 +159,12 @@ export interface Claim {
   grounds?: Grounds;
 }
 
+/** `Ready=False (Denied: no such role)`. */
+export function claimInFull({ text, reason, message }: Omit<Claim, 'since'>): string {
+  const detail = [reason, message].filter(Boolean).join(': ');
+  return detail ? `${text} (${detail})` : text;
+}
+
 export const RELATIONS = ['input', 'output', 'owner'] as const;
 export const PRESENCES = ['present', 'missing', 'unchecked'] as const;
 

@@ -1,5 +1,5 @@
 import { statusWrittenAt } from '@/lib/evidence/facts';
-import { claimInFull } from '@/lib/model/claim-in-full';
+import { claimInFull } from '@/lib/model/verdict';
 import { MINUTE } from '@/lib/model/time';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
 import { successesOf } from './activity';

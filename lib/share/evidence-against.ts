@@ -1,6 +1,6 @@
 import type { ApiClaim, ApiFinding } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
-import { claimInFull } from '@/lib/model/claim-in-full';
+import { claimInFull } from '@/lib/model/verdict';
 import { holdsEvidence, keyedEvidence, quotes } from '@/lib/timeline/evidence-key';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { asEvidence } from '@/lib/timeline/gist';

@@ -1,6 +1,5 @@
 import type { LaneReading, Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
-import { trimmed } from '@/lib/model/trimmed';
 
 export interface SpanLog {
   open: Span[];
@@ -99,6 +98,7 @@ export function recordLanes(
     changed.push({ ...span, to: Math.max(moment.at, span.from) });
     log.vanishedAt = moment.at;
   }
-  if (changed.length > 0) log.open = trimmed(open);
+  // The copy has no room to grow, which the list that was pushed to would keep for every resource.
+  if (changed.length > 0) log.open = open.slice();
   return changed;
 }

@@ -1,9 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Workload } from '@/lib/controllers/workload';
 import { isBuiltIn } from '@/lib/model/built-in';
-import { claimInFull } from '@/lib/model/claim-in-full';
 import { displayName, keyText } from '@/lib/model/kube';
-import { REPORTED_STATES } from '@/lib/model/verdict';
+import { claimInFull, REPORTED_STATES } from '@/lib/model/verdict';
 import type { Link, OwnedObject, Unchecked, Verdict } from '@/lib/model/verdict';
 import { isConfiguration } from '@/lib/rules/claim';
 import type { CheckedReference, RuleContext } from '@/lib/rules/context';
