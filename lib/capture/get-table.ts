@@ -142,7 +142,8 @@ function podFields(row: Row): JsonObject {
   return { status: { phase: phases[reason] ?? 'Running', conditions, containerStatuses } };
 }
 
-function readRow(line: string, header: string, number: number, { command }: SectionContext): Piece {
+function readRow(line: string, header: string, number: number, table: SectionContext): Piece {
+  const { command } = table;
   const row = rowOf(line, header);
   if (!row?.NAME) {
     const text = 'a row does not line up with the header of its table, and was left out';
@@ -165,6 +166,7 @@ function readRow(line: string, header: string, number: number, { command }: Sect
     namespace,
     fields,
     age: parseAge(row.AGE),
+    table,
     isListing,
   };
 }

@@ -46,6 +46,8 @@ export class PartialObjects {
   private readonly byName = new Map<string, HeldObject[]>();
   private readonly custom: HeldObject[] = [];
   private readonly fromRows = new Set<HeldObject>();
+  /** Two tables that name no kind may show two kinds, whose objects have the same names. */
+  private readonly kindsOfTables = new Map<object, GroupKind>();
   private readonly hasWholeCustom: boolean;
   private unnamed = 0;
 
@@ -69,7 +71,8 @@ export class PartialObjects {
     // In a folder of dumps, nobody meant this table as the thing to be judged.
     if (known === undefined && !kind && this.hasWholeCustom && !file.isNamed)
       return this.warn(`${file.path}: left out, as nothing says which kind it shows`);
-    const object = known === undefined ? this.create(part, kind, file) : known;
+    const object =
+      known === undefined ? this.create(part, kind ?? this.standInKind(part), file) : known;
     if (!object) return;
     if (!object.read().status && part.age !== undefined) this.silentRows.set(object, part.age);
     else this.silentRows.delete(object);
@@ -91,6 +94,23 @@ export class PartialObjects {
     return this.kinds.called(word, group) ?? { group, kind: nameOfKind(word) };
   }
 
+  private standInKind({ table }: PartialPiece): GroupKind {
+    if (!table) return UNKNOWN_KIND;
+    const { size } = this.kindsOfTables;
+    const kind = this.kindsOfTables.get(table) ?? {
+      group: '',
+      kind: UNKNOWN_KIND.kind + (size > 0 ? size + 1 : ''),
+    };
+    this.kindsOfTables.set(table, kind);
+    return kind;
+  }
+
+  /** A part of no known kind can be about a whole object, a manifest, or a row of its own table. */
+  private mayBeAbout(object: HeldObject, { table }: PartialPiece): boolean {
+    if (!table || !object.notes.unchecked) return this.kinds.isCustom(object.key);
+    return object.key.kind === this.kindsOfTables.get(table)?.kind;
+  }
+
   /** Null where the input has several objects of its name, and undefined where it has none. */
   private completeKnown(
     part: PartialPiece,
@@ -98,9 +118,9 @@ export class PartialObjects {
   ): HeldObject | null | undefined {
     const { name, namespace, fields } = part;
     const fitting = (name === undefined ? this.custom : (this.byName.get(name) ?? [])).filter(
-      ({ key }) =>
-        (kind ? key.kind === kind.kind : this.kinds.isCustom(key)) &&
-        (!namespace || !key.namespace || namespace === key.namespace),
+      (other) =>
+        (kind ? other.key.kind === kind.kind : this.mayBeAbout(other, part)) &&
+        (!namespace || !other.key.namespace || namespace === other.key.namespace),
     );
     const object = fitting.find(({ uid }) => uid) ?? fitting[0];
     if (!object) return undefined;
@@ -123,7 +143,7 @@ export class PartialObjects {
 
   private create(
     part: PartialPiece,
-    { group, kind }: GroupKind = UNKNOWN_KIND,
+    { group, kind }: GroupKind,
     file: FileContents,
   ): HeldObject | undefined {
     const name = part.name ?? (++this.unnamed === 1 ? UNNAMED : `${UNNAMED}-${this.unnamed}`);

@@ -42,6 +42,8 @@ export interface PartialPiece {
   fields: JsonObject;
   events?: EventRowPiece[];
   age?: number;
+  /** The same for all rows of one table. */
+  table?: object;
   /** It is a row of a table of all objects of its kind in its namespace. */
   isListing?: boolean;
 }

@@ -59,6 +59,10 @@ shop        pod/pool-0   0/1     CrashLoopBackOff   31 (2m ago)   3h`,
       '$ kubectl get relays -w\nNAME   PHASE     AGE\na      Pending   0s\na   Failed   9s',
       ['Relay /a failed'],
     ],
+    [
+      'NAME   PHASE\napp    Failed\n\nNAME   PHASE\napp    Ready',
+      ['Resource /app failed', 'Resource2 /app ready'],
+    ],
   ])('is read as resources: %j', async (text, states) => {
     expect(await judge(text)).toMatchObject({ states, warnings: [] });
   });
