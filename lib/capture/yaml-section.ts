@@ -84,6 +84,17 @@ function readCutList(lines: string[], begun?: ListPiece): Piece[] | undefined {
   return readBrokenList(list, YAML, { type: 'problem', line: last.offset + 1, text }, begun);
 }
 
+/** A selection made with the mouse often leaves out the indentation of its first line. */
+function readReindented([first = '', ...rest]: string[]): Piece[] | undefined {
+  const margin = rest.reduce(
+    (least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))),
+    Infinity,
+  );
+  if (margin === 0 || margin === Infinity) return undefined;
+  const pieces = readDocument([' '.repeat(margin) + first, ...rest], YAML);
+  return pieces.length > 0 && pieces[0]?.type !== 'problem' ? pieces : undefined;
+}
+
 export const yamlSection: SectionType = {
   open: (line) => (TOP_KEY.test(line) || ITEM.test(line) ? follow(line) : undefined),
   confirm: (lines) => lines.some((line) => OBJECT_MARK.test(line) || OTHER_MARK.test(line)),
@@ -93,6 +104,8 @@ export const yamlSection: SectionType = {
     const lines = raw.map((line) => (END_MARK.test(line) ? '' : line));
     while (isBlank(lines.at(-1) ?? '-')) lines.pop();
     const pieces = readCutList(lines, list) ?? readDocument(lines, YAML, list);
-    return inLog ? withoutManifests(pieces) : pieces;
+    if (inLog) return withoutManifests(pieces);
+    const isBroken = pieces.length === 1 && pieces[0]?.type === 'problem';
+    return (isBroken && readReindented(lines)) || pieces;
   },
 };

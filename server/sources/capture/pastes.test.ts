@@ -151,6 +151,9 @@ describe('a fragment', () => {
     'an indented status block': indented(dump({ status: { conditions } })),
     'the end of a spec, and the status': `    size: 3\n  status:\n${indented(dump({ conditions }))}`,
     'what yq prints of a status': dump({ conditions, observedGeneration: 2 }),
+    'a selection that begins mid-line': indented(
+      dump({ conditions, observedGeneration: 2 }, { seqNoIndent: true }),
+    ).trimStart(),
     'a phase': 'phase: Failed\nmessage: no route',
     'conditions in YAML': dump(conditions),
     'conditions in JSON': pretty(conditions),
