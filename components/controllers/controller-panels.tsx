@@ -116,9 +116,13 @@ export function HappeningsPanel({ happenings }: ControllerDetail): ReactNode {
       {({ type, at, text, isFirst }) => (
         <>
           <div className={SPREAD}>
-            <Badge colour={type === 'restart' ? 'warn' : isFirst ? 'neutral' : 'busy'}>
-              {type === 'restart' ? 'Restart' : isFirst ? 'First image seen' : 'New image'}
-            </Badge>
+            {type === 'restart' ? (
+              <Badge colour="warn">Restart</Badge>
+            ) : (
+              <Badge colour={isFirst ? 'neutral' : 'busy'}>
+                {isFirst ? 'First image seen' : 'New image'}
+              </Badge>
+            )}
             <Timestamp at={at} className={QUIET} />
           </div>
           <p className="mt-1">{text}</p>

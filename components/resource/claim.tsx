@@ -6,7 +6,6 @@ import { Age } from '@/components/ui/time';
 import type { ResourceDetail } from '@/lib/api/resource';
 import { controllerPath, COVERAGE_PATH } from '@/lib/dashboard/links';
 import { shownState } from '@/lib/dashboard/shown-state';
-import type { Stated } from '@/lib/dashboard/shown-state';
 import type { Time } from '@/lib/model/time';
 import type { Basis, Grounds } from '@/lib/model/verdict';
 import { qualifiedName } from '@/lib/text/wording';

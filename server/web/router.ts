@@ -109,7 +109,8 @@ function createRouter(site: Site): Hono<Env> {
     )?.(incoming, outgoing);
     c.res = RESPONSE_ALREADY_SENT;
   });
-  app.use(securityHeaders(development), (c, next) => {
+  app.use(securityHeaders(development));
+  app.use((c, next) => {
     refuseBadRequest(c.req.raw, site.hosts);
     // These overwrite whatever the client sent, both for our handlers and for those of Next.js.
     for (const [name, value = ''] of [
