@@ -5,16 +5,17 @@ import { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { inboxSchema } from '@/lib/api/overview';
 import type { Problem } from '@/lib/api/overview';
+import { clusterChangeListSchema, problemDetailSchema } from '@/lib/api/problem';
+import type { ClusterChange } from '@/lib/api/problem';
 import {
   activityListSchema,
   findingListSchema,
   resourceDetailSchema,
-  resourceListSchema,
   timelineSchema,
   timeSchema,
 } from '@/lib/api/resource';
 import type { ApiFinding, ApiObjectKey, Resource, ResourceName } from '@/lib/api/resource';
-import { changesPath, overviewPath, resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import { changesPath, overviewPath, problemPath, resourcePath } from '@/lib/dashboard/links';
 import { displayName } from '@/lib/model/kube';
 import { formatTime, HOUR } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
@@ -87,10 +88,14 @@ function verdictOf(resource: Resource, context: Context): object {
   };
 }
 
-function briefProblem({ resources, ...problem }: Problem, context: Context): object {
+function briefProblem({ resources, plainTitle, ...problem }: Problem, context: Context): object {
   const names = resources.map((resource) => `${nameOf(resource)} in ${resource.cluster}`);
-  const url = context.linkTo(resourcesPath({ problem: problem.id }));
+  const url = context.linkTo(problemPath(problem.id));
   return { ...problem, resources: firstOf(names, FEW, problem.count), url };
+}
+
+function briefChange({ at, type, cluster, text, resource }: ClusterChange): object {
+  return { at, type, cluster, text, resource: resource && nameOf(resource), id: resource?.id };
 }
 
 async function idOf(which: z.infer<typeof whichResource>, { server }: Context): Promise<string> {
@@ -149,15 +154,24 @@ export function createMcpServer(connect: () => Promise<ServerReader>): McpServer
 
   addTool(
     'get_problem',
-    'Gives the cause of one problem from list_problems, and the evidence for its worst resources.',
+    'Gives one problem, open or closed: its cause and evidence, its resources, and what changed before it.',
     z.object({ id }),
     async ({ id }, context) => {
-      const query = { problem: id, limit: FEW };
-      const [problem] = (await context.server.get('inbox', inboxSchema, query)).problems;
-      if (!problem) throw new UserError('That problem is not open. Try list_changes.');
-      const { resources, total } = await context.server.get('resources', resourceListSchema, query);
-      const verdicts = resources.map((resource) => verdictOf(resource, context));
-      return { ...briefProblem(problem, context), resources: firstOf(verdicts, FEW, total) };
+      const detail = await context.server.get(`problems/${id}`, problemDetailSchema);
+      const { plainTitle, finding, resources, tree, changes, ...problem } = detail;
+      const members = resources.map((member) => {
+        const { reported, summary, closedAt } = member;
+        return { ...named(member, context), reported, summary, closedAt };
+      });
+      const rows = tree.map(({ depth, label, text }) => ({ depth, label, text }));
+      return {
+        ...problem,
+        url: context.linkTo(problemPath(id)),
+        cause: finding && briefFinding(finding),
+        resources: firstOf(members, FEW, problem.total),
+        tree: firstOf(rows, SOME),
+        changes: firstOf(changes.map(briefChange), SOME),
+      };
     },
   );
 
@@ -225,20 +239,29 @@ export function createMcpServer(connect: () => Promise<ServerReader>): McpServer
 
   addTool(
     'list_changes',
-    'Lists the findings that opened or closed in a time range, by default the last hour.',
+    'Lists what changed in a time range, by default the last hour: edits to specs, deleted references, changes to controllers, and findings that opened or closed.',
     z.object({ cluster, namespace, ...range, limit }),
     async ({ limit, ...filter }, context) => {
       const nows = context.sources.map(({ now }) => Date.parse(now));
       const end = filter.to ? Date.parse(filter.to) : Math.max(HOUR, ...nows);
       const query = { ...filter, from: filter.from ?? formatTime(end - HOUR) };
       const list = await context.server.get('findings', findingListSchema, { ...query, limit });
-      const changes = list.findings.map((finding) => {
+      const done = await context.server.get('changes', clusterChangeListSchema, {
+        ...query,
+        limit,
+      });
+      const findings = list.findings.map((finding) => {
         const { rule, severity, summary, openedAt, closedAt, resolution } = finding;
         const resource = named(finding.resource, context);
         return { rule, severity, summary, openedAt, closedAt, resolution, resource };
       });
       const url = context.linkTo(changesPath(query));
-      return { from: query.from, changes: firstOf(changes, limit, list.total), url };
+      return {
+        from: query.from,
+        url,
+        changes: [...done.changes.map(briefChange), ...(done.hasMore ? ['… and more'] : [])],
+        findings: firstOf(findings, limit, list.total),
+      };
     },
   );
   return mcp;

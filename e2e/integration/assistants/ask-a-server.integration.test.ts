@@ -101,9 +101,8 @@ describe('MCP', () => {
     const { problems } = await ask('list_problems', { namespace: HIDDEN.namespace });
     const problem = await ask('get_problem', { id: problems[0].id });
     const [resource] = problem.resources;
-    expect(resource.findings).toContainEqual(
-      expect.objectContaining({ rule: 'missing-reference', evidence: expect.any(Array) }),
-    );
+    expect(problem.cause.rule).toBe('missing-reference');
+    expect(JSON.stringify(problem.cause.evidence)).toContain('secretRef');
     for (const { url } of [problem, resource]) {
       expect((await fetch(url, { headers: bearer('admin') })).status).toBe(200);
     }
@@ -114,8 +113,8 @@ describe('MCP', () => {
     expect(timeline.conditions).toMatchObject([{ type: 'Ready', status: 'True' }]);
     expect(JSON.stringify(timeline.eventsAndLogs)).toContain(LOG_TEXT);
     expect(JSON.stringify(timeline.eventsAndLogs)).toContain(EVENT_TEXT);
-    const { changes } = await ask('list_changes');
-    expect(changes.map(({ resource }) => resource.id)).toContain(hiddenId);
+    const { findings } = await ask('list_changes');
+    expect(findings.map(({ resource }) => resource.id)).toContain(hiddenId);
   });
 
   it.each([
@@ -159,7 +158,8 @@ describe('MCP', () => {
     const { problems } = await ask('list_problems');
     const { resources } = await ask('get_problem', { id: problems[0].id });
     expect(resources[0].reported).toBe('failed');
-    expect(resources[0].status.message.length).toBeLessThanOrEqual(501);
+    const { status } = await ask('explain_resource', { id: resources[0].id });
+    expect(status.message.length).toBeLessThanOrEqual(501);
   });
 });
 
