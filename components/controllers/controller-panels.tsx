@@ -109,20 +109,23 @@ export function LogsPanel({ logs }: ControllerDetail): ReactNode {
   );
 }
 
+const HAPPENINGS = {
+  restart: { label: 'Restart', colour: 'warn' },
+  image: { label: 'New image', colour: 'busy' },
+  scale: { label: 'Scaled', colour: 'busy' },
+  permissions: { label: 'Permissions', colour: 'busy' },
+} as const;
+
 export function HappeningsPanel({ happenings }: ControllerDetail): ReactNode {
   const latestFirst = happenings.toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at));
   return (
-    <ListPanel title="Restarts and image changes" items={latestFirst} empty="None was seen.">
+    <ListPanel title="Restarts and changes" items={latestFirst} empty="None was seen.">
       {({ type, at, text, isFirst }) => (
         <>
           <div className={SPREAD}>
-            {type === 'restart' ? (
-              <Badge colour="warn">Restart</Badge>
-            ) : (
-              <Badge colour={isFirst ? 'neutral' : 'busy'}>
-                {isFirst ? 'First image seen' : 'New image'}
-              </Badge>
-            )}
+            <Badge colour={isFirst ? 'neutral' : HAPPENINGS[type].colour}>
+              {isFirst ? 'First image seen' : HAPPENINGS[type].label}
+            </Badge>
             <Timestamp at={at} className={QUIET} />
           </div>
           <p className="mt-1">{text}</p>

@@ -11,7 +11,8 @@ test('every page is accessible, within its CSP, and fits a phone', async ({ page
   const { problems } = await demo.get('inbox');
   const group = problems.find(({ count }) => count > 1);
   const paths = [
-    `/?open=${group.id}`,
+    '/',
+    `/p/${group.id}`,
     '/resources',
     '/changes?limit=15',
     '/coverage',

@@ -12,14 +12,15 @@ test('forty resources that lack one Secret are one row, which opens', async ({ p
   await expect(problemRows(page).first()).toContainText('broker-uri');
   await expect(group).toContainText('40 resources');
 
-  await group.getByRole('button', { expanded: false }).click();
-  await expect(group.getByRole('link', { name: /shop\/queue-/ })).toHaveCount(8);
-  await expect(group).toContainText(RULES['missing-reference'].nextStep);
-  await group.getByRole('link', { name: 'List all 40' }).click();
+  await group.getByRole('link').click();
+  await expect(page.getByText(RULES['missing-reference'].nextStep)).toBeVisible();
+  await page.getByRole('link', { name: 'List all 40' }).click();
   await expect(page.getByRole('heading', { name: '40 resources' })).toBeVisible();
 
   await page.goBack();
-  await group
+  const tree = page.getByRole('list', { name: 'Affected resources' });
+  await tree.getByText(/^40 \w+ resources/).click();
+  await tree
     .getByRole('link', { name: /shop\/queue-/ })
     .first()
     .click();

@@ -75,6 +75,16 @@ async function expectIncident(page, title, lane) {
   await tab.close();
 }
 
+/** A row of several resources leads to the problem's page, whose tree has each one's sentence. */
+async function expectProblem(page, title, sentences) {
+  const row = rowOf(page, title).filter({ hasText: '2 resources' });
+  const tab = await page.context().newPage();
+  await tab.goto(new URL(await row.getByRole('link').getAttribute('href'), page.url()).href);
+  for (const sentence of sentences)
+    await expect(tab.getByRole('list', { name: 'Affected resources' })).toContainText(sentence);
+  await tab.close();
+}
+
 async function expectNoFindingEver(name) {
   const { resources } = await crosscheck.get(`resources?name=${name}`);
   expect(resources).not.toEqual([]);
@@ -158,12 +168,10 @@ test('ephemeral namespaces: a success that never shows, and the pool that it sta
 
   const lost = 'Reports env-status: creating, although its controller announced success';
   const starved = 'Has 1 of 2 members ready and makes no more';
-  await expectIncident(page, lost, 'env-status');
-  await expectIncident(page, starved, 'Starved pool');
+  await expectProblem(page, 'Success was announced', [starved, lost]);
   await api.patch(stuck, { metadata: { annotations: { 'env-status': 'ready' } } }, 'manager');
   await api.patchStatus(pool, { ready: 2, creating: 0 }, 'manager');
-  await expect(rowOf(page, lost)).toBeHidden();
-  await expect(rowOf(page, starved)).toBeHidden();
+  await expect(rowOf(page, /ephemeral|minimal/)).toHaveCount(0);
   await expectNoFindingEver('ephemeral-sound');
 });
 
@@ -205,15 +213,10 @@ test('Sylva: a suspension is undone, and two clusters work on one stack', async 
     bootstrap.logAbout(stack, 'info', 'updateStatus');
     management.logAbout(copy, 'info', 'updateStatus');
   });
-  await expectIncident(
-    page,
-    'Cluster bootstrap is reconciling the same thing',
-    'Competing controllers',
-  );
+  await expectProblem(page, 'Two clusters are both reconciling', ['this one and bootstrap']);
   stop();
   await suspend(stack, true);
-  await expect(rowOf(page, undone)).toBeHidden();
-  await expect(rowOf(page, 'is reconciling the same thing')).toHaveCount(0);
+  await expect(rowOf(page, 'HeatStack')).toHaveCount(0);
   await expectNoFindingEver('bastion');
 });
 

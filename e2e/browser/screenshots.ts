@@ -4,8 +4,15 @@ import { chromium } from '@playwright/test';
 import type { Browser } from '@playwright/test';
 import { CHROMIUM_ARGS, findChromium } from '../lab/chromium';
 import { startCrosscheck } from '../lab/crosscheck-process';
+import type { Inbox } from '@/lib/api/overview';
 import type { ResourceList } from '@/lib/api/resource';
-import { COVERAGE_PATH, overviewPath, resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import {
+  COVERAGE_PATH,
+  overviewPath,
+  problemPath,
+  resourcePath,
+  resourcesPath,
+} from '@/lib/dashboard/links';
 import { packageRoot } from '@/server/common/package-root';
 
 async function shoot(
@@ -35,7 +42,10 @@ try {
     'resources?kind=Shovel&rule=missing-reference',
   );
   if (!resources[0]) throw new Error('The demo has no resource with a missing reference.');
+  const [contest] = (await demo.get<Inbox>('inbox?rule=competing-controllers')).problems;
+  if (!contest) throw new Error('The demo has no problem that spans two clusters.');
   const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGS });
+  await shoot(browser, 'problem', demo.url + problemPath(contest.id));
   await shoot(browser, 'overview', demo.url + overviewPath());
   await shoot(browser, 'overview-dark', demo.url + overviewPath(), 'dark');
   await shoot(browser, 'resources', demo.url + resourcesPath());

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { HAPPENINGS } from '@/lib/model/history';
 import { COVERAGE_STATES, LOG_STATES, SOURCE_STATES } from '@/lib/model/observation';
 import { REPORTED_STATES, RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
 import { anonymousLinkTypeSchema } from './anonymous-links';
@@ -129,7 +130,7 @@ export const controllerDetailSchema = controllerSchema.extend({
   happenings: z.array(
     z.object({
       key: z.string(),
-      type: z.enum(['restart', 'image']),
+      type: z.enum(HAPPENINGS),
       at: timeSchema,
       text: z.string(),
       isFirst: z.boolean().describe('The earliest image known of its container, so not a change.'),

@@ -1,9 +1,11 @@
 import { asObject, asText, objectsIn, stringsIn } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 
-/** The groups and resources that a role may change. What it may only read identifies nobody. */
 export interface Role {
   id: string;
+  /** All that it allows, so that a change can be told. */
+  rules: { verbs: string[]; resources: string[] }[];
+  /** The groups and resources that it may change. What it may only read identifies nobody. */
   writes: { groups: string[]; resources: string[] }[];
 }
 
@@ -27,6 +29,10 @@ export function readRole({ metadata, rules }: KubeObject): Role {
   );
   return {
     id: `${metadata.namespace ?? ''}/${metadata.name}`,
+    rules: objectsIn(rules).map((rule) => ({
+      verbs: stringsIn(rule.verbs),
+      resources: stringsIn(rule.resources),
+    })),
     writes: writing.map((rule) => ({
       groups: stringsIn(rule.apiGroups),
       resources: stringsIn(rule.resources),

@@ -1,7 +1,7 @@
 // The export file: one JSON record on each line. Every later release must read what this one
 // writes, so a field may be added but never changed. docs/export.md describes it.
 import * as z from 'zod';
-import { ACTIVITY_LEVELS, CERTAINTIES, LANE_KINDS, TONES } from '@/lib/model/history';
+import { ACTIVITY_LEVELS, CERTAINTIES, HAPPENINGS, LANE_KINDS, TONES } from '@/lib/model/history';
 import { COVERAGE_STATES, LOG_STATES } from '@/lib/model/observation';
 import { REPORTED_STATES } from '@/lib/model/verdict';
 import { body, count, groupKind, objectKey, prose, right, time } from './fields';
@@ -84,7 +84,7 @@ const controller = z.object({
   happenings: z.array(
     z.object({
       key: z.string().optional(),
-      type: z.enum(['restart', 'image']),
+      type: z.enum(HAPPENINGS),
       at: time,
       text: prose,
     }),

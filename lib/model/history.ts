@@ -42,6 +42,10 @@ export interface Writer {
   certainty: (typeof CERTAINTIES)[number];
 }
 
+/** What can happen to a controller. */
+export const HAPPENINGS = ['restart', 'image', 'scale', 'permissions'] as const;
+export type HappeningType = (typeof HAPPENINGS)[number];
+
 export const ACTIVITY_LEVELS = ['error', 'warning', 'info'] as const;
 
 /** What stands before a log line that is counted together with lines that said something else. */

@@ -7,6 +7,7 @@ import { groupBy } from '@/lib/model/group-by';
 import { displayName } from '@/lib/model/kube';
 import type { Link, OwnedObject, ReportedState } from '@/lib/model/verdict';
 import { formatCount } from '@/lib/text/wording';
+import type { Trouble } from './trouble';
 
 /** An affected resource, or a neighbour of one. */
 export interface TreeNode {
@@ -28,6 +29,12 @@ const idOf = ({ resource }: TreeNode): string => resource.id;
 
 export function labelOf({ kind, namespace, name }: ResourceName): string {
   return displayName({ kind, namespace: namespace ?? '', name });
+}
+
+/** What stands at the foot of the tree, if that is no resource. Only its quote names a refusal. */
+export function blockerOf({ isBlocked, quote, title }: Trouble): string | undefined {
+  if (!isBlocked) return undefined;
+  return quote ? quote.title : title;
 }
 
 /** By id, what each resource follows from, owns or names. */

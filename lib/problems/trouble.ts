@@ -68,7 +68,8 @@ const SPREADING = wordSet(`
   error-logs overdue conflicting-conditions warning-events unhealthy-dependency silent-status
   stuck-progress`);
 
-const BLAMES_ANOTHER = /depend|upstream|waiting|not ?ready|unready|unhealthy|health ?check/i;
+const BLAMES_ANOTHER =
+  /depend|upstream|waiting|not ?ready|unready|unhealthy|degraded|health ?check/i;
 const NOT_FOUND = /not ?found|does not exist|missing/i;
 
 function oneLine(text: string): string {
@@ -102,16 +103,14 @@ function namesOf(subject: Subject): string[] {
 
 /**
  * The resources that an error or a wait may be about. A resource can have a broken dependency and fail
- * for a reason of its own, so an input counts only if the words point that way, or there are none.
+ * for a reason of its own, so a reference counts only if the words point that way, or there are none.
  */
 function suspectsOf(subject: Subject, words: string): string[] {
   const owners = new Set(ownersOf(subject).map(({ resourceId }) => resourceId));
   const links = subject.links.filter(({ resourceId }) => resourceId && !owners.has(resourceId));
   const named = links.filter(({ target }) => hasWord(words, target.name));
   const isVague = words === '' || BLAMES_ANOTHER.test(words);
-  const likely = links.filter(
-    (link) => link.relation === 'output' || (!link.optional && (isVague || mentions(words, link))),
-  );
+  const likely = links.filter((link) => !link.optional && (isVague || mentions(words, link)));
   const targets = [...named, ...likely].map(({ target }) => unhealthy(target));
   return [...new Set(targets), childOf(subject.key)];
 }

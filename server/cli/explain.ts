@@ -7,6 +7,7 @@ import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import { explanationOf } from './explanation';
 import { judgeOnce } from './judge-once';
 import { plainText } from './scan-report/plain-text';
+import { reportOf } from './scan-report/report';
 import type { AtFlag, ServerFlags } from './options';
 
 export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
@@ -36,11 +37,12 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
     );
   }
   const config = await resolveConfig(flags);
-  const { clusters, faults, warnings } = await judgeOnce(paths, {
+  const judgement = await judgeOnce(paths, {
     config,
     at: flags.at,
     localLogs: flags.localLogs,
   });
+  const { clusters, faults, warnings } = judgement;
   if (faults.length > 0) throw new UserError(faults.map(plainText).join('\n'));
   if (clusters.length === 0) {
     throw new UserError(
@@ -54,11 +56,15 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
       return info && isCalled(info, kind) ? [{ engine, resource }] : [];
     }),
   );
+  const problems = reportOf(judgement, [], []).problems();
   const explanations = ofKind
     .filter(({ resource }) => resource.key.name === name)
     .flatMap(({ engine, resource }) => {
       const context = engine.inspect(resource.id);
-      return context ? [explanationOf(resource, context, config.settings.rules)] : [];
+      const own = problems.filter(({ members }) =>
+        members.some((one) => one.resource === resource.id),
+      );
+      return context ? [explanationOf(resource, context, config.settings.rules, own)] : [];
     });
   if (explanations.length > 0) return console.log(explanations.join('\n\n'));
 

@@ -10,6 +10,8 @@ import type { CheckedReference, RuleContext } from '@/lib/rules/context';
 import { runRule } from '@/lib/rules/judge';
 import type { JudgedResource } from '@/server/engine/judged';
 import { excerpt, plainText, section } from './scan-report/plain-text';
+import { treeLines } from './scan-report/problems';
+import type { GroupedProblem } from './scan-report/problems';
 
 const SHOWN_MESSAGES = 8;
 const RULE_COLUMN = Math.max(...RULE_IDS.map((id) => id.length)) + 2;
@@ -120,10 +122,12 @@ export function explanationOf(
   { key, cluster, verdict }: JudgedResource,
   context: RuleContext,
   settings: RuleSettings,
+  problems: GroupedProblem[],
 ): string {
   const owned = verdict.owned?.map((one) => `${displayName(one.key)}: ${excerpt(one.says)}`);
   return [
     plainText(`${displayName(key)} in ${cluster}, as of ${formatTime(context.now)}`),
+    ...problems.map(({ title, tree }) => section(`Problem: ${excerpt(title)}`, treeLines(tree))),
     section('Status', statusLines(context, verdict)),
     section('References', context.references.map(referenceLine)),
     ...(owned ? [section('Owns', owned)] : []),

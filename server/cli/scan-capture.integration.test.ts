@@ -41,6 +41,22 @@ const failing = (message) => [
 ];
 
 describe('the report', () => {
+  it('draws failures with one cause as a tree, through references and inventories', () => {
+    const down = (name, message) =>
+      relay(name, undefined, { status: 'False', reason: 'Failed', message });
+    const [top, middle] = [
+      down('top', 'health check failed'),
+      down('middle', 'relay leaf is down'),
+    ];
+    top.status.inventory = { entries: [{ id: 'shop_middle_example.com_Relay' }] };
+    middle.spec = { relayRef: { name: 'leaf' } };
+    const objects = [top, middle, down('leaf', 'disk full')];
+    const tree =
+      /Relay shop\/top: .*\n +└─ Relay shop\/middle: .*\n +└─ Relay shop\/leaf: .*disk full/;
+    expect(scan(objects).stdout).toMatch(tree);
+    expect(run(objects, 'explain', 'relay/middle', '-').stdout).toMatch(tree);
+  });
+
   it('is JSON of the documented shape, worst first, as of --at', () => {
     const { stdout, stderr } = scan(lying.toReversed(), '--json', '--at', '2025-03-04T10:30:00Z');
     const { at, resources, warnings } = JSON.parse(stdout);

@@ -1,4 +1,4 @@
-import type { Activity, Span, Writer } from '@/lib/model/history';
+import type { Activity, HappeningType, Span, Writer } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { CoverageState, LogState, SourceState } from '@/lib/model/observation';
@@ -87,8 +87,8 @@ export interface ControllerStatus {
 
 export interface ControllerChange {
   status: ControllerStatus;
-  /** Restarts and new images, to be added to those stored. The same key is the same happening. */
-  happenings: { key: string; type: 'restart' | 'image'; at: Time; text: string }[];
+  /** Restarts, new images and the like, to be added to those stored. The same key is the same happening. */
+  happenings: { key: string; type: HappeningType; at: Time; text: string }[];
   /** Errors that name no resource. */
   activity: Activity[];
 }

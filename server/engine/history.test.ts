@@ -254,3 +254,17 @@ test("a controller's image dates from the oldest pod that runs it", () => {
   const { happenings } = live.batches.flatMap(({ controllers }) => controllers).at(-1);
   expect(happenings).toMatchObject([{ type: 'image', at: timeAgo(90) }]);
 });
+
+test('scaling a controller down is recorded', () => {
+  const deployment = (replicas) =>
+    anvil({
+      kind: 'Deployment',
+      apiVersion: 'apps/v1',
+      name: 'forge-operator',
+      spec: { replicas },
+    });
+  const live = new LiveEngine().start(anvil({ status: ready() }), deployment(2));
+  live.see(deployment(0));
+  const { happenings } = live.batches.flatMap(({ controllers }) => controllers).at(-1);
+  expect(happenings).toMatchObject([{ text: 'forge-operator was scaled from 2 to 0 replicas' }]);
+});

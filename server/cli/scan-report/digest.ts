@@ -2,22 +2,26 @@ import type { ApiEvidence, ApiFinding, Resource } from '@/lib/api/resource';
 import { groupBy } from '@/lib/model/group-by';
 import { displayName } from '@/lib/model/kube';
 import { formatDuration } from '@/lib/model/time';
-import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import { findingKey, REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
 import type { Unchecked } from '@/lib/model/verdict';
 import { counted } from '@/lib/text/wording';
 import { NO_HISTORY } from '@/server/engine/judging/verdict';
 import { firstFew } from './plain-text';
+import { hasDepth, treeLines } from './problems';
+import type { GroupedProblem } from './problems';
 import { claimOf, lagOf, unmuted } from './report';
 import type { ScanReport } from './report';
 
-/** The findings that have one cause. */
+/** One cause, with the findings and failures that follow from it. */
 export interface Problem {
   title: string;
-  /** The worst of them, whose evidence is shown. */
+  /** The nearest to the cause, whose evidence is shown. */
   finding: ApiFinding;
   /** Zero where a capture of one moment does not tell when it began. */
   age: number;
   subjects: string[];
+  /** Its lines, where they tell more than the subjects do. */
+  tree?: string[];
   /** Other rules that see the same cause. */
   alsoSeenBy: string[];
 }
@@ -32,6 +36,7 @@ export interface Inconclusive {
 export interface Note {
   subject: string;
   text: string;
+  tree?: string[];
 }
 
 /** A report as people read it, in whatever markup. */
@@ -55,9 +60,8 @@ export function digestOf(report: ScanReport): Digest {
     displayName({ ...resource, namespace: resource.namespace ?? '' }) +
     (severalClusters ? ` in ${resource.cluster}` : '');
 
-  const honest = resources.filter(
-    (resource) => resource.reported === 'failed' && unmuted(resource).length === 0,
-  );
+  const grouped = report.problems();
+  const honest = grouped.filter(({ members }) => members.every(({ rule }) => rule === null));
   const muted = resources.flatMap((resource) =>
     resource.findings.flatMap(({ rule, mutedBy }) =>
       mutedBy ? [{ subject: nameOf(resource), text: `${rule}: ${mutedBy.reason}` }] : [],
@@ -77,7 +81,7 @@ export function digestOf(report: ScanReport): Digest {
     },
     {
       title: 'Failed, and says so',
-      notes: honest.map((item) => ({ subject: nameOf(item), text: claimOf(item) })),
+      notes: honest.flatMap((problem) => failureNotes(problem, nameOf)),
     },
     {
       title: report.timeNotice
@@ -88,7 +92,7 @@ export function digestOf(report: ScanReport): Digest {
     { title: 'Muted', notes: muted },
   ].filter(({ notes }) => notes.length > 0);
 
-  const problems = problemsOf(report, nameOf);
+  const problems = withFindings(grouped, report.at, nameOf);
   return {
     inconclusive: inconclusiveOf(resources),
     problems,
@@ -98,43 +102,52 @@ export function digestOf(report: ScanReport): Digest {
   };
 }
 
-function problemsOf(
-  { resources, at }: ScanReport,
+/** A failure that no finding goes with is listed apart, as it fails no scan by default. */
+function withFindings(
+  grouped: GroupedProblem[],
+  at: string,
   nameOf: (resource: Resource) => string,
 ): Problem[] {
-  const problems = new Map<string, Problem>();
-  for (const resource of resources) {
-    const findings = unmuted(resource);
-    const leading = findings.filter(
-      ({ causedBy }) => !findings.some(({ rule }) => rule === causedBy),
-    );
-    for (const finding of leading) {
-      const { cause, rule, target, summary, since } = finding;
-      const key = cause ? `${resource.cluster} ${cause.key}` : `${resource.id} ${rule} ${target}`;
-      const age = Date.parse(at) - Date.parse(since);
-      const problem = problems.get(key) ?? {
-        title: summary,
-        finding,
-        age,
-        subjects: [],
-        alsoSeenBy: [],
-      };
-      problems.set(key, problem);
-      if (problem.subjects.at(-1) !== nameOf(resource)) problem.subjects.push(nameOf(resource));
-      if (cause && problem.subjects.length > 1) problem.title = cause.title;
-      const secondary = findings
-        .filter(({ causedBy }) => causedBy === rule)
-        .map((other) => other.rule);
-      problem.alsoSeenBy = [...new Set([...problem.alsoSeenBy, ...secondary])];
-    }
-  }
+  const problems = grouped.flatMap(({ title, severity, members, tree }) => {
+    const lead = members.find(({ rule }) => rule !== null);
+    const finding = lead?.node.resource.findings.find((one) => findingKey(one) === lead.key);
+    if (!finding) return [];
+    const resources = [...new Set(members.map(({ node }) => node.resource))];
+    const secondary = resources
+      .flatMap(unmuted)
+      .filter(({ causedBy }) => causedBy === finding.rule);
+    return {
+      title,
+      finding: { ...finding, severity },
+      age: Date.parse(at) - Date.parse(finding.since),
+      subjects: resources.map(nameOf),
+      tree: hasDepth(tree) ? treeLines(tree) : undefined,
+      alsoSeenBy: [...new Set(secondary.map(({ rule }) => rule))],
+    };
+  });
   const rank = ({ finding }: Problem): number => SEVERITIES.indexOf(finding.severity);
-  return [...problems.values()].sort(
-    (a, b) => rank(a) - rank(b) || b.subjects.length - a.subjects.length,
-  );
+  return problems.sort((a, b) => rank(a) - rank(b) || b.subjects.length - a.subjects.length);
 }
 
-/** Nearly every capture is of one moment, and that alone does not make it inconclusive. */
+/** Each failure, or the tree of several that have one cause, or that leads down to a pod. */
+function failureNotes(
+  { members, tree }: GroupedProblem,
+  nameOf: (resource: Resource) => string,
+): Note[] {
+  const [lead] = members;
+  if (lead && hasDepth(tree))
+    return [
+      {
+        subject: nameOf(lead.node.resource),
+        text: claimOf(lead.node.resource),
+        tree: treeLines(tree),
+      },
+    ];
+  return members
+    .filter(({ isWait }) => !isWait)
+    .map(({ node: { resource } }) => ({ subject: nameOf(resource), text: claimOf(resource) }));
+}
+
 function inconclusiveOf(resources: Resource[]): Inconclusive | undefined {
   const affected = resources.filter(({ unchecked }) =>
     unchecked.some(({ what }) => what !== NO_HISTORY.what),

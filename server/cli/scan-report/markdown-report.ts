@@ -17,10 +17,10 @@ function code(text: string): string {
   return ticks === '`' ? `\`${plain}\`` : `${ticks} ${plain} ${ticks}`;
 }
 
-function shellBlock(commands: string[]): string {
-  const text = commands.map(plainText).join('\n');
+function fenced(lines: string[], language: string): string {
+  const text = lines.map(plainText).join('\n');
   const fence = ticksAround(text, 3);
-  return `${fence}sh\n${text}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 const list = (items: string[]): string =>
@@ -39,6 +39,7 @@ export function markdownReport(report: ScanReport): string {
     ...sections.flatMap(({ title, notes }) => [
       `### ${title}`,
       list(notes.map(({ subject, text }) => `${code(subject)}: ${code(text)}`)),
+      ...notes.slice(0, MOST_LISTED).flatMap(({ tree }) => (tree ? fenced(tree, 'text') : [])),
     ]),
     ...(warnings.length > 0 ? ['### Warnings', list(warnings.map(code))] : []),
   ].join('\n\n');
@@ -47,17 +48,17 @@ export function markdownReport(report: ScanReport): string {
 function inconclusiveBlocks({ headline, gaps, commands }: Inconclusive): string[] {
   const blocks = [`**${headline}**`, list(gaps.map(code))];
   if (commands.length === 0) return blocks;
-  return [...blocks, 'To collect what is lacking:', shellBlock(commands.slice(0, MOST_LISTED))];
+  return [...blocks, 'To collect what is lacking:', fenced(commands.slice(0, MOST_LISTED), 'sh')];
 }
 
 function problemBlocks(problem: Problem): string[] {
-  const { title, finding, subjects } = problem;
+  const { title, finding, subjects, tree } = problem;
   const { severity, evidence, command } = finding;
   return [
     `### ${severity.toUpperCase()}: ${code(title)}`,
-    list(subjects.map(code)),
+    tree ? fenced(tree, 'text') : list(subjects.map(code)),
     `${ruleNote(problem)}. Evidence:`,
     list(evidence.map((item) => `${evidenceLabel(item)} ${code(item.text + evidenceNote(item))}`)),
-    shellBlock([command]),
+    fenced([command], 'sh'),
   ];
 }

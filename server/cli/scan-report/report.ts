@@ -7,12 +7,16 @@ import { muteFor, muteOfFinding } from '@/lib/model/mutes';
 import { toApiResource } from '@/server/engine/judged';
 import type { Judgement } from '../judgement';
 import type { FailOn } from '../options';
+import { groupProblems } from './problems';
+import type { GroupedProblem } from './problems';
 
 export interface ScanReport {
   at: string;
   timeNotice?: string;
   /** Worst first. */
   resources: Resource[];
+  /** Worked out when it is called, as only the reports for people need it. */
+  problems(): GroupedProblem[];
   warnings: string[];
   /** Those of the warnings that mean the scan could not do its job. */
   faults: string[];
@@ -46,6 +50,7 @@ export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: Fai
     at: formatTime(judgement.at),
     timeNotice: judgement.timeNotice,
     resources,
+    problems: () => groupProblems(judgement, resources),
     warnings,
     faults: judgement.faults,
     failures,

@@ -28,7 +28,11 @@ export function textReport(report: ScanReport): string {
     ...problems.map(problemLines),
     ...sections.map(({ title, notes }) => [
       bold(title),
-      ...indented(notes.map(({ subject, text }) => `${plainText(subject)}  ${excerpt(text)}`)),
+      ...indented(
+        notes.flatMap(
+          ({ subject, text, tree }) => tree ?? `${plainText(subject)}  ${excerpt(text)}`,
+        ),
+      ),
     ]),
     warnings.length > 0
       ? [bold('Warnings'), ...indented(firstFew(warnings, 2 * MOST_LISTED).map(excerpt))]
@@ -52,12 +56,12 @@ function inconclusiveLines({ headline, gaps, commands }: Inconclusive): string[]
 }
 
 function problemLines(problem: Problem): string[] {
-  const { title, finding, subjects } = problem;
+  const { title, finding, subjects, tree } = problem;
   const { severity, evidence, command } = finding;
   return [
     `${SEVERITY_COLORS[severity](bold(severity.toUpperCase()))} ${bold(plainText(title))}`,
     ...indented([
-      ...firstFew(subjects, MOST_LISTED).map(plainText),
+      ...(tree ?? firstFew(subjects, MOST_LISTED).map(plainText)),
       dim(ruleNote(problem)),
       ...evidence.map(
         (item) =>

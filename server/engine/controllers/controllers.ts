@@ -240,7 +240,7 @@ export class Controllers {
 
   private examine(around: Surroundings, workload: Workload): Examination {
     const examination = examine(around, workload);
-    this.reporter.note(examination, around.now);
+    this.reporter.note(examination, around);
     // A watch that has gone deaf looks like a Lease that is not renewed. One GET tells them apart.
     const lease = examination.lapsedLease;
     if (lease && this.doubted.get(namespacedName(lease)) !== lease.renewedAt) {

@@ -122,6 +122,18 @@ export class WorkloadIndex {
     return roles.some(({ id }) => id.startsWith('/')) ? false : undefined;
   }
 
+  /** All that an account's roles allow, each as in "get secrets". */
+  permissionsOf(account: string): Set<string> {
+    const rules = [...this.bindingsByAccount.get(account)].flatMap(
+      ({ role }) => this.roles.get(role)?.rules ?? [],
+    );
+    return new Set(
+      rules.flatMap(({ verbs, resources }) =>
+        verbs.flatMap((verb) => resources.map((resource) => `${verb} ${resource}`)),
+      ),
+    );
+  }
+
   private accountsOf(role: string): string[] {
     return [...this.bindingsByRole.get(role)].flatMap(({ accounts }) => accounts);
   }

@@ -115,6 +115,16 @@ function linkTo({ objects }: Evidence, reference: CheckedReference): Link {
   };
 }
 
+/** The entries of its inventory that are resources here. */
+function appliedBy({ objects }: Evidence, { inventory = [] }: Resource): Link[] {
+  return inventory.flatMap(({ field, target }): Link[] => {
+    const resourceId = objects.index.get(target)?.resource?.id;
+    return resourceId
+      ? [{ relation: 'output', field, target, presence: 'present', optional: false, resourceId }]
+      : [];
+  });
+}
+
 /** Its built-in children and, of theirs, only those that are in trouble. */
 function ownedBy({ neighbourhood, self }: RuleContext): OwnedObject[] {
   const children = neighbourhood
@@ -155,7 +165,10 @@ export function verdictOf(
     claim,
     findings,
     unchecked: shared(uncheckedOf(evidence, resource, context)),
-    links: [...named, ...context.owners].map((reference) => linkTo(evidence, reference)),
+    links: [
+      ...[...named, ...context.owners].map((reference) => linkTo(evidence, reference)),
+      ...appliedBy(evidence, resource),
+    ],
     pending: pending.length > 0 ? pending : undefined,
     owned: owned.length > 0 ? owned : undefined,
     isConfiguration: isConfiguration(context) || undefined,

@@ -7,6 +7,7 @@ import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 import type { Unchecked } from '@/lib/model/verdict';
 import type { KindProfile } from '@/lib/profiles/schema';
+import type { InventoryEntry } from '@/lib/references/inventory';
 import type { Reference } from '@/lib/references/reference';
 import type { Neighbour, ObjectState } from '@/lib/rules/context';
 import type { RecalledResource } from '../batch';
@@ -54,6 +55,8 @@ export interface Resource {
   references: readonly Reference[];
   /** What it depends on without naming it in a field, such as its owners and its usual outputs. */
   implied: readonly Reference[];
+  /** What it says that it has applied. */
+  inventory?: readonly InventoryEntry[];
   spec: SpecDigest;
   /** The kind whose controller looks after it: its own or, for a built-in object, its owner's. */
   controllerKind: GroupKind;
@@ -211,9 +214,12 @@ export class ObjectIndex {
   }
 
   /** Returns the objects that no resource depends on any more. */
-  setTargets(resource: Resource, targets: Pick<Resource, 'references' | 'implied'>): ObjectKey[] {
-    const keysOf = ({ references, implied }: typeof targets): ObjectKey[] =>
-      [...references, ...implied].map(({ target }) => target);
+  setTargets(
+    resource: Resource,
+    targets: Pick<Resource, 'references' | 'implied' | 'inventory'>,
+  ): ObjectKey[] {
+    const keysOf = ({ references, implied, inventory = [] }: typeof targets): ObjectKey[] =>
+      [...references, ...implied, ...inventory].map(({ target }) => target);
     const previous = keysOf(resource);
     for (const key of previous) this.byTarget.delete(key, resource);
     for (const key of keysOf(targets)) this.byTarget.add(key, resource);

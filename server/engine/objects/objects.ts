@@ -19,6 +19,7 @@ import type { ProfileSet } from '@/lib/profiles/profile-set';
 import { redactObject } from '@/lib/redaction/redact-object';
 import { redactText } from '@/lib/redaction/redact-text';
 import { findReferences } from '@/lib/references/find-references';
+import { readInventory } from '@/lib/references/inventory';
 import type { KindDirectory, Reference } from '@/lib/references/reference';
 import type { RecalledResource } from '../batch';
 import { hasHealth, isEvent } from '../built-in-kinds';
@@ -198,8 +199,9 @@ export class Objects {
     resource: Resource,
     references: readonly Reference[],
     implied: readonly Reference[],
+    inventory = resource.inventory,
   ): void {
-    for (const key of this.index.setTargets(resource, { references, implied }))
+    for (const key of this.index.setTargets(resource, { references, implied, inventory }))
       this.lookups.forget(key);
   }
 
@@ -254,8 +256,10 @@ export class Objects {
     }
     resource.profile = reading.profile;
     const references = this.readReferences(reading);
-    const isSame = sameJson(references, resource.references);
-    if (!isSame) this.setTargets(resource, references, resource.implied);
+    const inventory = readInventory(reading.body);
+    const isSame =
+      sameJson(references, resource.references) && sameJson(inventory, resource.inventory ?? []);
+    if (!isSame) this.setTargets(resource, references, resource.implied, inventory);
     return [...changes, { type: 'resource', resource }];
   }
 
@@ -311,7 +315,7 @@ export class Objects {
     const { key, resource } = object;
     const changes: Change[] = [{ type: 'object', object: { ...object } }];
     if (resource) {
-      this.setTargets(resource, [], []);
+      this.setTargets(resource, [], [], []);
       this.index.removeResource(resource, kindName(resource.controllerKind));
       changes.push({ type: 'removed', resource, at, isUnwatched });
     }

@@ -1,6 +1,6 @@
 import type { Generated, Selectable } from 'kysely';
 import type { AnonymousLink } from '@/lib/api/anonymous-links';
-import type { Activity, LaneKind, Tone, Writer } from '@/lib/model/history';
+import type { Activity, HappeningType, LaneKind, Tone, Writer } from '@/lib/model/history';
 import type { SourceState } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
@@ -259,7 +259,7 @@ export interface Tables extends SignInTables {
   happenings: {
     controller_id: string;
     key: string;
-    type: 'restart' | 'image';
+    type: HappeningType;
     at: Time;
     text: string;
   };

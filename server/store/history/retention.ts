@@ -79,7 +79,7 @@ async function pruneSourceRows(tx: Tx, source: string, cutoff: Time): Promise<vo
     .deleteFrom('happenings')
     .where('controller_id', 'in', controllers)
     // Images are few, and the earliest is what tells a new one from the first.
-    .where('type', '=', 'restart')
+    .where('type', '!=', 'image')
     .where('at', '<', cutoff)
     .execute();
   await db

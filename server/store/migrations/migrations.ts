@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { insertRows } from '../database/bulk';
 import type { Tx } from '../database/database';
-import { fromJson, storable } from '../database/text';
+import { fromJson, keyable, storable } from '../database/text';
 import { subjectOfSnapshot } from '../snapshots/shelf';
 import type { SnapshotContent } from '../snapshots/shelf';
 import { INITIAL_SCHEMA } from './initial-schema';
@@ -109,10 +109,16 @@ async function addProblems(tx: Tx): Promise<void> {
     .innerJoin('resources', 'resources.id', 'member.resource_id')
     .selectAll('member')
     .select('resources.public_id')
+    .select(
+      sql<string | null>`(select min(finding) from findings where closed_at is null
+        and findings.resource_id = member.resource_id and findings.rule = member.rule
+        and findings.summary = member.summary)`.as('finding'),
+    )
     .execute();
   const rows = members.map(({ resource_id, place_id, problem, since, ...member }) => {
     const { public_id: resource, rule, summary, title } = member;
-    const key = rule ? `${rule} ${problem}` : 'status';
+    const { target = '' } = fromJson<{ target?: string }>(member.finding ?? '{}');
+    const key = rule ? keyable(`${rule} ${target}`) : 'status';
     const severity = ['critical', 'warning', 'info'][member.severity];
     const words = { resource, key, rule, severity, since, summary, title, cause: problem };
     const links = { isBlocked: false, isWait: false, offers: [], seeks: [] };

@@ -6,7 +6,7 @@ import type { ApiActivity, FindingRecord } from '@/lib/api/resource';
 import { groupBy } from '@/lib/model/group-by';
 import { formatTime, HOUR, MINUTE } from '@/lib/model/time';
 import { findingKey } from '@/lib/model/verdict';
-import { labelOf, treeOf } from '@/lib/problems/tree';
+import { blockerOf, labelOf, treeOf } from '@/lib/problems/tree';
 import type { TreeNode } from '@/lib/problems/tree';
 import type { View } from '../access/view';
 import { visibleOwned } from '../access/withheld';
@@ -60,16 +60,15 @@ function nodeOf(view: View, row: PlacedResource, member?: Member): TreeNode {
   const node = { resource: presentName(view, row), reported, links, isHealthy };
   if (!member) return node;
   const { trouble, row: placed } = member;
-  const { quote, title, isBlocked } = trouble;
-  // Only its quote names a refusal.
-  const blocker = maySee(view, row.source, quote) ? quote?.title : !quote && title;
+  const hidesBlocker =
+    placed.follows ?? (trouble.quote && !maySee(view, row.source, trouble.quote));
   return {
     ...node,
     owned: placed.closed_at === null ? visibleOwned(view, row.source, owned) : undefined,
     trouble: {
       summary: trouble.summary,
       follows: placed.follows ?? undefined,
-      blocker: (isBlocked && !placed.follows && blocker) || undefined,
+      blocker: hidesBlocker ? undefined : blockerOf(trouble),
     },
   };
 }

@@ -12,6 +12,7 @@ import { formatOptionalTime } from '../resources/rows';
 import { visibleKinds } from './kinds';
 
 const MOST_ENTRIES = 200;
+const CLUSTER_ROLES = { group: 'rbac.authorization.k8s.io', kind: 'ClusterRole', namespace: '' };
 
 function seesPods(view: View, source: string, namespace: string): boolean {
   return view.allows(source, { group: '', kind: 'Pod', namespace });
@@ -63,6 +64,7 @@ export async function controllerDetail(
     .selectFrom('happenings')
     .select(['key', 'type', 'at', 'text'])
     .where('controller_id', '=', id)
+    .$if(!view.allows(source, CLUSTER_ROLES), (query) => query.where('type', '!=', 'permissions'))
     .orderBy('at', 'desc')
     .limit(seesPods(view, source, namespace) ? MOST_ENTRIES : 0)
     .execute();

@@ -11,6 +11,8 @@ const SOURCE = { kind: 'GitRepository', name: 'platform', namespace: 'flux-syste
 export interface GitOps {
   /** Adds a Kustomization, and returns the labels of what it applies. */
   kustomization(name: string): Record<string, string>;
+  /** Lists an object as all that the Kustomization of that name applies. */
+  putInInventory(name: string, applied: Handle): void;
 }
 
 function fluxController(
@@ -47,9 +49,16 @@ export function installGitOps(cluster: SimulatedCluster): GitOps {
     applier.reportReady(unit, 'True', 'ReconciliationSucceeded', `Applied revision: ${revision}`);
     return unit;
   };
+  const units = new Map<string, Handle>();
   return {
+    putInInventory(name, { key }) {
+      const entries = [{ id: [key.namespace, key.name, key.group, key.kind].join('_'), v: 'v1' }];
+      const unit = units.get(name);
+      if (unit) applier.report(unit, { inventory: { entries } });
+    },
     kustomization(name) {
       const unit = cluster.schedule.backdate(50 * DAY, () => add(name));
+      units.set(name, unit);
       const finished = 'Reconciliation finished in 840ms, next run in 30m0s';
       cluster.schedule.every(30 * MINUTE, () => applier.logAbout(unit, finished));
       return {

@@ -66,7 +66,11 @@ export function playPivotSource(cluster: SimulatedCluster, gitOps: GitOps): void
   const operator = installHeat(cluster);
   const addApplied = (name: keyof typeof STACK_IDS): Handle => {
     const labels = gitOps.kustomization(name);
-    return schedule.backdate(HOUR, () => addStack(operator, name, labels));
+    return schedule.backdate(HOUR, () => {
+      const stack = addStack(operator, name, labels);
+      gitOps.putInInventory(name, stack);
+      return stack;
+    });
   };
   const reapplied = addApplied('cluster-resources');
   const lookAlike = addApplied('bastion');

@@ -1,0 +1,149 @@
+// Groups what one run has judged into problems, with the same functions that the dashboard's store uses.
+import type { TreeRow } from '@/lib/api/problem';
+import type { Resource } from '@/lib/api/resource';
+import { groupBy } from '@/lib/model/group-by';
+import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
+import { findingKey, SEVERITIES } from '@/lib/model/verdict';
+import type { Finding, Severity, Verdict } from '@/lib/model/verdict';
+import { placeTroubles, precedence, titleOf } from '@/lib/problems/group';
+import { blockerOf, labelOf, treeOf, withBranches } from '@/lib/problems/tree';
+import type { TreeNode } from '@/lib/problems/tree';
+import { troublesOf } from '@/lib/problems/trouble';
+import type { Trouble } from '@/lib/problems/trouble';
+import { listed } from '@/lib/text/wording';
+import type { Judgement } from '../judgement';
+import { excerpt } from './plain-text';
+
+type Member = Trouble & { node: TreeNode & { resource: Resource } };
+
+export interface GroupedProblem {
+  title: string;
+  severity: Severity;
+  /** The nearest to the cause first. */
+  members: Member[];
+  tree: TreeRow[];
+}
+
+type Known = Pick<Verdict, 'findings' | 'links' | 'owned'> & { source: string };
+
+function knownOf({ clusters, restored = [] }: Judgement): Map<string, Known> {
+  const all = [
+    ...clusters.map(({ identity, engine }) => ({ identity, resources: engine.judged() })),
+    ...restored,
+  ];
+  return new Map(
+    all.flatMap(({ identity, resources }) =>
+      resources.map(({ id, verdict }) => [id, { ...verdict, source: identity.key }] as const),
+    ),
+  );
+}
+
+/** A server's list has no references, so only resources with equal causes can be joined. */
+function servedOf({ cluster, findings }: Resource): Known {
+  const parsed = findings.map((finding): Finding => ({
+    ...finding,
+    since: Date.parse(finding.since),
+    evidence: finding.evidence.map((item) => ({ ...item, at: Date.parse(item.at) })),
+  }));
+  return { source: cluster, findings: parsed, links: [] };
+}
+
+function membersOf(node: Member['node'], known: Known, at: Time): Member[] {
+  const { id, reported, claim, findings, ...key } = node.resource;
+  const muted = new Set(findings.filter(({ mutedBy }) => mutedBy).map(findingKey));
+  const troubles = troublesOf({
+    ...known,
+    id,
+    key: { ...key, namespace: key.namespace ?? '' },
+    reported,
+    claim: { ...claim, since: parseTime(claim.since) },
+    findings: known.findings.filter((finding) => !muted.has(findingKey(finding))),
+    stateSince: at,
+  });
+  return troubles.map((trouble) => ({ ...trouble, node }));
+}
+
+/** For each resource, those that it names and those that name it. */
+function neighboursOf(nodes: TreeNode[]): (node: TreeNode) => TreeNode[] {
+  const byId = new Map(nodes.map((node) => [node.resource.id, node]));
+  const links = nodes.flatMap((node) => node.links.map(({ resourceId }) => ({ resourceId, node })));
+  const naming = groupBy(links, ({ resourceId }) => resourceId);
+  return (node) => [
+    ...node.links.flatMap(({ resourceId }) => byId.get(resourceId ?? '') ?? []),
+    ...(naming.get(node.resource.id) ?? []).map((link) => link.node),
+  ];
+}
+
+/** `resources` are those of the judgement, with their mutes. */
+export function groupProblems(judgement: Judgement, resources: Resource[]): GroupedProblem[] {
+  const known = knownOf(judgement);
+  const nodes: TreeNode[] = [];
+  const troubles = resources.flatMap((resource) => {
+    const { id, reported, findings, pending } = resource;
+    const verdict = known.get(id) ?? servedOf(resource);
+    const isHealthy = reported === 'ready' && findings.length === 0 && !pending?.length;
+    const node = { resource, reported, isHealthy, links: verdict.links, owned: verdict.owned };
+    nodes.push(node);
+    return membersOf(node, verdict, judgement.at);
+  });
+  const neighbours = neighboursOf(nodes);
+  const placed = [...placeTroubles(troubles)]
+    .map(([member, { root, follows, depth }]) => ({
+      member,
+      root,
+      follows,
+      precedence: precedence(member, depth),
+    }))
+    .sort((a, b) => a.precedence - b.precedence);
+
+  return [...groupBy(placed, ({ root }) => root.cause).values()].flatMap((all) => {
+    const firsts = [...groupBy(all, ({ member }) => member.node).values()].flatMap(
+      ([first]) => first ?? [],
+    );
+    const [lead] = firsts;
+    if (!lead) return [];
+    const affected = new Set<TreeNode>(firsts.map(({ member }) => member.node));
+    const others = new Set([...affected].flatMap(neighbours).filter((node) => !affected.has(node)));
+    const drawn = firsts.map(({ member, follows }) => ({
+      ...member.node,
+      trouble: {
+        summary: member.summary,
+        follows: follows?.resource,
+        blocker: follows ? undefined : blockerOf(member),
+      },
+    }));
+    const ranked = firsts
+      .slice(0, 2)
+      .map((one) => ({ ...one, name: labelOf(one.member.node.resource) }));
+    const members = all.map(({ member }) => member);
+    return {
+      title: titleOf(lead.member, ranked),
+      severity:
+        SEVERITIES.find((level) => members.some(({ severity }) => severity === level)) ?? 'info',
+      members,
+      tree: treeOf([...drawn, ...others]),
+    };
+  });
+}
+
+/** Whether the tree tells more than a title and a list of names would. */
+export function hasDepth(tree: TreeRow[]): boolean {
+  return tree.some(({ type, depth }) => depth > 0 && type !== 'blocker' && type !== 'healthy');
+}
+
+export function treeLines(tree: TreeRow[]): string[] {
+  const clusters = new Set(
+    tree.flatMap(({ resources }) => resources.map(({ cluster }) => cluster)),
+  );
+  return withBranches(tree).map(({ branch, row: { type, label, text, count, resources } }) => {
+    if (type === 'healthy') return `${branch}${count} healthy`;
+    const names =
+      count > 1
+        ? ` (${listed(resources.slice(0, 3).map(({ name }) => name))}${count > 3 ? ', among others' : ''})`
+        : '';
+    const where = clusters.size > 1 && resources[0] ? ` in ${resources[0].cluster}` : '';
+    const said = type === 'repeat' ? 'see above' : text;
+    return branch + excerpt(`${label}${names}${where}${said ? `: ${said}` : ''}`);
+  });
+}
