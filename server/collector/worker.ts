@@ -1,4 +1,5 @@
 // The entry point of the collector thread.
+import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { resolveConfig } from '@/server/config/config';
 import type { Config } from '@/server/config/config';
@@ -7,12 +8,12 @@ import type { LiveSource } from '@/server/sources/source';
 import { openStore } from '@/server/store/open-store';
 import { UserError } from '@/server/common/user-error';
 import { collect } from './collect';
-import { restrainHeapGrowth } from './heap-growth';
 import { withLocalLogs } from './local-logs';
 import type { CollectorMessage, CollectorPlan } from './messages';
 
 const { flags, location, demo } = workerData as CollectorPlan;
-restrainHeapGrowth();
+// Left to itself, V8 lets a heap grow to four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=50');
 const stopping = new AbortController();
 parentPort?.once('message', () => stopping.abort());
 

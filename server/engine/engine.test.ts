@@ -4,7 +4,6 @@ import { MINUTE } from '@/lib/model/time';
 import { ANVIL, LiveEngine } from './testing/live-engine';
 import {
   anvil,
-  failed,
   GROUP,
   lease,
   logged,
