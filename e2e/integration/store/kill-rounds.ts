@@ -33,7 +33,7 @@ async function runAndKill(
 /** Kills a busy store again and again, and checks it each time. Returns the last thing read. */
 export async function killRounds(rounds: number): Promise<Seen | undefined> {
   // Within the project, where the bundle finds the SQLite driver.
-  const parent = join(packageRoot, '.tools');
+  const parent = join(packageRoot, 'node_modules', '.cache');
   mkdirSync(parent, { recursive: true });
   const folder = mkdtempSync(join(parent, 'kill-'));
   const [victim, dataDir] = [join(folder, 'victim.mjs'), join(folder, 'data')];

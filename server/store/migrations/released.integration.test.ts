@@ -111,6 +111,6 @@ describe.each([
     const lab = new LiveEngine(recalled).wait(60);
     lab.start(anvil({ spec, metadata, generation: 2, status: ready() }));
     expect(lab.verdict().findings).toMatchObject([{ since: timeAgo(-8) }]);
-    expect(lab.engine.inspect(NORTH).dossier.past.editedAt).toBe(timeAgo(-5));
+    expect(lab.engine.inspect(NORTH).past.editedAt).toBe(timeAgo(-5));
   });
 });
