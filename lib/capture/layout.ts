@@ -1,5 +1,4 @@
 // Everything that is known about where capture tools put their files. Content is never told by path.
-import type { GroupKind } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { LogSource } from './log-lines';
