@@ -45,3 +45,6 @@ export const TRANSIENT = anyOf(
 
 /** controller-runtime's terminal error, and the last step of client-go's work queue example. */
 export const NO_MORE_RETRIES = /\bterminal error: |\bdropping .{0,200}out of the (?:work ?)?queue/;
+
+/** The whole pass has failed. kube-rs leaves this to the operator, and its examples log it as a warning. */
+export const PASS_FAILED = /^reconcil(?:e|er|iation) (?:failed|error)\b/;

@@ -50,6 +50,7 @@ function basisOfFailure(record: LogRecord, text: string): Basis | undefined {
   if (level === 'error' || error !== undefined) return 'declared';
   if (level === 'debug') return undefined;
   if (conventions.NO_MORE_RETRIES.test(text)) return 'declared';
+  if (level === 'warning' && conventions.PASS_FAILED.test(text)) return 'declared';
   const pattern = level === 'warning' ? wording.MENTIONS_FAILURE : wording.OPENS_WITH_FAILURE;
   const sentence = sentenceIn(text);
   const reason = causeOf(record)?.toLowerCase() ?? '';
@@ -74,7 +75,9 @@ function readFailure(record: LogRecord, text: string, basis: Basis): Classificat
   if (conventions.LIST_OR_LEASE_FAILURE.test(text)) {
     return reading(isRefused || conventions.UNSERVED.test(text) ? 'stalled' : 'retry', 'declared');
   }
-  const isFinal = conventions.NO_MORE_RETRIES.test(text) || wording.GIVES_UP.test(text);
+  const isFinal = [conventions.NO_MORE_RETRIES, wording.GIVES_UP, wording.STOPS_TRYING].some(
+    (pattern) => pattern.test(text),
+  );
   if (isRefused && isStatusRefused(record)) return reading('status-refused', 'declared', isFinal);
   if (conventions.CONFLICT.test(text)) return reading('retry', 'declared');
   if (isFinal) return reading('error', basis, true);

@@ -26,6 +26,15 @@ export const GIVES_UP = anyOf(
   /failed permanently|exhausted retries|retries exhausted/,
 );
 
+/**
+ * These make a failure final, but are none by themselves: "not requeuing" is also said after a success.
+ * They count only before the cause, where "max retries exceeded" would be about one request.
+ */
+export const STOPS_TRYING = anyOf(
+  /^[^:]*(?:\bnot|n't) (?:be )?re-?(?:en)?queu/,
+  /^[^:]*\b(?:(?:max\w*|too many) (?:number of )?(?:retries|requeues)|retry limit)\b(?! exceeded with url)/,
+);
+
 /** Causes that no waiting mends. */
 export const IS_REFUSED = /forbidden|unauthorized|denied|x509|is invalid/;
 
