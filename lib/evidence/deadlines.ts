@@ -1,7 +1,7 @@
 import { Cron } from 'croner';
 import { latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
-import { asNumber, asObject, asText } from '@/lib/model/json';
+import { asNumber, asObject, asText, isFalse, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseDuration, parseTime, SECOND } from '@/lib/model/time';
@@ -25,6 +25,10 @@ export interface Deadline {
 const EXPIRY = /^(notAfter|expir(y|es|ation)(At|Time|Date|Timestamp)?|validUntil)$/;
 const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot)/;
 const SCHEDULE = /^(schedule|cron|cronSchedule|cronExpression)$/;
+const LAST_SUCCESS = /^last(Success|Completed)/;
+const PASS = /Success|Complet|Run|Schedule|Backup|Snapshot|Execut/;
+/** The parts of a status whose expiry is the resource's own. That of `lastBackup` is not. */
+const CREDENTIAL = /^(cert|certificate|tls|token|credentials?|licen[cs]e)$/;
 const TIME_ZONE = /^time[zZ]one$/;
 const HEARTBEAT = /^last(Heartbeat|Observed|Seen|Contact|Ping)(At|Time|Timestamp)?$/;
 const HEARTBEAT_PERIOD = /^heartbeat(Frequency|Interval|Period)(Seconds)?$/;
@@ -41,11 +45,13 @@ function fieldOf(
   object: KubeObject,
   path: string | undefined,
   pattern: RegExp,
-  ...parts: ('spec' | 'status')[]
+  ...parts: string[]
 ): Field | undefined {
   if (path) return { field: path, value: valueAt(object, path) };
   for (const part of parts) {
-    const fields: JsonObject = asObject(object[part]) ?? {};
+    const [top = '', inner] = part.split('.');
+    const whole = asObject(object[top]);
+    const fields: JsonObject = (inner === undefined ? whole : asObject(whole?.[inner])) ?? {};
     const key = Object.keys(fields).find((name) => pattern.test(name));
     if (key) return { field: `${part}.${key}`, value: fields[key] };
   }
@@ -74,14 +80,56 @@ function runsAfter(expression: string, timeZone: string | undefined, from: Time)
   }
 }
 
+interface Schedule {
+  cron?: Field;
+  timeZone?: Field;
+  lastAt?: Time;
+}
+
+function latestTimeIn(
+  fields: Json | undefined,
+  isWanted: (key: string) => boolean,
+): Time | undefined {
+  const entries = Object.entries(asObject(fields) ?? {});
+  return latest(entries.map(([key, value]) => (isWanted(key) ? parseTime(value) : undefined)));
+}
+
+/** A schedule in `spec.backup` is kept only by the times in `status.backup` or `status.lastBackup…`. */
+function scheduleOfAPart(object: KubeObject): Schedule | undefined {
+  for (const [name, value] of Object.entries(asObject(object.spec) ?? {})) {
+    const part = asObject(value) ?? {};
+    const cron = fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
+    const isOff = isFalse(part.enabled) || isTrue(part.disabled ?? part.suspend ?? part.paused);
+    if (!cron || isOff) continue;
+    const isPast = (key: string): boolean => key.startsWith('last');
+    const lastAt = latest([
+      latestTimeIn(asObject(object.status)?.[name], (key) => isPast(key) && PASS.test(key)),
+      latestTimeIn(
+        object.status,
+        (key) => isPast(key) && key.toLowerCase().includes(name.toLowerCase()),
+      ),
+    ]);
+    const timeZone = fieldOf(object, undefined, TIME_ZONE, `spec.${name}`, 'spec');
+    if (lastAt !== undefined) return { cron, timeZone, lastAt };
+  }
+  return undefined;
+}
+
+function scheduleOf(object: KubeObject, { schedule }: KindProfile, marks: StatusMarks): Schedule {
+  const cron = fieldOf(object, schedule?.cron, SCHEDULE, 'spec');
+  const timeZone = fieldOf(object, schedule?.timeZone, TIME_ZONE, 'spec');
+  if (schedule) return { cron, timeZone, lastAt: parseTime(valueAt(object, schedule.lastRun)) };
+  const lastAt = marks.lastRun?.at ?? latestTimeIn(object.status, (key) => LAST_SUCCESS.test(key));
+  return (cron ? undefined : scheduleOfAPart(object)) ?? { cron, timeZone, lastAt };
+}
+
 function nextRun(
   object: KubeObject,
-  { schedule }: KindProfile,
+  profile: KindProfile,
   marks: StatusMarks,
 ): Deadline | undefined {
-  const cron = fieldOf(object, schedule?.cron, SCHEDULE, 'spec');
+  const { cron, timeZone, lastAt } = scheduleOf(object, profile, marks);
   const expression = asText(cron?.value);
-  const lastAt = schedule ? parseTime(valueAt(object, schedule.lastRun)) : marks.lastRun?.at;
   if (!cron || !expression || lastAt === undefined) {
     const next = fieldOf(object, undefined, NEXT_RUN, 'status');
     const at = parseTime(next?.value);
@@ -92,8 +140,7 @@ function nextRun(
   // An edit may have changed the schedule, or ended a suspension.
   const edits = readWrites(object).filter(({ spec, status }) => spec && !status);
   const from = latest([lastAt, ...edits.map(({ at }) => at)]) ?? lastAt;
-  const timeZone = asText(fieldOf(object, schedule?.timeZone, TIME_ZONE, 'spec')?.value);
-  const [at, following] = runsAfter(expression, timeZone, from);
+  const [at, following] = runsAfter(expression, asText(timeZone?.value), from);
   if (at === undefined || following === undefined) return undefined;
   return { type: 'run', field: cron.field, at, period: following - at, lastAt };
 }
@@ -110,7 +157,9 @@ function nextHeartbeat(object: KubeObject, { heartbeat }: KindProfile): Deadline
 }
 
 function expiry(object: KubeObject, profile: KindProfile): Deadline | undefined {
-  const found = fieldOf(object, profile.expiry, EXPIRY, 'status');
+  const parts = Object.keys(asObject(object.status) ?? {}).filter((key) => CREDENTIAL.test(key));
+  const places = ['status', ...parts.map((key) => `status.${key}`)];
+  const found = fieldOf(object, profile.expiry, EXPIRY, ...places);
   const at = parseTime(found?.value);
   return found && at !== undefined ? { type: 'expiry', field: found.field, at } : undefined;
 }

@@ -67,11 +67,20 @@ export function readWantedValues(object: KubeObject): WantedValue[] {
   );
 }
 
+/** Operators that grew out of a Helm chart give an image as `{repository, tag}`. */
+function imageIn({ image }: JsonObject): string | undefined {
+  if (typeof image === 'string') return image;
+  const { registry, repository, name, tag } = asObject(image) ?? {};
+  const path = asText(repository ?? name);
+  if (!path || !asText(tag)) return undefined;
+  return `${asText(registry) ? `${asText(registry)}/` : ''}${path}:${asText(tag)}`;
+}
+
 /** The images in a spec, in its direct parts and in its pod template. */
 export function readImages(object: KubeObject): string[] {
   const spec = asObject(object.spec) ?? {};
   const containers = objectsIn(asObject(asObject(spec.template)?.spec)?.containers);
-  return [spec, ...Object.values(spec).filter(isObject), ...containers].flatMap(({ image }) =>
-    typeof image === 'string' ? [image] : [],
+  return [spec, ...Object.values(spec).filter(isObject), ...containers].flatMap(
+    (part) => imageIn(part) ?? [],
   );
 }

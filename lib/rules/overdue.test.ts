@@ -10,6 +10,12 @@ const scheduled = (schedule, lastRun, spec = {}, shape = {}) =>
     spec: { schedule, ...spec },
     status: { ...ready(), lastScheduleTime: ago(lastRun) },
   });
+const backingUp = (status, backup = {}) => [
+  anvil({
+    spec: { backup: { schedule: '@hourly', ...backup } },
+    status: { ...ready(), ...status },
+  }),
+];
 const beating = (age) => [
   anvil({ status: { ...ready(), lastHeartbeatTime: ago(age), heartbeatPeriod: '3m' } }),
 ];
@@ -19,6 +25,23 @@ testRule('overdue', {
     'an expiry that has passed': ['Reports Ready, but it has expired', expiring(2 * DAY)],
     'a schedule that stopped firing': ['has not happened', [scheduled('0 * * * *', 7 * DAY)]],
     'a schedule with seconds': ['has not happened', [scheduled('0 0 * * * *', 5 * HOUR)]],
+    'the schedule of one of its parts': [
+      'has not happened',
+      backingUp({ backup: { lastSuccessfulRun: ago(DAY) } }),
+    ],
+    'a schedule that records only its successes': [
+      'has not happened',
+      [
+        anvil({
+          spec: { schedule: '@hourly' },
+          status: { ...ready(), lastSuccessfulTime: ago(DAY) },
+        }),
+      ],
+    ],
+    'the expiry of its certificate': [
+      'it has expired',
+      [anvil({ status: { ...ready(), certificate: { notAfter: ago(DAY) } } })],
+    ],
     'a fixed interval': ['has not happened', [scheduled('@every 10m', HOUR)]],
     'a heartbeat that stopped': ['its heartbeat has stopped', beating(HOUR)],
     'a run past its timeout': [
@@ -58,6 +81,11 @@ testRule('overdue', {
     'a schedule that waits for its last run': [
       scheduled('0 * * * *', 5 * HOUR),
       anvil({ kind: 'ForgeRun', name: 'slow', owner: 'Anvil/north', status: { phase: 'Running' } }),
+    ],
+    "a part's schedule beside the time of other work": backingUp({ lastSyncTime: ago(DAY) }),
+    'a part that is switched off': backingUp({ lastBackupTime: ago(DAY) }, { enabled: false }),
+    'the expiry of something that it once made': [
+      anvil({ status: { ...ready(), lastBackup: { expiresAt: ago(DAY) } } }),
     ],
     'text that is no schedule': [scheduled('on demand', 7 * DAY)],
     'a heartbeat that is on time': beating(2),

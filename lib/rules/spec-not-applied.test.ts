@@ -32,6 +32,13 @@ testRule('spec-not-applied', {
       'the image example.org/furnace:2',
       withWorkload({ image: 'example.org/furnace:2' }, 'example.org/furnace:1'),
     ],
+    'an image that is given as a repository and a tag': [
+      'the image example.org/furnace:2',
+      withWorkload(
+        { image: { repository: 'example.org/furnace', tag: '2' } },
+        'example.org/furnace:1',
+      ),
+    ],
     'a status that says it is out of sync': [
       'stays out of sync',
       [anvil({ status: { health: { status: 'Healthy' }, sync: { status: 'OutOfSync' } } })],
