@@ -31,6 +31,9 @@ const NO_SUCH_HOST = /lookup ([a-z0-9-]+)(?:\.[a-z0-9-]+\.svc[\w.]*)?(?: on \S+)
 const ABSENT = /not found|does not exist|missing/i;
 const UNREADY =
   /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)/i;
+/** A workload that does not come up, in a message or a reason. A refused update of one is not this. */
+const WORKLOAD_DOWN =
+  /\b(pod|container|replica|deployment|stateful ?set|daemon ?set)s?\b.{0,60}\b(crash|not (ready|running|available)|unavailable|failed to start|become ready)|crash ?loop|image ?pull ?back|progress ?deadline/i;
 const NOUN_BEFORE_FAULT =
   /(\w+) (?:is |are |was )?(?:not (?:yet )?(?:found|ready|available|healthy)|missing|does not exist|unavailable|unhealthy|to (?:be|become) ready)\.?$/i;
 const NOUN_AFTER_MISSING = /^missing (?:\w+ ){0,3}(\w+)\.?$/i;
@@ -66,7 +69,10 @@ export function readBlame(claim: Claim, status: Json | undefined): Blame | undef
     const [, kind, name] = NOT_FOUND.exec(message) ?? [];
     return { fault: 'absent', object: name ? { kind, name } : undefined, names, noun };
   }
-  if (UNREADY.test(message)) return { fault: 'unready', names, noun };
+  const isDown = [message, splitWords(claim.reason ?? '').join(' ')].some((text) =>
+    WORKLOAD_DOWN.test(text),
+  );
+  if (isDown || UNREADY.test(message)) return { fault: 'unready', names, noun };
   const words = splitWords(`${claim.text} ${claim.reason ?? ''}`).join(' ');
   return /\bsync(ed false| failed| error)/.test(words)
     ? { fault: 'last-pass', names: [] }

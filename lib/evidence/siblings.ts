@@ -75,10 +75,11 @@ export interface RunSeries {
   lastAt: Time;
 }
 
-/** The custom resources that an owner makes one after another, each of which comes to an end. */
+/** The custom resources or Jobs that an owner makes one after another, each of which comes to an end. */
 export function newRunsOf(children: readonly Child[]): RunSeries | undefined {
   const ended = children.filter(
-    ({ isResource, state }) => isResource && state?.facts.status.finished,
+    ({ key, isResource, state }) =>
+      (isResource || key.kind === 'Job') && state?.facts.status.finished,
   );
   if (ended.length < 2) return undefined;
   const [runs = []] = [...groupBy(ended, ({ key }) => key.kind).values()].sort(

@@ -1,4 +1,4 @@
-import { ago, anvil, logged, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, condition, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 /** Ages in minutes, from the given one until now, a number of seconds apart. */
@@ -8,14 +8,20 @@ const subject = anvil({ status: ready() });
 const passes = (seconds, from) => logged('info', 'Start reconciling', every(seconds, from));
 const rewrites = (seconds, status) =>
   every(seconds, 16).map((age) => anvil({ status: { ...ready(), ...status(age) }, watched: age }));
-const runs = (owner, ages) =>
+const JOB = { kind: 'Job', apiVersion: 'batch/v1' };
+const runs = (owner, ages, shape = {}) =>
   ages.map((age, index) =>
     anvil({
       kind: 'ForgeRun',
       name: `${owner}-run-${500 + index}`,
       owner: `Anvil/${owner}`,
       age,
-      status: { phase: 'Succeeded', completionTime: ago(age) },
+      status: {
+        phase: 'Succeeded',
+        completionTime: ago(age),
+        conditions: [condition('Complete', 'True', age)],
+      },
+      ...shape,
     }),
   );
 const sibling = (ages) => [anvil({ name: 'south', status: ready() }), ...runs('south', ages)];
@@ -30,6 +36,10 @@ testRule('never-settles', {
     'runs that come far faster than for its siblings': [
       'keeps making new ForgeRun resources',
       [subject, ...runs('north', every(30, 5)), ...sibling([3000, 1500])],
+    ],
+    'Jobs that come far faster than its siblings start runs': [
+      'keeps making new Job resources',
+      [subject, ...runs('north', every(30, 5), JOB), ...sibling([3000, 1500])],
     ],
   },
   staysQuiet: {

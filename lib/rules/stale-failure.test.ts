@@ -26,6 +26,13 @@ const degraded = (message) =>
     },
   });
 
+const recovered = anvil({
+  kind: 'Hammer',
+  name: 'sledge',
+  owner: 'Anvil/north',
+  status: ready(60),
+});
+
 testRule('stale-failure', {
   fires: {
     'a kind that another of its conditions finds missing': [
@@ -84,6 +91,22 @@ testRule('stale-failure', {
         anvil({ kind: 'Hammer', name: 'sledge', owner: 'Anvil/north', status: ready(60) }),
       ],
     ],
+    'pods that crashed, and parts that have recovered': [
+      'all that it owns has become ready since',
+      [anvil({ status: failed(120, '2 pods keep crashing') }), recovered],
+    ],
+    'a workload that only its reason blames': [
+      'all that it owns has become ready since',
+      [
+        anvil({
+          status: {
+            phase: 'Failed',
+            conditions: [condition('Ready', 'False', 120, { reason: 'StatefulSetNotReady' })],
+          },
+        }),
+        recovered,
+      ],
+    ],
     'an obstacle that has gone': [
       'which it says is in the way',
       [anvil({ status: failed(120, 'secrets "ingot" already exists') }), secret('tongs')],
@@ -100,6 +123,10 @@ testRule('stale-failure', {
       secret('bellows', { age: 60 }),
     ],
     'an output from before it failed': [producer, secret('ingot', { age: 200 }), errors(120)],
+    'a refused update of a workload that is well': [
+      anvil({ status: failed(120, 'failed to update StatefulSet: field is immutable') }),
+      recovered,
+    ],
     'errors that go on': [anvil({ status: failed(120) }), errors(120, 2), passes],
     'passes that end well while it honestly fails': [anvil({ status: failed(120) }), passes],
     'a Secret that is still absent': [blaming, secret('tongs')],
