@@ -25,6 +25,8 @@ const CREDENTIALS = wordSet('password token credential credentials kubeconfig');
 const SECRET_PURPOSES = wordSet(
   'existing tls ssl ca cert certificate credential credentials auth connection config',
 );
+/** How people name Secrets. */
+const NAME_OF_A_SECRET = /-(secrets?|creds|credentials|auth|tls)$/;
 const SECRET_VALUES = wordSet('client shared api app hmac jwt cookie session signing');
 /** With one of these beside the name, the field defines an object in place. */
 const CONTENTS = ['value', 'data', 'stringData', 'valueFrom', 'template'];
@@ -154,5 +156,10 @@ export function impliedByShape(field: NamedField, referrer: Referrer): TargetKin
   }
   // A LocalObjectReference that is named after no kind, such as `caRef`, is most often a Secret's.
   const isLocalReference = key.endsWith('Ref') && Object.keys(details ?? {}).join() === 'name';
-  return (isCredential && suffix) || isLocalReference ? target(SECRET, false) : undefined;
+  // Under `password` or `token`, a bare string may be the secret itself, which must not be shown.
+  const mayBeValue = /password|passphrase|token|key$/i.test(key);
+  const isNamedLikeOne = !details && !mayBeValue && NAME_OF_A_SECRET.test(field.name);
+  return (isCredential && suffix) || isLocalReference || isNamedLikeOne
+    ? target(SECRET, false)
+    : undefined;
 }

@@ -66,6 +66,15 @@ testRule('missing-reference', {
         anvil({ kind: 'Hammer', name: 'sledge' }),
       ],
     ],
+    'a field of any name that leads to a Secret for its siblings': [
+      'Secret smithy/north-creds',
+      [
+        ...['north', 'south', 'east', 'west'].map((name) =>
+          anvil({ name, spec: { login: `${name}-creds` }, status: ready() }),
+        ),
+        ...['south', 'east', 'west'].map((name) => secret(`${name}-creds`)),
+      ],
+    ],
     'an output that its siblings have': [
       'its output Secret smithy/north-key',
       [anvil({ status: ready() }), ...withOutput('south'), ...withOutput('west')],
@@ -109,6 +118,10 @@ testRule('missing-reference', {
       anvil({ status: ready() }),
       ...withOutput('south'),
       anvil({ name: 'west', status: ready() }),
+    ],
+    'a value that is only named like a Secret': [
+      anvil({ spec: { login: 'north-creds' }, status: ready() }),
+      other,
     ],
     'an honest failure': [anvil({ spec, status: failed(60) }), other],
     'an optional reference': [
