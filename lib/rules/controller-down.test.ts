@@ -3,9 +3,11 @@ import {
   anvil,
   anvilKind,
   condition,
+  GROUP,
   lease,
   logged,
   operatorPod,
+  permission,
   ready,
 } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
@@ -126,6 +128,10 @@ testRule('controller-down', {
     'a crash loop since it was installed': [
       'Has no status, and its controller',
       [anvilKind(true), anvil(), crashing(10)],
+    ],
+    'a crash loop since it was installed, with no CRD in sight': [
+      'Has no status, and its controller',
+      [anvil(), ...permission([GROUP], ['anvils/status']), crashing(10)],
     ],
     'a pause that it has not seen': ['Was told to pause', [paused(5), crashing(10)]],
     'a finalizer that it cannot remove': [

@@ -37,7 +37,9 @@ function whyUnaffected(context: RuleContext, outage: Outage): string | undefined
     return isUnseen ? undefined : 'It is suspended, and needs no controller.';
   }
   // Where the controller has never run, no sibling has a status, and only the CRD can tell.
-  const expectsStatus = whyStatusIsOwed(context) !== undefined || crd.declaresStatus === true;
+  // A capture often lacks the CRD. Hard evidence for the choice of a controller then stands in for it.
+  const mayHaveStatus = crd.declaresStatus ?? context.controller?.basis === 'declared';
+  const expectsStatus = whyStatusIsOwed(context) !== undefined || mayHaveStatus;
   const hasNothingToSay = isConfiguration(context) || (reportsNothing(context) && !expectsStatus);
   return hasNothingToSay ? 'It has no state that could be out of date.' : undefined;
 }
