@@ -1,5 +1,5 @@
-// For a global install from git, npm starts a second npm to prepare its temporary clone. That one
-// inherits --global, so it installs the clone in the very folder that the first is filling.
+// For a global install from git, npm starts a second npm to prepare its temporary clone. Before npm 12,
+// that one inherits --global, so it installs the clone in the very folder that the first is filling.
 //
 // Two things make that harmless. `bundleDependencies` in package.json has the first npm unpack this
 // package before any dependency, so it is idle while the second runs. And without --install-links

@@ -13,7 +13,6 @@ const { publicKey, privateKey } = await generateKeyPair('RS256');
 /** Signs in at a provider that offers some methods, accepts one, and sends these claims. */
 async function signIn({ offers = [BASIC, POST], accepts = POST, claims = {} }) {
   const tried = [];
-  let nonce;
   const answer = async (request) => {
     if (request.url === '/keys') return { keys: [await exportJWK(publicKey)] };
     if (request.url !== '/token') {
@@ -49,7 +48,7 @@ async function signIn({ offers = [BASIC, POST], accepts = POST, claims = {} }) {
 
   const leaving = await visit('/auth/sign-in', 'next=/mutes');
   const sent = new URL(leaving.headers.get('location')).searchParams;
-  nonce = sent.get('nonce');
+  const nonce = sent.get('nonce');
   const cookie = leaving.headers.get('set-cookie').split(';')[0];
   const response = await visit('/auth/callback', `code=c&state=${sent.get('state')}`, { cookie });
   expect(response.headers.get('set-cookie')).toContain('crosscheck-session=session');
