@@ -6,7 +6,7 @@ export interface Role {
   /** All that it allows, so that a change can be told. */
   rules: { verbs: string[]; resources: string[] }[];
   /** The groups and resources that it may change. What it may only read identifies nobody. */
-  writes: { groups: string[]; resources: string[] }[];
+  writes: { groups: string[]; resources: string[]; verbs: string[] }[];
 }
 
 export interface Binding {
@@ -35,6 +35,7 @@ export function readRole({ metadata, rules }: KubeObject): Role {
     })),
     writes: writing.map((rule) => ({
       groups: stringsIn(rule.apiGroups),
+      verbs: stringsIn(rule.verbs),
       resources: stringsIn(rule.resources),
     })),
   };
@@ -61,11 +62,17 @@ export function fitOf(role: Role, group: string, plural: string): Fit {
   return resources.includes(plural) ? 'object' : 'none';
 }
 
-/** Whether a role allows it by any rule, including one for every group. */
-export function allowsWriting({ writes }: Role, group: string, resource: string): boolean {
+/** Whether a role allows it by any rule, including one for every group. With no verb, any will do. */
+export function allowsWriting(
+  { writes }: Role,
+  group: string,
+  resource: string,
+  verb?: string,
+): boolean {
   const subresource = resource.replace(/^[^/]*/, '*');
   return writes.some(
-    ({ groups, resources }) =>
+    ({ groups, resources, verbs }) =>
+      (verb === undefined || verbs.includes(verb) || verbs.includes('*')) &&
       (groups.includes(group) || groups.includes('*')) &&
       resources.some((named) => named === resource || named === '*' || named === subresource),
   );

@@ -21,6 +21,17 @@ describe('a controller that loses the permission to write the status', () => {
     expect(live.see(...role('anvils', 'anvils/status')).rules()).toEqual([]);
   });
 
+  it('has not got it back from a role that allows only another verb', () => {
+    const updateOnly = permission([GROUP], ['anvils/status'], ['update']);
+    const live = new LiveEngine().start(subject, running, ...updateOnly);
+    expect(
+      live
+        .see(refused([0]))
+        .wait(3)
+        .rules(),
+    ).toEqual(['controller-down']);
+  });
+
   it('is noticed with no word in its log, also where a wildcard allowed it', () => {
     const live = new LiveEngine().start(subject, running, ...role('*'));
     live.see(...role('anvils'));

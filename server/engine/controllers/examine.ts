@@ -114,7 +114,13 @@ export function hasRegainedPermission(
 ): boolean {
   const refusal = source?.refusedStatuses.get(`${plural}.${kind.group}`);
   const isAllowedIn = (namespace: string): boolean | undefined =>
-    workloads.mayWrite(accountOf(workload), kind.group, `${plural}/status`, namespace);
+    workloads.mayWrite(
+      accountOf(workload),
+      kind.group,
+      `${plural}/status`,
+      namespace,
+      refusal?.verb,
+    );
   return refusal !== undefined && [...refusal.namespaces].every(isAllowedIn);
 }
 

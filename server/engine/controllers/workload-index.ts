@@ -111,6 +111,7 @@ export class WorkloadIndex {
     group: string,
     resource: string,
     namespace?: string,
+    verb?: string,
   ): boolean | undefined {
     const bindings = [...this.bindingsByAccount.get(account)].filter(
       (binding) =>
@@ -118,7 +119,7 @@ export class WorkloadIndex {
     );
     const roles = bindings.flatMap(({ role }) => this.roles.get(role) ?? []);
     const isAdmin = bindings.some(({ role }) => role === '/cluster-admin');
-    if (isAdmin || roles.some((role) => allowsWriting(role, group, resource))) return true;
+    if (isAdmin || roles.some((role) => allowsWriting(role, group, resource, verb))) return true;
     return roles.some(({ id }) => id.startsWith('/')) ? false : undefined;
   }
 

@@ -23,6 +23,8 @@ export interface LogStream {
 
 export interface StatusRefusal extends Complaint {
   namespaces: Set<string>;
+  /** A role that allows `update` does not help a controller that uses `patch`. */
+  verb?: string;
 }
 
 /** Installers, backup tools and the API server speak of many groups, and reconcile none of them. */
@@ -131,7 +133,11 @@ export class LogSource {
       const known = this.refusedStatuses.get(resource);
       const namespaces = known?.namespaces ?? new Set<string>();
       namespaces.add(/in the namespace \\*"([\w-]+)/.exec(said)?.[1] ?? '');
-      this.refusedStatuses.set(resource, { ...repeated(known, entry, ERROR_LIFETIME), namespaces });
+      this.refusedStatuses.set(resource, {
+        ...repeated(known, entry, ERROR_LIFETIME),
+        namespaces,
+        verb: refusal?.verb,
+      });
     }
     // A process that is ending often logs lesser errors after the one that ended it.
     if (meaning === 'fatal') this.diedAt = Math.max(this.diedAt, at);

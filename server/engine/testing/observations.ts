@@ -182,14 +182,15 @@ export function lease(renewed: number, holder: string = OPERATOR_POD): ObjectSee
 }
 
 /** A role for the operator's service account, and its binding. */
-export function permission(apiGroups: string[], resources: string[]): ObjectSeen[] {
+export function permission(
+  apiGroups: string[],
+  resources: string[],
+  verbs = ['update', 'patch'],
+): ObjectSeen[] {
   const shape = { apiVersion: 'rbac.authorization.k8s.io/v1', namespace: '', name: 'forge' };
   const subjects = [{ kind: 'ServiceAccount', namespace: 'smithy', name: 'forge' }];
   return [
-    anvil(
-      { ...shape, kind: 'ClusterRole' },
-      { rules: [{ apiGroups, resources, verbs: ['update'] }] },
-    ),
+    anvil({ ...shape, kind: 'ClusterRole' }, { rules: [{ apiGroups, resources, verbs }] }),
     anvil(
       { ...shape, kind: 'ClusterRoleBinding' },
       { roleRef: { kind: 'ClusterRole', name: 'forge' }, subjects },
