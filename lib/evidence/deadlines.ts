@@ -25,8 +25,11 @@ export interface Deadline {
 const EXPIRY = /^(notAfter|expir(y|es|ation)(At|Time|Date|Timestamp)?|validUntil)$/;
 const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot)/;
 const SCHEDULE = /^(schedule|cron|cronSchedule|cronExpression)$/;
-const LAST_SUCCESS = /^last(Success|Completed)/;
-const PASS = /Success|Complet|Run|Schedule|Backup|Snapshot|Execut/;
+const SCHEDULE_END = /^(end(Time|At|Date)|until)$/;
+const RUN_TIME =
+  /^last((Successful|Completed)?(Run|Schedule|Backup|Snapshot|Execut)|(Success(ful)?|Complet(ed|ion))(At|Time|Timestamp)?$)/;
+/** These tell when the schedule itself was set up, and not when it last fired. */
+const SET_UP_TIME = /\.last(Appl|Deploy|Upgrade)\w*$/;
 /** The parts of a status whose expiry is the resource's own. That of `lastBackup` is not. */
 const CREDENTIAL = /^(cert|certificate|tls|token|credentials?|licen[cs]e)$/;
 const TIME_ZONE = /^time[zZ]one$/;
@@ -101,12 +104,11 @@ function scheduleOfAPart(object: KubeObject): Schedule | undefined {
     const cron = fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
     const isOff = isFalse(part.enabled) || isTrue(part.disabled ?? part.suspend ?? part.paused);
     if (!cron || isOff) continue;
-    const isPast = (key: string): boolean => key.startsWith('last');
     const lastAt = latest([
-      latestTimeIn(asObject(object.status)?.[name], (key) => isPast(key) && PASS.test(key)),
+      latestTimeIn(asObject(object.status)?.[name], (key) => RUN_TIME.test(key)),
       latestTimeIn(
         object.status,
-        (key) => isPast(key) && key.toLowerCase().includes(name.toLowerCase()),
+        (key) => key.startsWith('last') && key.toLowerCase().includes(name.toLowerCase()),
       ),
     ]);
     const timeZone = fieldOf(object, undefined, TIME_ZONE, `spec.${name}`, 'spec');
@@ -119,7 +121,11 @@ function scheduleOf(object: KubeObject, { schedule }: KindProfile, marks: Status
   const cron = fieldOf(object, schedule?.cron, SCHEDULE, 'spec');
   const timeZone = fieldOf(object, schedule?.timeZone, TIME_ZONE, 'spec');
   if (schedule) return { cron, timeZone, lastAt: parseTime(valueAt(object, schedule.lastRun)) };
-  const lastAt = marks.lastRun?.at ?? latestTimeIn(object.status, (key) => LAST_SUCCESS.test(key));
+  const { lastRun } = marks;
+  const lastAt = latest([
+    lastRun && !SET_UP_TIME.test(lastRun.field) ? lastRun.at : undefined,
+    latestTimeIn(object.status, (key) => RUN_TIME.test(key)),
+  ]);
   return (cron ? undefined : scheduleOfAPart(object)) ?? { cron, timeZone, lastAt };
 }
 
@@ -141,7 +147,8 @@ function nextRun(
   const edits = readWrites(object).filter(({ spec, status }) => spec && !status);
   const from = latest([lastAt, ...edits.map(({ at }) => at)]) ?? lastAt;
   const [at, following] = runsAfter(expression, asText(timeZone?.value), from);
-  if (at === undefined || following === undefined) return undefined;
+  const endsAt = parseTime(fieldOf(object, undefined, SCHEDULE_END, 'spec')?.value) ?? Infinity;
+  if (at === undefined || following === undefined || at >= endsAt) return undefined;
   return { type: 'run', field: cron.field, at, period: following - at, lastAt };
 }
 

@@ -10,7 +10,7 @@ import { readDeadlines } from './deadlines';
 import type { Facts } from './facts';
 import { externalIdentity, outlineOf, variantOf } from './identity';
 import { readStatusMarks } from './status-marks';
-import { readImages, readWantedValues } from './wanted-values';
+import { readImages, readReplicas, readWantedValues } from './wanted-values';
 import { readWrites, writeOf } from './writes';
 
 const PAUSE_END = /(pause|suspend).*(until|duration|expir|for$)|resume(At|After|Time)/i;
@@ -64,7 +64,7 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
     writes: readWrites(object),
     suspension: status.suspension && readSuspension(object, status.suspension.field),
     counts: profile.pool ? readPool(object, profile.pool) : status.counts,
-    replicas: asNumber(asObject(object.spec)?.replicas),
+    replicas: readReplicas(object),
     identity: externalIdentity(object, profile.identity),
     variant: variantOf(object),
     outline: outlineOf(object),

@@ -1,4 +1,4 @@
-import { asObject, asText, isObject, objectsIn } from '@/lib/model/json';
+import { asNumber, asObject, asText, isFalse, isObject, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 
@@ -17,6 +17,22 @@ const COMPARABLE = /^(image|replicas|version)$|[a-z]Version$/;
 const NOT_THE_PRODUCTS = /^(api|resource|min|max|schema)/;
 const ACTUAL = ['current', 'running', 'installed', 'deployed', 'actual'];
 const VERSION = /^v?\d+(\.\d+)*/;
+
+const AUTOSCALES = /^(auto[sS]cal|hpa$|horizontalPodAutoscaler)/;
+const UPGRADES_ITSELF = /^auto\w*Up(grade|date)/i;
+
+function isSwitchedOn(fields: JsonObject, feature: RegExp): boolean {
+  return Object.entries(fields).some(
+    ([key, value]) => feature.test(key) && !!value && !isFalse(asObject(value)?.enabled ?? value),
+  );
+}
+
+/** The count that a spec asks for. Beside an autoscaler it is only where the count starts. */
+export function readReplicas(object: KubeObject): number | undefined {
+  const spec = asObject(object.spec) ?? {};
+  const replicas = asNumber(spec.replicas);
+  return replicas === undefined || isSwitchedOn(spec, AUTOSCALES) ? undefined : replicas;
+}
 
 /** The fields of a spec and of its direct parts, such as `spec.general`. */
 function partsOf(spec: JsonObject): [string, JsonObject][] {
@@ -45,6 +61,7 @@ export function readWantedValues(object: KubeObject): WantedValue[] {
     Object.keys(fields).flatMap((key): WantedValue[] => {
       const isOfAPart = key === 'replicas' && fields !== spec;
       if (!COMPARABLE.test(key) || NOT_THE_PRODUCTS.test(key) || isOfAPart) return [];
+      if (isSwitchedOn(fields, key === 'replicas' ? AUTOSCALES : UPGRADES_ITSELF)) return [];
       const capitalised = key.charAt(0).toUpperCase() + key.slice(1);
       const statusKey = [...ACTUAL.map((word) => word + capitalised), key].find((name) =>
         asText(status[name]),
@@ -53,9 +70,18 @@ export function readWantedValues(object: KubeObject): WantedValue[] {
       const actual = statusKey && asText(status[statusKey]);
       const isApplied = wanted && actual ? isMet(key, wanted, actual) : undefined;
       if (!wanted || !actual || isApplied === undefined) return [];
+      // By convention `status.replicas` counts what runs. More than was asked for may be a sum of shards.
+      const isShort = key === 'replicas' && Number(actual) > 0 && Number(actual) < Number(wanted);
       const [field, statusField] = [`${path}.${key}`, `status.${statusKey}`];
       return [
-        { field, wanted, statusField, actual, isApplied, isNamedAsActual: statusKey !== key },
+        {
+          field,
+          wanted,
+          statusField,
+          actual,
+          isApplied,
+          isNamedAsActual: statusKey !== key || isShort,
+        },
       ];
     }),
   );

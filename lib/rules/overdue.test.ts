@@ -62,6 +62,7 @@ testRule('overdue', {
       },
     ],
   },
+  hints: { 'an expiry beside a state that cannot be read': expiring(DAY, { phase: 'Redeemed' }) },
   isPending: {
     'one missed run': [scheduled('0 * * * *', 2 * HOUR)],
     // It is noon in UTC, so 09:00 has passed there.
@@ -86,6 +87,18 @@ testRule('overdue', {
     'a part that is switched off': backingUp({ lastBackupTime: ago(DAY) }, { enabled: false }),
     'the expiry of something that it once made': [
       anvil({ status: { ...ready(), lastBackup: { expiresAt: ago(DAY) } } }),
+    ],
+    'a schedule that has reached its end': [
+      scheduled('0 * * * *', DAY, { endTime: ago(DAY - 10) }),
+    ],
+    'a schedule that records only when it was set up': [
+      anvil({ spec: { schedule: '@hourly' }, status: { ...ready(), lastAppliedTime: ago(DAY) } }),
+    ],
+    'a recent success beside an old sync': [
+      anvil({
+        spec: { schedule: '@hourly' },
+        status: { ...ready(), lastSuccessfulTime: ago(0), lastSyncTime: ago(DAY) },
+      }),
     ],
     'text that is no schedule': [scheduled('on demand', 7 * DAY)],
     'a heartbeat that is on time': beating(2),

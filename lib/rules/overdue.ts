@@ -6,7 +6,7 @@ import { partsOf } from './advance';
 import { admitsNothing, claimEvidence, reports } from './claim';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { declared, quiet } from './rule';
+import { declared, guessed, quiet } from './rule';
 import type { Disagreement, Rule } from './rule';
 
 const BROKEN_PROMISES: Record<Deadline['type'], string> = {
@@ -35,6 +35,9 @@ function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagr
   const promise = period
     ? `${field} promises one every ${formatDuration(period)}${last}`
     : `${field} set the time ${formatTime(at)}`;
+  // A state that we cannot read, such as `Redeemed`, may say that the promise holds no longer.
+  const { state, claim } = context.facts.status;
+  const isUnread = state === 'unknown' && claim.field !== undefined;
   return {
     target: type,
     severity: type === 'expiry' ? 'critical' : undefined,
@@ -43,7 +46,7 @@ function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagr
     dueAt,
     evidence: [claimEvidence(context), { source: 'status', at, text: promise }],
     command: getSelf(context),
-    grounds: declared(`the time that ${field} promises`),
+    grounds: (isUnread ? guessed : declared)(`the time that ${field} promises`),
   };
 }
 
@@ -54,7 +57,7 @@ export const overdue: Rule = {
   title: 'A time that it promises has passed',
   description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), the next run of its schedule, its next heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period.
 
-The fields are found by their conventional names, such as \`status.notAfter\`, or \`spec.schedule\` with \`status.lastScheduleTime\`. A profile can name others. A schedule with no time zone is read as UTC.
+The fields are found by their conventional names, such as \`status.notAfter\`, or \`spec.schedule\` with \`status.lastScheduleTime\`. A profile can name others. A schedule with no time zone is read as UTC. If the resource reports a state that cannot be read, the finding is a hint.
 
 The finding closes when the time moves on, or when the resource is suspended or reports the failure.`,
   nextStep:

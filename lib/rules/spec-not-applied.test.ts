@@ -3,12 +3,12 @@ import { testRule } from '@/server/engine/testing/rule-table';
 
 const versioned = (wanted, status, shape = {}) =>
   anvil({ spec: { version: wanted }, status: { ...ready(), ...status }, ...shape });
-const withWorkload = (spec, image, replicas = 1) => [
+const withWorkload = (spec, image, replicas = 1, name = 'furnace') => [
   anvil({ spec, status: ready() }),
   anvil({
     kind: 'Deployment',
     apiVersion: 'apps/v1',
-    name: 'furnace',
+    name,
     owner: 'Anvil/north',
     spec: { replicas, template: { spec: { containers: [{ image }] } } },
     status: { replicas, readyReplicas: replicas, updatedReplicas: replicas },
@@ -39,6 +39,14 @@ testRule('spec-not-applied', {
         'example.org/furnace:1',
       ),
     ],
+    'fewer replicas in its status': [
+      'asks for 5, and its status has 3',
+      [anvil({ spec: { replicas: 5 }, status: { ...ready(), replicas: 3 } })],
+    ],
+    'fewer replicas in the workload of its name': [
+      'spec.replicas asks for 5',
+      withWorkload({ replicas: 5 }, 'furnace:1', 3, 'north'),
+    ],
     'a status that says it is out of sync': [
       'stays out of sync',
       [anvil({ status: { health: { status: 'Healthy' }, sync: { status: 'OutOfSync' } } })],
@@ -53,6 +61,18 @@ testRule('spec-not-applied', {
   },
   staysQuiet: {
     'a version that names only a series': [versioned('2.1', { currentVersion: 'v2.1.7' })],
+    'a version that upgrades itself': [
+      anvil({
+        spec: { version: '2.1.0', autoMinorVersionUpgrade: true },
+        status: { ...ready(), currentVersion: '2.1.7' },
+      }),
+    ],
+    'a count that an autoscaler sets': withWorkload(
+      { replicas: 5, autoscaling: { enabled: true } },
+      'furnace:1',
+      3,
+      'north',
+    ),
     'a version that cannot be compared': [versioned('latest', { currentVersion: '2.1.7' })],
     'an upgrade that it reports': [
       versioned('2.1.0', { ...progressing(60), currentVersion: '2.0.4' }),

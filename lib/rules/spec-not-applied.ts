@@ -72,11 +72,14 @@ function differsInCount(context: RuleContext): Difference | undefined {
   if (!workload || others.length > 0 || isAutoscaled || !replicas || actual === replicas) {
     return undefined;
   }
+  const isShort = !!actual && actual < replicas && workload.key.name === context.facts.key.name;
   return {
     what: `spec.replicas asks for ${replicas}, and its workload is set to another number`,
     detail: `${displayName(workload.key)} is set to ${actual} replicas`,
     needs: rightToRead(workload.key),
-    grounds: guessed('the like meaning of its spec.replicas and that of its only workload'),
+    grounds: isShort
+      ? learned('its only workload, which has its name and fewer replicas')
+      : guessed('the like meaning of its spec.replicas and that of its only workload'),
   };
 }
 
@@ -87,7 +90,7 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, or if it follows the spec for others of the kind. Otherwise the finding is a hint.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, or if it follows the spec for others of the kind. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or in a workload that has the resource's name. Nothing is compared where the spec switches on autoscaling or automatic upgrades.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
