@@ -156,7 +156,12 @@ export class CapturedCluster {
     if (!next && !deletion) return;
     const replacedAt = parseTime(next?.latest.read().metadata.creationTimestamp);
     const goneAt = deletion?.at ?? replacedAt ?? deletionAskedAt(last) ?? at();
-    yield { type: 'gone', key: latest.key, uid: latest.uid, at: goneAt };
+    // With no uid, it says that nothing has this name any more, so those who name it miss it.
+    const uid = next ? latest.uid : undefined;
+    const gone = { type: 'gone', key: latest.key, uid, at: goneAt } as const;
+    // The engine keeps the time of a deletion only if it has met a resource that names the object.
+    if (supporting && !next) this.deletions.push(gone);
+    else yield gone;
   }
 
   /** must-gather follows references one object at a time, and Insights keeps only a sample. */
