@@ -19,7 +19,8 @@ function fieldsOf(value: unknown): JsonObject | undefined {
   if (!isObject(value)) return undefined;
   if (isCondition(value)) return { status: { conditions: [value] } };
   // `yq '.status'` prints what is inside.
-  if (STATUS_KEYS.some((key) => key in value) && !('spec' in value)) return { status: value };
+  const isStatus = STATUS_KEYS.some((key) => key in value) || typeof value.state === 'string';
+  if (isStatus && !('spec' in value)) return { status: value };
   const { metadata, spec, status } = value;
   const isManifest = typeof value.kind === 'string' && isObject(spec);
   return isObject(status) || isManifest ? { metadata, spec, status } : undefined;

@@ -1,3 +1,4 @@
+import { parseCommandLine } from './kubectl-command';
 import { refusalsIn } from './kubectl-errors';
 import { LIMITS } from './limits';
 import { looksLikeLog } from './log-lines';
@@ -73,6 +74,9 @@ function mayFollow(previous: string, line: string): boolean {
   return /[[:]$|[}\]],$/.test(ending) || (ending.endsWith(',') && indentOf(previous) === 0);
 }
 
+/** `-o jsonpath` ends with no line break, so zsh's mark for that or the next prompt follows it. */
+const isFromShell = (text: string): boolean => text === '%' || parseCommandLine(text)?.verb === '';
+
 /** Several values may follow each other with no line break, which reads as a list of them. */
 function parseJson(text: string): Parsed {
   const scanner = new JsonScanner();
@@ -88,6 +92,8 @@ function parseJson(text: string): Parsed {
   } catch {
     if (scanner.depth > 0)
       return problemAt(text.trimEnd().split('\n').length, 'the JSON is cut short');
+    const end = ends.at(-1);
+    if (end && isFromShell(text.slice(end).trim())) return parseJson(text.slice(0, end));
     // JSON is YAML, whose parser forgives a trailing comma and tells the line without quoting it.
     const parsed = parseYaml(text.replace(UNQUOTED_MASK, '$1"$2"'));
     if ('value' in parsed) return parsed;

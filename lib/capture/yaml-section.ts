@@ -13,7 +13,7 @@ const END_MARK = /^\.\.\.\s*$/;
 const OBJECT_MARK = /^[ -]*["']?(?:metadata|apiVersion)["']? *:/;
 /** A part of a status, or an audit entry as `gcloud logging read` prints it. */
 const OTHER_MARK =
-  /^(?:(?:status|conditions):\s*(?:$|[{[])|(?:phase|observedGeneration): |protoPayload:|[ -]{0,3}status: ["']?(?:True|False|Unknown))/;
+  /^(?:"?(?:status|conditions)"?:\s*(?:$|[{[])|(?:phase|state|observedGeneration): |protoPayload:|[ -]{0,3}status: ["']?(?:True|False|Unknown))/;
 /** kubectl does not mind how little the lines inside brackets are indented. */
 const OPEN_FLOW = /[[{,]\s*$/;
 /** Where one of these comes again, the next output was appended with no `---`. */
@@ -103,6 +103,8 @@ export const yamlSection: SectionType = {
     // In a bug report, `...` far more often marks something left out than the end of a document.
     const lines = raw.map((line) => (END_MARK.test(line) ? '' : line));
     while (isBlank(lines.at(-1) ?? '-')) lines.pop();
+    // A field that was cut out of JSON is YAML, but for the comma that led to the next field.
+    if (lines[0]?.startsWith('"')) lines.push((lines.pop() ?? '').replace(/,\s*$/, ''));
     const pieces = readCutList(lines, list) ?? readDocument(lines, YAML, list);
     if (inLog) return withoutManifests(pieces);
     const isBroken = pieces.length === 1 && pieces[0]?.type === 'problem';
