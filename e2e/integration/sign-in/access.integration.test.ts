@@ -94,14 +94,16 @@ async function textOf(response) {
 it('shows no trace of a resource on any route, to the anonymous or to a user with no rights', async () => {
   const snapshot = await freeze(root);
   const link = await root.api(`snapshots/${snapshot.id}/links`, 'POST', { type: 'outsider' });
-  const mute = await root.api('mutes', 'POST', MUTE);
   const [controller] = (await root.api('controllers')).controllers;
+  const [problem] = (await root.api(`inbox?name=${HIDDEN.name}`)).problems;
+  const mute = await root.api('mutes', 'POST', MUTE);
   const token = link.url.split('/').at(-1);
   const fill = (route, token) =>
     route
       .replace(/(?<=\/(r|resources)\/)\[id\]/, id)
       .replace(/(?<=\/(s|snapshots)\/)\[id\]/, snapshot.id)
       .replace(/(?<=\/controllers\/)\[id\]/, controller.id)
+      .replace(/(?<=\/(p|problems)\/)\[id\]/, problem.id)
       .replace(/(?<=\/mutes\/)\[id\]/, mute.id)
       .replace(/\[cluster\].*/, `lab/${GROUP}/Widget/${HIDDEN.namespace}/${HIDDEN.name}`)
       .replace('[key]', source)
@@ -140,7 +142,7 @@ it('shows no trace of a resource on any route, to the anonymous or to a user wit
         );
         const answer = JSON.stringify([...response.headers]) + (await textOf(response));
         const mayEcho = (text) => url.includes(text);
-        for (const trace of [TRACE, id, snapshot.id, mute.id, source, controller.id]) {
+        for (const trace of [TRACE, id, snapshot.id, mute.id, source, controller.id, problem.id]) {
           if (!mayEcho(trace)) expect(answer, what).not.toContain(trace);
         }
         expect(response.status, what).toBeLessThan(500);
