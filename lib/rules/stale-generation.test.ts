@@ -1,4 +1,11 @@
-import { anvil, failed, logged, progressing, ready } from '@/server/engine/testing/observations';
+import {
+  ago,
+  anvil,
+  failed,
+  logged,
+  progressing,
+  ready,
+} from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const edited = (age, status) =>
@@ -38,6 +45,18 @@ testRule('stale-generation', {
     'a controller that says it is paused': [
       edited(20, ready()),
       logged('info', 'Reconciliation is paused', [20]),
+    ],
+    'a kind with no status subresource': [
+      anvil({
+        generation: 3,
+        status: { ...ready(), observedGeneration: 2 },
+        metadata: {
+          managedFields: [
+            { manager: 'kubectl', time: ago(30), fieldsV1: { 'f:spec': {} } },
+            { manager: 'forge', time: ago(29), fieldsV1: { 'f:status': {} } },
+          ],
+        },
+      }),
     ],
     'an honest failure': [edited(20, failed(19))],
     'work that began after the edit': [edited(20, progressing(19))],

@@ -1,4 +1,6 @@
 import { specWrittenAt } from '@/lib/evidence/facts';
+import type { Facts } from '@/lib/evidence/facts';
+import type { Write } from '@/lib/evidence/writes';
 import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
 import { claimEvidence, reports } from './claim';
@@ -7,6 +9,11 @@ import { declared, fire, guessed, quiet } from './rule';
 import type { Rule } from './rule';
 
 const UNDATED = guessed('an edit whose time is not recorded, and which may be only seconds old');
+
+function wasRaisedByStatusWrite(facts: Facts): boolean {
+  const isLast = ({ at = 0 }: Write): boolean => at >= (specWrittenAt(facts) ?? 0);
+  return facts.writes.some((write) => write.status && !write.isSubresource && isLast(write));
+}
 
 export const staleGeneration: Rule = {
   id: 'stale-generation',
@@ -18,9 +25,7 @@ export const staleGeneration: Rule = {
 The finding closes when the observed generation catches up, or when the resource fails, is suspended or begins to progress.`,
   nextStep:
     "The status says nothing about the last edit, which may or may not have been applied. Look in the controller's log for an error or a refused status write.",
-  caveats: [
-    'The CRD has no status subresource, so each status write raises the generation. Crosscheck learns that only once it has watched an edit.',
-  ],
+  caveats: ['The operator records the generation only after some kinds of edit.'],
   dependsOn: [],
   explains: ['spec-not-applied', 'stuck-progress'],
   check(context, grace) {
@@ -29,6 +34,9 @@ The finding closes when the observed generation catches up, or when the resource
     const generation = past.editedGeneration ?? facts.generation;
     if (!observed || generation === undefined) return quiet('It records no observed generation.');
     if (observed.value >= generation) return quiet('Its status describes the current spec.');
+    if (observed.value === generation - 1 && wasRaisedByStatusWrite(facts)) {
+      return quiet('It has no status subresource, so writing the status raised its generation.');
+    }
     if (state === 'failed' || state === 'suspended' || state === 'deleting') {
       return quiet(`It reports ${state}, which explains the lag.`);
     }
