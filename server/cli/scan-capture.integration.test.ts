@@ -190,6 +190,7 @@ describe('the exit code', () => {
   it('follows the severity given to --fail-on', () => {
     const stale = relay('a');
     stale.metadata.generation = 2;
+    stale.metadata.managedFields = [{ manager: 'kubectl', time: SINCE }];
     stale.status.observedGeneration = 1;
     const codeWith = (severity) =>
       scan([stale], '--at', '2025-03-04T12:00:00Z', '--fail-on', severity).status;
