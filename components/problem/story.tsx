@@ -9,8 +9,8 @@ import type { ProblemDetail } from '@/lib/api/problem';
 
 /** What changed, in order with what went wrong. Choosing a time moves the timeline's cursor to it. */
 export function Story({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }): ReactNode {
-  const { changes } = problem;
-  const showsCluster = new Set(changes.map(({ cluster }) => cluster)).size > 1;
+  const { changes, resources } = problem;
+  const showsCluster = new Set(resources.map(({ cluster }) => cluster)).size > 1;
   const isUnexplained = changes.every(({ type }) => type === 'began' || type === 'ended');
   return (
     <Panel title="What changed" note="oldest first">

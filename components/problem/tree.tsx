@@ -117,7 +117,7 @@ export function Tree({ problem }: { problem: ProblemDetail }): ReactNode {
   return (
     <Panel
       title={closed ? 'What was affected' : 'What is affected'}
-      note={closed ? 'with each state as it is now' : 'from the top down to the cause'}
+      note={closed ? 'states as of now' : 'down to the cause'}
       actions={listAll}
     >
       <ul aria-label="Affected resources" className="px-4 py-2">
