@@ -134,11 +134,14 @@ export class AuditedObjects {
       if (isOlder && !deletionTimestamp && !finalizers?.length) dumped.notes.deletion = deletion;
       return dumped;
     }
-    if (audited.isEvidence && deletion) this.deletions.push({ type: 'gone', key, ...deletion });
+    // A deleted Secret is made too, because the engine dates only the loss of what it has seen.
     const isWanted = audited.isEvidence
-      ? REFERENCED.test(audited.plural) && !deletion
+      ? REFERENCED.test(audited.plural)
       : this.kinds.isCustom(key) && (isRefused || !this.hasDumpedResources);
-    if (!isWanted) return undefined;
+    if (!isWanted) {
+      if (audited.isEvidence && deletion) this.deletions.push({ type: 'gone', key, ...deletion });
+      return undefined;
+    }
 
     const { group, kind, namespace, name } = key;
     const apiVersion = [group, audited.version].filter(Boolean).join('/');

@@ -315,23 +315,31 @@ describe('the verdict', () => {
     });
   });
 
-  it.each(['before', 'after'])('misses a deleted Secret that was made %s', async (when) => {
-    const target = { resource: 'secrets', name: 'login', apiGroup: undefined };
-    const metadata = { name: 'login', namespace: 'shop', uid: 's' };
-    const responseObject = { apiVersion: 'v1', kind: 'Secret', metadata };
-    const made = entry(2, 'create', 'ada', { target, responseObject });
-    const fields = { spec: { secretRef: { name: 'login' } }, status: { phase: 'Ready' } };
-    const user = entry(1, 'create', 'ada', { responseObject: relay(1, fields, born) });
-    const story = when === 'before' ? [made, user] : [user, made];
-    story.push(entry(60, 'delete', 'ben', { target }));
-    expect((await judge(story)).verdict.findings).toMatchObject([
-      { rule: 'missing-reference', since: Date.parse(timeAt(60)) },
-    ]);
+  it.each(['first', 'last', 'with no body', 'nowhere'])(
+    'misses a deleted Secret whose creation is logged %s',
+    async (how) => {
+      const target = { resource: 'secrets', name: 'login', apiGroup: undefined };
+      const metadata = { name: 'login', namespace: 'shop', uid: 's' };
+      const responseObject = { apiVersion: 'v1', kind: 'Secret', metadata };
+      const made = entry(2, 'create', 'ada', { target, responseObject });
+      const fields = { spec: { secretRef: { name: 'login' } }, status: { phase: 'Ready' } };
+      const user = entry(1, 'create', 'ada', { responseObject: relay(1, fields, born) });
+      const story = {
+        first: [made, user],
+        last: [user, made],
+        'with no body': [{ ...made, responseObject: undefined }, user],
+        nowhere: [user],
+      }[how];
+      story.push(entry(60, 'delete', 'ben', { target }));
+      expect((await judge(story)).verdict.findings).toMatchObject([
+        { rule: 'missing-reference', since: Date.parse(timeAt(60)) },
+      ]);
 
-    const again = { ...responseObject, metadata: { ...metadata, uid: 't' } };
-    story.push(entry(70, 'create', 'ben', { target, responseObject: again }));
-    expect((await judge(story)).found).toEqual([]);
-  });
+      const again = { ...responseObject, metadata: { ...metadata, uid: 't' } };
+      story.push(entry(70, 'create', 'ben', { target, responseObject: again }));
+      expect((await judge(story)).found).toEqual([]);
+    },
+  );
 
   it('names who removed a field', async () => {
     const requestURI = '/a?fieldManager=kubectl-edit';
