@@ -125,7 +125,7 @@ it('runs a collector and two web processes that sign in, alert once and are meas
   await sender.stop();
   await createBrokenRelay('late', 'shop');
   await expect.poll(() => said().slice(1)).toEqual([expect.stringContaining('shop/late-uri')]);
-  expect(slack.requests[1].body.blocks[0].text.text).toContain('<https://ops.example/r/');
+  expect(slack.requests[1].body.blocks[0].text.text).toContain('<https://ops.example/p/');
   expect(sender.stdout + other.stdout).not.toContain(slack.url);
 });
 
