@@ -49,7 +49,7 @@ it('makes one Slack message of a storm, with the worst on top', async () => {
   expect(others).toEqual([]);
   expect(blocks).toHaveLength(11);
   expect(blocks[0].text.text).toMatch(
-    /^\*Critical:\* On fire\n.*\n<https:\/\/ops.example\/r\/grave\|/,
+    /^\*Critical:\* On fire\n.*\n<https:\/\/ops.example\/p\/grave\|/,
   );
   expect(blocks[10].text.text).toContain('And 291 more: 291 open, 0 closed');
 });
