@@ -1,8 +1,12 @@
+import { latest } from '@/lib/model/extremes';
 import { asObject, asText, objectsIn, stringsIn } from '@/lib/model/json';
-import type { KubeObject } from '@/lib/model/kube';
+import type { KubeObject, ObjectMeta } from '@/lib/model/kube';
+import { parseTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 
 export interface Role {
   id: string;
+  changedAt?: Time;
   /** All that it allows, so that a change can be told. */
   rules: { verbs: string[]; resources: string[] }[];
   /** The groups and resources that it may change. What it may only read identifies nobody. */
@@ -11,6 +15,7 @@ export interface Role {
 
 export interface Binding {
   role: string;
+  changedAt?: Time;
   /** Empty for a ClusterRoleBinding, which holds everywhere. */
   namespace: string;
   /** `namespace/name` of each service account. */
@@ -23,12 +28,16 @@ export type Fit = (typeof FITS)[number];
 
 const WRITING_VERBS = ['create', 'update', 'patch', '*'];
 
+const changedAt = ({ managedFields = [] }: ObjectMeta): Time | undefined =>
+  latest(managedFields.map(({ time }) => parseTime(time)));
+
 export function readRole({ metadata, rules }: KubeObject): Role {
   const writing = objectsIn(rules).filter((rule) =>
     stringsIn(rule.verbs).some((verb) => WRITING_VERBS.includes(verb)),
   );
   return {
     id: `${metadata.namespace ?? ''}/${metadata.name}`,
+    changedAt: changedAt(metadata),
     rules: objectsIn(rules).map((rule) => ({
       verbs: stringsIn(rule.verbs),
       resources: stringsIn(rule.resources),
@@ -47,6 +56,7 @@ export function readBinding({ metadata, roleRef, subjects }: KubeObject): Bindin
   const accounts = objectsIn(subjects).filter(({ kind }) => kind === 'ServiceAccount');
   return {
     role: `${role?.kind === 'Role' ? own : ''}/${asText(role?.name)}`,
+    changedAt: changedAt(metadata),
     namespace: own,
     accounts: accounts.map(({ namespace, name }) => `${asText(namespace) ?? own}/${asText(name)}`),
   };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { LiveEngine } from './testing/live-engine';
-import { anvil, GROUP, logged, operatorPod, permission, ready } from './testing/observations';
+import { ago, anvil, GROUP, logged, operatorPod, permission, ready } from './testing/observations';
 
 const subject = anvil({ status: ready(), writes: { 'forge-operator/status': 600 } });
 const running = operatorPod({ phase: 'Running', ...ready() });
@@ -42,6 +42,13 @@ describe('a controller that loses the permission to write the status', () => {
     const live = new LiveEngine().start(anvil({ status: ready() }), running, ...role('*'));
     live.see(...role('anvils'));
     expect(live.wait(3).rules()).toEqual([]);
+  });
+
+  it('is not excused by roles that were the same when it was refused', () => {
+    const unchanged = role('anvils/status');
+    for (const { object } of unchanged) object.metadata.managedFields = [{ time: ago(600) }];
+    const live = new LiveEngine().start(subject, running, ...unchanged);
+    expect(live.see(refused([9, 6, 3])).rules()).toEqual(['controller-down']);
   });
 
   it('is not excused by a binding in another namespace', () => {

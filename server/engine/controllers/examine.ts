@@ -121,7 +121,9 @@ export function hasRegainedPermission(
       namespace,
       refusal?.verb,
     );
-  return refusal !== undefined && [...refusal.namespaces].every(isAllowedIn);
+  if (!refusal || ![...refusal.namespaces].every(isAllowedIn)) return false;
+  // If it was refused under these very roles, something else refuses it.
+  return workloads.mayHaveChangedSince(accountOf(workload), refusal.lastAt - MINUTE);
 }
 
 function mayNotWriteStatus(

@@ -1,3 +1,4 @@
+import type { Time } from '@/lib/model/time';
 import { searchTermsOf, soundsLikeAController } from '@/lib/controllers/choose-controller';
 import { readLease } from '@/lib/controllers/lease';
 import type { Lease } from '@/lib/controllers/lease';
@@ -121,6 +122,13 @@ export class WorkloadIndex {
     const isAdmin = bindings.some(({ role }) => role === '/cluster-admin');
     if (isAdmin || roles.some((role) => allowsWriting(role, group, resource, verb))) return true;
     return roles.some(({ id }) => id.startsWith('/')) ? false : undefined;
+  }
+
+  /** False only where an account's roles and bindings are all known to be older. */
+  mayHaveChangedSince(account: string, time: Time): boolean {
+    return [...this.bindingsByAccount.get(account)]
+      .flatMap((binding) => [binding, this.roles.get(binding.role)])
+      .some((one) => (one?.changedAt ?? Infinity) >= time);
   }
 
   /** All that an account's roles allow, each as in "get secrets". */
