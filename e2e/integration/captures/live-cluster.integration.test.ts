@@ -184,7 +184,8 @@ it('keeps a planted value out of the database, the API, the export and its own l
   const snapshot = await crosscheck.send('POST', 'snapshots', {
     subject: { type: 'view', filter: {} },
   });
-  const things = { resources, controllers, snapshots: [await snapshot.json()] };
+  const { problems } = await crosscheck.get('inbox');
+  const things = { resources, controllers, problems, snapshots: [await snapshot.json()] };
   const urls = ROUTES.filter(
     ({ method, path }) => method === 'GET' && !/stream|links$|^\/c\//.test(path),
   )

@@ -37,6 +37,7 @@ describe('routes', () => {
 
   async function idFor(path) {
     if (path.includes('controllers')) return (await demo.get('controllers')).controllers[0].id;
+    if (path.includes('problems')) return (await demo.get('inbox')).problems[0].id;
     if (!path.includes('snapshots')) return resource.id;
     const subject = { type: 'resource', id: resource.id };
     return (await (await demo.send('POST', 'snapshots', { subject })).json()).id;

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { until } from '../../lab/control-plane/until';
@@ -185,6 +185,37 @@ it('shows no logs to someone who may only list everything', async () => {
   await api.grant('lister', [{ ...ALL, verbs: ['list'] }]);
   await expect.poll(() => as('lister').names()).toHaveLength(2);
   expect(await activityOf(as('lister'))).not.toContain(LOG_TEXT);
+});
+
+it("names an audit log's users only to someone with that permission", async () => {
+  const config = cluster.config(AUTH);
+  const auditLog = path.join(path.dirname(config), 'audit.log');
+  const entry = {
+    kind: 'Event',
+    apiVersion: 'audit.k8s.io/v1',
+    auditID: 'one',
+    stage: 'ResponseComplete',
+    stageTimestamp: new Date().toISOString(),
+    verb: 'patch',
+    user: { username: 'night-shift' },
+    objectRef: { apiGroup: GROUP, apiVersion: 'v1', resource: 'widgets', ...HIDDEN },
+    responseStatus: { code: 200 },
+  };
+  writeFileSync(auditLog, `${JSON.stringify(entry)}\n`);
+  const kubeconfig = cluster.plane.kubeconfig({ user: collector, context: 'lab' });
+  const flags = ['--kubeconfig', kubeconfig, '--config', config, '--audit-log', auditLog];
+  const audited = await startCrosscheck(flags);
+  onTestFinished(() => audited.stop());
+  await audited.ready();
+  const cy = new Caller(audited.url, { 'x-user': 'cy' });
+
+  await api.grant('cy', [WIDGETS, EVENTS]);
+  await expect.poll(() => cy.names()).toHaveLength(2);
+  await expect.poll(() => activityOf(cy)).toContain(EVENT_TEXT);
+  const timeline = JSON.stringify(await cy.api(`resources/${id}/timeline`));
+  expect((await activityOf(cy)) + timeline).not.toContain('night-shift');
+  await api.grant('cy', [{ apiGroups: ['audit.k8s.io'], resources: ['events'], verbs: ['list'] }]);
+  await expect.poll(() => activityOf(cy)).toContain('night-shift patched it');
 });
 
 it('ends an open stream when a right is taken away', async () => {
