@@ -131,15 +131,17 @@ function CaptureNotices({ sources }: { sources: Source[] }): ReactNode {
   const moments = [...new Set(sources.map(({ now }) => now))];
   return moments.map((moment) => {
     const taken = sources.filter(({ now }) => now === moment);
+    // The first warning is the one that says how far the capture's time, or an audit log, can be trusted.
+    const [first, ...items] = linesOf(taken, 'warnings');
     return (
       <Notice
         key={moment}
         colour="neutral"
         icon={Archive}
         title="Capture."
-        more={warningsOf(taken)}
+        more={{ label: counted(items.length, 'more warning'), items }}
       >
-        This shows {namesOf(taken)} as of <Timestamp at={moment} />, and does not change.
+        This shows {namesOf(taken)} as of <Timestamp at={moment} />, and does not change. {first}
       </Notice>
     );
   });

@@ -53,6 +53,20 @@ test('a dropped file opens as a capture that says what it lacks, until removed',
   expect((await demo.get('captures')).sources).toEqual([]);
 });
 
+test('a pasted table opens as its rows, and says that its time is not known', async ({ page }) => {
+  const table = [
+    '$ kubectl get kilns -n yard',
+    'NAME    READY   STATUS                  AGE',
+    'north   True    Fired                   12d',
+    'south   False   Failed: no fuel left    12d',
+    'west                                    12d',
+  ];
+  await drag(page, { 'paste.txt': table.join('\n') }, 'drop');
+  await expect(problemRows(page)).toContainText([/south/]);
+  await expect(noticesOn(page).getByText(/does not say when/)).toBeVisible();
+  await page.screenshot({ path: '/tmp/paste.png' });
+});
+
 test('an archive of nine clusters opens, and is removed, as one upload', async ({ page, demo }) => {
   const archive = pack();
   for (let index = 1; index <= 9; index++)

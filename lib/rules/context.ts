@@ -111,5 +111,10 @@ export interface RuleContext extends ObjectState {
   /** Why a kind of evidence is partly read or out of date. Rules that depend on it are not run. */
   unsteady: { logs?: string; neighbours?: string };
   /** The kubeconfig context, and a kind's name as `kubectl` takes it. */
-  kubectl: { context?: string; resourceName(kind: GroupKind): string };
+  kubectl: {
+    context?: string;
+    resourceName(kind: GroupKind): string;
+    /** Set where only a part of the object was given, which may not even have its name. */
+    getWhole?: string;
+  };
 }

@@ -20,7 +20,7 @@ export function kubectlGet(context: RuleContext, key: ObjectKey, ...flags: strin
 }
 
 export const getSelf = (context: RuleContext, ...flags: string[]): string =>
-  kubectlGet(context, context.facts.key, '-o', 'yaml', ...flags);
+  context.kubectl.getWhole ?? kubectlGet(context, context.facts.key, '-o', 'yaml', ...flags);
 
 export function getEvents(context: RuleContext): string {
   const { kind, namespace, name } = context.facts.key;

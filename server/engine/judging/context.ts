@@ -247,6 +247,10 @@ export function contextOf(evidence: Evidence, resource: Resource): LookedUpConte
         ? 'Something that it names or owns cannot be read at present.'
         : undefined,
     },
-    kubectl: { context: evidence.kubeContext, resourceName: (kind) => kinds.resourceName(kind) },
+    kubectl: {
+      getWhole: resource.unchecked?.find(({ command }) => command)?.command,
+      context: evidence.kubeContext,
+      resourceName: (kind) => kinds.resourceName(kind),
+    },
   };
 }
