@@ -34,12 +34,13 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
   const { rows, waiting } = useSteadyRows(inbox.problems, view);
   // This is in the URL, so Back restores it.
   const [{ open }, changeView] = useView();
-  const oldOpen = open === 'longstanding';
-  const toggleOld = (): void => changeView({ open: oldOpen ? '' : 'longstanding' }, 'replace');
   if (rows.length === 0) return <EmptyInbox filter={filter} />;
 
   const recent = rows.filter(({ row }) => !row.longstanding);
   const old = rows.filter(({ row }) => row.longstanding);
+  // Old problems give way to new ones. Where there are none, as in many captures, they are shown.
+  const oldOpen = open === 'longstanding' || (recent.length === 0 && open !== 'none');
+  const toggleOld = (): void => changeView({ open: oldOpen ? 'none' : 'longstanding' }, 'replace');
   const unlisted = inbox.total - inbox.problems.length;
   const list = (label: string, problems: SteadyRow<Problem>[]): ReactNode => (
     <ul aria-label={label} className="divide-y">

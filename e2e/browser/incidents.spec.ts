@@ -248,7 +248,7 @@ test('Aiven: status writes that are lost, beside an error that is honest', async
 
   await expectIncident(
     page,
-    'Reports state: REBUILDING, although its controller announced success',
+    'Reports Running=Unknown, although its controller announced success',
     'Running',
   );
   await expectIncident(

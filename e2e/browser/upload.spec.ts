@@ -53,18 +53,23 @@ test('a dropped file opens as a capture that says what it lacks, until removed',
   expect((await demo.get('captures')).sources).toEqual([]);
 });
 
-test('a pasted table opens as its rows, and says that its time is not known', async ({ page }) => {
+test('a pasted table opens as its rows, however old they are', async ({ page }) => {
   const table = [
     '$ kubectl get kilns -n yard',
     'NAME    READY   STATUS                  AGE',
     'north   True    Fired                   12d',
     'south   False   Failed: no fuel left    12d',
-    'west                                    12d',
   ];
   await drag(page, { 'paste.txt': table.join('\n') }, 'drop');
-  await expect(problemRows(page)).toContainText([/south/]);
-  await expect(noticesOn(page).getByText(/does not say when/)).toBeVisible();
-  await page.screenshot({ path: '/tmp/paste.png' });
+  await expect(page.getByRole('list', { name: 'Longstanding problems' })).toContainText('south');
+});
+
+test('a lone object says first that its time is not known', async ({ page }) => {
+  const metadata = { name: 'nightly', creationTimestamp: '2025-03-04T10:00:00Z' };
+  const status = { phase: 'Running', startTime: metadata.creationTimestamp };
+  const run = { apiVersion: 'example.com/v1', kind: 'BackupRun', metadata, status };
+  await drag(page, { 'run.json': JSON.stringify(run) }, 'drop');
+  await expect(noticesOn(page).getByText(/does not say when it was taken/)).toBeVisible();
 });
 
 test('an archive of nine clusters opens, and is removed, as one upload', async ({ page, demo }) => {
