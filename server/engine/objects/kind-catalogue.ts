@@ -4,13 +4,15 @@ import { kindName } from '@/lib/model/kube';
 import type { GroupKind, ObjectKey } from '@/lib/model/kube';
 import { BUILT_IN_KINDS } from '@/lib/references/built-in-kinds';
 import type { KindDirectory } from '@/lib/references/reference';
-import { ensure } from '../maps';
+import { ensure, SetMap } from '../maps';
 
 /** The kinds that a source serves or holds. */
 export class KindCatalogue implements KindDirectory {
   private readonly byName = new Map<string, KindInfo>();
   private readonly byWord = new Map<string, KindInfo[]>();
   private readonly byGroup = new Map<string, KindInfo[]>();
+  /** For each word that was tried as a kind and is none, the kinds in whose fields it stood. */
+  private readonly askers = new SetMap<string, GroupKind>();
 
   constructor() {
     for (const kind of BUILT_IN_KINDS) this.add(kind);
@@ -18,6 +20,22 @@ export class KindCatalogue implements KindDirectory {
 
   get(kind: GroupKind): KindInfo | undefined {
     return this.byName.get(kindName(kind));
+  }
+
+  /** The same kinds, but a note is kept of those that the asker looks for in vain. */
+  askedBy(asker: GroupKind | undefined): KindDirectory {
+    return {
+      inGroup: (group) => this.inGroup(group),
+      named: (word) => {
+        const found = this.named(word);
+        if (found.length === 0 && asker) this.askers.add(word.toLowerCase(), asker);
+        return found;
+      },
+    };
+  }
+
+  thatAskedFor({ kind }: GroupKind): ReadonlySet<GroupKind> {
+    return this.askers.get(kind.toLowerCase());
   }
 
   /** Returns whether the kind is new. */

@@ -20,12 +20,11 @@ import { redactObject } from '@/lib/redaction/redact-object';
 import { redactText } from '@/lib/redaction/redact-text';
 import { findReferences } from '@/lib/references/find-references';
 import { readInventory } from '@/lib/references/inventory';
-import type { KindDirectory, Reference } from '@/lib/references/reference';
+import type { Reference } from '@/lib/references/reference';
 import type { RecalledResource } from '../batch';
 import { hasHealth, isEvent } from '../built-in-kinds';
 import type { Change } from '../changes';
 import { resourceId } from '../ids';
-import { SetMap } from '../maps';
 import type { Policy } from '../policy';
 import { EventIndex, isAbout } from './event-index';
 import { KindCatalogue } from './kind-catalogue';
@@ -60,8 +59,6 @@ export class Objects {
   newestTime: Time | undefined;
   /** What was stored before a restart, and has not been seen again. */
   private readonly awaited: Map<string, RecalledResource>;
-  /** For each word that was tried as a kind and is none, the kinds in whose fields it stood. */
-  private readonly unknownKinds = new SetMap<string, GroupKind>();
 
   constructor(private readonly options: ObjectsOptions) {
     this.lookups = new Lookups(this.index, this.watches, this.kinds, options.policy);
@@ -71,7 +68,7 @@ export class Objects {
   learnKind(kind: KindInfo): Change[] {
     const isNew = this.kinds.add(kind);
     // Bodies are not kept, so those that may name the new kind have to be read again.
-    for (const namer of isNew ? this.unknownKinds.get(kind.kind.toLowerCase()) : []) {
+    for (const namer of isNew ? this.kinds.thatAskedFor(kind) : []) {
       for (const { key } of this.index.objectsOf(namer)) this.lookups.get(key, this.options.now());
     }
     return [{ type: 'kind', kind }];
@@ -300,15 +297,7 @@ export class Objects {
 
   private readReferences({ body, facts: { key }, profile }: Reading): Reference[] {
     const kind = this.kinds.get(key);
-    const kinds: KindDirectory = {
-      inGroup: (group) => this.kinds.inGroup(group),
-      named: (word) => {
-        const found = this.kinds.named(word);
-        if (found.length === 0 && kind) this.unknownKinds.add(word.toLowerCase(), kind);
-        return found;
-      },
-    };
-    return findReferences(body, { profile, kind, kinds });
+    return findReferences(body, { profile, kind, kinds: this.kinds.askedBy(kind) });
   }
 
   private remove(object: ObservedObject, at: Time, isUnwatched: boolean): Change[] {
