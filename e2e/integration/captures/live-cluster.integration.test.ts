@@ -204,10 +204,12 @@ it('keeps a planted value out of the database, the API, the export and its own l
   for (const entry of readdirSync(dataDir, { withFileTypes: true }).filter((one) => one.isFile())) {
     places[entry.name] = readFileSync(path.join(dataDir, entry.name), 'latin1');
   }
+  // A row is in either file, depending on when SQLite last copied its log.
+  places.database = places['crosscheck.db'] + places['crosscheck.db-wal'];
   places.log = crosscheck.stdout + crosscheck.stderr;
 
   // The lines that held it did get there, so it is redaction that keeps it out.
-  for (const place of ['export', '/api/v1/export', 'crosscheck.db-wal']) {
+  for (const place of ['export', '/api/v1/export', 'database']) {
     expect(places[place].includes('cannot dial amqp://app:'), place).toBe(true);
   }
   const leaks = ([, text]) => text.includes(CANARY) || text.includes(ENCODED);
