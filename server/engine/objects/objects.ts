@@ -4,6 +4,7 @@
  */
 import { activityOfWrite } from '@/lib/evidence/audit';
 import { readEvent } from '@/lib/evidence/event';
+import type { EventFacts } from '@/lib/evidence/event';
 import { lastTouchedAt } from '@/lib/evidence/facts';
 import { readFacts } from '@/lib/evidence/read-facts';
 import { digestSpec } from '@/lib/evidence/spec-digest';
@@ -130,7 +131,7 @@ export class Objects {
     if (at > this.options.horizon) return [];
     if (isEvent(key)) {
       const event = this.events.delete(key);
-      const subjects = event ? this.index.named(event.about.name, event.about.namespace) : [];
+      const subjects = event ? this.subjectsOf(event) : [];
       return subjects.flatMap(({ resource }) => (resource ? [{ type: 'event', resource }] : []));
     }
     const object = this.index.get(key);
@@ -314,6 +315,12 @@ export class Objects {
     return wasTerminating ? [...changes, { type: 'namespace', name: key.name }] : changes;
   }
 
+  /** An Event may give its subject's kind with no group, which can then be one of several. */
+  private subjectsOf({ about }: EventFacts): ObservedObject[] {
+    const kinds = this.kinds.named(about.kind);
+    return kinds.flatMap(({ group, kind }) => this.index.get({ ...about, group, kind }) ?? []);
+  }
+
   private seeEvent(key: ObjectKey, body: KubeObject): Change[] {
     const { horizon, keepsHistory } = this.options;
     const event = readEvent(body);
@@ -328,7 +335,7 @@ export class Objects {
     if (this.kinds.isClusterScoped(about)) about.namespace = '';
 
     this.events.set(key, event);
-    return this.index.named(about.name, about.namespace).flatMap((object): Change[] => {
+    return this.subjectsOf(event).flatMap((object): Change[] => {
       const { resource } = object;
       if (!resource || !isAbout(event, object)) return [];
       return [{ type: 'event', resource, activity: keepsHistory ? activity : undefined }];
