@@ -207,15 +207,17 @@ it("names an audit log's users only to someone with that permission", async () =
   const audited = await startCrosscheck(flags);
   onTestFinished(() => audited.stop());
   await audited.ready();
-  const cy = new Caller(audited.url, { 'x-user': 'cy' });
+  const auditor = new Caller(audited.url, { 'x-user': 'auditor' });
 
-  await api.grant('cy', [WIDGETS, EVENTS]);
-  await expect.poll(() => cy.names()).toHaveLength(2);
-  await expect.poll(() => activityOf(cy)).toContain(EVENT_TEXT);
-  const timeline = JSON.stringify(await cy.api(`resources/${id}/timeline`));
-  expect((await activityOf(cy)) + timeline).not.toContain('night-shift');
-  await api.grant('cy', [{ apiGroups: ['audit.k8s.io'], resources: ['events'], verbs: ['list'] }]);
-  await expect.poll(() => activityOf(cy)).toContain('night-shift patched it');
+  await api.grant('auditor', [WIDGETS, EVENTS]);
+  await expect.poll(() => auditor.names()).toHaveLength(2);
+  await expect.poll(() => activityOf(auditor)).toContain(EVENT_TEXT);
+  const timeline = JSON.stringify(await auditor.api(`resources/${id}/timeline`));
+  expect((await activityOf(auditor)) + timeline).not.toContain('night-shift');
+  await api.grant('auditor', [
+    { apiGroups: ['audit.k8s.io'], resources: ['events'], verbs: ['list'] },
+  ]);
+  await expect.poll(() => activityOf(auditor)).toContain('night-shift patched it');
 });
 
 it('ends an open stream when a right is taken away', async () => {
