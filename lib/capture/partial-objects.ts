@@ -65,7 +65,11 @@ export class PartialObjects {
   }
 
   add(part: PartialPiece, file: FileContents): void {
-    if (OTHER_BUILT_IN.test(part.kind ?? '')) return;
+    if (OTHER_BUILT_IN.test(part.kind ?? '')) {
+      if (file.isNamed)
+        this.warn(`${file.path}: ${part.kind} is left out, as it is read only as YAML or JSON`);
+      return;
+    }
     const kind = this.kindOf(part);
     const known = this.completeKnown(part, kind);
     // In a folder of dumps, nobody meant this table as the thing to be judged.

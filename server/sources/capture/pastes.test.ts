@@ -30,6 +30,19 @@ function table(rows) {
 }
 
 describe('a table', () => {
+  it('says once that it leaves out a kind which it does not read', async () => {
+    const text = `$ kubectl get caches -n shop
+NAME    READY   AGE
+carts   True    1d
+$ kubectl get hpa -n shop
+NAME   MINPODS   MAXPODS   AGE
+web    1         3         2d
+api    1         3         2d`;
+    expect((await judge(text)).warnings).toEqual([
+      expect.stringMatching(/^paste: hpa is left out/),
+    ]);
+  });
+
   it.each([
     [
       `$ kubectl get caches -n shop
