@@ -12,7 +12,7 @@ import { memoised } from '@/lib/model/words';
 import { redactDocument, withholdUnsafeLines } from './documents';
 import { isSensitive, roleOf, roleOfNamedValue, roleWithin } from './field-roles';
 import type { Role } from './field-roles';
-import { maskKnownCredentials, redactText } from './redact-text';
+import { isOrdinary, maskKnownCredentials, redactText } from './redact-text';
 import { maskTokens } from './shapes';
 import { MASK, isCredential, isLongHex, isPlain, looksGenerated, withheld } from './values';
 
@@ -110,8 +110,9 @@ const VALUE_FIELDS = new Set([
 
 /** The role of the value in `{name, value}` and its like. */
 function roleOfValue(object: JsonObject, outer: Place): Role {
-  if ([object.sensitive, object.secret, object.secure].some(isTrue)) return 'credential';
-  const label = LABEL_FIELDS.map((field) => object[field]).find(Boolean);
+  if (isTrue(object.sensitive) || isTrue(object.secret) || isTrue(object.secure))
+    return 'credential';
+  const label = object[LABEL_FIELDS.find((field) => object[field]) ?? 'name'];
   if (typeof label !== 'string') return roleWithin(outer.role, 'value');
   // A JSON patch that sets a variable, or a key of a Secret.
   if (object.op && /\/env\/\d+\/value$|^\/(?:stringD|d)ata\b/.test(label)) return 'credential';
@@ -122,6 +123,7 @@ function roleOfValue(object: JsonObject, outer: Place): Role {
 const isEnvironment = memoised((field) =>
   /^(?:(?:env|\w+Env)(?:Vars|ironment)?|substitute)$/.test(field),
 );
+const isHeaders = memoised((field) => /headers$/i.test(field));
 const BESIDE_A_PUBLIC_KEY = ['name', 'secretName', 'path', 'operator', 'effect', 'value', 'values'];
 
 /** The role of a field, given the fields beside it and the block that it is in. */
@@ -137,7 +139,7 @@ function roleIn(object: JsonObject, key: string, outer: Place): Role {
   const role = roleWithin(outer.role, key);
   if (role === 'other' && isEnvironment(outer.field)) return roleOfNamedValue(key);
   // Each service has its own name for the header that carries its key.
-  if (role === 'other' && /^x-/i.test(key) && /headers$/i.test(outer.field)) return 'doubtful';
+  if (role === 'other' && isHeaders(outer.field) && /^x-/i.test(key)) return 'doubtful';
   if (!isSensitive(role)) return role;
   if (outer.field.endsWith('Hashes')) return 'identifier';
   if (role === 'secret-or-name' && !outer.isStrict) return 'reference';
@@ -234,6 +236,7 @@ function redactString(text: string, place: Place): string {
     if (KUBERNETES_NAME.test(text)) return text;
     return NAME_OR_IMAGE.test(text) ? maskTokens(text) : maskKnownCredentials(text);
   }
+  if (isOrdinary(text)) return text;
   if (text.length <= LONGEST_IDENTIFIER && SIMPLE.test(text)) {
     return isStrict && isLongHex(text) ? withheld(text) : maskTokens(text);
   }

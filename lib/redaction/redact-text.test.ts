@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { redactText } from './redact-text';
+import { isOrdinary, redactText } from './redact-text';
 
 const CANARY = 'c4nary-Value9';
 const escaped = (text) => JSON.stringify({ msg: text });
@@ -119,6 +119,22 @@ describe('redactText', () => {
   it.each(HARMLESS)('leaves %s', (text) => {
     expect(redactText(text)).toBe(text);
     expect(redactText(escaped(text))).toBe(escaped(text));
+  });
+
+  it('never calls a text ordinary if a rule would mask part of it', () => {
+    const texts = [
+      'rabbitmqctl add user ana swordfish',
+      'mc alias set store localhost ana swordfish',
+      'vault login 12345678',
+      'sent glpat-abcdefghijklm',
+      'sent xoxb-1234-5678-abcdef',
+      'sent hvs.abcdefghijklm',
+      'sent sk-proj-abcdefghijklm',
+      'requirepass swordfish',
+      'mysql -pswordfish',
+    ];
+    expect(texts.filter(isOrdinary)).toEqual([]);
+    expect(isOrdinary('The rollout of cart-7 is done, 3/3 ready')).toBe(true);
   });
 
   it('keeps what surrounds a credential', () => {

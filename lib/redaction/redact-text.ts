@@ -1,5 +1,15 @@
 import { maskAssignments } from './assignments';
-import { maskRandomRuns, maskShapes } from './shapes';
+import { CREDENTIAL_HINT } from './field-roles';
+import { WORDY_SHAPE_HINT, maskRandomRuns, maskShapes } from './shapes';
+
+const WORDS_AND_NUMBERS =
+  /^(?:[A-Z]?[a-z]{1,15}|\d{1,12})(?:(?:,? |[./-])(?:[a-z]{1,15}|\d{1,12})){0,40}$/;
+const HINT = new RegExp(`${CREDENTIAL_HINT}|${WORDY_SHAPE_HINT}`, 'i');
+
+/** A name or a phrase with nothing in it that any rule looks for. Most values are of this sort. */
+export function isOrdinary(text: string): boolean {
+  return WORDS_AND_NUMBERS.test(text) && !HINT.test(text);
+}
 
 const SHORTEST_CREDENTIAL = 'pw=x'.length;
 

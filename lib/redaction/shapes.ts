@@ -22,6 +22,9 @@ const TOKEN_PREFIXES = [
   'glsa_|glc_|NRAK-|dt0c01\\.|sntrys_', // monitoring
 ].join('|');
 
+/** Every shape that can be written in plain words and numbers contains one of these. */
+export const WORDY_SHAPE_HINT = String.raw`identified|rabbitmqctl|mc alias|vault|gl\w{1,2}t-|xox|xapp|sk-|hv.\.|dp\.`;
+
 const TOKEN = new RegExp(String.raw`(?<![\w.-])(?:${TOKEN_PREFIXES})[\w-]{10}[\w.-]*`, 'g');
 
 /** A value on a command line or in a statement, which is quoted or ends at a space. */
