@@ -2,7 +2,7 @@ import { Cron } from 'croner';
 import { latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject, asText, isFalse, isTrue } from '@/lib/model/json';
-import type { Json, JsonObject } from '@/lib/model/json';
+import type { Json } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseDuration, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -52,11 +52,12 @@ function fieldOf(
 ): Field | undefined {
   if (path) return { field: path, value: valueAt(object, path) };
   for (const part of parts) {
-    const [top = '', inner] = part.split('.');
-    const whole = asObject(object[top]);
-    const fields: JsonObject = (inner === undefined ? whole : asObject(whole?.[inner])) ?? {};
-    const key = Object.keys(fields).find((name) => pattern.test(name));
-    if (key) return { field: `${part}.${key}`, value: fields[key] };
+    const dot = part.indexOf('.');
+    const whole = object[dot < 0 ? part : part.slice(0, dot)];
+    const fields = asObject(dot < 0 ? whole : asObject(whole)?.[part.slice(dot + 1)]);
+    for (const key in fields) {
+      if (pattern.test(key)) return { field: `${part}.${key}`, value: fields[key] };
+    }
   }
   return undefined;
 }
@@ -100,10 +101,10 @@ function latestTimeIn(
 /** A schedule in `spec.backup` is kept only by the times in `status.backup` or `status.lastBackup…`. */
 function scheduleOfAPart(object: KubeObject): Schedule | undefined {
   for (const [name, value] of Object.entries(asObject(object.spec) ?? {})) {
-    const part = asObject(value) ?? {};
-    const cron = fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
-    const isOff = isFalse(part.enabled) || isTrue(part.disabled ?? part.suspend ?? part.paused);
-    if (!cron || isOff) continue;
+    const part = asObject(value);
+    const cron = part && fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
+    if (!cron || isFalse(part.enabled) || isTrue(part.disabled ?? part.suspend ?? part.paused))
+      continue;
     const lastAt = latest([
       latestTimeIn(asObject(object.status)?.[name], (key) => RUN_TIME.test(key)),
       latestTimeIn(

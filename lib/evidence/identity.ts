@@ -93,9 +93,13 @@ const MODE_KEY = /^(type|mode|kind|strategy|provider)$/;
  * ask their controller for the same kind of thing, so each can be expected to get what the others got.
  */
 export function outlineOf({ spec }: KubeObject): number {
-  const modesIn = (fields: JsonObject): string[] =>
-    Object.keys(fields).map((key) => (MODE_KEY.test(key) ? (asText(fields[key]) ?? '') : ''));
   const fields = asObject(spec) ?? {};
-  const modes = [fields, ...Object.values(fields).filter(isObject)].flatMap(modesIn);
-  return hashText([...Object.keys(fields), ...modes.filter(Boolean)].sort().join());
+  const words = Object.keys(fields);
+  for (const part of [fields, ...Object.values(fields).filter(isObject)]) {
+    for (const key in part) {
+      const mode = MODE_KEY.test(key) && asText(part[key]);
+      if (mode) words.push(mode);
+    }
+  }
+  return hashText(words.sort().join());
 }

@@ -26,28 +26,47 @@ export function childPath(parent: string, key: string): string {
   return parent === '' ? key : `${parent}.${key}`;
 }
 
+function childOf(value: Json | undefined, key: string): Json | undefined {
+  return isObject(value) && Object.hasOwn(value, key) ? (value[key] ?? undefined) : undefined;
+}
+
 function follow({ field, value }: FieldValue, step: Step): FieldValue[] {
   if (step === null) {
     const items = Array.isArray(value) ? value : [];
     return items.map((item, index) => ({ field: `${field}[${index}]`, value: item }));
   }
-  const child = isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
-  if (child === undefined || child === null) return [];
-  return [{ field: childPath(field, step), value: child }];
+  const child = childOf(value, step);
+  return child === undefined ? [] : [{ field: childPath(field, step), value: child }];
 }
 
 /** Paths come from profiles, so there are few, and each is used for every resource of a kind. */
 const parsedPaths = new Map<string, Step[] | undefined>();
 
-export function valuesAt(root: Json, path: string): FieldValue[] {
+function stepsOf(path: string): Step[] | undefined {
   if (!parsedPaths.has(path)) parsedPaths.set(path, parseFieldPath(path));
-  const steps = parsedPaths.get(path);
-  if (!steps) return [];
+  return parsedPaths.get(path);
+}
+
+export function valuesAt(root: Json, path: string): FieldValue[] {
+  const steps = stepsOf(path);
+  if (!steps || valueAt(root, path) === undefined) return [];
   let found: FieldValue[] = [{ field: '', value: root }];
   for (const step of steps) found = found.flatMap((parent) => follow(parent, step));
   return found;
 }
 
+function firstValue(value: Json | undefined, steps: Step[], position: number): Json | undefined {
+  const step = steps[position];
+  if (step === undefined) return value;
+  if (step !== null) return firstValue(childOf(value, step), steps, position + 1);
+  for (const item of Array.isArray(value) ? value : []) {
+    const found = firstValue(item, steps, position + 1);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
 export function valueAt(root: Json, path: string): Json | undefined {
-  return valuesAt(root, path)[0]?.value;
+  const steps = stepsOf(path);
+  return steps && firstValue(root, steps, 0);
 }

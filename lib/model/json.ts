@@ -33,12 +33,15 @@ export function asNumber(value: unknown): number | undefined {
   return typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : undefined;
 }
 
+const TRUE = /^true$/i;
+const FALSE = /^false$/i;
+
 export function isTrue(value: unknown): boolean {
-  return value === true || (typeof value === 'string' && value.toLowerCase() === 'true');
+  return value === true || (typeof value === 'string' && TRUE.test(value));
 }
 
 export function isFalse(value: unknown): boolean {
-  return value === false || (typeof value === 'string' && value.toLowerCase() === 'false');
+  return value === false || (typeof value === 'string' && FALSE.test(value));
 }
 
 /** Equal as JSON would be: the order of keys, and keys that are undefined, make no difference. */

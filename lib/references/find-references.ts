@@ -27,7 +27,7 @@ const MARKS_A_COPY = /cop(ied-?from|y-?of)$/i;
 
 /** What a copy or a template names is needed beside the original, or beside what is made from it. */
 function hasNoneOfItsOwn({ kind, metadata }: KubeObject): boolean {
-  const marks = Object.keys({ ...metadata.labels, ...metadata.annotations });
+  const marks = [...Object.keys(metadata.labels ?? {}), ...Object.keys(metadata.annotations ?? {})];
   return kind.endsWith('Template') || marks.some((key) => MARKS_A_COPY.test(key));
 }
 

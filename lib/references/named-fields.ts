@@ -14,6 +14,7 @@ interface Block {
   fields: JsonObject;
   schema?: JsonObject;
   depth: number;
+  switchedOff: string[];
   /** The nearest `namespace` field around it. */
   namespace?: string;
   isOutput: boolean;
@@ -41,21 +42,24 @@ const EXTERNAL_GROUP = /^(secrets?manager|keyvault)\./;
 /** It rules out wildcards, URLs, ARNs, paths, templates, and what tools write for an empty value. */
 export const OBJECT_NAME = /^(?!(null|none)$)[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
 
+const DISABLE = /^disable|disabled$/i;
+const OFF = /^(disabled?|off|none)$/i;
+
 function isDisabled(fields: JsonObject): boolean {
-  const isOff = /^(disabled?|off|none)$/i.test(
-    asText(fields.mode ?? fields.method ?? fields.type) ?? '',
-  );
+  const isOff = OFF.test(asText(fields.mode ?? fields.method ?? fields.type) ?? '');
   return isOff || isFalse(fields.enabled) || isFalse(fields.enable) || isTrue(fields.disabled);
 }
 
-/** `tls` beside `tlsEnabled: false`, or `tlsSecretName` beside `enableTLS: false`. */
-function isSwitchedOff(feature: string, fields: JsonObject): boolean {
-  return Object.entries(fields).some(([key, value]) => {
-    const name = key.toLowerCase();
-    if (name === feature) return isObject(value) ? isDisabled(value) : isFalse(value);
-    if (name === `${feature}enabled` || name === `enable${feature}`) return isFalse(value);
-    return (name === `${feature}disabled` || name === `disable${feature}`) && isTrue(value);
-  });
+/** `tls`, in lower case, given `tls: false`, `tlsEnabled: false` or `disableTLS: true`. */
+function switchedOffIn(fields: JsonObject): string[] {
+  const features: string[] = [];
+  for (const key in fields) {
+    const value = fields[key];
+    if (isFalse(value)) features.push(key, key.replace(/^enable|enabled$/i, ''));
+    else if (isObject(value) && isDisabled(value)) features.push(key);
+    else if (isTrue(value) && DISABLE.test(key)) features.push(key.replace(DISABLE, ''));
+  }
+  return features.map((feature) => feature.toLowerCase());
 }
 
 /** Pods made from a template run beside the resource, so what they name is needed there. */
@@ -75,47 +79,47 @@ class SpecWalk {
 
   walk(block: Block): void {
     if (block.depth > DEEPEST_FIELD) return;
-    for (const [key, value] of Object.entries(block.fields)) {
-      if (Array.isArray(value)) value.forEach((item, index) => this.visit(block, key, item, index));
-      else this.visit(block, key, value);
+    for (const key in block.fields) {
+      const value = block.fields[key];
+      if (!Array.isArray(value)) this.visit(block, key, value, '');
+      else for (const [index, item] of value.entries()) this.visit(block, key, item, `[${index}]`);
     }
   }
 
-  private visit(parent: Block, key: string, value: Json | undefined, index?: number): void {
-    const pathOf = (): string =>
-      childPath(parent.path, key) + (index === undefined ? '' : `[${index}]`);
+  /** `item` is the index in brackets, where the value is in a list. */
+  private visit(parent: Block, key: string, value: Json | undefined, item: string): void {
     if (typeof value === 'string') {
       // `name` and `ref` are read with the object that has them.
-      if (key !== 'name' && key !== 'ref') this.offer(parent, key, value, pathOf);
+      if (key !== 'name' && key !== 'ref') this.offer(parent, key, value, item);
       return;
     }
     if (!isObject(value)) return;
     const fieldName = readFieldName(key);
     if (fieldName.holds === 'opaque' || isDisabled(value)) return;
-    if (isSwitchedOff(key.toLowerCase(), parent.fields)) return;
+    if (parent.switchedOff.includes(key.toLowerCase())) return;
 
-    const path = pathOf();
-    if (typeof value.ref === 'string')
-      this.offer(parent, key, value.ref, () => `${path}.ref`, value);
+    if (typeof value.ref === 'string') this.offer(parent, key, value.ref, `${item}.ref`, value);
     if (describesOtherObjects(value, fieldName)) {
       if (key === 'template' && parent.depth === 0) this.visitMembers(parent, value);
       return;
     }
     const wrapped = fieldName.suffix === 'ref' ? asObject(value.from) : undefined;
     if (typeof wrapped?.name === 'string') {
-      return this.offer(parent, key, wrapped.name, () => `${path}.from.name`, wrapped);
+      return this.offer(parent, key, wrapped.name, `${item}.from.name`, wrapped);
     }
-    // Beside `{kind, ref}`, `name` is only what the item is called here.
-    if (typeof value.name === 'string' && typeof value.ref !== 'string') {
-      this.offer(parent, key, value.name, () => `${path}.name`, value);
+    // Beside `{kind, ref}`, `name` is only what the item is called here. Beside `value`, it is a setting's.
+    const isSetting = value.value !== undefined && value.kind === undefined && !fieldName.suffix;
+    if (typeof value.name === 'string' && typeof value.ref !== 'string' && !isSetting) {
+      this.offer(parent, key, value.name, `${item}.name`, value);
     }
     const schema = propertyOf(parent.schema, key);
     this.walk({
       key,
-      path,
+      path: childPath(parent.path, key) + item,
       fields: value,
-      schema: index === undefined ? schema : asObject(schema?.items),
+      schema: item ? asObject(schema?.items) : schema,
       depth: parent.depth + 1,
+      switchedOff: switchedOffIn(value),
       namespace: asText(value.namespace) ?? parent.namespace,
       isOutput: fieldName.isOutput,
       isPassing: parent.isPassing || fieldName.isPassing,
@@ -133,28 +137,30 @@ class SpecWalk {
       path: 'spec.template.spec',
       schema: undefined,
       depth: 1,
+      switchedOff: switchedOffIn(fields),
       isPassing: true,
     };
     for (const [key, value] of Object.entries(fields)) {
-      if (key.endsWith('Ref') && isObject(value) && value.kind) this.visit(block, key, value);
+      if (key.endsWith('Ref') && isObject(value) && value.kind) this.visit(block, key, value, '');
     }
   }
 
+  /** `below` is the rest of the path, from the field to the name. */
   private offer(
     parent: Block,
     key: string,
     name: string,
-    pathOf: () => string,
+    below: string,
     details?: JsonObject,
   ): void {
     if (!OBJECT_NAME.test(name)) return;
     // In `interceptor: {ref: {name}}`, the field around `ref` says what is named.
     const fieldName = readFieldName(key === 'ref' ? `${parent.key.replace(/s$/, '')}Ref` : key);
     const { stem } = fieldName;
-    if (stem.length > 1 && isSwitchedOff(stem.slice(0, -1).join(''), parent.fields)) return;
+    if (stem.length > 1 && parent.switchedOff.includes(stem.slice(0, -1).join(''))) return;
     this.found.push({
       key,
-      path: pathOf(),
+      path: childPath(parent.path, key) + below,
       name,
       details,
       isBareRef: key === 'ref' || typeof details?.ref === 'string',
@@ -175,6 +181,7 @@ export function namedFieldsIn(spec: JsonObject, group: string, schema?: JsonObje
     fields: spec,
     schema,
     depth: 0,
+    switchedOff: switchedOffIn(spec),
     namespace: asText(spec.namespace),
     isOutput: false,
     isPassing: false,

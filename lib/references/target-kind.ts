@@ -37,6 +37,7 @@ function kinship(group: string, other: string): number {
 
 /** The candidate in the referrer's own group, or else in the closest group of the same project. */
 function nearest(candidates: readonly KnownKind[], { group }: Referrer): TargetKind | undefined {
+  if (candidates.length === 0) return undefined;
   const closest = Math.max(1, ...candidates.map((one) => kinship(group, one.group)));
   const [first, rival] = candidates.filter((one) => kinship(group, one.group) === closest);
   return first && target(first, !rival);
@@ -138,9 +139,12 @@ function namesObject(field: NamedField, found: TargetKind, referrer: Referrer): 
 
 function ofCustomKind(field: NamedField, referrer: Referrer): TargetKind | undefined {
   const { key, stem, suffix, details, hints, isBareRef, parent } = field;
-  if (stem.length === 0) return undefined;
+  const isRef = suffix === 'ref' || isBareRef;
+  // With more than a name, it defines the thing in place.
+  const isInPlace = Object.keys(details ?? {}).some((one) => one !== 'name' && one !== 'namespace');
+  if (stem.length === 0 || (isInPlace && !isRef)) return undefined;
   const found = kindAfterStem(field, referrer);
-  if (suffix === 'ref' || isBareRef) {
+  if (isRef) {
     const inGroup = referrer.kinds.inGroup(referrer.group);
     const described = soleKind(
       inGroup.filter(({ kind }) => hints.kindWords?.includes(kind)),
@@ -152,9 +156,6 @@ function ofCustomKind(field: NamedField, referrer: Referrer): TargetKind | undef
     return target(chosen, isDescribed || (chosen.basis === 'declared' && !isBareRef));
   }
   if (!found || found.kind === referrer.kind) return undefined;
-  // With more than a name, it defines the thing in place.
-  if (details && Object.keys(details).some((one) => one !== 'name' && one !== 'namespace'))
-    return undefined;
   // Beside `fooRef`, `fooName` is the name in the outside system.
   const refKey = `${key.replace(/Name$/, '')}Ref`;
   if (parent.fields[refKey] ?? propertyOf(parent.schema, refKey)) return undefined;

@@ -37,9 +37,12 @@ function settingsFor(id: RuleId, { profile }: RuleContext, settings: RuleSetting
 export function runRule(id: RuleId, context: RuleContext, settings: RuleSettings): Outcome {
   const { enabled, grace } = settingsFor(id, context, settings);
   if (enabled === false) return quiet('It is switched off in the settings.');
-  const obstacle = RULES[id].dependsOn.find((input) => context.unsteady[input]);
-  if (obstacle) return undecided(context.unsteady[obstacle] ?? '');
-  return RULES[id].check(context, grace);
+  const rule = RULES[id];
+  for (const input of rule.dependsOn) {
+    const obstacle = context.unsteady[input];
+    if (obstacle) return undecided(obstacle);
+  }
+  return rule.check(context, grace);
 }
 
 /** An open finding keeps its start, and evidence that was dated by that start keeps its date. */
@@ -105,11 +108,12 @@ export function judge(
   const held: Finding[] = [];
   const due = new Map<string, Finding>();
   const pending: PendingFinding[] = [];
-  const rechecks: (Time | undefined)[] = [];
+  const rechecks: Time[] = [];
 
   for (const rule of RULE_IDS) {
     const outcome = runRule(rule, context, settings);
-    rechecks.push(outcome.recheckAt);
+    if (outcome.recheckAt !== undefined) rechecks.push(outcome.recheckAt);
+    if (outcome.found.length + open.length === 0) continue;
     for (const { target = '', severity, dueAt: statedDue, ...rest } of outcome.found) {
       const chosen = settingsFor(rule, context, settings);
       const finding = {

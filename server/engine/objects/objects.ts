@@ -88,7 +88,7 @@ export class Objects {
     const changes = this.endNamesake(key, body, reading);
     const known = this.index.get(key);
     const object = known ?? newObject(body, reading?.facts.key ?? key);
-    const before = known && { ...known, face: outwardFace(known) };
+    const [before, face] = known ? [{ ...known }, outwardFace(known)] : [];
     const { resourceVersion } = body.metadata;
     const isRepeat = resourceVersion !== undefined && known?.resourceVersion === resourceVersion;
     if (!known) this.index.add(object);
@@ -108,7 +108,7 @@ export class Objects {
     if (key.kind === 'Namespace' && object.isTerminating !== (before?.isTerminating ?? false)) {
       changes.push({ type: 'namespace', name: key.name });
     }
-    if (before && sameJson(before.face, outwardFace(object))) return changes;
+    if (before && sameJson(face, outwardFace(object))) return changes;
     // Its former owners, and the Services that used to select it, are affected too.
     const hasMoved = before && (before.owners !== object.owners || before.podLabels !== undefined);
     if (hasMoved) changes.push({ type: 'object', object: before });

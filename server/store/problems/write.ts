@@ -25,7 +25,8 @@ type Stated = Pick<TroubleRow, 'key' | 'since' | 'mute_id' | 'trouble'>;
 /** Causes and names are stored as digests, because they can be long. */
 function statedTroubles(tx: Writing, draft: ResourceDraft): Stated[] {
   const { row, change, verdict, stateSince, findings } = draft;
-  if (row.deleted_at !== null) return [];
+  const isWell = findings.open.length === 0 && verdict.reported === 'ready';
+  if (row.deleted_at !== null || isWell) return [];
   const mutes = new Map(findings.open.map(({ finding, mute }) => [findingKey(finding), mute]));
   const troubles = troublesOf({
     ...verdict,
