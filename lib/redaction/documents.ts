@@ -5,10 +5,10 @@ import { CORE_SCHEMA, SCALAR_STYLE, eventsToAst, parseEvents, present } from 'js
 import type { Node, ScalarNode } from 'js-yaml';
 import { asObject } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
-import { isSensitive, roleOf, roleWithin } from './field-roles';
+import { isSensitive, isSetting, roleOf, roleWithin } from './field-roles';
 import type { Role } from './field-roles';
 import { redactText } from './redact-text';
-import { MASK, MASKS, isCredential, isPlain, withheld } from './values';
+import { MASK, MASKS, isCredential, isPlain, isUncommonWord, withheld } from './values';
 
 type Redact = (value: Json) => Json;
 
@@ -177,22 +177,45 @@ function unsafeLines(lines: string[]): (string | undefined)[] {
   });
 }
 
-/** Keeps the lines of free-form text that are plainly safe, and withholds the others. */
-export function withholdUnsafeLines(text: string): string {
+/** A word by itself: no part of a path, flag, variable or dotted name, and not a field or function. */
+const LONE_WORD = /(?<![\w$./-])[A-Za-z]{6,}\d{0,4}(?![\w/(=-]|\.\w|["']? ?[:=]| \{)/g;
+const NAME_BEFORE = /([\w.-]{1,80})["']?(?: {0,40}[:=] {0,40}| )["']?$/;
+const COMMENT = /^\s*(?:#|\/\/|-- )/;
+
+/** A password can be a plain word, which only its place in a command or a file gives away. */
+function withholdArguments(line: string, mask: string): string {
+  if (COMMENT.test(line)) return line;
+  return line.replace(LONE_WORD, (word, index: number) => {
+    if (!isUncommonWord(word)) return word;
+    const before = line.slice(Math.max(0, index - 170), index);
+    const isProgram = /(?:^|[;|&])\s*$/.test(before) && line[index + word.length] === ' ';
+    const name = NAME_BEFORE.exec(before)?.[1] ?? '';
+    const isLabelled = name.startsWith('--') || /[:=]\W*$/.test(before);
+    const isPublic =
+      isLabelled && (['identifier', 'reference'].includes(roleOf(name)) || isSetting(name));
+    return isProgram || isPublic ? word : mask;
+  });
+}
+
+/** One line with none of these is a phrase, and not a command or a statement. */
+const CODE = /\n.|["=|;]|\B'|<<|\w\(| -\w/;
+/** Stands where the checksum will be, which is known only at the end. */
+const PENDING = '[withheld-?]';
+
+/** Keeps what is plainly safe in free-form text, and withholds the other lines and words. */
+export function withholdUnsafeText(text: string): string {
   const lines = redactText(text).split('\n');
-  const starts = unsafeLines(lines);
-  if (starts.every((start) => start === undefined)) return lines.join('\n');
-  const shown = new Set(lines.filter((_, index) => starts[index] === undefined));
-  const mask = withheld(
-    text
-      .split('\n')
-      .filter((line) => !shown.has(line))
-      .join('\n'),
-  );
-  const result = lines.map((line, index) =>
-    starts[index] === undefined ? line : starts[index] + mask,
-  );
-  return result
-    .filter((line, index) => line.trim() !== mask || result[index - 1]?.trim() !== mask)
-    .join('\n');
+  const isCode = CODE.test(text);
+  const kept = unsafeLines(lines).map((start, index) => {
+    const line = lines[index] ?? '';
+    if (start !== undefined) return start + PENDING;
+    return isCode ? withholdArguments(line, PENDING) : line;
+  });
+  // One checksum covers it all, because one for each word would help to guess that word.
+  const shown = new Set(kept);
+  const hidden = text.split('\n').filter((line) => !shown.has(line));
+  return kept
+    .filter((line, index) => line.trim() !== PENDING || kept[index - 1]?.trim() !== PENDING)
+    .join('\n')
+    .replaceAll(PENDING, withheld(hidden.join('\n')));
 }

@@ -25,7 +25,8 @@ const ENCODINGS = wordSet(`
 
 // The patterns below are matched against a name's lower-case words, with spaces between them.
 const PASSWORD = new RegExp(
-  '(?:pass ?(?:word|wd|phrase|code)s?(?: hash)?|pwd|(?:^| |root|bind|admin|db|user)(?:pw|pass)|' +
+  '(?:(?:pass|priv|auth) ?phrase|(?:join|invite|activation|recovery) code|' +
+    'pass ?(?:word|wd|phrase|code)s?(?: hash)?|pwd|(?:^| |root|bind|admin|db|user)(?:pw|pass)|' +
     '(?:store|key|require|pg|ssh)pass|master ?auth|(?:^| )(?:pin|psk|pat|salt|pepper|jwt|hmac)|' +
     'tokens?|bearer|authorization|cookie|mnemonic|community|keytab|docker ?(?:configjson|cfg))$',
 );
@@ -49,7 +50,7 @@ const NAME_OF_A_SECRET = new RegExp(
 );
 const SECRET_OR_NAME = /(?:secrets?|credentials?|creds|secure|secrets? (?:env|vars|id|files))$/;
 const DOUBTFUL = new RegExp(
-  '(?:.keys?|auth|authentication|licen[sc]e|signature|session(?:id)?|kubeconfig|(?:^| )seed|' +
+  '(?:.keys?|keyring|macaroon|^private|auth|authentication|licen[sc]e|signature|session(?:id)?|kubeconfig|(?:^| )seed|' +
     '^(?:keys?|encrypt|users|accounts?|login)|(?:^|auth )user ?info|(?:hook|(?:^| )ping|heartbeat)(?: ur[li])?)$',
 );
 const PUBLIC = /(?:service account|config ?map|claim|public key)s?$/;
@@ -67,10 +68,15 @@ const PROSE = wordSet(
 const SETTINGS = wordSet(`
   file path dir url uri endpoint policy mode source provider method format length ttl seconds
   interval timeout time timestamp at expiry expiration lifetime duration period audience issuer
-  header field prefix suffix template selector store engine mount label annotation count port user`);
+  header field prefix suffix template selector store engine mount label annotation count port user
+  level database protocol scheme strategy driver backend`);
 
 const isAmong = (words: ReadonlySet<string>, word: string): boolean =>
   words.has(word) || words.has(word.replace(/e?s$/, '')) || words.has(word.replace(/s$/, ''));
+
+export function isSetting(name: string): boolean {
+  return isAmong(SETTINGS, splitWords(name).at(-1) ?? '');
+}
 
 function classify(name: string): Role {
   if (name === 'PWD' || name === 'OLDPWD') return 'other';
@@ -119,11 +125,13 @@ export function roleOfVariable(name: string): Role {
   return role === 'secret-or-name' || isKey ? 'credential' : role;
 }
 
+/** The path by which Helm or a JSON patch sets a variable, or a key of a Secret. */
+const SETS_A_SECRET = /env\w*\[\d+\]\.value$|\/env\/\d+\/value$|^\/(?:string)?data(?:\/|$)/i;
+
 /** The role of `value` in `{name, value}`. Any variable may hold a credential, whatever its name. */
 export function roleOfNamedValue(name: string): Role {
   const role = roleOfVariable(name);
-  // Helm's way of setting a variable: `env[0].value`.
-  if (/env\w*\[\d+\]\.value$/i.test(name)) return 'credential';
+  if (SETS_A_SECRET.test(name)) return 'credential';
   return role === 'other' && VARIABLE.test(name) ? 'doubtful' : role;
 }
 
@@ -135,6 +143,5 @@ export function roleWithin(outer: Role, name: string): Role {
   if (!isSensitive(outer) || (role !== 'other' && role !== 'doubtful')) return role;
   if (outer === 'doubtful') return 'doubtful';
   if (CONTENTS.has(name) || VARIABLE.test(name)) return 'credential';
-  const isSetting = isAmong(SETTINGS, splitWords(name).at(-1) ?? '');
-  return isSetting || role === 'doubtful' ? role : 'secret-or-name';
+  return isSetting(name) || role === 'doubtful' ? role : 'secret-or-name';
 }

@@ -65,10 +65,18 @@ describe('redactObject', () => {
     { module: `variable "db_password" {\n  default = "c4nary"\n}\nkey = <<E\n${CANARY}\nE\n` },
     { ini: `[users]\nana = ${CANARY}\n`, netrc: 'machine a login b password c4nary' },
     { pgpass: 'db:5432:*:app:c4nary', conf: 'maxmemory 1gb\nrequirepass c4nary\n' },
+    { script: 'set -e\nkinit svc <<< swordfish\n', users: 'ana swordfish\nbob swordfish\n' },
+    { command: ['sh', '-c', 'openssl enc -k swordfish'], args: ['-P', 'swordfish'] },
+    { module: 'provider "a" {\n  app = "swordfish"\n}\n', sql: "CALL link('repl', 'swordfish')" },
+    { hashKey: 'swordfish', env: { MAILGUN: 'swordfish' }, unheardOf: 'SWORDFISHes' },
+    { url: 'https://swordfish@example.com/1', ping: 'https://example.com/hooks/swordfish' },
+    { query: "SELECT * FROM s3('https://a/b', 'c4naryValue9')" },
+    { httpHeaders: [{ name: 'X-Shared', value: CANARY }], notify: 'pover://ana@c4naryValue9' },
+    { template: { type: 'Opaque', data: { url: 'swordfish' } } },
     { script: `#!/bin/sh\necho "root:${CANARY}" | chpasswd\n` },
   ])('masks %j', (spec) => {
     const redacted = redactObject(widget(spec));
-    expect(JSON.stringify(redacted)).not.toContain('c4nary');
+    expect(JSON.stringify(redacted)).not.toMatch(/c4nary|swordfish/i);
     expect(redactObject(redacted)).toEqual(redacted);
   });
 
@@ -82,6 +90,9 @@ describe('redactObject', () => {
     { image: 'registry.example.com/cart:RC1Build42', tag: 'Build42Final', replicas: 3 },
     { image: 'external-secrets:latest', roleRef: { name: 'sealed-secrets:viewer' } },
     { name: 'glpat-rotator-controller', images: ['example.com/api-token:V1-rc'] },
+    { module: 'engine = "postgres"\nbucket = "invoices"\nlog_level = "chatty"\n' },
+    { script: 'kubectl rollout restart deploy/cart --namespace payments', title: "Ana's basket" },
+    { env: { STAGE: 'production' }, auth: { database: 'invoices' }, mode: 'OnceWithFSType' },
     { schedule: '*/5 * * * *', expr: 'sum(rate(errors_total{job="a"}[5m])) > 1' },
     { routingKey: 'orders.*', tolerations: [{ key: 'example.com/gpu1234', operator: 'Exists' }] },
     { existingSecret: 'postgres16', existingSecretPasswordKey: 'admin-password' },

@@ -9,12 +9,12 @@ import type { Json, JsonObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectMeta } from '@/lib/model/kube';
 import { memoised } from '@/lib/model/words';
-import { redactDocument, withholdUnsafeLines } from './documents';
-import { isSensitive, roleOf, roleOfNamedValue, roleWithin } from './field-roles';
+import { redactDocument, withholdUnsafeText } from './documents';
+import { isSensitive, isSetting, roleOf, roleOfNamedValue, roleWithin } from './field-roles';
 import type { Role } from './field-roles';
 import { isOrdinary, maskKnownCredentials, redactText } from './redact-text';
 import { maskTokens } from './shapes';
-import { MASK, isCredential, isLongHex, isPlain, looksGenerated, withheld } from './values';
+import { MASK, isCredential, isLongHex, isPasswordLike, isUncommonWord, withheld } from './values';
 
 /** Where a value stands. */
 interface Place {
@@ -114,14 +114,13 @@ function roleOfValue(object: JsonObject, outer: Place): Role {
     return 'credential';
   const label = object[LABEL_FIELDS.find((field) => object[field]) ?? 'name'];
   if (typeof label !== 'string') return roleWithin(outer.role, 'value');
-  // A JSON patch that sets a variable, or a key of a Secret.
-  if (object.op && /\/env\/\d+\/value$|^\/(?:stringD|d)ata\b/.test(label)) return 'credential';
   const role = roleOfNamedValue(label);
+  if (role === 'other' && isHeaders(outer.field)) return 'doubtful';
   return isSensitive(outer.role) && role !== 'credential' ? roleWithin(outer.role, 'value') : role;
 }
 
 const isEnvironment = memoised((field) =>
-  /^(?:(?:env|\w+Env)(?:Vars|ironment)?|substitute)$/.test(field),
+  /^(?:(?:env|\w+Env)(?:Vars|ironment)?|substitute|fromLiteral)$/.test(field),
 );
 const isHeaders = memoised((field) => /headers$/i.test(field));
 const BESIDE_A_PUBLIC_KEY = ['name', 'secretName', 'path', 'operator', 'effect', 'value', 'values'];
@@ -139,7 +138,7 @@ function roleIn(object: JsonObject, key: string, outer: Place): Role {
   const role = roleWithin(outer.role, key);
   if (role === 'other' && isEnvironment(outer.field)) return roleOfNamedValue(key);
   // Each service has its own name for the header that carries its key.
-  if (role === 'other' && isHeaders(outer.field) && /^x-/i.test(key)) return 'doubtful';
+  if (role === 'other' && isHeaders(outer.field)) return 'doubtful';
   if (!isSensitive(role)) return role;
   if (outer.field.endsWith('Hashes')) return 'identifier';
   if (role === 'secret-or-name' && !outer.isStrict) return 'reference';
@@ -165,7 +164,9 @@ function redactFields(object: JsonObject, place: Place): JsonObject {
       ? { ...place, role: roleOfBlock(object, place) }
       : place;
   const holdsSecretData =
-    object.kind === 'Secret' || (isSensitive(outer.role) && /secrets?$/i.test(place.field));
+    object.kind === 'Secret' ||
+    object.type === 'Opaque' ||
+    (isSensitive(outer.role) && /secrets?$/i.test(place.field));
   return mapFields(object, (value, field) => {
     if (typeof value === 'boolean' || value === null) return value;
     if (typeof value === 'object' && UNTOUCHED.has(field)) return value;
@@ -185,7 +186,7 @@ function redactFields(object: JsonObject, place: Place): JsonObject {
 function roleAfter(previous: Json | undefined, item: Json): Role | undefined {
   if (typeof previous !== 'string' || !/^--?[\w.-]+$/.test(previous)) return undefined;
   if (typeof item === 'string' && item.startsWith('-')) return undefined;
-  return /^-[apPuw]$|^--user$/.test(previous) ? 'doubtful' : roleOf(previous);
+  return /^-[akpPtuw]$|^--user$/.test(previous) ? 'doubtful' : roleOf(previous);
 }
 
 function redactItems(list: Json[], place: Place): Json[] {
@@ -209,7 +210,7 @@ function redactEmbedded(text: string, place: Place): string {
   const document = redactDocument(text, (value) =>
     redactValue(value, { ...place, depth: place.depth + DOCUMENT_DEPTH }),
   );
-  return document ?? (place.isStrict ? withholdUnsafeLines(text) : redactText(text));
+  return document ?? (place.isStrict ? withholdUnsafeText(text) : redactText(text));
 }
 
 function redactLongText(text: string, place: Place): string {
@@ -228,9 +229,15 @@ const KUBERNETES_NAME = /^[a-z0-9:./-]*$/;
 const NAME_OR_IMAGE = /^[\w:./-]*$/;
 const LONGEST_IDENTIFIER = 512;
 
+/** Where a credential often stands, a lone word in lower case is more likely one than a setting. */
+function couldBePassword(text: string, field: string): boolean {
+  return /^[a-z]{8,}$/.test(text) && isUncommonWord(text) && !isSetting(field);
+}
+
 function redactString(text: string, place: Place): string {
   const { role, isStrict } = place;
   if (isCredential(role, text)) return MASK;
+  if (role === 'doubtful' && isStrict && couldBePassword(text, place.field)) return MASK;
   const isName = role === 'identifier' || role === 'reference';
   if (isName && text.length <= LONGEST_IDENTIFIER && !/^[{[]|\n/.test(text)) {
     if (KUBERNETES_NAME.test(text)) return text;
@@ -242,10 +249,9 @@ function redactString(text: string, place: Place): string {
   }
   if (role !== 'prose' && /^[{[]|\s/.test(text)) return redactLongText(text, place);
   const redacted = redactText(text);
-  if (!isStrict || redacted.includes('://')) return redacted;
-  if (!looksGenerated(redacted)) return redacted;
-  return redacted.replace(/[^\s=]+=*/g, (word) =>
-    looksGenerated(word) && !isPlain(word) ? withheld(word) : word,
+  if (!isStrict) return redacted;
+  return redacted.replace(/\w{1,20}:\/\/\S*|[^\s=]+=*/g, (word) =>
+    !word.includes('://') && isPasswordLike(word) ? withheld(word) : word,
   );
 }
 

@@ -1,6 +1,6 @@
 // Credentials that are known by their own shape, or by the syntax around them, and not by the name
 // of a field. To add one, add a row to SHAPES and a line to the tests.
-import { MASK, isPlain, isRandom, looksGenerated } from './values';
+import { MASK, isPlain, isRandom, isUncommonWord, looksGenerated } from './values';
 
 interface Shape {
   /** Text that lacks this is spared the search, which is much slower than looking for it. */
@@ -92,6 +92,11 @@ const SHAPES: Shape[] = [
   argument('identified ', String.raw`identified (?:with \w{1,40} )?(?:by|as) (?=\\?['"])`),
   argument('IDENTIFIED ', String.raw`IDENTIFIED (?:WITH \w{1,40} )?(?:BY|AS) (?!PASSWORD)`),
   argument('PASSWORD ', String.raw`PASSWORD FOR \S{1,128} = `),
+  argument('AUTH ', String.raw`AUTH (?:[a-z]{1,32} )?(?=[^\s"']{0,64}\d)(?=[^\s"']{8})`),
+  argument(
+    'assword for ',
+    String.raw`[Pp]assword for (?:user )?\S{1,64}: (?=\S{8,64}$)(?=\S{0,64}\d)`,
+  ),
   argument('requirepass ', 'requirepass '),
   argument('auth', String.raw`(?:masterauth|auth-pass [\w-]{1,64}) `),
   { hint: ' on ', pattern: /(\b(?:user|SETUSER) \S{1,64} on (?:\S{1,64} ){0,4}>)[^\s"']+/gi },
@@ -129,14 +134,24 @@ const PUBLIC_PATH = /^(?:oci|docker|ssh|git|s3|gs|file):/;
 /** Whoever knows such a URL may use it. Admission webhooks, in the cluster, are not of this sort. */
 const WEBHOOK = /^(?![^/]*\.svc\b).*?(?:hook|trigger|ping\b|notif|heartbeat|integration|push)/i;
 
+const isSecretWord = (part: string): boolean => part.length >= 8 && isUncommonWord(part);
+
 function maskUrl(url: string, scheme: string, authority: string, rest: string): string {
   const isWebhook = WEBHOOK.test(url.slice(scheme.length, 300));
+  const hookId = isWebhook && /(?:hooks?|ping[\w.]{0,8}|integration)\/(\w+)/.exec(url)?.[1];
   const maskPart = (part: string): string =>
-    looksGenerated(part.replace(/%[0-9A-F]{2}/g, ' ')) || (isWebhook && !isPlain(part))
+    looksGenerated(part.replace(/%[0-9A-F]{2}/g, ' ')) ||
+    (isWebhook && (!isPlain(part) || (part === hookId && isSecretWord(part))))
       ? MASK
       : part;
   // Git hosts and Sentry take a token in the place of the user.
-  const host = authority.replace(/^[^:@[]+(?=@|:.*@)/, (user) => (isPlain(user) ? user : MASK));
+  const host = authority.replace(/^[^:@[]+(?=@|:.*@)/, (user) =>
+    isPlain(user) && !(scheme.startsWith('http') && isSecretWord(user)) ? user : MASK,
+  );
+  // Notification services are addressed as `service://token`, with no real host.
+  const target = authority.slice(authority.lastIndexOf('@') + 1);
+  if (!/[.:]/.test(target) && !scheme.startsWith('http') && looksGenerated(target))
+    return scheme + MASK;
   if (PUBLIC_PATH.test(scheme)) return scheme + host + rest;
   // The names of parameters are followed by `=`, and stay.
   return (

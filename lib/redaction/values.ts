@@ -1,5 +1,6 @@
 // What can be told about a value from its looks: that it is ordinary words, or that it was made to
 // be hard to guess.
+import { wordSet } from '@/lib/model/words';
 import type { Role } from './field-roles';
 
 /** Stands in for a credential. No object can have this name, so it never reads as a reference. */
@@ -76,6 +77,48 @@ const WORDS_AND_NUMBERS = /^(?:(?:[A-Z]?[a-z]{1,15}|\d{1,12})(?:[ ,.-]+|$)){1,10
 export function isPlain(text: string): boolean {
   if (WORDS_AND_NUMBERS.test(text)) return true;
   return text.split(/[\s"'`=,;()[\]{}<>|]+/).every(isPlainWord);
+}
+
+const CAMEL_CASE = /^(?:[A-Z]+|[A-Z]{0,5}[a-z]+(?:[A-Z]{1,5}[a-z]+)*[A-Z]{0,5})$/;
+
+/** Unlike a name in Kubernetes, it mixes the cases, and it does so as no word or identifier does. */
+export function isPasswordLike(word: string): boolean {
+  return looksGenerated(word)
+    ? !isPlain(word)
+    : /^[A-Za-z]{8,}$/.test(word) && !CAMEL_CASE.test(word);
+}
+
+/** The words of scripts and settings that are too well known to be anyone's secret. */
+const COMMON_WORDS = wordSet(`
+  access account address admin alert allow already always annotate anonymous application apply
+  archive assert automatic available backend backup basic before binary bootstrap branch bucket
+  build bundle cache cannot certificate change channel check client cluster command commit complete
+  config configmap configuration configure connect connection console container context continue
+  control controller create credential critical current custom daemonset data database debug declare
+  default delete deploy deployment describe destination development direct directory disable domain
+  download enable endpoint engine environment error event example execute exist export external
+  failure false file filter finish forever format function gateway generic global grant group header
+  health hostname import include incoming ingress insecure insert install instance integration
+  interface internal interval kubeconfig kubectl kubernetes label large latest leader level license
+  limit listen local localhost location login manager manual master medium message metadata method
+  metric migrate missing module monitoring mysql namespace network never node notification number
+  object operator option output override package passthrough password patch pipefail platform policy
+  postgres postgresql prefer primary print private privilege process production profile project
+  prometheus protocol provider proxy public query queue readonly ready redact region registry release reload
+  remote remove replace replica request require resource response restart restore result retry return
+  rollout route runner running schema script secret select server service serviceaccount session
+  setting single source staging standalone standard start statefulset status stderr stdout storage
+  stream strict string succeed success system table target template timeout token trigger unconfined update
+  upgrade upload username validate value variable verbose verify version volume wait warning webhook
+  worker write`);
+
+/** Nothing tells such a word from a weak password, except that everybody uses the common ones. */
+export function isUncommonWord(word: string): boolean {
+  if (!/^[A-Za-z]{6,}\d{0,4}$/.test(word)) return false;
+  const lower = word.toLowerCase();
+  return ![/$/, /[sd]$/, /(?:e[sd]|ing)$/].some((ending) =>
+    COMMON_WORDS.has(lower.replace(ending, '')),
+  );
 }
 
 const SWITCH =
