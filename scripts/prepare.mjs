@@ -1,13 +1,28 @@
 // npm runs this after an install in the checkout, before it packs, and for an install from git.
-import { existsSync } from 'node:fs';
+//
+// For an install from git, npm starts a second npm to prepare its temporary clone. Before npm 12,
+// that one inherits --global, and installs the clone in the very folder that the first is filling.
+// `bundleDependencies` in package.json keeps the first npm idle meanwhile, as it must then unpack
+// this package before any other. Without it the two race, even with --install-links.
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import path from 'node:path';
-import { undoGlobalLink } from './global-git-install.mjs';
 import { root, runNode, runNpm } from './run.mjs';
 
 const { env } = process;
 const isGitInstall = path.basename(root).startsWith('git-clone');
 
-// An install from git runs this twice, and packs after the run that does not have this variable.
+/** Without --install-links, the second npm leaves a link to the clone, which is about to go. */
+function undoGlobalLink() {
+  const { npm_config_global_prefix: prefix = '', npm_package_name: name = '' } = env;
+  const lib = process.platform === 'win32' ? '' : 'lib';
+  const installed = path.join(prefix, lib, 'node_modules', name);
+  const isLink = existsSync(installed) && lstatSync(installed).isSymbolicLink();
+  if (!isLink || realpathSync(installed) !== root) return;
+  unlinkSync(installed);
+  mkdirSync(installed);
+}
+
+// Only the second npm sets this variable. The first runs this script again, and that run builds.
 if (isGitInstall && env._PACOTE_NO_PREPARE_) {
   undoGlobalLink();
   process.exit(0);
