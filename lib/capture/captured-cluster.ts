@@ -143,6 +143,7 @@ export class CapturedCluster {
         supporting,
         unselected,
         savedSingly,
+        isLast: revision === latest,
         unchecked,
         ...recorded,
       };

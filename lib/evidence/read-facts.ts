@@ -1,3 +1,4 @@
+import { compact } from '@/lib/model/compact';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject } from '@/lib/model/json';
 import { keyOf } from '@/lib/model/kube';
@@ -75,8 +76,8 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
     saysDone: status.state === 'ready' && DONE.test(status.claim.text),
     isInFirstPhase: status.state === 'progressing' && FIRST_PHASE.test(status.claim.text),
     blame: isUnwell ? readBlame(status.claim, object.status) : undefined,
-    deadlines: readDeadlines(object, profile, marks),
-    wanted: readWantedValues(object),
-    images: readImages(object),
+    deadlines: compact(readDeadlines(object, profile, marks)),
+    wanted: compact(readWantedValues(object)),
+    images: compact(readImages(object)),
   };
 }

@@ -1,3 +1,4 @@
+import { compact } from '@/lib/model/compact';
 import { childPath } from '@/lib/model/field-path';
 import type { Json } from '@/lib/model/json';
 
@@ -5,7 +6,7 @@ import type { Json } from '@/lib/model/json';
  * A spec as hashes: each leaf's path and then its value. That is enough to see a change and its
  * undoing, at a fraction of the memory that the spec would take.
  */
-export type SpecDigest = number[];
+export type SpecDigest = readonly number[];
 
 export interface FieldChange {
   /** The hash of the field's path. */
@@ -50,10 +51,9 @@ function walk(value: Json | undefined, id: number, field: string | undefined, vi
 }
 
 export function digestSpec(spec: Json | undefined): SpecDigest {
-  const digest: SpecDigest = [];
+  const digest: number[] = [];
   walk(spec, 0, undefined, (id, value) => digest.push(id, hashText(String(value))));
-  // A list that was pushed to has room to grow, which a copy does not.
-  return digest.slice();
+  return compact(digest);
 }
 
 export function diffSpec(before: SpecDigest, spec: Json | undefined): FieldChange[] {

@@ -1,5 +1,6 @@
 import { asNumber, asObject, asText, isObject, objectsIn, stringsIn } from './json';
 import type { Json, JsonObject } from './json';
+import { memoised } from './words';
 
 export interface GroupKind {
   /** Empty for the core group. */
@@ -43,10 +44,10 @@ export interface KubeObject extends JsonObject {
   metadata: ObjectMeta;
 }
 
-export function groupOf(apiVersion: string): string {
+export const groupOf = memoised((apiVersion): string => {
   const slash = apiVersion.indexOf('/');
   return slash < 0 ? '' : apiVersion.slice(0, slash);
-}
+});
 
 export function keyOf({ apiVersion, kind, metadata }: KubeObject): ObjectKey {
   const { namespace = '', name } = metadata;

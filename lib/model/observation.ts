@@ -52,6 +52,8 @@ export interface ObjectSeen {
   unselected?: boolean;
   /** In a capture: it was picked out, so it does not show that others of its kind are absent. */
   savedSingly?: boolean;
+  /** In a capture: no later revision follows, so there will be nothing to compare it with. */
+  isLast?: boolean;
   /** In a capture: what the input leaves out of this object. The `what` of a lacking status is `status`. */
   unchecked?: Unchecked[];
   /** From an audit log: who wrote this revision at `at`, and with which program. */

@@ -12,6 +12,7 @@
  * What comes later in the order can still make a reading worse, or contradict it, but it never
  * turns a failure into `ready`.
  */
+import { compact } from '@/lib/model/compact';
 import type { LaneReading } from '@/lib/model/history';
 import { asNumber, asObject, isObject } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
@@ -212,7 +213,7 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     state,
     claim,
     hasStatus,
-    lanes,
+    lanes: compact(lanes),
     observedGeneration: findObservedGeneration(object, profile, conditions),
     suspension: suspension && { field: suspension.field },
     finished,
@@ -228,11 +229,11 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
       state === 'unknown' &&
       lanes.length === 0 &&
       (owesNone || (hasStatus && !decision && holdsOnlyFacts(status))),
-    contradictions: [
+    contradictions: compact([
       ...(decision?.contradictions ?? []),
       ...block.conditions.duplicates,
       ...(state === 'ready' ? failedChecks(object, profile) : []),
-    ],
+    ]),
     counts,
   };
 }

@@ -19,7 +19,7 @@ export interface StatusReading {
   /** False for an absent or empty status, or one that holds only defaults. */
   hasStatus: boolean;
   /** A lane for each condition, and for each phase or state field. */
-  lanes: LaneReading[];
+  lanes: readonly LaneReading[];
   /** The generation that the status describes. */
   observedGeneration?: { field: string; value: number };
   /** The switch that is set. */
@@ -41,7 +41,7 @@ export interface StatusReading {
   /** By design it names no state: its status holds only facts, or its profile says that it owes none. */
   isInventoryOnly: boolean;
   /** Current errors beside a ready state, and condition types given twice with different values. */
-  contradictions: Contradiction[];
+  contradictions: readonly Contradiction[];
   /** Members asked for, existing and ready, where the object counts them. */
   counts?: { desired: number; current?: number; ready: number; field: string };
 }

@@ -1,8 +1,9 @@
+import { compact } from '@/lib/model/compact';
 import type { LaneReading, Span } from '@/lib/model/history';
 import type { Time } from '@/lib/model/time';
 
 export interface SpanLog {
-  open: Span[];
+  open: readonly Span[];
   lastSerial: number;
   /** When a lane last vanished. One that comes back cannot claim to have begun before that. */
   vanishedAt?: Time;
@@ -98,7 +99,6 @@ export function recordLanes(
     changed.push({ ...span, to: Math.max(moment.at, span.from) });
     log.vanishedAt = moment.at;
   }
-  // The copy has no room to grow, which the list that was pushed to would keep for every resource.
-  if (changed.length > 0) log.open = open.slice();
+  if (changed.length > 0) log.open = compact(open);
   return changed;
 }

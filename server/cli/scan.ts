@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import { resolveConfig } from '@/server/config/config';
 import type { Config } from '@/server/config/config';
 import { UserError } from '@/server/common/user-error';
@@ -13,15 +14,22 @@ import { textReport } from './scan-report/text-report';
 
 const EXIT = { passed: 0, failed: 1, couldNotDoTheJob: 2 };
 
-const FORMATS: Record<Output, (report: ScanReport) => string> = {
-  text: textReport,
+const FORMATS: Record<Output, (report: ScanReport) => Iterable<string>> = {
+  text: (report) => [textReport(report)],
   json: jsonReport,
-  markdown: markdownReport,
-  junit: junitReport,
+  markdown: (report) => [markdownReport(report)],
+  junit: (report) => [junitReport(report)],
 };
 
-function jsonReport({ at, resources, warnings }: ScanReport): string {
-  return JSON.stringify({ at, resources, warnings }, null, 2);
+/** In parts, because the whole text would take as much memory as the engine does. */
+function* jsonReport({ at, resources, warnings }: ScanReport): Generator<string> {
+  const indented = (value: unknown, margin: string): string =>
+    JSON.stringify(value, null, 2).replaceAll('\n', `\n${margin}`);
+  yield `{\n  "at": "${at}",\n  "resources": [`;
+  for (const [index, resource] of resources.entries()) {
+    yield `${index === 0 ? '' : ','}\n    ${indented(resource, '    ')}`;
+  }
+  yield `\n  ],\n  "warnings": ${indented(warnings, '  ')}\n}`;
 }
 
 /** Returns the exit code. */
@@ -47,7 +55,7 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
     if (why) throw new UserError([why, ...report.warnings.slice(0, 5).map(plainText)].join('\n  '));
   }
 
-  await print(`${format(report)}\n`);
+  await print(format(report));
   for (const fault of judgement.faults) console.error(`crosscheck: ${plainText(fault)}`);
   if (judgement.faults.length > 0) return EXIT.couldNotDoTheJob;
   return report.failures.size > 0 ? EXIT.failed : EXIT.passed;
@@ -66,14 +74,16 @@ function whyNothingWasJudged({ cluster }: Config, waited: boolean): string | und
 }
 
 /** A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict. */
-function print(text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.once('error', (error: NodeJS.ErrnoException) => {
-      if (error.code === 'EPIPE') resolve();
-      else reject(new UserError(`cannot write the report: ${error.message}`));
-    });
-    process.stdout.write(text, (error) => {
-      if (!error) resolve();
-    });
-  });
+async function print(parts: Iterable<string>): Promise<void> {
+  try {
+    await pipeline(withLineEnd(parts), process.stdout);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'EPIPE') throw new UserError(`cannot write the report: ${message}`);
+  }
+}
+
+function* withLineEnd(parts: Iterable<string>): Generator<string> {
+  yield* parts;
+  yield '\n';
 }

@@ -1,4 +1,5 @@
 import type { SiblingNorms } from '@/lib/evidence/siblings';
+import { NONE } from '@/lib/model/compact';
 import type { Activity, LaneReading, Span } from '@/lib/model/history';
 import { sameJson } from '@/lib/model/json';
 import { displayName } from '@/lib/model/kube';
@@ -68,11 +69,9 @@ function referenceLane(reference: CheckedReference, createdAt: Time): LaneReadin
 const firstSerial = (at: Time): number =>
   Math.max(0, Math.floor((at - Date.UTC(2020, 0)) / SECOND));
 
-const NO_LANES: LaneReading[] = [];
-
 /** What the store has been told of one resource, and what it has yet to be told. */
 export class ResourceHistory implements SpanLog {
-  open: Span[];
+  open: readonly Span[];
   lastSerial: number;
   verdict: Verdict | undefined;
   private change: ResourceChange | undefined;
@@ -83,7 +82,7 @@ export class ResourceHistory implements SpanLog {
     recalled: RecalledResource | undefined,
     seenAt: Time,
   ) {
-    this.open = recalled?.openSpans ?? [];
+    this.open = recalled?.openSpans ?? NONE;
     this.lastSerial = recalled?.lastSerial ?? firstSerial(seenAt);
     this.verdict = recalled?.verdict;
     this.isNew = !recalled;
@@ -98,7 +97,9 @@ export class ResourceHistory implements SpanLog {
   }
 
   addRevisions(resource: Resource, siblings: SiblingNorms): void {
-    for (const revision of resource.unsent.splice(0)) {
+    const revisions = resource.unsent;
+    resource.unsent = NONE;
+    for (const revision of revisions) {
       const { body, writer, writtenAt, seenAt, watched } = revision;
       const state = asSiblingsShow(revision.state, siblings);
       const moment = {
@@ -114,7 +115,7 @@ export class ResourceHistory implements SpanLog {
         ({ kind }) => kind !== 'reference',
       );
       // The spans now hold all that the lanes did, so there is no need to keep both.
-      revision.state.facts.status.lanes = NO_LANES;
+      revision.state.facts.status.lanes = NONE;
       this.unsent.revisions.push({ at: writtenAt, body, writer });
       this.unsent.spans.push(...spans);
       if (resource.revisionCount > 1) this.unsent.memory = memoryOf(resource.state.past);

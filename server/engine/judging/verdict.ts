@@ -116,7 +116,7 @@ function linkTo({ objects }: Evidence, reference: CheckedReference): Link {
 }
 
 /** The entries of its inventory that are resources here. */
-function appliedBy({ objects }: Evidence, { inventory = [] }: Resource): Link[] {
+function appliedBy({ objects }: Evidence, { inventory }: Resource): Link[] {
   return inventory.flatMap(({ field, target }): Link[] => {
     const resourceId = objects.index.get(target)?.resource?.id;
     return resourceId
@@ -165,10 +165,9 @@ export function verdictOf(
     claim,
     findings,
     unchecked: shared(uncheckedOf(evidence, resource, context)),
-    links: [
-      ...[...named, ...context.owners].map((reference) => linkTo(evidence, reference)),
-      ...appliedBy(evidence, resource),
-    ],
+    links: [...named, ...context.owners]
+      .map((reference) => linkTo(evidence, reference))
+      .concat(appliedBy(evidence, resource)),
     pending: pending.length > 0 ? pending : undefined,
     owned: owned.length > 0 ? owned : undefined,
     isConfiguration: isConfiguration(context) || undefined,

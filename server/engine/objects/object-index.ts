@@ -1,6 +1,7 @@
 import type { AuditedWrite } from '@/lib/evidence/audit';
 import { hasLabels } from '@/lib/controllers/workload';
 import type { SpecDigest } from '@/lib/evidence/spec-digest';
+import { compact } from '@/lib/model/compact';
 import type { Writer } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
@@ -56,13 +57,14 @@ export interface Resource {
   /** What it depends on without naming it in a field, such as its owners and its usual outputs. */
   implied: readonly Reference[];
   /** What it says that it has applied. */
-  inventory?: readonly InventoryEntry[];
-  spec: SpecDigest;
+  inventory: readonly InventoryEntry[];
+  /** Absent once no further revision can come. */
+  spec?: SpecDigest;
   /** The kind whose controller looks after it: its own or, for a built-in object, its owner's. */
   controllerKind: GroupKind;
   revisedAt: Time;
   revisionCount: number;
-  unsent: UnsentRevision[];
+  unsent: readonly UnsentRevision[];
   /** What is known to be lacking in its latest revision. */
   unchecked?: Unchecked[];
   /** Its latest writes in an audit log, oldest first. */
@@ -182,13 +184,14 @@ export class ObjectIndex {
       list.flatMap((owner) => ownerKeys(owner, object.key.namespace));
     for (const key of keysOf(object.owners)) this.byOwner.delete(key, object);
     for (const key of keysOf(owners)) this.byOwner.add(key, object);
-    object.owners = owners;
+    object.owners = compact(owners);
   }
 
   addResource(resource: Resource, controllerKind: string): void {
     const { object } = resource;
     const { namespace, name } = object.key;
-    Object.assign(object, { resource, isResource: true });
+    object.resource = resource;
+    object.isResource = true;
     this.resources.add(resource);
     if (object.uid) this.byUid.set(object.uid, resource);
     this.byControllerKind.add(controllerKind, resource);
@@ -218,12 +221,14 @@ export class ObjectIndex {
     resource: Resource,
     targets: Pick<Resource, 'references' | 'implied' | 'inventory'>,
   ): ObjectKey[] {
-    const keysOf = ({ references, implied, inventory = [] }: typeof targets): ObjectKey[] =>
+    const keysOf = ({ references, implied, inventory }: typeof targets): ObjectKey[] =>
       [...references, ...implied, ...inventory].map(({ target }) => target);
     const previous = keysOf(resource);
     for (const key of previous) this.byTarget.delete(key, resource);
     for (const key of keysOf(targets)) this.byTarget.add(key, resource);
-    Object.assign(resource, targets);
+    resource.references = compact(targets.references);
+    resource.implied = compact(targets.implied);
+    resource.inventory = compact(targets.inventory);
     return previous.filter((key) => this.namersOf(key).size === 0);
   }
 }

@@ -7,7 +7,6 @@ import { readEvent } from '@/lib/evidence/event';
 import type { EventFacts } from '@/lib/evidence/event';
 import { lastTouchedAt } from '@/lib/evidence/facts';
 import { readFacts } from '@/lib/evidence/read-facts';
-import { digestSpec } from '@/lib/evidence/spec-digest';
 import { isBuiltIn, isSupporting } from '@/lib/model/built-in';
 import { latest } from '@/lib/model/extremes';
 import { sameJson } from '@/lib/model/json';
@@ -33,7 +32,7 @@ import { Lookups } from './lookups';
 import { ObjectIndex } from './object-index';
 import type { ObservedObject, Resource } from './object-index';
 import { newObject, noteLoss, outwardFace, ownersOf, refresh } from './observed-object';
-import { firstRevision, firstState, nextState, revise, timeOf } from './revisions';
+import { firstRevision, firstState, newResource, nextState, revise, timeOf } from './revisions';
 import type { Reading } from './revisions';
 import { WatchStates } from './watch-states';
 
@@ -217,7 +216,7 @@ export class Objects {
 
   private read(
     body: KubeObject,
-    { at: watchedAt, audit }: ObjectSeen,
+    { at: watchedAt, audit, isLast }: ObjectSeen,
     isResource: boolean,
   ): Reading | undefined {
     const { profiles, policy } = this.options;
@@ -225,7 +224,7 @@ export class Objects {
     const profile = profiles.for(body);
     const facts = readFacts(body, profile);
     this.newestTime = latest([this.newestTime, watchedAt ?? lastTouchedAt(facts)]);
-    return { body, facts, profile, watchedAt, audit, listedAt: policy.listedAt() };
+    return { body, facts, profile, watchedAt, audit, isLast, listedAt: policy.listedAt() };
   }
 
   /** A capture has no earlier body of an object that merely changed later, so its first one stands. */
@@ -250,13 +249,13 @@ export class Objects {
     const resource = known ?? this.addResource(object, reading, changes);
     if (known && !isRepeat) {
       const revision = revise(known, reading, now());
-      if (keepsHistory) known.unsent.push(revision);
+      if (keepsHistory) known.unsent = [...known.unsent, revision];
     }
     resource.profile = reading.profile;
     const references = this.readReferences(reading);
     const inventory = readInventory(reading.body);
     const isSame =
-      sameJson(references, resource.references) && sameJson(inventory, resource.inventory ?? []);
+      sameJson(references, resource.references) && sameJson(inventory, resource.inventory);
     if (!isSame) this.setTargets(resource, references, resource.implied, inventory);
     return [...changes, { type: 'resource', resource }];
   }
@@ -272,20 +271,8 @@ export class Objects {
       changes.push({ type: 'removed', resource: stored, at: createdAt, isUnwatched: false });
     }
     const { group, kind } = (isBuiltIn(key) ? owners[0] : undefined) ?? key;
-    const resource: Resource = {
-      id,
-      object,
-      state: firstState(reading, recalled),
-      profile: reading.profile,
-      references: [],
-      implied: [],
-      spec: digestSpec(reading.body.spec),
-      controllerKind: this.kinds.get({ group, kind }) ?? { group, kind },
-      revisedAt: timeOf(reading),
-      revisionCount: 1,
-      unsent: [],
-      recalled,
-    };
+    const controllerKind = this.kinds.get({ group, kind }) ?? { group, kind };
+    const resource = newResource({ id, object, controllerKind, recalled }, reading);
     object.state = resource.state;
     this.index.addResource(resource, kindName(resource.controllerKind));
     if (!keepsHistory) return resource;

@@ -1,4 +1,5 @@
 import { lastTouchedAt, statusWrittenAt } from '@/lib/evidence/facts';
+import { NONE } from '@/lib/model/compact';
 import { valueAt } from '@/lib/model/field-path';
 import { asObject } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
@@ -25,7 +26,18 @@ export function ownersOf({ kind, metadata }: KubeObject): Owner[] {
 
 export function newObject({ metadata }: KubeObject, key: ObjectKey): ObservedObject {
   const createdAt = parseTime(metadata.creationTimestamp);
-  return { key, uid: metadata.uid, createdAt, isResource: false, isTerminating: false, owners: [] };
+  const { uid, resourceVersion } = metadata;
+  return {
+    key,
+    uid,
+    resourceVersion,
+    createdAt,
+    owners: NONE,
+    state: undefined,
+    resource: undefined,
+    isResource: false,
+    isTerminating: false,
+  };
 }
 
 export function refresh(object: ObservedObject, body: KubeObject): void {

@@ -4,6 +4,7 @@ import { firstPast, nextPast } from '@/lib/evidence/past';
 import { diffSpec, digestSpec, sameDigest } from '@/lib/evidence/spec-digest';
 import { changedWrites, writerAmong } from '@/lib/evidence/writes';
 import type { Write } from '@/lib/evidence/writes';
+import { NONE } from '@/lib/model/compact';
 import { latest } from '@/lib/model/extremes';
 import type { Writer } from '@/lib/model/history';
 import type { KubeObject } from '@/lib/model/kube';
@@ -25,6 +26,7 @@ export interface Reading {
   /** When it was listed. A capture does not say. */
   listedAt?: Time;
   audit?: ObjectSeen['audit'];
+  isLast?: boolean;
 }
 
 export const timeOf = ({ watchedAt, listedAt, facts }: Reading): Time =>
@@ -35,6 +37,29 @@ export function firstState(reading: Reading, recalled?: RecalledResource): Objec
   const fresh = firstPast(facts, listedAt === undefined ? undefined : timeOf(reading));
   const now = { resourceVersion: body.metadata.resourceVersion, state: facts.status.state };
   return { facts, past: recalled ? recalledPast(recalled, now, fresh) : fresh };
+}
+
+export function newResource(
+  given: Pick<Resource, 'id' | 'object' | 'controllerKind' | 'recalled'>,
+  reading: Reading,
+): Resource {
+  const { id, object, controllerKind, recalled } = given;
+  return {
+    id,
+    object,
+    state: firstState(reading, recalled),
+    profile: reading.profile,
+    references: NONE,
+    implied: NONE,
+    inventory: NONE,
+    spec: reading.isLast ? undefined : digestSpec(reading.body.spec),
+    controllerKind,
+    revisedAt: timeOf(reading),
+    revisionCount: 1,
+    unsent: NONE,
+    unchecked: undefined,
+    recalled,
+  };
 }
 
 /** The next state of an object that is only evidence for others. */
@@ -100,7 +125,8 @@ export function revise(resource: Resource, reading: Reading, now: Time): UnsentR
   const { body, facts } = reading;
   const before = resource.state;
   const spec = digestSpec(body.spec);
-  const changes = sameDigest(spec, resource.spec) ? [] : diffSpec(resource.spec, body.spec);
+  const { spec: earlier = spec } = resource;
+  const changes = sameDigest(spec, earlier) ? [] : diffSpec(earlier, body.spec);
   const changed = changedWrites(before.facts.writes, facts.writes);
   const writes = changes.length > 0 ? changed.filter((write) => write.spec) : changed;
   const writer = withAuditedManager(writerAmong(writes), reading);

@@ -1,0 +1,10 @@
+/** The one empty list, which all may share because nobody can add to it. */
+export const NONE: readonly never[] = [];
+
+/**
+ * A list that is kept for every resource. One that was built item by item has room for sixteen more,
+ * and even an empty one takes 32 bytes. Together, that would be a quarter of the engine's memory.
+ */
+export function compact<Item>(list: readonly Item[]): readonly Item[] {
+  return list.length === 0 ? NONE : list.slice();
+}
