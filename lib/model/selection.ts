@@ -14,6 +14,16 @@ export function resourceName({ group, plural }: NamedKind): string {
   return group === '' ? plural : `${plural}.${group}`;
 }
 
+/** As kubectl reads a kind: its name, plural or short name, and after a dot perhaps its group. */
+export function isCalled(
+  text: string,
+  { kind, plural, group, shortNames = [] }: NamedKind & { kind: string; shortNames?: string[] },
+): boolean {
+  const [word = '', ...groupLabels] = text.toLowerCase().split('.');
+  const isInGroup = groupLabels.length === 0 || groupLabels.join('.') === group;
+  return isInGroup && [kind.toLowerCase(), plural, ...shortNames].includes(word);
+}
+
 /** Searches from left to right, so that no pattern can make it backtrack. */
 function matchesGlob(pattern: string, text: string): boolean {
   const [first = '', ...middle] = pattern.split('*');

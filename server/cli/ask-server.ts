@@ -1,16 +1,15 @@
 // `scan` and `explain` with --server. A running server has watched for long, so it knows of flapping,
 // reverted changes and other things that one look at a cluster cannot show.
-import { kindListSchema } from '@/lib/api/overview';
-import type { KindSummary } from '@/lib/api/overview';
 import { resourceDetailSchema, resourceSchema, timelineSchema } from '@/lib/api/resource';
 import type { ApiFinding, ApiObjectKey, ResourceDetail, Timeline } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
 import { displayName, kindName } from '@/lib/model/kube';
-import { resourceName, selects } from '@/lib/model/selection';
-import { ServerReader } from '@/server/common/server-reader';
+import { selects } from '@/lib/model/selection';
+import { RULES } from '@/lib/rules/all-rules';
+import { ServerReader, unreadableKinds } from '@/server/common/server-reader';
 import { UserError } from '@/server/common/user-error';
 import type { ClusterOptions } from '@/server/config/config';
-import type { ClusterFlags } from '@/server/config/flags';
+import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import type { Judgement } from './judgement';
 import type { ServerFlags } from './options';
 import { excerpt, plainText, section } from './scan-report/plain-text';
@@ -27,12 +26,17 @@ const LOCAL_FLAGS = {
 };
 const SHOWN_HISTORY = 15;
 
-export function connectToServer(paths: string[], flags: ServerFlags & ClusterFlags): ServerReader {
+type Flags = ServerFlags & ClusterFlags & JudgingFlags;
+
+export function connectToServer(paths: string[], flags: Flags): ServerReader {
   const { server = '', token, clusterName: [cluster] = [] } = flags;
-  const local = Object.entries(LOCAL_FLAGS).find(([name]) => name in flags)?.[1];
-  if (paths.length > 0 || local) {
-    throw new UserError(`${local ?? 'a capture'} cannot be given with --server`);
-  }
+  const local = [
+    paths.length > 0 && 'a capture',
+    flags.builtinProfiles === false && '--no-builtin-profiles',
+    flags.logs === false && '--no-logs',
+    ...Object.entries(LOCAL_FLAGS).map(([name, flag]) => name in flags && flag),
+  ].find(Boolean);
+  if (local) throw new UserError(`${local} cannot be given with --server or CROSSCHECK_SERVER`);
   return ServerReader.at(server, {
     ...(token && { authorization: `Bearer ${token}` }),
     ...(token && cluster && { 'x-crosscheck-cluster': cluster }),
@@ -44,15 +48,10 @@ export async function judgementOfServer(
   { clusterNames, namespaces, selection, selector }: ClusterOptions,
   needsEveryKind: boolean,
 ): Promise<Judgement> {
-  const { sources, faults, warnings } = await server.state(clusterNames);
-  const kinds = (await server.get('kinds', kindListSchema)).kinds.filter(
-    (kind) => sources.some(({ key }) => key === kind.source) && selects(selection, kind),
-  );
-  const isUnread = ({ selected, state }: KindSummary): boolean =>
-    selected && (state === 'failing' || (state === 'forbidden' && needsEveryKind));
-  for (const kind of kinds.filter(isUnread)) {
-    faults.push(`${kind.cluster}: ${resourceName(kind)} cannot be read: ${kind.why}`);
-  }
+  const { sources, faults, warnings, ...state } = await server.state(clusterNames);
+  const kinds = state.kinds.filter((kind) => selects(selection, kind));
+  faults.push(...unreadableKinds(kinds, 'failing'));
+  (needsEveryKind ? faults : warnings).push(...unreadableKinds(kinds, 'forbidden'));
 
   const filters = sources.flatMap(({ key }) =>
     (namespaces.length > 0 ? [...new Set(namespaces)] : [undefined]).map((namespace) => ({
@@ -82,6 +81,7 @@ function findingLines(finding: ApiFinding): string[] {
     ...resting(finding.grounds),
     ...finding.evidence.map(({ at, source, text }) => `  ${at} ${source}: ${excerpt(text)}`),
     `  Confirm: ${finding.command}`,
+    `  Next: ${RULES[rule].nextStep}`,
   ];
 }
 
@@ -119,7 +119,9 @@ function explanationOf(resource: ResourceDetail, timeline: Timeline, url: string
     section('References', references),
     section(
       'Controller',
-      controller ? [`${controller.namespace}/${controller.name}`, controller.why] : [],
+      controller
+        ? [`${controller.namespace}/${controller.name}`, controller.why]
+        : ['None was found.'],
     ),
     section(
       'Not checked',
@@ -130,19 +132,19 @@ function explanationOf(resource: ResourceDetail, timeline: Timeline, url: string
   ].join('\n\n');
 }
 
-export async function explain(
-  wanted: string,
+export async function explainFromServer(
+  kind: string,
+  name: string,
   paths: string[],
-  flags: ServerFlags & ClusterFlags,
+  flags: Flags,
 ): Promise<void> {
-  const [, kind, name] = /^([^/]+)\/([^/]+)$/.exec(wanted) ?? [];
-  if (!kind || !name) throw new UserError('expected KIND/NAME, such as shovel/orders');
   const { clusterName: clusterNames, namespace: namespaces = [] } = flags;
   const server = connectToServer(paths, flags);
-  const { sources, faults, linkTo } = await server.state(clusterNames);
-  const found = (await server.resourcesCalled(kind, name))
-    .filter(({ source }) => sources.some(({ key }) => key === source))
-    .filter(({ namespace }) => !namespace || !namespaces.length || namespaces.includes(namespace));
+  const state = await server.state(clusterNames);
+  const { faults, linkTo } = state;
+  const found = (await server.resourcesCalled(kind, name, state)).filter(
+    ({ namespace }) => !namespace || namespaces.length === 0 || namespaces.includes(namespace),
+  );
   const explanations = [];
   for (const { id } of found) {
     const resource = await server.get(`resources/${id}`, resourceDetailSchema);
@@ -150,6 +152,6 @@ export async function explain(
     explanations.push(explanationOf(resource, timeline, linkTo(resourcePath(id))));
   }
   if (found.length > 0) console.log(explanations.join('\n\n'));
-  else faults.push(`the server shows you no resource called ${wanted}`);
+  else faults.push(`the server shows you no resource called ${kind}/${name}`);
   if (faults.length > 0) throw new UserError(faults.join('\n  '));
 }

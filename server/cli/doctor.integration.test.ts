@@ -17,7 +17,7 @@ async function run(user, flags = {}) {
   return { code, text };
 }
 
-async function lackingRights(user, flags) {
+async function missingPermissions(user, flags) {
   const { text } = await run(user, { ...flags, rbac: true });
   return loadAll(text);
 }
@@ -36,7 +36,7 @@ it('has nothing to mend for an administrator', async () => {
   expect(code).toBe(0);
 });
 
-it('says what cannot be read, and prints just the rights that mend it', async () => {
+it('says what cannot be read, and prints just the permissions that mend it', async () => {
   const user = cluster.newUser();
   await cluster.api.grant(
     user,
@@ -47,7 +47,7 @@ it('says what cannot be read, and prints just the rights that mend it', async ()
     { apiGroups: ['apps'], resources: ['*'], verbs: READ },
     { apiGroups: [''], resources: ['events'], verbs: ['list'] },
   ]);
-  const confined = await lackingRights({ user });
+  const confined = await missingPermissions({ user });
   const withSecrets = confined.filter(({ rules }) => JSON.stringify(rules)?.includes('secrets'));
   expect(withSecrets).toMatchObject([{ kind: 'Role', metadata: { namespace: 'north' } }]);
 
@@ -56,7 +56,7 @@ it('says what cannot be read, and prints just the rights that mend it', async ()
   expect(text).toContain("for controllers' logs: pods/log");
   expect(code).toBe(1);
 
-  const [role, binding] = await lackingRights({ user }, { allNamespaces: true });
+  const [role, binding] = await missingPermissions({ user }, { allNamespaces: true });
   expect(role.rules).toContainEqual({ apiGroups: [''], resources: ['events'], verbs: ['watch'] });
   expect(JSON.stringify(role)).not.toMatch(/"apps"|\*/);
   for (const manifest of [role, binding]) await cluster.api.apply(manifest);
@@ -67,7 +67,8 @@ it('names all that is forbidden, however much it is', async () => {
   const user = cluster.newUser();
   const { text } = await run({ user });
   const [report] = text.split('This grants what is forbidden');
-  const [role] = await lackingRights({ user });
+  expect(report).toContain('name those with --namespace');
+  const [role] = await missingPermissions({ user });
   for (const resource of role.rules.flatMap(({ resources }) => resources)) {
     expect(report).toContain(resource);
   }
@@ -76,7 +77,7 @@ it('names all that is forbidden, however much it is', async () => {
 it('keeps to the named namespaces, and knows a service account', async () => {
   const account = { credentials: { token: await cluster.api.serviceAccountToken('north', 'us') } };
   const flags = { namespace: ['north'], logs: false };
-  const manifests = await lackingRights(account, flags);
+  const manifests = await missingPermissions(account, flags);
   const resourcesOf = (wanted) =>
     manifests.find(({ kind }) => kind === wanted).rules.flatMap(({ resources }) => resources);
   expect(resourcesOf('ClusterRole')).toEqual([
@@ -101,7 +102,7 @@ it('tries the reviews that sign-in needs, and only then', async () => {
   expect(text).toMatch(/Forbidden cluster-wide\n.*sign in: subjectaccessreviews/);
   expect([code, text.includes('tokenreviews')]).toEqual([1, false]);
 
-  const [role, binding] = await lackingRights({ user }, { reviews: true });
+  const [role, binding] = await missingPermissions({ user }, { reviews: true });
   expect(role.rules).toEqual([
     { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
     { apiGroups: ['authentication.k8s.io'], resources: ['tokenreviews'], verbs: ['create'] },

@@ -1,9 +1,10 @@
-import type { KindInfo } from '@/lib/model/kind';
 import { displayName } from '@/lib/model/kube';
+import { isCalled } from '@/lib/model/selection';
 import { listed } from '@/lib/text/wording';
 import { resolveConfig } from '@/server/config/config';
 import { UserError } from '@/server/common/user-error';
 import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
+import { explainFromServer } from './ask-server';
 import { explanationOf } from './explanation';
 import { judgeOnce } from './judge-once';
 import { plainText } from './scan-report/plain-text';
@@ -13,13 +14,6 @@ import type { AtFlag, ServerFlags } from './options';
 export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
 
 const SHOWN_WARNINGS = 10;
-
-/** As `kubectl` reads it: a kind, its plural or a short name, and after a dot perhaps its group. */
-function isCalled({ kind, plural, shortNames, group }: KindInfo, text: string): boolean {
-  const [word = '', ...groupLabels] = text.toLowerCase().split('.');
-  const isInGroup = groupLabels.length === 0 || groupLabels.join('.') === group;
-  return isInGroup && [kind.toLowerCase(), plural, ...shortNames].includes(word);
-}
 
 /** What could not be read may hold it, so then it is not said to be absent. */
 function whyNotFound(wanted: string, others: string[], warnings: string[]): string[] {
@@ -36,12 +30,9 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
       `expected KIND/NAME, such as shovel/orders, and got "${plainText(wanted)}"`,
     );
   }
+  if (flags.server) return explainFromServer(kind, name, paths, flags);
   const config = await resolveConfig(flags);
-  const judgement = await judgeOnce(paths, {
-    config,
-    at: flags.at,
-    localLogs: flags.localLogs,
-  });
+  const judgement = await judgeOnce(paths, { config, at: flags.at, localLogs: flags.localLogs });
   const { clusters, faults, warnings } = judgement;
   if (faults.length > 0) throw new UserError(faults.map(plainText).join('\n'));
   if (clusters.length === 0) {
@@ -53,7 +44,7 @@ export async function explain(wanted: string, paths: string[], flags: ExplainFla
   const ofKind = clusters.flatMap(({ engine }) =>
     engine.judged().flatMap((resource) => {
       const info = engine.kindOf(resource.key);
-      return info && isCalled(info, kind) ? [{ engine, resource }] : [];
+      return info && isCalled(kind, info) ? [{ engine, resource }] : [];
     }),
   );
   const problems = reportOf(judgement, [], []).problems();

@@ -3,8 +3,7 @@ import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { Filter } from '@/lib/api/queries';
-import { kindName } from '@/lib/model/kube';
-import { resourceName } from '@/lib/model/selection';
+import { isCalled, resourceName } from '@/lib/model/selection';
 import { exportText } from '@/server/export/export-text';
 import { causeOf } from '@/server/sources/capture/stored-files';
 import { sqlitePath } from '@/server/store/database/data-folder';
@@ -29,11 +28,7 @@ async function subjectFilter(store: Store, subject: string): Promise<Filter> {
   if (!word || name === '' || rest.length > 0) {
     throw new UserError(`expected KIND or KIND/NAME, such as shovel/orders, and got "${subject}"`);
   }
-  const called = (await store.kinds(EVERYTHING)).filter((kind) =>
-    [kind.kind, kind.plural, kindName(kind), resourceName(kind)].some(
-      (spelling) => spelling.toLowerCase() === word.toLowerCase(),
-    ),
-  );
+  const called = (await store.kinds(EVERYTHING)).filter((kind) => isCalled(word, kind));
   const meanings = [...new Set(called.map(resourceName))];
   if (meanings.length > 1)
     throw new UserError(`${word} may be ${meanings.join(' or ')}; say which`);

@@ -4,6 +4,7 @@ import { withLocalLogs } from '@/server/collector/local-logs';
 import type { SourceStatus } from '@/server/engine/batch';
 import { Engine } from '@/server/engine/engine';
 import { settle } from '@/server/engine/settle';
+import { isPluginRunning } from '@/server/sources/cluster/client/exec-plugin';
 import { createClusterSources } from '@/server/sources/cluster/cluster-sources';
 import type { LiveSource } from '@/server/sources/source';
 import { UserError } from '@/server/common/user-error';
@@ -15,7 +16,7 @@ const DEFAULT_TIMEOUT = 2 * MINUTE;
 const READ_INTERVAL = 25;
 const WAIT_INTERVAL = 250;
 const FORBIDDEN_ADVICE =
-  'A kind that cannot be read may hold a failed resource. Allow it (see crosscheck doctor), or leave it out with --select or --exclude.';
+  'A kind that cannot be read may hold a failed resource. Allow it (see crosscheck doctor), name the namespaces that you may read with --namespace, or leave it out with --select or --exclude.';
 
 interface Watched {
   source: LiveSource;
@@ -65,6 +66,10 @@ async function watchUntilDone(
   const { wait } = options;
   const patience = wait?.duration ?? options.timeout ?? DEFAULT_TIMEOUT;
   const deadline = performance.now() + patience;
+  const show = (text: string): void => {
+    // The line would erase a plugin's prompt, and whatever has been typed at it.
+    if (!isPluginRunning()) progress.show(text);
+  };
   for (;;) {
     settle(clusters.map(({ engine }) => engine)).forEach((batches, index) => {
       const cluster = clusters[index];
@@ -84,11 +89,9 @@ async function watchUntilDone(
       );
       if (left <= 0 || !wait || (!mayChange && wait.isDone(judgement)))
         return usable(judgement, clusters);
-      progress.show(
-        `Waiting ${formatDuration(left)} more; not ready: ${judgement.unsettled?.size}`,
-      );
+      show(`Waiting ${formatDuration(left)} more; not ready: ${judgement.unsettled?.size}`);
     } else {
-      progress.show(
+      show(
         `Reading ${clusters.flatMap(({ status }) => status?.unread ?? []).join(', ') || 'the cluster'}`,
       );
     }

@@ -130,7 +130,7 @@ function addExplainCommand(program: Command): void {
     .argument('[path...]', 'a capture, as for scan; none for the live cluster');
   addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
     async (resource: string, paths: string[], flags: ExplainFlags) => {
-      const { explain } = await (flags.server ? import('./ask-server') : import('./explain'));
+      const { explain } = await import('./explain');
       await explain(resource, paths, flags);
     },
   );
@@ -159,9 +159,9 @@ function addExportCommand(program: Command): void {
 function addDoctorCommand(program: Command): void {
   const command = program
     .command('doctor')
-    .description('say what can and cannot be read in a cluster, and which rights would mend that');
+    .description('say what can be read in a cluster, and which permissions are missing');
   addFlags(command, [
-    new Flag('--rbac', 'print only the lacking rights, for kubectl apply'),
+    new Flag('--rbac', 'print only the missing permissions, for kubectl apply'),
     new Flag(
       '--reviews',
       'also try the reviews that sign-in needs, with no `auth` in the config file',

@@ -51,7 +51,7 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
     : judgeOnce(paths, { config, at, localLogs, timeout, wait, needsEveryKind }));
   const report = toReport(judgement);
   if (report.resources.length === 0) {
-    const why = whyNothingWasJudged(config, wait !== undefined);
+    const why = whyNothingWasJudged(config, flags);
     if (why) throw new UserError([why, ...report.warnings.slice(0, 5).map(plainText)].join('\n  '));
   }
 
@@ -62,7 +62,7 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
 }
 
 /** A check that looked at nothing must not pass for one that found nothing. */
-function whyNothingWasJudged({ cluster }: Config, waited: boolean): string | undefined {
+function whyNothingWasJudged({ cluster }: Config, flags: ScanFlags): string | undefined {
   const terms = [
     ...cluster.selection.select.map((pattern) => `--select ${pattern}`),
     ...cluster.selection.exclude.map((pattern) => `--exclude ${pattern}`),
@@ -70,7 +70,8 @@ function whyNothingWasJudged({ cluster }: Config, waited: boolean): string | und
     ...(cluster.selector ? [`--selector ${cluster.selector}`] : []),
   ];
   if (terms.length > 0) return `no resource matches ${terms.join(' ')}`;
-  return waited ? 'there is no resource to wait for' : undefined;
+  if (flags.server) return 'the server shows you no resource';
+  return flags.wait ? 'there is no resource to wait for' : undefined;
 }
 
 /** A reader that has seen enough, such as `head`, closes the pipe. That changes no verdict. */

@@ -1,11 +1,13 @@
 import type * as z from 'zod';
 import { kindListSchema, sessionSchema, sourceListSchema } from '@/lib/api/overview';
-import type { Source } from '@/lib/api/overview';
+import type { KindSummary, Source } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
 import { resourceListSchema } from '@/lib/api/resource';
 import type { StoredResource } from '@/lib/api/resource';
 import { absoluteUrl, withQuery } from '@/lib/dashboard/links';
 import type { QueryValues } from '@/lib/dashboard/links';
+import { kindName } from '@/lib/model/kube';
+import { isCalled, resourceName } from '@/lib/model/selection';
 import { SECOND } from '@/lib/model/time';
 import { problemDetailsSchema } from './http-problem';
 import { proxiedFetch } from './proxied-fetch';
@@ -14,6 +16,7 @@ import { messageOf, UserError } from './user-error';
 /** What a server knows at present, and what a reader must be told before believing it. */
 export interface ServerState {
   sources: Source[];
+  kinds: KindSummary[];
   /** Why answers may be out of date or incomplete. */
   faults: string[];
   warnings: string[];
@@ -22,10 +25,18 @@ export interface ServerState {
 
 const ANSWER_WITHIN = 60 * SECOND;
 const LARGEST_PAGE = 1000;
+const TOKEN_HINT = 'Set CROSSCHECK_TOKEN to a Kubernetes token that has not expired.';
 
 function faultOf({ cluster, state, since, why, ready }: Source): string[] {
   if (state === 'stale') return [`${cluster} has been out of date since ${since}: ${why}`];
   return ready ? [] : [`${cluster} is still being read, so not everything is judged yet`];
+}
+
+/** A sentence for each selected kind that is in this state. */
+export function unreadableKinds(kinds: KindSummary[], state: 'forbidden' | 'failing'): string[] {
+  return kinds
+    .filter((kind) => kind.selected && kind.state === state)
+    .map((kind) => `${kind.cluster}: ${resourceName(kind)} cannot be read: ${kind.why}`);
 }
 
 /** Reads a Crosscheck server through its public API, so that it shows only what the caller may see. */
@@ -49,7 +60,7 @@ export class ServerReader {
     const body: unknown = await response.json().catch(() => undefined);
     if (!response.ok) {
       const detail = problemDetailsSchema.safeParse(body).data?.detail ?? 'Is it a Crosscheck?';
-      const hint = response.status === 401 ? ' Set CROSSCHECK_TOKEN to a Kubernetes token.' : '';
+      const hint = response.status === 401 ? ` ${TOKEN_HINT}` : '';
       throw new UserError(`${this.url} answered ${response.status}. ${detail}${hint}`);
     }
     const { data, success } = schema.safeParse(body);
@@ -68,8 +79,10 @@ export class ServerReader {
     const unknown = clusters.find((name) => !known.includes(name));
     if (unknown) throw new UserError(`${this.url} shows you no cluster called ${unknown}`);
 
+    const { kinds } = await this.get('kinds', kindListSchema);
     return {
       sources,
+      kinds: kinds.filter(({ source }) => sources.some(({ key }) => key === source)),
       faults: [
         ...(known.length === 0 ? [`${this.url} shows you no cluster`] : []),
         ...sources.flatMap(faultOf),
@@ -98,15 +111,11 @@ export class ServerReader {
     return resources;
   }
 
-  /** `kind` is as kubectl takes it: a kind or its plural, and after a dot perhaps its group. */
-  async resourcesCalled(kind: string, name: string): Promise<StoredResource[]> {
-    const [word, ...labels] = kind.toLowerCase().split('.');
-    const { kinds } = await this.get('kinds', kindListSchema);
-    const meant = kinds
-      .filter((each) => word === each.plural || word === each.kind.toLowerCase())
-      .filter(({ group }) => labels.length === 0 || labels.join('.') === group);
-    return (await this.allResources({ name })).filter((resource) =>
-      meant.some((each) => each.group === resource.group && each.kind === resource.kind),
+  /** Those of that name, in any namespace of the state's clusters. */
+  async resourcesCalled(kind: string, name: string, state: ServerState): Promise<StoredResource[]> {
+    const meant = state.kinds.filter((each) => isCalled(kind, each));
+    return (await this.allResources({ name })).filter((found) =>
+      meant.some((each) => each.source === found.source && kindName(each) === kindName(found)),
     );
   }
 }

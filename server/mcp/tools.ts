@@ -11,6 +11,7 @@ import {
   activityListSchema,
   findingListSchema,
   resourceDetailSchema,
+  resourceListSchema,
   timelineSchema,
   timeSchema,
 } from '@/lib/api/resource';
@@ -19,7 +20,9 @@ import { changesPath, overviewPath, problemPath, resourcePath } from '@/lib/dash
 import { displayName } from '@/lib/model/kube';
 import { formatTime, HOUR } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
+import { RULES } from '@/lib/rules/all-rules';
 import manifest from '@/package.json';
+import { unreadableKinds } from '@/server/common/server-reader';
 import type { ServerReader, ServerState } from '@/server/common/server-reader';
 import { UserError } from '@/server/common/user-error';
 
@@ -73,7 +76,8 @@ function named(resource: ResourceName, { linkTo }: Context): object {
 }
 
 function briefFinding({ target, cause, evidence, ...finding }: ApiFinding): object {
-  return { ...finding, cause: cause?.title, evidence: firstOf(evidence, FEW) };
+  const { nextStep } = RULES[finding.rule];
+  return { ...finding, cause: cause?.title, evidence: firstOf(evidence, FEW), nextStep };
 }
 
 function verdictOf(resource: Resource, context: Context): object {
@@ -98,13 +102,12 @@ function briefChange({ at, type, cluster, text, resource }: ClusterChange): obje
   return { at, type, cluster, text, resource: resource && nameOf(resource), id: resource?.id };
 }
 
-async function idOf(which: z.infer<typeof whichResource>, { server }: Context): Promise<string> {
+async function idOf(which: z.infer<typeof whichResource>, context: Context): Promise<string> {
   const { id, kind, name } = which;
   if (id) return id;
   if (!kind || !name) throw new UserError('Give either id, or kind and name.');
-  const [found, ...others] = (await server.resourcesCalled(kind, name)).filter(
-    ({ cluster, namespace }) =>
-      cluster === (which.cluster ?? cluster) && namespace === (which.namespace || namespace),
+  const [found, ...others] = (await context.server.resourcesCalled(kind, name, context)).filter(
+    ({ namespace }) => namespace === (which.namespace || namespace),
   );
   if (!found) throw new UserError('No such resource is watched, or you may not see it.');
   if (others.length === 0) return found.id;
@@ -132,7 +135,11 @@ export function createMcpServer(connect: () => Promise<ServerReader>): McpServer
       const server = await connect();
       const { cluster } = input as { cluster?: string };
       const state = await server.state(cluster ? [cluster] : []);
-      const caveats = firstOf([...state.faults, ...state.warnings], SOME);
+      const unread = [
+        ...unreadableKinds(state.kinds, 'failing'),
+        ...unreadableKinds(state.kinds, 'forbidden'),
+      ];
+      const caveats = firstOf([...state.faults, ...state.warnings, ...unread], SOME);
       const json = JSON.stringify(
         { caveats, ...(await answer(input, { ...state, server })) },
         shorten,
@@ -143,12 +150,15 @@ export function createMcpServer(connect: () => Promise<ServerReader>): McpServer
 
   addTool(
     'list_problems',
-    'Lists what is wrong now, most urgent first, with one entry for each cause.',
+    'Lists what is wrong now, most urgent first, with one entry for each cause. If resourcesJudged is 0, nothing is known to be healthy.',
     z.object({ cluster, namespace, severity: z.enum(SEVERITIES).optional(), limit }),
     async ({ limit, ...filter }, context) => {
       const inbox = await context.server.get('inbox', inboxSchema, { ...filter, limit });
       const problems = inbox.problems.map((problem) => briefProblem(problem, context));
-      return { ...inbox, problems, url: context.linkTo(overviewPath(filter)) };
+      const where = { cluster: filter.cluster, namespace: filter.namespace, limit: 1 };
+      const resourcesJudged = (await context.server.get('resources', resourceListSchema, where))
+        .total;
+      return { ...inbox, problems, resourcesJudged, url: context.linkTo(overviewPath(filter)) };
     },
   );
 

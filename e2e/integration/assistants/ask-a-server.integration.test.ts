@@ -101,7 +101,10 @@ describe('MCP', () => {
     const { problems } = await ask('list_problems', { namespace: HIDDEN.namespace });
     const problem = await ask('get_problem', { id: problems[0].id });
     const [resource] = problem.resources;
-    expect(problem.cause.rule).toBe('missing-reference');
+    expect(problem.cause).toMatchObject({
+      rule: 'missing-reference',
+      nextStep: expect.any(String),
+    });
     expect(JSON.stringify(problem.cause.evidence)).toContain('secretRef');
     for (const { url } of [problem, resource]) {
       expect((await fetch(url, { headers: bearer('admin') })).status).toBe(200);
@@ -128,6 +131,8 @@ describe('MCP', () => {
     const answers = JSON.stringify([await ask('list_problems'), await ask('list_changes')]);
     expect(answers).toContain(OTHER.name);
     expect(answers).not.toContain(HIDDEN.name);
+    const elsewhere = await ask('list_problems', { namespace: HIDDEN.namespace });
+    expect(elsewhere).toMatchObject({ problems: [], resourcesJudged: 0 });
     await expect(ask('get_timeline', { id: hiddenId })).rejects.toThrow('404');
   });
 
@@ -179,10 +184,21 @@ describe('the command line', () => {
     expect(stdout).toContain(`${crosscheck.url}/r/${hiddenId}`);
   });
 
+  it('does not pass a server that may read nothing', async () => {
+    const kubeconfig = cluster.plane.kubeconfig({ user: cluster.plane.newUser() });
+    const blind = await startCrosscheck(['--kubeconfig', kubeconfig]);
+    onTestFinished(() => blind.stop());
+    await blind.ready();
+    const { code, stderr } = await run(['scan', '--server', blind.url]);
+    expect(stderr).toMatch(/shows you no resource[^]+widgets\S+ cannot be read/);
+    expect(code).toBe(2);
+  });
+
   it.each([
     [['scan'], undefined, 'Set CROSSCHECK_TOKEN'],
     [['scan', '-n', HIDDEN.namespace], 'limited', 'no resource matches'],
     [['scan', '--wait', '1m'], 'admin', '--wait cannot be given with --server'],
+    [['scan', '--no-builtin-profiles'], 'admin', '--no-builtin-profiles cannot be given'],
   ])('passes nothing that it could not check: %j', async (args, user, why) => {
     expect(await run(args, user)).toMatchObject({ code: 2, stderr: expect.stringContaining(why) });
   });

@@ -1,9 +1,10 @@
 // Runs a credential plugin, by the protocol of client.authentication.k8s.io.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
+// Unlike Node's own, this starts a .cmd file on Windows, which is how some plugins come.
+import { spawn } from 'cross-spawn';
 import { asObject, asText } from '@/lib/model/json';
 import type { Time } from '@/lib/model/time';
 import { pause } from '@/server/common/pause';
@@ -22,6 +23,10 @@ const CONFIG_EXTENSION = 'client.authentication.k8s.io/exec';
 const QUOTED_LENGTH = 500;
 /** A failed plugin's last words may still be in the pipe when it exits. */
 const LAST_WORDS_WITHIN = 200;
+
+let running = 0;
+
+export const isPluginRunning = (): boolean => running > 0;
 
 function clusterInfo(cluster: KubeCluster): object {
   const { extensions, 'certificate-authority': file, ...settings } = cluster;
@@ -84,6 +89,7 @@ export async function runExecPlugin(
     process.stderr.write(words);
     complaint = (complaint + words).slice(-QUOTED_LENGTH);
   });
+  running += 1;
   try {
     const [output] = await Promise.all([text(plugin.stdout), once(plugin, 'exit', { signal })]);
     if (plugin.exitCode === 0) return parseLogin(output);
@@ -94,6 +100,7 @@ export async function runExecPlugin(
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
     throw new Error(`it is not installed. ${exec.installHint ?? ''}`.trim());
   } finally {
+    running -= 1;
     // A browser or a shell that the plugin started holds these pipes, and must not keep us alive.
     plugin.on('error', () => undefined).stdout.destroy();
     if (plugin.stderr instanceof Socket) plugin.stderr.unref();

@@ -68,6 +68,9 @@ function isConfined(checks: Check[]): boolean {
   );
 }
 
+const isRefusedEverywhere = ({ forbidden, namespace, onlyIn }: Check): boolean =>
+  forbidden.length > 0 && namespace === '' && !onlyIn;
+
 async function survey(
   target: ClusterTarget,
   options: DoctorOptions,
@@ -98,6 +101,9 @@ async function survey(
     ...[...discovery.failedGroups].map((group) => `The server for ${group} does not answer.`),
   ];
   if (selected.length === 0) notes.push('No kind is selected, so there is nothing to judge.');
+  if (ofSelected.length > 0 && ofSelected.every(isRefusedEverywhere)) {
+    notes.push('If your permissions are in some namespaces only, name those with --namespace.');
+  }
   return { notes, checks };
 }
 

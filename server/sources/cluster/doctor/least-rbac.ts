@@ -7,8 +7,8 @@ import type { Attempt } from './try-need';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const SECRETS_WARNING =
-  '# Any right to read Secrets shows their values to its holder, though Crosscheck keeps none.\n' +
-  '# Without it, references to Secrets are reported as unchecked.\n';
+  '# Whoever may read Secrets can see their values, although Crosscheck keeps none.\n' +
+  '# Without that permission, references to Secrets are reported as unchecked.\n';
 
 function rulesFor(refusals: Attempt[]): JsonObject[] {
   const rules = new Map<string, { apiGroups: string[]; resources: string[]; verbs: string[] }>();
@@ -51,7 +51,9 @@ export function leastRbac(attempts: Attempt[]): string {
   });
 
   // kubectl reads YAML 1.1, where a bare `no` or `on` is a boolean.
-  const documents = manifests.map((manifest) => `---\n${dump(manifest, { noRefs: true })}`);
+  const documents = manifests.map(
+    (manifest) => `---\n${dump(manifest, { noRefs: true, flowLevel: 3 })}`,
+  );
   const grantsSecrets = refusals.some(({ need }) => kindName(need.kind) === 'Secret');
   return (grantsSecrets ? SECRETS_WARNING : '') + documents.join('');
 }
