@@ -237,6 +237,39 @@ onBothDatabases((fixture) => {
     expect(JSON.stringify([warnings, attempts])).not.toMatch(/hush|private line/);
   });
 
+  it('tells of a problem that came and went while the receiver was down, also after a restart', async () => {
+    const first = await pastBacklog();
+    await fixture.commit([broken('a')]);
+    mock.refusals.push({ status: 503 });
+    await heard(first);
+    await fixture.commit([broken('b')]);
+    expect(await heard(first)).toEqual([]);
+    await first.release();
+    await fixture.commit([mended('a'), mended('b')]);
+
+    const second = notifierFor();
+    const events = [];
+    await expect.poll(async () => events.push(...(await heard(second)))).toBeGreaterThan(0);
+    const told = events.map(
+      (one) => `${one.alert.resources[0].name} ${one.resolution ?? one.type}`,
+    );
+    expect(told.sort()).toEqual(['a fixed', 'a opened', 'b fixed', 'b opened']);
+    expect(await heard(second, HOUR)).toEqual([]);
+  });
+
+  it('does not tell a receiver of one namespace what was read in another', async () => {
+    const limited = await pastBacklog({ match: { namespaces: ['default'] } });
+    const unlimited = await pastBacklog({ name: 'platform' });
+    const needs = { group: 'example.com', kind: 'Vault', namespace: 'bank' };
+    const evidence = [{ source: 'reference', at: NOW, text: 'It has failed', needs }];
+    const summary = 'Reports Ready, but Vault bank/gold has failed';
+    await fixture.commit([broken('a', { rule: 'unhealthy-dependency', summary, evidence })]);
+    expect(await heard(limited)).toMatchObject([
+      { alert: { title: 'Reports ready, but something that it names or owns is not' } },
+    ]);
+    expect(await heard(unlimited)).toMatchObject([{ alert: { title: summary } }]);
+  });
+
   it('sends a storm to a webhook a hundred at a time', async () => {
     const notifier = await pastBacklog();
     await fixture.commit(Array.from({ length: 130 }, (_, index) => broken(`pipe-${index}`)));

@@ -55,9 +55,13 @@ export class Notifier {
   async tick(): Promise<void> {
     const lease = this.lease ?? (await this.takeLease());
     if (!lease) return;
-    const steps = this.withinCapacity(await this.planner.plan(this.ledger, this.now()));
-    if (this.lease !== lease || this.now() < this.retryAt) return;
-    if (await this.deliver(this.newsOf(steps))) this.record(steps);
+    const planned = await this.planner.plan(this.ledger, this.now());
+    if (this.lease !== lease) return;
+    for (const [id, alert] of planned.flatMap(({ writes }) => writes)) {
+      if (alert) this.ledger.owe(id, alert);
+    }
+    const steps = this.withinCapacity(planned);
+    if (this.now() >= this.retryAt && (await this.deliver(this.newsOf(steps)))) this.record(steps);
     await this.ledger.saveTo(lease);
   }
 

@@ -121,7 +121,7 @@ export class Planner {
   ) {}
 
   async plan(ledger: Ledger, now: Time): Promise<Step[]> {
-    const situation = await this.store.situation();
+    const situation = await this.store.situation(this.route.audience);
     const members = [...situation.findings, ...underSentAlerts(situation.failures, ledger)];
     const routed = members.filter((member) => this.route.takes(member));
     // A problem that spans clusters is one alert, from the cluster that is nearest to its cause.
@@ -137,11 +137,18 @@ export class Planner {
     });
 
     const open = new Set(routed.map(({ problem }) => problem));
-    const ended = [...ledger.told.values()].filter(({ alert }) => {
+    const hasEnded = ({ alert }: SentAlert): boolean => {
       const source = sources.find(({ key }) => key === alert.source);
       return !source || (isCurrent(source) && !open.has(alert.id));
-    });
-    return [...steps, ...(await closingSteps(ended, situation.sources, this.store))];
+    };
+    // What came and went while the receiver was down is opened and closed in one delivery.
+    const missed = [...ledger.owed.values()].filter(hasEnded);
+    const ended = [...[...ledger.told.values()].filter(hasEnded), ...missed];
+    return [
+      ...steps,
+      ...missed.map((told) => announce('opened', told)),
+      ...(await closingSteps(ended, situation.sources, this.store)),
+    ];
   }
 
   private follow(source: Source, now: Time): void {

@@ -1,6 +1,7 @@
 // Alerts have no queue. Every few seconds, the `Planner` of each receiver compares the open problems
 // with that receiver's `Ledger` of what it was told. The `Notifier` sends the difference through the
-// receiver's channel, and records it only once it was delivered. What fails is simply planned again.
+// receiver's channel, and records it only once it was delivered. What fails is planned again, and
+// the ledger notes it as owed, in case its problem is over before the receiver is back.
 import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
 import { SECOND } from '@/lib/model/time';

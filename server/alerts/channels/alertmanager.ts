@@ -92,7 +92,10 @@ export function alertmanagerChannel(publicUrl: string | undefined): Channel {
     path: '/api/v2/alerts',
     async send(news, post) {
       const { now } = news;
-      const [before, after] = [firingOf(news.before), firingOf(news.after)];
+      // An alert that opens and closes in this delivery is sent as already ended.
+      const closed = news.events.flatMap((event) => (event.type === 'closed' ? event.told : []));
+      const before = firingOf([...new Set([...news.before, ...closed])]);
+      const after = firingOf(news.after);
       const isRepeatDue = now - repeatedAt >= REPEAT_EVERY;
       const firing = [...after].filter(([labels]) => isRepeatDue || !before.has(labels));
       const gone = [...before].filter(([labels]) => !after.has(labels));

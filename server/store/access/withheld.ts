@@ -108,11 +108,11 @@ export function plainTitle(
 }
 
 /** `resources` are the members' own rows. */
-export async function withholdTitles(
+export async function withholdTitles<Member extends Pick<ProblemMemberRow, 'rule' | 'resource_id'>>(
   view: View,
-  members: ProblemMemberRow[],
-  resources: PlacedResource[],
-): Promise<ProblemMemberRow[]> {
+  members: Member[],
+  resources: Pick<PlacedResource, 'id' | 'source'>[],
+): Promise<Member[]> {
   if (view.scope.everything) return members;
   const telling = members.filter(({ rule }) => rule && plainSummary(rule));
   const open = await loadOpenFindings(

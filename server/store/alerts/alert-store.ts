@@ -3,7 +3,7 @@ import { isIn, upsertRows } from '../database/bulk';
 import type { Database, Lock, Tx } from '../database/database';
 import { decodeRank, GONE } from '../resources/rank';
 import { readSituation } from './situation';
-import type { Situation } from './situation';
+import type { Audience, Situation } from './situation';
 
 export type Fate = 'open' | 'muted' | 'unobserved' | 'fixed';
 
@@ -47,7 +47,7 @@ export interface LedgerLease extends Lock {
 
 /** Reads across every scope, so it is for alerts alone and never for a request. */
 export interface AlertStore {
-  situation(): Promise<Situation>;
+  situation(audience?: Audience): Promise<Situation>;
   /** What has become of findings and failures, by their ids. One that is no longer stored is left out. */
   fates(ids: number[]): Promise<Map<number, Fate>>;
   /** Undefined while another process holds it. */
@@ -91,7 +91,7 @@ async function leaseLedger(database: Database, receiver: string): Promise<Ledger
 
 export function createAlertStore(database: Database, cache: AnswerCache): AlertStore {
   return {
-    situation: () => database.read((tx) => readSituation(tx, cache)),
+    situation: (audience = {}) => database.read((tx) => readSituation(tx, cache, audience)),
     fates: (ids) => database.read((tx) => readFates(tx, ids)),
     leaseLedger: (receiver) => leaseLedger(database, receiver),
   };

@@ -4,13 +4,15 @@ import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import type { RuleId, Severity } from '@/lib/model/verdict';
 import { redactAnswer } from '@/lib/redaction/redact-object';
-import { openView } from '../access/view';
+import { openView, wholeOf } from '../access/view';
 import type { View } from '../access/view';
+import { withholdTitles } from '../access/withheld';
 import type { AnswerCache } from '../answer-cache';
 import type { Tx } from '../database/database';
 import { labelsOfText } from '../resources/labels';
 import { presentName } from '../resources/present';
 import { EVERYTHING } from '../scope';
+import type { Scope } from '../scope';
 import { listSources } from '../sources/list';
 
 /** An open finding that leads and is not muted. It has no evidence, so no alert can quote any. */
@@ -42,6 +44,23 @@ export interface Situation {
   failures: Failure[];
 }
 
+/** Where a receiver is limited to. Undefined stands for everywhere. */
+export interface Audience {
+  clusters?: string[];
+  namespaces?: string[];
+}
+
+/** A receiver is told what a reader who may see only its clusters and namespaces would be. */
+function scopeOf({ clusters, namespaces }: Audience, sources: Source[]): Scope {
+  if (!clusters && !namespaces) return EVERYTHING;
+  const grants = sources
+    .filter(({ cluster }) => clusters?.includes(cluster) ?? true)
+    .flatMap(({ key }) =>
+      (namespaces ?? ['*']).map((namespace) => ({ ...wholeOf(key), namespace })),
+    );
+  return { everything: false, user: '', grants };
+}
+
 async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
   const rows = await view.db
     .selectFrom('problem_members as member')
@@ -70,7 +89,8 @@ async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
     .orderBy('member.precedence')
     .orderBy('findings.id')
     .execute();
-  return rows.map((row) => ({
+  const resources = rows.map(({ resource_id, source }) => ({ id: resource_id, source }));
+  return (await withholdTitles(view, rows, resources)).map((row) => ({
     id: row.id ?? -row.resource_id,
     source: row.source,
     problem: row.problem,
@@ -85,13 +105,17 @@ async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
   }));
 }
 
-export async function readSituation(tx: Tx, cache: AnswerCache): Promise<Situation> {
-  const view = await openView(tx, EVERYTHING);
+export async function readSituation(
+  tx: Tx,
+  cache: AnswerCache,
+  audience: Audience,
+): Promise<Situation> {
+  const sources = await listSources(await openView(tx, EVERYTHING));
+  const view = await openView(tx, scopeOf(audience, sources));
   // A change of labels, which routes match on, is announced only under `resources`.
   const members = await cache.answer(view, 'situation', ['findings', 'resources'], () =>
     readMembers(view).then(redactAnswer),
   );
-  const sources = await listSources(view);
   return {
     sources: sources.filter(({ type }) => type === 'cluster'),
     findings: members.filter((member) => member.rule !== null),
