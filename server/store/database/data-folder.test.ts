@@ -15,6 +15,11 @@ vi.mock('node:fs', async (original) => {
   };
 });
 
+vi.mock('node:child_process', async (original) => ({
+  ...(await original()),
+  execFileSync: () => 'filer:/ on / (nfs4)',
+}));
+
 test('a data folder on a network volume is refused before anything is written to it', async () => {
   const dataDir = temporaryFolder();
   await expect(openStore({ dataDir })).rejects.toThrow('is on a network file system (nfs4)');
@@ -25,6 +30,8 @@ const MOUNTS = `overlay / overlay rw 0 0
 filer:/export /data nfs4 rw 0 0
 /dev/sdb /data/local ext4 rw 0 0
 //account.file.core.windows.net/share /my\\040files cifs rw 0 0
+//ana@filer/team on /Volumes/Team Share (smbfs, nodev, nosuid, mounted by ana)
+/dev/disk4s1 on /Volumes/Backup (apfs, local, journaled)
 `;
 
 test.each([
@@ -33,6 +40,8 @@ test.each([
   ['/my files/crosscheck', 'cifs'],
   ['\\\\filer\\share\\crosscheck', 'a Windows share'],
   ['/data/local/crosscheck', undefined],
+  ['/Volumes/Team Share/crosscheck', 'smbfs'],
+  ['/Volumes/Backup/crosscheck', undefined],
   ['/database', undefined],
   ['C:\\Users\\ana', undefined],
 ])('%s is on the network file system %s', (path, type) => {

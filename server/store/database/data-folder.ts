@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '@/server/common/user-error';
@@ -5,16 +6,24 @@ import { codeOf } from './connection';
 
 export const sqlitePath = (dataDir: string): string => join(dataDir, 'crosscheck.db');
 
-const MOUNTS = '/proc/self/mounts';
 const NETWORK_TYPES =
-  /^(nfs4?|cifs|smb3|smbfs|ceph|afs|lustre|beegfs|gpfs|fuse\.(glusterfs|ceph-fuse|sshfs|s3fs|gcsfuse|juicefs|rclone))$/;
+  /^(nfs4?|cifs|smb3|smbfs|afpfs|webdav|ceph|afs|lustre|beegfs|gpfs|fuse\.(glusterfs|ceph-fuse|sshfs|s3fs|gcsfuse|juicefs|rclone))$/;
+const MOUNT_ON_MACOS = /^.+? on (\/.*) \((\w+)[^()]*\)$/;
+const MOUNT_ON_LINUX = /^\S+ (\/\S*) (\S+)/;
 
-/** The type of the network file system that holds `path`, given Linux's table of mounts. */
+/** Windows needs no such table, because the real path of a mapped drive names its share. */
+function readMounts(): string {
+  if (process.platform === 'darwin') return execFileSync('/sbin/mount', { encoding: 'utf8' });
+  return existsSync('/proc/self/mounts') ? readFileSync('/proc/self/mounts', 'utf8') : '';
+}
+
+/** The type of the network file system that holds `path`, given the system's table of mounts. */
 export function networkFileSystem(path: string, mounts: string): string | undefined {
   if (/^\\\\(?![?.]\\[A-Z]:)/i.test(path)) return 'a Windows share';
   let holder = { folder: '', type: '' };
   for (const line of mounts.split('\n')) {
-    const [, escaped = '', type = ''] = line.split(' ');
+    const [, escaped = '', type = ''] =
+      MOUNT_ON_MACOS.exec(line) ?? MOUNT_ON_LINUX.exec(line) ?? [];
     const folder = escaped.replaceAll('\\040', ' ').replace(/\/?$/, '/');
     const holds = type !== '' && `${path}/`.startsWith(folder);
     if (holds && folder.length >= holder.folder.length) holder = { folder, type };
@@ -24,8 +33,7 @@ export function networkFileSystem(path: string, mounts: string): string | undefi
 
 /** SQLite's write-ahead log relies on shared memory and file locks, which these do not honour. */
 export function refuseNetworkVolume(dir: string): void {
-  const mounts = existsSync(MOUNTS) ? readFileSync(MOUNTS, 'utf8') : '';
-  const type = networkFileSystem(realpathSync.native(dir), mounts);
+  const type = networkFileSystem(realpathSync.native(dir), readMounts());
   if (type === undefined) return;
   throw new UserError(
     `${dir} is on a network file system (${type}), where SQLite can corrupt its database. ` +
