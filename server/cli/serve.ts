@@ -8,7 +8,8 @@ import { metricsPage } from '@/server/metrics/metrics-page';
 import { hasKubeconfig } from '@/server/sources/cluster/cluster-sources';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
-import { UserError } from '@/server/common/user-error';
+import { MINUTE } from '@/lib/model/time';
+import { messageOf, UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
 import type { Service } from '@/server/web/service';
 import { historyLocation, separateLocation } from './serve-location';
@@ -57,7 +58,7 @@ export async function showClusters(
     );
   }
 
-  await store.setConfigMutes(config.mutes);
+  await keepMutes(service, store, config);
   // Not by collectors, because someone must be left to say that a collector has died.
   const deliveries = demo ? [] : startAlerts(service, store.alerts, config.receivers, flags);
   service.metrics = metricsPage({ store, deliveries }, guard);
@@ -74,6 +75,18 @@ export async function showClusters(
   if (notice) service.log.warn(notice);
   const subject = demo ? 'the demo' : (clusters?.join(', ') ?? 'the shared database');
   service.log.info({ url: service.url }, `Crosscheck is showing ${subject} at ${service.url}`);
+}
+
+async function keepMutes(service: Service, store: Store, { mutes }: Config): Promise<void> {
+  await store.setConfigMutes(mutes);
+  const renewal = setInterval(() => {
+    store
+      .setConfigMutes(mutes)
+      .catch((error) =>
+        service.log.warn(`the config file's mutes were not renewed: ${messageOf(error)}`),
+      );
+  }, MINUTE);
+  service.onStop(() => clearInterval(renewal));
 }
 
 /** The demo replays its history at each start, which must not be laid over the last one. */

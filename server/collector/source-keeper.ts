@@ -64,7 +64,11 @@ export class SourceKeeper {
       this.isSpent = this.isRecognised = false;
     }
     const { store, signal } = this.context;
-    if (!this.isRecognised) await this.source.recognise?.(await store.knownClusters(), signal);
+    if (!this.isRecognised)
+      await this.source.recognise?.(
+        await store.knownClusters(this.source.identity.cluster),
+        signal,
+      );
     this.isRecognised = true;
     if (signal.aborted) return undefined;
     if (this.trouble?.key !== this.key) this.clearTrouble();

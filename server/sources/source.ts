@@ -1,3 +1,4 @@
+import type { ObjectMeta } from '@/lib/model/kube';
 import type { Demand, Observation } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { Selection } from '@/lib/model/selection';
@@ -18,6 +19,17 @@ export interface SourceIdentity {
   flags?: WatchFlags;
 }
 
+/** A stored resource. Its uid is in no other cluster, so finding it again identifies its own. */
+export interface Witness {
+  apiVersion: string;
+  plural: string;
+  metadata: ObjectMeta;
+}
+
+export interface KnownCluster extends SourceIdentity {
+  witnesses?: Witness[];
+}
+
 /** What a collector was told to read in a cluster, so that `doctor` can be told the same. */
 export interface WatchFlags {
   namespaces: string[];
@@ -35,7 +47,7 @@ export interface LiveSource {
   /** Absent where Kubernetes has no say in who sees it. */
   readonly reviewer?: Reviewer;
   /** Before the start: takes on the key of the stored source that is this same cluster, if any. */
-  recognise?(stored: SourceIdentity[], signal: AbortSignal): Promise<void>;
+  recognise?(stored: KnownCluster[], signal: AbortSignal): Promise<void>;
   /** The present, on the cluster's clock. */
   now(): Time;
   start(observe: Observer): void;

@@ -138,7 +138,7 @@ export async function openStore(location: StoreLocation, opening: Opening = {}):
     signIn: createSignInStore(database),
     alerts: createAlertStore(database, cache),
     openSource: (identity, upload) => openSource(database, identity, upload),
-    knownClusters: () => database.read(knownClusters),
+    knownClusters: (name) => database.read((tx) => knownClusters(tx, name)),
     setConfigMutes: (mutes) => setConfigMutes(database, mutes),
     prune: (retention, own) => prune(database, retention, own),
     close() {

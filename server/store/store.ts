@@ -35,7 +35,7 @@ import type { ExportRecord } from '@/lib/export/format';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Retention } from '@/server/config/config';
 import type { Batch, RecalledResource, RivalClaim } from '@/server/engine/batch';
-import type { Selection, SourceIdentity } from '@/server/sources/source';
+import type { KnownCluster, Selection, SourceIdentity } from '@/server/sources/source';
 import type { AlertStore } from './alerts/alert-store';
 import type { Statistics } from './findings/list';
 import type { Scope } from './scope';
@@ -116,8 +116,8 @@ export interface Store extends StoreReader, StoreEditor {
   /** Undefined while another collector holds the source. Records the time since the last as a gap. */
   openSource(identity: SourceIdentity, upload?: Upload): Promise<SourceWriter | undefined>;
   /** Every cluster that was ever watched, retired ones too, the latest first. */
-  knownClusters(): Promise<SourceIdentity[]>;
-  /** Replaces the mutes that came from the config file. */
+  knownClusters(withWitnessesOf?: string): Promise<KnownCluster[]>;
+  /** Puts the config file's mutes in force. In a shared database, repeat it every minute. */
   setConfigMutes(mutes: MuteRequest[]): Promise<void>;
   /**
    * Lifts expired mutes, and frees the space of what is past retention. Given the keys of its `own`

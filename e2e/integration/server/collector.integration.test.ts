@@ -90,6 +90,10 @@ it('stays the same source, with the same ids, when its CA bundle and address cha
   writeFileSync(bundle, Buffer.concat([added.cert, cluster.certificate.cert]));
   const server = cluster.url.replace('127.0.0.1', 'localhost');
   await crosscheck.stop();
+  // As if kube-system could not be read before, so that only its resources can identify it.
+  const database = new DatabaseSync(path.join(dataDir, 'crosscheck.db'));
+  database.exec(`update sources set fingerprint = json_remove(fingerprint, '$.uid')`);
+  database.close();
   crosscheck = await startCrosscheck(
     args.with(1, cluster.kubeconfig({ server, cluster: { 'certificate-authority': bundle } })),
   );

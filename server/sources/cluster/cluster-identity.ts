@@ -1,13 +1,15 @@
 // A cluster's history is stored under a key, which resource ids are made from. A new cluster gets its
-// key from its kubeconfig. After that it is recognised by its fingerprint, and keeps the key when
-// its certificates are rotated or its address changes.
+// key from its kubeconfig. After that it is recognised by its fingerprint or by its resources, and
+// keeps the key when its certificates are rotated or its address changes.
 import { hash } from 'node:crypto';
 import { asObject, asText } from '@/lib/model/json';
+import { groupOf } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
-import type { SourceIdentity } from '@/server/sources/source';
+import type { KnownCluster, SourceIdentity, Witness } from '@/server/sources/source';
 import type { ApiClient } from './client/api-client';
 import { authorityOf } from './client/kubeconfig';
 import type { KubeContext } from './client/kubeconfig';
+import { objectPath } from './client/paths';
 
 /** Stored as JSON. */
 interface Fingerprint {
@@ -42,22 +44,54 @@ export function identityOf(context: KubeContext, displayName: string): SourceIde
   };
 }
 
-export async function readClusterUid(
-  client: ApiClient,
-  stopping: AbortSignal,
-): Promise<string | undefined> {
-  const path = '/api/v1/namespaces/kube-system';
-  const request = { path, signal: stopping, timeout: ANSWER_WITHIN };
-  const namespace = await client.get(request).catch(() => undefined);
-  return asText(asObject(namespace?.metadata)?.uid);
+/** Undefined if the object at this path cannot be read. */
+export type ReadUid = (path: string) => Promise<string | undefined>;
+
+export function uidReader(client: ApiClient, signal: AbortSignal): ReadUid {
+  return async (path) => {
+    const object = await client
+      .get({ path, signal, timeout: ANSWER_WITHIN })
+      .catch(() => undefined);
+    return asText(asObject(object?.metadata)?.uid);
+  };
+}
+
+async function isStillThere(
+  { apiVersion, plural, metadata }: Witness,
+  readUid: ReadUid,
+): Promise<boolean> {
+  const { namespace = '', name, uid } = metadata;
+  const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
+  const kind = {
+    group: groupOf(apiVersion),
+    version,
+    kind: '',
+    plural,
+    namespaced: namespace !== '',
+  };
+  return uid !== undefined && uid === (await readUid(objectPath(kind, namespace, name)));
+}
+
+/** For when the kubeconfig has changed, and there are not two uids of kube-system to compare. */
+async function findByWitness(
+  stored: KnownCluster[],
+  readUid: ReadUid,
+): Promise<KnownCluster | undefined> {
+  const found = await Promise.all(
+    stored.map(({ witnesses = [] }) =>
+      Promise.all(witnesses.map((one) => isStillThere(one, readUid))),
+    ),
+  );
+  return stored[found.findIndex((answers) => answers.includes(true))];
 }
 
 /** Gives a cluster the key that it is stored under. `stored` has the latest to be collected first. */
-export function recognise(
+export async function recognise(
   identity: SourceIdentity,
-  uid: string | undefined,
-  stored: SourceIdentity[],
-): SourceIdentity {
+  stored: KnownCluster[],
+  readUid: ReadUid,
+): Promise<SourceIdentity> {
+  const uid = await readUid('/api/v1/namespaces/kube-system');
   const { keys } = fingerprintOf(identity);
   const isSame = (other: SourceIdentity): boolean => {
     const known = fingerprintOf(other);
@@ -68,7 +102,8 @@ export function recognise(
     if (uid && known.uid) return uid === known.uid && (hasSameName || sharesCertificate);
     return hasSameKubeconfig || (hasSameName && sharesCertificate);
   };
-  const same = stored.find(isSame);
+  const undecided = stored.filter((other) => !uid || !fingerprintOf(other).uid);
+  const same = stored.find(isSame) ?? (await findByWitness(undecided, readUid));
   // A cluster that was rebuilt with its old address and CA needs a key of its own.
   const isKeyTaken = stored.some(({ key }) => key === identity.key);
   return {

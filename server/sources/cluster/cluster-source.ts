@@ -7,10 +7,10 @@ import type { Demand, LogTarget, Observation } from '@/lib/model/observation';
 import type { Selection } from '@/lib/model/selection';
 import type { Time } from '@/lib/model/time';
 import type { ClusterOptions } from '@/server/config/config';
-import type { LiveSource, Observer, SourceIdentity } from '../source';
+import type { KnownCluster, LiveSource, Observer, SourceIdentity } from '../source';
 import type { ApiClient } from './client/api-client';
 import type { ClusterAccess } from './cluster-access';
-import { readClusterUid, recognise } from './cluster-identity';
+import { recognise, uidReader } from './cluster-identity';
 import { ClusterReviewer } from './cluster-reviewer';
 import type { ClusterTarget } from './cluster-targets';
 import { ClusterClock } from './health/cluster-clock';
@@ -83,9 +83,9 @@ export class ClusterSource implements LiveSource {
     this.logs = options.logs ? new PodLogs(access) : undefined;
   }
 
-  async recognise(stored: SourceIdentity[], signal: AbortSignal): Promise<void> {
-    const uid = await readClusterUid(this.client, signal);
-    Object.assign(this.identity, recognise(this.identity, uid, stored));
+  async recognise(stored: KnownCluster[], signal: AbortSignal): Promise<void> {
+    const readUid = uidReader(this.client, signal);
+    Object.assign(this.identity, await recognise(this.identity, stored, readUid));
   }
 
   now(): Time {

@@ -228,6 +228,8 @@ export interface MuteRow {
   id: string;
   origin: 'dashboard' | 'config';
   created_at: Time;
+  /** When a process last found it in its config file. */
+  renewed_at: Time | null;
   created_by: string | null;
   request: JsonText;
 }

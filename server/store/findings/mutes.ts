@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Mute, MuteRequest } from '@/lib/api/mutes';
 import { coversResource } from '@/lib/model/mutes';
+import { MINUTE } from '@/lib/model/time';
 import { UserError } from '@/server/common/user-error';
 import { openView, userOf } from '../access/view';
 import type { View } from '../access/view';
@@ -105,6 +106,7 @@ function editMutes(
     const rows = add.map((mute) => ({
       ...mute,
       created_at: Date.now(),
+      renewed_at: null,
       request: JSON.stringify(mute.request),
     }));
     await insertRows(tx, 'mutes', rows, 'on conflict do nothing');
@@ -144,14 +146,38 @@ export async function removeMute(database: Database, scope: Scope, id: string): 
   return mutes !== undefined;
 }
 
+/** Long enough for a process to restart without its mutes being lifted meanwhile. */
+const CONFIG_MUTES_LAST = 3 * MINUTE;
+
+/**
+ * Puts one process's mutes in force, and must be repeated every minute to keep them so. Processes
+ * that share a database may have different files, so a mute is lifted only once none renews it.
+ */
 export async function setConfigMutes(database: Database, requests: MuteRequest[]): Promise<void> {
   const inForce = requests.filter((request) => !hasExpired(request));
   const wanted = new Map(inForce.map((request) => [digest(JSON.stringify(request)), request]));
+  const { add, lapsed } = await database.write(async (tx) => {
+    const now = Date.now();
+    const isWanted = isIn(tx, 'id', [...wanted.keys()]);
+    await tx.db.updateTable('mutes').set({ renewed_at: now }).where(isWanted).execute();
+    const rows = await tx.db
+      .selectFrom('mutes')
+      .selectAll()
+      .where('origin', '=', 'config')
+      .execute();
+    // Only one process can have a SQLite database open.
+    const keptSince = tx.dialect.name === 'sqlite' ? Infinity : now - CONFIG_MUTES_LAST;
+    return {
+      add: [...wanted].filter(([id]) => !rows.some((row) => row.id === id)),
+      lapsed: rows.filter(
+        (row) => !wanted.has(row.id) && (row.renewed_at ?? row.created_at) < keptSince,
+      ),
+    };
+  });
+  if (add.length === 0 && lapsed.length === 0) return;
   await editMutes(database, (_, stored) => ({
-    remove: stored.filter(({ id, from }) => from === 'config' && !wanted.has(id)),
-    add: [...wanted]
-      .filter(([id]) => !stored.some((mute) => mute.id === id))
-      .map(([id, request]) => ({ id, origin: 'config', created_by: null, request })),
+    add: add.map(([id, request]) => ({ id, origin: 'config', created_by: null, request })),
+    remove: stored.filter((mute) => lapsed.some(({ id }) => id === mute.id)),
   }));
 }
 

@@ -188,4 +188,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0011-snapshot-subjects': addSnapshotSubjects,
   '0012-printer-columns': script('alter table kinds add column printer_columns text'),
   '0013-problems': addProblems,
+  '0014-mute-renewal': script('alter table mutes add column renewed_at NUMBER'),
 };

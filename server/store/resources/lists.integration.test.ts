@@ -271,11 +271,18 @@ onBothDatabases((t) => {
     await t.store.addMute(EVERYTHING, { ...mute('b'), expires: formatTime(Date.now() + HOUR) });
     const fromConfig = (await t.store.mutes(EVERYTHING)).find(({ from }) => from === 'config');
     expect(await t.store.removeMute(EVERYTHING, fromConfig.id)).toBe(false);
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime(Date.now() + HOUR / 4);
+    await t.store.setConfigMutes([mute('a')]);
+    // Only in a shared database can this be another process, with another file.
+    await t.store.setConfigMutes([]);
+    const isShared = 'databaseUrl' in t.location;
+    expect(await t.ids({ muted: true })).toEqual(isShared ? ['a', 'b'] : ['b']);
+    vi.setSystemTime(Date.now() + HOUR / 4);
     await t.store.setConfigMutes([]);
     expect(await t.ids({ muted: true })).toEqual(['b']);
 
     vi.setSystemTime(Date.now() + 2 * HOUR);
-    onTestFinished(() => vi.useRealTimers());
     await t.commit();
     expect([await t.store.mutes(EVERYTHING), (await inbox()).total]).toEqual([[], 2]);
   });

@@ -70,7 +70,11 @@ onBothDatabases((t) => {
         for (let i = 0; i < 20; i++) await writer.commit(sampleBatch([faulty(`${w}-${i}`)]));
       }),
       (async () => {
-        for (let i = 0; i < 9; i++) await others[1].setConfigMutes(i % 2 ? [] : [mute]);
+        for (let i = 0; i < 4; i++) {
+          const { id } = await others[1].addMute(EVERYTHING, mute);
+          await others[1].removeMute(EVERYTHING, id);
+        }
+        await others[1].setConfigMutes([mute]);
       })(),
     ]);
     expect(await t.store.inbox(EVERYTHING, { limit: 9 })).toMatchObject({ total: 0, muted: 40 });

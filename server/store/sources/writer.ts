@@ -1,10 +1,11 @@
 // A source has one writer at a time. The writer holds a lock for as long as it runs, and puts a token
 // in the source's row, which each commit checks in case the lock was lost.
 import { randomUUID } from 'node:crypto';
+import type { KubeObject } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 import { UserError } from '@/server/common/user-error';
 import type { Batch, ExternalClaim, RecalledResource, RivalClaim } from '@/server/engine/batch';
-import type { SourceIdentity } from '@/server/sources/source';
+import type { KnownCluster, SourceIdentity, Witness } from '@/server/sources/source';
 import { ChangeLog } from '../changes';
 import type { Database, Lock, Tx } from '../database/database';
 import { fromJson } from '../database/text';
@@ -155,14 +156,49 @@ class LockedWriter implements SourceWriter {
   }
 }
 
-export async function knownClusters({ db }: Tx): Promise<SourceIdentity[]> {
+const WITNESSES = 5;
+
+/** The oldest resources are the likeliest to be there still. */
+async function witnessesOf({ db }: Tx, source: string): Promise<Witness[]> {
+  const oldest = db
+    .selectFrom('resources')
+    .innerJoin('places', 'places.id', 'resources.place_id')
+    .innerJoin('kinds', (join) =>
+      join
+        .onRef('kinds.source', '=', 'places.source')
+        .onRef('kinds.api_group', '=', 'places.api_group')
+        .onRef('kinds.kind', '=', 'places.kind'),
+    )
+    .where('places.source', '=', source)
+    .where('resources.deleted_at', 'is', null)
+    .select(['resources.id', 'kinds.plural'])
+    .orderBy('resources.created_at')
+    .limit(WITNESSES);
   const rows = await db
+    .selectFrom(oldest.as('oldest'))
+    .innerJoin('bodies', 'bodies.resource_id', 'oldest.id')
+    .select(['oldest.plural', 'bodies.body'])
+    .execute();
+  return rows.map(({ plural, body }) => {
+    const { apiVersion, metadata } = fromJson<KubeObject>(body);
+    return { apiVersion, plural, metadata };
+  });
+}
+
+/** Those that are called `name` come with their witnesses. */
+export async function knownClusters(tx: Tx, name?: string): Promise<KnownCluster[]> {
+  const rows = await tx.db
     .selectFrom('sources')
     .select(['key', 'cluster', 'type', 'fingerprint'])
     .where('type', '=', 'cluster')
     .orderBy('heartbeat_at', 'desc')
     .execute();
-  return rows.map((row) => ({ ...row, fingerprint: row.fingerprint ?? undefined }));
+  const known: KnownCluster[] = [];
+  for (const row of rows) {
+    const witnesses = row.cluster === name ? await witnessesOf(tx, row.key) : undefined;
+    known.push({ ...row, fingerprint: row.fingerprint ?? undefined, witnesses });
+  }
+  return known;
 }
 
 export async function openSource(
