@@ -6,7 +6,7 @@ import type { ResourceName } from '@/lib/api/resource';
 import { groupBy } from '@/lib/model/group-by';
 import { displayName } from '@/lib/model/kube';
 import type { Link, OwnedObject, ReportedState } from '@/lib/model/verdict';
-import { formatCount } from '@/lib/text/wording';
+import { counted, formatCount } from '@/lib/text/wording';
 import type { Trouble } from './trouble';
 
 /** An affected resource, or a neighbour of one. */
@@ -17,6 +17,8 @@ export interface TreeNode {
   isHealthy: boolean;
   links: Pick<Link, 'relation' | 'resourceId'>[];
   owned?: OwnedObject[];
+  /** How many resources it stands for, where those like it were only counted. */
+  count?: number;
   /** Set for the affected ones. */
   trouble?: { summary: string; follows?: string; blocker?: string };
 }
@@ -31,10 +33,14 @@ export function labelOf({ kind, namespace, name }: ResourceName): string {
   return displayName({ kind, namespace: namespace ?? '', name });
 }
 
-/** What stands at the foot of the tree, if that is no resource. Only its quote names a refusal. */
-export function blockerOf({ isBlocked, quote, title }: Trouble): string | undefined {
+/** What stands at the foot of the tree, if that is no resource. A refusal is known only from its quote. */
+export function blockerOf(
+  { rule, isBlocked, quote, title }: Trouble,
+  mayQuote = true,
+): string | undefined {
   if (!isBlocked) return undefined;
-  return quote ? quote.title : title;
+  if (!quote || rule === 'controller-down') return title;
+  return mayQuote ? quote.title : undefined;
 }
 
 /** By id, what each resource follows from, owns or names. */
@@ -62,9 +68,10 @@ function rowOf(type: TreeRow['type'], depth: number, nodes: TreeNode[]): TreeRow
   const resources = nodes.slice(0, MOST_NAMED).map(({ resource }) => resource);
   const [first] = resources;
   const isOneKind = nodes.every(({ resource }) => resource.kind === first?.kind);
-  const several = `${formatCount(nodes.length)} ${isOneKind ? `${first?.kind} ` : ''}resources`;
-  const label = first && nodes.length === 1 ? labelOf(first) : several;
-  return { type, depth, label, resources, count: nodes.length };
+  const count = nodes.reduce((sum, node) => sum + (node.count ?? 1), 0);
+  const several = `${formatCount(count)} ${isOneKind ? `${first?.kind} ` : ''}resources`;
+  const label = first && count === 1 ? labelOf(first) : several;
+  return { type, depth, label, resources, count };
 }
 
 const plainRow = (type: TreeRow['type'], depth: number, label: string): TreeRow => ({
@@ -92,8 +99,8 @@ function ownedRows({ owned = [] }: TreeNode, depth: number): TreeRow[] {
   ];
 }
 
-/** `nodes` are in the order in which siblings are to be shown. */
-export function treeOf(nodes: TreeNode[]): TreeRow[] {
+/** `nodes` are in the order in which siblings are shown. `leftOut` counts the affected that have no node. */
+export function treeOf(nodes: TreeNode[], leftOut = 0): TreeRow[] {
   const children = childrenOf(nodes);
   const below = (node: TreeNode): TreeNode[] => [...(children.get(idOf(node)) ?? [])];
   const affectedBelow = (node: TreeNode): TreeNode[] => below(node).filter((one) => one.trouble);
@@ -144,6 +151,10 @@ export function treeOf(nodes: TreeNode[]): TreeRow[] {
   );
   // Resources that name each other in a circle have no top.
   for (const node of drawable) if (!seen.has(node)) draw([node], 0);
+  if (leftOut > 0) {
+    const row = plainRow('affected', 0, counted(leftOut, 'more resource'));
+    rows.push({ ...row, count: leftOut, text: 'Also affected' });
+  }
   return rows;
 }
 

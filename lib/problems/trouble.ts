@@ -215,7 +215,10 @@ function findingTrouble(subject: Subject, finding: Finding): Draft {
       return { ...trouble, isBlocked: true };
     case 'controller-down': {
       const offers = [...trouble.offers, ...(refusal ? [refusal.cause] : [])];
-      return { ...trouble, isBlocked: true, offers };
+      // The title of a refusal already says what was refused. That of a crash does not say why.
+      const [error] = refusal ? [] : errors;
+      const quote = error && { text: oneLine(error.text), needs: error.needs };
+      return { ...trouble, isBlocked: true, offers, quote };
     }
     case 'unhealthy-dependency':
       return { ...trouble, seeks: cause ? [cause.key] : [] };

@@ -10,7 +10,7 @@ import { blockerOf, labelOf, treeOf } from '@/lib/problems/tree';
 import type { TreeNode } from '@/lib/problems/tree';
 import type { View } from '../access/view';
 import { visibleOwned } from '../access/withheld';
-import { isIn } from '../database/bulk';
+import { allOf, isIn } from '../database/bulk';
 import { fromJson } from '../database/text';
 import { listActivity } from '../history/activity';
 import { presentRelative } from '../resources/detail';
@@ -60,17 +60,50 @@ function nodeOf(view: View, row: PlacedResource, member?: Member): TreeNode {
   const node = { resource: presentName(view, row), reported, links, isHealthy };
   if (!member) return node;
   const { trouble, row: placed } = member;
-  const hidesBlocker =
-    placed.follows ?? (trouble.quote && !maySee(view, row.source, trouble.quote));
+  const mayQuote = maySee(view, row.source, trouble.quote);
   return {
     ...node,
     owned: placed.closed_at === null ? visibleOwned(view, row.source, owned) : undefined,
     trouble: {
       summary: trouble.summary,
       follows: placed.follows ?? undefined,
-      blocker: hidesBlocker ? undefined : blockerOf(trouble),
+      blocker: placed.follows ? undefined : blockerOf(trouble, mayQuote),
     },
   };
+}
+
+/**
+ * A large problem is not read whole. Its other members are counted by cluster, kind, rule and depth.
+ * Where the ones that were read all say the same, the last of them stands for the others.
+ */
+async function countUnread(
+  view: View,
+  { id, closed }: Problem,
+  read: Member[],
+): Promise<Map<Member, number>> {
+  const where = allOf([
+    sql`problem = ${id}`,
+    closed ? undefined : sql`closed_at is null`,
+    view.inPlaces(sql`troubles.place_id`),
+  ]);
+  const { rows } = await sql<{ source: string; kind: string; precedence: number; count: number }>`
+    select source, kind, precedence, count(*) as count from (
+      select min(place_id) as place_id, min(precedence) as precedence
+      from troubles where ${where} group by resource_id
+    ) as members join places on places.id = place_id
+    group by source, kind, precedence`.execute(view.db);
+  const alike = groupBy(
+    read,
+    ({ resource, row }) => `${resource.source} ${resource.kind} ${row.precedence}`,
+  );
+  const counts = new Map<Member, number>();
+  for (const { source, kind, precedence, count } of rows) {
+    const members = alike.get(`${source} ${kind} ${precedence}`) ?? [];
+    const looks = new Set(members.map(({ row, trouble }) => `${row.follows} ${trouble.summary}`));
+    const last = members.at(-1);
+    if (last && looks.size === 1) counts.set(last, Math.max(1, count - members.length + 1));
+  }
+  return counts;
 }
 
 /** When each kind of trouble first appeared, which puts the findings in order with the changes. */
@@ -193,10 +226,13 @@ export async function problemDetail(view: View, id: string): Promise<ProblemDeta
     drawn.map(({ resource }) => resource),
   );
   const neighbours = new Map([...named, ...naming].map((row) => [row.id, row]));
-  const nodes = [
-    ...drawn.map((member) => nodeOf(view, member.resource, member)),
-    ...[...neighbours.values()].map((row) => nodeOf(view, row)),
-  ];
+  const counts =
+    drawn.length < problem.count ? await countUnread(view, summary.problem, drawn) : undefined;
+  const affected = drawn.map((member) => ({
+    ...nodeOf(view, member.resource, member),
+    count: counts?.get(member) ?? 1,
+  }));
+  const nodes = [...affected, ...[...neighbours.values()].map((row) => nodeOf(view, row))];
   const story = await storyOf(view, summary.problem, members, [...resources, ...named]);
   const ids = await controllerIds(
     view,
@@ -218,7 +254,10 @@ export async function problemDetail(view: View, id: string): Promise<ProblemDeta
     mutedBy: mute && { id: mute.id, reason: mute.reason },
     finding: await findingOf(view, lead),
     latestError: lead.trouble.rule ? undefined : await latestErrorOf(view, lead),
-    tree: treeOf(nodes),
+    tree: treeOf(
+      nodes,
+      affected.reduce((rest, { count }) => rest - count, problem.count),
+    ),
     changes: story.map((change) => withParent(change, nodes)),
     controllers: controllers.map(({ id: controller, name, cluster }) => ({
       id: controller,

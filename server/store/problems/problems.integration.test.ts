@@ -8,7 +8,7 @@ import { failing, linkTo, NO_SECRET, pipe, waiting } from '@/lib/problems/test-s
 import { troublesOf } from '@/lib/problems/trouble';
 import { EVERYTHING } from '../scope';
 import { NOW, sampleBatch, sampleFinding, sampleResource, sampleVerdict } from '../testing/batches';
-import { onBothDatabases, scopeOf, writerFor } from '../testing/on-both-databases';
+import { onBothDatabases, openForTest, scopeOf, writerFor } from '../testing/on-both-databases';
 
 const READY = sampleVerdict();
 const changesOf = (verdicts) =>
@@ -122,6 +122,44 @@ onBothDatabases((t) => {
 
     await t.store.removeMute(EVERYTHING, mute.id);
     expect((await inbox()).find((problem) => problem.id === id).count).toBe(4);
+  });
+
+  test('the tree counts members that it does not read, and an owner follows the oldest of them', async () => {
+    const member = (message, since) => {
+      const verdict = failing(message, linkTo('pool', 'owner'));
+      return { ...verdict, claim: { ...verdict.claim, since } };
+    };
+    const members = Array.from({ length: 1100 }, (_, n) => [`m${n}`, member('disk full', NOW)]);
+    await set({ ...Object.fromEntries(members), pool: failing('waiting') });
+    const [{ id }] = await inbox();
+    const labels = async () => (await detail(id)).tree.map(({ label }) => label);
+    expect(await labels()).toEqual(['Pipe default/pool', '1,100 Pipe resources']);
+
+    await set({ older: member('no route', NOW - HOUR) });
+    await set({ m0: READY });
+    expect(await labels()).toEqual(['Pipe default/pool', '1,099 Pipe resources']);
+    expect((await inbox()).map(({ count }) => count).sort()).toEqual([1099, 2]);
+  });
+
+  test('a resource that changes twice in one commit has one trouble', async () => {
+    await t.commit([
+      ...changesOf({ a: failing('disk full') }),
+      ...changesOf({ a: failing('no route') }),
+    ]);
+    expect(await inbox()).toMatchObject([{ count: 1, title: expect.stringContaining('no route') }]);
+  });
+
+  test('a problem has the same id after a restart', async () => {
+    const verdicts = { a: failing('waiting', linkTo('b')), b: failing('disk full') };
+    await set({ a: verdicts.a });
+    await set({ b: verdicts.b });
+    const before = await inbox();
+    await t.writer.close();
+    await t.store.close();
+    t.store = await openForTest(t.location);
+    t.writer = await writerFor(t.store);
+    await set(verdicts, NOW + HOUR);
+    expect(await inbox()).toMatchObject([{ id: before[0].id, count: 2 }]);
   });
 
   test('after any series of commits, the problems are those of grouping everything afresh', async () => {

@@ -84,7 +84,7 @@ export async function summariseProblem(view: View, id: string): Promise<Summary 
       .selectAll()
       .orderBy((row) => row('closed_at', 'is', null), 'desc')
       .orderBy('precedence', end)
-      .orderBy('resource_id')
+      .orderBy('resource_id', end)
       .orderBy('id', 'desc')
       .limit(limit)
       .execute();
