@@ -31,6 +31,8 @@ export interface Resumption {
   by: Writer;
   byController: boolean;
   timed: boolean;
+  /** The switch was given a value that it did not have before, so someone changed it at its source. */
+  isNewValue?: boolean;
 }
 
 /** What the rules remember of an object's earlier revisions. It is bounded, and is plain JSON. */
@@ -40,6 +42,8 @@ export interface Past extends EditHistory {
   /** Set where `stateSince` is only a time by which the state had begun. */
   sinceIsBound?: boolean;
   advancedAt?: Time;
+  /** Set where a capture does not say when it last advanced, only that it was after this time. */
+  advancedAfter?: Time;
   progressSeen?: number[];
   editedAt?: Time;
   /** The generation of the last edit seen. Without a status subresource, status writes add more. */
@@ -132,12 +136,16 @@ function noteState(past: Past, step: Step): void {
 function noteProgress(past: Past, { before, after, at }: Step): void {
   const isUnderWay = after.status.state === 'progressing' || after.status.state === 'deleting';
   if (!isUnderWay || before.status.state !== after.status.state) {
-    past.advancedAt = past.progressSeen = undefined;
+    past.advancedAt = past.advancedAfter = past.progressSeen = undefined;
     return;
   }
   const seen = past.progressSeen ?? [before.marks.progress];
   const isNew = !seen.includes(after.marks.progress);
-  if (isNew) past.advancedAt = at;
+  // A revision that has a time also dates an earlier advance that had none.
+  if (isNew || at > (past.advancedAfter ?? Infinity)) {
+    past.advancedAt = at;
+    past.advancedAfter = undefined;
+  }
   past.progressSeen = isNew ? [...seen.slice(1 - KEPT_PROGRESS), after.marks.progress] : seen;
 }
 
@@ -160,7 +168,14 @@ function noteEdit(past: Past, step: Step): void {
   recordEdit(past, { at, writer, byController, changes });
 }
 
-function noteSuspension(past: Past, { before, after, at, writer }: Step): void {
+/** A tool that only corrects drift puts back what was there before the suspension. */
+function isNewValue({ edits = [] }: Past, field: string, changes: FieldChange[]): boolean {
+  const made = edits.find((edit) => edit.field === field);
+  const undone = changes.find(({ id }) => id === made?.id);
+  return undone?.after !== undefined && undone.after !== made?.before;
+}
+
+function noteSuspension(past: Past, { before, after, at, writer, changes }: Step): void {
   if (after.suspension && !before.suspension) {
     past.suspendedAt = at;
     past.resumption = undefined;
@@ -174,6 +189,7 @@ function noteSuspension(past: Past, { before, after, at, writer }: Step): void {
       by: writer,
       byController: writer.name !== undefined && isController(writer.name, after.writes),
       timed,
+      isNewValue: isNewValue(past, field, changes),
     };
     past.suspendedAt = undefined;
   }
@@ -197,7 +213,7 @@ export function nextPast(previous: Past, step: Step): Past {
   noteRewrite(past, step);
   noteState(past, step);
   noteProgress(past, step);
-  noteEdit(past, step);
   noteSuspension(past, step);
+  noteEdit(past, step);
   return past;
 }

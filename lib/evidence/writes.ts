@@ -75,6 +75,11 @@ export function writerAmong(changed: Write[]): Writer {
   return { name: newest.manager, certainty: isAlone ? 'observed' : 'inferred' };
 }
 
+/** Names a writer in a sentence, and says so where the name is only inferred. */
+export function writerInWords({ name = 'an unknown writer', certainty }: Writer): string {
+  return certainty === 'inferred' ? `a writer that was probably ${name}` : name;
+}
+
 const PERSONS_TOOL = /^kubectl|ctl$|(^|-)cli$|^mozilla|^oc$|dashboard|console|(^|-)ui$/i;
 const CONTROLLER_WORD = /controller|operator|manager|reconciler|agent|scaler|scheduler|daemon/i;
 

@@ -12,6 +12,7 @@ export interface KindInfo extends GroupKind {
   namespaced: boolean;
   /** Undefined where that cannot be told. */
   declaresStatus?: boolean;
+  hasStatusSubresource?: boolean;
   /** False where its status schema lists its fields, and none of them can hold a state. */
   mayReportState?: boolean;
   /** The OpenAPI schema of `spec`. */
@@ -44,6 +45,7 @@ export function kindFromCrd(crd: KubeObject): KindInfo | undefined {
     declaresStatus: isEmptyScaffold(asObject(properties?.status))
       ? undefined
       : subresources?.status !== undefined || properties?.status !== undefined,
+    hasStatusSubresource: subresources?.status !== undefined,
     mayReportState: mayHoldState(asObject(properties?.status)),
     specSchema: asObject(properties?.spec),
     labels: crd.metadata.labels,

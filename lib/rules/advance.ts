@@ -45,10 +45,13 @@ function advanceBelow(
 }
 
 /** The last sign of advancing: in its status, its children, its log, or an edit that restarted it. */
-export function lastAdvance(context: RuleContext): Time | undefined {
+export function lastAdvance(
+  context: RuleContext,
+  own = ownAdvance(context.self),
+): Time | undefined {
   const { self, facts, past, messages } = context;
   return latest([
-    ownAdvance(self),
+    own,
     past.editedAt ?? specWrittenAt(facts),
     advanceBelow(context, self, new Set([self])),
     ...messages.map((series) => series.advancedAt),

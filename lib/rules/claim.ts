@@ -28,6 +28,18 @@ export function admitsNothing({ facts: { status }, isStatusLeftOut }: RuleContex
   return status.state === 'ready' || (status.state === 'unknown' && !isStatusLeftOut);
 }
 
+/** Why the rules that look behind a healthy status do not apply to it, if they do not. */
+export function whyNothingIsHidden(context: RuleContext): string | undefined {
+  const { finished, disabled } = context.facts.status;
+  if (!admitsNothing(context)) {
+    return context.isStatusLeftOut
+      ? 'The input leaves out its status.'
+      : 'Its status does not claim that all is well.';
+  }
+  if (finished) return 'It is a run that has ended.';
+  return disabled ? 'It is switched off.' : undefined;
+}
+
 export const isStatusRefused = ({ refusals }: RuleContext): boolean =>
   refusals.some(({ isStatus }) => isStatus);
 
@@ -51,7 +63,7 @@ export function isConfiguration(context: RuleContext): boolean {
 export function whyStatusIsOwed(context: RuleContext): Grounds | undefined {
   const { facts, past, siblings, messages, crd, profile, now } = context;
   if (neverHasStatus(context) || profile.status?.optional) return undefined;
-  if (isStatusRefused(context)) return declared('a status write that the audit log shows refused');
+  if (isStatusRefused(context)) return declared('a refused status write in the audit log');
   if (past.statusLostAt !== undefined) return learned('the status that it had before');
   if (siblings.reportingOutlines.has(facts.outline) || siblings.reporting === 'most') {
     return learned('the statuses of resources like it');
@@ -71,7 +83,8 @@ export function whyStatusIsOwed(context: RuleContext): Grounds | undefined {
     facts.hasOwnFinalizer || successesOf(context).some(({ wording }) => wording.isVouchedFor);
   const hasPlaceForState =
     crd.mayReportState ?? (profile.status?.conditions ?? profile.status?.state) !== undefined;
-  if (isTakenOn && hasPlaceForState) return declared('its controller having taken it on');
+  if (isTakenOn && hasPlaceForState)
+    return declared('the signs that its controller has begun work on it');
   if (errors.length > 0) return guessed("its controller's earlier errors about it");
   return siblings.reporting === 'some'
     ? guessed('the statuses of resources with a different kind of spec')

@@ -70,6 +70,7 @@ function areRivals(
 }
 
 function withinCluster(context: RuleContext, handover: number): Outcome | undefined {
+  if (context.messages.length < 2) return undefined;
   const work = context.messages.filter(
     (series) => series.sender && isReconciling(series) && !senderHasGone(context, series),
   );
@@ -101,7 +102,8 @@ function withinCluster(context: RuleContext, handover: number): Outcome | undefi
 
 /** With no log to go by: each of two controllers keeps undoing what the other wrote. */
 function overOneField(context: RuleContext, handover: number): Outcome | undefined {
-  const reversals = (context.past.reversals ?? []).filter(({ byController }) => byController);
+  if (!context.past.reversals) return undefined;
+  const reversals = context.past.reversals.filter(({ byController }) => byController);
   const last = reversals.at(-1);
   if (!last || context.now >= last.undoneAt + SILENCE) return undefined;
   const bout = reversals.filter(({ id }) => id === last.id);
@@ -125,6 +127,7 @@ function overOneField(context: RuleContext, handover: number): Outcome | undefin
 
 /** Two programs may each keep a part of one status. Two copies of one program have no reason to. */
 function takingTurns(context: RuleContext, handover: number): Outcome | undefined {
+  if (context.writes.length <= TURNS) return undefined;
   const turns = context.writes
     .filter(({ isStatus, refusal }) => isStatus && !refusal)
     .filter((write, index, all) => write.user !== all[index - 1]?.user);

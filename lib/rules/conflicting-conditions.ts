@@ -16,7 +16,7 @@ export const conflictingConditions: Rule = {
 
 The finding closes when the status agrees with itself.`,
   nextStep:
-    'Believe the error. Ready usually means that the last good state still stands, and that changes are not getting through.',
+    'Go by the worse of the two until you have checked. A resource often stays ready on its last good state while changes to it are failing.',
   caveats: [
     'The condition is about an optional feature. List it under `status.conditions.advisory` in a profile.',
   ],
@@ -39,18 +39,26 @@ The finding closes when the status agrees with itself.`,
       const said = message ? `${text}: ${message}` : text;
       return { source: 'status', at: at ?? since, text: said, origin: field };
     });
+    // A check in a profile is about the status as a whole, and its text is a sentence.
+    const isCheck = contradictions[0]?.field === 'status';
     const firm = contradictions.find(({ basis }) => basis !== 'guessed');
     // An object that was pasted without any of its times would stay pending for ever.
     const isUndated = facts.createdAt === undefined && since === now;
     return fire({
-      summary: `${reports(context)}, but also ${texts.join(' and ')}`,
+      summary: isCheck
+        ? `${reports(context)}, but does not pass a check: ${texts[0]}`
+        : `${reports(context)}, but also ${texts.join(' and ')}`,
       since,
       dueAt: isUndated ? now : undefined,
       evidence: [claimEvidence(context), ...details],
       command: getSelf(context),
       grounds: firm
         ? declared(`what an API convention or its profile says of ${firm.field}`)
-        : guessed(`the words of ${texts[0]}`),
+        : guessed(
+            isCheck
+              ? 'a check that could not be made'
+              : `the wording of ${contradictions[0]?.field}`,
+          ),
     });
   },
 };

@@ -38,7 +38,8 @@ export interface Neighbourhood {
 
 export type Lookup =
   | { presence: 'present'; found: Neighbour; missingKeys: string[]; keysUnchecked?: string }
-  | { presence: 'missing'; goneAt?: Time }
+  /** `isInferred` is set where a capture shows only that others of its kind were saved. */
+  | { presence: 'missing'; goneAt?: Time; isInferred?: boolean }
   | { presence: 'unchecked'; why: string };
 
 export type CheckedReference = Reference & Lookup;
@@ -87,7 +88,7 @@ export interface RuleContext extends ObjectState {
   absence: string;
   self: Neighbour;
   profile: KindProfile;
-  crd: Pick<KindInfo, 'declaresStatus' | 'mayReportState'>;
+  crd: Pick<KindInfo, 'declaresStatus' | 'hasStatusSubresource' | 'mayReportState'>;
   /** The input left its status out, so nothing follows from its having none. */
   isStatusLeftOut: boolean;
   siblings: SiblingNorms;

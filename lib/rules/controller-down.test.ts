@@ -133,7 +133,7 @@ testRule('controller-down', {
       'Has no status, and its controller',
       [anvil(), ...permission([GROUP], ['anvils/status']), crashing(10)],
     ],
-    'a pause that it has not seen': ['Was told to pause', [paused(5), crashing(10)]],
+    'a pause that it has not seen': ['Was suspended', [paused(5), crashing(10)]],
     'a finalizer that it cannot remove': [
       'Waits for its finalizer',
       [

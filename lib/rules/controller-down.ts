@@ -29,7 +29,9 @@ function outageFor(
 function whyUnaffected(context: RuleContext, outage: Outage): string | undefined {
   const { facts, past, crd } = context;
   if (facts.deletion)
-    return facts.deletion.finalizers.length > 0 ? undefined : 'It is going anyway.';
+    return facts.deletion.finalizers.length > 0
+      ? undefined
+      : 'It is being deleted, and no finalizer holds it.';
   if (facts.status.finished) return 'It is a finished run, and needs no controller.';
   if (facts.status.state === 'suspended') {
     const askedAt = past.suspendedAt ?? facts.suspension?.write?.at ?? 0;
@@ -46,8 +48,9 @@ function whyUnaffected(context: RuleContext, outage: Outage): string | undefined
 
 function summaryOf(context: RuleContext, outage: string): string {
   const { deletion, status } = context.facts;
+  if (context.isStatusLeftOut) return `Its controller ${outage}`;
   if (deletion) return `Waits for its finalizer to be removed, but its controller ${outage}`;
-  if (status.state === 'suspended') return `Was told to pause, but its controller ${outage}`;
+  if (status.state === 'suspended') return `Was suspended, but its controller ${outage}`;
   if (reportsNothing(context)) return `Has no status, and its controller ${outage}`;
   return `${reports(context)}, but its controller ${outage}`;
 }
@@ -65,7 +68,7 @@ function refusedInAuditLog(context: RuleContext): Outcome | undefined {
       ? 'is forbidden to write the status'
       : 'writes a status that the API server rejects';
   return fire({
-    summary: context.isStatusLeftOut ? `Its controller ${trouble}` : summaryOf(context, trouble),
+    summary: summaryOf(context, trouble),
     since: first.at,
     evidence: context.isStatusLeftOut ? [] : [claimEvidence(context)],
     command: getSelf(context),
@@ -85,7 +88,7 @@ A controller counts as down when it has no ready pod, was scaled to zero or dele
 
 The finding closes when the controller works again.`,
   nextStep:
-    'Repair the controller first. Other findings on its resources are probably symptoms of this one.',
+    'Get the controller working first: look at its pods, its log and its permissions. Until then, do not rely on the statuses of its resources.',
   caveats: [
     "The wrong workload was taken for the controller. The resource's page says why it was chosen, and a profile can name the right one.",
     'The controller is being run outside the cluster, and has had no reason to write this status since.',
@@ -115,7 +118,7 @@ The finding closes when the controller works again.`,
     if (!outage) {
       return controller.health === 'running'
         ? quiet('Its controller is running.')
-        : undecided('Whether its controller runs cannot be seen.');
+        : undecided('Crosscheck cannot see whether its controller is running.');
     }
     const isWorkedOn = messages.some((one) => isWork(one) && lastTime(one) > outage.since + MINUTE);
     if (outage.isInferred && isWorkedOn)

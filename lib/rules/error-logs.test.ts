@@ -5,6 +5,7 @@ import {
   logged,
   withPermission,
   ready,
+  secret,
 } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
@@ -53,6 +54,10 @@ testRule('error-logs', {
       'Reports Ready, but its controller keeps logging errors',
       [subject, errors(5, 3, 1)],
     ],
+    'errors that stopped, with no sign of a recovery': [
+      'logged errors about it, and no success since',
+      [subject, errors(20, 19, 18)],
+    ],
     'errors at full back-off': ['keeps logging', [subject, errors(48, 31.4, 14.7)]],
     'a success that is only a step of each failing pass': [
       'keeps logging',
@@ -100,6 +105,20 @@ testRule('error-logs', {
     ],
     'errors followed by a pass that only the status shows': [
       anvil({ status: { ...ready(), lastChecked: ago(2) } }),
+      errors(20, 19, 18),
+    ],
+    'errors that stopped after an edit': [
+      anvil({ status: ready(), writes: { kubectl: 17 } }),
+      errors(20, 19, 18),
+    ],
+    'errors that stopped once a Secret that it names was made': [
+      anvil({ spec: { secretRef: { name: 'coal' } }, status: ready() }),
+      secret('coal', { age: 17 }),
+      errors(20, 19, 18),
+    ],
+    'errors that stopped when its controller made something for it': [
+      subject,
+      secret('ingot', { age: 17, owner: 'Anvil/north' }),
       errors(20, 19, 18),
     ],
     'a race that is lost twice': [

@@ -4,17 +4,18 @@ import type { MessageSeries } from '@/lib/evidence/message-series';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Grounds } from '@/lib/model/verdict';
-import { isWork, ONE_PASS, senderHasGone } from './activity';
-import { admitsNothing, claimEvidence, reports } from './claim';
+import { isWork, ONE_PASS } from './activity';
+import { claimEvidence, reports, whyNothingIsHidden } from './claim';
 import type { RuleContext } from './context';
-import { currentRun, ERROR_LIFETIME, isPersistent, neverClears } from './error-run';
+import { currentRun, ERROR_LIFETIME, isPersistent, neverClears, wasRestarted } from './error-run';
 import type { ErrorRun } from './error-run';
 import { grepLog } from './kubectl';
 import { declared, fire, guessed, learned, quiet, undecided } from './rule';
 import type { Disagreement, Outcome, Rule } from './rule';
 
 const QUOTED = 3;
-const GAVE_UP = declared("its controller's own word that it will not try again");
+const GAVE_UP = declared('a log line in which its controller says that it will not try again');
+export const OWN_PODS = declared('one error that a pod of its own has logged over and over');
 
 function isError(series: MessageSeries): boolean {
   if (series.source !== 'log') return false;
@@ -41,9 +42,9 @@ function describe(
   const oldest = run.messages.reduce((a, b) => (firstTime(b) < firstTime(a) ? b : a));
   const isFromOwnPod = run.messages.every(({ sender }) => sender?.isOwned);
   const isStated = run.messages.some((one) => one.basis !== 'guessed' || neverClears(one));
+  const stated = isFromOwnPod && grounds.basis !== 'guessed' ? OWN_PODS : grounds;
   return {
-    severity: isFromOwnPod ? 'warning' : undefined,
-    summary: `${reports(context)}, but ${isFromOwnPod ? 'one of its pods keeps logging errors' : what}`,
+    summary: `${reports(context)}, but ${isFromOwnPod ? 'one of its pods has logged one error over and over' : what}`,
     since: run.first,
     evidence: [
       claimEvidence(context),
@@ -54,7 +55,7 @@ function describe(
       key: `errors ${kind} ${oldest.fingerprint}`,
       title: `The same error is logged about ${kind} resources that do not report it`,
     },
-    grounds: isStated ? grounds : guessed('the words of log lines that are not marked as errors'),
+    grounds: isStated ? stated : guessed('the words of log lines that are not marked as errors'),
   };
 }
 
@@ -75,7 +76,8 @@ function checkBurst(context: RuleContext, run: ErrorRun, grace: number): Outcome
   const hasWorkedSince =
     messages.some((series) => isWork(series) && lastTime(series) > run.last) ||
     (statusWrittenAt(facts) ?? 0) > run.last + ONE_PASS;
-  if (hasWorkedSince) return quiet('Its controller went on after a short burst of errors.');
+  if (hasWorkedSince)
+    return quiet('Its controller worked on it again after a short burst of errors.');
 
   const what = "its controller's last word on it is an error";
   const endsAt = run.last + ERROR_LIFETIME;
@@ -92,7 +94,8 @@ function checkBurst(context: RuleContext, run: ErrorRun, grace: number): Outcome
 
 export const errorLogs: Rule = {
   id: 'error-logs',
-  severity: 'critical',
+  severity: 'warning',
+  harmShownBy: ['unhealthy-dependency'],
   grace: MINUTE,
   title: "It reports ready, but its controller's last word on it is an error",
   description: `The resource reports ready, or nothing, while the last thing that its own controller said about it is a failure. That is so in three cases:
@@ -101,14 +104,15 @@ export const errorLogs: Rule = {
 - The controller said that it will not try again, as with a terminal error or "giving up". Once is enough.
 - The controller logs every pass, and its last pass ended in an error.
 
-Most controllers say nothing when a retry works, so any other single error is only a hint. So are lines that only sound like errors. Conflicts and waits are not errors, unless one repeats five times over 10 minutes. An error in a pod that the resource owns is a warning, and must repeat as long, because a database also logs its clients' mistakes.
+Most controllers say nothing when a retry works, so any other single error is only a hint. So are lines that only sound like errors. Conflicts and waits are not errors, unless one repeats five times over 10 minutes. An error in a pod that the resource owns must repeat as long, because a database also logs its clients' mistakes.
 
-The finding closes when a success or a transition to ready follows, or when a later pass brings no error. Unless the controller gave up, it also closes after 33 minutes with no repeat, which is twice the longest back-off.`,
+The finding is critical if something that the resource names or owns is unhealthy as well.
+
+It closes when a success or a transition to ready follows. It also closes when the next retry brings no error, and there is a sign that the controller got further: it logged other work, wrote the status or created something, the spec was edited, an object that the resource names was created, or the controller's pod was replaced. With no such sign, the finding says that the errors have stopped and that no success is known, and closes after 33 minutes, which is twice the longest back-off. If the controller gave up, silence does not close it.`,
   nextStep:
-    'Read the quoted error. The status shows the last pass that succeeded, so do not rely on it.',
+    'Read the quoted error, and check whether what the resource manages still works. Its status does not reflect this error.',
   caveats: [
     'The operator logs something harmless as an error on every pass. Add its words to `phrases.ignore` in a profile.',
-    'The operator recovers without logging anything. The finding then lingers for up to 33 minutes.',
   ],
   dependsOn: ['logs'],
   explains: [
@@ -120,8 +124,8 @@ The finding closes when a success or a transition to ready follows, or when a la
   ],
   check(context, grace) {
     const { covered, now, facts, messages, open } = context;
-    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
-    if (facts.status.disabled || facts.status.finished) return quiet('It is switched off or over.');
+    const excuse = whyNothingIsHidden(context);
+    if (excuse) return quiet(excuse);
 
     const errors = messages.filter((one) => isError(one) && !isLeftToControllerDown(context, one));
     if (errors.length === 0) {
@@ -129,16 +133,16 @@ The finding closes when a success or a transition to ready follows, or when a la
       const gaveUp = open.find(({ grounds }) => grounds?.on === GAVE_UP.on);
       const isUnanswered =
         gaveUp && !messages.some(isWork) && (statusWrittenAt(facts) ?? 0) <= gaveUp.since + MINUTE;
-      if (isUnanswered) return undecided('Its controller gave up, and has not been heard since.');
+      if (isUnanswered)
+        return undecided('Its controller gave up, and has logged nothing about it since.');
       return covered.logs
         ? quiet('No error about it was logged.')
-        : undecided('Its log is not being read.');
+        : undecided("Its controller's log is not being read.");
     }
     const run = currentRun(context, errors);
     if (!run) return quiet('A success or a healthy transition followed its errors.');
 
-    // A new pod goes over every resource again, whatever the old one gave up on.
-    const standsForGood = run.isFinal && !run.messages.every((one) => senderHasGone(context, one));
+    const standsForGood = run.isFinal && !wasRestarted(context, run.messages);
     const endsAt = Math.min(
       standsForGood ? Infinity : run.last + ERROR_LIFETIME,
       run.lapsesAt ?? Infinity,
@@ -153,9 +157,13 @@ The finding closes when a success or a transition to ready follows, or when a la
     }
     if (run.last - run.first < grace) return checkBurst(context, run, grace);
     const grounds = declared('repeated errors in the log, with no success after them');
+    if (now >= run.retryDueAt) {
+      const what = 'its controller logged errors about it, and no success since';
+      return fire(describe(context, run, what, grounds), endsAt);
+    }
     return fire(
       describe(context, run, 'its controller keeps logging errors about it', grounds),
-      endsAt,
+      Math.min(endsAt, run.retryDueAt),
     );
   },
 };

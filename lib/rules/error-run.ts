@@ -1,10 +1,10 @@
-import { lifeStart, statusWrittenAt } from '@/lib/evidence/facts';
+import { lifeStart, specWrittenAt, statusWrittenAt } from '@/lib/evidence/facts';
 import { firstTime, lastTime, newestFirst, timesOf } from '@/lib/evidence/message-series';
 import type { MessageSeries } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { ONE_PASS, successesOf } from './activity';
+import { ONE_PASS, senderHasGone, successesOf } from './activity';
 import type { RuleContext } from './context';
 
 /** controller-runtime's longest wait before it tries again. */
@@ -23,7 +23,9 @@ export interface ErrorRun {
   messages: MessageSeries[];
   /** The controller's last word is that it will not try again. */
   isFinal: boolean;
-  /** When a later pass with no error would end the run, if no error comes first. */
+  /** A back-off at most doubles, so a controller that still fails will have said so again by then. */
+  retryDueAt: Time;
+  /** The same time, set only where there is a sign that the controller got further. It ends the run. */
   lapsesAt?: Time;
 }
 
@@ -55,20 +57,37 @@ function recoveredAt(context: RuleContext, lastError: Time): Time {
   );
 }
 
-/**
- * A back-off at most doubles. So if the controller was at work after the last error, and no error
- * has come for twice the last gap, that work went well.
- */
-function lapseOf({ messages, facts }: RuleContext, previous: Time, last: Time): Time | undefined {
-  const workedSince = messages.some(
-    (series) => series.meaning === 'work' && lastTime(series) > last + 2 * ONE_PASS,
-  );
-  const wroteSince =
-    (latest([facts.marks.newestTime, statusWrittenAt(facts)]) ?? 0) > last + 2 * ONE_PASS;
-  return workedSince || wroteSince ? last + 2 * (last - previous) + 2 * MINUTE : undefined;
+/** A new pod goes over every resource again, whatever the old one failed at or gave up on. */
+export function wasRestarted(context: RuleContext, errors: MessageSeries[]): boolean {
+  return errors.every((series) => senderHasGone(context, series));
 }
 
-/** Errors that come back more often than this are no accidents. */
+/** Whether its controller did something for it after that time. */
+function hasWorkedAfter({ messages, facts, neighbourhood, self }: RuleContext, at: Time): boolean {
+  return (
+    messages.some((series) => series.meaning === 'work' && lastTime(series) > at) ||
+    (latest([facts.marks.newestTime, statusWrittenAt(facts)]) ?? 0) > at ||
+    neighbourhood.childrenOf(self).some(({ createdAt = 0 }) => createdAt > at)
+  );
+}
+
+/** The last edit, or creation of something that it names. Either is how people mend an error. */
+function lastRepair({ facts, past, references }: RuleContext): Time | undefined {
+  const created = references.map((one) => ('found' in one ? one.found.createdAt : undefined));
+  return latest([past.editedAt ?? specWrittenAt(facts), ...created]);
+}
+
+/** Whether the lack of a further error would show that a later pass went well. */
+function mayHaveRecovered(context: RuleContext, errors: MessageSeries[], last: Time): boolean {
+  if (hasWorkedAfter(context, last + 2 * ONE_PASS)) return true;
+  const { covered, controller } = context;
+  if (!covered.logs || typeof controller?.health === 'object') return false;
+  // A controller that gave up does not notice a repair by itself.
+  const wasRepaired = (lastRepair(context) ?? 0) > last && !errors.some(({ isFinal }) => isFinal);
+  return wasRepaired || (controller?.health === 'running' && wasRestarted(context, errors));
+}
+
+/** Errors that come back more often than this are taken as one lasting fault. */
 const MOST_BLIPS = 3;
 
 /** The times at which errors came back after a pause, if they did so seldom and at no set pace. */
@@ -109,12 +128,15 @@ export function currentRun(context: RuleContext, errors: MessageSeries[]): Error
   const start = isComplete ? Math.max(times.findLastIndex(isBreak), 0) : 0;
   const first = times[start] ?? last;
   const previous = times.findLast((time) => time < last - ONE_PASS) ?? first;
+  const retryDueAt = last + 2 * (last - previous) + 2 * MINUTE;
+  const messages = newestFirst(errors.filter((series) => lastTime(series) >= first));
   return {
     recovered,
     first,
     last,
-    messages: newestFirst(errors.filter((series) => lastTime(series) >= first)),
+    messages,
     isFinal: errors.some((series) => series.isFinal && lastTime(series) >= last - ONE_PASS),
-    lapsesAt: lapseOf(context, previous, last),
+    retryDueAt,
+    lapsesAt: mayHaveRecovered(context, messages, last) ? retryDueAt : undefined,
   };
 }

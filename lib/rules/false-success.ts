@@ -50,7 +50,7 @@ function standingAnnouncement(context: RuleContext, from: Time): Announcement | 
 
 export const falseSuccess: Rule = {
   id: 'false-success',
-  severity: 'critical',
+  severity: 'warning',
   grace: 10 * MINUTE,
   title: 'Success was announced, and the status never followed',
   description: `The controller announced success in a log line or an Event, but the status still reports progressing, or nothing. The announcement must be the controller's last word, unless a profile lists the phrase.
@@ -59,7 +59,7 @@ export const falseSuccess: Rule = {
 
 The finding closes when the status follows, or advances.`,
   nextStep:
-    'The work is probably done, and the status write was lost. Look for a failed update in the log. An edit, such as a new annotation, makes most controllers try again.',
+    'Check whether the work is done. If it is, the status write was lost, so look for a failed update in the log. An edit, such as a new annotation, makes most controllers try again.',
   caveats: [
     'The success was that of one step, and the controller then waits in silence. Add the words to `phrases.ignore` in a profile.',
   ],
@@ -71,13 +71,14 @@ The finding closes when the status follows, or advances.`,
       reportsNothing(context) && (whyStatusIsOwed(context)?.basis ?? 'guessed') !== 'guessed';
     const { state, idle, running } = facts.status;
     const isUnderWay = state === 'progressing' && (!idle || running);
-    if (!isSilent && !isUnderWay) return quiet('It neither reports progressing nor owes a status.');
+    if (!isSilent && !isUnderWay)
+      return quiet('It does not report progressing, and lacks no status that it should have.');
 
     const began = past.sinceIsBound ? facts.createdAt : past.stateSince;
     const from = isSilent ? past.statusLostAt : latest([began, lastAdvance(context)]);
     const announcement = standingAnnouncement(context, from ?? 0);
     if (!announcement) {
-      const why = 'No announcement of success stands against its status.';
+      const why = 'Its controller has announced no success that the status should have followed.';
       // The announcement is made once, and is soon older than the logs and Events that can be read.
       return successesOf(context).length > 0 && covered.logs ? quiet(why) : undecided(why);
     }
@@ -95,7 +96,7 @@ The finding closes when the status follows, or advances.`,
       },
       grounds: series.wording.isVouchedFor
         ? declared('a phrase that a profile lists as announcing success')
-        : learned("an announcement of success that is still its controller's last word"),
+        : learned('an announcement of success, with no error or further work after it'),
     });
   },
 };

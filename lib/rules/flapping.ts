@@ -33,8 +33,9 @@ The finding closes when fewer than three round trips lie within the last hour, o
   explains: [],
   check(context) {
     const { past, now, facts } = context;
+    if (!past.lapses) return quiet('It has not been seen to leave ready since its last edit.');
     const lastRunAt = facts.marks.lastRun?.at ?? 0;
-    const trips = (past.lapses ?? [])
+    const trips = past.lapses
       .filter((lapse) => isRoundTrip(lapse, lastRunAt))
       .filter((trip) => trip.to + HOUR > now);
     const [first] = trips;

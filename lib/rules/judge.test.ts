@@ -15,6 +15,15 @@ test('the most specific rule leads, and its symptoms point to it', () => {
   ]);
 });
 
+test('a finding is critical only where another shows that it does harm', () => {
+  const severityIn = (scene) => findingsIn(scene)[0].severity;
+  expect(severityIn(lacksSecret())).toBe('critical');
+  expect(severityIn(lacksSecret().slice(0, 2))).toBe('warning');
+  const rules = { 'missing-reference': { severity: 'warning' } };
+  const profile = { match: { group: GROUP }, rules };
+  expect(severityIn({ clusters: [lacksSecret()], profile })).toBe('warning');
+});
+
 test('a profile changes severity and grace, and switches a rule off', () => {
   const under = (rules) =>
     findingsIn({ clusters: [lacksSecret()], profile: { match: { group: GROUP }, rules } });

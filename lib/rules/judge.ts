@@ -3,7 +3,8 @@
  *
  * A disagreement is pending until its grace period is over. It keeps the start that it was first given,
  * so a status that is rewritten every few seconds cannot put it off. One that rests on a guess is only
- * a hint, unless another rule has found an independent sign of trouble.
+ * a hint, unless another rule has found an independent sign of trouble. One that would be a warning is
+ * critical where another finding on the resource shows that it is doing harm.
  */
 import { evidenceOfWrite } from '@/lib/evidence/audit';
 import { earliest } from '@/lib/model/extremes';
@@ -25,24 +26,25 @@ export interface Judgement {
 
 /** The profile's settings for the kind win over the user's for all kinds. */
 function settingsFor(id: RuleId, { profile }: RuleContext, settings: RuleSettings) {
-  const [own, general] = [profile.rules?.[id], settings[id]];
-  const grace = own?.grace ?? general?.grace;
-  return {
-    enabled: own?.enabled ?? general?.enabled,
-    severity: own?.severity ?? general?.severity,
-    grace: (grace ? parseDuration(grace) : undefined) ?? RULES[id].grace,
-  };
+  const own = profile.rules?.[id];
+  return own ? { ...settings[id], ...own } : settings[id];
+}
+
+function graceOf(id: RuleId, context: RuleContext, settings: RuleSettings): number {
+  const grace = settingsFor(id, context, settings)?.grace;
+  return (grace ? parseDuration(grace) : undefined) ?? RULES[id].grace;
 }
 
 export function runRule(id: RuleId, context: RuleContext, settings: RuleSettings): Outcome {
-  const { enabled, grace } = settingsFor(id, context, settings);
-  if (enabled === false) return quiet('It is switched off in the settings.');
+  if (settingsFor(id, context, settings)?.enabled === false) {
+    return quiet('This rule is switched off in the settings.');
+  }
   const rule = RULES[id];
   for (const input of rule.dependsOn) {
     const obstacle = context.unsteady[input];
     if (obstacle) return undecided(obstacle);
   }
-  return rule.check(context, grace);
+  return rule.check(context, graceOf(id, context, settings));
 }
 
 /** An open finding keeps its start, and evidence that was dated by that start keeps its date. */
@@ -80,6 +82,14 @@ function weighGuess(finding: Finding, all: Finding[]): Finding {
   return { ...finding, grounds: { basis: 'guessed', on } };
 }
 
+function weighHarm(finding: Finding, all: Finding[]): Finding {
+  const { harmShownBy = [] } = RULES[finding.rule];
+  const isHarmful = all.some(
+    (other) => harmShownBy.includes(other.rule) && other.severity !== 'info' && !isGuess(other),
+  );
+  return isHarmful && !isGuess(finding) ? { ...finding, severity: 'critical' } : finding;
+}
+
 /** Findings are in the order of `RULE_IDS`, so a cause comes before its symptoms. */
 function markSymptoms(findings: Finding[]): Finding[] {
   const marked: Finding[] = [];
@@ -113,13 +123,13 @@ export function judge(
   for (const rule of RULE_IDS) {
     const outcome = runRule(rule, context, settings);
     if (outcome.recheckAt !== undefined) rechecks.push(outcome.recheckAt);
-    if (outcome.found.length + open.length === 0) continue;
+    if (outcome.found.length === 0 && open.length === 0) continue;
     for (const { target = '', severity, dueAt: statedDue, ...rest } of outcome.found) {
-      const chosen = settingsFor(rule, context, settings);
       const finding = {
         rule,
         target,
-        severity: chosen.severity ?? severity ?? RULES[rule].severity,
+        severity:
+          settingsFor(rule, context, settings)?.severity ?? severity ?? RULES[rule].severity,
         ...rest,
         evidence: withRefusal(rest.evidence, context),
       };
@@ -127,7 +137,7 @@ export function judge(
         other.rule === rule && other.target === target;
       const before = open.find(isSame);
       const since = Math.min(finding.since, wasPending.find(isSame)?.since ?? Infinity);
-      const dueAt = statedDue ?? since + chosen.grace;
+      const dueAt = statedDue ?? since + graceOf(rule, context, settings);
       const wasAlarm = before !== undefined && (before.severity !== 'info' || isGuess(finding));
       if (wasAlarm || dueAt <= now) {
         due.set(findingKey(finding), before ? continued(finding, before) : { ...finding, since });
@@ -144,13 +154,21 @@ export function judge(
     held.push(...open.filter(isHeld));
   }
 
+  const recheckAt = earliest(rechecks);
+  if (due.size === 0 && held.length === 0) return { findings: [], pending, recheckAt };
+
   const found = [...due.values()];
-  const findings = [...held, ...found.map((finding) => weighGuess(finding, found))].sort(
+  const all = [...held, ...found];
+  const weighed = found.map((finding) => {
+    const isSetByUser = settingsFor(finding.rule, context, settings)?.severity !== undefined;
+    return weighGuess(isSetByUser ? finding : weighHarm(finding, all), found);
+  });
+  const findings = [...held, ...weighed].sort(
     (a, b) => RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule),
   );
   return {
     findings: markSymptoms(findings).sort((a, b) => rank(a) - rank(b)),
     pending,
-    recheckAt: earliest(rechecks),
+    recheckAt,
   };
 }

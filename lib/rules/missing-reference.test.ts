@@ -1,3 +1,4 @@
+import { expect, test } from 'vitest';
 import {
   ago,
   anvil,
@@ -7,7 +8,7 @@ import {
   ready,
   secret,
 } from '@/server/engine/testing/observations';
-import { onlyAsCapture, testRule } from '@/server/engine/testing/rule-table';
+import { findingsIn, onlyAsCapture, testRule } from '@/server/engine/testing/rule-table';
 
 const spec = { credentials: { secretKeyRef: { name: 'bellows', key: 'token' } } };
 const other = secret('tongs');
@@ -16,6 +17,12 @@ const withOutput = (name) => [
   anvil({ name, status: ready() }),
   secret(`${name}-key`, { owner: `Anvil/${name}` }),
 ];
+
+test('a capture that lacks many of the objects that one resource names gives only hints', () => {
+  const secretRefs = ['a', 'b', 'c'].map((name) => ({ name }));
+  const findings = findingsIn([anvil({ spec: { secretRefs }, status: ready() }), other]);
+  expect(findings.map(({ severity }) => severity)).toEqual(['info', 'info', 'info']);
+});
 
 testRule('missing-reference', {
   fires: {
@@ -80,7 +87,7 @@ testRule('missing-reference', {
       [anvil({ status: ready() }), ...withOutput('south'), ...withOutput('west')],
     ],
     'what an object with no state needs': [
-      'it needs that through Hammer smithy/sledge',
+      'it depends on that through Hammer smithy/sledge',
       [
         anvil({ spec: { hammerRef: { name: 'sledge' } }, status: ready() }),
         anvil({ kind: 'Hammer', name: 'sledge', spec }),

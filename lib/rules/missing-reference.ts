@@ -6,16 +6,16 @@ import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
 import {
-  admitsNothing,
   claimEvidence,
   neverHasStatus,
   reports,
   reportsNothing,
+  whyNothingIsHidden,
   whyStatusIsOwed,
 } from './claim';
 import type { CheckedReference, Neighbour, RuleContext } from './context';
 import { kubectl, kubectlGet } from './kubectl';
-import { declared, learned, quiet } from './rule';
+import { declared, guessed, learned, quiet } from './rule';
 import type { Disagreement, Rule } from './rule';
 
 /** A new resource and what it names are often applied together, in any order. */
@@ -23,6 +23,10 @@ const SILENT_GRACE = 5 * MINUTE;
 
 /** A controller may write its status just before its output, or be about to make it again. */
 const OUTPUT_GRACE = MINUTE;
+
+/** A ready resource is unlikely to have lost this many objects without a word of complaint. */
+const MANY_ABSENT = 3;
+const TRIMMED = guessed('a capture that lacks so many of the objects named that it seems trimmed');
 
 /** A reference of its own, or one that it depends on through an object that reports no state. */
 type Need = CheckedReference & { through?: Neighbour };
@@ -77,6 +81,8 @@ function missingSince(context: RuleContext, need: Need): Time {
   return earliest(complaints.map(firstTime)) ?? now;
 }
 
+const isOnlyInferred = (need: Need): boolean => need.presence === 'missing' && !!need.isInferred;
+
 function groundsOf({ basis, role, field }: Need): Grounds {
   if (basis === 'declared') return declared(`${field}, which is a reference`);
   return role === 'output'
@@ -91,7 +97,10 @@ function describe(context: RuleContext, need: Need, grace: number): Disagreement
   const title = `${displayName(target)} ${lack}`;
   const since = missingSince(context, need);
   const naming: Evidence = { source: 'reference', at: since, text: `${field}: ${target.name}` };
-  const route = through ? `, and it needs that through ${displayName(through.key)}` : '';
+  const route = through ? `, and it depends on that through ${displayName(through.key)}` : '';
+  const proof = isOnlyInferred(need)
+    ? `, although other ${target.kind} objects${target.namespace ? ' of that namespace' : ''} are`
+    : '';
   const describeKeys = ['describe', context.kubectl.resourceName(target), target.name];
   return {
     target: keyText(target),
@@ -103,7 +112,12 @@ function describe(context: RuleContext, need: Need, grace: number): Disagreement
       through
         ? { ...naming, origin: displayName(through.key), needs: rightToRead(through.key) }
         : naming,
-      { source: 'cluster', at: since, text: title, needs: through && rightToRead(through.key) },
+      {
+        source: 'cluster',
+        at: since,
+        text: title + proof,
+        needs: through && rightToRead(through.key),
+      },
     ],
     command:
       keys.length > 0
@@ -116,20 +130,20 @@ function describe(context: RuleContext, need: Need, grace: number): Disagreement
 
 export const missingReference: Rule = {
   id: 'missing-reference',
-  severity: 'critical',
+  severity: 'warning',
+  harmShownBy: ['error-logs', 'warning-events', 'unhealthy-dependency', 'conflicting-conditions'],
   grace: 0,
   title: 'It reports ready, but an object that it needs does not exist',
   description: `The resource reports ready, or says nothing about its health, while an object that it needs does not exist. That may be an input, a key inside a Secret or ConfigMap, or an output. An output is one that it promises, one that it had until a moment ago, or one that resources like it have. An object with no state of its own passes its missing Secrets and ConfigMaps on to the resources that use it.
 
-In a live cluster, an object is missing only once a direct GET answers 404. In a capture, it is missing only if the capture lists that kind for that namespace, or holds kubectl's \`NotFound\` for it. A resource with no status gets 5 minutes of grace, and an output gets 1 minute. A kind whose CRD declares no status is left alone.
+In a live cluster, an object is missing only once a direct GET answers 404. In a capture, it is missing only if the capture lists that kind for that namespace, or holds kubectl's \`NotFound\` for it. A capture that holds no complete list, and lacks three or more of the objects that one resource names, was probably trimmed, and gives only hints. A resource with no status gets 5 minutes of grace, and an output gets 1 minute. A kind whose CRD declares no status is left alone.
 
-The finding closes when the object or key exists, or when the resource stops reporting ready.`,
+The finding is critical if the loss already shows: in errors, in Warning events, in a condition, or in an unhealthy dependency. It closes when the object or key exists, or when the resource stops reporting ready.`,
   nextStep:
-    'Restore the object, or correct the name. The workload may be running on what it read earlier, and can fail at the next reconcile or restart.',
+    'Create the object or key, or correct the name. If it is an output, make the controller reconcile again. Whatever still works may be using a copy from earlier, and can fail when it restarts.',
   caveats: [
     'The field names something outside Kubernetes, or in another cluster. List it under `references.ignore` in a profile.',
     'The operator needed the object only once, as with a bootstrap password.',
-    'The capture was trimmed, so the object existed and was left out.',
   ],
   dependsOn: [],
   explains: [
@@ -141,20 +155,24 @@ The finding closes when the object or key exists, or when the resource stops rep
     'stale-generation',
   ],
   check(context, grace) {
-    const { status } = context.facts;
-    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
+    const excuse = whyNothingIsHidden(context);
+    if (excuse) return quiet(excuse);
     if (reportsNothing(context) && neverHasStatus(context)) {
       return quiet('Its kind never has a status.');
     }
-    if (status.finished) return quiet('It is a finished run, and needs nothing any more.');
-    if (status.disabled) return quiet('It is switched off.');
     if (context.namespaceIsTerminating) return quiet('Its namespace is being deleted.');
+
+    if (context.references.length === 0) return quiet('It names no other object.');
 
     const needs = needsOf(context);
     const absent = needs.filter((need) => need.basis !== 'guessed' && isAbsent(need));
-    const distinct = new Map(absent.map((need) => [keyText(need.target), need]));
+    const distinct = [...new Map(absent.map((need) => [keyText(need.target), need])).values()];
+    const seemsTrimmed = distinct.filter(isOnlyInferred).length >= MANY_ABSENT;
     return {
-      found: [...distinct.values()].map((need) => describe(context, need, grace)),
+      found: distinct.map((need) => {
+        const found = describe(context, need, grace);
+        return seemsTrimmed && isOnlyInferred(need) ? { ...found, grounds: TRIMMED } : found;
+      }),
       why: 'Nothing that it needs is known to be absent.',
       undecided: needs.filter(isUnseen).map(({ target }) => keyText(target)),
     };

@@ -56,7 +56,7 @@ function inTheLog({ messages }: RuleContext): Loop | undefined {
 function inRevisions({ past: { rewrites } }: RuleContext): Loop | undefined {
   if (!rewrites || !isHot(rewrites.from, rewrites.to, rewrites.count)) return undefined;
   const { from, to } = rewrites;
-  const text = `It has been rewritten at least every ${formatDuration(HOT_PACE)} since`;
+  const text = `Since this time, it has been rewritten every ${formatDuration(HOT_PACE)} or faster, on average`;
   return {
     what: 'is rewritten over and over',
     since: from,
@@ -97,7 +97,9 @@ The finding closes when that stops, or when the spec is edited.`,
   explains: ['flapping'],
   check(context, grace) {
     const { facts, past, now } = context;
-    if (!admitsNothing(context) || facts.status.finished) return quiet('It does not report ready.');
+    if (!admitsNothing(context) || facts.status.finished) {
+      return quiet('It does not report that it has settled.');
+    }
     const loop = [inTheLog, inRevisions, inChildren]
       .map((find) => find(context))
       .find((found) => found && now < found.endsAt);

@@ -10,7 +10,7 @@ export const orphaned: Rule = {
   severity: 'warning',
   grace: 15 * MINUTE,
   title: 'Its owner is gone, and it is still active',
-  description: `Every owner in the resource's owner references has gone, but the resource still reports ready or progressing. The garbage collector should have deleted it, and it may still hold quota, addresses or cloud resources.
+  description: `Every owner in the resource's owner references has gone, but the resource still reports ready or progressing, or has its controller's finalizer. The garbage collector should have deleted it, and it may still hold quota, addresses or cloud resources.
 
 The finding closes when the resource is deleted or finishes, or when it has an owner again.`,
   nextStep:
@@ -23,13 +23,13 @@ The finding closes when the resource is deleted or finishes, or when it has an o
     const { state, finished, disabled } = facts.status;
     const [owner] = owners;
     if (!owner) return quiet('It has no owner.');
-    if ((state !== 'ready' && state !== 'progressing') || finished || disabled) {
-      return quiet('It is not active, and holds nothing.');
-    }
+    const isActive = (state === 'ready' || state === 'progressing') && !finished && !disabled;
+    const holdsSomething = facts.hasOwnFinalizer && !facts.deletion && !finished;
+    if (!isActive && !holdsSomething) return quiet('It is not active.');
     // The garbage collector removes an object only once all of its owners have gone.
     if (owners.some(({ presence }) => presence === 'present')) return quiet('Its owner exists.');
     if (owner.presence !== 'missing' || owners.some(({ presence }) => presence === 'unchecked')) {
-      return undecided('Whether its owner exists cannot be seen.');
+      return undecided('Crosscheck cannot see whether its owner exists.');
     }
     const since = owner.goneAt ?? now;
     const title = `${displayName(owner.target)} ${context.absence}`;
@@ -42,7 +42,7 @@ The finding closes when the resource is deleted or finishes, or when it has an o
       command: kubectlGet(context, owner.target),
       cause: {
         key: `orphans ${keyText(owner.target)}`,
-        title: `${title}, but what it owned lives on`,
+        title: `${title}, but what it owned still exists`,
       },
       grounds: declared('its owner reference'),
     });

@@ -23,14 +23,14 @@ const beating = (age) => [
 testRule('overdue', {
   fires: {
     'an expiry that has passed': ['Reports Ready, but it has expired', expiring(2 * DAY)],
-    'a schedule that stopped firing': ['has not happened', [scheduled('0 * * * *', 7 * DAY)]],
-    'a schedule with seconds': ['has not happened', [scheduled('0 0 * * * *', 5 * HOUR)]],
+    'a schedule that stopped firing': ['run is overdue', [scheduled('0 * * * *', 7 * DAY)]],
+    'a schedule with seconds': ['run is overdue', [scheduled('0 0 * * * *', 5 * HOUR)]],
     'the schedule of one of its parts': [
-      'has not happened',
+      'run is overdue',
       backingUp({ backup: { lastSuccessfulRun: ago(DAY) } }),
     ],
     'a schedule that records only its successes': [
-      'has not happened',
+      'run is overdue',
       [
         anvil({
           spec: { schedule: '@hourly' },
@@ -42,7 +42,7 @@ testRule('overdue', {
       'it has expired',
       [anvil({ status: { ...ready(), certificate: { notAfter: ago(DAY) } } })],
     ],
-    'a fixed interval': ['has not happened', [scheduled('@every 10m', HOUR)]],
+    'a fixed interval': ['run is overdue', [scheduled('@every 10m', HOUR)]],
     'a heartbeat that stopped': ['its heartbeat has stopped', beating(HOUR)],
     'a run past its timeout': [
       'outlasted its own timeout',

@@ -1,5 +1,5 @@
 import type { Deadline } from '@/lib/evidence/deadlines';
-import { formatDuration, formatTime, MINUTE } from '@/lib/model/time';
+import { formatTime, MINUTE } from '@/lib/model/time';
 import { earliest } from '@/lib/model/extremes';
 import type { Time } from '@/lib/model/time';
 import { partsOf } from './advance';
@@ -11,7 +11,7 @@ import type { Disagreement, Rule } from './rule';
 
 const BROKEN_PROMISES: Record<Deadline['type'], string> = {
   expiry: 'it has expired',
-  run: 'its scheduled run has not happened',
+  run: 'a scheduled run is overdue',
   heartbeat: 'its heartbeat has stopped',
   timeout: 'it has outlasted its own timeout',
 };
@@ -26,15 +26,20 @@ function isBinding(context: RuleContext, { type }: Deadline): boolean {
   return type !== 'run' || !partsOf(context).some(({ state }) => isUnderWay(state.facts.status));
 }
 
+const WHAT_WAS_DUE: Record<Deadline['type'], string> = {
+  expiry: 'It expired',
+  run: 'A run was due',
+  heartbeat: 'A heartbeat was due',
+  timeout: 'It should have ended',
+};
+
 const isUnderWay = ({ state, finished }: { state: string; finished: boolean }): boolean =>
   state === 'progressing' && !finished;
 
 function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagreement {
-  const { type, field, at, period, lastAt } = deadline;
-  const last = lastAt === undefined ? '' : `, and the last was at ${formatTime(lastAt)}`;
-  const promise = period
-    ? `${field} promises one every ${formatDuration(period)}${last}`
-    : `${field} set the time ${formatTime(at)}`;
+  const { type, field, at, lastAt } = deadline;
+  const last = lastAt === undefined ? '' : `. The last one recorded was at ${formatTime(lastAt)}`;
+  const promise = `${WHAT_WAS_DUE[type]} at ${formatTime(at)}, according to ${field}${last}`;
   // A state that we cannot read, such as `Redeemed`, may say that the promise holds no longer.
   const { state, claim } = context.facts.status;
   const isUnread = state === 'unknown' && claim.field !== undefined;
@@ -61,7 +66,7 @@ The fields are found by their conventional names, such as \`status.notAfter\`, o
 
 The finding closes when the time moves on, or when the resource is suspended or reports the failure.`,
   nextStep:
-    'Treat what it promises as not done: the certificate is not renewed, or the backup is not taken. Look for an earlier run or renewal that is stuck.',
+    'Check whether the renewal, run or heartbeat really happened, and only went unrecorded. If it did not, look for an earlier one that is stuck, and at whatever should have done it.',
   caveats: [
     'The schedule skips runs by design, such as when nothing has changed.',
     'The time only says when the resource may be cleaned up.',
@@ -72,6 +77,7 @@ The finding closes when the time moves on, or when the resource is suspended or 
     const { facts, now } = context;
     if (facts.status.finished || facts.status.disabled)
       return quiet('It is finished or switched off.');
+    if (facts.deadlines.length === 0) return quiet('It names no time by which something is due.');
     const binding = facts.deadlines.filter((deadline) => isBinding(context, deadline));
     // A run or a heartbeat is often a moment late, which is not worth showing even as pending.
     const lateAt = ({ at, period = 0 }: Deadline): Time => at + Math.min(period, grace);
@@ -80,7 +86,7 @@ The finding closes when the time moves on, or when the resource is suspended or 
       found: binding
         .filter((deadline) => lateAt(deadline) <= now)
         .map((deadline) => describe(context, deadline, dueAt(deadline))),
-      why: 'No time that it promises has passed.',
+      why: 'Nothing that it should have done by now is overdue.',
       recheckAt: earliest(binding.map(lateAt).filter((time) => time > now)),
     };
   },

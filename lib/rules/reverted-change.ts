@@ -1,5 +1,5 @@
 import type { Reversal } from '@/lib/evidence/edits';
-import { isPersonsTool } from '@/lib/evidence/writes';
+import { isPersonsTool, writerInWords } from '@/lib/evidence/writes';
 import { HOUR } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
 import { getSelf } from './kubectl';
@@ -28,7 +28,7 @@ function evidenceOf({ field, value, madeAt, madeBy, undoneAt, undoneBy }: Revers
     {
       source: 'history',
       at: undoneAt,
-      text: `${undoneBy.name} undid it (writer ${undoneBy.certainty})`,
+      text: `That was undone by ${writerInWords(undoneBy)}`,
     },
   ];
 }
@@ -48,7 +48,8 @@ The finding closes when the field changes again, or after 6 hours.`,
   explains: [],
   check(context) {
     const { past, now, facts } = context;
-    const recent = (past.reversals ?? []).filter(
+    if (!past.reversals) return quiet('No edit of its spec has been seen.');
+    const recent = past.reversals.filter(
       (reversal) => reversal.undoneAt + LIFETIME > now && isUnwitting(reversal),
     );
     const last = recent.findLast((reversal) => reversal.stands);

@@ -17,19 +17,22 @@ export interface Disagreement extends Pick<
 }
 
 export interface Outcome {
-  found: Disagreement[];
+  found: readonly Disagreement[];
   /** Why nothing was found, for `crosscheck explain`. */
   why?: string;
   /** When time alone could change the outcome. */
   recheckAt?: Time;
   /** Targets whose evidence cannot be seen at present. Their open findings stay as they are. */
-  undecided?: string[];
+  undecided?: readonly string[];
 }
 
 /** A rule is a pure function of one resource's context, with all that the product says about it. */
 export interface Rule {
   id: RuleId;
+  /** Critical is only for harm that the evidence shows to be happening now. */
   severity: Severity;
+  /** It is critical beside a finding of one of these rules, which shows that it is doing harm. */
+  harmShownBy?: RuleId[];
   grace: number;
   /** One line for lists. */
   title: string;
@@ -49,12 +52,20 @@ export const declared = (on: string): Grounds => ({ basis: 'declared', on });
 export const learned = (on: string): Grounds => ({ basis: 'learned', on });
 export const guessed = (on: string): Grounds => ({ basis: 'guessed', on });
 
-export const quiet = (why: string): Outcome => ({ found: [], why });
+const NOTHING: readonly Disagreement[] = [];
+const THE_ONLY_TARGET = [''];
+
+export const quiet = (why: string): Outcome => ({ found: NOTHING, why });
 
 /** Nothing disagrees yet, but something will at that time unless the evidence changes. */
-export const notYet = (why: string, recheckAt: Time): Outcome => ({ found: [], why, recheckAt });
+export function notYet(why: string, recheckAt: Time): Outcome {
+  return { found: NOTHING, why, recheckAt };
+}
 
-export const undecided = (why: string): Outcome => ({ found: [], why, undecided: [''] });
+/** The evidence cannot be seen at present, so an open finding stays as it is. */
+export function undecided(why: string): Outcome {
+  return { found: NOTHING, why, undecided: THE_ONLY_TARGET };
+}
 
 /** `endsAt` is when it stops by itself, if nothing more is seen. */
 export function fire(disagreement: Disagreement, endsAt?: Time): Outcome {

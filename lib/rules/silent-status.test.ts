@@ -11,11 +11,11 @@ testRule('silent-status', {
       [anvil({ spec: { heat: 1 } }), sibling, anvil({ name: 'west', status: ready() })],
     ],
     'a finalizer from its controller, and a CRD with a state': [
-      'has taken it on',
+      'has begun work on it',
       [anvilKind(true, true), anvil({ metadata: { finalizers: ['forge.example/quench'] } })],
     ],
     'errors that go on': [
-      'logs errors',
+      'has logged errors',
       [anvil(), logged('error', 'Reconciler error', [20, 10, 1])],
     ],
     'a status that was removed': ['lost it', [anvil({ status: ready() }), anvil({ watched: 10 })]],

@@ -12,10 +12,10 @@ function although(context: RuleContext): string {
   const { siblings, messages } = context;
   if (isStatusRefused(context)) return 'its controller tried to write one';
   if (messages.some(({ meaning, source }) => meaning === 'error' && source === 'log')) {
-    return 'its controller logs errors about it';
+    return 'its controller has logged errors about it';
   }
   return siblings.reporting === 'none'
-    ? 'its controller has taken it on'
+    ? 'its controller has begun work on it'
     : 'others of its kind have one';
 }
 
@@ -24,7 +24,7 @@ export const silentStatus: Rule = {
   severity: 'warning',
   grace: 5 * MINUTE,
   title: 'It has no status, and should have one',
-  description: `The resource has no status although it should. It had one before, or resources like it report a state, or its own controller is failing on it. It also should if its controller has put a finalizer on it and its CRD has a field for a state.
+  description: `The resource has no status, although one is expected: it had one before, resources like it report a state, or its own controller is failing on it. One is also expected if its controller has put a finalizer on it and its CRD has a field for a state.
 
 Resources are alike if they ask for the same class, shard or provider, and either their specs set the same fields or most of the kind reports. That a CRD declares a status is no reason to expect one, because generators give one to every kind.
 
@@ -39,7 +39,8 @@ The finding closes when the resource has a status.`,
   explains: [],
   check(context) {
     const { facts, past, covered, messages } = context;
-    if (!reportsNothing(context)) return quiet('It has a status.');
+    if (context.isStatusLeftOut) return quiet('The input leaves out its status.');
+    if (!reportsNothing(context)) return quiet('It reports something.');
     if (facts.status.disabled) return quiet('It is switched off.');
     const grounds = whyStatusIsOwed(context);
     if (!grounds) {
@@ -51,7 +52,9 @@ The finding closes when the resource has a status.`,
     if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
 
     const wasLost = past.statusLostAt !== undefined;
-    const text = wasLost ? 'The status was removed' : 'It was created, and has had no status since';
+    const text = wasLost
+      ? 'The status was removed'
+      : 'It was created at this time, and has no status';
     const said = newestFirst(messages).slice(0, 2);
     return fire({
       summary: wasLost

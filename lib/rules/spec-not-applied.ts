@@ -33,8 +33,8 @@ function differsInStatus({ facts, siblings }: RuleContext): Difference | undefin
   if (!value) return undefined;
   const { field, wanted, statusField, actual, isNamedAsActual } = value;
   // `status.version` may be the version of the operator, and not of what it runs.
-  let grounds = guessed(`the like names of ${field} and ${statusField}`);
-  if (isNamedAsActual) grounds = declared(`${statusField}, which tells what is running`);
+  let grounds = guessed(`the similar names of ${field} and ${statusField}`);
+  if (isNamedAsActual) grounds = declared(`${statusField}, which says what is running`);
   else if (siblings.appliedFields.has(field)) {
     grounds = learned(`${statusField}, which follows ${field} for others of its kind`);
   }
@@ -79,7 +79,7 @@ function differsInCount(context: RuleContext): Difference | undefined {
     needs: rightToRead(workload.key),
     grounds: isShort
       ? learned('its only workload, which has its name and fewer replicas')
-      : guessed('the like meaning of its spec.replicas and that of its only workload'),
+      : guessed('the assumption that spec.replicas is meant for its only workload'),
   };
 }
 
@@ -94,7 +94,7 @@ A status field with the same name as the spec's may mean something else. It is t
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
-    "Treat the change as not rolled out. Look in the controller's log for what it is waiting for.",
+    "Check what is really running. If that differs from the spec, the controller's log may say what it is waiting for. If it does not, only the status is out of date.",
   caveats: [
     'The change waits for a maintenance window or an approval.',
     'Something else sets the value on purpose, such as an autoscaler.',
@@ -104,7 +104,8 @@ The finding closes when the two agree, or when the resource stops reporting read
   check(context, grace) {
     const { facts, past, now } = context;
     const { state, finished, disabled } = facts.status;
-    if (state !== 'ready' || finished || disabled) return quiet('It does not report ready.');
+    if (state !== 'ready') return quiet('It does not report ready.');
+    if (finished || disabled) return quiet('It has ended, or is switched off.');
     const difference =
       saysSoItself(context) ??
       differsInWorkload(context) ??

@@ -117,7 +117,7 @@ export const staleFailure: Rule = {
 
 The finding closes when the status changes, or when the errors return.`,
   nextStep:
-    'Check the real thing. If that works, the status is left over. An edit, such as a new annotation, makes most controllers look again.',
+    'Check whether what it manages works. If it does, the status is left over from the old failure. An edit, such as a new annotation, makes most controllers look again.',
   caveats: [
     "It fails for a new reason, its message was not updated, and the controller's log is not being read.",
   ],

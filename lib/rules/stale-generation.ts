@@ -1,18 +1,27 @@
 import { specWrittenAt } from '@/lib/evidence/facts';
-import type { Facts } from '@/lib/evidence/facts';
-import type { Write } from '@/lib/evidence/writes';
 import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
 import { claimEvidence, reports } from './claim';
+import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
 import { declared, fire, guessed, quiet } from './rule';
 import type { Rule } from './rule';
 
 const UNDATED = guessed('an edit whose time is not recorded, and which may be only seconds old');
 
-function wasRaisedByStatusWrite(facts: Facts): boolean {
-  const isLast = ({ at = 0 }: Write): boolean => at >= (specWrittenAt(facts) ?? 0);
-  return facts.writes.some((write) => write.status && !write.isSubresource && isLast(write));
+const AMBIGUOUS = guessed('a generation that writes to the status may have raised');
+
+/**
+ * With no status subresource, every write to the status raises the generation. Before Kubernetes 1.22
+ * `managedFields` name no subresource even where there is one, so the CRD and a watched edit come first.
+ */
+function mayBeRaisedByStatus({ facts, past, crd }: RuleContext): boolean {
+  if (crd.hasStatusSubresource || past.editedGeneration !== undefined) return false;
+  if (facts.writes.length === 0) return crd.hasStatusSubresource === false;
+  const editedAt = specWrittenAt(facts) ?? 0;
+  return facts.writes.some(
+    ({ status, isSubresource, at = 0 }) => status && !isSubresource && at >= editedAt,
+  );
 }
 
 export const staleGeneration: Rule = {
@@ -20,7 +29,7 @@ export const staleGeneration: Rule = {
   severity: 'warning',
   grace: 5 * MINUTE,
   title: 'Its status describes an older spec',
-  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed. If the time of that edit is not known, the finding is only a hint. That is so in a capture with no \`managedFields\`, which \`kubectl get --show-managed-fields\` includes.
+  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed. If the time of that edit is not known, the finding is only a hint. That is so in a capture with no \`managedFields\`, which \`kubectl get --show-managed-fields\` includes. For a kind with no status subresource, writing the status raises the generation too, so only an edit that came after the last such write counts.
 
 The finding closes when the observed generation catches up, or when the resource fails, is suspended or begins to progress.`,
   nextStep:
@@ -29,12 +38,13 @@ The finding closes when the observed generation catches up, or when the resource
   dependsOn: [],
   explains: ['spec-not-applied', 'stuck-progress'],
   check(context, grace) {
-    const { facts, past, now } = context;
+    const { facts, past, now, crd } = context;
     const { state, observedGeneration: observed, finished, claim } = facts.status;
     const generation = past.editedGeneration ?? facts.generation;
     if (!observed || generation === undefined) return quiet('It records no observed generation.');
     if (observed.value >= generation) return quiet('Its status describes the current spec.');
-    if (observed.value === generation - 1 && wasRaisedByStatusWrite(facts)) {
+    const mayBeRaised = mayBeRaisedByStatus(context);
+    if (mayBeRaised && (observed.value === generation - 1 || crd.hasStatusSubresource === false)) {
       return quiet('It has no status subresource, so writing the status raised its generation.');
     }
     if (state === 'failed' || state === 'suspended' || state === 'deleting') {
@@ -50,6 +60,7 @@ The finding closes when the observed generation catches up, or when the resource
     if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
 
     const lag = `generation ${observed.value}, and the spec is at generation ${generation}`;
+    const grounds = mayBeRaised ? AMBIGUOUS : declared(observed.field);
     return fire({
       summary: `${reports(context)} for ${lag}`,
       since: since || now,
@@ -60,7 +71,7 @@ The finding closes when the observed generation catches up, or when the resource
         { source: 'history', at: since || now, text: `metadata.generation: ${generation}` },
       ],
       command: getSelf(context, '--show-managed-fields'),
-      grounds: editedAt === undefined ? UNDATED : declared(observed.field),
+      grounds: editedAt === undefined ? UNDATED : grounds,
     });
   },
 };

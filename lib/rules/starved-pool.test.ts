@@ -36,7 +36,7 @@ testRule('starved-pool', {
       [pool, healthy, member('b', progressing(45))],
     ],
     'a failed member that is not replaced': [
-      'a stuck Anvil holds its place',
+      'one stuck Anvil holds its place',
       [pool, healthy, member('b', failed(45))],
     ],
   },

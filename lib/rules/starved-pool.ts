@@ -55,16 +55,16 @@ function failedSince({ state }: Neighbour): Time | undefined {
 
 export const starvedPool: Rule = {
   id: 'starved-pool',
-  severity: 'critical',
+  severity: 'warning',
   grace: 30 * MINUTE,
   title: 'Stuck members keep a pool short',
   description: `A pool has fewer ready members than it promises, and it makes no more because stuck members hold the places. If its status has no count, the promise is \`spec.replicas\`.
 
 A member is a resource that the pool owns, directly or through one set, so its kind must be selected. A member is stuck if it has a \`stuck-progress\`, \`false-success\` or \`stuck-deletion\` finding, or has been failed for this rule's grace period.
 
-The finding closes when enough members are ready, or when replacements are on their way.`,
+The finding is critical if no member is ready. It closes when enough members are ready, or when replacements are on their way.`,
   nextStep:
-    'Open a stuck member to find out why it is stuck. Deleting it usually makes the pool replace it.',
+    'Look at a stuck member to find out why it is stuck. If it holds nothing that you need, deleting it usually makes the pool replace it.',
   caveats: ['The pool holds back on purpose, as during a staged rollout.'],
   dependsOn: ['neighbours'],
   explains: [
@@ -85,7 +85,9 @@ The finding closes when enough members are ready, or when replacements are on th
 
     const members = membersOf(context, counts.desired);
     if (members.length === 0)
-      return quiet('Its places are not all taken by resources of a selected kind.');
+      return quiet(
+        'It owns fewer members of a selected kind than it asks for, so it has room for more.',
+      );
 
     const stuck = members.flatMap((member) => {
       const failed = failedSince(member);
@@ -110,8 +112,8 @@ The finding closes when enough members are ready, or when replacements are on th
     const { kind } = first.member.key;
     const holders =
       stuck.length > 1
-        ? `${stuck.length} stuck ${kind}s hold their places`
-        : `a stuck ${kind} holds its place`;
+        ? `${stuck.length} stuck ${kind} resources hold their places`
+        : `one stuck ${kind} holds its place`;
     const details = stuck
       .slice(0, NAMED_IN_EVIDENCE)
       .map(({ member: { key, state }, since: at }) => ({
@@ -127,6 +129,7 @@ The finding closes when enough members are ready, or when replacements are on th
     };
     const summary = `Has ${counts.ready} of ${counts.desired} members ready and makes no more: ${holders}`;
     return fire({
+      severity: counts.ready === 0 ? 'critical' : undefined,
       summary,
       since,
       dueAt: since,

@@ -43,7 +43,10 @@ The finding closes when the resource has gone, or when the clean-up is seen to a
 
     const stillSince = latest([since, lastCleanUp(context)]) ?? since;
     if (now < stillSince + grace)
-      return notYet('Cleaning up may take a while.', stillSince + grace);
+      return notYet(
+        'Its clean-up began, or last advanced, within the grace period.',
+        stillSince + grace,
+      );
     const holders = `${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${finalizers.join(', ')}`;
     const said = newestFirst(messages.filter((series) => lastTime(series) >= since));
     return fire({

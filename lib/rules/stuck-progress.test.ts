@@ -7,7 +7,7 @@ import {
   progressing,
   ready,
 } from '@/server/engine/testing/observations';
-import { testRule } from '@/server/engine/testing/rule-table';
+import { onlyAsCapture, testRule } from '@/server/engine/testing/rule-table';
 
 const copying = (bytesDone, watched) =>
   anvil({ status: { ...progressing(120), progress: { bytesDone } }, watched });
@@ -71,6 +71,14 @@ testRule('stuck-progress', {
     'a counter of attempts': ['no sign of advancing', [retrying(1, 20), retrying(2, 5)]],
     'progress that has stopped': ['no sign of advancing', [copying(1, 60), copying(2, 50)]],
   },
+  hints: {
+    'a rising count in revisions that have no time': onlyAsCapture([copying(1), copying(2)]),
+    'a phase that began in a revision that has no time': onlyAsCapture([
+      anvil({ status: { phase: 'Ready' } }),
+      anvil({ status: { phase: 'Upgrading' } }),
+      anvil({ name: 'south', status: { phase: 'Ready' } }),
+    ]),
+  },
   staysQuiet: {
     'a new figure in an event': [
       anvil({ status: progressing(45) }),
@@ -117,7 +125,6 @@ testRule('stuck-progress', {
       anvil({ name: 'part', owner: 'Anvil/north', age: 2, status: { phase: 'Pending' } }),
     ],
     'a short wait': [anvil({ status: progressing(20) })],
-    'a rising count in revisions that have no time': [copying(1), copying(2)],
     'a rising count': [copying(1, 20), copying(2, 5)],
     'a kind that is always slow': [
       anvil({ status: progressing(45) }),

@@ -9,7 +9,7 @@ import { claimEvidence, reports } from './claim';
 import type { RuleContext } from './context';
 import { ERROR_LIFETIME } from './error-run';
 import { getSelf } from './kubectl';
-import { fire, learned, notYet, quiet } from './rule';
+import { fire, guessed, learned, notYet, quiet } from './rule';
 import type { Rule } from './rule';
 
 /** "Far longer" than its kind normally takes. */
@@ -69,17 +69,18 @@ export const stuckProgress: Rule = {
   id: 'stuck-progress',
   severity: 'warning',
   grace: 30 * MINUTE,
-  title: 'It is progressing, and getting nowhere',
+  title: 'It reports progressing, but does not advance',
   description: `The resource has reported progressing for the grace period with no sign of advancing. If others of its kind took long, it gets three times as long as they did. A figure or step in its status that moves, a new figure in its log or Events, a part that is done, a child that gets further and a new edit all count as advancing. A count of attempts and a refreshed timestamp do not.
 
 A run takes as long as its work does. It is stuck only if all that it owns ended a grace period ago, or if nothing works for it and it has lasted four grace periods and ten times as long as the others.
+
+If a capture's revisions show it advancing but carry no time, the finding is only a hint. \`kubectl get --show-managed-fields\` includes the times.
 
 The finding closes when the resource advances, or stops reporting progressing.`,
   nextStep:
     'Find out what it waits for, from the reason in its status, from its children, or from the last lines in the log.',
   caveats: [
     'The work is slow, and reports nothing on the way. Give the kind a longer grace period in a profile.',
-    "A capture's revisions show it advancing, but carry no time. Capture them with `--show-managed-fields`.",
     'It waits for a person, in words that Crosscheck does not know.',
   ],
   dependsOn: ['neighbours'],
@@ -89,7 +90,8 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     const { usualDuration = 0 } = context.siblings;
     if (facts.status.state !== 'progressing') return quiet('It does not report progressing.');
     const { idle, running, disabled } = facts.status;
-    if ((idle && !running) || disabled) return quiet('It is waiting as designed.');
+    if ((idle && !running) || disabled)
+      return quiet('It is switched off, or waits for a person, a schedule or a first use.');
     // An undated run may have been running for days, which only the person who saved it knows.
     const longestRun = context.isUndated ? DAY + now - (past.stateSince ?? now) : undefined;
     const patience = running
@@ -101,26 +103,36 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     const since = past.stateSince ?? sameSince(context) ?? (context.isUndated ? now : undefined);
     if (since === undefined) return quiet('Nothing says when it began.');
 
-    const stillSince = latest([since, lastAdvance(context), lastMilestone(context)]) ?? since;
+    const { advancedAfter } = past;
+    const advancedAt = lastAdvance(context, advancedAfter);
+    const stillSince = latest([since, advancedAt, lastMilestone(context)]) ?? since;
     if (isLeftAlone(context, stillSince)) return quiet('Its controller says that it is suspended.');
     const dueAt = stillSince + patience;
     if (now < dueAt && !context.isUndated)
       return notYet('It has not been progressing for unusually long.', dueAt);
     const errors = context.messages.filter((series) => series.meaning === 'error');
     return fire({
-      summary: `${reports(context)}, and shows no sign of advancing`,
+      summary:
+        advancedAfter === undefined
+          ? `${reports(context)}, and shows no sign of advancing`
+          : `${reports(context)}, and the capture does not show when it last advanced`,
       since,
       dueAt,
       evidence: [
         claimEvidence(context),
-        { source: 'history', at: stillSince, text: 'The last sign of advancing' },
+        {
+          source: 'history',
+          at: stillSince,
+          text: 'No advance is known to have come after this time',
+        },
         ...comparison(context, since),
         ...newestFirst(errors)
           .slice(0, 2)
           .map((series) => toEvidence(series)),
       ],
       command: getSelf(context),
-      grounds: groundsOf(context),
+      grounds:
+        advancedAfter === undefined ? groundsOf(context) : guessed('revisions that carry no time'),
     });
   },
 };

@@ -9,6 +9,16 @@ const suspended = anvil({
   status: ready(),
 });
 const resumed = (writes, spec = {}) => anvil({ spec, writes, status: ready(), watched: 20 });
+const suspendedByHand = (spec) => [
+  anvil({ spec, writes: { 'git-controller': 600 }, status: ready() }),
+  anvil({
+    spec: { suspend: true },
+    writes: { 'git-controller': 600, 'kubectl-patch': 30 },
+    owns,
+    status: ready(),
+    watched: 30,
+  }),
+];
 const obeys = logged('info', 'Reconciliation is suspended for this object', [29, 21]);
 
 testRule('suspend-ignored', {
@@ -44,6 +54,13 @@ testRule('suspend-ignored', {
       'git-controller undid that',
       [suspended, resumed({ 'git-controller': 20 })],
     ],
+    'a controller that put back the value from before': [
+      'git-controller undid that',
+      [
+        ...suspendedByHand({ suspend: false }),
+        resumed({ 'git-controller': 20 }, { suspend: false }),
+      ],
+    ],
     'the same, told only by the log and one revision': [
       'git-controller undid that',
       [
@@ -53,7 +70,17 @@ testRule('suspend-ignored', {
       ],
     ],
   },
+  hints: {
+    'the removal of a suspension that had stood for a day': [
+      anvil({ spec: { suspend: true }, writes: { 'kubectl-patch': 1500 }, owns, status: ready() }),
+      resumed({ 'git-controller': 20 }),
+    ],
+  },
   staysQuiet: {
+    'a commit that resumes what was suspended by hand': [
+      ...suspendedByHand({}),
+      resumed({ 'git-controller': 20 }, { suspend: false }),
+    ],
     'members that are stopped one by one': [
       suspended,
       logged('info', 'Deleting pod north-2', [29, 25, 21]),

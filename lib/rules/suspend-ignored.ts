@@ -6,16 +6,16 @@ import {
   toEvidence,
 } from '@/lib/evidence/message-series';
 import type { Resumption } from '@/lib/evidence/past';
-import { isController } from '@/lib/evidence/writes';
+import { isController, writerInWords } from '@/lib/evidence/writes';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
-import { DAY, MINUTE } from '@/lib/model/time';
+import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence } from '@/lib/model/verdict';
 import { isWork, ONE_PASS, saysSuspended } from './activity';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { declared, fire, learned, quiet, undecided } from './rule';
+import { declared, fire, guessed, learned, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
 
 /** A pass that was under way at the suspension may finish. */
@@ -23,6 +23,9 @@ const PASS_IN_FLIGHT = 2 * MINUTE;
 
 /** After this long without anyone suspending it again, the resumption is taken as accepted. */
 const RESUMPTION_LIFETIME = DAY;
+
+/** A tool that corrects drift does so at its next pass. One that waits this long had another reason. */
+const LONGEST_DRIFT = 12 * HOUR;
 
 /** For many kinds, a pause means stopping what runs, one member after another. */
 const WIND_DOWN = 15 * MINUTE;
@@ -32,7 +35,7 @@ function deedsAfter(context: RuleContext, from: Time): Evidence[] {
   const deeds: Evidence[] = [];
   const { lastRun } = facts.marks;
   if (lastRun && lastRun.at > from) {
-    deeds.push({ source: 'status', at: lastRun.at, text: `${lastRun.field} moved on` });
+    deeds.push({ source: 'status', at: lastRun.at, text: `${lastRun.field} records a run` });
   }
   for (const { key, createdAt = 0, isResource } of neighbourhood.childrenOf(self)) {
     const isRun = isResource || key.kind === 'Job';
@@ -83,9 +86,9 @@ function checkSuspended(context: RuleContext, field: string, grace: number): Out
 
 /** With no history of the object: a controller wrote its spec just as the log stopped saying so. */
 function inferResumption({ messages, facts }: RuleContext): Resumption | undefined {
+  if (!messages.some(saysSuspended)) return undefined;
   const said = timesOf(messages.filter(saysSuspended));
-  const lastSaid = said.at(-1);
-  if (lastSaid === undefined) return undefined;
+  const lastSaid = said.at(-1) ?? 0;
   const resumedAt = timesOf(messages.filter(isWork)).find((time) => time > lastSaid + ONE_PASS / 5);
   if (resumedAt === undefined) return undefined;
 
@@ -103,12 +106,14 @@ function inferResumption({ messages, facts }: RuleContext): Resumption | undefin
 }
 
 function checkResumed(context: RuleContext, resumption: Resumption): Outcome {
+  const { now } = context;
   const { field, at, by, suspendedAt, suspendedBy } = resumption;
   if (!resumption.byController || by.name === suspendedBy || resumption.timed) {
     return quiet('It was resumed by a person, by whoever suspended it, or as planned.');
   }
+  if (resumption.isNewValue) return quiet('It was resumed by a change to what is applied to it.');
   const endsAt = at + RESUMPTION_LIFETIME;
-  if (context.now >= endsAt) return quiet('It was resumed over a day ago.');
+  if (now >= endsAt) return quiet('It was resumed over a day ago.');
 
   const evidence: Evidence[] = [];
   if (suspendedAt !== undefined) {
@@ -120,15 +125,26 @@ function checkResumed(context: RuleContext, resumption: Resumption): Outcome {
   evidence.push({
     source: 'history',
     at,
-    text: `${field} was undone by ${by.name} (writer ${by.certainty})`,
+    text: `${field} was undone by ${writerInWords(by)}`,
   });
   const work = context.messages.find((series) => isWork(series) && lastTime(series) >= at);
   if (work) evidence.push(toEvidence(work, undefined, at));
 
-  const summary = `Was suspended, but ${by.name} undid that, so it is being reconciled again`;
-  const command = getSelf(context, '--show-managed-fields');
-  const grounds = declared('the writers in managedFields');
-  return fire({ summary, since: at, evidence, command, grounds }, endsAt);
+  const stoodLong = at - (suspendedAt ?? at) > LONGEST_DRIFT;
+  const hasChangedThings = deedsAfter(context, at).length > 0;
+  return fire(
+    {
+      severity: hasChangedThings && now < at + HOUR ? undefined : 'warning',
+      summary: `Was suspended, but ${by.name} undid that`,
+      since: at,
+      evidence,
+      command: getSelf(context, '--show-managed-fields'),
+      grounds: stoodLong
+        ? guessed('the removal of a suspension that had stood for hours, which may have been meant')
+        : declared('the writers in managedFields'),
+    },
+    now < at + HOUR ? at + HOUR : endsAt,
+  );
 }
 
 export const suspendIgnored: Rule = {
@@ -138,13 +154,12 @@ export const suspendIgnored: Rule = {
   title: 'Work goes on despite a suspension, or a controller undid it',
   description: `The resource is suspended, but work on it went on more than 2 minutes after the suspension: a run was created, the time of its last run moved, or the log tells of changes. Stopping its members may take 15 minutes longer. That finding closes when the resource is resumed.
 
-The rule also fires when a controller removed a suspension that somebody else had set. That finding closes when the resource is suspended again, when a person edits its spec, or after a day. A person resuming it, a timed pause that ends, and a removal by an unknown writer raise nothing.`,
+The rule also fires when a controller removed a suspension that somebody else had set. That is a warning, except in the first hour, when it is critical if the resource's controller has changed things since. It closes when the resource is suspended again, when a person edits its spec, or after a day.
+
+These raise nothing: a person resuming it, a timed pause that ends, a removal by an unknown writer, and a switch that is set to a value that it did not have before the suspension, as when someone commits \`suspend: false\` to Git. The removal of a suspension that had stood for over 12 hours is only a hint.`,
   nextStep:
-    'If a controller undid the suspension, also suspend whatever applies this resource, or make the change at its source.',
-  caveats: [
-    'The switch pauses only part of the work by design.',
-    'A person resumed it through a tool whose field manager is named like a controller, such as a commit that was applied from Git.',
-  ],
+    'Do not count on the resource being left alone. If a controller undid the suspension, suspend it at its source, such as Git or a parent resource. If work goes on while it is suspended, only stopping its controller will stop that.',
+  caveats: ['The switch pauses only part of the work by design.'],
   dependsOn: ['logs'],
   explains: ['reverted-change'],
   check(context, grace) {

@@ -108,7 +108,7 @@ testRule('unhealthy-dependency', {
       behindAService({ clientConfig: { service: { name: 'gate', namespace: 'smithy' } } }),
     ],
     'a child that hides its errors': [
-      'hides a failure',
+      'a failure that it does not report',
       [
         parent,
         anvil({ ...child, status: ready() }),

@@ -6,8 +6,9 @@ import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Basis, Evidence, RuleId } from '@/lib/model/verdict';
 import { ownAdvance } from './advance';
-import { admitsNothing, claimEvidence, reports } from './claim';
+import { claimEvidence, reports, whyNothingIsHidden } from './claim';
 import type { CheckedReference, Neighbour, RuleContext } from './context';
+import { OWN_PODS } from './error-logs';
 import { kubectlGet } from './kubectl';
 import { fire, quiet } from './rule';
 import type { Disagreement, Rule } from './rule';
@@ -40,10 +41,14 @@ function saying({ state }: Neighbour): string {
 function hiddenTroubleOf({ neighbourhood }: RuleContext, neighbour: Neighbour): Trouble[] {
   const finding = neighbourhood
     .findingsOf(neighbour)
-    .find(({ rule, severity }) => severity === 'critical' && HIDDEN_FAILURES.includes(rule));
+    .find(
+      ({ rule, severity, grounds }) =>
+        HIDDEN_FAILURES.includes(rule) && severity !== 'info' && grounds?.on !== OWN_PODS.on,
+    );
   if (!finding) return [];
   const { since, rule } = finding;
-  return [{ neighbour, what: 'hides a failure', detail: `has the finding ${rule}`, since }];
+  const what = 'has a failure that it does not report';
+  return [{ neighbour, what, detail: `has the finding ${rule}`, since }];
 }
 
 function troubleOf(context: RuleContext, neighbour: Neighbour): Trouble[] {
@@ -165,7 +170,8 @@ function describe(context: RuleContext, worst: Trouble, all: Trouble[]): Disagre
   const name = displayName(neighbour.key);
   const others = all.length > 1 ? ` (and ${all.length - 1} more)` : '';
   const isNamed = reference && keyText(reference.target) === keyText(neighbour.key);
-  const relation = reference ? ['depends on', 'names'][Number(isNamed)] : 'owns';
+  let relation = 'owns';
+  if (reference) relation = isNamed ? 'names' : 'depends on';
   const details = all.slice(0, NAMED_IN_EVIDENCE).map((trouble): Evidence => ({
     source: 'reference',
     at: trouble.since,
@@ -196,7 +202,8 @@ export const unhealthyDependency: Rule = {
 These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a status that only sums up other resources, and something slow that is still advancing.
 
 The finding closes when the dependency is ready or gone, or when the resource reports the trouble.`,
-  nextStep: 'Open the dependency. Its status usually says what is wrong.',
+  nextStep:
+    'Look at the object that the finding names. Its status or its own findings say what is wrong.',
   caveats: [
     'The dependency is redundant, and the resource is designed to stay ready without it.',
     'An old child is kept on purpose, and has no revision label or final phase to show that it was replaced.',
@@ -206,8 +213,11 @@ The finding closes when the dependency is ready or gone, or when the resource re
   check(context, grace) {
     const { facts, self, now } = context;
     const { status } = facts;
-    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
-    if (status.finished || status.disabled) return quiet('It is finished or switched off.');
+    const excuse = whyNothingIsHidden(context);
+    if (excuse) return quiet(excuse);
+    if (context.references.length === 0 && context.neighbourhood.childrenOf(self).length === 0) {
+      return quiet('It names and owns nothing.');
+    }
 
     const owned = status.state === 'ready' ? troublesBelow(context, self, new Set([self])) : [];
     const troubles = [
@@ -220,7 +230,7 @@ The finding closes when the dependency is ready or gone, or when the resource re
         dueAt(a) - dueAt(b) || keyText(a.neighbour.key).localeCompare(keyText(b.neighbour.key)),
     );
     const [worst] = distinct;
-    if (!worst) return quiet('Nothing that it names or owns is failed or unready.');
+    if (!worst) return quiet('Nothing that it names or owns is known to be failed or unready.');
 
     const due = distinct.filter((trouble) => trouble === worst || dueAt(trouble) <= now);
     return fire(

@@ -43,7 +43,7 @@ export const unrecordedOutcome: Rule = {
 
 The finding closes when the status moves on, or when the run starts another step.`,
   nextStep:
-    'Look at how its last step ended, and do not wait for the status. An edit, such as a new annotation, makes most controllers look again.',
+    'Look at the objects in the evidence to see how things stand, because the status has not kept up. An edit, such as a new annotation, makes most controllers look again.',
   caveats: ['The run has a step that needs no pod, such as a long sleep or an approval.'],
   dependsOn: ['neighbours'],
   explains: ['stuck-progress'],
@@ -57,7 +57,9 @@ The finding closes when the status moves on, or when the run starts another step
     }
     const { running } = facts.status;
     if (!running && since <= (past.stateSince ?? now)) {
-      return quiet('It began to wait after that was already so.');
+      return quiet(
+        'What it names was already there when it began to wait, so it waits for more than that.',
+      );
     }
     if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
     // A run often rests between its steps, which is not worth showing even as pending.

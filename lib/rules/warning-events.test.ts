@@ -23,28 +23,28 @@ const echoes = (type) =>
 testRule('warning-events', {
   fires: {
     'a start that never ends': [
-      'keep arriving',
+      'repeated Warnings',
       [subject, event('Warning', 'SyncFailed', 'the furnace is still starting', [40, 2, 12])],
     ],
     'a race that is lost every time': [
-      'keep arriving',
+      'repeated Warnings',
       [subject, event('Warning', 'CreateFailed', 'the mould already exists', [40, 2, 12])],
     ],
     'a failure that comes with advice': [
-      'keep arriving',
+      'repeated Warnings',
       [subject, event('Warning', 'LightFailed', 'consider dry coal', [40, 2, 12])],
     ],
-    'warnings that only the log shows': ['keep arriving', [subject, echoes('Warning')]],
+    'warnings that only the log shows': ['repeated Warnings', [subject, echoes('Warning')]],
     'warnings that keep arriving': [
-      'Warning events about it keep arriving',
+      'the latest Events about it are repeated Warnings',
       [subject, warnings(40, 2, 12)],
     ],
     'warnings that began before it was ready and go on': [
-      'keep arriving',
+      'repeated Warnings',
       [anvil({ status: ready(30) }), warnings(40, 2, 20)],
     ],
     'a series, which is rewritten only every half hour': [
-      'keep arriving',
+      'repeated Warnings',
       [subject, series(25, 20)],
     ],
   },

@@ -3,7 +3,7 @@ import type { MessageSeries } from '@/lib/evidence/message-series';
 import { earliest } from '@/lib/model/extremes';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { admitsNothing, claimEvidence, reports } from './claim';
+import { claimEvidence, reports, whyNothingIsHidden } from './claim';
 import { currentRun, ERROR_LIFETIME, neverClears } from './error-run';
 import type { ErrorRun } from './error-run';
 import { getEvents } from './kubectl';
@@ -44,8 +44,8 @@ export const warningEvents: Rule = {
   id: 'warning-events',
   severity: 'warning',
   grace: MINUTE,
-  title: 'It reports ready, but Warning events about it keep arriving',
-  description: `The resource reports ready, or nothing, while the last Events about its own working are Warnings that are newer than that report. A Warning that does not repeat is only a hint. A policy's reports on others, deprecation notices and advice do not count. Nor do conflicts and waits, unless they never clear. Where no Event about the resource can be seen, those that its controller writes to its log are used.
+  title: 'It reports ready, but the latest Events about it are Warnings',
+  description: `The resource reports ready, or nothing, while the latest Events about it are Warnings that are newer than that report. A Warning that does not repeat is only a hint. A policy's reports about other objects, deprecation notices and advice do not count. Nor do conflicts and waits, unless they never clear. Where no Event about the resource can be seen, those that its controller writes to its log are used.
 
 The finding closes when a success or a transition to ready follows, or when the warnings stop for twice as long as they lasted (between 12 and 33 minutes). An Event with a \`series\` gets 36 minutes, because it is rewritten only every 30.`,
   nextStep: "Read the Events, and then the controller's log, which is not rate-limited.",
@@ -55,13 +55,13 @@ The finding closes when a success or a transition to ready follows, or when the 
   dependsOn: [],
   explains: ['silent-status', 'stale-generation'],
   check(context, grace) {
-    const { facts, covered, now } = context;
-    if (!admitsNothing(context)) return quiet('It does not report ready, and hides nothing.');
-    if (facts.status.disabled || facts.status.finished) return quiet('It is switched off or over.');
+    const { covered, now } = context;
+    const excuse = whyNothingIsHidden(context);
+    if (excuse) return quiet(excuse);
     const unread = undecided('Events are not being read.');
     const warnings = context.messages.filter(isWarning);
     if (warnings.length === 0) {
-      return covered.events ? quiet('There is no Warning event about its own working.') : unread;
+      return covered.events ? quiet('No Warning event says that it is failing.') : unread;
     }
     const run = currentRun(context, warnings);
     if (!run) return quiet('A success or a healthy transition followed its warnings.');
@@ -71,7 +71,7 @@ The finding closes when a success or a transition to ready follows, or when the 
 
     const isRepeated = duration >= grace;
     const what = isRepeated
-      ? 'Warning events about it keep arriving'
+      ? 'the latest Events about it are repeated Warnings'
       : 'the last Event about it is a Warning';
     const quoted = run.messages.slice(0, QUOTED).map((series) => toEvidence(series));
     return fire(

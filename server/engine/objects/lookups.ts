@@ -69,8 +69,8 @@ export class Lookups {
     if (this.policy.want && !optional) {
       return { presence: 'unchecked', why: answer?.refusal?.why ?? BEING_READ, needsGet: true };
     }
-    if (watch?.state === 'listed' || this.listings.has(listingOf(target)))
-      return { presence: 'missing' };
+    if (watch?.state === 'listed') return { presence: 'missing' };
+    if (this.listings.has(listingOf(target))) return { presence: 'missing', isInferred: true };
     const place = target.namespace ? ` of namespace ${target.namespace}` : '';
     const why = watch?.why ?? `the capture holds no list of ${this.kinds.pluralOf(target)}${place}`;
     return { presence: 'unchecked', why };

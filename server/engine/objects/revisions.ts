@@ -139,7 +139,13 @@ export function revise(resource: Resource, reading: Reading, now: Time): UnsentR
   const isUndated = !watched && at === resource.revisedAt;
   const hasAdvanced =
     past.advancedAt !== undefined && past.progressSeen !== before.past.progressSeen;
-  if (isUndated && hasAdvanced) past.advancedAt = now;
+  const { state: reported, claim } = facts.status;
+  const hasLeftReady =
+    before.facts.status.state === 'ready' && reported === 'progressing' && !claim.since;
+  if (isUndated && (hasAdvanced || hasLeftReady)) {
+    past.advancedAt = now;
+    past.advancedAfter = at;
+  }
 
   const state = { facts, past };
   resource.object.state = state;
