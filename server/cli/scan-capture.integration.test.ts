@@ -87,9 +87,9 @@ describe('the report', () => {
 
   it('shows findings with one cause once, with the command that confirms them', () => {
     const { stdout } = scan(lying);
-    expect(stdout.match(/CRITICAL/g)).toHaveLength(1);
+    expect(stdout.match(/WARNING/g)).toHaveLength(1);
     expect(stdout).toMatch(
-      /CRITICAL Secret shop\/absent .*\n {2}Relay shop\/a\n {2}Relay shop\/b\n/,
+      /WARNING Secret shop\/absent .*\n {2}Relay shop\/a\n {2}Relay shop\/b\n/,
     );
     expect(stdout).toMatch(/Confirm: kubectl .*absent/);
   });

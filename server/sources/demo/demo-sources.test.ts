@@ -67,6 +67,15 @@ describe('the demo, through the engine', { timeout: PATIENCE }, () => {
         ...APPS.slice(0, 8).map(({ name }) => `management ScaledObject ${name}: controller-down`),
       ].sort(),
     );
+    const critical = resources.filter(
+      ({ verdict }) => verdict.findings[0]?.severity === 'critical',
+    );
+    expect([...new Set(critical.map(({ key }) => key.kind))].sort()).toEqual([
+      'Certificate',
+      'Federation',
+      'HeatStack',
+      'ScaledObject',
+    ]);
     const failed = resources.filter(({ verdict }) => verdict.reported === 'failed');
     expect(failed.map(({ key }) => key.name).sort()).toEqual([
       'experiments',
