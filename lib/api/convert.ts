@@ -10,8 +10,9 @@ import type {
   ApiPending,
 } from './resource';
 
-export function toApiClaim({ since, ...claim }: Claim): ApiClaim {
-  return since === undefined ? claim : { ...claim, since: formatTime(since) };
+export function toApiClaim({ field, text, reason, message, grounds, since }: Claim): ApiClaim {
+  const time = since === undefined ? undefined : formatTime(since);
+  return { field, text, reason, message, grounds, since: time };
 }
 
 export function toApiKey(key: ObjectKey): ApiObjectKey {

@@ -44,7 +44,7 @@ export class CapturedCluster {
   private readonly kinds = new KnownKinds();
   private readonly tool: PickingTool | undefined;
   private readonly isCut: boolean;
-  private readonly histories: Life[][];
+  private readonly histories: (readonly Life[])[];
   private readonly selection: CaptureSelection;
   private readonly listings: Listing[];
   private deletions: Observation[] = [];
@@ -96,7 +96,7 @@ export class CapturedCluster {
 
   /** Gives each object once. Kinds and CRDs come first and Events last, after what they speak of. */
   *objects(at: () => Time): Generator<Observation> {
-    const rank = (lives: Life[]): number => {
+    const rank = (lives: readonly Life[]): number => {
       const kind = lives[0]?.latest.key.kind;
       return Number(kind === 'Event') - Number(kind === 'CustomResourceDefinition');
     };

@@ -14,12 +14,14 @@ export class HeldObject {
   private json: string;
 
   constructor({ type, object, ...notes }: ObjectPiece) {
-    const { uid, resourceVersion } = object.metadata;
+    const { apiVersion, kind } = object;
+    const { namespace, name, uid, resourceVersion } = object.metadata;
     // A parser's strings are slices, which would keep all of the text that they were cut from.
-    const identity = structuredClone({ key: keyOf(object), uid, resourceVersion });
-    this.key = identity.key;
-    this.uid = identity.uid;
-    this.resourceVersion = identity.resourceVersion;
+    const metadata = { namespace, name, uid, resourceVersion };
+    const identity = JSON.parse(JSON.stringify({ apiVersion, kind, metadata })) as KubeObject;
+    this.key = keyOf(identity);
+    this.uid = identity.metadata.uid;
+    this.resourceVersion = identity.metadata.resourceVersion;
     this.notes = notes;
     this.json = JSON.stringify(object);
   }

@@ -1,3 +1,4 @@
+import { compact } from '@/lib/model/compact';
 import { groupBy } from '@/lib/model/group-by';
 import { asNumber } from '@/lib/model/json';
 import { keyText } from '@/lib/model/kube';
@@ -23,12 +24,13 @@ const createdAt = ({ latest }: Life): number =>
   parseTime(latest.read().metadata.creationTimestamp) ?? 0;
 
 /** For each name, its lives, oldest first. Copies count once, in whatever order they were found. */
-export function historiesOf(objects: HeldObject[]): Life[][] {
+export function historiesOf(objects: HeldObject[]): (readonly Life[])[] {
   return [...groupBy(objects, nameOf).values()].map((copies) => {
     // Beside what the API server gave, a copy with no uid is a manifest or a description.
     const served = copies.filter(({ uid }) => uid !== undefined);
     const byUid = groupBy(served.length > 0 ? served : copies, ({ uid }) => uid ?? '');
-    return [...byUid.values()].flatMap(lifeOf).sort((a, b) => createdAt(a) - createdAt(b));
+    const lives = [...byUid.values()].flatMap(lifeOf);
+    return compact(lives.sort((a, b) => createdAt(a) - createdAt(b)));
   });
 }
 

@@ -1,7 +1,7 @@
+import { readWrites } from '@/lib/evidence/writes';
 import { latest } from '@/lib/model/extremes';
 import { asObject, asText, objectsIn, stringsIn } from '@/lib/model/json';
-import type { KubeObject, ObjectMeta } from '@/lib/model/kube';
-import { parseTime } from '@/lib/model/time';
+import type { KubeObject } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 
 export interface Role {
@@ -28,16 +28,17 @@ export type Fit = (typeof FITS)[number];
 
 const WRITING_VERBS = ['create', 'update', 'patch', '*'];
 
-const changedAt = ({ managedFields = [] }: ObjectMeta): Time | undefined =>
-  latest(managedFields.map(({ time }) => parseTime(time)));
+const changedAt = (object: KubeObject): Time | undefined =>
+  latest(readWrites(object).map(({ at }) => at));
 
-export function readRole({ metadata, rules }: KubeObject): Role {
+export function readRole(object: KubeObject): Role {
+  const { metadata, rules } = object;
   const writing = objectsIn(rules).filter((rule) =>
     stringsIn(rule.verbs).some((verb) => WRITING_VERBS.includes(verb)),
   );
   return {
     id: `${metadata.namespace ?? ''}/${metadata.name}`,
-    changedAt: changedAt(metadata),
+    changedAt: changedAt(object),
     rules: objectsIn(rules).map((rule) => ({
       verbs: stringsIn(rule.verbs),
       resources: stringsIn(rule.resources),
@@ -50,13 +51,14 @@ export function readRole({ metadata, rules }: KubeObject): Role {
   };
 }
 
-export function readBinding({ metadata, roleRef, subjects }: KubeObject): Binding {
+export function readBinding(object: KubeObject): Binding {
+  const { metadata, roleRef, subjects } = object;
   const role = asObject(roleRef);
   const own = metadata.namespace ?? '';
   const accounts = objectsIn(subjects).filter(({ kind }) => kind === 'ServiceAccount');
   return {
     role: `${role?.kind === 'Role' ? own : ''}/${asText(role?.name)}`,
-    changedAt: changedAt(metadata),
+    changedAt: changedAt(object),
     namespace: own,
     accounts: accounts.map(({ namespace, name }) => `${asText(namespace) ?? own}/${asText(name)}`),
   };

@@ -1,6 +1,9 @@
 const CACHE_LIMIT = 10_000;
 
-/** For functions of keys and reasons: a cluster has few, and each is met thousands of times. */
+/**
+ * For functions of keys and reasons: a cluster has few, and each is met thousands of times. An LRU cache
+ * would allocate all its room at the start, for each of these functions.
+ */
 export function memoised<T>(compute: (text: string) => T): (text: string) => T {
   const cache = new Map<string, T>();
   return (text) => {

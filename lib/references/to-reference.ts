@@ -1,3 +1,4 @@
+import { interned } from '@/lib/model/compact';
 import { asObject, asText, isFalse, isTrue, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { OBJECT_NAME } from './named-fields';
@@ -84,7 +85,7 @@ export function toReference(
   const doubtful = isDoubtful(field);
   const basis = isSure && !doubtful ? target.basis : 'guessed';
   return {
-    field: field.path,
+    field: interned(field.path),
     target: { group, kind, namespace, name },
     role,
     optional:

@@ -99,8 +99,7 @@ const AFFECTED: {
   'built-in': () => [],
   lookup: ({ key }, index) => namersOf(key, index),
   event: ({ resource }) => [resource],
-  namespace: ({ name }, index) =>
-    [...index.resources].filter(({ object }) => object.key.namespace === name),
+  namespace: ({ name }, index) => index.resourcesIn(name),
   kind: ({ kind }, index) => readersOf(kind, '', index),
   watch: ({ kind, namespace, endsPendingList }, index) =>
     (endsPendingList && !isEvent(kind) ? namersOfKind : readersOf)(kind, namespace, index),

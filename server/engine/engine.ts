@@ -25,7 +25,7 @@ import { Controllers } from './controllers/controllers';
 import { placeOfLog } from './controllers/log-follower';
 import { WorkloadIndex } from './controllers/workload-index';
 import type { JudgedResource } from './judged';
-import { identityOf, Judging } from './judging/judging';
+import { Judging } from './judging/judging';
 import { uncheckedAfter } from './judging/verdict';
 import { Logs } from './logs/logs';
 import { Objects } from './objects/objects';
@@ -167,7 +167,8 @@ export class Engine {
     const { cluster } = this.identity;
     return [...this.objects.index.resources].flatMap((resource) => {
       const verdict = this.judging.verdictOn(resource);
-      return verdict ? [{ ...identityOf(resource), cluster, verdict }] : [];
+      const { key, uid, createdAt } = resource.object;
+      return verdict ? [{ id: resource.id, key, uid, createdAt, cluster, verdict }] : [];
     });
   }
 

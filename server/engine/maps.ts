@@ -31,6 +31,10 @@ export class KeyMap<Value> {
     return this.kinds.get(kindName(kind))?.keys() ?? [];
   }
 
+  *valuesIn(namespace: string): Generator<Value> {
+    for (const namespaces of this.kinds.values()) yield* namespaces.get(namespace)?.values() ?? [];
+  }
+
   /** The values of a kind, in one namespace or, given an empty one, in all. */
   *valuesOf(kind: GroupKind, namespace: string = ''): Generator<Value> {
     const namespaces = this.kinds.get(kindName(kind));

@@ -22,8 +22,9 @@ const ALL_FORBIDDEN =
   'namespaces only, name those with --namespace. `crosscheck doctor` shows what is lacking.';
 const NAMED = 5;
 
-const inWords = (names: string[], plural: string): string[] =>
-  names.length > NAMED ? [`${names.length} ${plural}`] : names;
+function inWords<Item>(items: Item[], nameOf: (item: Item) => string, plural: string): string[] {
+  return items.length > NAMED ? [`${items.length} ${plural}`] : items.map(nameOf);
+}
 
 /** Tells how the source as a whole stands, and how each of its kinds does. */
 export class SourceReporter {
@@ -90,14 +91,15 @@ export class SourceReporter {
   status(isReady: boolean): SourceStatus {
     const { watches, kinds } = this.objects;
     const { state, since, why } = this;
-    const unreadKinds = watches.kindsIn('pending').map(({ kind }) => kinds.resourceName(kind));
-    const unreadLogs = [...this.logs.pending].map(({ name }) => `the log of ${name}`);
     return {
       state,
       since,
       why,
       ready: isReady || state === 'stale',
-      unread: [...inWords(unreadKinds, 'kinds'), ...inWords(unreadLogs, "controllers' logs")],
+      unread: [
+        ...inWords(watches.kindsIn('pending'), ({ kind }) => kinds.resourceName(kind), 'kinds'),
+        ...inWords([...this.logs.pending], ({ name }) => `the log of ${name}`, "controllers' logs"),
+      ],
       warnings: [
         ...(watches.isAllForbidden ? [ALL_FORBIDDEN] : []),
         ...this.unreadableKinds('failing'),

@@ -96,19 +96,19 @@ export class Controllers {
   note(change: Change): void {
     if (change.type === 'resource') this.noteResource(change.resource);
     if (change.type === 'removed' && 'object' in change.resource) this.noteRemoval(change.resource);
-    if (change.type === 'kind') this.touch([`kind ${kindName(change.kind)}`]);
+    if (change.type === 'kind') this.markStale([`kind ${kindName(change.kind)}`]);
     if (change.type === 'built-in')
-      this.touch(this.options.workloads.update(change.key, change.body));
+      this.markStale(this.options.workloads.update(change.key, change.body));
     if (change.type === 'log-source') {
-      this.touch([`workload ${change.id}`, ...change.kinds.map((kind) => `log ${kind}`)]);
+      this.markStale([`workload ${change.id}`, ...change.kinds.map((kind) => `log ${kind}`)]);
     }
     if (change.type === 'watch') {
       const { kind, namespace } = change;
       const showsHealth = kind.kind === POD.kind || kind.kind === LEASE.kind;
-      if (showsHealth && namespace !== '') this.touch([`namespace ${namespace}`, NOT_FOUND]);
+      if (showsHealth && namespace !== '') this.markStale([`namespace ${namespace}`, NOT_FOUND]);
       else if (showsHealth || isWorkload(kind) || kind.group === RBAC_GROUP)
-        this.touch([WHOLE_CLUSTER]);
-      else this.touch([`kind ${kindName(kind)}`]);
+        this.markStale([WHOLE_CLUSTER]);
+      else this.markStale([`kind ${kindName(kind)}`]);
     }
   }
 
@@ -148,7 +148,7 @@ export class Controllers {
     );
   }
 
-  private touch(terms: string[]): void {
+  private markStale(terms: string[]): void {
     if (terms.includes(OPERAND_PODS)) this.follower.mayOwnOthers = true;
     for (const term of terms)
       for (const controller of this.byTerm.get(term)) this.stale.add(controller);

@@ -16,7 +16,7 @@ import type { KindController } from './kind-controller';
 import { WHOLE_CLUSTER } from './workload-index';
 import type { WorkloadIndex } from './workload-index';
 
-interface Sight {
+interface Indexes {
   now: () => Time;
   objects: Pick<Objects, 'kinds' | 'watches'>;
   workloads: WorkloadIndex;
@@ -35,7 +35,7 @@ const asWorkload = ({ namespace, name }: LogSource): Workload => {
 /** Sets the kind's choice, and returns the terms under which a change could alter it. */
 export function findController(
   controller: KindController,
-  { workloads, objects, logs, now }: Sight,
+  { workloads, objects, logs, now }: Indexes,
 ): string[] {
   const { kind, override, statusManagers, fits, choice: before } = controller;
   const plural = objects.kinds.pluralOf(kind);
@@ -106,7 +106,7 @@ export function findController(
 /** Pods are the bulk of a cluster, so they are watched only where a controller is, or may be. */
 export function watchesFor(
   { kind, choice, fits, override, reports }: KindController,
-  { objects: { watches, kinds }, workloads }: Sight,
+  { objects: { watches, kinds }, workloads }: Indexes,
 ): Watch[] {
   const searched = SEARCHED_KINDS.map(everywhere);
   if (SEARCHED_KINDS.some((one) => (watches.overall(one)?.state ?? 'pending') === 'pending'))

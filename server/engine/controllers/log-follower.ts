@@ -58,7 +58,7 @@ function ownerByName(
   if (!/-\d+$/.test(pod) || soundsLikeAController({ name })) return undefined;
   const words = name.split('-');
   const namesakes = words
-    .map((_, cut) => index.named(words.slice(0, words.length - cut).join('-'), namespace))
+    .map((_, cut) => index.names.named(words.slice(0, words.length - cut).join('-'), namespace))
     .find(({ length }) => length > 0);
   return namesakes?.length === 1 ? namesakes[0]?.resource : undefined;
 }

@@ -163,7 +163,7 @@ export class WorkloadIndex {
 
   private refreshWorkload(id: string): string[] {
     const [pod] = this.podsByWorkload.get(id);
-    const bare = pod && { ...pod, type: 'Pod', name: pod.workload };
+    const bare = pod && { type: 'Pod', ...pod, name: pod.workload };
     const workload = this.declared.get(id) ?? bare;
     const previous = replace(this.workloads, id, workload);
     if (previous === workload) return [`workload ${id}`];

@@ -105,7 +105,7 @@ export function watchesFor({ objects, controllers }: Evidence, resource: Resourc
   const members = profile.pool ? [objects.kinds.spelled(profile.pool.members)] : [];
   return [
     ...targets.map(({ target }) => target),
-    ...unready.map(({ key }) => ({ ...POD, namespace: key.namespace })),
+    ...unready.map(({ key }) => ({ namespace: key.namespace, ...POD })),
     ...[...owned, ...members].map(({ group, kind }) => ({ group, kind, namespace })),
   ];
 }
@@ -150,11 +150,11 @@ function ownersOf(evidence: Evidence, resource: Resource): LookedUpReference[] {
       const owner = object.owners[position];
       const found = owner && evidence.objects.index.ownerOf(object, owner);
       if (found)
-        return { ...reference, target: found.key, presence: 'present', found, missingKeys: [] };
+        return { presence: 'present', found, missingKeys: [], ...reference, target: found.key };
       const result = check(evidence, resource, reference);
       // What has the owner's name is a successor, with another uid.
       if (result.presence !== 'present') return result;
-      return { ...reference, presence: 'missing', goneAt: result.found.createdAt };
+      return { presence: 'missing', goneAt: result.found.createdAt, ...reference };
     });
 }
 
@@ -209,7 +209,7 @@ export function contextOf(evidence: Evidence, resource: Resource): LookedUpConte
   const messages = messagesOf(evidence, resource);
   const isCatchingUp =
     outlook?.logs.isCatchingUp && messages.some(({ source }) => source === 'log');
-  const namespace = index.get({ ...NAMESPACE, namespace: '', name: key.namespace });
+  const namespace = index.get({ namespace: '', name: key.namespace, ...NAMESPACE });
   return {
     facts,
     past,

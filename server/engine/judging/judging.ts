@@ -15,7 +15,7 @@ import type { RuleContext } from '@/lib/rules/context';
 import { judge } from '@/lib/rules/judge';
 import { STUCK } from '@/lib/rules/starved-pool';
 import { HIDDEN_FAILURES } from '@/lib/rules/unhealthy-dependency';
-import type { RecalledResource, ResourceChange, ResourceIdentity } from '../batch';
+import type { RecalledResource, ResourceChange } from '../batch';
 import { affectedBy } from '../changes';
 import type { Change } from '../changes';
 import type { Logs } from '../logs/logs';
@@ -45,10 +45,6 @@ export interface JudgingOptions extends Pick<
 
 /** A verdict waits this long for what it names to be read, so that it is stored once and not twice. */
 const PATIENCE = 3 * SECOND;
-
-export function identityOf({ id, object: { key, uid, createdAt } }: Resource): ResourceIdentity {
-  return { id, key, uid, createdAt };
-}
 
 /** What other resources' rules read of a resource's findings. */
 const seenByOthers = (findings: readonly Finding[]): unknown[] =>
@@ -147,11 +143,7 @@ export class Judging {
 
   private historyOf(resource: Resource): ResourceHistory {
     return ensure(this.histories, resource, () => {
-      const history = new ResourceHistory(
-        identityOf(resource),
-        resource.recalled,
-        resource.revisedAt,
-      );
+      const history = new ResourceHistory(resource, resource.recalled, resource.revisedAt);
       resource.recalled = undefined;
       return history;
     });

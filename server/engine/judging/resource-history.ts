@@ -69,6 +69,10 @@ function referenceLane(reference: CheckedReference, createdAt: Time): LaneReadin
 const firstSerial = (at: Time): number =>
   Math.max(0, Math.floor((at - Date.UTC(2020, 0)) / SECOND));
 
+function identityOf({ id, object: { key, uid, createdAt } }: Resource): ResourceIdentity {
+  return { id, key, uid, createdAt };
+}
+
 /** What the store has been told of one resource, and what it has yet to be told. */
 export class ResourceHistory implements SpanLog {
   open: readonly Span[];
@@ -78,7 +82,7 @@ export class ResourceHistory implements SpanLog {
   private isNew: boolean;
 
   constructor(
-    private readonly identity: ResourceIdentity,
+    private readonly subject: Resource | ResourceIdentity,
     recalled: RecalledResource | undefined,
     seenAt: Time,
   ) {
@@ -89,7 +93,8 @@ export class ResourceHistory implements SpanLog {
   }
 
   private get unsent(): ResourceChange {
-    return (this.change ??= emptyChange(this.identity));
+    const { subject } = this;
+    return (this.change ??= emptyChange('object' in subject ? identityOf(subject) : subject));
   }
 
   addActivity(activity: Activity[]): void {

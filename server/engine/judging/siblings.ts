@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { normsOf } from '@/lib/evidence/siblings';
 import type { SiblingNorms } from '@/lib/evidence/siblings';
+import { interned } from '@/lib/model/compact';
 import { kindName } from '@/lib/model/kube';
-import { memoised } from '@/lib/model/words';
 import type { Change } from '../changes';
 import { ensure } from '../maps';
 import type { Resource } from '../objects/object-index';
@@ -14,9 +14,6 @@ interface Family {
   counts: Map<string, number>;
   norms: SiblingNorms;
 }
-
-/** Most siblings have the same traits, and one copy of the text serves them all. */
-const shared = memoised((text) => text);
 
 const NO_NORMS = normsOf(new Map());
 
@@ -46,7 +43,7 @@ export class Siblings {
     const family = ensure(this.families, name, (): Family => {
       return { name, members: new Map(), counts: new Map(), norms: NO_NORMS };
     });
-    const joined = shared(traits.join('\n'));
+    const joined = interned(traits.join('\n'));
     if (family.members.get(resource) === joined) return;
     this.remove(resource);
     this.count(family, traits, 1);

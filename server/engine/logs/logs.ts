@@ -200,8 +200,8 @@ export class Logs {
       source.streams.set(origin.id, { origin, state, since: now(), dropped: 0 });
       this.changedSources.add(source);
       const directory: SubjectDirectory<ObservedObject> = {
-        named: (word, place) => index.named(word, place),
-        withUid: (uid) => index.byUid.get(uid)?.object,
+        named: (word, place) => index.names.named(word, place),
+        withUid: (uid) => index.names.byUid.get(uid),
         isKind: (kind) => kinds.named(kind).length > 0,
         accepts: ({ resource }) => resource !== undefined && mayControl(source, resource),
       };
@@ -308,7 +308,6 @@ export class Logs {
     const isNotable = record.level === 'error' || record.level === 'warning';
     const ordinaryLevel = isNotable ? 'warning' : 'info';
     return {
-      ...classification,
       source: 'log',
       at: record.at ?? this.options.now(),
       level: FAILURES.includes(classification.meaning) ? 'error' : ordinaryLevel,
@@ -322,6 +321,7 @@ export class Logs {
         isOwned: !!subject && subject === owner,
       },
       needs: rightToLogs(origin.namespace ?? ''),
+      ...classification,
     };
   }
 }

@@ -13,7 +13,7 @@ import type { Reference } from '@/lib/references/reference';
 import type { Neighbour, ObjectState } from '@/lib/rules/context';
 import type { RecalledResource } from '../batch';
 import { SERVICE, WORKLOAD_KINDS } from '../built-in-kinds';
-import { ensure, KeyedSets, KeyMap, SetMap } from '../maps';
+import { KeyedSets, KeyMap, SetMap } from '../maps';
 
 export interface Owner extends GroupKind {
   name: string;
@@ -78,6 +78,44 @@ const MOST_GENERATIONS = 4;
 
 const placeOf = (namespace: string, name: string): string => `${namespace}/${name}`;
 
+const namesOf = ({ key }: ObservedObject): string[] => [key.name, placeOf(key.namespace, key.name)];
+
+/** Resources by what a log line may call them. */
+class ResourceNames {
+  readonly byUid = new Map<string, ObservedObject>();
+  /** By name, and by `namespace/name`. */
+  private readonly byName = new Map<string, ObservedObject[]>();
+
+  constructor(resources: Iterable<Resource>) {
+    for (const { object } of resources) this.add(object);
+  }
+
+  /** Given a namespace, only the resources in it and those that are cluster-scoped. */
+  named(name: string, namespace?: string): readonly ObservedObject[] {
+    if (namespace === undefined) return this.byName.get(name) ?? [];
+    const places = namespace === '' ? [''] : [namespace, ''];
+    return places.flatMap((place) => this.byName.get(placeOf(place, name)) ?? []);
+  }
+
+  add(object: ObservedObject): void {
+    if (object.uid) this.byUid.set(object.uid, object);
+    for (const name of namesOf(object)) {
+      const namesakes = this.byName.get(name);
+      if (namesakes) namesakes.push(object);
+      else this.byName.set(name, [object]);
+    }
+  }
+
+  remove(object: ObservedObject): void {
+    if (object.uid) this.byUid.delete(object.uid);
+    for (const name of namesOf(object)) {
+      const namesakes = this.byName.get(name) ?? [];
+      namesakes.splice(namesakes.indexOf(object), 1);
+      if (namesakes.length === 0) this.byName.delete(name);
+    }
+  }
+}
+
 /** An owner is in its child's namespace, or in none. */
 const ownerKeys = ({ group, kind, name }: Owner, namespace: string): ObjectKey[] =>
   [namespace, ''].map((place) => ({ group, kind, namespace: place, name }));
@@ -85,13 +123,16 @@ const ownerKeys = ({ group, kind, name }: Owner, namespace: string): ObjectKey[]
 /** Every object that is known, with the ways to find it: by key, name, owner and reference. */
 export class ObjectIndex {
   readonly resources = new Set<Resource>();
-  readonly byUid = new Map<string, Resource>();
   readonly byControllerKind = new SetMap<string, Resource>();
   private readonly byKey = new KeyMap<ObservedObject>();
   private readonly byOwner = new KeyedSets<ObservedObject>();
   private readonly byTarget = new KeyedSets<Resource>();
-  /** Resources by name, and by `namespace/name`. */
-  private readonly byName = new Map<string, ObservedObject[]>();
+  private knownNames: ResourceNames | undefined;
+
+  /** Only logs need this index, so it is first made when one is read. */
+  get names(): ResourceNames {
+    return (this.knownNames ??= new ResourceNames(this.resources));
+  }
 
   get(key: ObjectKey): ObservedObject | undefined {
     return this.byKey.get(key);
@@ -101,6 +142,10 @@ export class ObjectIndex {
     return this.byKey.valuesOf(kind, namespace);
   }
 
+  *resourcesIn(namespace: string): Generator<Resource> {
+    for (const { resource } of this.byKey.valuesIn(namespace)) if (resource) yield resource;
+  }
+
   someResourceOf(kind: GroupKind): Resource | undefined {
     for (const { resource } of this.objectsOf(kind)) if (resource) return resource;
     return undefined;
@@ -108,13 +153,6 @@ export class ObjectIndex {
 
   namespacesOf(kind: GroupKind): string[] {
     return [...this.byKey.namespacesOf(kind)];
-  }
-
-  /** Resources of that name. Given a namespace, only those in it and those that are cluster-scoped. */
-  named(name: string, namespace?: string): readonly ObservedObject[] {
-    if (namespace === undefined) return this.byName.get(name) ?? [];
-    const places = namespace === '' ? [''] : [namespace, ''];
-    return places.flatMap((place) => this.byName.get(placeOf(place, name)) ?? []);
   }
 
   namersOf(key: ObjectKey): ReadonlySet<Resource> {
@@ -188,32 +226,19 @@ export class ObjectIndex {
   }
 
   addResource(resource: Resource, controllerKind: string): void {
-    const { object } = resource;
-    const { namespace, name } = object.key;
-    object.resource = resource;
-    object.isResource = true;
+    resource.object.resource = resource;
+    resource.object.isResource = true;
     this.resources.add(resource);
-    if (object.uid) this.byUid.set(object.uid, resource);
     this.byControllerKind.add(controllerKind, resource);
-    for (const key of [name, placeOf(namespace, name)]) {
-      const namesakes = this.byName.get(key);
-      if (namesakes) namesakes.push(object);
-      else this.byName.set(key, [object]);
-    }
+    this.knownNames?.add(resource.object);
   }
 
   removeResource(resource: Resource, controllerKind: string): void {
-    const { object } = resource;
-    const { namespace, name } = object.key;
-    Object.assign(object, { resource: undefined, isResource: false });
+    resource.object.resource = undefined;
+    resource.object.isResource = false;
     this.resources.delete(resource);
-    if (object.uid) this.byUid.delete(object.uid);
     this.byControllerKind.delete(controllerKind, resource);
-    for (const key of [name, placeOf(namespace, name)]) {
-      const namesakes = ensure(this.byName, key, () => []);
-      namesakes.splice(namesakes.indexOf(object), 1);
-      if (namesakes.length === 0) this.byName.delete(key);
-    }
+    this.knownNames?.remove(resource.object);
   }
 
   /** Returns the objects that no resource depends on any more. */

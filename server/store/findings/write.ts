@@ -83,7 +83,7 @@ export function findingRows(
   for (const [key, finding] of new Map(findings.map((each) => [findingKey(each), each]))) {
     const row = open.get(key);
     const problem = problemOf(troubles, finding);
-    const mute = muteOfFinding(tx.mutes, { ...resource, problem }, finding, Date.now());
+    const mute = muteOfFinding(tx.mutes, { problem, ...resource }, finding, Date.now());
     const muteId = mute?.id ?? null;
     rows.open.push({ finding, mute });
     if (muteId === null) rows.unmuted.push(finding);
