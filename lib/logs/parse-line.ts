@@ -1,5 +1,4 @@
 import type { Time } from '@/lib/model/time';
-import { parseAnsibleBanner } from './formats/ansible';
 import { parseKlogLine } from './formats/klog';
 import { parseJsonLine, parseLogfmtLine } from './formats/structured';
 import { parseTextLine } from './formats/text-layouts';
@@ -10,6 +9,19 @@ export interface ParsedLine {
   record: LogRecord;
   /** Whether its format lets a message run on over further lines. */
   runsOn: boolean;
+}
+
+const ANSIBLE_BANNER =
+  /^-{5,} (Ansible Task [\w ]+?)(?: \((.+Kind=\w+), ([^/]+)\/([^)]*)\))? -{5,}$/;
+
+/**
+ * Ansible's banner above a task's output. The output is not judged, because a task may fail and be
+ * ignored or rescued; the runner logs a record of its own for a failure that counts.
+ */
+function parseAnsibleBanner(text: string): LogRecord | undefined {
+  const [, message, gvk, name, namespace] = ANSIBLE_BANNER.exec(text) ?? [];
+  if (!message) return undefined;
+  return { level: 'debug', message, fields: gvk ? { gvk, name, namespace } : {}, raw: text };
 }
 
 /** Undefined for a line in no known format, which may be part of the record before it. */

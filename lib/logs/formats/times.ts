@@ -1,4 +1,4 @@
-import { DAY, SECOND } from '@/lib/model/time';
+import { DAY, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 
 /** A date and time in the forms that loggers write, for use inside other patterns. */
@@ -7,6 +7,7 @@ export const TIMESTAMP =
 
 const TIMESTAMP_PARTS =
   /^(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))?(?: ?([+-]\d\d):?(\d\d))?/;
+const RFC_3339 = /^[\d-]{10}T[\d:.]+Z$/;
 const EPOCH = /^\d[\d.]*(?:e\+?\d+)?$/;
 const EARLIEST_EPOCH_SECONDS = 1e9;
 const LATEST_EPOCH_SECONDS = 1e10;
@@ -21,6 +22,7 @@ function fromEpoch(epoch: number): Time | undefined {
 
 /** With no zone it is UTC, as in nearly every container. */
 function fromTimestamp(text: string): Time | undefined {
+  if (RFC_3339.test(text)) return parseTime(text);
   const match = TIMESTAMP_PARTS.exec(text);
   if (!match) return undefined;
   const [, year, month, day, clock, fraction = '0', hours = '+00', minutes = '00'] = match;

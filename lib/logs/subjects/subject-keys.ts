@@ -86,8 +86,11 @@ const EVENT_SUBJECT =
 
 export function subjectKeysIn({ fields, message }: LogRecord): SubjectKeys {
   const keys: SubjectKeys = { subjects: [], others: [] };
-  const [, eventKind, namespace, name, uid] = EVENT_SUBJECT.exec(message) ?? [];
-  if (name) return { ...keys, reconciled: { kind: eventKind ?? '', namespace, name, uid } };
+  const event = EVENT_SUBJECT.exec(message);
+  if (event?.[3]) {
+    const [, kind = '', namespace, name, uid] = event;
+    return { reconciled: { kind, namespace, name, uid }, ...keys };
+  }
 
   const controller = asText(fields.controller);
   let controllerKind = controller?.includes('kind=') ? controller : undefined;
@@ -109,6 +112,9 @@ export function subjectKeysIn({ fields, message }: LogRecord): SubjectKeys {
   const [, group, kind] = KIND.exec(controllerKind ?? '') ?? [];
   // controller-runtime puts the resource's key under the name of its kind.
   const naming = kind && (namingIn(fields[kind]) ?? keys.subjects[0]);
-  if (naming) keys.reconciled = { ...naming, kind, group: naming.group ?? keys.group ?? group };
+  if (naming) {
+    const { name, namespace, uid } = naming;
+    keys.reconciled = { name, namespace, uid, kind, group: naming.group ?? keys.group ?? group };
+  }
   return keys;
 }

@@ -44,7 +44,7 @@ export class SeriesLog {
   series: MessageSeries[] = [];
 
   add(entry: LogEntry, readWording: () => MessageSeries['wording']): void {
-    const { at, raw, level, ...message } = entry;
+    const { at } = entry;
     const alike = this.series.filter(
       ({ meaning, source, origin }) =>
         meaning === entry.meaning && source === entry.source && origin === entry.origin,
@@ -52,8 +52,9 @@ export class SeriesLog {
     const known =
       alike.find((one) => one.fingerprint === entry.fingerprint) ?? this.makeRoom(alike, at);
     if (!known) {
-      const text = copyOf(entry.text);
-      this.series.push({ ...message, text, wording: readWording(), times: [at], count: 1 });
+      const { at, raw, level, text, ...message } = entry;
+      const wording = readWording();
+      this.series.push({ text: copyOf(text), wording, times: [at], count: 1, ...message });
       return;
     }
     if (known.fingerprint !== entry.fingerprint) known.isMerged = true;

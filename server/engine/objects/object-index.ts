@@ -1,7 +1,7 @@
 import type { AuditedWrite } from '@/lib/evidence/audit';
 import { hasLabels } from '@/lib/controllers/workload';
 import type { SpecDigest } from '@/lib/evidence/spec-digest';
-import { compact } from '@/lib/model/compact';
+import { compact, NONE } from '@/lib/model/compact';
 import type { Writer } from '@/lib/model/history';
 import type { JsonObject } from '@/lib/model/json';
 import type { GroupKind, KubeObject, ObjectKey } from '@/lib/model/kube';
@@ -93,8 +93,9 @@ class ResourceNames {
   /** Given a namespace, only the resources in it and those that are cluster-scoped. */
   named(name: string, namespace?: string): readonly ObservedObject[] {
     if (namespace === undefined) return this.byName.get(name) ?? [];
-    const places = namespace === '' ? [''] : [namespace, ''];
-    return places.flatMap((place) => this.byName.get(placeOf(place, name)) ?? []);
+    const clusterScoped = this.byName.get(placeOf('', name)) ?? NONE;
+    const namespaced = namespace === '' ? undefined : this.byName.get(placeOf(namespace, name));
+    return namespaced?.concat(clusterScoped) ?? clusterScoped;
   }
 
   add(object: ObservedObject): void {
@@ -117,8 +118,10 @@ class ResourceNames {
 }
 
 /** An owner is in its child's namespace, or in none. */
-const ownerKeys = ({ group, kind, name }: Owner, namespace: string): ObjectKey[] =>
-  [namespace, ''].map((place) => ({ group, kind, namespace: place, name }));
+const ownerKeys = ({ group, kind, name }: Owner, namespace: string): [ObjectKey, ObjectKey] => [
+  { group, kind, namespace, name },
+  { group, kind, namespace: '', name },
+];
 
 /** Every object that is known, with the ways to find it: by key, name, owner and reference. */
 export class ObjectIndex {
@@ -164,7 +167,8 @@ export class ObjectIndex {
   }
 
   ownerOf(child: Pick<ObservedObject, 'key'>, owner: Owner): ObservedObject | undefined {
-    const [found] = ownerKeys(owner, child.key.namespace).flatMap((key) => this.get(key) ?? []);
+    const [beside, clusterScoped] = ownerKeys(owner, child.key.namespace);
+    const found = this.get(beside) ?? this.get(clusterScoped);
     const isNamesake =
       found?.uid !== undefined && owner.uid !== undefined && found.uid !== owner.uid;
     return isNamesake ? undefined : found;
