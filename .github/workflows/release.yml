@@ -27,8 +27,47 @@ jobs:
         with: { init-shell: none }
       - run: .ci/run
 
+  pack:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with: { persist-credentials: false }
+      - uses: actions/setup-node@v4
+        with: { node-version: 20 }
+      - name: Build the package, naming the repository that its provenance is checked against
+        run: |
+          npm ci --ignore-scripts
+          npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          npm pack
+      - uses: actions/upload-artifact@v4
+        with: { name: package, path: 'kube-crosscheck-*.tgz' }
+
+  install:
+    needs: pack
+    strategy:
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
+        node: [20, 24]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/download-artifact@v4
+        with: { name: package }
+      - uses: actions/setup-node@v4
+        with: { node-version: '${{ matrix.node }}' }
+      - name: Install the package, and check that its demo serves a page and stores findings
+        shell: bash
+        run: |
+          npm install --global --ignore-scripts ./kube-crosscheck-*.tgz
+          crosscheck --demo &
+          curl --fail --retry 60 --retry-delay 2 --retry-all-errors http://127.0.0.1:4310/readyz
+          curl --fail --output overview.html http://127.0.0.1:4310/
+          crosscheck scan --server http://127.0.0.1:4310 > report.txt || test $? = 1
+          grep missing-reference report.txt
+
   image-and-chart:
-    needs: check
+    needs: [check, install]
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     permissions:
@@ -78,17 +117,12 @@ jobs:
       contents: read
       id-token: write
     steps:
-      - uses: actions/checkout@v4
-        with: { persist-credentials: false }
+      - uses: actions/download-artifact@v4
+        with: { name: package }
       - uses: actions/setup-node@v4
         with:
           node-version: 20
           registry-url: https://registry.npmjs.org
-      - name: Build the package, naming the repository that its provenance is checked against
-        run: |
-          npm ci --ignore-scripts
-          npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-          npm pack
       - run: npm publish ./kube-crosscheck-*.tgz --provenance --access public
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -3,6 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import { findProgram } from './control-plane/find-program';
+import { PROGRAMS } from './control-plane/programs';
+import type { ProgramName } from './control-plane/programs';
 import { findChromium } from './chromium';
 
 const hasChromium = (): boolean => existsSync(findChromium() ?? chromium.executablePath());
@@ -22,5 +24,4 @@ function installChromium(): void {
 }
 
 if (!hasChromium()) installChromium();
-const PROGRAMS = ['kube-apiserver', 'etcd', 'kubectl', 'helm', 'nginx', 'alertmanager'] as const;
-for (const program of PROGRAMS) await findProgram(program);
+for (const program of Object.keys(PROGRAMS)) await findProgram(program as ProgramName);

@@ -8,7 +8,7 @@ import type { AuthConfig } from '@/server/config/auth-config';
 import type { Scope } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
 
-/** Under this, a signed token stands in for signing in. */
+/** Paths under this need no sign-in, because they hold a signed token. */
 export const ANONYMOUS_ROOT = '/o/';
 
 export const anonymousPath = (token: string): string => ANONYMOUS_ROOT + token;

@@ -7,7 +7,7 @@ import type { SignInStore } from '@/server/store/sign-in/sign-in-store';
 import type { Identity } from './identity/identity';
 import { askCollector } from './reviews/protocol';
 import type { Answer } from './reviews/protocol';
-import { RightsCache } from './rights-cache';
+import { PermissionCache } from './permission-cache';
 
 export interface Access extends Pick<Session, 'admin' | 'unverified'> {
   scope: Scope;
@@ -17,14 +17,14 @@ const WHOLE: Right = { group: '*', kind: '*', namespace: '*' };
 
 /** Turns who somebody is into what they may see. */
 export class Scopes {
-  private readonly cache: RightsCache;
+  private readonly cache: PermissionCache;
 
   constructor(
     private readonly store: SignInStore,
     private readonly config: AuthConfig,
     private readonly reportError: (error: unknown) => void,
   ) {
-    this.cache = new RightsCache(config.recheckAfter);
+    this.cache = new PermissionCache(config.recheckAfter);
   }
 
   async accessOf(identity: Identity): Promise<Access> {
@@ -32,10 +32,15 @@ export class Scopes {
       ({ key, type }) => type !== 'cluster' || (identity.source ?? key) === key,
     );
     const answers = await Promise.all(
-      sources.map(async (source) => ({ ...source, ...(await this.rightsIn(source, identity)) })),
+      sources.map(async (source) => ({
+        ...source,
+        ...(await this.permissionsIn(source, identity)),
+      })),
     );
     const grants = answers.flatMap((answer) =>
-      'result' in answer ? answer.result.map((right) => ({ ...right, source: answer.key })) : [],
+      'result' in answer
+        ? answer.result.map((permission) => ({ ...permission, source: answer.key }))
+        : [],
     );
     const unverified = answers.flatMap((answer) =>
       'why' in answer ? { cluster: answer.cluster, why: answer.why } : [],
@@ -53,7 +58,10 @@ export class Scopes {
     return users.includes(subject.user) || subject.groups.some((group) => groups.includes(group));
   }
 
-  private async rightsIn(source: GuardedSource, { subject }: Identity): Promise<Answer<Right[]>> {
+  private async permissionsIn(
+    source: GuardedSource,
+    { subject }: Identity,
+  ): Promise<Answer<Right[]>> {
     if (source.type !== 'cluster') return { result: [WHOLE] };
     // What was worked out while the cluster was still being read may lack most of its kinds.
     const key = JSON.stringify([source.key, source.ready, subject]);

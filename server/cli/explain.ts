@@ -15,7 +15,7 @@ export type ExplainFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags;
 
 const SHOWN_WARNINGS = 10;
 
-/** What could not be read may hold it, so then it is not said to be absent. */
+/** If something could not be read, the resource may be in it, so it is not said to be absent. */
 function whyNotFound(wanted: string, others: string[], warnings: string[]): string[] {
   const hint = others.length > 0 ? [`Of that kind: ${listed(others)}.`] : [];
   if (warnings.length === 0) return [`no resource is called ${wanted}.`, ...hint];

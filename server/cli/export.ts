@@ -11,7 +11,7 @@ import { openStore } from '@/server/store/open-store';
 import { EVERYTHING } from '@/server/store/scope';
 import type { Store } from '@/server/store/store';
 import { UserError } from '@/server/common/user-error';
-import { historyLocation } from './serve-location';
+import { historyLocation } from './run-service';
 
 export interface ExportFlags {
   dataDir?: string;

@@ -3,7 +3,7 @@ import { UserError } from '@/server/common/user-error';
 import { createProgram } from './program';
 import { plainLines } from './scan-report/plain-text';
 
-/** 1 is taken: it means that a scan has findings. */
+/** Exit code 1 is kept for a scan that has findings. */
 const COULD_NOT_DO_THE_JOB = 2;
 
 // Node.js would exit 1 on an error in a timer or a callback.

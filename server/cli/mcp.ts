@@ -13,17 +13,17 @@ import { connectToServer } from './ask-server';
 import { showCapture } from './open';
 import type { AtFlag, ServerFlags } from './options';
 import { showClusters } from './serve';
-import { runService } from './serve-process';
+import { runService } from './run-service';
 
 export type McpFlags = AtFlag & ClusterFlags & JudgingFlags & ServerFlags & { demo?: boolean };
 
 /** Clients give up on a tool after a minute. By then an answer with a caveat is better than none. */
 const WAIT_AT_MOST = 30 * SECOND;
-const LOOK_EVERY = 100;
+const POLL_INTERVAL = 100;
 
 async function whenReady(service: Service): Promise<ServerReader> {
   const deadline = AbortSignal.timeout(WAIT_AT_MOST);
-  while (!service.isReady && !deadline.aborted) await pause(LOOK_EVERY);
+  while (!service.isReady && !deadline.aborted) await pause(POLL_INTERVAL);
   return ServerReader.at(service.url);
 }
 

@@ -10,13 +10,12 @@ import { Dashboard } from '@/server/web/dashboard';
 import type { Service } from '@/server/web/service';
 import type { ClusterFlags, JudgingFlags, ListenFlags } from '@/server/config/flags';
 import { inputsOf } from './judge-once';
-import { separateLocation } from './serve-location';
-import { openStoreFor, runService } from './serve-process';
+import { openStoreFor, runService, separateLocation } from './run-service';
 import type { AtFlag } from './options';
 
 export type OpenFlags = AtFlag & ClusterFlags & JudgingFlags & ListenFlags;
 
-/** In place of an earlier judgement of the same capture. */
+/** Replaces any earlier judgement of the same capture. */
 async function save(
   store: Store,
   { identity, batches }: Omit<JudgedCluster, 'engine'>,

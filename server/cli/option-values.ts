@@ -41,7 +41,7 @@ export function localLogValue(text: string): LocalLog {
   return group && file ? { group, file } : expected('GROUP=FILE, such as example.com=operator.log');
 }
 
-/** With no slash at its end. */
+/** Returns the URL with no slash at its end. */
 export function publicUrlValue(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash || url.username) {
@@ -55,7 +55,7 @@ export function oneOf(choices: readonly string[]): (text: string) => string {
   return (text) => (choices.includes(text) ? text : expected(`one of ${choices.join(', ')}`));
 }
 
-/** With commas between them. */
+/** Takes several choices, with commas between them. */
 export function someOf(choices: readonly string[]): (text: string) => string[] {
   return (text) => {
     const words = text.split(',').map((word) => word.trim());

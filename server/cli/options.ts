@@ -104,9 +104,7 @@ export function addListenFlags(command: Command): Command {
     new Flag('--public-url <url>', 'the URL that others open; its path is the sub-path', {
       parse: publicUrlValue,
     }),
-    new Flag('--allow-host <name>', 'a further name that requests may ask for', {
-      repeatable: true,
-    }),
+    new Flag('--allow-host <name>', 'another host name to answer to', { repeatable }),
     new Flag('--allow-unauthenticated-access', 'listen beyond loopback, with no sign-in'),
     new Flag('--data-dir <dir>', "where history is kept; default: the user's data folder"),
     new Flag('--upload-max-size <size>', 'the largest file to take; default: 256MiB', {

@@ -69,7 +69,7 @@ function addServeCommand(program: Command): void {
       parse: sizeValue,
     }),
   ]);
-  // Being the default, it gets every word that is no command, and must say so itself.
+  // A mistyped command comes here as an argument, because this is the default command.
   command.allowExcessArguments().action(async (flags: ServeFlags) => {
     const [word] = command.args;
     if (word) command.error(`error: unknown command '${word}'; see crosscheck --help`);
@@ -137,7 +137,7 @@ function addExplainCommand(program: Command): void {
 }
 
 function addExportCommand(program: Command): void {
-  // These have no variables: those of the same names are set for other commands, and mean more.
+  // These take no CROSSCHECK_* variable, as one that was set for `serve` would narrow an export.
   const command = program
     .command('export')
     .description('write stored history to one file, which open and scan read')

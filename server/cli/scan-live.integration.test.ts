@@ -46,19 +46,25 @@ const rulesByName = (stdout) =>
     ]),
   );
 
-it('does not have explain call a resource absent whose kind is forbidden', async () => {
-  const user = cluster.newUser();
-  await readyRelay('guarded', 'open', {});
-  await cluster.api.create(settings.object('closed', {}, 'guarded'));
-  const rule = { apiGroups: ['example.com'], resources: ['relays'], verbs: ['list', 'watch'] };
-  await cluster.api.grant(user, [rule], 'guarded');
-  const flags = ['-n', 'guarded', '--kubeconfig', cluster.kubeconfig({ user })];
-  const explain = new CrosscheckProcess(['explain', 'setting/closed', ...flags]);
-  onTestFinished(() => explain.stop());
-  expect(await explain.exited).toBe(2);
-  expect(explain.stderr).toMatch(
+// Each of these waits for a refusal to be confirmed, so they wait together.
+it.concurrent.for([
+  [
+    ['explain', 'setting/closed'],
     /not among what could be read[^]+settings.example.com .+forbidden/,
-  );
+  ],
+  [['scan', '--wait', '2m'], /settings.example.com .+forbidden[^]+--exclude/],
+  [['scan', '--fail-on', 'unchecked'], /settings.example.com .+forbidden[^]+--exclude/],
+])('does not vouch for a kind that is forbidden: %j', async ([args, why], test) => {
+  const user = cluster.newUser();
+  await readyRelay(user, 'open', {});
+  await cluster.api.create(settings.object('closed', {}, user));
+  const rule = { apiGroups: ['example.com'], resources: ['relays'], verbs: ['list', 'watch'] };
+  await cluster.api.grant(user, [rule], user);
+  const flags = ['-n', user, '--kubeconfig', cluster.kubeconfig({ user })];
+  const crosscheck = new CrosscheckProcess([...args, ...flags]);
+  test.onTestFinished(() => crosscheck.stop());
+  expect(await crosscheck.exited).toBe(2);
+  expect(crosscheck.stderr).toMatch(why);
 });
 
 it("finds the same in a live cluster as in kubectl's dump and description of it", async () => {
@@ -115,19 +121,6 @@ it('waits until a deploy is ready for its new spec', async () => {
   await cluster.api.patchStatus(relay, readyAt(2));
   expect(await waiting.exited).toBe(0);
 });
-
-it.each([[['--wait', '2m']], [['--fail-on', 'unchecked']]])(
-  'does not vouch for a kind that is forbidden, with %j',
-  async (flags) => {
-    const user = cluster.newUser();
-    await readyRelay(user, 'open', {});
-    const rule = { apiGroups: ['example.com'], resources: ['relays'], verbs: ['list', 'watch'] };
-    await cluster.api.grant(user, [rule], user);
-    const { code, stderr } = await scan(['-n', user, ...flags], cluster.kubeconfig({ user }));
-    expect(stderr).toMatch(/settings.example.com .+forbidden[^]+--exclude/);
-    expect(code).toBe(2);
-  },
-);
 
 it('waits neither for a resource that was paused on purpose, nor for configuration', async () => {
   await readyRelay('paused', 'relay', { suspend: true });

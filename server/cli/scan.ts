@@ -61,7 +61,7 @@ export async function scan(paths: string[], flags: ScanFlags): Promise<number> {
   return report.failures.size > 0 ? EXIT.failed : EXIT.passed;
 }
 
-/** A check that looked at nothing must not pass for one that found nothing. */
+/** A scan that judged nothing must not look like one that found nothing wrong. */
 function whyNothingWasJudged({ cluster }: Config, flags: ScanFlags): string | undefined {
   const terms = [
     ...cluster.selection.select.map((pattern) => `--select ${pattern}`),

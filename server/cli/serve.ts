@@ -12,8 +12,7 @@ import { MINUTE } from '@/lib/model/time';
 import { messageOf, UserError } from '@/server/common/user-error';
 import { Dashboard } from '@/server/web/dashboard';
 import type { Service } from '@/server/web/service';
-import { historyLocation, separateLocation } from './serve-location';
-import { openStoreFor, runService } from './serve-process';
+import { historyLocation, openStoreFor, runService, separateLocation } from './run-service';
 
 const NO_KUBECONFIG =
   'No kubeconfig was found, so this is the demo. To watch a cluster, set KUBECONFIG or pass --kubeconfig.';
@@ -26,7 +25,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   await runService(flags, config.auth, (service) => showClusters(service, flags, config));
 }
 
-/** Whoever names a team's database wants an error, not made-up incidents. */
+/** With a team's database, a missing kubeconfig is an error, and the demo does not play. */
 function hasNothingToWatch(flags: ServeFlags, { cluster }: Config): boolean {
   return !flags.databaseUrl && !hasKubeconfig(cluster);
 }
@@ -59,7 +58,7 @@ export async function showClusters(
   }
 
   await keepMutes(service, store, config);
-  // Not by collectors, because someone must be left to say that a collector has died.
+  // Web processes send the alerts, so that one can still be sent when a collector has died.
   const deliveries = demo ? [] : startAlerts(service, store.alerts, config.receivers, flags);
   service.metrics = metricsPage({ store, deliveries }, guard);
   const uploads = { flags, location, limits: config.uploads };
@@ -89,7 +88,7 @@ async function keepMutes(service: Service, store: Store, { mutes }: Config): Pro
   service.onStop(() => clearInterval(renewal));
 }
 
-/** The demo replays its history at each start, which must not be laid over the last one. */
+/** The demo replays its history at each start, so what the last start stored is removed first. */
 async function forgetSources(store: Store): Promise<void> {
   for (const { key } of await store.sources(EVERYTHING)) await store.removeSource(EVERYTHING, key);
 }

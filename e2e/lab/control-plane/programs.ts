@@ -18,7 +18,6 @@ export interface Distribution {
 /** The Kubernetes project's bundle for tests, which has builds for macOS too. */
 const ENVTEST = `https://github.com/kubernetes-sigs/controller-tools/releases/download/envtest-${RELEASE}/envtest-${RELEASE}-${OS}-${ARCH}.tar.gz`;
 const SERVER = { folder: 'kubernetes', conda: `kubernetes-server=${KUBERNETES}` };
-const POSTGRESQL = { folder: 'postgresql', conda: 'postgresql' };
 
 export const PROGRAMS = {
   'kube-apiserver': { ...SERVER, release: ENVTEST },
@@ -29,9 +28,7 @@ export const PROGRAMS = {
   kubectl: { folder: 'kubectl', conda: `kubernetes-client=${KUBERNETES}`, release: ENVTEST },
   etcd: { folder: 'etcd', conda: 'etcd', release: ENVTEST },
   openssl: { folder: 'openssl', conda: 'openssl' },
-  postgres: POSTGRESQL,
-  initdb: POSTGRESQL,
-  pg_ctl: POSTGRESQL,
+  postgres: { folder: 'postgresql', conda: 'postgresql' },
   nginx: { folder: 'nginx', conda: 'nginx' },
   helm: {
     folder: 'helm',

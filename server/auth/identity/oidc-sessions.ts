@@ -7,15 +7,16 @@ import type { Subject } from '@/server/sources/reviewer';
 import type { SessionStore } from '@/server/store/sign-in/sessions';
 import { messageOf, UserError } from '@/server/common/user-error';
 import type { OidcConfig } from '@/server/config/auth-config';
-import { Cookie } from '../cookie';
+import { Cookie } from './cookie';
 import { messagePage, redirect } from '../message-page';
-import { returnUrl } from '../return-url';
 import { lacksGroups, subjectOfClaims } from './claims';
 import type { RequestHeaders } from './identity';
 import { OidcClient } from './oidc-client';
 
 const PATHS = { signIn: '/auth/sign-in', callback: '/auth/callback', out: '/auth/signed-out' };
 const ATTEMPT_LIFETIME = 10 * MINUTE;
+/** The longest that fits in a cookie. */
+const LONGEST_RETURN_URL = 2000;
 
 const attemptSchema = z.object({
   state: z.string(),
@@ -30,6 +31,17 @@ function decodeAttempt(value = ''): z.infer<typeof attemptSchema> | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Where to go after signing in: `next` if it is one of our pages, and otherwise the first. */
+export function returnUrl(next: string | null, publicUrl: string): string {
+  if (!next || !URL.canParse(next, publicUrl)) return publicUrl;
+  const { href } = new URL(next, publicUrl);
+  const rest = href.slice(publicUrl.length);
+  const isOurs = href.startsWith(publicUrl) && /^(\/|\?|$)/.test(rest);
+  return isOurs && !rest.startsWith('/auth/') && href.length <= LONGEST_RETURN_URL
+    ? href
+    : publicUrl;
 }
 
 function explain(error: unknown): string {

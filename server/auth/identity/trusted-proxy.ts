@@ -4,7 +4,7 @@ import type { ProxyConfig } from '@/server/config/auth-config';
 import { outsideSubject } from './identity';
 import type { RequestHeaders } from './identity';
 
-/** The address of the socket. The gate writes it over whatever was sent. */
+/** The address that a request came from. The router sets it, and replaces whatever the client sent. */
 export const PEER_HEADER = 'x-crosscheck-peer';
 
 /** Node reads a header as Latin-1, and proxies write UTF-8. */

@@ -16,7 +16,7 @@ export interface Results {
   token: Subject | null;
 }
 
-/** `why` may be shown to whoever asked. */
+/** `why` says why there is no result, in words that are safe to show to whoever asked. */
 export type Answer<Result> = { result: Result } | { why: string };
 
 export const ANSWER_WITHIN = 30 * SECOND;

@@ -11,11 +11,11 @@ import { ANSWER_WITHIN, createQuestionKeys } from './protocol';
 import type { Answer, Question, QuestionKeys } from './protocol';
 import { PermissionSurvey } from './survey';
 
-const LOOK_AT_MOST_EVERY = 20;
+const POLL_INTERVAL = 20;
 
 /** The collector's side: answers the web processes' questions about one cluster. */
 export class ReviewResponder {
-  private readonly inHand = new Set<string>();
+  private readonly answering = new Set<string>();
   private readonly refusals = new LRUCache<string, Set<string>>({
     max: 1000,
     ttl: 5 * MINUTE,
@@ -33,7 +33,7 @@ export class ReviewResponder {
   /** Returns how to close it. */
   async open(): Promise<() => Promise<void>> {
     const keys = await createQuestionKeys();
-    const look = new Throttle(LOOK_AT_MOST_EVERY, () => this.takeQuestions(keys), this.report);
+    const look = new Throttle(POLL_INTERVAL, () => this.takeQuestions(keys), this.report);
     const leave = await this.store.reviews.attend(this.source, keys.publicKey, () =>
       look.request(),
     );
@@ -47,14 +47,14 @@ export class ReviewResponder {
     this.warn(`an access review failed: ${messageOf(error)}`);
 
   private async takeQuestions(keys: QuestionKeys): Promise<void> {
-    // One that is answered during the read would otherwise be taken again.
-    const taken = new Set(this.inHand);
+    // This is copied first, or a question that is answered during the read would be taken again.
+    const taken = new Set(this.answering);
     for (const question of await this.store.reviews.open(this.source)) {
       if (taken.has(question.id)) continue;
-      this.inHand.add(question.id);
+      this.answering.add(question.id);
       void this.reply(question, keys)
         .catch(this.report)
-        .finally(() => this.inHand.delete(question.id));
+        .finally(() => this.answering.delete(question.id));
     }
   }
 

@@ -11,14 +11,14 @@ const REFUSALS_RETRIED = 200;
 
 const keyOf = ({ group, kind, namespace }: Right): string =>
   JSON.stringify([group, kind, namespace]);
-const clusterWide = (right: Right): Right => ({ ...right, namespace: '' });
+const clusterWide = (permission: Right): Right => ({ ...permission, namespace: '' });
 
-function distinct(rights: Right[]): Right[] {
-  return [...new Map(rights.map((right) => [keyOf(right), right])).values()];
+function distinct(permissions: Right[]): Right[] {
+  return [...new Map(permissions.map((permission) => [keyOf(permission), permission])).values()];
 }
 
 /** What the evidence about a controller needs, in its namespace. */
-function rightsToController(namespace: string): Right[] {
+function permissionsForController(namespace: string): Right[] {
   return [
     rightToLogs(namespace),
     rightToEvents(namespace),
@@ -59,11 +59,11 @@ export class PermissionSurvey {
     const seen = places.filter((place) => this.has(place));
     await this.settle([
       ...seen.map(({ namespace }) => rightToEvents(namespace || 'default')),
-      ...['', ...controllerNamespaces].flatMap(rightsToController),
+      ...['', ...controllerNamespaces].flatMap(permissionsForController),
       AUDIT_LOG,
     ]);
     return [...this.granted.values()]
-      .map((right) => ({ ...right, namespace: right.namespace || ALL }))
+      .map((permission) => ({ ...permission, namespace: permission.namespace || ALL }))
       .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
   }
 
@@ -74,33 +74,34 @@ export class PermissionSurvey {
   }
 
   /** Asks by namespace only where the answer for the whole cluster is no. */
-  private async settle(rights: Right[]): Promise<void> {
-    await this.askOpen(rights.map(clusterWide));
-    await this.askOpen(rights);
+  private async settle(permissions: Right[]): Promise<void> {
+    await this.askOpen(permissions.map(clusterWide));
+    await this.askOpen(permissions);
   }
 
-  private async askOpen(rights: Right[]): Promise<void> {
-    const open = distinct(rights).filter(
-      (right) => !this.has(right) && !this.refused.has(keyOf(right)),
+  private async askOpen(permissions: Right[]): Promise<void> {
+    const open = distinct(permissions).filter(
+      (permission) => !this.has(permission) && !this.refused.has(keyOf(permission)),
     );
     await Promise.all(
-      open.map(async (right) => {
-        if (await this.allows(this.actionFor(right))) this.granted.set(keyOf(right), right);
-        else this.refused.add(keyOf(right));
+      open.map(async (permission) => {
+        if (await this.allows(this.actionFor(permission)))
+          this.granted.set(keyOf(permission), permission);
+        else this.refused.add(keyOf(permission));
       }),
     );
   }
 
-  private has(right: Right): boolean {
-    return this.granted.has(keyOf(right)) || this.granted.has(keyOf(clusterWide(right)));
+  private has(permission: Right): boolean {
+    return this.granted.has(keyOf(permission)) || this.granted.has(keyOf(clusterWide(permission)));
   }
 
-  private actionFor(right: Right): Action {
-    const { group, kind, namespace } = right;
+  private actionFor(permission: Right): Action {
+    const { group, kind, namespace } = permission;
     if (kind === POD_LOG) {
       return { verb: 'get', group: '', resource: 'pods', subresource: 'log', namespace };
     }
-    const resource = this.plurals.get(kindName(right)) ?? guessPlural(kind);
+    const resource = this.plurals.get(kindName(permission)) ?? guessPlural(kind);
     return { verb: 'list', group, resource, namespace };
   }
 }

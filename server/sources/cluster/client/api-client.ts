@@ -76,7 +76,7 @@ function queryText(query: ApiRequest['query'] = {}): string {
   return parameters.size > 0 ? `?${parameters.toString()}` : '';
 }
 
-/** Reads from one API server, and puts reviews to it. */
+/** Sends GETs and access reviews to one API server. */
 export class ApiClient {
   readonly throttle: RateLimits;
   readonly pool: ConnectionPool;
@@ -104,6 +104,11 @@ export class ApiClient {
   /** The request lasts as long as `read`, which is called only for a success. */
   stream<T>(request: ApiRequest, read: Reader<T>): Promise<T> {
     return this.exchange(request, read, 'identity');
+  }
+
+  /** Runs any credential plugin now, so that no request's time limit has to allow for a person. */
+  async logIn(): Promise<void> {
+    await this.credentials.current();
   }
 
   close(): void {

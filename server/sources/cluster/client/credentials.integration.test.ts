@@ -89,10 +89,11 @@ describe('credentials', () => {
     await expect.poll(() => mirror.state).toBe('live');
   });
 
-  it('says that a plugin hangs, and runs it again', async () => {
+  it('waits longer for a plugin than for the server, says that it hangs, and runs it again', async () => {
     const plugin = createPlugin({ token: ADMIN });
     plugin.hangOnce();
-    const { mirror } = await watchCluster(cluster, { ...plugin, tuning: { pluginTimeout: 1000 } });
+    const tuning = { pluginTimeout: 1000, probeTimeout: 900 };
+    const { mirror } = await watchCluster(cluster, { ...plugin, tuning });
     const stale = mirror.all('connection').find(({ state }) => state === 'stale');
     expect(stale.why).toMatch(/credential plugin .* has not finished in 1s$/);
   });

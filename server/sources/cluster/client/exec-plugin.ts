@@ -21,8 +21,8 @@ export interface Login {
 
 const CONFIG_EXTENSION = 'client.authentication.k8s.io/exec';
 const QUOTED_LENGTH = 500;
-/** A failed plugin's last words may still be in the pipe when it exits. */
-const LAST_WORDS_WITHIN = 200;
+/** A plugin's error message may still be in the pipe when it exits. */
+const STDERR_DRAIN_TIME = 200;
 
 let running = 0;
 
@@ -84,17 +84,17 @@ export async function runExecPlugin(
     ? spawn(exec.command, exec.args, { ...options, stdio: ['inherit', 'pipe', 'pipe'] })
     : spawn(exec.command, exec.args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
 
-  let complaint = '';
+  let errorText = '';
   plugin.stderr.setEncoding('utf8').on('data', (words: string) => {
     process.stderr.write(words);
-    complaint = (complaint + words).slice(-QUOTED_LENGTH);
+    errorText = (errorText + words).slice(-QUOTED_LENGTH);
   });
   running += 1;
   try {
     const [output] = await Promise.all([text(plugin.stdout), once(plugin, 'exit', { signal })]);
     if (plugin.exitCode === 0) return parseLogin(output);
-    await pause(LAST_WORDS_WITHIN, signal);
-    throw new Error(complaint.trim() || `it ended with ${plugin.exitCode ?? plugin.signalCode}`);
+    await pause(STDERR_DRAIN_TIME, signal);
+    throw new Error(errorText.trim() || `it ended with ${plugin.exitCode ?? plugin.signalCode}`);
   } catch (error) {
     signal.throwIfAborted();
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;

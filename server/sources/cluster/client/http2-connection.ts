@@ -5,7 +5,7 @@ import { methodOf } from './connection';
 import type { Connection, WireRequest, WireResponse } from './connection';
 
 const MIB = 1024 * 1024;
-/** Node's 64 KiB would cost a round trip for each sliver of a page. */
+/** With Node's default of 64 KiB, a large list would take many round trips. */
 const STREAM_WINDOW = 4 * MIB;
 const CONNECTION_WINDOW = 32 * MIB;
 const MOST_STREAMS = 250;

@@ -10,7 +10,7 @@ import type { ApiClient } from '../client/api-client';
 import { collectionPath } from '../client/paths';
 import type { ClusterTarget } from '../cluster-targets';
 import { ClusterClock } from '../health/cluster-clock';
-import { probe } from '../health/probe';
+import { logInAndProbe } from '../health/probe';
 import { CRD_KIND, isSelected, looksCustom, unmatchedPatterns } from '../kinds/custom-kinds';
 import type { ServedKind } from '../kinds/custom-kinds';
 import { discover } from '../kinds/discovery';
@@ -118,13 +118,13 @@ export async function examine(
   const clock = new ClusterClock(tuning);
   const blank = { identity, server: client.server.origin, notes: [], checks: [] };
   try {
-    const fault = await probe({ client, clock, tuning }, signal);
+    const fault = await logInAndProbe({ client, clock, tuning }, signal);
     if (fault) return { ...blank, fault };
     const { notes, checks } = await survey(target, options, signal);
     return { ...blank, checks, notes: clock.skew ? [clock.skew, ...notes] : notes };
   } catch (error) {
     return { ...blank, fault: `cannot find out which kinds are served: ${messageOf(error)}` };
   } finally {
-    client.pool.discard();
+    client.close();
   }
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { backoff, jittered } from '@/lib/model/backoff';
 import type { Time } from '@/lib/model/time';
 import { pause } from '@/server/common/pause';
-import { probe } from './probe';
+import { logInAndProbe, probe } from './probe';
 import type { ProbeParts } from './probe';
 import type { SourceStatus } from './source-status';
 
@@ -84,7 +84,7 @@ export class Link {
     for (let failures = failuresSoFar; !signal.aborted; failures += 1) {
       if (failures > 0)
         await pause(jittered(backoff(failures, firstBackoff, longestProbeBackoff)), signal);
-      const fault = await this.probe();
+      const fault = await this.probe(failures === 0 ? logInAndProbe : probe);
       if (!fault) break;
       this.status.stale(since, fault);
       this.parts.client.pool.discard();
@@ -93,8 +93,8 @@ export class Link {
     this.status.setReachable(true);
   }
 
-  private async probe(): Promise<string | undefined> {
-    const fault = await probe(this.parts, this.stopping.signal);
+  private async probe(ask = probe): Promise<string | undefined> {
+    const fault = await ask(this.parts, this.stopping.signal);
     if (fault) return fault;
     const { clock } = this.parts;
     this.confirmedAt = clock.now();

@@ -11,6 +11,11 @@ export interface ProbeParts {
   tuning: Tuning;
 }
 
+/** The first probe, which waits for someone who is entering a PIN or a device code. */
+export function logInAndProbe(parts: ProbeParts, signal: AbortSignal): Promise<string | undefined> {
+  return parts.client.logIn().then(() => probe(parts, signal), messageOf);
+}
+
 /** Asks for /version, and sets the clock by its Date header. Returns what is wrong, if anything. */
 export async function probe(
   { client, clock, tuning }: ProbeParts,

@@ -30,7 +30,7 @@ export function retryDelay(error: unknown, failures: number, tuning: Tuning): nu
   return Math.max(asked, jittered(backoff(failures, tuning.firstBackoff, tuning.longestBackoff)));
 }
 
-/** What one reader does about its failures: when it reports them, and when it tries again. */
+/** Decides when a watch or a log stream reports its failures, and when it tries again. */
 export class Retries {
   private failures = 0;
   private failingSince?: Time;

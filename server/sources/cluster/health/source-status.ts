@@ -38,7 +38,7 @@ export class SourceStatus {
     this.lagging.add(reader);
   }
 
-  /** Also for a reader that stopped, or that has reported its own trouble. */
+  /** This is also called for a reader that has stopped, or that has reported a fault of its own. */
   caughtUp(reader: object): void {
     if (this.lagging.delete(reader)) this.review();
   }

@@ -40,7 +40,7 @@ const BUILT_IN_GROUPS = new Set(
   ].map((name) => `${name}.k8s.io`),
 );
 
-/** For when CRDs may not be listed. A CRD's group always has a dot. */
+/** Guesses whether a kind has a CRD, when CRDs may not be listed. A CRD's group always has a dot. */
 export function looksCustom({ info: { group }, isWatchable }: DiscoveredKind): boolean {
   return isWatchable && group.includes('.') && !BUILT_IN_GROUPS.has(group);
 }

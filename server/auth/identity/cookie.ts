@@ -1,7 +1,7 @@
 import { parse, serialize } from 'hono/utils/cookie';
 import type { CookieOptions } from 'hono/utils/cookie';
 import { DAY, SECOND } from '@/lib/model/time';
-import type { RequestHeaders } from './identity/identity';
+import type { RequestHeaders } from './identity';
 
 /** Browsers keep no cookie for longer. */
 const LONGEST_LIFETIME = 400 * DAY;

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { RightsCache } from './rights-cache';
+import { PermissionCache } from './permission-cache';
 
 const ALLOWED = { result: [{ group: '*', kind: '*', namespace: '*' }] };
 const never = () => new Promise(() => {});
@@ -8,7 +8,7 @@ let cache;
 
 beforeEach(() => {
   vi.useFakeTimers();
-  cache = new RightsCache(30_000);
+  cache = new PermissionCache(30_000);
 });
 afterEach(() => vi.useRealTimers());
 

@@ -5,10 +5,10 @@ import type { Right } from '@/lib/model/verdict';
 import { ANSWER_WITHIN } from './reviews/protocol';
 import type { Answer } from './reviews/protocol';
 
-type Rights = Answer<Right[]>;
+type Permissions = Answer<Right[]>;
 
 interface Entry {
-  last?: { answer: Rights; at: Time };
+  last?: { answer: Permissions; at: Time };
   /** Settles when the answer has come, or when people should wait for it no longer. */
   asking?: Promise<unknown>;
 }
@@ -23,13 +23,13 @@ const FAILURE_STANDS_FOR = 2 * ANSWER_WITHIN;
  * Keeps an answer for `recheckAfter`, and for as long again while the next is on its way, so that
  * someone who is at work never waits for a check.
  */
-export class RightsCache {
+export class PermissionCache {
   private readonly entries = new LRUCache<string, Entry>({ max: 10_000, memoMethod: () => ({}) });
 
   constructor(private readonly recheckAfter: number) {}
 
   /** `ask` must not throw. */
-  async get(key: string, ask: () => Promise<Rights>): Promise<Rights> {
+  async get(key: string, ask: () => Promise<Permissions>): Promise<Permissions> {
     const entry = this.entries.memo(key);
     if (!entry.asking && this.isDue(entry)) this.refresh(entry, ask);
     if (!this.usable(entry)) await entry.asking;
@@ -42,13 +42,13 @@ export class RightsCache {
     return Date.now() - last.at >= keepFor;
   }
 
-  private usable({ last }: Entry): Rights | undefined {
+  private usable({ last }: Entry): Permissions | undefined {
     if (!last) return undefined;
     const usableFor = 'why' in last.answer ? FAILURE_STANDS_FOR : 2 * this.recheckAfter;
     return Date.now() - last.at < usableFor ? last.answer : undefined;
   }
 
-  private refresh(entry: Entry, ask: () => Promise<Rights>): void {
+  private refresh(entry: Entry, ask: () => Promise<Permissions>): void {
     const answered = ask().then((answer) => {
       entry.last = { answer, at: Date.now() };
       entry.asking = undefined;
