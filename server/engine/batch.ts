@@ -145,6 +145,8 @@ export interface Batch {
 /** A resource that had not gone when its source last stopped. */
 export interface RecalledResource extends ResourceIdentity {
   resourceVersion?: string;
+  /** The time of its last stored change. */
+  changedAt?: Time;
   openSpans: Span[];
   /** The highest serial among all its spans. */
   lastSerial: number;

@@ -186,6 +186,29 @@ describe('after a restart', () => {
     );
   });
 
+  test.each([
+    [
+      'two edits',
+      2,
+      { helm: -10, 'kubectl-edit': -20, 'manager/status': -21 },
+      'helm and kubectl-edit',
+    ],
+    [
+      'a label and then the status',
+      1,
+      { 'kubectl-label': -20, 'manager/status': -21 },
+      'kubectl-label and manager',
+    ],
+  ])('%s are under the names of all their writers', (_, generation, later, name) => {
+    const shape = { age: 600, spec: { heat: 1 }, status: ready() };
+    const live = new LiveEngine().start(
+      anvil({ ...shape, writes: { kubectl: 600, 'manager/status': 599 } }),
+    );
+    const changed = anvil({ ...shape, generation, writes: { kubectl: 600, ...later } });
+    const [{ revisions }] = restarted(live, 60).start(changed).changes;
+    expect(revisions).toMatchObject([{ writer: { name, certainty: 'inferred' } }]);
+  });
+
   test('the removal of a field is blamed on neither its creator nor its controller', () => {
     const shape = { age: 600, status: ready() };
     const live = new LiveEngine().start(

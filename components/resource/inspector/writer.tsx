@@ -4,7 +4,8 @@ import type { ApiRevision } from '@/lib/api/resource';
 
 export const CERTAINTY_NOTES = {
   observed: "This writer's entry in managedFields changed with this revision.",
-  inferred: 'The change left no entry in managedFields, so this is the likeliest writer.',
+  inferred:
+    'Crosscheck did not watch this happen. It may be several changes, whose writers come from managedFields.',
   unknown: 'The change left no trace of its writer. The audit log may have one.',
 };
 

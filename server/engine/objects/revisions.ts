@@ -12,6 +12,7 @@ import type { ObjectSeen } from '@/lib/model/observation';
 import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { ObjectState } from '@/lib/rules/context';
+import { listed } from '@/lib/text/wording';
 import type { RecalledResource } from '../batch';
 import { recalledPast } from './memory';
 import type { Resource, UnsentRevision } from './object-index';
@@ -90,10 +91,20 @@ function withAuditedManager(writer: Writer, { audit }: Reading): Writer {
 /** Rules go by the program alone, so only the history names the user. */
 function withAuditedUser(writer: Writer, { audit }: Reading): Writer {
   if (audit?.user === undefined) return writer;
-  return {
-    name: writer.name ? `${audit.user} (${writer.name})` : audit.user,
-    certainty: 'observed',
-  };
+  // The store relies on this form, to leave the user out for readers who may not know them.
+  return { name: `${audit.user} (${writer.name ?? 'unknown program'})`, certainty: 'observed' };
+}
+
+/** Changes that were not watched arrive as one revision, so its history names all who made them. */
+function withOtherWriters(writer: Writer, writes: Write[], isEdit: boolean): Writer {
+  const editors = writes.filter(({ status }) => !status);
+  const named = isEdit && editors.length > 0 ? editors : writes;
+  const names = new Set(
+    named.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).map(({ manager }) => manager),
+  );
+  return writer.name !== undefined && names.size > 1
+    ? { name: listed([...names]), certainty: 'inferred' }
+    : writer;
 }
 
 /** The revision in which a resource is first seen, unless the store already has it. */
@@ -114,8 +125,11 @@ export function firstRevision({ state, recalled }: Resource, reading: Reading): 
   const { name } = writerAmong(writes);
   const certainty = watchedAt === undefined ? 'inferred' : 'observed';
   const owner: Writer = name === undefined ? { certainty: 'unknown' } : { name, certainty };
-  const writer = withAuditedUser(withAuditedManager(owner, reading), reading);
   const lastKnownAt = latest(spans.map(({ from }) => from));
+  const missedSince = recalled?.changedAt ?? lastKnownAt ?? Infinity;
+  const missed = facts.writes.filter(({ at = 0 }) => at > missedSince);
+  const writers = withOtherWriters(owner, missed, Boolean(wasEdited));
+  const writer = withAuditedUser(withAuditedManager(writers, reading), reading);
   const writtenAt = lastKnownAt === undefined ? seenAt : writeTime(reading, writes, lastKnownAt);
   return [{ body, state, writer, writtenAt, seenAt, watched: watchedAt !== undefined }];
 }
@@ -155,5 +169,7 @@ export function revise(resource: Resource, reading: Reading, now: Time): UnsentR
     revisedAt: at,
     revisionCount: resource.revisionCount + 1,
   });
-  return { body, state, writer: withAuditedUser(writer, reading), writtenAt, seenAt: at, watched };
+  const writers =
+    watched || reading.audit ? writer : withOtherWriters(writer, changed, changes.length > 0);
+  return { body, state, writer: withAuditedUser(writers, reading), writtenAt, seenAt: at, watched };
 }

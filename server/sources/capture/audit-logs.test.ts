@@ -349,7 +349,7 @@ describe('the verdict', () => {
     });
     const { changes } = await judge([STORY[0], removal]);
     expect(changes[0].revisions.map(({ writer }) => writer)).toEqual([
-      { name: 'ada', certainty: 'observed' },
+      { name: 'ada (unknown program)', certainty: 'observed' },
       { name: 'ben (kubectl-edit)', certainty: 'observed' },
     ]);
   });

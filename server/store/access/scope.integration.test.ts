@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { snapshotSchema } from '@/lib/api/snapshots';
-import { POD_LOG, rightToLogs } from '@/lib/model/verdict';
+import { AUDIT_LOG, POD_LOG, rightToLogs } from '@/lib/model/verdict';
 import { EVERYTHING } from '../scope';
 import {
   NOW,
@@ -12,6 +12,7 @@ import {
   sampleLink,
   sampleResource,
   sampleRevision,
+  sampleSpan,
   sampleUpdate,
   sampleVerdict,
 } from '../testing/batches';
@@ -289,6 +290,41 @@ onBothDatabases((t) => {
     expect((await t.store.snapshot(ana, id)).leftOut).toEqual(['far']);
     const later = { ...ana, leftOut: ['far', 'near'] };
     expect((await t.store.snapshot(later, id)).leftOut).toEqual(['far', 'near']);
+  });
+
+  test('the users in a shared audit log take the permission to read one', async () => {
+    const writer = { name: 'HIDDEN (kubectl)', certainty: 'observed' };
+    const edit = (size) => ({
+      at: NOW + size,
+      writer,
+      body: { ...sampleBody(sampleKey('u')), spec: { size } },
+    });
+    const upload = await writerFor(t.store, 'dump', { owner: 'ana', bytes: 10 });
+    const history = {
+      revisions: [edit(-2), edit(-1)],
+      spans: [sampleSpan(1, { writer: writer.name })],
+      activity: [sampleActivity('k', { text: 'HIDDEN updated it', needs: AUDIT_LOG })],
+    };
+    await upload.commit(sampleBatch([sampleResource('u', history)]));
+    await t.store.shareUpload(ana, 'dump', true);
+    const { id } = await t.store.freeze(ana, ofResource('u'));
+    const namesShownTo = async (scope) => {
+      const exported = [];
+      for await (const record of await t.store.export(scope, { source: 'dump' }))
+        exported.push(record);
+      const answers = [
+        await t.store.timeline(scope, 'u', {}),
+        await t.store.objectAt(scope, 'u', {}),
+        await t.store.activity(scope, 'u', { limit: 9 }),
+        await t.store.clusterChanges(scope, { source: 'dump', limit: 9 }),
+        await t.store.snapshot(scope, id),
+        exported,
+      ];
+      return answers.map((answer) => JSON.stringify(answer).includes('HIDDEN'));
+    };
+    expect(await namesShownTo(ana)).not.toContain(false);
+    expect(await namesShownTo(scopeOf('auditor', AUDIT_LOG))).not.toContain(false);
+    expect(await namesShownTo(scopeOf('bo', { namespace: 'default' }))).not.toContain(true);
   });
 
   test('an upload is its owner’s until it is shared, whatever the grants', async () => {

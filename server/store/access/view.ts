@@ -4,6 +4,7 @@
 import { sql } from 'kysely';
 import type { Expression, RawBuilder } from 'kysely';
 import type { Time } from '@/lib/model/time';
+import { AUDIT_LOG } from '@/lib/model/verdict';
 import type { Right } from '@/lib/model/verdict';
 import { allOf } from '../database/bulk';
 import type { Condition, Dialect, Tx } from '../database/database';
@@ -114,7 +115,23 @@ export class View implements Tx {
   /** `source` is that of the resource which the evidence is about. */
   allows(source: string, right: Right): boolean {
     if (!this.scope.everything && this.scope.anonymous) return false;
+    if (right.group === AUDIT_LOG.group && this.isOthersUpload(source)) {
+      // Nothing says which cluster an uploaded log is from, so its users take the right in all.
+      const clusters = [...this.sources.values()].filter(
+        ({ type, retired }) => type === 'cluster' && !retired,
+      );
+      return (
+        clusters.length > 0 && clusters.every(({ key }) => this.covers({ ...right, source: key }))
+      );
+    }
     return this.covers({ ...right, source: right.source ?? source });
+  }
+
+  /** A snapshot can hold an upload that has since been removed. */
+  private isOthersUpload(key: string): boolean {
+    if (this.scope.everything) return false;
+    const source = this.sources.get(key);
+    return !source || (source.upload_bytes !== null && source.owner !== this.scope.user);
   }
 
   /** Whether the reader sees any part of it. What is left out, or `*`, stands for all. */

@@ -1,8 +1,10 @@
 // Some rules put what they read from other objects into a finding's summary: a child's name and
 // state, a pod, another cluster. A reader who may not see that evidence gets a plain summary instead.
+import type { ApiLane, Timeline } from '@/lib/api/resource';
+import type { Writer } from '@/lib/model/history';
 import { kindName } from '@/lib/model/kube';
 import type { GroupKind } from '@/lib/model/kube';
-import { POD_LOG, RULE_IDS } from '@/lib/model/verdict';
+import { AUDIT_LOG, POD_LOG, RULE_IDS } from '@/lib/model/verdict';
 import type { Finding, Right, RuleId } from '@/lib/model/verdict';
 import { wordSet } from '@/lib/model/words';
 import { withheld } from '@/lib/redaction/values';
@@ -78,6 +80,42 @@ export function withholdPending<Pending extends Pick<Finding, 'rule' | 'summary'
     const summary = RULES_TELLING_OF_OTHERS.includes(item.rule) && plainSummary(item.rule);
     return summary ? { ...item, summary, target: '' } : item;
   });
+}
+
+/** An audit log's writer is stored as `user (program)`. Without the right to it, the program is left. */
+export function visibleWriter<Name extends string | null | undefined>(
+  view: View,
+  source: string,
+  writer: Name,
+): Name | string {
+  const program = / \(([^()]*)\)$/.exec(writer ?? '')?.[1];
+  return program === undefined || view.allows(source, AUDIT_LOG) ? writer : program;
+}
+
+export function withVisibleWriter<Revision extends { writer: Writer }>(
+  view: View,
+  source: string,
+  revision: Revision,
+): Revision {
+  const name = visibleWriter(view, source, revision.writer.name);
+  return { ...revision, writer: { ...revision.writer, name } };
+}
+
+export function withVisibleWriters(view: View, source: string, timeline: Timeline): Timeline {
+  if (view.allows(source, AUDIT_LOG)) return timeline;
+  const restrict = (lane: ApiLane): ApiLane => ({
+    ...lane,
+    spans: lane.spans.map((span) => ({
+      ...span,
+      writer: visibleWriter(view, source, span.writer),
+    })),
+  });
+  return {
+    ...timeline,
+    conditions: timeline.conditions.map(restrict),
+    lanes: timeline.lanes.map(restrict),
+    revisions: timeline.revisions.map((revision) => withVisibleWriter(view, source, revision)),
+  };
 }
 
 /** An owned object is shown only to those who may read it. */

@@ -5,7 +5,7 @@ import type { KubeObject } from '@/lib/model/kube';
 import type { Right } from '@/lib/model/verdict';
 import type { FindingPeriod } from '@/server/engine/batch';
 import type { View } from '../access/view';
-import { visibleOwned, withholdPending, withholdWording } from '../access/withheld';
+import { visibleOwned, visibleWriter, withholdPending, withholdWording } from '../access/withheld';
 import { isIn } from '../database/bulk';
 import type { ActivityColumns, FindingRow, RevisionRow, SpanRow } from '../database/tables';
 import { fromJson } from '../database/text';
@@ -77,12 +77,16 @@ function periodOfRow(row: FindingRow): FindingPeriod {
 }
 
 /** Each body is rebuilt only when it is asked for. */
-function* revisionRecords(resource: string, history: History): Generator<RecordOf<'revision'>> {
+function* revisionRecords(
+  view: View,
+  { public_id: resource, source }: PlacedResource,
+  history: History,
+): Generator<RecordOf<'revision'>> {
   let body = fromJson<KubeObject>(history.body);
   for (const row of history.revisions) {
     const { number, at, writer: name, certainty, fields, patch, merged_until: until } = row;
     const merged = until === null ? undefined : { changes: row.merged_changes, until };
-    const writer = { name: name ?? undefined, certainty };
+    const writer = { name: visibleWriter(view, source, name ?? undefined), certainty };
     yield {
       type: 'revision',
       resource,
@@ -126,10 +130,14 @@ function exportResource(view: View, row: PlacedResource, history: History): Expo
       },
       ...period,
     })),
-    spans: history.spans.map((span) => ({ ...spanOfRow(span, 0), to: span.to_at })),
+    spans: history.spans.map((span) => ({
+      ...spanOfRow(span, 0),
+      to: span.to_at,
+      writer: visibleWriter(view, row.source, span.writer ?? undefined),
+    })),
     activity: allowed(history.activity.map(activityOfRow)),
   };
-  return { resource, revisions: revisionRecords(row.public_id, history), restricted };
+  return { resource, revisions: revisionRecords(view, row, history), restricted };
 }
 
 export async function exportResources(

@@ -200,7 +200,7 @@ onBothDatabases((t) => {
     expect((await timeline()).revisions).toHaveLength(1);
   });
 
-  test('an image keeps the time of its earliest pod, and the first is not new', async () => {
+  test('an image keeps the time of its earliest pod, the first is not new, and a rollback is', async () => {
     const status = { id: 'c', namespace: 'ops', name: 'c', health: 'running', pods: [], logs: [] };
     const runs = (image, at) => {
       const happenings = [{ key: `manager ${image}`, type: 'image', at, text: image }];
@@ -213,6 +213,22 @@ onBothDatabases((t) => {
     expect((await t.store.controller(EVERYTHING, 'c')).happenings).toMatchObject([
       { text: 'v2', at: formatTime(NOW - HOUR), isFirst: false },
       { text: 'v1', isFirst: true },
+    ]);
+
+    const history = async () => (await t.store.controller(EVERYTHING, 'c')).happenings;
+    await runs('v1', NOW - MINUTE);
+    await runs('v1', NOW - MINUTE / 2);
+    expect(await history()).toMatchObject([
+      { text: 'v1', at: formatTime(NOW - MINUTE), isFirst: false },
+      { text: 'v2' },
+      { text: 'v1' },
+    ]);
+    // This rollout is undone while the pod of v1 is still there.
+    await runs('v3', NOW - MINUTE / 4);
+    await runs('v1', NOW - MINUTE / 2);
+    expect((await history()).slice(0, 2)).toMatchObject([
+      { text: 'v1', at: formatTime(NOW) },
+      { text: 'v3' },
     ]);
   });
 
@@ -329,7 +345,15 @@ onBothDatabases((t) => {
 
     const writer = await writerFor(await openForTest(t.location));
     expect(await writer.recall()).toEqual([
-      { id: 'a', key: sampleKey('a'), ...identity, verdict, openSpans: [spans[0]], lastSerial: 2 },
+      {
+        id: 'a',
+        key: sampleKey('a'),
+        changedAt: NOW,
+        ...identity,
+        verdict,
+        openSpans: [spans[0]],
+        lastSerial: 2,
+      },
     ]);
     expect(await t.store.sources(EVERYTHING)).toMatchObject([
       { state: 'connecting', ready: false },

@@ -3,6 +3,7 @@ import type { ApiRevision, ObjectAt } from '@/lib/api/resource';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { formatTime } from '@/lib/model/time';
 import type { View } from '../access/view';
+import { withVisibleWriter } from '../access/withheld';
 import type { RevisionRow } from '../database/tables';
 import { fromJson } from '../database/text';
 import type { PlacedResource } from '../resources/rows';
@@ -43,7 +44,7 @@ async function findRevision(
 
 export async function objectAt(
   view: View,
-  { id }: PlacedResource,
+  { id, source }: PlacedResource,
   query: ObjectQuery,
 ): Promise<ObjectAt | undefined> {
   const revision = await findRevision(view, id, query);
@@ -65,7 +66,7 @@ export async function objectAt(
     fromJson<Json>(current.body),
   );
   return {
-    revision: presentRevision(revision),
+    revision: withVisibleWriter(view, source, presentRevision(revision)),
     object: object as JsonObject,
     previous:
       revision.patch === null ? null : (applyStoredPatch(object, revision.patch) as JsonObject),

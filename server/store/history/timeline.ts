@@ -3,6 +3,7 @@ import type { ApiLane, ApiSpan, Timeline } from '@/lib/api/resource';
 import type { Span } from '@/lib/model/history';
 import { formatTime } from '@/lib/model/time';
 import type { View } from '../access/view';
+import { withVisibleWriters } from '../access/withheld';
 import { overlapsRange } from '../database/bulk';
 import type { GapRow, SpanRow } from '../database/tables';
 import { fromJson } from '../database/text';
@@ -107,7 +108,7 @@ export async function timeline(
     .execute();
   const source = view.source(row.source);
   const isCondition = ({ kind }: ApiLane): boolean => kind === 'condition' || kind === 'state';
-  return {
+  return withVisibleWriters(view, row.source, {
     now: formatTime(presentOf(source)),
     observedFrom: formatTime(Math.max(row.observed_from, source.pruned_before)),
     trimmedBefore: formatOptionalTime(row.trimmed_before) ?? undefined,
@@ -119,5 +120,5 @@ export async function timeline(
       findings.sort((a, b) => a.since - b.since || a.id - b.id),
     ),
     revisions: revisions.reverse().map(presentRevision),
-  };
+  });
 }

@@ -7,6 +7,7 @@ import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { describeEdit } from '@/lib/problems/edit';
 import type { View } from '../access/view';
+import { visibleWriter } from '../access/withheld';
 import type { Condition } from '../database/database';
 import { fromJson } from '../database/text';
 import { objectAt } from '../history/objects';
@@ -59,7 +60,11 @@ async function edits(view: View, selection: Selection): Promise<ClusterChange[]>
       type: 'edit',
       at: formatTime(at),
       cluster: resource.cluster,
-      text: describeEdit(writer, fromJson<string[]>(fields), bodies),
+      text: describeEdit(
+        visibleWriter(view, row.source, writer),
+        fromJson<string[]>(fields),
+        bodies,
+      ),
       resource,
       revision,
     });

@@ -51,6 +51,7 @@ async function recallPage(tx: Tx, ids: number[]): Promise<RecalledResource[]> {
     uid: row.uid ?? undefined,
     createdAt: row.created_at ?? undefined,
     resourceVersion: row.resource_version ?? undefined,
+    changedAt: row.changed_at,
     openSpans: (spans.get(row.id) ?? []).map((span) => spanOfRow(span, row.serial_base)),
     lastSerial: row.last_serial - row.serial_base,
     verdict: {

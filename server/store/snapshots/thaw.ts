@@ -14,7 +14,14 @@ import { presentResources, restrictEvidence } from '../resources/present';
 import type { WithNeeds } from '../resources/present';
 import { selectVisible } from '../resources/list';
 import { View, wholeOf } from '../access/view';
-import { plainTitle, visibleOwned, withholdPending, withholdWording } from '../access/withheld';
+import {
+  plainTitle,
+  visibleOwned,
+  withholdPending,
+  withholdWording,
+  withVisibleWriter,
+  withVisibleWriters,
+} from '../access/withheld';
 import { leftOutOf } from '../scope';
 import type { SnapshotContent } from './shelf';
 
@@ -60,11 +67,14 @@ function restrictFrozen(
   const { source } = resource;
   return {
     resource: restrictDetail(view, resource),
-    timeline: { ...timeline, findings: restrictFindings(view, source, timeline.findings) },
+    timeline: {
+      ...withVisibleWriters(view, source, timeline),
+      findings: restrictFindings(view, source, timeline.findings),
+    },
     activity: activity.flatMap(({ needs, ...item }: WithNeeds<ApiActivity>) =>
       !needs || view.allows(source, needs) ? [item] : [],
     ),
-    object,
+    object: object && { ...object, revision: withVisibleWriter(view, source, object.revision) },
   };
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/model/group-by';
 import type {
   Batch,
   ControllerChange,
@@ -55,13 +56,43 @@ async function writeKinds(tx: Writing, kinds: KindStatus[]): Promise<void> {
   await upsertRows(tx, 'kinds', ['source', 'api_group', 'kind'], rows);
 }
 
+type Happening = ControllerChange['happenings'][number];
+
+/** An image's key is its container's name and then the image. */
+const containerOf = ({ key }: Pick<Happening, 'key'>): string => key.replace(/ .*/, '');
+
+/** Each container whose pods all run an earlier image again, and not the one that came last. */
+async function rollbacks(tx: Writing, id: string, happenings: Happening[]): Promise<Happening[]> {
+  const running = groupBy(
+    happenings.filter(({ type }) => type === 'image'),
+    containerOf,
+  );
+  if (running.size === 0) return [];
+  const stored = await tx.db
+    .selectFrom('happenings')
+    .select(['key', 'at', 'text'])
+    .where('controller_id', '=', id)
+    .where('type', '=', 'image')
+    .orderBy('at', 'desc')
+    .execute();
+  return [...running].flatMap(([container, [image, ...others]]) => {
+    const last = stored.find((one) => containerOf(one) === container);
+    if (!image || others.length > 0 || !last || last.text === image.text) return [];
+    if (!stored.some(({ text }) => text === image.text)) return [];
+    // If a rollout is undone before the old pods have gone, they do not tell when.
+    const at = image.at > last.at ? image.at : Math.max(tx.at, last.at + 1);
+    return { ...image, key: `${image.key} ${at}`, at };
+  });
+}
+
 async function writeControllers(tx: Writing, changes: ControllerChange[]): Promise<void> {
   for (const { status, happenings, activity } of changes) {
     tx.log.note('controllers');
     const { id } = status;
     const row = { id, source: tx.source.key, updated_at: tx.at, status: JSON.stringify(status) };
     await upsertRows(tx, 'controllers', ['id'], [row]);
-    const happened = happenings.map(({ key, type, at, text }) => ({
+    const all = [...happenings, ...(await rollbacks(tx, id, happenings))];
+    const happened = all.map(({ key, type, at, text }) => ({
       controller_id: id,
       key: keyable(key),
       type,
