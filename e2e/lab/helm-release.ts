@@ -2,7 +2,6 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import type { V1Deployment, V1PodTemplateSpec, V1ServiceAccount } from '@kubernetes/client-node';
 import type { ControlPlane } from './control-plane/control-plane';
 import { findProgram } from './control-plane/find-program';
 import { LOOPBACK } from './control-plane/ports';
@@ -10,6 +9,11 @@ import { startCrosscheck } from './crosscheck-process';
 import type { CrosscheckProcess } from './crosscheck-process';
 import type { Json, JsonObject } from '@/lib/model/json';
 import { packageRoot } from '@/server/common/package-root';
+
+type PodSpec = {
+  serviceAccountName: string;
+  containers: { args?: string[]; env?: { name: string; value?: string }[] }[];
+};
 
 const RESTRICTED = { 'pod-security.kubernetes.io/enforce': 'restricted' };
 
@@ -58,7 +62,7 @@ export class Release {
   /** Has a Deployment's pod admitted, and runs its arguments here with the token that it would get. */
   async run(deployment: string, env: Record<string, string> = {}): Promise<CrosscheckProcess> {
     const { spec } = await this.admitPod(deployment);
-    const [container] = spec?.containers ?? [];
+    const [container] = spec.containers;
     await this.mountConfig();
     const local = (text: string): string =>
       text.replace(/(?<=^|=)(?=\/(data|etc|tmp)\b)/, this.root);
@@ -66,7 +70,7 @@ export class Release {
       value ? [[name, local(value)] as const] : [],
     );
     const args = [...(container?.args ?? []).map(local), `--host=${LOOPBACK}`, '--port=0'];
-    const account = spec?.serviceAccountName ?? '';
+    const account = spec.serviceAccountName;
     if (await this.mountsToken(account)) {
       const token = await this.cluster.api.serviceAccountToken(this.namespace, account);
       const context = { credentials: { token }, namespace: this.namespace };
@@ -75,18 +79,18 @@ export class Release {
     return startCrosscheck(args, { env: { ...Object.fromEntries(given), ...env } });
   }
 
-  private async admitPod(deployment: string): Promise<V1PodTemplateSpec> {
+  private async admitPod(deployment: string): Promise<{ spec: PodSpec }> {
     const { api } = this.cluster;
     const within = `namespaces/${this.namespace}`;
     const stored = `/apis/apps/v1/${within}/deployments/${deployment}`;
-    const { spec } = await api.request<V1Deployment>('GET', stored);
-    const pod = { metadata: { name: deployment }, spec: spec?.template.spec as unknown as Json };
+    const { spec } = await api.request<{ spec: { template: { spec: Json } } }>('GET', stored);
+    const pod = { metadata: { name: deployment }, spec: spec.template.spec };
     return api.request('POST', `/api/v1/${within}/pods?dryRun=All`, pod);
   }
 
   private async mountsToken(account: string): Promise<boolean> {
     const stored = `/api/v1/namespaces/${this.namespace}/serviceaccounts/${account}`;
-    const found = await this.cluster.api.request<V1ServiceAccount>('GET', stored);
+    const found = await this.cluster.api.request<JsonObject>('GET', stored);
     return found.automountServiceAccountToken !== false;
   }
 
