@@ -22,6 +22,9 @@ test.each([
   ["kind.matches('(?i)^LOOM$')", true],
   ["'a.all(b'.size() == 7", true],
   ['spec.all(key, spec[key] > 1.5)', true],
+  ['self.spec.replicas == 2 && !has(self.summary)', true],
+  ['has(status.link) && status.link.up', false],
+  ["status.?conditions.orValue([]).exists(c, c.?reason.orValue('') == '')", true],
   ['status.link.up', { error: 'No such key: link' }],
   ['spec.replicas', { error: 'it gave neither true nor false' }],
 ])('%s gives %j', (expression, expected) => {
@@ -35,6 +38,16 @@ test.each(['status.phase ==', "1 + 'a' == 2", 'status.purr()', "'Ready'"])(
     expect(faultIn(expression)).toMatch(/^.+$/);
   },
 );
+
+test.each([
+  ["stauts.phase == 'Up'", 'stauts'],
+  ['has(stauts.phase)', 'stauts'],
+  ["stauts.?phase.orValue('') == 'Up'", 'stauts'],
+  ["status.conditions.exists(c, e.type == 'Ready')", 'e'],
+  ['status.phase == Ready', 'Ready'],
+])('%s is refused for its unknown variable', (expression, name) => {
+  expect(faultIn(expression)).toContain(`Unknown variable: ${name}. The variables are`);
+});
 
 test('nested loops run out of budget, and the next expression has a new one', () => {
   const evaluate = evaluatorFor(loom({ items: Array.from({ length: 5000 }, (_, index) => index) }));

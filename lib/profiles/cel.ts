@@ -1,6 +1,7 @@
 /**
  * Runs the CEL expressions of profiles. As in Flux's `healthCheckExprs`, the top-level fields of the
- * object are the variables: `metadata`, `spec`, `status` and so on.
+ * object are the variables. Only the usual ones are declared, so that a misspelt name is caught when
+ * the profile is loaded. Any other field is reached through `self`, as in a CRD's validation rules.
  *
  * The interpreter has no limit on cost, so two calls are added to an expression before it is parsed.
  * Each loop first pays for its items out of a budget, and `matches` uses RE2, as Kubernetes does,
@@ -15,6 +16,8 @@ import { memoised } from '@/lib/model/words';
 
 /** Enough to go through the largest inventory that fits in an object, and a few milliseconds' work. */
 const MOST_ITEMS = 20_000;
+
+const FIELDS = ['apiVersion', 'kind', 'metadata', 'spec', 'status', 'data'];
 
 const STRING_OR_CALL =
   /[rR]'[^']*'|[rR]"[^"]*"|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\/\/.*|\.\s*(all|exists|exists_one|filter|map|matches)\s*\(/g;
@@ -31,12 +34,13 @@ function payFor<T extends object>(collection: T): T {
 const compilePattern = memoised((pattern) => RE2JS.compile(pattern));
 
 function createEnvironment(): Environment {
-  return new Environment({
-    unlistedVariablesAreDyn: true,
+  const created = new Environment({
     enableOptionalTypes: true,
     homogeneousAggregateLiterals: false,
     limits: { maxAstNodes: 1000 },
-  })
+  });
+  for (const name of [...FIELDS, 'self']) created.registerVariable(name, 'dyn');
+  return created
     .registerFunction('list<A>.paidFor(): list<A>', payFor)
     .registerFunction('map.paidFor(): dyn', payFor)
     .registerFunction('string.matchesRE2(string): bool', (text: string, pattern: string) =>
@@ -63,6 +67,9 @@ const firstLineOf = (error: unknown): string =>
 export function faultIn(expression: string): string | undefined {
   try {
     const { error, type } = compile(expression).check();
+    if (error?.code === 'unknown_variable') {
+      return `${firstLineOf(error)}. The variables are ${FIELDS.join(', ')}, and self for the whole object.`;
+    }
     if (error) return firstLineOf(error);
     return type === 'bool' || type === 'dyn' ? undefined : `it gives ${type}, not true or false`;
   } catch (error) {
@@ -82,12 +89,12 @@ export type Outcome = boolean | { error: string };
 
 /** Gives a function that evaluates expressions against the object, and never throws. */
 export function evaluatorFor(object: KubeObject): (expression: string) => Outcome {
-  let variables: Record<string, unknown> | undefined;
+  let self: object | undefined;
   return (expression) => {
     itemsLeft = MOST_ITEMS;
     try {
-      variables ??= toCel(object) as Record<string, unknown>;
-      const result: unknown = compile(expression)(variables);
+      self ??= toCel(object) as object;
+      const result: unknown = compile(expression)({ ...self, self });
       return typeof result === 'boolean' ? result : { error: 'it gave neither true nor false' };
     } catch (error) {
       const tooCostly = `it goes through more than ${MOST_ITEMS} items`;

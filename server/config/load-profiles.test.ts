@@ -67,6 +67,11 @@ test.each([
     `${HEAD}    status:\n      healthCheckExprs:\n        current: has(status.id)\n        failed: status.phase ==`,
     ':8: kinds[0].status.healthCheckExprs.failed: invalid CEL expression: ',
   ],
+  [
+    'a misspelt variable',
+    `${HEAD}    checks:\n      - message: lag\n        rule: stauts.lag < 60`,
+    ':7: kinds[0].checks[0].rule: invalid CEL expression: Unknown variable: stauts.',
+  ],
   ['a later version', HEAD.replace('1', '2'), ':1: version: '],
   ['broken YAML', `${HEAD}    identity: a\n    identity: b`, ':6: duplicated mapping key'],
   ['an empty file', '', ':1: version: '],
