@@ -1,8 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { PageHeader } from '@/components/ui/page-header';
-import { Panel } from '@/components/ui/panel';
+import { PageHeader, Panel } from '@/components/ui/panel';
 import { ErrorState } from '@/components/ui/states';
 
 export default function ErrorPage({ error }: { error: Error }): ReactNode {

@@ -4,8 +4,7 @@ import './globals.css';
 import type { Metadata } from 'next';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
-import { Providers } from '@/components/shell/providers';
-import { Shell } from '@/components/shell/shell';
+import { Providers, Shell } from '@/components/shell/shell';
 import { readPreferences } from '@/lib/dashboard/preferences';
 
 // Every response has its own nonce, so no page can be rendered ahead of time.

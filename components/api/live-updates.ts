@@ -1,9 +1,9 @@
-import { useQueryClient } from '@tanstack/react-query';
-import type { QueryClient } from '@tanstack/react-query';
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { notifyManager, useQueryClient } from '@tanstack/react-query';
+import type { QueryClient, QueryState } from '@tanstack/react-query';
+import { useCallback, useEffect, useState, useSyncExternalStore } from 'react';
 import type { Time } from '@/lib/model/time';
-import { apiUrl } from './request';
 import { Refresher } from './refresher';
+import { apiUrl, isSignedOut } from './request';
 import { joinStream, SILENCE_LIMIT } from './shared-stream';
 import type { Signal } from './shared-stream';
 
@@ -79,4 +79,25 @@ export function useLiveUpdates(): Connection {
   }, [client, hidden]);
 
   return connection;
+}
+
+/** The state of the first query on screen that passes a test. */
+function useQueryWhere(test: (state: QueryState) => boolean): QueryState | undefined {
+  const cache = useQueryClient().getQueryCache();
+  const subscribe = useCallback(
+    (listener: () => void) => cache.subscribe(notifyManager.batchCalls(listener)),
+    [cache],
+  );
+  const find = (): QueryState | undefined =>
+    cache.getAll().find((query) => test(query.state) && query.isActive())?.state;
+  return useSyncExternalStore(subscribe, find, () => undefined);
+}
+
+/** An answer that is still on screen although it could not be fetched again. */
+export function useRefreshFailure(): QueryState | undefined {
+  return useQueryWhere(({ error, data }) => error !== null && data !== undefined);
+}
+
+export function useSignedOut(): boolean {
+  return useQueryWhere(({ error }) => isSignedOut(error)) !== undefined;
 }

@@ -39,7 +39,7 @@ import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { get } from './request';
 
-/** What puts an answer out of date. */
+/** The changes on the stream after which a query is fetched again. */
 type Dependencies = {
   topics: Topic[];
   /** The resource that it is about. */
@@ -143,9 +143,9 @@ export function useClusterChanges(query: Partial<FindingQuery>): UseQueryResult<
   return useSteadyQuery(routeQuery<ClusterChangeList>('changes', { topics }, query));
 }
 
-export function useProblem(id: string): UseQueryResult<ProblemDetail> {
+export function problemQuery(id: string): UseQueryOptions<ProblemDetail> {
   const topics: Topic[] = [...OF_RESOURCES, 'controllers'];
-  return useQuery(routeQuery<ProblemDetail>(`problems/${encodeURIComponent(id)}`, { topics }));
+  return routeQuery(`problems/${encodeURIComponent(id)}`, { topics });
 }
 
 export function kindsQuery(): UseQueryOptions<{ kinds: KindSummary[] }> {
@@ -157,7 +157,7 @@ export function useKinds(): UseQueryResult<KindSummary[]> {
 }
 
 export function sourcesQuery(): UseQueryOptions<SourceList> {
-  // A collector that dies announces nothing: its source only turns stale with time.
+  // A collector that has died sends no event, so we poll to see its source turn stale.
   return { ...routeQuery('sources', { topics: ['sources'] }), refetchInterval: 10 * SECOND };
 }
 
@@ -227,14 +227,14 @@ export function useSeveralClusters(): boolean {
   return (useSources().data?.length ?? 0) > 1;
 }
 
-/** A source's key, or failing that its cluster's name. */
-export type Whereabouts = { source?: string; cluster?: string };
+/** Identifies a source by its key or, where that is not known, by its cluster's name. */
+export type SourceId = { source?: string; cluster?: string };
 
 /**
  * What time it is in a source: on the cluster's clock, which may be off ours, and standing still
  * in a capture. Ages count from this.
  */
-export function usePresent({ source: key, cluster }: Whereabouts = {}): Time {
+export function usePresent({ source: key, cluster }: SourceId = {}): Time {
   const { data: sources = [], dataUpdatedAt } = useSources();
   const now = useNow();
   const matches = (source: Source): boolean =>

@@ -42,7 +42,8 @@ export class Refresher {
   private run(): void {
     clearTimeout(this.timer);
     for (const [query, isUrgent] of this.outdated) {
-      // An answer on its way may predate the change, and cancelling it would starve a slow query.
+      // A fetch in flight may have missed the change. We wait for it and fetch again, because a slow
+      // query that was cancelled at every change would never finish.
       if (query.state.fetchStatus !== 'idle') continue;
       if (isUrgent || performance.now() >= (this.pausedUntil.get(query) ?? 0)) {
         void this.refresh(query);

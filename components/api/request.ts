@@ -88,7 +88,8 @@ function isWorthRetrying(failures: number, error: Error): boolean {
 export function createQueryClient(): QueryClient {
   return new QueryClient({
     defaultOptions: {
-      // The stream says when an answer is out of date. A server on loopback needs no network.
+      // Answers stay fresh until the stream says otherwise. Requests are also sent while the browser
+      // is offline, because the server may be on this machine.
       queries: {
         staleTime: Infinity,
         refetchInterval: ({ state }) => (state.error && state.data ? 5 * SECOND : false),

@@ -1,32 +1,95 @@
 'use client';
 
+import clsx from 'clsx';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useClusterChanges, useFindingChanges, usePresent } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { MoreRows } from '@/components/filters/more-rows';
 import { useView } from '@/components/filters/use-view';
-import { Loaded } from '@/components/ui/loaded';
-import { PageHeader } from '@/components/ui/page-header';
-import { Panel } from '@/components/ui/panel';
+import { PageHeader, Panel } from '@/components/ui/panel';
 import { useZone } from '@/components/ui/preferences';
-import { EmptyState } from '@/components/ui/states';
+import { EmptyState, Loaded } from '@/components/ui/states';
 import { SteadyArea, useSteadyRows, WaitingRows } from '@/components/ui/steady-area';
 import type { ClusterChange, ClusterChangeList } from '@/lib/api/problem';
 import type { FindingChange, FindingChangeList } from '@/lib/api/resource';
 import { encodeView, filterOf } from '@/lib/dashboard/browse-view';
 import { groupBy } from '@/lib/model/group-by';
 import { formatTime, MINUTE, parseDuration } from '@/lib/model/time';
-import { formatDay } from '@/lib/text/clock-time';
+import { formatDay, parseWallClock, wallClock } from '@/lib/text/clock-time';
 import { ChangeRow } from './change-row';
 import { ClusterChangeRow } from './cluster-change';
-import { RangePicker } from './range-picker';
+
+const PRESETS = ['15m', '1h', '6h', '24h', '7d', undefined];
+
+function Bound({ name, label }: { name: 'from' | 'to'; label: string }): ReactNode {
+  const zone = useZone();
+  const [{ [name]: value }, changeView] = useView();
+  const shown = value ? wallClock(Date.parse(value), zone).slice(0, 16) : '';
+
+  function apply(text: string): void {
+    if (text === shown) return;
+    const time = parseWallClock(text, zone);
+    changeView({ last: undefined, [name]: time === undefined ? undefined : formatTime(time) });
+  }
+
+  // A half-typed date is often a valid but wrong one, so it is applied on blur or Enter.
+  return (
+    <label className="flex items-center gap-2 text-muted">
+      <span className="max-sm:w-9">{label}</span>
+      <input
+        key={shown}
+        type="datetime-local"
+        max="9999-12-31T23:59"
+        defaultValue={shown}
+        onBlur={({ target }) => apply(target.value)}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && apply(currentTarget.value)}
+        className={clsx('field tabular-nums', !value && 'text-faint')}
+      />
+    </label>
+  );
+}
+
+function RangePicker(): ReactNode {
+  const [{ last, from, to }, changeView] = useView();
+  const zone = useZone();
+  return (
+    <div className="mb-2 flex flex-wrap items-center gap-x-4 gap-y-2">
+      <div
+        role="group"
+        aria-label="Time range"
+        className="flex h-8 rounded-md border border-line-strong bg-surface p-0.5"
+      >
+        {PRESETS.map((preset) => {
+          const active = preset === last && !from && !to;
+          return (
+            <button
+              key={preset ?? 'all'}
+              type="button"
+              aria-pressed={active}
+              onClick={() => changeView({ last: preset, from: undefined, to: undefined })}
+              className={clsx(
+                'rounded px-2.5 font-medium',
+                active ? 'bg-accent-soft text-accent' : 'text-muted hover:text-ink',
+              )}
+            >
+              {preset ?? 'All'}
+            </button>
+          );
+        })}
+      </div>
+      <Bound name="from" label="From" />
+      <Bound name="to" label="To" />
+      <span className="text-xs text-faint">{zone === 'utc' ? 'UTC' : 'Local time'}</span>
+    </div>
+  );
+}
 
 const FIRST_ROWS = 100;
 
 type Row = FindingChange | ClusterChange;
 
-/** Where one list was cut, the other stops too, or that stretch would look as if it were complete. */
+/** Merges the lists by time. If one was cut short, the result ends there, so that it has no silent gaps. */
 function interleave(...lists: (FindingChangeList | ClusterChangeList)[]): Row[] {
   const ends = lists.map(
     ({ changes, hasMore }) => (hasMore && Date.parse(changes.at(-1)?.at ?? '')) || 0,

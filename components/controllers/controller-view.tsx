@@ -1,21 +1,165 @@
 'use client';
 
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useController, useSources } from '@/components/api/queries';
 import { ResourceTable } from '@/components/resources/resource-table';
-import { Loaded } from '@/components/ui/loaded';
+import { Badge } from '@/components/ui/badge';
 import { OutsideLinks } from '@/components/ui/outside-links';
-import { PageHeader } from '@/components/ui/page-header';
+import { PageHeader, Panel } from '@/components/ui/panel';
+import { Loaded } from '@/components/ui/states';
+import { Age, Timestamp } from '@/components/ui/time';
 import type { ControllerDetail } from '@/lib/api/overview';
+import { resourcesPath } from '@/lib/dashboard/links';
 import { HOUR } from '@/lib/model/time';
-import { HealthBadge } from './controller-badges';
-import {
-  ErrorsPanel,
-  HappeningsPanel,
-  KindsPanel,
-  LogsPanel,
-  PodsPanel,
-} from './controller-panels';
+import { counted, formatCount } from '@/lib/text/wording';
+import { HealthBadge, LogsBadge } from './controller-badges';
+
+interface ListPanelProps<Item> {
+  title: string;
+  items: Item[];
+  /** What to say when there are none. */
+  empty: string;
+  children: (item: Item) => ReactNode;
+}
+
+function ListPanel<Item>({ title, items, empty, children }: ListPanelProps<Item>): ReactNode {
+  return (
+    <Panel title={title} note={items.length > 0 && formatCount(items.length)}>
+      {items.length === 0 ? (
+        <p className="px-4 py-3 text-faint">{empty}</p>
+      ) : (
+        <ul
+          tabIndex={0}
+          aria-label={title}
+          className="max-h-80 divide-y overflow-y-auto -outline-offset-2"
+        >
+          {items.map((item, index) => (
+            <li key={index} className="px-4 py-2 wrap-anywhere">
+              {children(item)}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Panel>
+  );
+}
+
+const SPREAD = 'flex items-start justify-between gap-3';
+const QUIET = 'text-xs text-faint';
+
+function KindsPanel({ kinds, cluster }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel
+      title="Kinds it maintains"
+      items={kinds}
+      empty="It is not known to maintain any kind."
+    >
+      {({ group, kind, why }) => (
+        <>
+          <Link
+            href={resourcesPath({ cluster, group, kind })}
+            prefetch={false}
+            className="link font-medium"
+          >
+            {kind}
+          </Link>
+          <p className={QUIET}>{why}</p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+function PodsPanel({ pods, source }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel title="Pods" items={pods} empty="No pod was found.">
+      {({ name, ready, restarts, image, startedAt }) => (
+        <>
+          <div className={SPREAD}>
+            <span className="font-medium">{name}</span>
+            <Badge colour={ready ? 'good' : 'bad'} plain={ready}>
+              {ready ? 'Ready' : 'Not ready'}
+            </Badge>
+          </div>
+          <p className={`${QUIET} font-mono`}>{image}</p>
+          <p className={QUIET}>
+            {counted(restarts, 'restart')}
+            {startedAt && (
+              <>
+                {' '}
+                · started <Age at={startedAt} source={source} ago />
+              </>
+            )}
+          </p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+function LogsPanel({ logs }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel
+      title="Logs"
+      items={logs}
+      empty="None is read, so statuses are not checked against them."
+    >
+      {(log) => (
+        <>
+          <div className={SPREAD}>
+            <span className="font-mono text-xs leading-5">{log.origin}</span>
+            <LogsBadge logs={[log]} />
+          </div>
+          <p className={QUIET}>
+            {log.why} {log.dropped > 0 && `${counted(log.dropped, 'line')} dropped.`}
+          </p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+const HAPPENINGS = {
+  restart: { label: 'Restart', colour: 'warn' },
+  image: { label: 'New image', colour: 'busy' },
+  scale: { label: 'Scaled', colour: 'busy' },
+  permissions: { label: 'Permissions', colour: 'busy' },
+} as const;
+
+function HappeningsPanel({ happenings }: ControllerDetail): ReactNode {
+  const latestFirst = happenings.toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  return (
+    <ListPanel title="Restarts and changes" items={latestFirst} empty="None was seen.">
+      {({ type, at, text, isFirst }) => (
+        <>
+          <div className={SPREAD}>
+            <Badge colour={isFirst ? 'neutral' : HAPPENINGS[type].colour}>
+              {isFirst ? 'First image seen' : HAPPENINGS[type].label}
+            </Badge>
+            <Timestamp at={at} className={QUIET} />
+          </div>
+          <p className="mt-1">{text}</p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
+
+function ErrorsPanel({ errors }: ControllerDetail): ReactNode {
+  return (
+    <ListPanel title="Errors that name no resource" items={errors} empty="None was seen.">
+      {({ text, count, lastAt, origin }) => (
+        <>
+          <p className="font-mono text-xs whitespace-pre-wrap">{text}</p>
+          <p className={`${QUIET} mt-0.5`}>
+            <Timestamp at={lastAt} /> · {counted(count, 'time')} · {origin}
+          </p>
+        </>
+      )}
+    </ListPanel>
+  );
+}
 
 function Links({ source, workload, ...controller }: ControllerDetail): ReactNode {
   const now = useSources().data?.find(({ key }) => key === source)?.now;

@@ -3,9 +3,8 @@
 import { Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useControllers, useKinds, useSession, useSources } from '@/components/api/queries';
-import { Loaded } from '@/components/ui/loaded';
-import { PageHeader } from '@/components/ui/page-header';
-import { EmptyState } from '@/components/ui/states';
+import { PageHeader } from '@/components/ui/panel';
+import { EmptyState, Loaded } from '@/components/ui/states';
 import type { KindSummary, Source } from '@/lib/api/overview';
 import { SourceCoverage } from './source-coverage';
 
@@ -33,8 +32,8 @@ export function Coverage(): ReactNode {
   return (
     <>
       <PageHeader title="Coverage">
-        What Crosscheck can and cannot see. What it cannot see is left unchecked, never taken for
-        healthy.
+        What Crosscheck can and cannot see. What it cannot see is marked as unchecked, and is never
+        shown as healthy.
       </PageHeader>
       <Loaded query={sourceQuery}>
         {(sources) => (

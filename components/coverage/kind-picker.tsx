@@ -8,7 +8,69 @@ import { kindName } from '@/lib/model/kube';
 import { resourceName } from '@/lib/model/selection';
 import type { Selection } from '@/lib/model/selection';
 import { formatCount } from '@/lib/text/wording';
-import { KindChoices } from './kind-choices';
+
+interface GroupProps {
+  kinds: KindSummary[];
+  isTicked: (kind: KindSummary) => boolean;
+  onTick: (kinds: KindSummary[], ticked: boolean) => void;
+}
+
+const LINE = 'flex h-8 cursor-pointer items-center gap-2.5 px-3';
+
+function Group({ group, kinds, isTicked, onTick }: GroupProps & { group: string }): ReactNode {
+  const all = kinds.every(isTicked);
+  function markPartial(box: HTMLInputElement | null): void {
+    if (box) box.indeterminate = !all && kinds.some(isTicked);
+  }
+  return (
+    <li>
+      <label className={`${LINE} bg-sunken font-medium`}>
+        <input
+          ref={markPartial}
+          type="checkbox"
+          className="accent-accent"
+          checked={all}
+          onChange={() => onTick(kinds, !all)}
+        />
+        <span className="truncate">{group || 'core'}</span>
+      </label>
+      <div className="grid grid-cols-1 py-1 pl-6 sm:grid-cols-2">
+        {kinds.map((kind) => (
+          <label key={resourceName(kind)} className={LINE}>
+            <input
+              type="checkbox"
+              className="accent-accent"
+              checked={isTicked(kind)}
+              onChange={({ target }) => onTick([kind], target.checked)}
+            />
+            <span className="truncate">{kind.kind}</span>
+            {kind.total > 0 && (
+              <span className="text-xs text-faint tabular-nums">{formatCount(kind.total)}</span>
+            )}
+          </label>
+        ))}
+      </div>
+    </li>
+  );
+}
+
+/** A checkbox for each kind, under one for its group. */
+function KindChoices({ kinds, ...ticking }: GroupProps): ReactNode {
+  const groups = [...new Set(kinds.map(({ group }) => group))].sort();
+  return (
+    <ul className="h-[min(22rem,42dvh)] divide-y overflow-y-auto rounded-md border">
+      {groups.map((group) => (
+        <Group
+          key={group}
+          group={group}
+          kinds={kinds.filter((kind) => kind.group === group)}
+          {...ticking}
+        />
+      ))}
+      {groups.length === 0 && <li className="p-6 text-center text-muted">No kind matches.</li>}
+    </ul>
+  );
+}
 
 interface Props {
   source: Source;
@@ -87,7 +149,7 @@ export function KindPicker({ source, kinds, onDone }: Props): ReactNode {
         </p>
         {source.selection && (
           <Button variant="ghost" onClick={() => save(null)}>
-            Go back to the flags
+            Use the command line’s choice
           </Button>
         )}
         <Button onClick={onDone}>Cancel</Button>

@@ -1,21 +1,61 @@
-import { ListChecks } from 'lucide-react';
+import { ListChecks, Lock } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useRemoveSources } from '@/components/api/mutations';
 import { useSession } from '@/components/api/queries';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { CommandBlock } from '@/components/ui/command-block';
 import { Dialog } from '@/components/ui/dialog';
 import { Panel } from '@/components/ui/panel';
 import { InlineError } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { Controller, KindSummary, Source } from '@/lib/api/overview';
+import { namesByNeed, withForbiddenLogs } from '@/lib/dashboard/blind-spots';
 import type { Hue } from '@/lib/dashboard/hues';
 import type { SourceState } from '@/lib/model/observation';
-import { counted } from '@/lib/text/wording';
+import { counted, listed } from '@/lib/text/wording';
 import { KindPicker } from './kind-picker';
 import { KindTable } from './kind-table';
-import { MissingPermissions } from './missing-permissions';
+
+function MissingPermissions({
+  kinds,
+  controllers,
+  command,
+}: {
+  kinds: KindSummary[];
+  controllers: Controller[];
+  /** Absent for a reader who may not see the whole cluster. */
+  command: string | undefined;
+}): ReactNode {
+  const forbidden = namesByNeed(kinds.filter(({ state }) => state === 'forbidden'));
+  const unlogged = withForbiddenLogs(controllers);
+  const namespaces = [...new Set(unlogged.map(({ namespace }) => namespace))];
+  if (forbidden.length === 0 && namespaces.length === 0) return null;
+
+  return (
+    <div className="grid grid-cols-1 gap-x-8 gap-y-2 border-b bg-warn-soft px-4 py-3 wrap-anywhere lg:grid-cols-2">
+      <div>
+        <h3 className="flex items-center gap-1.5 font-semibold text-warn">
+          <Lock aria-hidden className="size-3.5" /> Crosscheck lacks some permissions
+        </h3>
+        <ul className="mt-1 list-disc pl-5">
+          {forbidden.length > 0 && <li>To get, list and watch {listed(forbidden)}</li>}
+          {namespaces.length > 0 && <li>To get pods/log in {listed(namespaces)}</li>}
+        </ul>
+      </div>
+      {command && (
+        <div>
+          <p className="mb-1.5 text-muted">
+            Run this with the same credentials. It prints the smallest role that would fix this. New
+            permissions are picked up with no restart.
+          </p>
+          <CommandBlock command={command} />
+        </div>
+      )}
+    </div>
+  );
+}
 
 function RetireButton({ source }: { source: Source }): ReactNode {
   const [asking, setAsking] = useState(false);

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ListFilter, Search, SearchX, X } from 'lucide-react';
-import { useState } from 'react';
-import type { ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { useKinds, useSources } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/states';
@@ -14,8 +14,56 @@ import { RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
 import type { Severity } from '@/lib/model/verdict';
 import { ruleLabel } from '@/lib/text/wording';
 import { ChoiceFilter } from './choice-filter';
-import { TextFilter } from './text-filter';
 import { useView } from './use-view';
+
+const TYPING_PAUSE = 200;
+
+interface Props extends ComponentProps<'input'> {
+  name: 'q' | 'namespace' | 'labels';
+  label: string;
+}
+
+/** The search applies as it is typed. A namespace or a label selector applies on blur or Enter. */
+function TextFilter({ name, label, className, ...input }: Props): ReactNode {
+  const [{ [name]: value = '' }, changeView] = useView();
+  const [draft, setDraft] = useState(value);
+  const [seen, setSeen] = useState(value);
+  const typed = draft.trim();
+  if (value !== seen) {
+    // Something else changed the filter, such as Back or "Clear filters".
+    if (value !== typed) setDraft(value);
+    setSeen(value);
+  }
+
+  // Refining a search replaces it in the history, so that one Back undoes the whole search.
+  const apply = (): void =>
+    changeView({ [name]: typed }, name === 'q' && value && typed ? 'replace' : 'push');
+  const applyLater = useEffectEvent(apply);
+  useEffect(() => {
+    if (name !== 'q' || typed === value) return;
+    const timer = setTimeout(() => applyLater(), TYPING_PAUSE);
+    return () => clearTimeout(timer);
+  }, [name, typed, value]);
+
+  return (
+    <input
+      aria-label={label}
+      placeholder={label}
+      autoComplete="off"
+      autoCapitalize="off"
+      spellCheck={false}
+      value={draft}
+      onChange={(event) => setDraft(event.target.value)}
+      onBlur={apply}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter') apply();
+        if (event.key === 'Escape') event.currentTarget.blur();
+      }}
+      className={clsx('field', value && 'border-accent/40 bg-accent-soft', className)}
+      {...input}
+    />
+  );
+}
 
 function KindFilter(): ReactNode {
   const [{ group = '', kind }, changeView] = useView();
@@ -38,7 +86,7 @@ function KindFilter(): ReactNode {
   );
 }
 
-/** Filters that a link can bring but that have no control of their own. They can be taken off. */
+/** Removable chips for the filters that can be in a link, but have no control in the bar. */
 function FilterChips(): ReactNode {
   const [view, changeView] = useView();
   const sources =

@@ -19,7 +19,7 @@ export function useBlindSpots(filter: Filter): string[] {
   return [...logs, ...namesByNeed(kinds.filter(isUnreadable))];
 }
 
-/** A short list of problems must not pass for the whole truth when evidence cannot be read. */
+/** Warns that the list of problems may be incomplete, because some evidence cannot be read. */
 export function BlindSpots({ filter }: { filter: Filter }): ReactNode {
   const names = useBlindSpots(filter);
   if (names.length === 0) return null;

@@ -18,7 +18,7 @@ import { COVERAGE_PATH, resourcesPath } from '@/lib/dashboard/links';
 import { counted, listed } from '@/lib/text/wording';
 import { BlindSpots, useBlindSpots } from './blind-spots';
 
-/** Whoever searches for a name wants that resource, also when nothing is wrong with it. */
+/** Someone who searches for a name may want a healthy resource, so this links to the matching ones. */
 function NoProblemMatches({ filter }: { filter: Filter }): ReactNode {
   const total = useResources({ ...filter, limit: 1 }).data?.total ?? 0;
   return (
@@ -44,7 +44,7 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
   const retired = useOnlyRetired();
   if (!sources || !kinds || !session) return <LoadingState />;
 
-  // All of one cluster or upload gets a verdict of its own, as the whole does.
+  // Choosing one cluster or upload is not a search, so it gets the same messages as no filter.
   const isNarrowed = isFiltered({ ...filter, cluster: undefined, source: undefined });
   if (isNarrowed || (isFiltered(filter) && sources.length === 0))
     return <NoProblemMatches filter={filter} />;
@@ -128,8 +128,7 @@ export function EmptyInbox({ filter }: { filter: Filter }): ReactNode {
   }
   return (
     <EmptyState title="No problems found" icon={CircleCheck} colour="good" action={coverage}>
-      Among {counted(total, 'resource')}, none reports a failure, and nothing that is not muted
-      contradicts a status.
+      Among {counted(total, 'resource')}, none reports a failure or has a finding that is not muted.
     </EmptyState>
   );
 }

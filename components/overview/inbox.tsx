@@ -6,8 +6,8 @@ import { useInbox } from '@/components/api/queries';
 import { MoreRows } from '@/components/filters/more-rows';
 import { useView } from '@/components/filters/use-view';
 import { buttonClass } from '@/components/ui/button';
-import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
+import { Loaded } from '@/components/ui/states';
 import { useSteadyRows, WaitingRows } from '@/components/ui/steady-area';
 import type { Inbox as InboxAnswer, Problem } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
@@ -25,7 +25,7 @@ interface ListProps {
   inbox: InboxAnswer;
   filter: Filter;
   limit: number;
-  /** The answer is still that to an earlier view. */
+  /** The rows are still those of the previous filter, while the new ones load. */
   outdated: boolean;
 }
 
@@ -38,7 +38,7 @@ function Problems({ inbox, filter, limit, outdated }: ListProps): ReactNode {
 
   const recent = rows.filter(({ row }) => !row.longstanding);
   const old = rows.filter(({ row }) => row.longstanding);
-  // Old problems give way to new ones. Where there are none, as in many captures, they are shown.
+  // Old problems are folded, unless there are no recent ones, as in many captures.
   const oldOpen = open === 'longstanding' || (recent.length === 0 && open !== 'none');
   const toggleOld = (): void => changeView({ open: oldOpen ? 'none' : 'longstanding' }, 'replace');
   const unlisted = inbox.total - inbox.problems.length;

@@ -2,8 +2,9 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useKinds } from '@/components/api/queries';
 import { buttonClass } from '@/components/ui/button';
-import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
+import { RowLink } from '@/components/ui/row-link';
+import { Loaded } from '@/components/ui/states';
 import { useSteadyRows } from '@/components/ui/steady-area';
 import type { KindSummary } from '@/lib/api/overview';
 import type { Filter } from '@/lib/api/queries';
@@ -11,9 +12,78 @@ import { belongsInView } from '@/lib/dashboard/browse-view';
 import { needsAttention, sumTallies, tallyKinds } from '@/lib/dashboard/kind-tally';
 import type { KindTally } from '@/lib/dashboard/kind-tally';
 import { COVERAGE_PATH, resourcesPath } from '@/lib/dashboard/links';
+import { SHOWN_STATES } from '@/lib/dashboard/shown-state';
 import { counted, formatCount } from '@/lib/text/wording';
-import { KindTile, QuietKind } from './kind-tile';
-import { StateSummary } from './state-summary';
+import { FindingHistory, StateBar, StateSummary } from './state-summary';
+
+interface Props {
+  tally: KindTally;
+  href: string;
+}
+
+const CELL = 'relative min-w-0 border-r border-b px-4 hover:bg-canvas';
+
+function statesInWords({ counts }: KindTally): string[] {
+  const present = SHOWN_STATES.filter((state) => counts[state] > 0);
+  return present.map((state) => `${formatCount(counts[state])} ${state}`);
+}
+
+/** Two states fit on a tile. If there are more, it shows the worst and the ready count. */
+function statesInBrief(tally: KindTally): string {
+  const states = statesInWords(tally);
+  if (states.length <= 2) return states.join(', ');
+  return `${states[0]}, ${formatCount(tally.counts.ready)} ready, …`;
+}
+
+function Trouble({ tally }: { tally: KindTally }): ReactNode {
+  if (tally.unreadable) return <span className="font-medium text-warn">Cannot be read</span>;
+  const [count, word] =
+    tally.withFindings > 0 ? [tally.withFindings, 'contradicted'] : [tally.withPending, 'pending'];
+  if (count === 0) return <span className="text-faint">No findings</span>;
+  return (
+    <span className="font-medium text-warn">
+      {formatCount(count)} {word}
+    </span>
+  );
+}
+
+function KindTile({ tally, href }: Props): ReactNode {
+  const states = statesInWords(tally).join(', ');
+  return (
+    <li className={`${CELL} py-2.5 only:col-span-full`} title={`${tally.id}: ${states}`}>
+      <div className="flex items-baseline justify-between gap-2">
+        <RowLink href={href} className="truncate font-medium">
+          {tally.kind}
+        </RowLink>
+        <span className="text-xs text-faint tabular-nums">{formatCount(tally.total)}</span>
+      </div>
+      <p className="truncate text-2xs text-faint">{tally.group || 'core'}</p>
+      <StateBar tally={tally} className="mt-1.5 mb-1" />
+      <p className="h-4.5 truncate text-xs text-muted">{statesInBrief(tally)}</p>
+      <div className="flex flex-wrap items-center justify-between gap-1 text-xs">
+        <Trouble tally={tally} />
+        <FindingHistory history={tally.history} />
+      </div>
+    </li>
+  );
+}
+
+function QuietKind({ tally, href }: Props): ReactNode {
+  const states = statesInWords(tally).join(', ');
+  const isUniform = SHOWN_STATES.some((state) => tally.counts[state] === tally.total);
+  const ready = `${formatCount(tally.counts.ready)}/${formatCount(tally.total)} ready`;
+  return (
+    <li
+      className={`${CELL} flex h-8 items-center justify-between gap-2 text-xs`}
+      title={`${tally.id}: ${states}`}
+    >
+      <RowLink href={href} className="truncate text-muted">
+        {tally.kind}
+      </RowLink>
+      <span className="shrink-0 text-faint tabular-nums">{isUniform ? states : ready}</span>
+    </li>
+  );
+}
 
 // Each cell draws its right and bottom border, and the margins tuck the outer ones away.
 const GRID = '-mr-px grid grid-cols-2 sm:max-lg:grid-cols-3 last:-mb-px';
@@ -77,7 +147,7 @@ function Kinds({ summaries, filter }: { summaries: KindSummary[]; filter: Filter
   );
 }
 
-/** The whole of a cluster at a glance. Of the filters, only the cluster narrows it. */
+/** The counts by state and by kind. They follow the cluster filter, and ignore the others. */
 export function KindGrid({ filter }: { filter: Filter }): ReactNode {
   return (
     <Loaded query={useKinds()}>

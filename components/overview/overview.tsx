@@ -6,7 +6,7 @@ import { useSources } from '@/components/api/queries';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
 import { ViewActions } from '@/components/share/share-button';
-import { PageHeader } from '@/components/ui/page-header';
+import { PageHeader } from '@/components/ui/panel';
 import { SteadyArea } from '@/components/ui/steady-area';
 import { filterOf, isInView } from '@/lib/dashboard/browse-view';
 import { Inbox } from './inbox';

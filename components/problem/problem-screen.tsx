@@ -1,35 +1,77 @@
 'use client';
 
+import { useQuery } from '@tanstack/react-query';
 import { BellOff, EyeOff } from 'lucide-react';
 import Link from 'next/link';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
-import { useIsStale, usePresent, useProblem } from '@/components/api/queries';
-import { Callout } from '@/components/resource/callout';
-import { Proof } from '@/components/resource/finding';
-import { Moment } from '@/components/resource/moment';
-import { NextStep } from '@/components/resource/steps';
-import type { PageAxis } from '@/components/resource/use-axis';
+import { problemQuery, useIsStale, usePresent, useSession } from '@/components/api/queries';
+import { MuteForm } from '@/components/mutes/mute-form';
+import type { MuteReach } from '@/components/mutes/mute-form';
+import { NextStep, Proof } from '@/components/resource/finding';
 import { useAxis } from '@/components/resource/use-axis';
+import type { PageAxis } from '@/components/resource/use-axis';
 import { ViewProvider } from '@/components/resource/view-context';
 import { ExportLink, ShareButton } from '@/components/share/share-button';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
-import { Loaded } from '@/components/ui/loaded';
+import { Button, buttonClass } from '@/components/ui/button';
+import { useShowDialog } from '@/components/ui/dialog';
 import { Panel } from '@/components/ui/panel';
-import { InlineError, LoadingState } from '@/components/ui/states';
+import { Callout, InlineError, Loaded, LoadingState } from '@/components/ui/states';
+import { Moment } from '@/components/ui/time';
 import type { ProblemDetail } from '@/lib/api/problem';
 import { MUTES_PATH, resourcePath, resourcesPath } from '@/lib/dashboard/links';
 import { formatDuration } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { naming } from '@/lib/problems/group';
 import { labelOf } from '@/lib/problems/tree';
+import { standaloneTitle } from '@/lib/share/report';
 import { counted, formatCount, listed, ruleLabel } from '@/lib/text/wording';
 import { gistOf } from '@/lib/timeline/gist';
-import { MuteProblemButton } from './mute-problem';
 import { ProblemBadge } from './problem-badge';
 import { Story } from './story';
 import { Tree } from './tree';
 import { useProblemChart } from './use-problem-chart';
+
+/**
+ * A signed-in reader may mute only what they can see, so their mute is limited to what all the resources
+ * have in common. Without sign-in it covers the whole problem, however that grows.
+ */
+function reachOf({ resources, total }: ProblemDetail): MuteReach {
+  const shared = (field: 'cluster' | 'group' | 'kind' | 'namespace'): string | undefined => {
+    const [only, ...others] = new Set(resources.map((resource) => resource[field]));
+    return others.length === 0 && total === resources.length ? (only ?? undefined) : undefined;
+  };
+  return {
+    cluster: shared('cluster'),
+    namespace: shared('namespace'),
+    group: shared('group'),
+    kind: shared('kind'),
+  };
+}
+
+function MuteProblemButton({ problem }: { problem: ProblemDetail }): ReactNode {
+  const show = useShowDialog();
+  const isSignedIn = !!useSession().data?.user;
+  const target = { problem: problem.id, ...(isSignedIn && reachOf(problem)) };
+  const open = (): void =>
+    show({
+      title: 'Mute this problem',
+      description:
+        'It leaves the overview and sends no alerts. It is still checked, and keeps this page. If it comes back after a repair, that is a new problem.',
+      content: (close) => (
+        <MuteForm target={target} onDone={close}>
+          <p className="line-clamp-3 rounded-md bg-sunken px-2.5 py-1.5 wrap-anywhere">
+            {problem.title}
+          </p>
+        </MuteForm>
+      ),
+    });
+  return (
+    <Button icon={BellOff} onClick={open}>
+      Mute
+    </Button>
+  );
+}
 
 interface Props {
   problem: ProblemDetail;
@@ -54,7 +96,7 @@ function Lasting({ problem: { since, closed }, now }: Props): ReactNode {
 }
 
 function Header({ problem, now }: Props): ReactNode {
-  const { id, title, count, total, closed, mutedBy, resources } = problem;
+  const { id, count, total, closed, mutedBy, resources } = problem;
   const clusters = [...new Set(resources.map(({ cluster }) => cluster))].sort();
   const [first] = resources;
   const filter = { problem: id };
@@ -70,22 +112,23 @@ function Header({ problem, now }: Props): ReactNode {
         <ShareButton subject={{ type: 'view', filter }} />
       </div>
       <h1 className="col-span-2 text-lg font-semibold tracking-tight wrap-anywhere sm:text-xl">
-        {first && count === 1 ? naming(labelOf(first), title) : title}
+        {standaloneTitle(problem)}
       </h1>
       <p className="col-span-2 text-muted wrap-anywhere">
         <Lasting problem={problem} now={now} />. It {closed ? 'affected' : 'affects'}{' '}
         <Link className="link" href={resourcesPath({ ...filter, deleted: closed && true })}>
           {first && total === 1 ? labelOf(first) : counted(count, 'resource')}
         </Link>
-        <span className="sm:hidden"> in {listed(clusters)}</span>
-        {total > count && `, and no longer ${formatCount(total - count)} more`}.
+        <span className="sm:hidden"> in {listed(clusters)}</span>.
+        {total > count &&
+          ` ${counted(total - count, 'other is', 'others are')} no longer affected.`}
       </p>
     </header>
   );
 }
 
-function Diagnosis({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }): ReactNode {
-  const { finding, latestError, closed } = problem;
+function Evidence({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }): ReactNode {
+  const { finding, latestError } = problem;
   const [first] = problem.resources;
   if (!first) return null;
   return (
@@ -98,7 +141,6 @@ function Diagnosis({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }
           <span className="block text-muted">{finding?.summary ?? first.summary}</span>
         </p>
         {finding && <Proof finding={finding} axis={axis} />}
-        {finding && !closed && <NextStep rule={finding.rule} />}
         {!finding && (
           <p className="text-xs text-muted wrap-anywhere">
             {latestError ? (
@@ -117,7 +159,7 @@ function Diagnosis({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }
 }
 
 function Body({ problem }: { problem: ProblemDetail }): ReactNode {
-  const { closed, mutedBy, resources, total } = problem;
+  const { id, closed, mutedBy, resources, count, total, finding, tree, changes } = problem;
   const [first] = resources;
   const now = usePresent({ source: first?.source });
   const isStale = useIsStale(first?.source);
@@ -125,6 +167,14 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
   const [from, to] = [Date.parse(problem.since), closed ? Date.parse(closed.at) : Infinity];
   const incident = useMemo(() => ({ from, to }), [from, to]);
   const axis = useAxis(chart, { resource: { deletedAt: null }, timeline, now }, incident);
+  const listAll = count > 1 && (
+    <Link
+      href={resourcesPath({ problem: id, deleted: closed && true })}
+      className={buttonClass({ size: 'sm', variant: 'ghost' })}
+    >
+      List all {formatCount(count)}
+    </Link>
+  );
   return (
     <div className="grid grid-cols-1 gap-3">
       <Header problem={problem} now={now} />
@@ -141,20 +191,30 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
           : {mutedBy.reason}
         </Callout>
       )}
+      {finding && !closed && (
+        <div className="@container">
+          <NextStep rule={finding.rule} />
+        </div>
+      )}
       <div className="grid grid-cols-1 gap-3 lg:grid-cols-2">
-        <Tree problem={problem} />
-        <Story problem={problem} axis={axis} />
+        <Tree
+          tree={tree}
+          isClosed={!!closed}
+          note={closed ? 'with the states that they report now' : 'down to the cause'}
+          actions={listAll}
+        />
+        <Story changes={changes} now={now} axis={axis} />
       </div>
       <InlineError error={error} />
       {drawn === 0 && !error && <LoadingState />}
       {drawn > 0 && (
         <TimelinePanel
-          plots={[{ id: problem.id, cluster: 'the whole problem', chart }]}
+          plots={[{ id, cluster: 'the whole problem', chart }]}
           axis={axis}
           caveat={total > drawn ? `${drawn} of ${formatCount(total)} resources` : undefined}
         />
       )}
-      <Diagnosis problem={problem} axis={axis} />
+      <Evidence problem={problem} axis={axis} />
     </div>
   );
 }
@@ -162,7 +222,7 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
 export function ProblemScreen({ id }: { id: string }): ReactNode {
   return (
     <ViewProvider key={id}>
-      <Loaded query={useProblem(id)} rows={6}>
+      <Loaded query={useQuery(problemQuery(id))} rows={6}>
         {(problem) => <Body problem={problem} />}
       </Loaded>
     </ViewProvider>

@@ -2,16 +2,26 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeIcon, subjectOfChange } from '@/components/changes/cluster-change';
-import { Moment } from '@/components/resource/moment';
 import type { PageAxis } from '@/components/resource/use-axis';
 import { Panel } from '@/components/ui/panel';
-import type { ProblemDetail } from '@/lib/api/problem';
+import { Moment } from '@/components/ui/time';
+import type { ClusterChange } from '@/lib/api/problem';
+import type { Time } from '@/lib/model/time';
+import { wasDone } from '@/lib/share/report';
 
-/** What changed, in order with what went wrong. Choosing a time moves the timeline's cursor to it. */
-export function Story({ problem, axis }: { problem: ProblemDetail; axis: PageAxis }): ReactNode {
-  const { changes, resources } = problem;
-  const showsCluster = new Set(resources.map(({ cluster }) => cluster)).size > 1;
-  const isUnexplained = changes.every(({ type }) => type === 'began' || type === 'ended');
+const TIME = 'text-left text-xs leading-5 whitespace-nowrap text-muted';
+
+interface Props {
+  changes: ClusterChange[];
+  now: Time;
+  /** On a page with a timeline, choosing a time moves the cursor to it. */
+  axis?: PageAxis;
+}
+
+/** What changed, in order with what went wrong. */
+export function Story({ changes, now, axis }: Props): ReactNode {
+  const showsCluster = new Set(changes.map(({ cluster }) => cluster)).size > 1;
+  const isUnexplained = !changes.some(wasDone);
   return (
     <Panel title="What changed" note="oldest first">
       <ol
@@ -26,18 +36,24 @@ export function Story({ problem, axis }: { problem: ProblemDetail; axis: PageAxi
               key={change.id}
               className={clsx(
                 'col-span-full grid grid-cols-subgrid items-start rounded-md px-2 py-1',
-                axis.cursor === at && 'bg-accent-soft',
+                axis?.cursor === at && 'bg-accent-soft',
               )}
             >
-              <button
-                type="button"
-                title="Show on the timeline"
-                aria-pressed={axis.cursor === at}
-                onClick={() => axis.setCursor(axis.cursor === at ? undefined : at)}
-                className="text-left text-xs leading-5 whitespace-nowrap text-muted hover:underline"
-              >
-                <Moment at={at} now={axis.now} />
-              </button>
+              {axis ? (
+                <button
+                  type="button"
+                  title="Show on the timeline"
+                  aria-pressed={axis.cursor === at}
+                  onClick={() => axis.setCursor(axis.cursor === at ? undefined : at)}
+                  className={`${TIME} hover:underline`}
+                >
+                  <Moment at={at} now={now} />
+                </button>
+              ) : (
+                <span className={TIME}>
+                  <Moment at={at} now={now} />
+                </span>
+              )}
               <ChangeIcon type={change.type} className="mt-[3px]" />
               <p className="wrap-anywhere">
                 <span className="line-clamp-4">{change.text}</span>

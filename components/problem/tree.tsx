@@ -2,13 +2,12 @@ import clsx from 'clsx';
 import { CircleCheck, CornerDownRight, OctagonAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Fold } from '@/components/resource/fold';
+import { Fold } from '@/components/ui/fold';
 import { StateBadge } from '@/components/ui/badge';
-import { buttonClass } from '@/components/ui/button';
 import { Panel } from '@/components/ui/panel';
-import type { ProblemDetail, TreeRow } from '@/lib/api/problem';
+import type { TreeRow } from '@/lib/api/problem';
 import type { ResourceName } from '@/lib/api/resource';
-import { resourcePath, resourcesPath } from '@/lib/dashboard/links';
+import { resourcePath } from '@/lib/dashboard/links';
 import { labelOf } from '@/lib/problems/tree';
 import { formatCount } from '@/lib/text/wording';
 
@@ -23,12 +22,15 @@ function ResourceLink({ resource }: { resource: ResourceName }): ReactNode {
   );
 }
 
+const isFolded = ({ type, count, resources }: TreeRow): boolean =>
+  resources.length > 0 && (count > 1 || type === 'healthy');
+
 function Name({ row, children }: { row: TreeRow; children?: ReactNode }): ReactNode {
   const { type, label, resources, count } = row;
   const [first] = resources;
   const isQuiet = type === 'healthy' || type === 'repeat';
   const look = isQuiet ? 'text-muted' : 'font-medium';
-  if (count === 1 && type !== 'healthy') {
+  if (!isFolded(row)) {
     return (
       <p className="py-1">
         <span className={look}>{first ? <ResourceLink resource={first} /> : label}</span> {children}
@@ -37,8 +39,7 @@ function Name({ row, children }: { row: TreeRow; children?: ReactNode }): ReactN
   }
   const summary = (
     <>
-      <span className={look}>{type === 'healthy' ? `${formatCount(count)} healthy` : label}</span>{' '}
-      {children}
+      <span className={look}>{label}</span> {children}
     </>
   );
   return (
@@ -90,52 +91,55 @@ function Row({ row, isClosed, showsCluster }: RowProps): ReactNode {
               {type === 'healthy' && (
                 <CircleCheck aria-hidden className="my-[3px] size-3.5 text-good" />
               )}
-              {/* What an affected resource reports is not to be believed, and its sentence says it. */}
+              {/* A green badge on an affected resource would repeat the claim that its sentence disputes. */}
               {reported && (isClosed || reported !== 'ready' || type !== 'affected') && (
                 <StateBadge state={reported} plain />
               )}
             </span>
           </Name>
-          {text && <p className="-mt-0.5 pb-1 text-xs text-muted">{text}</p>}
+          {text && (
+            <p
+              className={clsx(
+                '-mt-0.5 mb-1 line-clamp-4 text-xs text-muted',
+                isFolded(row) && 'pl-5.5',
+              )}
+            >
+              {text}
+            </p>
+          )}
         </div>
       )}
     </li>
   );
 }
 
-export function Tree({ problem }: { problem: ProblemDetail }): ReactNode {
-  const { id, tree, count, closed, resources } = problem;
-  const showsCluster = new Set(resources.map(({ cluster }) => cluster)).size > 1;
-  const listAll = count > 1 && (
-    <Link
-      href={resourcesPath({ problem: id, deleted: closed && true })}
-      className={buttonClass({ size: 'sm', variant: 'ghost' })}
-    >
-      List all {formatCount(count)}
-    </Link>
+interface TreeProps {
+  tree: TreeRow[];
+  isClosed: boolean;
+  note: string;
+  actions?: ReactNode;
+}
+
+export function Tree({ tree, isClosed, note, actions }: TreeProps): ReactNode {
+  const clusters = new Set(
+    tree.flatMap(({ resources }) => resources.map(({ cluster }) => cluster)),
   );
   return (
     <Panel
-      title={closed ? 'What was affected' : 'What is affected'}
-      note={closed ? 'states as of now' : 'down to the cause'}
-      actions={listAll}
+      title={isClosed ? 'What was affected' : 'What is affected'}
+      note={note}
+      actions={actions}
     >
       <ul aria-label="Affected resources" className="px-4 py-2">
         {tree.map((row, index) => (
           <Row
             key={`${index} ${row.type}`}
             row={row}
-            isClosed={!!closed}
-            showsCluster={showsCluster}
+            isClosed={isClosed}
+            showsCluster={clusters.size > 1}
           />
         ))}
       </ul>
-      {count > resources.length && (
-        <p className="border-t px-4 py-2 text-xs text-faint">
-          The tree is drawn from {formatCount(resources.length)} of the {formatCount(count)}{' '}
-          resources.
-        </p>
-      )}
     </Panel>
   );
 }

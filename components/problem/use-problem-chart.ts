@@ -33,7 +33,7 @@ function answersOf<Answer>(results: { data?: Answer; error: Error | null }[]): {
 
 interface ProblemChart {
   chart: Chart;
-  /** Of the resource that is nearest to the cause. */
+  /** The timeline of the resource that is nearest to the cause. */
   timeline: Pick<Timeline, 'revisions'>;
   /** How many resources have a lane. */
   drawn: number;

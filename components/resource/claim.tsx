@@ -2,14 +2,13 @@ import Link from 'next/link';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { StateBadge } from '@/components/ui/badge';
-import { Age } from '@/components/ui/time';
+import { Age, Moment } from '@/components/ui/time';
 import type { ResourceDetail } from '@/lib/api/resource';
 import { controllerPath, COVERAGE_PATH } from '@/lib/dashboard/links';
 import { shownState } from '@/lib/dashboard/shown-state';
 import type { Time } from '@/lib/model/time';
 import type { Basis, Grounds } from '@/lib/model/verdict';
 import { qualifiedName } from '@/lib/text/wording';
-import { Moment } from './moment';
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -83,7 +82,7 @@ interface Props {
   isStale: boolean;
 }
 
-/** What a resource says about itself, and who says it. */
+/** What a resource reports, and which controller maintains that status. */
 export function Claim({ resource, now, isStale }: Props): ReactNode {
   const { text, reason, message, field, since, grounds } = resource.claim;
   return (

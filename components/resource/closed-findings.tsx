@@ -4,6 +4,7 @@ import { ShareButton } from '@/components/share/share-button';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Panel } from '@/components/ui/panel';
+import { Moment } from '@/components/ui/time';
 import type { FindingRecord } from '@/lib/api/resource';
 import { formatDuration } from '@/lib/model/time';
 import { findingKey } from '@/lib/model/verdict';
@@ -11,8 +12,7 @@ import { rangeOfFinding } from '@/lib/timeline/chart';
 import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
 import { lengthOf, zoom } from '@/lib/timeline/range';
 import { Proof } from './finding';
-import { Fold } from './fold';
-import { Moment } from './moment';
+import { Fold } from '@/components/ui/fold';
 import type { PageAxis } from './use-axis';
 import { useResourceView } from './view-context';
 
@@ -24,7 +24,7 @@ interface SummaryProps {
   now: number;
 }
 
-/** A green "Fixed" under the same sentence, still open, would read as the all-clear. */
+/** If the same finding is open again, a green "Fixed" would wrongly suggest that all is well. */
 function Outcome({ finding, isOpenAgain }: Omit<SummaryProps, 'now'>): ReactNode {
   if (finding.resolution !== 'fixed') return <Badge>No longer observed</Badge>;
   return isOpenAgain ? <Badge>Fixed, then came back</Badge> : <Badge colour="good">Fixed</Badge>;

@@ -3,15 +3,15 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useIsStale, useObjectAt, useResource } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
-import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
+import { Loaded } from '@/components/ui/states';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
 import type { Time } from '@/lib/model/time';
 import { headlineOf, isTroubled, unobservedHeadline } from '@/lib/share/headline';
 import { toComparableYaml } from '@/lib/timeline/yaml-diff';
 import { Claim } from './claim';
-import { Fold } from './fold';
+import { Fold } from '@/components/ui/fold';
 import { HeadlineBadge } from './headline';
 import { Diff } from './inspector/diff';
 import { useResourceView } from './view-context';
@@ -30,7 +30,7 @@ function Side({ resource, now }: { resource: ResourceDetail; now: Time }): React
       <p className="wrap-anywhere">{headline(resource).sentence}</p>
       {isStale && (
         <p className="text-xs text-warn">
-          {resource.cluster} cannot be reached, so this is the last that is known.
+          {resource.cluster} cannot be reached, so this is its last known state.
         </p>
       )}
       <Claim resource={resource} now={now} isStale={isStale} />
@@ -38,7 +38,7 @@ function Side({ resource, now }: { resource: ResourceDetail; now: Time }): React
   );
 }
 
-/** These differ between any two clusters, and would bury what matters. */
+/** Leaves out the fields that always differ between two clusters. */
 function withoutBookkeeping(object: Record<string, unknown>): string {
   return toComparableYaml(object, 'uid', 'creationTimestamp', 'generation');
 }

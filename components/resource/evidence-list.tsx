@@ -2,10 +2,10 @@ import clsx from 'clsx';
 import { Bell, Boxes, Cpu, FileText, History, Link2, Lock, ScrollText } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Moment } from '@/components/ui/time';
 import type { EvidenceSource } from '@/lib/model/verdict';
-import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { formatCount } from '@/lib/text/wording';
-import { Moment } from './moment';
+import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import type { PageAxis } from './use-axis';
 import { useResourceView } from './view-context';
 

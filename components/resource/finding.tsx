@@ -1,28 +1,63 @@
-import { BellOff } from 'lucide-react';
+import { ArrowRight, BellOff, SquareTerminal } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { MuteButton } from '@/components/mutes/mute-button';
 import { SeverityBadge } from '@/components/ui/badge';
-import { Age } from '@/components/ui/time';
+import { CommandBlock } from '@/components/ui/command-block';
+import { Fold } from '@/components/ui/fold';
+import { Age, Moment } from '@/components/ui/time';
 import type { ApiClaim, ApiFinding, ResourceName } from '@/lib/api/resource';
 import { MUTES_PATH } from '@/lib/dashboard/links';
+import type { RuleId } from '@/lib/model/verdict';
+import { RULES } from '@/lib/rules/all-rules';
 import { evidenceAgainst } from '@/lib/share/evidence-against';
 import type { FindingFamily } from '@/lib/share/headline';
-import { certaintyOf } from '@/lib/share/sight';
-import type { Sight } from '@/lib/share/sight';
+import { certaintyOf } from '@/lib/share/freshness';
+import type { Freshness } from '@/lib/share/freshness';
 import { ruleLabel } from '@/lib/text/wording';
 import { episodeKey, holdsEvidence, keyedEvidence } from '@/lib/timeline/evidence-key';
 import { RestsOn } from './claim';
 import { EvidenceList } from './evidence-list';
-import { Fold } from './fold';
-import { Moment } from './moment';
-import { Confirmation, NextStep } from './steps';
 import type { PageAxis } from './use-axis';
 import { useResourceView } from './view-context';
 
+interface StepProps {
+  icon: LucideIcon;
+  label: string;
+  children: ReactNode;
+}
+
+function Step({ icon: Icon, label, children }: StepProps): ReactNode {
+  return (
+    <div className="grid grid-cols-1 gap-x-3 gap-y-1 @xl:grid-cols-[5.25rem_minmax(0,1fr)]">
+      <p className="flex items-center gap-2 text-xs font-medium whitespace-nowrap text-muted @xl:h-8.5">
+        <Icon aria-hidden className="size-3.5 shrink-0" /> {label}
+      </p>
+      {children}
+    </div>
+  );
+}
+
+export function Confirmation({ command }: { command: string }): ReactNode {
+  return (
+    <Step icon={SquareTerminal} label="Confirm it">
+      <CommandBlock command={command} />
+    </Step>
+  );
+}
+
+export function NextStep({ rule }: { rule: RuleId }): ReactNode {
+  return (
+    <Step icon={ArrowRight} label="Next step">
+      <p className="rounded-md bg-accent-soft px-2.75 py-[7px]">{RULES[rule].nextStep}</p>
+    </Step>
+  );
+}
+
 interface ProofProps {
   finding: ApiFinding;
-  /** The claim that stands beside it, and so needs no repeating. */
+  /** The claim that is shown beside it. Evidence that only repeats this is left out. */
   claim?: ApiClaim;
   axis: PageAxis;
 }
@@ -38,11 +73,11 @@ export function Proof({ finding, claim, axis }: ProofProps): ReactNode {
   );
 }
 
-function Onset({ since, sight }: { since: string; sight: Sight }): ReactNode {
-  const certainty = certaintyOf(since, [sight]);
+function Onset({ since, freshness }: { since: string; freshness: Freshness }): ReactNode {
+  const certainty = certaintyOf(since, [freshness]);
   if (certainty === 'unknown') return 'since an unknown time';
-  const age = <Age at={since} now={sight.now} />;
-  const moment = <Moment at={since} now={sight.now} />;
+  const age = <Age at={since} now={freshness.now} />;
+  const moment = <Moment at={since} now={freshness.now} />;
   if (certainty === 'exact')
     return (
       <>
@@ -60,14 +95,14 @@ interface Props {
   family: FindingFamily<ApiFinding>;
   claim: ApiClaim;
   axis: PageAxis;
-  sight: Sight;
+  freshness: Freshness;
   /** The page's headline has already said it. */
   isHeadline: boolean;
   /** Absent in a snapshot, where nothing can be muted. */
   mutable: ResourceName | undefined;
 }
 
-export function Finding({ family, claim, axis, sight, isHeadline, mutable }: Props): ReactNode {
+export function Finding({ family, claim, axis, freshness, isHeadline, mutable }: Props): ReactNode {
   const { view } = useResourceView();
   const { lead, secondary } = family;
   return (
@@ -80,7 +115,7 @@ export function Finding({ family, claim, axis, sight, isHeadline, mutable }: Pro
       <div className="flex items-center justify-between gap-2">
         <p className="text-muted">
           <span className="font-medium text-ink">{ruleLabel(lead.rule)}</span>{' '}
-          <Onset since={lead.since} sight={sight} />
+          <Onset since={lead.since} freshness={freshness} />
         </p>
         {mutable && !lead.mutedBy && (
           <MuteButton rule={lead.rule} resource={mutable} variant="ghost" />

@@ -9,15 +9,29 @@ import {
   useResource,
   useSources,
 } from '@/components/api/queries';
-import { Loaded } from '@/components/ui/loaded';
+import { Loaded } from '@/components/ui/states';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { ActivityList, ResourceDetail, Timeline } from '@/lib/api/resource';
+import type { FrozenResource } from '@/lib/api/snapshots';
 import { formatTime } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import { lacksStartOf, withEarlier } from '@/lib/timeline/earlier';
 import type { View } from '@/lib/timeline/view';
-import type { Shown } from './shown';
 
-/** All of it where one answer holds it all. Otherwise, that of the range and search on screen. */
+/** What a resource page draws, whether it is live or a snapshot. */
+export interface Shown extends FrozenResource {
+  now: Time;
+  isFrozen: boolean;
+  /** Log lines and events that exist, but are not among `activity`. */
+  withheld: { restricted: number; older: number };
+}
+
+export function shownFrozen(content: FrozenResource): Shown {
+  const now = Date.parse(content.timeline.now);
+  return { ...content, now, isFrozen: true, withheld: { restricted: 0, older: 0 } };
+}
+
+/** Fetches all log lines and Events if they fit in one answer, and otherwise those in the range and search. */
 function useActivityIn(id: string, { range, search }: View): UseQueryResult<ActivityList> {
   const { data: latest } = useQuery(activityQuery(id));
   const isPartial = !!latest && latest.total > latest.activity.length;
@@ -58,7 +72,7 @@ export function LiveResource({ id, view: latestView, children }: Props): ReactNo
   const { data: sources } = useSources();
 
   function combine(resource: ResourceDetail, timeline: Timeline, list: ActivityList): Shown {
-    // Bars reach only as far as the server has vouched for, never ahead on the browser's clock.
+    // Bars end at the last time that the server reported. The browser's clock would extend them unseen.
     const sourceNow = sources?.find(({ key }) => key === resource.source)?.now ?? timeline.now;
     const now = Math.max(Date.parse(timeline.now), Date.parse(sourceNow));
     const { activity, total, restricted } = list;

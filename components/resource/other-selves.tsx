@@ -3,12 +3,12 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useIsStale } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/states';
+import { Moment } from '@/components/ui/time';
 import type { Relative, ResourceDetail } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
 import { shownState } from '@/lib/dashboard/shown-state';
 import type { Time } from '@/lib/model/time';
-import { Callout } from './callout';
-import { Moment } from './moment';
 import { useResourceView } from './view-context';
 
 interface Props {
@@ -19,7 +19,7 @@ interface Props {
 const birthOf = ({ createdAt, deletedAt }: Pick<Relative, 'createdAt' | 'deletedAt'>): number =>
   Date.parse(createdAt ?? deletedAt ?? '') || Infinity;
 
-/** Links to the lives just before and after this one. Each of those links on in its turn. */
+/** Links to the previous and the next resource that had the same name. */
 export function OtherLives({ resource, now }: Props): ReactNode {
   const lives = resource.otherLives.toSorted((a, b) => birthOf(a) - birthOf(b));
   const isLater = (life: Relative): boolean =>
@@ -43,11 +43,11 @@ export function OtherLives({ resource, now }: Props): ReactNode {
         <Callout icon={History}>
           Re-created under the same name.{' '}
           <Link className="link" href={resourcePath(earlier.id)}>
-            See its earlier life
+            See the earlier one
           </Link>
           {earlier.deletedAt && (
             <>
-              , which ended at <Moment at={earlier.deletedAt} now={now} />
+              , which was deleted at <Moment at={earlier.deletedAt} now={now} />
             </>
           )}
           .

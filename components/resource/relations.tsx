@@ -55,7 +55,7 @@ function presenceOf(link: ResourceLink, isStale: boolean): ReactNode {
   );
 }
 
-/** The resource's own namespace goes without saying. */
+/** Leaves out the namespace of a relative that is in the resource's own. */
 function seenFrom({ namespace }: ResourceDetail, node: GraphNode): GraphNode {
   const isNeighbour = node.target.namespace === namespace;
   return isNeighbour ? { ...node, target: { ...node.target, namespace: null } } : node;
@@ -110,7 +110,7 @@ function Card({ node, isSelf }: { node: GraphNode; isSelf?: boolean }): ReactNod
   );
 }
 
-/** Each node hangs by an elbow from a spine that ends at the node farthest from the resource. */
+/** A list of cards, each joined by a short line to one vertical line. */
 function Branch({ nodes, side }: { nodes: GraphNode[]; side: 'above' | 'below' }): ReactNode {
   if (nodes.length === 0) return null;
   return (

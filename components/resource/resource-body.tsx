@@ -5,17 +5,17 @@ import type { ReactNode } from 'react';
 import { activityQuery, timelineQuery } from '@/components/api/queries';
 import { TimelinePanel } from '@/components/timeline/timeline-panel';
 import { OutsideLinks } from '@/components/ui/outside-links';
+import { Callout } from '@/components/ui/states';
+import { Moment } from '@/components/ui/time';
 import { withLinkedEvidence } from '@/lib/share/evidence-against';
-import { openGap } from '@/lib/share/sight';
+import { openGap } from '@/lib/share/freshness';
 import { buildChart } from '@/lib/timeline/chart';
 import type { Chart } from '@/lib/timeline/chart';
-import { Callout } from './callout';
 import { ClosedFindings } from './closed-findings';
 import { Inspector } from './inspector/inspector';
-import { Moment } from './moment';
+import type { Shown } from './live-resource';
 import { OtherLives, Twins } from './other-selves';
 import { Relations } from './relations';
-import type { Shown } from './shown';
 import { useAxis } from './use-axis';
 import { Verdict } from './verdict';
 import { useResourceView } from './view-context';
@@ -64,7 +64,7 @@ export function ResourceBody({ shown }: { shown: Shown }): ReactNode {
           <strong className="font-semibold">
             Not observed since <Moment at={gap.from} now={now} />
           </strong>
-          {` (${gap.why}), so this is the last that is known.`}
+          {` (${gap.why}), so this is its last known state.`}
         </Callout>
       )}
       <Verdict shown={linked} axis={axis} />

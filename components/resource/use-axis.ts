@@ -14,11 +14,11 @@ import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { contains, keepWithin, reveal } from '@/lib/timeline/range';
 import type { TimeRange } from '@/lib/timeline/range';
 import type { View } from '@/lib/timeline/view';
-import type { Shown } from './shown';
+import type { Shown } from './live-resource';
 import { useResourceView } from './view-context';
 
 export interface PageAxis extends AxisControls {
-  /** Also says what at that time is meant, such as a piece of evidence. */
+  /** `meant` selects something at that time, such as a revision or a piece of evidence. */
   setCursor(cursor: Time | undefined, meant?: View): void;
   /** Moves the cursor to a piece of evidence, and points the link at it. */
   select(evidence: KeyedEvidence): void;

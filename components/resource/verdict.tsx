@@ -3,27 +3,60 @@ import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DueBadge } from '@/components/ui/badge';
 import { CommandBlock } from '@/components/ui/command-block';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Fold } from '@/components/ui/fold';
+import { Moment } from '@/components/ui/time';
 import type { ApiPending, Resource, ResourceDetail } from '@/lib/api/resource';
 import type { Hue } from '@/lib/dashboard/hues';
 import { pendingOf } from '@/lib/dashboard/shown-state';
 import type { Time } from '@/lib/model/time';
 import { findingKey } from '@/lib/model/verdict';
+import { profileWith, suggestCorrections } from '@/lib/profiles/corrections';
 import { foldFindings, headlineOfContent, leadingFinding } from '@/lib/share/headline';
-import { sightOfContent } from '@/lib/share/sight';
+import { freshnessOfContent } from '@/lib/share/freshness';
 import { asOperand, quote } from '@/lib/text/shell-words';
 import { ruleLabel } from '@/lib/text/wording';
 import { episodeKey } from '@/lib/timeline/evidence-key';
 import { Claim } from './claim';
-import { Corrections } from './corrections';
-import { Finding } from './finding';
-import { Fold } from './fold';
+import { Confirmation, Finding } from './finding';
 import { HeadlineBadge } from './headline';
-import { Moment } from './moment';
-import type { Shown } from './shown';
-import { Confirmation } from './steps';
+import type { Shown } from './live-resource';
 import type { PageAxis } from './use-axis';
 
-/** Confirms a status that no finding disputes. A finding brings a command of its own. */
+/** Offers the lines of profile that would correct the verdict, for each way that it may be wrong. */
+function Corrections({ resource }: { resource: ResourceDetail }): ReactNode {
+  const corrections = suggestCorrections(resource);
+  if (corrections.length === 0) return null;
+  return (
+    <Fold
+      summary={<span className="font-medium text-muted">This is wrong</span>}
+      className="border-t px-4 py-1.5 text-xs"
+    >
+      <p className="mb-3 text-muted">
+        A profile corrects how every {resource.kind} is read. Save the one that fits as a file, and
+        start Crosscheck with <code className="font-mono whitespace-nowrap">--profile FILE</code>.
+      </p>
+      <div className="grid grid-cols-1 gap-3 lg:grid-cols-2">
+        {corrections.map(({ belief, setting }) => {
+          const profile = profileWith(resource, setting);
+          return (
+            <figure key={setting} className="min-w-0">
+              <figcaption className="mb-1 font-medium wrap-anywhere">{belief}</figcaption>
+              <div className="flex items-start gap-2 rounded-md border bg-sunken py-0.5 pr-0.5 pl-2.5">
+                <pre className="min-w-0 flex-1 py-[5px] font-mono wrap-anywhere whitespace-pre-wrap">
+                  {profile}
+                </pre>
+                <CopyButton text={`${profile}\n`} label="Copy profile" variant="ghost" size="sm" />
+              </div>
+            </figure>
+          );
+        })}
+      </div>
+    </Fold>
+  );
+}
+
+/** The kubectl command for a resource with no findings. Each finding has its own. */
 function describeCommand(resource: ResourceDetail): string {
   const { context, group, plural, namespace, name } = resource;
   const scope = [
@@ -119,8 +152,8 @@ interface Props {
 /** The claim on the left, and the evidence on the right. */
 export function Verdict({ shown, axis }: Props): ReactNode {
   const { resource, isFrozen } = shown;
-  const sight = { ...sightOfContent(shown), now: shown.now };
-  const isStale = sight.lostAt !== undefined;
+  const freshness = { ...freshnessOfContent(shown), now: shown.now };
+  const isStale = freshness.lostAt !== undefined;
   const pending = resource.deletedAt ? [] : pendingOf(resource);
   const { tone, label, sentence } = headlineOfContent(shown);
   const families = foldFindings(resource.findings);
@@ -151,7 +184,7 @@ export function Verdict({ shown, axis }: Props): ReactNode {
                 family={family}
                 claim={resource.claim}
                 axis={axis}
-                sight={sight}
+                freshness={freshness}
                 isHeadline={family.lead === leadingFinding(resource)}
                 mutable={isFrozen ? undefined : resource}
               />

@@ -5,7 +5,7 @@ import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilterBar } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
 import { ViewActions } from '@/components/share/share-button';
-import { PageHeader } from '@/components/ui/page-header';
+import { PageHeader } from '@/components/ui/panel';
 import { filterOf, SORT_LABELS } from '@/lib/dashboard/browse-view';
 import { ResourceTable } from './resource-table';
 

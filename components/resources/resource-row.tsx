@@ -4,7 +4,6 @@ import { memo } from 'react';
 import type { CSSProperties, ReactNode } from 'react';
 import { usePresent, useSources } from '@/components/api/queries';
 import { Badge, DueBadge, ResourceState, SeverityBadge } from '@/components/ui/badge';
-import { LongName } from '@/components/ui/long-name';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
 import { SOLID, stateFill } from '@/components/ui/tones';
@@ -16,8 +15,25 @@ import { pendingOf } from '@/lib/dashboard/shown-state';
 import type { PrinterColumn } from '@/lib/model/printer-columns';
 import { parseTime } from '@/lib/model/time';
 import type { RuleId } from '@/lib/model/verdict';
+import { findingToShow } from '@/lib/share/headline';
 import { qualifiedName } from '@/lib/text/wording';
-import { findingToShow } from './finding-to-show';
+
+const TAIL = 8;
+const ALWAYS_FITS = 20;
+
+/** Generated names differ at their ends, so one that does not fit loses its middle. */
+function LongName({ children: name }: { children: string }): ReactNode {
+  if (name.length <= ALWAYS_FITS) return <span className="block truncate">{name}</span>;
+  // Inline boxes, so that copying the name gives one unbroken word.
+  return (
+    <span className="block overflow-hidden whitespace-nowrap">
+      <span className="inline-block max-w-[calc(100%-8ch)] truncate align-top">
+        {name.slice(0, -TAIL)}
+      </span>
+      {name.slice(-TAIL)}
+    </span>
+  );
+}
 
 /** Anchored on the right, so that what began a moment ago is still a few pixels wide. */
 function extent(start: number, end: number): CSSProperties {
@@ -141,7 +157,7 @@ function Remark({
 
 interface Props {
   resource: StoredResource;
-  /** It has left this part of the list, and what is known of it is old. */
+  /** It is no longer in this part of the list, and only keeps its place under the pointer. */
   gone: boolean;
   showCluster: boolean;
   rule?: RuleId;

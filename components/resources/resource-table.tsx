@@ -5,9 +5,8 @@ import type { ReactNode } from 'react';
 import { useKinds, useResources } from '@/components/api/queries';
 import { NoMatches } from '@/components/filters/filter-bar';
 import { useView } from '@/components/filters/use-view';
-import { Loaded } from '@/components/ui/loaded';
 import { Panel } from '@/components/ui/panel';
-import { EmptyState } from '@/components/ui/states';
+import { EmptyState, Loaded } from '@/components/ui/states';
 import { SteadyArea } from '@/components/ui/steady-area';
 import type { Filter, ResourceQuery } from '@/lib/api/queries';
 import { belongsInView, isFiltered } from '@/lib/dashboard/browse-view';
@@ -67,7 +66,7 @@ function SortButton({
   );
 }
 
-/** Those of the one kind that is listed. Its clusters may have different versions of the CRD. */
+/** The printer columns, if one kind is listed. They are merged, as clusters can have different CRDs. */
 function usePrinterColumns(filter: Filter): PrinterColumn[] {
   const kinds = (useKinds().data ?? []).filter(
     (each) =>

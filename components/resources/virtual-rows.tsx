@@ -30,7 +30,7 @@ function useResourceWindow(
 ): ResourceWindow {
   const firstPage = useDebounced(Math.floor(first / PAGE_SIZE), SCROLL_PAUSE);
   const lastPage = useDebounced(Math.floor(last / PAGE_SIZE), SCROLL_PAUSE);
-  // The two ends settle one after the other, and in between they can be far apart.
+  // The two ends are debounced separately, so for a moment they can be thousands of pages apart.
   const length = Math.min(lastPage - firstPage + 1, Math.ceil((last - first) / PAGE_SIZE) + 1);
   const pages = useQueries({
     queries: Array.from({ length }, (_, index) => ({
@@ -93,7 +93,7 @@ export function VirtualRows({ query, total, rowHeight, printed }: Props): ReactN
   );
   const showCluster = useSeveralClusters() && !query.cluster;
 
-  // Rows that only keep their place can reach past the end of a list that has shrunk.
+  // Rows that are held under the pointer can reach past the end of a list that has shrunk.
   const reach = rows.some(({ gone }) => gone) ? offset + rows.length : 0;
   if (reach !== heldLength) setHeldLength(reach);
 

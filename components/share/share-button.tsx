@@ -32,7 +32,7 @@ export function ShareDialogButton({
 }
 
 interface Props extends Pick<SnapshotRequest, 'subject'>, ButtonLook {
-  /** What to show of a resource. By default, what its page shows. */
+  /** Which range and evidence of a resource to share. By default, what its page shows. */
   view?: View;
 }
 

@@ -1,4 +1,4 @@
-import { useQueryClient } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { QueryClient } from '@tanstack/react-query';
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -6,6 +6,7 @@ import { useCreateSnapshot } from '@/components/api/mutations';
 import {
   activityQuery,
   objectQuery,
+  problemQuery,
   resourceQuery,
   timelineQuery,
   useInbox,
@@ -14,16 +15,16 @@ import {
   useSources,
 } from '@/components/api/queries';
 import { LiveResource } from '@/components/resource/live-resource';
-import type { Shown } from '@/components/resource/shown';
-import { Loaded } from '@/components/ui/loaded';
+import type { Shown } from '@/components/resource/live-resource';
 import { useZone } from '@/components/ui/preferences';
+import { Loaded, LoadingState } from '@/components/ui/states';
 import { useNow } from '@/components/ui/use-now';
 import type { Filter } from '@/lib/api/queries';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { problemPath, resourcePath, resourcesPath, withQuery } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { withLinkedEvidence } from '@/lib/share/evidence-against';
-import { reportOfView } from '@/lib/share/report';
+import { reportOfView, wholeProblemIn } from '@/lib/share/report';
 import type { ResourceReport, ViewReport } from '@/lib/share/report';
 import { pinnedView } from '@/lib/share/report-scene';
 import { rangeText } from '@/lib/timeline/clock';
@@ -102,6 +103,8 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
   const client = useQueryClient();
   const inbox = useInbox(filter);
   const list = useResources({ ...filter, limit: MOST_RESOURCES_IN_FILE });
+  const problem = wholeProblemIn(filter);
+  const detail = useQuery({ ...problemQuery(problem ?? ''), enabled: problem !== undefined });
   const sources = useSources().data ?? [];
   const now = useNow();
   const path = usePathOfView(filter);
@@ -128,13 +131,17 @@ function ShareView({ filter, freeze }: { filter: Filter; freeze: Freeze }): Reac
     );
   }
 
+  if (detail.isLoading) return <LoadingState />;
   return (
     <Loaded query={inbox}>
       {(answer) => (
         <Loaded query={list}>
           {({ resources, total }) =>
             panel(
-              reportOfView({ filter, inbox: answer, total, sources, leftOut }, now),
+              reportOfView(
+                { filter, inbox: answer, total, sources, leftOut, diagnosis: detail.data },
+                now,
+              ),
               resources.map(({ id }) => id),
             )
           }

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import {
   Archive,
   CloudOff,
@@ -7,19 +8,60 @@ import {
   TriangleAlert,
   Unplug,
 } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { useRefreshFailure } from '@/components/api/live-updates';
 import type { Connection } from '@/components/api/live-updates';
 import { useOnlyRetired, useSession, useSources } from '@/components/api/queries';
-import { useRefreshFailure } from '@/components/api/query-failures';
 import { useView } from '@/components/filters/use-view';
 import { Timestamp } from '@/components/ui/time';
+import { SOFT, TEXT } from '@/components/ui/tones';
 import { uploadsAmong } from '@/components/uploads/upload-actions';
 import type { Source } from '@/lib/api/overview';
 import { isInView } from '@/lib/dashboard/browse-view';
+import type { Hue } from '@/lib/dashboard/hues';
 import { COVERAGE_PATH, overviewPath } from '@/lib/dashboard/links';
 import { counted, listed } from '@/lib/text/wording';
-import { Notice } from './notice';
+
+interface Props {
+  colour: Hue;
+  icon: LucideIcon;
+  title: ReactNode;
+  /** A list that is folded under its label. */
+  more?: { label: string; items: string[] };
+  children?: ReactNode;
+}
+
+function Notice({ colour, icon: Icon, title, more, children }: Props): ReactNode {
+  return (
+    <div className={clsx('border-b', SOFT[colour])}>
+      <div className="flex page-width gap-2 py-1.5">
+        <Icon aria-hidden className={clsx('mt-[3px] size-3.5 shrink-0', TEXT[colour])} />
+        <div className="flex min-w-0 flex-1 flex-wrap gap-x-2 wrap-anywhere">
+          <p>
+            <strong className={clsx('mr-1 font-semibold', TEXT[colour])}>{title}</strong>{' '}
+            <span className="text-muted">{children}</span>
+          </p>
+          {more && more.items.length > 0 && (
+            <details className="open:w-full">
+              <summary className="font-medium">{more.label}</summary>
+              <ul
+                tabIndex={0}
+                aria-label={more.label}
+                className="my-1 max-h-48 overflow-y-auto font-mono text-xs text-muted"
+              >
+                {more.items.map((item, index) => (
+                  <li key={index}>{item}</li>
+                ))}
+              </ul>
+            </details>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
 
 /** Beyond this, the notices would push the page off the screen. */
 const MOST_STALE_NOTICES = 3;
@@ -147,7 +189,7 @@ function CaptureNotices({ sources }: { sources: Source[] }): ReactNode {
   });
 }
 
-/** One line for them all, or each person's uploads would push the page down for good. */
+/** All uploads share one notice. They are kept for long, and a notice each would fill the screen. */
 function UploadsNotice({ sources }: { sources: Source[] }): ReactNode {
   const uploads = uploadsAmong(sources);
   const others = uploads.length - MOST_UPLOADS_NAMED;
@@ -169,7 +211,7 @@ function UploadsNotice({ sources }: { sources: Source[] }): ReactNode {
   );
 }
 
-/** A lone warning is spelt out, because it may say that the page is not whole. */
+/** A single warning is shown unfolded, because it may say that the page is incomplete. */
 function WarningsNotice({ sources }: { sources: Source[] }): ReactNode {
   if (sources.length === 0) return null;
   const warnings = warningsOf(sources);
@@ -186,7 +228,7 @@ function WarningsNotice({ sources }: { sources: Source[] }): ReactNode {
   );
 }
 
-/** Says what the page is showing, whenever that is anything but a whole and current cluster. */
+/** Banners for data that is stale, incomplete, simulated or from a capture. */
 export function Notices(): ReactNode {
   const session = useSession().data;
   const sources = useSources().data ?? [];
@@ -224,7 +266,7 @@ export function Notices(): ReactNode {
   );
 }
 
-/** A cluster that cannot be asked is left out of every page, which must not pass for health. */
+/** Names the clusters that are left out of every page, so that their absence is not taken for health. */
 function AccessNotice(): ReactNode {
   const unverified = useSession().data?.unverified ?? [];
   const [first, ...others] = unverified;

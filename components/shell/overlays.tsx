@@ -43,7 +43,7 @@ function useTypeAhead(): [string, (text: string) => void] {
       event.preventDefault();
       setText((typed) => typed + key);
     }
-    // Ahead of the page's shortcuts, which would take `g` then `o` for a command.
+    // This captures, so that it runs before the page's shortcuts can take a typed `go` for a command.
     window.addEventListener('keydown', onKeyDown, { capture: true });
     return () => window.removeEventListener('keydown', onKeyDown, { capture: true });
   }, []);

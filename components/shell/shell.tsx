@@ -1,21 +1,25 @@
 'use client';
 
+import { QueryClientProvider } from '@tanstack/react-query';
 import { LogIn } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { useLiveUpdates } from '@/components/api/live-updates';
-import { useSignedOut } from '@/components/api/query-failures';
+import { useLiveUpdates, useSignedOut } from '@/components/api/live-updates';
+import { createQueryClient } from '@/components/api/request';
 import { Button } from '@/components/ui/button';
-import { PageHeader } from '@/components/ui/page-header';
-import { Panel } from '@/components/ui/panel';
+import { DialogHost } from '@/components/ui/dialog';
+import { PageHeader, Panel } from '@/components/ui/panel';
+import { PreferencesProvider } from '@/components/ui/preferences';
 import { EmptyState } from '@/components/ui/states';
+import type { Preferences } from '@/lib/dashboard/preferences';
 import { Notices, UrgentNotices } from './notices';
 import { Overlays } from './overlays';
 import { TopBar } from './top-bar';
+import { UrlAdapter } from './url-adapter';
 import { useShortcuts } from './use-shortcuts';
 import type { Overlay } from './use-shortcuts';
 
-/** It waits for a click, or a second tab would undo a sign-out by signing straight back in. */
+/** This waits for a click. If it redirected by itself, a second tab would undo every sign-out. */
 function SignedOut(): ReactNode {
   const signIn = (
     <Button variant="primary" onClick={() => location.reload()}>
@@ -57,5 +61,23 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </main>
       <Overlays shown={overlay} onShow={setOverlay} />
     </>
+  );
+}
+
+interface Props {
+  preferences: Preferences;
+  children: ReactNode;
+}
+
+export function Providers({ preferences, children }: Props): ReactNode {
+  const [client] = useState(createQueryClient);
+  return (
+    <QueryClientProvider client={client}>
+      <UrlAdapter>
+        <PreferencesProvider initial={preferences}>
+          <DialogHost>{children}</DialogHost>
+        </PreferencesProvider>
+      </UrlAdapter>
+    </QueryClientProvider>
   );
 }

@@ -4,9 +4,9 @@ import { EqualNot, Keyboard, LogOut, Search, Settings2, UserRound } from 'lucide
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useSignedOut } from '@/components/api/live-updates';
 import type { Connection } from '@/components/api/live-updates';
 import { useOnlyRetired, useSession, useSources } from '@/components/api/queries';
-import { useSignedOut } from '@/components/api/query-failures';
 import { send } from '@/components/api/request';
 import { buttonClass } from '@/components/ui/button';
 import { KeyCap } from '@/components/ui/key-cap';

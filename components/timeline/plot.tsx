@@ -34,7 +34,7 @@ function useWidth(element: RefObject<HTMLElement | null>): number {
 interface TimeMarkerProps {
   left: number;
   label: string;
-  /** The cursor, as against the line that follows the mouse. */
+  /** True for the cursor, and false for the line that follows the mouse. */
   isCursor?: boolean;
 }
 

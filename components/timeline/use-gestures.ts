@@ -27,7 +27,7 @@ interface Gestures {
   selection: Extent | undefined;
 }
 
-/** In pixels. A hand that moves less than this has clicked. */
+/** A pointer that moves fewer pixels than this has clicked, and not dragged. */
 const SLOP = 5;
 export const SNAP_PIXELS = 6;
 

@@ -5,7 +5,25 @@ import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
 import type { ButtonProps } from './button';
-import { copyText } from './clipboard';
+/** A page served over plain HTTP, as on many a VPN, has no `navigator.clipboard`. */
+function copyBySelection(text: string): void {
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+  };
+  document.addEventListener('copy', fill);
+  const copied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  if (!copied) throw new Error('The browser refused to copy.');
+}
+
+export async function copyText(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    copyBySelection(text);
+  }
+}
 
 const OUTCOMES = {
   copied: { icon: Check, words: 'Copied' },

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 
-/** The link that all of a `relative` row follows, and that `j` and `k` stop at. */
+/** A link whose click area covers its `relative` row. The keys `j` and `k` move between these. */
 export function RowLink({ className, ...props }: ComponentProps<typeof Link>): ReactNode {
   return <Link data-row prefetch={false} className={clsx('row-target', className)} {...props} />;
 }

@@ -1,3 +1,4 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { CircleAlert } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
@@ -79,5 +80,43 @@ export function InlineError({ error }: { error: Error | null }): ReactNode {
     <p role="alert" className="rounded-md bg-bad-soft px-2.5 py-1.5 text-bad wrap-anywhere">
       {error.message}
     </p>
+  );
+}
+
+interface Props<Answer> {
+  query: UseQueryResult<Answer>;
+  rows?: number;
+  children: (answer: Answer) => ReactNode;
+}
+
+/** Renders a query's answer. If a refresh fails, the old answer stays and the shell shows a warning. */
+export function Loaded<Answer>({ query, rows, children }: Props<Answer>): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  if (query.error) return <ErrorState error={query.error} onRetry={query.refetch} />;
+  return <LoadingState rows={rows} />;
+}
+
+interface CalloutProps {
+  icon: LucideIcon;
+  isWarning?: boolean;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Callout({ icon: Icon, isWarning, action, children }: CalloutProps): ReactNode {
+  return (
+    <div
+      className={clsx(
+        'flex min-h-10 items-center gap-2.5 rounded-lg border py-1.5 pr-2 pl-4',
+        isWarning ? 'border-warn-solid/40 bg-warn-soft' : 'bg-surface',
+      )}
+    >
+      <Icon
+        aria-hidden
+        className={clsx('size-4 shrink-0', isWarning ? 'text-warn' : 'text-muted')}
+      />
+      <p className="min-w-0 flex-1 wrap-anywhere">{children}</p>
+      {action}
+    </div>
   );
 }

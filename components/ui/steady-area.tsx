@@ -54,7 +54,7 @@ export function useSteadyRows<Row extends { id: string }>(
   return keepPlaces(isHeld ? held.rows : latest, latest);
 }
 
-/** Says that rows are being kept back, without moving any. */
+/** Says how many new rows are held back. It floats over the page, so that it moves no row. */
 export function WaitingRows({ count, noun }: { count: number; noun: string }): ReactNode {
   return (
     <div

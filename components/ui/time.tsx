@@ -3,10 +3,11 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { usePresent } from '@/components/api/queries';
-import type { Whereabouts } from '@/components/api/queries';
+import type { SourceId } from '@/components/api/queries';
 import { formatDuration, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { formatClock, formatDateTime } from '@/lib/text/clock-time';
+import { shortMoment } from '@/lib/timeline/clock';
 import { useZone } from './preferences';
 
 interface TimeProps {
@@ -43,8 +44,19 @@ export function Age({
   now,
   ago,
   ...props
-}: TimeProps & Whereabouts & { now?: Time; ago?: boolean }): ReactNode {
+}: TimeProps & SourceId & { now?: Time; ago?: boolean }): ReactNode {
   const present = usePresent({ source, cluster });
   const age = formatDuration((now ?? present) - new Date(props.at).getTime());
   return <TimeElement {...props}>{ago ? `${age} ago` : age}</TimeElement>;
+}
+
+/** A time of day, with its date only where that is not the date of `now`. */
+export function Moment({ at, now }: { at: string | Time; now: Time }): ReactNode {
+  const zone = useZone();
+  const time = new Date(at).getTime();
+  return (
+    <time dateTime={formatTime(time)} title={formatDateTime(time, zone)} className="tabular-nums">
+      {shortMoment(time, zone, now)}
+    </time>
+  );
 }

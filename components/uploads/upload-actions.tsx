@@ -36,7 +36,7 @@ export function uploadsAmong(all: Source[]): Upload[] {
   });
 }
 
-/** What its uploader or an admin may do with it. With no sign-in, everyone sees it already. */
+/** The buttons for an upload's owner or an admin. Without sign-in everyone sees it, so it cannot be shared. */
 export function UploadActions({ upload }: { upload: Upload }): ReactNode {
   const { user, admin } = useSession().data ?? {};
   const [view, changeView] = useView();

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 
-/** Dropped files are opened at once. Pasted text is shown first, as it may be a slip of the hand. */
+/** Dropped files are opened at once. Pasted text is shown first, because the paste may be an accident. */
 export interface Offer {
   files?: File[];
   text?: string;
@@ -21,7 +21,7 @@ export function useOfferedCapture(onOffer: (offer: Offer) => void): boolean {
   const offer = useEffectEvent(onOffer);
 
   useEffect(() => {
-    // Each element that is entered is also left, and the page is left when none remains.
+    // Every element fires dragenter and dragleave. The drag has left the page when they cancel out.
     let depth = 0;
     const move = (step: number) => (event: DragEvent) => {
       if (!hasFiles(event)) return;

@@ -110,7 +110,7 @@ test('the kind picker changes what is watched, and keeps the choice', async ({ p
   await visit(page, `${url}/coverage`);
   await page.getByRole('button', { name: 'Choose kinds' }).click();
   await expect(page.getByRole('checkbox', { name: /Gadget/ })).not.toBeChecked();
-  await page.getByRole('button', { name: 'Go back to the flags' }).click();
+  await page.getByRole('button', { name: 'Use the command line’s choice' }).click();
   await expect(gadget).toBeVisible();
 });
 

@@ -95,7 +95,7 @@ test('a link and a snapshot still tell of a fault after its repair', async ({
     await reader.goto(link);
     await expect(verdictOn(reader)).toContainText('Was deleted');
     await reader.getByRole('link', { name: 'See the one that replaced it' }).click();
-    await reader.getByRole('link', { name: 'See its earlier life' }).click();
+    await reader.getByRole('link', { name: 'See the earlier one' }).click();
     await expect(reader).toHaveURL(link.split('?')[0]);
 
     await reader.goto(snapshot);

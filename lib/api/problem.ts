@@ -49,7 +49,9 @@ const memberSchema = relativeSchema.extend({
 });
 
 export const problemDetailSchema = problemSchema.omit({ dependants: true }).extend({
-  resources: z.array(memberSchema).describe('Nearest to the cause first, and at most 1,000.'),
+  resources: z
+    .array(memberSchema)
+    .describe('Nearest to the cause first, and at most 1,000. The tree counts all.'),
   total: z.number().describe('How many resources have been part of it, repaired ones too.'),
   mutedBy: z.object({ id: z.string(), reason: z.string() }).optional(),
   finding: findingRecordSchema.optional().describe('The finding nearest to the cause.'),
@@ -59,6 +61,15 @@ export const problemDetailSchema = problemSchema.omit({ dependants: true }).exte
   controllers: z.array(z.object({ id: z.string(), name: z.string(), cluster: z.string() })),
 });
 
+/** What a shared copy of a problem tells beyond its title. */
+export const diagnosisSchema = problemDetailSchema.pick({
+  tree: true,
+  changes: true,
+  finding: true,
+  latestError: true,
+});
+
+export type Diagnosis = z.infer<typeof diagnosisSchema>;
 export type ClusterChange = z.infer<typeof clusterChangeSchema>;
 export type ClusterChangeList = z.infer<typeof clusterChangeListSchema>;
 export type TreeRow = z.infer<typeof treeRowSchema>;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { problemSchema, sourceSchema } from './overview';
+import { diagnosisSchema } from './problem';
 import { filterSchema } from './queries';
 import {
   activitySchema,
@@ -32,6 +33,9 @@ export const snapshotSchema = snapshotRequestSchema.extend({
   createdBy: z.string().nullable(),
   problems: z.array(problemSchema).describe('For a view, its inbox.'),
   problemCount: z.number().describe('How many problems the view had, listed or not.'),
+  diagnosis: diagnosisSchema
+    .optional()
+    .describe('For one problem, if the reader may see all of its resources.'),
   frozen: z.array(frozenResourceSchema).describe('The resource, or the worst of a view.'),
   total: z.number().describe('How many resources matched, frozen or not.'),
   leftOut: z

@@ -26,7 +26,7 @@ function controllerLanes(
   { id, name, cluster, happenings, errors }: ControllerDetail,
   withCluster: boolean,
 ): Lane[] {
-  const label = withCluster ? `${cluster}: ${name}` : name;
+  const label = withCluster ? `${cluster}: ${name}` : `Controller ${name}`;
   const happened = happenings
     .filter(({ isFirst }) => !isFirst)
     .map(({ at, type, text }) => moment(at, type === 'image' ? 'neutral' : 'warn', text));

@@ -6,7 +6,7 @@ import type { ResourceName } from '@/lib/api/resource';
 import { groupBy } from '@/lib/model/group-by';
 import { displayName } from '@/lib/model/kube';
 import type { Link, OwnedObject, ReportedState } from '@/lib/model/verdict';
-import { counted, formatCount } from '@/lib/text/wording';
+import { counted, formatCount, listed } from '@/lib/text/wording';
 import type { Trouble } from './trouble';
 
 /** An affected resource, or a neighbour of one. */
@@ -70,7 +70,8 @@ function rowOf(type: TreeRow['type'], depth: number, nodes: TreeNode[]): TreeRow
   const isOneKind = nodes.every(({ resource }) => resource.kind === first?.kind);
   const count = nodes.reduce((sum, node) => sum + (node.count ?? 1), 0);
   const several = `${formatCount(count)} ${isOneKind ? `${first?.kind} ` : ''}resources`;
-  const label = first && count === 1 ? labelOf(first) : several;
+  const own = first && count === 1 ? labelOf(first) : several;
+  const label = type === 'healthy' ? counted(count, 'healthy resource') : own;
   return { type, depth, label, resources, count };
 }
 
@@ -174,4 +175,34 @@ export function withBranches(rows: TreeRow[]): { row: TreeRow; branch: string }[
     return { row, branch: lines.join('') };
   });
   return drawn.reverse();
+}
+
+/** Each row with its branch, its `name` and what is `said` of it, for the forms that have no links. */
+export function treeInWords(
+  rows: TreeRow[],
+): { row: TreeRow; branch: string; name: string; said?: string }[] {
+  const clusters = new Set(
+    rows.flatMap(({ resources }) => resources.map(({ cluster }) => cluster)),
+  );
+  return withBranches(rows).map(({ branch, row }) => {
+    const { type, label, text, count, resources } = row;
+    if (type === 'healthy' || !resources[0]) return { row, branch, name: label, said: text };
+    const named = resources.slice(0, count > 3 ? 2 : 3).map(({ name }) => name);
+    const rest = count > named.length ? [`${formatCount(count - named.length)} more`] : [];
+    const members = count > 1 ? ` (${listed([...named, ...rest])})` : '';
+    const where = clusters.size > 1 ? ` in ${resources[0].cluster}` : '';
+    return {
+      row,
+      branch,
+      name: label + members + where,
+      said: type === 'repeat' ? 'see above' : text,
+    };
+  });
+}
+
+/** `clean` makes the cluster's text safe for where the lines are going. */
+export function treeLines(rows: TreeRow[], clean: (text: string) => string): string[] {
+  return treeInWords(rows).map(
+    ({ branch, name, said }) => branch + clean(said ? `${name}: ${said}` : name),
+  );
 }

@@ -6,8 +6,7 @@ import { foldFindings, headlineOf } from './headline';
 import { writeHtmlFile } from './html-file/html-file';
 import { MARKDOWN } from './markdown';
 import { writeMessage } from './message';
-import { previewOf } from './preview';
-import { isLocalLink } from './reach';
+import { isLocalLink, previewOf } from './preview';
 import { fileNameOf, reportOfView } from './report';
 import { developmentsSince } from './since-then';
 import { SLACK } from './slack';
@@ -35,13 +34,78 @@ describe('a view that lacks a cluster', () => {
     const report = lacking({});
     const preview = JSON.stringify(previewOf(report));
     for (const text of [writeMessage(SLACK, report, LINK), writeHtmlFile(report, LINK), preview]) {
-      expect(text).toContain('without prod, where rights could not be checked');
+      expect(text).toContain('without prod, where permissions could not be checked');
       expect(text).not.toContain('disagrees');
     }
   });
 
   it('is whole if it asks for another', () => {
     expect(JSON.stringify(previewOf(lacking({ cluster: 'lab' })))).not.toContain('prod');
+  });
+});
+
+describe('a problem', () => {
+  function reportOn(text) {
+    const { resource } = testContent({ name: text });
+    const row = { resources: [], count: 1 };
+    const diagnosis = {
+      tree: [
+        {
+          ...row,
+          type: 'affected',
+          depth: 0,
+          label: `Widget ${text}`,
+          text,
+          resources: [resource],
+        },
+        { ...row, type: 'blocker', depth: 1, label: 'Secret shop/uri does not exist' },
+      ],
+      changes: [
+        { type: 'reference', at: at(29), cluster: 'prod', text: 'Secret shop/uri was deleted' },
+        { type: 'began', at: at(30), cluster: 'prod', text, resource },
+      ],
+      finding: testFinding(),
+    };
+    const problem = {
+      type: 'finding',
+      severity: 'critical',
+      title: 'No Secret',
+      since: at(30),
+      count: 1,
+      resources: [resource],
+    };
+    const inbox = { problems: [problem], total: 1 };
+    return reportOfView(
+      { filter: { problem: 'p1' }, inbox, total: 1, sources: [], leftOut: [], diagnosis },
+      0,
+    );
+  }
+
+  it('has its tree, what changed and its evidence in every format, but no log in a preview', () => {
+    const report = reportOn('orders');
+    for (const text of [
+      writeMessage(SLACK, report, LINK),
+      writeMessage(MARKDOWN, report, LINK),
+      writeHtmlFile(report, LINK),
+    ])
+      expect(text).toMatch(
+        /Widget orders[^]*uri does not exist[^]*uri was deleted[^]*connection refused/,
+      );
+    expect(previewOf(report).description).toContain(
+      'Just before it began: Secret shop/uri was deleted',
+    );
+    expect(previewOf(report).description).not.toContain('refused');
+  });
+
+  it("keeps the cluster's text as text", () => {
+    fc.assert(
+      fc.property(hostileText, (text) => {
+        const slack = writeMessage(SLACK, reportOn(text), LINK);
+        expect(occurrences(slack, /```/g)).toBe(4);
+        expect(slack).not.toMatch(/[<>]|@(here|channel)/);
+        expect(writeHtmlFile(reportOn(text), LINK)).not.toMatch(/<script|" onload/);
+      }),
+    );
   });
 });
 
@@ -139,7 +203,7 @@ describe('the headline', () => {
       { findings: [], unchecked: [{ what: 'logs', why: 'forbidden' }] },
       'Ready: Reports ready, and nothing that could be checked disagrees',
     ],
-    [{ findings: [testFinding({ mutedBy })] }, 'Ready: Reports ready, and what disagrees is muted'],
+    [{ findings: [testFinding({ mutedBy })] }, 'Ready: Reports ready, and its findings are muted'],
     [
       { findings: [], reported: 'failed', claim: { text: 'Ready=False', reason: 'Quota' } },
       'Honest failure: Reports a failure: Ready=False (Quota)',

@@ -1,12 +1,18 @@
-import type { ApiClaim, ApiFinding, ResourceName, StoredResource } from '@/lib/api/resource';
+import type {
+  ApiClaim,
+  ApiFinding,
+  Resource,
+  ResourceName,
+  StoredResource,
+} from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import type { Hue } from '@/lib/dashboard/hues';
 import { pendingOf, shownState } from '@/lib/dashboard/shown-state';
 import { displayName } from '@/lib/model/kube';
-import type { ReportedState, Severity } from '@/lib/model/verdict';
+import type { ReportedState, RuleId, Severity } from '@/lib/model/verdict';
 import { SEVERITY_LABELS } from '@/lib/text/wording';
-import { sightOfContent } from './sight';
+import { freshnessOfContent } from './freshness';
 
 /** What is wrong with a resource, if anything, in a label and one sentence. */
 export interface Headline {
@@ -23,10 +29,14 @@ export const HONEST_FAILURE = { tone: 'bad', label: 'Honest failure' } as const;
 
 const STATE_HEADLINES: Record<Exclude<ReportedState, 'failed'>, Headline> = {
   ready: { tone: 'good', label: 'Ready', sentence: 'Reports ready' },
-  progressing: { tone: 'busy', label: 'Progressing', sentence: 'Reports that it is on its way' },
+  progressing: { tone: 'busy', label: 'Progressing', sentence: 'Reports that it is progressing' },
   suspended: { tone: 'neutral', label: 'Suspended', sentence: 'Is suspended' },
   deleting: { tone: 'warn', label: 'Deleting', sentence: 'Is being deleted' },
-  unknown: { tone: 'neutral', label: 'Unknown', sentence: 'Reports nothing that can be read' },
+  unknown: {
+    tone: 'neutral',
+    label: 'Unknown',
+    sentence: 'Reports no state that Crosscheck can read',
+  },
 };
 
 export function nameOf({ kind, namespace, name }: Omit<ResourceName, 'id' | 'cluster'>): string {
@@ -63,7 +73,7 @@ export function leadingFinding({ findings, deletedAt }: StoredResource): ApiFind
 }
 
 function qualifier({ findings, unchecked }: StoredResource): string {
-  if (findings.length > 0) return 'what disagrees is muted';
+  if (findings.length > 0) return 'its findings are muted';
   return unchecked.length > 0 ? 'nothing that could be checked disagrees' : 'nothing disagrees';
 }
 
@@ -100,9 +110,9 @@ export function isTroubled(resource: StoredResource): boolean {
   return leadingFinding(resource) !== undefined || resource.reported === 'failed';
 }
 
-/** While its cluster cannot be reached, a resource keeps its trouble, but not its good news. */
+/** While its cluster cannot be reached, a failure is still shown, but a healthy state is not. */
 export function isUnvouched(content: FrozenResource): boolean {
-  return !isTroubled(content.resource) && sightOfContent(content).lostAt !== undefined;
+  return !isTroubled(content.resource) && freshnessOfContent(content).lostAt !== undefined;
 }
 
 export function headlineOfContent(content: FrozenResource): Headline {
@@ -112,4 +122,13 @@ export function headlineOfContent(content: FrozenResource): Headline {
 export function unobservedHeadline({ claim }: StoredResource): Headline {
   const sentence = `Last reported ${claimText(claim)}, and may have changed since`;
   return { tone: 'neutral', label: 'Not observed', sentence };
+}
+
+/** Where there is room for one finding: that of the rule asked about, else the first not muted. */
+export function findingToShow(
+  { findings }: Resource,
+  rule?: RuleId | null,
+): ApiFinding | undefined {
+  const candidates = rule ? findings.filter((finding) => finding.rule === rule) : findings;
+  return candidates.find((finding) => !finding.mutedBy) ?? candidates[0];
 }

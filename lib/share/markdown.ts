@@ -25,11 +25,18 @@ function command(raw: string): string {
   return `${fence}sh\n${content}\n${fence}`;
 }
 
+function block(lines: string[]): string {
+  const content = defuse(lines.join('\n'));
+  const fence = fenceFor(content, 3);
+  return `${fence}text\n${content}\n${fence}`;
+}
+
 export const MARKDOWN: Dialect = {
   text,
   strong: (raw) => `**${text(raw)}**`,
   code,
   command,
+  block,
   link: (label, url) => `[${label}](<${url}>)`,
   bullet: '-',
   paragraphBreak: '\n\n',

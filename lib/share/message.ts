@@ -1,21 +1,29 @@
+import type { Problem } from '@/lib/api/overview';
+import type { Diagnosis } from '@/lib/api/problem';
 import type { ApiEvidence } from '@/lib/api/resource';
+import { treeLines } from '@/lib/problems/tree';
 import { RULES } from '@/lib/rules/all-rules';
 import { counted } from '@/lib/text/wording';
 import { inUtc } from '@/lib/timeline/clock';
 import { keyedEvidence } from '@/lib/timeline/evidence-key';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
+import { gistOf } from '@/lib/timeline/gist';
 import { evidenceAgainst } from './evidence-against';
 import { claimText, foldFindings } from './headline';
+import { oneLine } from './plain-text';
 import {
+  describeStep,
+  storyInBrief,
   affectedBy,
   closedFindingIn,
   headlineOfProblem,
   headlineOfReport,
-  sightsOf,
+  freshnessOfReport,
   subjectOf,
 } from './report';
 import type { Report, ResourceReport, ViewReport } from './report';
-import { caveatOf, sightOfContent, sinceText } from './sight';
+import { caveatOf, freshnessOfContent, sinceText } from './freshness';
+import type { Freshness } from './freshness';
 
 /** How one chat or tracker writes things. Each function takes raw text, and escapes it. */
 export interface Dialect {
@@ -23,6 +31,8 @@ export interface Dialect {
   strong(raw: string): string;
   code(raw: string): string;
   command(raw: string): string;
+  /** Lines in a fixed-width font, each of which has been through `oneLine`. */
+  block(lines: string[]): string;
   link(label: string, url: string): string;
   bullet: string;
   paragraphBreak: string;
@@ -31,6 +41,8 @@ export interface Dialect {
 const MOST_EVIDENCE = 4;
 const MOST_FINDINGS = 3;
 const MOST_PROBLEMS = 8;
+const MOST_TREE_ROWS = 12;
+const MOST_STEPS = 6;
 
 function list(dialect: Dialect, items: string[], total: number): string {
   const rest = total > items.length ? [`and ${total - items.length} more`] : [];
@@ -53,12 +65,12 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
   const leads = foldFindings(findings)
     .map(({ lead }) => lead)
     .filter(({ mutedBy }) => !mutedBy);
-  const sights = [sightOfContent(content)];
+  const freshness = [freshnessOfContent(content)];
   const message = claim.message ? ` ${dialect.code(claim.message)}` : '';
   const details = leads.slice(0, MOST_FINDINGS).flatMap((finding, index) => {
     const opening = index === 0 ? 'Disagrees' : `Also: ${dialect.strong(finding.summary)},`;
     return [
-      `${opening} ${sinceText(finding.since, sights)} (${finding.rule}):`,
+      `${opening} ${sinceText(finding.since, freshness)} (${finding.rule}):`,
       evidenceList(dialect, evidenceAgainst(claim, finding), view.evidence),
       dialect.command(finding.command),
       `Next: ${dialect.text(RULES[finding.rule].nextStep)}`,
@@ -67,7 +79,7 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
   const closed = closedFindingIn(content, view);
   const earlier = closed
     ? [
-        `Disagreed ${sinceText(closed.since, sights)}, until ${inUtc(closed.closedAt ?? '')} (${closed.rule}):`,
+        `Disagreed ${sinceText(closed.since, freshness)}, until ${inUtc(closed.closedAt ?? '')} (${closed.rule}):`,
         evidenceList(dialect, keyedEvidence(closed), view.evidence),
       ]
     : [];
@@ -82,18 +94,62 @@ function aboutResource(dialect: Dialect, { content, view }: ResourceReport): str
   ];
 }
 
-function aboutView(dialect: Dialect, { problems, problemCount, sights }: ViewReport): string[] {
+function aboutProblem(
+  dialect: Dialect,
+  diagnosis: Diagnosis,
+  { since, closed }: Problem,
+  freshness: Freshness[],
+): string[] {
+  const { tree, changes, finding, latestError } = diagnosis;
+  const lines = treeLines(tree, (text) => oneLine(text, 200));
+  // The cause is at the foot of the tree, so a long one loses its middle.
+  if (lines.length > MOST_TREE_ROWS) {
+    const cut = lines.length - MOST_TREE_ROWS + 1;
+    lines.splice(MOST_TREE_ROWS / 2, cut, `… ${cut} more lines`);
+  }
+  const steps = storyInBrief(diagnosis, MOST_STEPS).map(
+    (step) => `${inUtc(step.at)}: ${dialect.text(describeStep(step, diagnosis))}`,
+  );
+  const evidence = finding
+    ? [
+        `Evidence (${finding.rule}):`,
+        evidenceList(dialect, keyedEvidence(finding)),
+        ...(closed
+          ? []
+          : [
+              dialect.command(finding.command),
+              `Next: ${dialect.text(RULES[finding.rule].nextStep)}`,
+            ]),
+      ]
+    : [];
+  return [
+    closed
+      ? `What was affected ${sinceText(since, freshness)}, until ${inUtc(closed.at)}:`
+      : `What is affected, ${sinceText(since, freshness)}:`,
+    dialect.block(lines),
+    'What changed:',
+    list(dialect, steps, changes.length),
+    ...evidence,
+    latestError ? `Latest error: ${dialect.code(gistOf(latestError))}` : '',
+  ];
+}
+
+function aboutView(
+  dialect: Dialect,
+  { problems, problemCount, freshness, diagnosis }: ViewReport,
+): string[] {
+  if (diagnosis && problems[0]) return aboutProblem(dialect, diagnosis, problems[0], freshness);
   const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => {
     const { label, sentence } = headlineOfProblem(problem);
     const text = dialect.text(`${sentence} — ${affectedBy(problem)}`);
-    return `${dialect.strong(label)}: ${text}, ${sinceText(problem.since, sights)}`;
+    return `${dialect.strong(label)}: ${text}, ${sinceText(problem.since, freshness)}`;
   });
   return [list(dialect, lines, problemCount)];
 }
 
 export function writeMessage(dialect: Dialect, report: Report, url: string): string {
   const { label, sentence } = headlineOfReport(report);
-  const caveat = caveatOf(sightsOf(report));
+  const caveat = caveatOf(freshnessOfReport(report));
   const paragraphs = [
     dialect.strong(`${label}: ${sentence}`),
     dialect.text(`${subjectOf(report)}, as of ${inUtc(report.takenAt)}`),

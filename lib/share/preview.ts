@@ -1,9 +1,16 @@
 import { inUtc } from '@/lib/timeline/clock';
 import { claimText } from './headline';
 import { oneLine } from './plain-text';
-import { affectedBy, headlineOfReport, sightsOf, subjectOf } from './report';
+import {
+  affectedBy,
+  describeStep,
+  headlineOfReport,
+  freshnessOfReport,
+  subjectOf,
+  wasDone,
+} from './report';
 import type { Report } from './report';
-import { caveatOf } from './sight';
+import { caveatOf } from './freshness';
 
 /** The size that Slack and Teams show uncropped. */
 export const PICTURE_SIZE = { width: 1200, height: 630 };
@@ -16,7 +23,11 @@ interface Preview {
 function detailOf(report: Report): string | undefined {
   if (report.type === 'resource') return `Reports ${claimText(report.content.resource.claim)}`;
   const [worst] = report.problems;
-  return worst && `Affects ${affectedBy(worst)}`;
+  const { diagnosis } = report;
+  if (!diagnosis) return worst && `Affects ${affectedBy(worst)}`;
+  const began = diagnosis.changes.findIndex(({ type }) => type === 'began');
+  const last = diagnosis.changes.slice(0, began).findLast(wasDone);
+  return last && `Just before it began: ${describeStep(last, diagnosis)}`;
 }
 
 /** A chat shows this to everyone in the room, so it never quotes evidence. */
@@ -24,7 +35,7 @@ export function previewOf(report: Report): Preview {
   const { label, sentence } = headlineOfReport(report);
   const sentences = [
     subjectOf(report),
-    caveatOf(sightsOf(report)),
+    caveatOf(freshnessOfReport(report)),
     detailOf(report),
     `As of ${inUtc(report.takenAt)}`,
     report.note && `Note: ${report.note}`,
@@ -54,4 +65,11 @@ export function previewTags(report: Report, url: string, pictureUrl: string): Me
     { name: 'twitter:description', content: description },
     { name: 'twitter:image', content: pictureUrl },
   ];
+}
+
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
+/** Whether a link leads each reader to their own machine, and so works only on this one. */
+export function isLocalLink(url: string): boolean {
+  return LOOPBACK.test(new URL(url).hostname);
 }

@@ -34,6 +34,7 @@ export const SLACK: Dialect = {
   strong: (raw) => `*${text(raw)}*`,
   code: (raw) => `\`${defuse(oneLine(raw).replace(/[`<>]/g, lookAlike)) || ' '}\``,
   command,
+  block: (lines) => `\`\`\`${defuse(lines.join('\n').replace(/[`<>]/g, lookAlike))}\`\`\``,
   link: (_label, url) => url,
   bullet: '•',
   paragraphBreak: '\n',

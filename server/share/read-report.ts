@@ -1,6 +1,6 @@
 import type { Filter } from '@/lib/api/queries';
 import { formatTime } from '@/lib/model/time';
-import { reportOfSnapshot, reportOfView } from '@/lib/share/report';
+import { reportOfSnapshot, reportOfView, wholeProblemIn } from '@/lib/share/report';
 import type { Report } from '@/lib/share/report';
 import type { View } from '@/lib/timeline/view';
 import { leftOutOf } from '@/server/store/scope';
@@ -24,7 +24,7 @@ export async function readResourceReport(
   const [resource, inRange, atPresent, lines] = await Promise.all([
     store.resource(scope, id),
     store.timeline(scope, id, { ...range }),
-    // A range that has ended does not tell whether the cluster is still in sight.
+    // A range that has ended does not tell whether the cluster is still being watched.
     range && store.timeline(scope, id, { from: formatTime(Date.now()) }),
     store.activity(scope, id, { ...range, limit: MOST_ACTIVITY }),
   ]);
@@ -41,12 +41,17 @@ export function readVerdictReport(reader: Reader, id: string): Promise<Report | 
 }
 
 export async function readViewReport({ store, scope }: Reader, filter: Filter): Promise<Report> {
-  const [inbox, { total }, sources] = await Promise.all([
+  const problem = wholeProblemIn(filter);
+  const [inbox, { total }, sources, diagnosis] = await Promise.all([
     store.inbox(scope, { ...filter, limit: MOST_PROBLEMS }),
     store.resources(scope, { ...filter, limit: 1, sort: 'worst' }),
     store.sources(scope),
+    problem ? store.problem(scope, problem) : undefined,
   ]);
-  return reportOfView({ filter, inbox, total, sources, leftOut: leftOutOf(scope) }, Date.now());
+  return reportOfView(
+    { filter, inbox, total, sources, leftOut: leftOutOf(scope), diagnosis },
+    Date.now(),
+  );
 }
 
 export async function readSnapshotReport(

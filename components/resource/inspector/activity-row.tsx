@@ -1,14 +1,14 @@
 import clsx from 'clsx';
 import { Fragment, useMemo } from 'react';
 import type { ReactNode } from 'react';
+import { Moment } from '@/components/ui/time';
 import { TEXT } from '@/components/ui/tones';
 import { LEVEL_HUES } from '@/lib/dashboard/hues';
+import { formatCount } from '@/lib/text/wording';
 import { timeAtCursor, wordingsOf } from '@/lib/timeline/activity-groups';
 import type { ActivityGroup } from '@/lib/timeline/activity-groups';
 import { gistOf } from '@/lib/timeline/gist';
 import { contains } from '@/lib/timeline/range';
-import { formatCount } from '@/lib/text/wording';
-import { Moment } from '../moment';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';
 

@@ -6,7 +6,7 @@ import { counted, formatCount } from '@/lib/text/wording';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { quotes } from '@/lib/timeline/evidence-key';
 import { contains } from '@/lib/timeline/range';
-import type { Shown } from '../shown';
+import type { Shown } from '../live-resource';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';
 import { ActivityRow } from './activity-row';
@@ -57,7 +57,7 @@ export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): 
           action={widen}
         >
           {!view.search &&
-            'Silence proves little: events expire, and a failing controller backs off.'}
+            'This does not show that all is well. Events expire, and a failing controller retries less and less often.'}
         </EmptyState>
       ) : (
         <ScrollList

@@ -1,18 +1,39 @@
 import clsx from 'clsx';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
-import type { ObjectAt } from '@/lib/api/resource';
+import { Badge } from '@/components/ui/badge';
+import { Moment } from '@/components/ui/time';
+import type { ApiRevision, ObjectAt } from '@/lib/api/resource';
 import { counted } from '@/lib/text/wording';
 import { objectQueryAt } from '@/lib/timeline/cursor';
 import { toComparableYaml } from '@/lib/timeline/yaml-diff';
-import { Moment } from '../moment';
-import type { Shown } from '../shown';
+import type { Shown } from '../live-resource';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';
 import { Diff } from './diff';
 import { RevisionBody } from './revision-body';
 import { ScrollList } from './scroll-list';
-import { CERTAINTY_NOTES, Writer } from './writer';
+
+const CERTAINTY_NOTES = {
+  observed: "This writer's entry in managedFields changed with this revision.",
+  inferred:
+    'Crosscheck did not watch this happen. It may be several changes, whose writers come from managedFields.',
+  unknown: 'The change left no trace of its writer. The audit log may have one.',
+};
+
+function Writer({ writer }: Pick<ApiRevision, 'writer'>): ReactNode {
+  if (!writer.name) return <span className="text-muted">Unknown writer</span>;
+  return (
+    <span className="inline-flex min-w-0 items-center gap-1.5">
+      <span title={writer.name} className="truncate font-medium">
+        {writer.name}
+      </span>
+      <Badge colour={writer.certainty === 'observed' ? 'neutral' : 'warn'}>
+        {writer.certainty}
+      </Badge>
+    </span>
+  );
+}
 
 function Change({ body, now }: { body: ObjectAt; now: number }): ReactNode {
   const { revision, previous, object } = body;

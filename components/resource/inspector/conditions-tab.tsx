@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { Moment } from '@/components/ui/time';
 import { TEXT } from '@/components/ui/tones';
 import type { Chart } from '@/lib/timeline/chart';
 import { gapAt, stretchAt } from '@/lib/timeline/cursor';
-import { Moment } from '../moment';
 import type { PageAxis } from '../use-axis';
 
 /** The lanes at the cursor, in words. */

@@ -2,7 +2,23 @@ import clsx from 'clsx';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { diffYaml } from '@/lib/timeline/yaml-diff';
-import { YamlLine } from './yaml-line';
+
+const KEY = /^(\s*(?:- )*[^\s:]+:)(?=\s|$)/;
+
+/** One line of YAML. Its key is dimmed, and it keeps its indentation when it wraps. */
+export function YamlLine({ text }: { text: string }): ReactNode {
+  const [, key = ''] = KEY.exec(text) ?? [];
+  const hang = `${Math.max(0, text.search(/\S/)) + 2}ch`;
+  return (
+    <span
+      className="block min-h-lh min-w-0 wrap-anywhere whitespace-pre-wrap"
+      style={{ paddingLeft: hang, textIndent: `-${hang}` }}
+    >
+      <span className="text-muted">{key}</span>
+      {text.slice(key.length)}
+    </span>
+  );
+}
 
 const LOOKS = {
   added: { Line: 'ins', sign: '+', row: 'bg-good-soft', signLook: 'text-good' },

@@ -4,11 +4,11 @@ import { lazy, Suspense, useId } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { LoadingState } from '@/components/ui/states';
+import { Moment } from '@/components/ui/time';
 import type { Chart } from '@/lib/timeline/chart';
 import { TABS } from '@/lib/timeline/view';
 import type { Tab } from '@/lib/timeline/view';
-import { Moment } from '../moment';
-import type { Shown } from '../shown';
+import type { Shown } from '../live-resource';
 import type { PageAxis } from '../use-axis';
 import { useResourceView } from '../view-context';
 import { ActivityTab } from './activity-tab';
@@ -33,7 +33,7 @@ interface Props {
   axis: PageAxis;
 }
 
-/** What there was at the cursor. */
+/** The tabs that show the logs, conditions, changes and object at the cursor. */
 export function Inspector({ shown, chart, axis }: Props): ReactNode {
   const id = useId();
   const { view, change } = useResourceView();

@@ -1,13 +1,13 @@
 import { memo } from 'react';
 import type { ReactNode } from 'react';
 import { CopyButton } from '@/components/ui/copy-button';
+import { Moment } from '@/components/ui/time';
 import type { ObjectAt } from '@/lib/api/resource';
 import { toYaml } from '@/lib/timeline/yaml-diff';
-import { Moment } from '../moment';
-import type { Shown } from '../shown';
+import type { Shown } from '../live-resource';
 import type { PageAxis } from '../use-axis';
+import { YamlLine } from './diff';
 import { RevisionBody } from './revision-body';
-import { YamlLine } from './yaml-line';
 
 const Yaml = memo(function Yaml({ object }: Pick<ObjectAt, 'object'>): ReactNode {
   const lines = toYaml(object).trimEnd().split('\n');

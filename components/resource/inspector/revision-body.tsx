@@ -2,15 +2,14 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useObjectAt } from '@/components/api/queries';
 import { isNotFound } from '@/components/api/request';
-import { Loaded } from '@/components/ui/loaded';
-import { EmptyState } from '@/components/ui/states';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { Moment } from '@/components/ui/time';
 import type { ObjectQuery } from '@/lib/api/queries';
 import type { ApiRevision, ObjectAt } from '@/lib/api/resource';
 import type { Time } from '@/lib/model/time';
 import { formatCount } from '@/lib/text/wording';
 import { objectQueryAt } from '@/lib/timeline/cursor';
-import { Moment } from '../moment';
-import type { Shown } from '../shown';
+import type { Shown } from '../live-resource';
 import { useResourceView } from '../view-context';
 
 type Draw = (body: ObjectAt) => ReactNode;

@@ -1,30 +1,36 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useInbox } from '@/components/api/queries';
-import { Fold } from '@/components/resource/fold';
+import { Story } from '@/components/problem/story';
+import { Tree } from '@/components/problem/tree';
 import { HeadlineBadge } from '@/components/resource/headline';
-import { Moment } from '@/components/resource/moment';
+import { shownFrozen } from '@/components/resource/live-resource';
 import { ResourceBody } from '@/components/resource/resource-body';
-import { shownFrozen } from '@/components/resource/shown';
 import { UnlinkedViewProvider } from '@/components/resource/view-context';
 import { Badge } from '@/components/ui/badge';
-import { Loaded } from '@/components/ui/loaded';
-import { PageHeader } from '@/components/ui/page-header';
-import { Panel } from '@/components/ui/panel';
-import type { Inbox } from '@/lib/api/overview';
+import { Fold } from '@/components/ui/fold';
+import { PageHeader, Panel } from '@/components/ui/panel';
+import { Loaded } from '@/components/ui/states';
+import { Moment, Timestamp } from '@/components/ui/time';
+import type { Inbox, Problem } from '@/lib/api/overview';
 import type { StoredResource } from '@/lib/api/resource';
 import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import { MOST_ROWS } from '@/lib/dashboard/browse-view';
-import { resourcesPath } from '@/lib/dashboard/links';
+import { problemPath, resourcesPath } from '@/lib/dashboard/links';
 import { nameOf } from '@/lib/share/headline';
-import { affectedBy, headlineOfProblem, subjectOf } from '@/lib/share/report';
+import {
+  affectedBy,
+  headlineOfProblem,
+  standaloneTitle,
+  subjectOf,
+  wholeProblemIn,
+} from '@/lib/share/report';
 import type { ViewReport } from '@/lib/share/report';
-import { certaintyOf, openGap } from '@/lib/share/sight';
+import { certaintyOf, openGap } from '@/lib/share/freshness';
 import { developmentsSince, problemsSince } from '@/lib/share/since-then';
 import type { Development } from '@/lib/share/since-then';
 import { counted, formatCount } from '@/lib/text/wording';
-import { Developments } from './developments';
-import { SnapshotBanner } from './snapshot-banner';
+import { Developments, SnapshotBanner } from './snapshot-banner';
 
 function firstDevelopment(
   { resource }: FrozenResource,
@@ -39,17 +45,18 @@ function firstDevelopment(
 const MOST_NEW = 10;
 
 function SinceThen({ report, now }: { report: ViewReport; now: Inbox }): ReactNode {
-  const { problems, problemCount, filter } = report;
+  const { problems, problemCount } = report;
   const { closed, open, worse } = problemsSince(problems, now);
   const untold = problemCount - closed.length - open.length;
-  // Where not all were frozen, one that is not among them need not be new.
+  // If the snapshot's list was cut short, a problem that it lacks may not be new.
   const label = problems.length < problemCount ? 'Open now' : 'New';
   return (
     <div className="grid grid-cols-1 gap-1">
       <p>
         {problemCount > 0 &&
           `Of ${counted(problemCount, 'problem')}, ${formatCount(closed.length)} closed${now.muted > 0 ? ' or muted' : ''} and ${formatCount(open.length)} still open. `}
-        {untold > 0 && `There are too many to follow the other ${formatCount(untold)}. `}
+        {untold > 0 &&
+          `The other ${formatCount(untold)} could not be compared, as the list is too long. `}
         {worse.length === 0 && 'No new problem has been found.'}
       </p>
       {worse.slice(0, MOST_NEW).map((problem) => (
@@ -58,7 +65,7 @@ function SinceThen({ report, now }: { report: ViewReport; now: Inbox }): ReactNo
             {problems.some(({ id }) => id === problem.id) ? 'Spread' : label}
           </Badge>
           <span className="min-w-0 wrap-anywhere">
-            <Link className="link" href={resourcesPath({ ...filter, problem: problem.id })}>
+            <Link className="link" href={problemPath(problem.id)}>
               {problem.title}
             </Link>{' '}
             <span className="text-xs text-faint">{affectedBy(problem)}</span>
@@ -72,8 +79,23 @@ function SinceThen({ report, now }: { report: ViewReport; now: Inbox }): ReactNo
   );
 }
 
+function ProblemSinceThen({ then, now }: { then: Problem; now: Problem | undefined }): ReactNode {
+  if (!now) return 'Crosscheck no longer has the history of this problem.';
+  if (!now.closed) {
+    const size =
+      now.count === then.count ? 'the same number of resources' : counted(now.count, 'resource');
+    return `It is still open, and affects ${size}.`;
+  }
+  return (
+    <>
+      {now.closed.resolution === 'fixed' ? 'It was fixed at' : 'It has not been observed since'}{' '}
+      <Timestamp at={now.closed.at} />.
+    </>
+  );
+}
+
 function Problems({ report, now }: { report: ViewReport; now?: Inbox }): ReactNode {
-  const { problems, problemCount, takenAt, sights } = report;
+  const { problems, problemCount, takenAt, freshness } = report;
   const closed = new Set(now && problemsSince(problems, now).closed);
   const note =
     problems.length < problemCount
@@ -96,7 +118,7 @@ function Problems({ report, now }: { report: ViewReport; now?: Inbox }): ReactNo
               </p>
               <p className="text-xs text-faint sm:col-start-2">
                 {affectedBy(problem)} · since{' '}
-                {certaintyOf(problem.since, sights) === 'unknown' ? (
+                {certaintyOf(problem.since, freshness) === 'unknown' ? (
                   'an unknown time'
                 ) : (
                   <Moment at={problem.since} now={takenAt} />
@@ -154,18 +176,46 @@ interface Props {
 export function FrozenView({ snapshot, report, actions }: Props): ReactNode {
   const { frozen, current, total } = snapshot;
   const inbox = useInbox({ ...report.filter, limit: MOST_ROWS });
+  const { filter, diagnosis, takenAt } = report;
+  const [problem] = wholeProblemIn(filter) ? report.problems : [];
+  const mark = problem && headlineOfProblem(problem);
   const kept =
     frozen.length < total ? `the worst ${frozen.length} of ${formatCount(total)}` : total;
   return (
     <>
-      <PageHeader title={subjectOf(report)} actions={actions} />
+      <PageHeader title={problem ? standaloneTitle(problem) : subjectOf(report)} actions={actions}>
+        {mark && (
+          <>
+            <Badge colour={mark.tone} className="mr-1">
+              {mark.label}
+            </Badge>{' '}
+            {subjectOf(report)}
+          </>
+        )}
+      </PageHeader>
       <div className="grid grid-cols-1 gap-4">
-        <SnapshotBanner snapshot={snapshot} livePath={resourcesPath(report.filter)}>
+        <SnapshotBanner
+          snapshot={snapshot}
+          livePath={problem ? problemPath(problem.id) : resourcesPath(filter)}
+        >
           <Loaded query={inbox} rows={1}>
-            {(now) => <SinceThen report={report} now={now} />}
+            {(now) =>
+              problem ? (
+                <ProblemSinceThen then={problem} now={now.problems[0]} />
+              ) : (
+                <SinceThen report={report} now={now} />
+              )
+            }
           </Loaded>
         </SnapshotBanner>
-        <Problems report={report} now={inbox.data} />
+        {diagnosis ? (
+          <div className="grid grid-cols-1 gap-3 lg:grid-cols-2">
+            <Tree tree={diagnosis.tree} isClosed={!!problem?.closed} note="when it was frozen" />
+            <Story changes={diagnosis.changes} now={takenAt} />
+          </div>
+        ) : (
+          <Problems report={report} now={inbox.data} />
+        )}
         <Panel title="Resources at the time" note={kept}>
           <div className="divide-y">
             {frozen.map((content) => (

@@ -2,10 +2,13 @@ import { ArrowRight, Snowflake } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { Age, Timestamp } from '@/components/ui/time';
 import { useNow } from '@/components/ui/use-now';
+import type { StoredResource } from '@/lib/api/resource';
 import type { Snapshot } from '@/lib/api/snapshots';
 import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
+import { developmentsSince } from '@/lib/share/since-then';
 import { DeleteButton } from './delete-button';
 
 interface Props {
@@ -51,5 +54,30 @@ export function SnapshotBanner({ snapshot, livePath, children }: Props): ReactNo
         <dd>{children}</dd>
       </dl>
     </section>
+  );
+}
+
+interface DevelopmentsProps {
+  frozen: StoredResource;
+  current: StoredResource[];
+}
+
+export function Developments({ frozen, current }: DevelopmentsProps): ReactNode {
+  const developments = developmentsSince(
+    frozen,
+    current.find(({ id }) => id === frozen.id),
+  );
+  if (developments.length === 0) {
+    return <p className="text-muted">Its status and findings are the same now.</p>;
+  }
+  return (
+    <ul className="grid grid-cols-1 gap-1">
+      {developments.map(({ tone, label, text }, index) => (
+        <li key={index} className="flex items-start gap-2">
+          <Badge colour={tone}>{label}</Badge>
+          <span className="min-w-0 wrap-anywhere">{text}</span>
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -42,5 +42,5 @@ test('names a new problem, and one that has spread', async () => {
 
 test('calls nothing closed that only has another id, or is beyond the end of the list', async () => {
   const text = await sinceThen([problem('a'), problem('b')], [problem('a', { id: 'other' })], 2000);
-  expect(text).toContain('0 closed and 1 still open. There are too many to follow the other 1.');
+  expect(text).toContain('0 closed and 1 still open. The other 1 could not be compared');
 });

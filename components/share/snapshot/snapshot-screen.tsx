@@ -3,18 +3,17 @@
 import { lazy } from 'react';
 import type { ReactNode } from 'react';
 import { useSnapshot } from '@/components/api/queries';
+import { shownFrozen } from '@/components/resource/live-resource';
 import { ResourceBody } from '@/components/resource/resource-body';
 import { ResourceHeader } from '@/components/resource/resource-header';
-import { shownFrozen } from '@/components/resource/shown';
 import { ViewProvider } from '@/components/resource/view-context';
-import { Loaded } from '@/components/ui/loaded';
+import { Loaded } from '@/components/ui/states';
 import type { Snapshot } from '@/lib/api/snapshots';
 import { resourcePath } from '@/lib/dashboard/links';
 import { reportOfSnapshot } from '@/lib/share/report';
 import { ShareDialogButton } from '../share-button';
-import { Developments } from './developments';
 import { FrozenView } from './frozen-view';
-import { SnapshotBanner } from './snapshot-banner';
+import { Developments, SnapshotBanner } from './snapshot-banner';
 
 const ShareSnapshot = lazy(() => import('../share-snapshot'));
 

@@ -4,14 +4,12 @@ import { Snowflake } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useSnapshots } from '@/components/api/queries';
-import { Loaded } from '@/components/ui/loaded';
-import { PageHeader } from '@/components/ui/page-header';
-import { Panel } from '@/components/ui/panel';
-import { EmptyState } from '@/components/ui/states';
+import { PageHeader, Panel } from '@/components/ui/panel';
+import { EmptyState, Loaded } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { SnapshotList } from '@/lib/api/snapshots';
-import { formatBytes } from '@/lib/text/bytes';
 import { snapshotPath } from '@/lib/dashboard/links';
+import { formatBytes } from '@/lib/text/bytes';
 import { formatCount } from '@/lib/text/wording';
 import { DeleteButton } from './delete-button';
 

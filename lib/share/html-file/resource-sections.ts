@@ -13,7 +13,7 @@ import { claimText, foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';
 import { closedFindingIn } from '../report';
 import { rangeShown } from '../report-scene';
-import { sightOfContent, sinceText } from '../sight';
+import { freshnessOfContent, sinceText } from '../freshness';
 import { html } from './markup';
 import type { Markup } from './markup';
 import { timelineSection } from './timeline-section';
@@ -24,7 +24,7 @@ export function badge({ tone, label }: Omit<Headline, 'sentence'>): Markup {
 
 type Quote = Omit<ApiEvidence, 'source'> & { source: string };
 
-function quote({ source, at, origin, count = 1, text }: Quote, isSelected: boolean): Markup {
+export function quote({ source, at, origin, count = 1, text }: Quote, isSelected: boolean): Markup {
   const facts = [source, inUtc(at), count > 1 && `×${count}`, origin].filter(Boolean).join(' · ');
   const marker = isSelected && 'selected';
   return html`<li class="${marker}"><small>${facts}</small><code>${text}</code></li>`;
@@ -32,7 +32,7 @@ function quote({ source, at, origin, count = 1, text }: Quote, isSelected: boole
 
 function findingBlock(finding: ApiFinding, content: FrozenResource, view: View): Markup {
   const { severity, summary, rule, since, mutedBy, command } = finding;
-  const onset = sinceText(since, [sightOfContent(content)]);
+  const onset = sinceText(since, [freshnessOfContent(content)]);
   const evidence = evidenceAgainst(content.resource.claim, finding).map((item) => {
     return quote(item, item.key === view.evidence);
   });

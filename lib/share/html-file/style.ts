@@ -34,6 +34,9 @@ details[open] > summary { margin-bottom: 12px; }
 .selected { padding-left: 10px; box-shadow: inset 2px 0 var(--accent); }
 .badge { padding: 2px 8px; border-radius: 4px; background: var(--fill); color: var(--ink);
   font-size: 12px; font-weight: 600; white-space: nowrap; }
+.tree li { margin-top: 4px; padding: 0; border: 0; }
+.tree .below { padding-left: 10px; border-left: 2px solid var(--line); }
+.blocker { color: var(--ink); }
 .verdict { display: grid; gap: 16px; }
 .chart { --label: 0px; position: relative; font-size: 12px; }
 .lane { position: relative; display: grid; padding: 3px 0; }

@@ -7,7 +7,7 @@ import type { Unchecked } from '@/lib/model/verdict';
 import { counted } from '@/lib/text/wording';
 import { NO_HISTORY } from '@/server/engine/judging/verdict';
 import { firstFew } from './plain-text';
-import { hasDepth, treeLines } from './problems';
+import { hasDepth, treeText } from './problems';
 import type { GroupedProblem } from './problems';
 import { claimOf, lagOf, unmuted } from './report';
 import type { ScanReport } from './report';
@@ -121,7 +121,7 @@ function withFindings(
       finding: { ...finding, severity },
       age: Date.parse(at) - Date.parse(finding.since),
       subjects: resources.map(nameOf),
-      tree: hasDepth(tree) ? treeLines(tree) : undefined,
+      tree: hasDepth(tree) ? treeText(tree) : undefined,
       alsoSeenBy: [...new Set(secondary.map(({ rule }) => rule))],
     };
   });
@@ -140,7 +140,7 @@ function failureNotes(
       {
         subject: nameOf(lead.node.resource),
         text: claimOf(lead.node.resource),
-        tree: treeLines(tree),
+        tree: treeText(tree),
       },
     ];
   return members

@@ -7,11 +7,10 @@ import type { Time } from '@/lib/model/time';
 import { findingKey, SEVERITIES } from '@/lib/model/verdict';
 import type { Finding, Severity, Verdict } from '@/lib/model/verdict';
 import { placeTroubles, precedence, titleOf } from '@/lib/problems/group';
-import { blockerOf, labelOf, treeOf, withBranches } from '@/lib/problems/tree';
+import { blockerOf, labelOf, treeLines, treeOf } from '@/lib/problems/tree';
 import type { TreeNode } from '@/lib/problems/tree';
 import { troublesOf } from '@/lib/problems/trouble';
 import type { Trouble } from '@/lib/problems/trouble';
-import { listed } from '@/lib/text/wording';
 import type { Judgement } from '../judgement';
 import { excerpt } from './plain-text';
 
@@ -132,18 +131,4 @@ export function hasDepth(tree: TreeRow[]): boolean {
   return tree.some(({ type, depth }) => depth > 0 && type !== 'blocker' && type !== 'healthy');
 }
 
-export function treeLines(tree: TreeRow[]): string[] {
-  const clusters = new Set(
-    tree.flatMap(({ resources }) => resources.map(({ cluster }) => cluster)),
-  );
-  return withBranches(tree).map(({ branch, row: { type, label, text, count, resources } }) => {
-    if (type === 'healthy') return `${branch}${count} healthy`;
-    const names =
-      count > 1
-        ? ` (${listed(resources.slice(0, 3).map(({ name }) => name))}${count > 3 ? ', among others' : ''})`
-        : '';
-    const where = clusters.size > 1 && resources[0] ? ` in ${resources[0].cluster}` : '';
-    const said = type === 'repeat' ? 'see above' : text;
-    return branch + excerpt(`${label}${names}${where}${said ? `: ${said}` : ''}`);
-  });
-}
+export const treeText = (tree: TreeRow[]): string[] => treeLines(tree, (text) => excerpt(text));

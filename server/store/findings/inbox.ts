@@ -9,6 +9,7 @@ import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
 import { labelOf } from '@/lib/problems/tree';
 import type { Quote } from '@/lib/problems/trouble';
+import { wholeProblemIn } from '@/lib/share/report';
 import type { View } from '../access/view';
 import { withholdTitles } from '../access/withheld';
 import { allOf, countRows, isIn } from '../database/bulk';
@@ -163,8 +164,8 @@ export async function inbox(view: View, { limit, problem, ...filter }: InboxQuer
     findingCondition(view, 'findings', { ...filter, problem }),
   ]);
   // A link to one problem must still say what it was, after it was repaired, muted or merged.
-  const isLink = problem !== undefined && Object.values(filter).every((one) => one === undefined);
-  const unlisted = isLink && candidates.length === 0 && (await summariseProblem(view, problem));
+  const linked = wholeProblemIn({ problem, ...filter });
+  const unlisted = linked && candidates.length === 0 && (await summariseProblem(view, linked));
   return {
     problems: unlisted ? [unlisted.problem] : await rankedProblems(view, where, candidates, limit),
     total: unlisted ? 1 : (candidates[0]?.total ?? 0),

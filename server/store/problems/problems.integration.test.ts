@@ -110,6 +110,42 @@ onBothDatabases((t) => {
     expect(frozen.problems).toMatchObject([{ title: 'Has errors' }]);
   });
 
+  test('a snapshot keeps the tree and the evidence, and gives each reader what they may see', async () => {
+    const text = 'pipes is forbidden: User "ops" cannot get resource "secrets" in API group ""';
+    const evidence = [{ source: 'log', at: NOW, text, needs: rightToLogs('ops') }];
+    await set({
+      a: withFinding({ rule: 'error-logs', summary: 'Has errors', evidence }),
+      shop_web: failing('waiting', linkTo('a')),
+      gitops_top: sampleVerdict({ links: [linkTo('shop_web', 'output')] }),
+    });
+    const [{ id }] = await inbox();
+    const subject = { type: 'view', filter: { problem: id } };
+    const frozen = await t.store.freeze(EVERYTHING, { subject, note: '', view: '' });
+    await set({ a: READY, shop_web: READY });
+    const seenBy = async (scope) => (await t.store.snapshot(scope, frozen.id)).diagnosis;
+
+    const members = ['Pipe shop/web', 'Pipe default/a'];
+    const whole = await seenBy(scopeOf('root', {}));
+    expect(whole.tree.map(({ label }) => label)).toEqual([
+      'Pipe gitops/top',
+      ...members,
+      'ops is forbidden to get secrets',
+    ]);
+    expect(whole.finding.evidence).toMatchObject([{ text }]);
+    for (const scope of [
+      scopeOf('ann', { namespace: 'shop' }, { namespace: 'default' }),
+      { ...scopeOf('root', {}), anonymous: true },
+    ]) {
+      const seen = await seenBy(scope);
+      expect(seen.tree.map(({ label }) => label)).toEqual(members);
+      expect(JSON.stringify(seen)).not.toMatch(/forbidden|gitops/);
+    }
+    expect(await seenBy(scopeOf('bob', { namespace: 'shop' }))).toBeUndefined();
+    expect((await t.store.snapshots(EVERYTHING)).snapshots[0].subject).toBe(
+      'Pipe default/a has errors',
+    );
+  });
+
   test('a mute takes the whole problem, also what joins it later', async () => {
     const lacking = withFinding({ cause: { key: 'missing uri', title: 'No Secret' } });
     await set({ a: lacking, b: failing('waiting', linkTo('a')), other: failing('disk full') });

@@ -5,7 +5,7 @@ import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { isInView } from '@/lib/dashboard/browse-view';
 import { formatTime } from '@/lib/model/time';
 import { redactAnswer } from '@/lib/redaction/redact-object';
-import { withoutQuote } from '@/lib/share/report';
+import { wholeProblemIn, withoutQuote } from '@/lib/share/report';
 import { activityKey, quotes } from '@/lib/timeline/evidence-key';
 import { parseView } from '@/lib/timeline/view';
 import type { View as PageView } from '@/lib/timeline/view';
@@ -18,6 +18,7 @@ import { inbox } from '../findings/inbox';
 import { listActivity } from '../history/activity';
 import { objectAt } from '../history/objects';
 import { timeline } from '../history/timeline';
+import { problemDetail } from '../problems/detail';
 import { resourceDetail } from '../resources/detail';
 import { resourceCondition } from '../resources/filter';
 import { findResource, listResources, selectVisible } from '../resources/list';
@@ -35,7 +36,7 @@ const LARGEST_SNAPSHOT = 4 * 2 ** 20;
 
 type Selected = Pick<
   SnapshotContent,
-  'reach' | 'total' | 'problems' | 'problemCount' | 'sources'
+  'reach' | 'total' | 'problems' | 'problemCount' | 'sources' | 'diagnoses'
 > & {
   ids: string[];
 };
@@ -46,7 +47,8 @@ async function reachOf(view: View, filter: Filter): Promise<Grant[]> {
   const matches = view.db
     .selectFrom('resources')
     .select('place_id')
-    .where(resourceCondition(view, filter));
+    // A problem's page still names its resources once they are deleted.
+    .where(resourceCondition(view, filter, wholeProblemIn(filter) !== undefined));
   const places = await view.db
     .selectFrom('places')
     .select(['source', 'api_group as group', 'kind', 'namespace'])
@@ -54,6 +56,28 @@ async function reachOf(view: View, filter: Filter): Promise<Grant[]> {
     .execute();
   if (places.length <= MOST.places) return places;
   return [...new Set(places.map(({ source }) => source))].map(wholeOf);
+}
+
+/** Once as its maker sees it, and once for whoever sees its resources and nothing else. */
+async function diagnose(view: View, id: string, reach: Grant[]): Promise<Selected['diagnoses']> {
+  const { scope } = view;
+  const own = [...new Set(reach.map(({ source }) => source))].flatMap((source) =>
+    scope.everything || view.covers(wholeOf(source))
+      ? wholeOf(source)
+      : scope.grants.filter((grant) => grant.source === source),
+  );
+  const diagnoses: Selected['diagnoses'] = [];
+  for (const audience of [
+    { grants: own, anonymous: false },
+    { grants: reach, anonymous: true },
+  ]) {
+    const reader = { everything: false, user: userOf(scope) ?? '', ...audience } as const;
+    const detail = await problemDetail(new View(view, reader, [...view.sources.values()]), id);
+    if (!detail) continue;
+    const { tree, changes, finding, latestError } = detail;
+    diagnoses.push({ ...audience, diagnosis: { tree, changes, finding, latestError } });
+  }
+  return diagnoses;
 }
 
 async function selectView(view: View, filter: Filter): Promise<Selected> {
@@ -70,7 +94,9 @@ async function selectView(view: View, filter: Filter): Promise<Selected> {
   const sources = new Map(firsts.map((row) => [row.public_id, row.source]));
   // The inbox takes honest failures for warnings, and a list does not.
   const reach = await reachOf(view, { ...filter, severity: undefined, q: undefined });
+  const whole = wholeProblemIn(filter);
   return {
+    diagnoses: whole ? await diagnose(view, whole, reach) : undefined,
     ids: resources.map(({ id }) => id),
     total,
     problemCount,

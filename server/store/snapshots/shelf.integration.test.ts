@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { formatTime, HOUR } from '@/lib/model/time';
-import { caveatOf, sightsOfSnapshot } from '@/lib/share/sight';
+import { caveatOf, freshnessOfSnapshot } from '@/lib/share/freshness';
 import { activityKey } from '@/lib/timeline/evidence-key';
 import { openPostgres } from '../database/postgres';
 import { openSqlite } from '../database/sqlite';
@@ -107,7 +107,7 @@ onBothDatabases((t) => {
     await t.commit([], { status: { ...sampleBatch().status, ready: false } });
     const request = { subject: { type: 'view', filter: {} }, note: '', view: '' };
     const snapshot = await t.store.freeze(ana, request);
-    expect(caveatOf(sightsOfSnapshot(snapshot))).toContain('still reading prod');
+    expect(caveatOf(freshnessOfSnapshot(snapshot))).toContain('still reading prod');
     expect((await t.store.snapshot(scopeOf('cy'), snapshot.id)).sources).toEqual([]);
   });
 

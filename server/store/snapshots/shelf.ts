@@ -3,11 +3,12 @@
 // (thaw.ts). This file holds its format, and the room that snapshots take.
 import { sql } from 'kysely';
 import type { Problem } from '@/lib/api/overview';
+import type { Diagnosis } from '@/lib/api/problem';
 import type { FrozenResource, Snapshot, SnapshotList, SnapshotRequest } from '@/lib/api/snapshots';
 import { SNAPSHOTS_PATH } from '@/lib/dashboard/links';
 import { formatTime } from '@/lib/model/time';
 import { nameOf } from '@/lib/share/headline';
-import { describeView } from '@/lib/share/report';
+import { describeView, standaloneTitle, wholeProblemIn } from '@/lib/share/report';
 import { formatBytes } from '@/lib/text/bytes';
 import { UserError } from '@/server/common/user-error';
 import type { View } from '../access/view';
@@ -31,6 +32,11 @@ export interface SnapshotContent {
   problems: (Problem & { source: string })[];
   /** How many there were, listed or not. The first release did not store it. */
   problemCount?: number;
+  /**
+   * For one problem. Its sentences cannot be cut down afterwards, so each was written under a set of
+   * grants, and goes only to readers who have all of those. The fullest comes first.
+   */
+  diagnoses?: { grants: Grant[]; anonymous: boolean; diagnosis: Diagnosis }[];
   frozen: FrozenResource[];
   /** Uploads in it, with the one user who may see each once it is removed. Null for everyone. */
   uploads: Record<string, string | null>;
@@ -41,7 +47,10 @@ export function subjectOfSnapshot({
   request: { subject },
   frozen,
   total,
+  problems: [problem],
 }: SnapshotContent): string {
+  if (subject.type === 'view' && problem && wholeProblemIn(subject.filter))
+    return storable(standaloneTitle(problem));
   if (subject.type === 'view') return storable(describeView(subject.filter, total));
   return storable(
     frozen.map(({ resource }) => `${nameOf(resource)} in ${resource.cluster}`).join(),

@@ -136,6 +136,9 @@ export async function readSnapshot(reader: View, id: string): Promise<Snapshot |
     createdAt: formatTime(row.created_at),
     createdBy: content.createdBy,
     problems,
+    diagnosis: content.diagnoses?.find(({ grants, anonymous }) =>
+      grants.every((grant) => (anonymous ? view.covers(grant) : view.allows(grant.source, grant))),
+    )?.diagnosis,
     problemCount: (seesAll && content.problemCount) || problems.length,
     frozen: frozen.map((resource) => restrictFrozen(view, resource)),
     total: seesAll ? content.total : frozen.length,

@@ -1,24 +1,48 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import type { HttpBindings } from '@hono/node-server';
+import * as z from 'zod';
 import { Hono } from 'hono';
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { compress } from 'hono/compress';
-import * as z from 'zod';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { sessionSchema } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { MINUTE, SECOND } from '@/lib/model/time';
 import { HttpProblem, toProblem } from '@/server/common/http-problem';
-import { currentRuntime, readerFor } from '../runtime';
+import { ServerReader } from '@/server/common/server-reader';
+import { baseUrlFor, currentRuntime, readerFor } from '../runtime';
 import { CAPTURE_ROUTES } from './capture-routes';
-import { answerMcp } from './mcp-route';
 import { describeApi } from './openapi';
 import { RESOURCE_ROUTES } from './resource-routes';
 import { respond, route } from './route';
 import type { Call, Route } from './route';
 import { SNAPSHOT_ROUTES } from './snapshot-routes';
 import { SOURCE_ROUTES } from './source-routes';
+
+interface Api {
+  request(path: string, init: RequestInit): Promise<Response> | Response;
+}
+
+const MAX_BODY_BYTES = 64 * 1024;
+
+/** Answers one MCP request. Its tools call the API with the request's own credentials. */
+async function answerMcp(request: Request, api: Api): Promise<Response> {
+  const baseUrl = baseUrlFor(request.headers);
+  // The protocol asks for this check, so that another site's page cannot use a person's session.
+  const origin = request.headers.get('origin');
+  if (origin !== null && origin !== new URL(baseUrl).origin) {
+    throw new HttpProblem(403, `A page of ${origin} may not use this server.`);
+  }
+  const headers = new Headers(request.headers);
+  headers.delete('accept-encoding');
+  const server = new ServerReader(baseUrl, (path) => api.request(path, { headers }));
+
+  const { createMcpHandler } = await import('@modelcontextprotocol/server');
+  const { createMcpServer } = await import('@/server/mcp/tools');
+  const options = { maxRequestBodySize: MAX_BODY_BYTES, maxSubscriptions: 0 };
+  return createMcpHandler(() => createMcpServer(async () => server), options).fetch(request);
+}
 
 const MAX_BODY_KIB = 64;
 const CHECK_STREAM_EVERY = 2 * SECOND;
