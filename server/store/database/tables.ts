@@ -253,7 +253,7 @@ export interface Tables extends SignInTables {
   findings: FindingTable;
   problem_members: ProblemMemberRow;
   troubles: TroubleTable;
-  trouble_names: { name: string; seeks: Flag; trouble_id: number };
+  trouble_names: { name: string; seeks: Flag; rank: string; trouble_id: number };
   /** `cause` is null once a later problem has the same one, or it was merged into another. */
   problems: { id: string; cause: string | null; merged_into: string | null };
   controllers: { id: string; source: string; updated_at: Time; status: JsonText };

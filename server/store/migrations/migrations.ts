@@ -94,7 +94,7 @@ async function addProblems(tx: Tx): Promise<void> {
   create index troubles_by_resource on troubles (resource_id, closed_at);
   create index troubles_by_problem on troubles (problem, closed_at);
   create table trouble_names (
-    name NAME not null, seeks smallint not null,
+    name NAME not null, seeks smallint not null, rank NAME not null,
     trouble_id bigint not null references troubles (id) on delete cascade,
     primary key (name, seeks, trouble_id)
   ) CLUSTERED;

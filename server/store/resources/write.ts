@@ -15,8 +15,7 @@ import type { ChainHead } from '../history/revision-chain';
 import { writeHistory } from '../history/write';
 import { placeChanged } from '../problems/place';
 import { loadOpenTroubles } from '../problems/rows';
-import { writeTroubles } from '../problems/write';
-import type { TroubleChanges } from '../problems/write';
+import { TroubleChanges, writeTroubles } from '../problems/write';
 import type { Writing } from '../sources/locks';
 import { draftResource } from './draft';
 import type { ResourceDraft } from './draft';
@@ -180,8 +179,13 @@ function* chunksOf(changes: ResourceChange[]): Generator<ResourceChange[]> {
 }
 
 export async function writeResources(tx: Writing, changes: ResourceChange[]): Promise<void> {
-  const troubles: TroubleChanges = { before: new Map(), names: new Set(), resources: new Map() };
+  let troubles = new TroubleChanges();
   for (const chunk of chunksOf(changes)) {
+    // A resource's second change has to find the troubles of its first in the database.
+    if (chunk.some(({ id }) => troubles.added.has(id))) {
+      await reapplyMutesTo(tx, await placeChanged(tx, troubles));
+      troubles = new TroubleChanges();
+    }
     const drafts = await draftAll(tx, chunk);
     await writeRows(tx, drafts);
     await writeHistory(tx, drafts);
