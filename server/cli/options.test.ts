@@ -1,11 +1,12 @@
 import { Command } from 'commander';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { addAtFlag, addClusterFlags, addJudgingFlags, addListenFlags } from './options';
+import { addFlags } from './flag';
+import { AT, CLUSTER, JUDGING, LISTEN } from './options';
 
 function parse(args, env = {}) {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   const command = new Command().exitOverride().configureOutput({ writeErr() {} });
-  addListenFlags(addAtFlag(addJudgingFlags(addClusterFlags(command)))).action(() => {});
+  addFlags(command, [AT, ...CLUSTER, ...JUDGING, ...LISTEN]).action(() => {});
   return command.parse(args, { from: 'user' }).opts();
 }
 

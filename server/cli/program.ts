@@ -13,14 +13,17 @@ import type { McpFlags } from './mcp';
 import type { OpenFlags } from './open';
 import { durationValue, oneOf, sizeValue, someOf } from './option-values';
 import {
-  addAtFlag,
-  addClusterFlags,
-  addJudgingFlags,
-  addListenFlags,
-  addSelectionFlags,
-  addServerFlags,
+  AT,
+  CLUSTER,
+  DATA_DIR,
+  DATABASE_URL,
+  DEMO,
   FAIL_ON,
+  JUDGING,
+  LISTEN,
   OUTPUTS,
+  SELECTION,
+  SERVER,
 } from './options';
 import type { ScanFlags } from './options';
 
@@ -32,160 +35,112 @@ Examples:
   crosscheck scan -n shop --wait 5m  wait until a deploy is ready, with no findings
   crosscheck help serve              list the dashboard's flags`;
 
+const CAPTURE = 'files, folders or archives; - for standard input';
+const CAPTURE_OR_CLUSTER = `${CAPTURE}; none for the live cluster`;
+
+const SERVE = [
+  new Flag('--audit-log <path>', "the first cluster's audit log, for the time before the start", {
+    repeatable: true,
+  }),
+  DEMO,
+  DATABASE_URL,
+  new Flag('--role <role>', `with PostgreSQL: ${ROLES.join(', ')}`, {
+    parse: oneOf(ROLES),
+  }).default('all'),
+  new Flag('--retention <duration>', 'how long history is kept; default: 14d', {
+    parse: durationValue,
+  }),
+  new Flag('--max-size <size>', 'how large history may grow; default: 1GiB', { parse: sizeValue }),
+];
+
+const SCAN = [
+  new Flag('--json', 'the same as --output json'),
+  new Flag('-o, --output <format>', `${OUTPUTS.join(', ')}; default: text`, {
+    parse: oneOf(OUTPUTS),
+  }),
+  new Flag('--fail-on <what>', `exit 1 on ${FAIL_ON.join(', ')}; default: warning`, {
+    parse: someOf(FAIL_ON),
+    repeatable: true,
+  }),
+  new Flag('--wait <duration>', 'watch until the selection is ready, with no findings', {
+    parse: durationValue,
+  }),
+  new Flag('--timeout <duration>', 'how long reading a live cluster may take; default: 2m', {
+    parse: durationValue,
+  }),
+];
+
+const DOCTOR = [
+  new Flag('--rbac', 'print only the missing permissions, for kubectl apply'),
+  new Flag('--reviews', 'also try the reviews that sign-in needs, even with no `auth` configured'),
+  new Flag('--all-namespaces', 'ask for every namespace, even for a user who may read only one'),
+];
+
 export function createProgram(): Command {
   const program = new Command('crosscheck')
     .description(manifest.description)
     .version(manifest.version)
     .addHelpText('after', EXAMPLES)
     .exitOverride();
-  addServeCommand(program);
-  addOpenCommand(program);
-  addScanCommand(program);
-  addExplainCommand(program);
-  addExportCommand(program);
-  addDoctorCommand(program);
-  addMcpCommand(program);
-  return program;
-}
+  const command = (name: string, flags: Flag[]): Command =>
+    addFlags(program.command(name, { isDefault: name === 'serve' }), flags);
 
-function addServeCommand(program: Command): void {
-  const command = program
-    .command('serve', { isDefault: true })
-    .description('watch clusters and serve the dashboard (the default)');
-  addListenFlags(addJudgingFlags(addClusterFlags(command)));
-  addFlags(command, [
-    new Flag('--audit-log <path>', "the first cluster's audit log, for the time before the start", {
-      repeatable: true,
-    }),
-    new Flag('--demo', 'play made-up incidents, with no cluster'),
-    new Flag('--database-url <url>', 'keep everything in PostgreSQL'),
-    new Flag('--role <role>', `with PostgreSQL: ${ROLES.join(', ')}`, {
-      parse: oneOf(ROLES),
-    }).default('all'),
-    new Flag('--retention <duration>', 'how long history is kept; default: 14d', {
-      parse: durationValue,
-    }),
-    new Flag('--max-size <size>', 'how large history may grow; default: 1GiB', {
-      parse: sizeValue,
-    }),
-  ]);
-  // A mistyped command comes here as an argument, because this is the default command.
-  command.allowExcessArguments().action(async (flags: ServeFlags) => {
-    const [word] = command.args;
-    if (word) command.error(`error: unknown command '${word}'; see crosscheck --help`);
-    const { serve } = await import('./serve');
-    await serve(flags);
-  });
-}
+  command('serve', [...CLUSTER, ...JUDGING, ...LISTEN, ...SERVE])
+    .description('watch clusters and serve the dashboard (the default)')
+    // A mistyped command comes here as an argument, because this is the default command.
+    .allowExcessArguments()
+    .action(async (flags: ServeFlags, { args: [word] }: Command) => {
+      if (word) program.error(`error: unknown command '${word}'; see crosscheck --help`);
+      await (await import('./serve')).serve(flags);
+    });
 
-function addOpenCommand(program: Command): void {
-  const command = program
-    .command('open')
+  command('open', [AT, ...SELECTION, ...JUDGING, ...LISTEN])
     .description('serve the dashboard over a capture')
-    .argument('<path...>', 'files, folders or archives; - for standard input');
-  addListenFlags(addJudgingFlags(addSelectionFlags(addAtFlag(command))));
-  command.action(async (paths: string[], flags: OpenFlags) => {
-    const { open } = await import('./open');
-    await open(paths, flags);
-  });
-}
+    .argument('<path...>', CAPTURE)
+    .action(async (paths: string[], flags: OpenFlags) => {
+      await (await import('./open')).open(paths, flags);
+    });
 
-function addScanCommand(program: Command): void {
-  const command = program
-    .command('scan')
+  command('scan', [...SCAN, AT, ...CLUSTER, ...JUDGING, ...SERVER])
     .description('judge a capture or the live cluster once, and print the result')
-    .argument(
-      '[path...]',
-      'files, folders or archives; - for standard input; none for the live cluster',
-    );
-  addFlags(command, [
-    new Flag('--json', 'the same as --output json'),
-    new Flag('-o, --output <format>', `${OUTPUTS.join(', ')}; default: text`, {
-      parse: oneOf(OUTPUTS),
-    }),
-    new Flag('--fail-on <what>', `exit 1 on ${FAIL_ON.join(', ')}; default: warning`, {
-      parse: someOf(FAIL_ON),
-      repeatable: true,
-    }),
-    new Flag('--wait <duration>', 'watch until the selection is ready, with no findings', {
-      parse: durationValue,
-    }),
-    new Flag('--timeout <duration>', 'how long reading a live cluster may take; default: 2m', {
-      parse: durationValue,
-    }),
-  ]);
-  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
-    async (paths: string[], flags: ScanFlags) => {
-      const { scan } = await import('./scan');
-      process.exitCode = await scan(paths, flags);
-    },
-  );
-}
+    .argument('[path...]', CAPTURE_OR_CLUSTER)
+    .action(async (paths: string[], flags: ScanFlags) => {
+      process.exitCode = await (await import('./scan')).scan(paths, flags);
+    });
 
-function addExplainCommand(program: Command): void {
-  const command = program
-    .command('explain')
+  command('explain', [AT, ...CLUSTER, ...JUDGING, ...SERVER])
     .description('show how one resource was read, and why each rule did or did not fire')
     .argument('<kind/name>', 'such as shovel/orders or shovels.rabbitmq.com/orders')
-    .argument('[path...]', 'a capture, as for scan; none for the live cluster');
-  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
-    async (resource: string, paths: string[], flags: ExplainFlags) => {
-      const { explain } = await import('./explain');
-      await explain(resource, paths, flags);
-    },
-  );
-}
+    .argument('[path...]', CAPTURE_OR_CLUSTER)
+    .action(async (resource: string, paths: string[], flags: ExplainFlags) => {
+      await (await import('./explain')).explain(resource, paths, flags);
+    });
 
-function addExportCommand(program: Command): void {
-  // These take no CROSSCHECK_* variable, as one that was set for `serve` would narrow an export.
-  const command = program
-    .command('export')
+  command('export', [DATA_DIR, DATABASE_URL])
     .description('write stored history to one file, which open and scan read')
     .argument('[kind[/name]]', 'such as shovels or shovel/orders; default: everything')
+    // These take no CROSSCHECK_* variable, as one that was set for `serve` would narrow an export.
     .option('--cluster <name>', 'only this cluster')
     .option('-n, --namespace <name>', 'only this namespace')
     .option('-l, --selector <labels>', 'only resources with these labels: team=a,tier!=web')
-    .option('-o, --output <file>', 'compressed if it ends in .gz; default: standard output');
-  addFlags(command, [
-    new Flag('--data-dir <dir>', "where history is kept; default: the user's data folder"),
-    new Flag('--database-url <url>', 'the PostgreSQL database where history is kept'),
-  ]);
-  command.action(async (subject: string | undefined, flags: ExportFlags) => {
-    const { exportHistory } = await import('./export');
-    await exportHistory(subject, flags);
-  });
-}
+    .option('-o, --output <file>', 'compressed if it ends in .gz; default: standard output')
+    .action(async (subject: string | undefined, flags: ExportFlags) => {
+      await (await import('./export')).exportHistory(subject, flags);
+    });
 
-function addDoctorCommand(program: Command): void {
-  const command = program
-    .command('doctor')
-    .description('say what can be read in a cluster, and which permissions are missing');
-  addFlags(command, [
-    new Flag('--rbac', 'print only the missing permissions, for kubectl apply'),
-    new Flag(
-      '--reviews',
-      'also try the reviews that sign-in needs, with no `auth` in the config file',
-    ),
-    new Flag('--all-namespaces', 'ask for every namespace, even for a user who may read only one'),
-  ]);
-  addJudgingFlags(addClusterFlags(command)).action(async (flags: DoctorFlags) => {
-    const { doctor } = await import('./doctor');
-    process.exitCode = await doctor(flags, console.log);
-  });
-}
+  command('doctor', [...DOCTOR, ...CLUSTER, ...JUDGING])
+    .description('say what can be read in a cluster, and which permissions are missing')
+    .action(async (flags: DoctorFlags) => {
+      process.exitCode = await (await import('./doctor')).doctor(flags, console.log);
+    });
 
-function addMcpCommand(program: Command): void {
-  const command = program
-    .command('mcp')
+  command('mcp', [DEMO, AT, ...CLUSTER, ...JUDGING, ...SERVER])
     .description(
       'answer an AI assistant on standard input and output, by the Model Context Protocol',
     )
-    .argument('[path...]', 'a capture, as for scan; none for the live cluster');
-  addFlags(command, [new Flag('--demo', 'play made-up incidents, with no cluster')]);
-  addServerFlags(addJudgingFlags(addClusterFlags(addAtFlag(command)))).action(
-    async (paths: string[], flags: McpFlags) => {
-      const { mcp } = await import('./mcp');
-      await mcp(paths, flags);
-    },
-  );
+    .argument('[path...]', 'files, folders or archives; none for the live cluster')
+    .action(async (paths: string[], flags: McpFlags) => {
+      await (await import('./mcp')).mcp(paths, flags);
+    });
+  return program;
 }

@@ -29,7 +29,7 @@ class LogReads {
     private readonly reading: LogReading,
   ) {}
 
-  /** The run before this one, if there was one and the kubelet still has it. */
+  /** Reads the log of the previous container, if there was one and the kubelet still has it. */
   async previous(): Promise<void> {
     try {
       await this.backlog(true);
@@ -38,7 +38,7 @@ class LogReads {
     }
   }
 
-  /** Of a long backlog, the newest lines are all kept, and before them only the outcomes. */
+  /** Keeps all the newest lines of a long backlog, and before those only errors and successes. */
   async backlog(previous = false): Promise<void> {
     const { output } = this.reading;
     const most = this.access.tuning.logBacklogLines;
@@ -97,16 +97,16 @@ class LogReads {
   ): Promise<void> {
     const { cursor, output, signal } = this.reading;
     const isNew = cursor.beginRead();
-    let complaint: string | undefined;
+    let kubeletError: string | undefined;
     await readLines(body, this.access.tuning.logLineBytes, (text, wasCut) => {
       signal.throwIfAborted();
       const line = parseStampedLine(text);
-      complaint = line ? undefined : text;
+      kubeletError = line ? undefined : text;
       if (!line || !isNew(line)) return;
       if (wasCut) output.countDropped('a very long line was cut short');
       take(line);
     });
-    if (complaint) throw new KubeletError(`the kubelet says: ${complaint.slice(0, 300)}`);
+    if (kubeletError) throw new KubeletError(`the kubelet says: ${kubeletError.slice(0, 300)}`);
   }
 }
 
