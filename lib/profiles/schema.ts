@@ -58,6 +58,10 @@ const statusSchema = z.strictObject({
     })
     .optional()
     .describe("CEL expressions that give the state, as in Flux's healthCheckExprs."),
+  readyCounts: z
+    .array(fieldPath)
+    .optional()
+    .describe('Fields that add up to its ready members, or one that holds a fraction such as 2/3.'),
   observedGeneration: fieldPath.optional(),
   suspend: z
     .array(z.union([fieldPath, z.strictObject({ field: fieldPath, value: z.string().optional() })]))

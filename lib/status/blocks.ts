@@ -65,7 +65,7 @@ function readPart(
 
 function nameOf(item: JsonObject): string | undefined {
   const parent = asObject(item.parentRef ?? item.ancestorRef);
-  if (!parent) return asText(item.name ?? item.routerName ?? item.id);
+  if (!parent) return asText(item.name ?? item.id);
   return [parent.namespace, parent.name, parent.sectionName].map(asText).filter(Boolean).join('/');
 }
 

@@ -1,6 +1,6 @@
-import { valueAt } from '@/lib/model/field-path';
+import { valueAt, valuesAt } from '@/lib/model/field-path';
 import { asNumber, asObject } from '@/lib/model/json';
-import type { JsonObject } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { memoised } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
@@ -36,9 +36,6 @@ const counterOf = memoised((ready): Counter | undefined => {
   return { ready, desired, members: noun.charAt(0).toLowerCase() + noun.slice(1) };
 });
 
-/** Members that were ready and have been handed out or put to sleep still fill their places well. */
-const SET_ASIDE = ['allocatedReplicas', 'reservedReplicas', 'standbyReplicas', 'standby'];
-
 function poolCounts(
   object: KubeObject,
   pool: NonNullable<KindProfile['pool']>,
@@ -52,14 +49,9 @@ function poolCounts(
 const FRACTION = /^(\d+)\/(\d+)$/;
 
 /** A count written for a column of `kubectl get`: `ready: 2/3`. */
-function fractionIn(block: JsonObject, path: string): Counts | undefined {
-  for (const key in block) {
-    const value = block[key];
-    const match = typeof value === 'string' ? FRACTION.exec(value) : null;
-    if (!match || !/ready|replicas/i.test(key)) continue;
-    return { desired: Number(match[2]), ready: Number(match[1]), field: `${path}.${key}` };
-  }
-  return undefined;
+function asFraction(value: Json | undefined, field: string): Counts | undefined {
+  const match = typeof value === 'string' ? FRACTION.exec(value) : null;
+  return match ? { desired: Number(match[2]), ready: Number(match[1]), field } : undefined;
 }
 
 /** The members that a status, or a part of one, counts. */
@@ -79,13 +71,14 @@ export function countsIn(block: JsonObject, path: string, spec?: JsonObject): Co
       .find((count) => count !== undefined);
     const desired = stated ?? asNumber(spec?.[counter.members]) ?? current;
     if (desired === undefined) continue;
-    const ready = [counter.ready, ...SET_ASIDE].reduce(
-      (sum, key) => sum + (asNumber(block[key]) ?? 0),
-      0,
-    );
+    const ready = asNumber(block[counter.ready]) ?? 0;
     return { desired, current, ready, field: `${path}.${counter.ready}` };
   }
-  return fractionIn(block, path);
+  for (const key in block) {
+    const fraction = asFraction(block[key], key);
+    if (fraction && /ready|replicas/i.test(key)) return { ...fraction, field: `${path}.${key}` };
+  }
+  return undefined;
 }
 
 export function readCounts(object: KubeObject, profile: KindProfile): Counts | undefined {
@@ -93,7 +86,11 @@ export function readCounts(object: KubeObject, profile: KindProfile): Counts | u
   const status = asObject(object.status);
   if (!status) return undefined;
   const counts = countsIn(status, 'status', asObject(object.spec));
-  return counts ?? fractionIn(asObject(status.scale) ?? {}, 'status.scale');
+  const written = profile.status?.readyCounts?.flatMap((path) => valuesAt(object, path)) ?? [];
+  const [first] = written;
+  if (!first) return counts;
+  const ready = written.reduce((sum, { value }) => sum + (asNumber(value) ?? 0), 0);
+  return asFraction(first.value, first.field) ?? (counts && { ...counts, ready });
 }
 
 export function judgeCounts({ desired, current, ready, field }: Counts): Signal {

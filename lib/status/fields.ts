@@ -2,9 +2,11 @@
 import { childPath } from '@/lib/model/field-path';
 import { asNumber, asObject, asText, isFalse, isObject, isTrue } from '@/lib/model/json';
 import type { Json, JsonObject } from '@/lib/model/json';
+import type { KubeObject } from '@/lib/model/kube';
 import { parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
+import type { Contradiction } from './reading';
 import { byConvention, byWords, STATE_OF_MEANING } from './signal';
 import type { Signal } from './signal';
 import { isErrorText, isWell, meaningOf, meaningOfStage } from './words';
@@ -22,15 +24,13 @@ export interface Fields {
 
 type KeyRole = 'state' | 'flag' | 'error' | 'failures' | 'remark' | 'other';
 
-const STATE_NOUNS = wordSet(
-  'phase state status stage health robustness compliant progress result verdict',
-);
+const STATE_NOUNS = wordSet('phase state status stage health progress result verdict');
 const OF_THE_WHOLE = wordSet(
-  'current overall lifecycle printable display provisioning sync app application resource',
+  'current overall lifecycle display provisioning sync app application resource',
 );
 const FLAG_WORDS = wordSet('ready healthy valid connected reachable');
 const WHOLE_FLAGS = wordSet(
-  'ready readytouse healthy ok available succeeded success synced provisioned reconciled valid',
+  'ready readytouse healthy ok available succeeded success synced provisioned reconciled valid compliant',
 );
 const FAILURE_WORDS = wordSet('failed failing degraded stalled unhealthy invalid errored');
 /** Operators that back off count their failures since the last success. */
@@ -43,7 +43,7 @@ const SETTINGS = wordSet('policy mode action level severity type name kind strat
 const NOT_NOW = wordSet(`
   previous prev old prior first desired target requested expected on ignore ignored max total`);
 const ERROR_KEY = /(errors?|problems|^issues|(error|failure)(messages?|msg|reason|details?|code))$/;
-/** The error fields of Cluster API and of volume snapshots. */
+/** The error fields that Kubernetes' own projects use. */
 const CONVENTIONAL_ERROR_KEY = /^(error|errors|(error|failure)(Message|Reason))$/;
 /** After `last`, these speak of how things stand, and not of one run in the past. */
 export const LATEST_PASS =
@@ -128,7 +128,7 @@ function toFlag(field: string, key: string, value: Json, isWhole: boolean): Sign
   const claim = { field, text: `${key}: ${isSet}`, grounds };
   if (isSet) return { state: 'ready', meaning: 'good', claim, isWhole };
   // Not being ready may be a step on the way. Not being healthy is a verdict.
-  if (/healthy|valid|reachable|connected|^ok$/i.test(key))
+  if (/healthy|valid|compliant|reachable|connected|^ok$/i.test(key))
     return { state: 'failed', meaning: 'lacking', claim, isWhole };
   const meaning = key.toLowerCase().endsWith('ready') ? 'unready' : undefined;
   return { state: 'progressing', meaning, claim, isWhole };
@@ -196,6 +196,10 @@ export function readFields(block: JsonObject, path: string, kind = ''): Fields {
     } else if (role === 'flag') {
       const flag = toFlag(childPath(path, key), key, value, isWhole);
       if (flag) fields.flags.push(flag);
+      // Some operators answer with a word in place of true or false, as in `ready: Failed`.
+      else if (typeof value === 'string' && /^[a-z]+$/i.test(value) && meaningOf(value)) {
+        fields.states.push(toStateField(block, childPath(path, key), key, value, isWhole));
+      }
     } else {
       const error = errorIn(role, block, key, value);
       if (!error) continue;
@@ -207,6 +211,19 @@ export function readFields(block: JsonObject, path: string, kind = ''): Fields {
     }
   }
   return fields;
+}
+
+/** A controller that may not write the status keeps its verdict in a label or an annotation. */
+export function failuresInMetadata({ metadata }: KubeObject): Contradiction[] {
+  const failures: Contradiction[] = [];
+  for (const map of ['labels', 'annotations'] as const) {
+    for (const [key, value] of Object.entries(metadata[map] ?? {})) {
+      if (!saysBroken(value) || !holdsState(key.slice(key.indexOf('/') + 1))) continue;
+      const field = childPath(`metadata.${map}`, key);
+      failures.push({ field, text: `${key}: ${value}`, basis: 'guessed' });
+    }
+  }
+  return failures;
 }
 
 /** A state that is written one level down, as in `health: {status: Healthy}`. */

@@ -13,7 +13,7 @@ const STATUS_KEY =
 
 const namesGeneration = memoised((key) => {
   const name = splitWords(key.slice(key.lastIndexOf('/') + 1)).join(' ');
-  return /^(last )?(observed|reconciled|processed) generation$|^generation .*processed$/.test(name);
+  return /^(last )?(observed|reconciled|processed) generation$/.test(name);
 });
 
 function observed(object: KubeObject, field: string, written: unknown): Observed {

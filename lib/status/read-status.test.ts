@@ -101,7 +101,9 @@ describe('the state', () => {
     [{ phase: 'Active', dyeError: 'the vat is dry' }, 'ready but an error in dyeError'],
     [{ message: 'Failed to thread the needle' }, 'failed'],
     [{ phase: 'Scheduled' }, 'progressing'],
-    [{ state: 'attached', robustness: 'degraded' }, 'failed'],
+    [{ state: 'attached', health: 'degraded' }, 'failed'],
+    [{ compliant: 'NonCompliant' }, 'failed'],
+    [{ phase: 'Running', ready: 'Failed' }, 'failed'],
     [{ valid: false }, 'failed'],
     [{ link: { lastObservedState: 'READY' } }, 'ready'],
     [{ powerStatus: 'OK', setup: { state: 'measuring' } }, 'progressing'],
@@ -110,7 +112,6 @@ describe('the state', () => {
       { ready: true, dyeConditions: [{ type: 'Error', status: 'True' }] },
       'ready but dyeConditions.Error=True',
     ],
-    [{ replicas: 3, readyReplicas: 1, allocatedReplicas: 2 }, 'ready'],
     ['Done=True Started=False', 'ready'],
     ['Ready=True SpoolNotFound=True', 'ready but SpoolNotFound=True'],
     ['Ready=True Ringing=True/ErrorRateHigh', 'ready'],
@@ -132,7 +133,20 @@ describe('the state', () => {
       { conditions: [{ type: 'Ready', status: 'True', message: 'failed to thread: no yarn' }] },
       'ready but an error in its message',
     ],
-    ['Ready=False/NoTraffic', 'suspended'],
+    ['Ready=False/ScaledToZero', 'suspended'],
+    [
+      {
+        conditions: [
+          {
+            type: 'Ready',
+            status: 'False',
+            reason: 'Creating',
+            message: 'failed to get yarn: not found',
+          },
+        ],
+      },
+      'failed',
+    ],
     ['Available=True Progressing=True/Stable', 'ready'],
     ['Active=True Created=True Error=False', 'ready'],
     ['Hibernating=True Ready=False Unreachable=True', 'suspended'],
@@ -148,7 +162,6 @@ describe('the state', () => {
       { applicationState: { state: 'RUNNING' }, workers: { 'w-1': 'FAILED' } },
       'ready but workers.w-1: FAILED',
     ],
-    [{ size: 2, ready: 0, standby: 2, ...conditions('CapacityAvailable=True') }, 'ready'],
     ['Purple=True', 'unknown'],
 
     // A minor condition or one word does not decide the state.
@@ -339,6 +352,14 @@ test('lanes have a tone by polarity, and a part is named after its parent', () =
     'phase busy',
     'parents[gate].Accepted bad',
   ]);
+});
+
+test.each([
+  [{ labels: { 'mill.example/upgrade-result': 'failed' } }, [{ basis: 'guessed' }]],
+  [{ annotations: { 'mill.example/state': 'Degraded' } }, [{ basis: 'guessed' }]],
+  [{ labels: { 'log-level': 'error', 'mill.example/desired-state': 'down' } }, []],
+])('beside Ready=True, %j gives the hints %j', (metadata, expected) => {
+  expect(read('Ready=True', { metadata }).contradictions).toMatchObject(expected);
 });
 
 describe('suspension and deletion', () => {

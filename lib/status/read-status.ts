@@ -25,7 +25,7 @@ import { readBuiltIn } from './built-in';
 import { judgeCounts, readCounts, talliesOthers } from './counts';
 import type { Counts } from './counts';
 import { decideStatus } from './decide';
-import { holdsState, nestedStates } from './fields';
+import { failuresInMetadata, holdsState, nestedStates } from './fields';
 import type { StateField } from './fields';
 import { findObservedGeneration } from './generation';
 import { failedChecks, profiledField, withProfile } from './profiled';
@@ -232,7 +232,9 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     contradictions: compact([
       ...(decision?.contradictions ?? []),
       ...block.conditions.duplicates,
-      ...(state === 'ready' ? failedChecks(object, profile) : []),
+      ...(state === 'ready'
+        ? [...failedChecks(object, profile), ...failuresInMetadata(object)]
+        : []),
     ]),
     counts,
   };

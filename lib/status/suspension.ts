@@ -37,8 +37,7 @@ const STOP = `(${PAUSE}|skip|disable|disabled|stop|block|ignore)`;
 const MARKS: [name: RegExp, value: RegExp][] = [
   [new RegExp(`^(${PAUSE}|unmanaged)$`), /^(true|yes|on|1|)$/i],
   [new RegExp(`^(${STOP} ${RECONCILE}|${RECONCILE} ${STOP})$`), /^(true|yes|on|1)$/i],
-  [/^paused replicas$/, /^\d+$/],
-  [new RegExp(`^${RECONCILE} (loop|policy)$`), /^(disabled|skip|off)$/i],
+  [new RegExp(`^${RECONCILE} \\w+$`), /^(disabled|skip)$/i],
 ];
 
 const settingValueOf = memoised((key) => {
@@ -72,7 +71,7 @@ function switchIn(block: JsonObject | undefined, path: string): Switch | undefin
 
 function switchInSpec(object: KubeObject): Switch | undefined {
   const spec = asObject(object.spec);
-  const set = switchIn(spec, 'spec') ?? switchIn(asObject(spec?.runPolicy), 'spec.runPolicy');
+  const set = switchIn(spec, 'spec');
   const management = asText(spec?.managementState);
   if (set || management?.toLowerCase() !== 'unmanaged') return set;
   return toSwitch('spec.managementState', `managementState: ${management}`);

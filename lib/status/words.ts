@@ -38,7 +38,7 @@ const WORDS: Record<Meaning, string> = {
   paused: 'paused suspended unmanaged halted frozen onhold',
   waiting: `
     firstconsumer approval approve unapproved inconclusive confirmation maintenancewindow
-    waitingpromotion awaitingpromotion waitingforschedule waitingformanual useraction userinput`,
+    forschedule formanual useraction userinput`,
   busy: `
     pending progressing progress waiting wait awaiting init uninitialized queued enqueued new
     requested submitted notyet notstarted being incomplete notcomplete notcompleted notfinished
@@ -47,7 +47,7 @@ const WORDS: Record<Meaning, string> = {
     dependencynotready dependenciesnotready`,
   off: `
     stopped disabled hibernated hibernating hibernation poweroff poweredoff shutdown shutoff
-    inactive ignored sleeping scaledtozero scaleddown notraffic uninstalled`,
+    inactive ignored sleeping scaledtozero scaleddown uninstalled`,
   lacking: `
     missing absent insufficient unschedulable mismatch offline down warning warn blocked canceled
     cancelled duplicate orphaned inconsistent incorrect wrong pressure gone alreadyexists fallback

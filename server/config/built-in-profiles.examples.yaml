@@ -2,6 +2,12 @@
 # reader could easily get wrong. All are made up. An operator that never reports a state has none.
 #
 # `when` is short for status.conditions, each as Type=Status/Reason. `is` gives the right reading.
+# `more` holds further look-alikes.
+
+agones:
+  kind: Fleet.agones.dev
+  ready: { status: { replicas: 3, readyReplicas: 3 } }
+  lookAlike: { status: { replicas: 3, readyReplicas: 0, allocatedReplicas: 3 }, is: ready }
 
 aiven:
   kind: Kafka.aiven.io
@@ -47,6 +53,13 @@ cilium:
   ready: { when: Valid=True }
   failed: { when: Valid=False }
   lookAlike: { is: owes no status }
+  more:
+    - {
+        kind: CiliumLoadBalancerIPPool.cilium.io,
+        when: cilium.io/PoolConflict=False cilium.io/IPsAvailable=Unknown,
+        is: ready,
+      }
+    - { kind: CiliumLoadBalancerIPPool.cilium.io, when: cilium.io/PoolConflict=True, is: failed }
 
 cloudnative-pg:
   kind: Cluster.postgresql.cnpg.io
@@ -65,6 +78,8 @@ crossplane:
   ready: { when: Ready=True Synced=True }
   failed: { when: Ready=True Synced=True LastAsyncOperation=False }
   lookAlike: { spec: { deletionPolicy: Delete }, when: Synced=True, is: progressing }
+  more:
+    - { spec: { managementPolicies: ['*'] }, when: Synced=True, is: progressing }
 
 csi-snapshots:
   kind: VolumeSnapshot.snapshot.storage.k8s.io
@@ -111,6 +126,12 @@ external-secrets:
   ready: { when: Ready=True/SecretSynced }
   failed: { when: Ready=False/SecretSyncedError }
   lookAlike: { kind: Password.generators.external-secrets.io, is: owes no status }
+
+flagger:
+  kind: Canary.flagger.app
+  ready: { status: { phase: Succeeded } }
+  failed: { status: { phase: Failed } }
+  lookAlike: { status: { phase: WaitingPromotion, failedChecks: 1 }, is: progressing }
 
 flux:
   kind: HelmRepository.source.toolkit.fluxcd.io
@@ -170,12 +191,36 @@ keda:
   failed: { when: Ready=True Fallback=True }
   lookAlike:
     { when: Ready=True Active=False Fallback=Unknown HPAActive=False/ScalingDisabled, is: ready }
+  more:
+    - {
+        metadata: { annotations: { autoscaling.keda.sh/paused-replicas: '0' } },
+        when: Ready=True,
+        is: suspended,
+      }
 
 knative:
   kind: Revision.serving.knative.dev
   ready: { when: Ready=True Active=True }
   failed: { when: Ready=False/ContainerMissing }
   lookAlike: { when: Ready=True Active=False/NoTraffic, is: ready }
+  more:
+    - {
+        kind: PodAutoscaler.autoscaling.internal.knative.dev,
+        when: Ready=False/NoTraffic,
+        is: suspended,
+      }
+
+kubeflow:
+  kind: PyTorchJob.kubeflow.org
+  ready: { when: Created=True Succeeded=True }
+  failed: { when: Created=True Failed=True }
+  lookAlike: { spec: { runPolicy: { suspend: true } }, when: Created=True, is: suspended }
+
+kubevirt:
+  kind: VirtualMachine.kubevirt.io
+  ready: { status: { printableStatus: Running }, when: Ready=True }
+  failed: { status: { printableStatus: ErrorPvcNotFound }, when: Ready=False }
+  lookAlike: { status: { printableStatus: Stopped }, when: Ready=False, is: suspended }
 
 kyverno:
   kind: ValidatingPolicy.policies.kyverno.io
@@ -188,6 +233,13 @@ longhorn:
   ready: { status: { state: attached, robustness: healthy } }
   failed: { status: { state: detached, robustness: faulted } }
   lookAlike: { status: { state: detached, robustness: unknown }, is: ready }
+  more:
+    - {
+        kind: Node.longhorn.io,
+        when: Ready=True Schedulable=False Multipathd=False/MultipathdIsRunning,
+        is: ready,
+      }
+    - { kind: BackupTarget.longhorn.io, when: Unavailable=True, is: owes no status }
 
 metallb:
   kind: ConfigurationState.metallb.io
@@ -212,6 +264,8 @@ openshift:
   ready: { when: Available=True Failing=False }
   failed: { when: Available=True Failing=True }
   lookAlike: { when: Available=True RetrievedUpdates=False/RemoteFailed, is: ready }
+  more:
+    - { kind: ClusterPool.hive.openshift.io, status: { size: 2, ready: 0, standby: 2 }, is: ready }
 
 opentelemetry:
   kind: OpenTelemetryCollector.opentelemetry.io
@@ -224,6 +278,9 @@ prometheus:
   ready: { when: Available=True Reconciled=True }
   failed: { when: Available=True Reconciled=False/ReconciliationFailed }
   lookAlike: { kind: ServiceMonitor.monitoring.coreos.com, is: owes no status }
+  more:
+    - { when: Available=Degraded/SomePodsNotReady Reconciled=True, is: progressing }
+    - { when: Available=Degraded/SomePodsNotReady Reconciled=False, is: failed }
 
 rabbitmq:
   kind: RabbitmqCluster.rabbitmq.com
@@ -269,6 +326,8 @@ tekton:
   ready: { when: Succeeded=True }
   failed: { when: Succeeded=False/Failed }
   lookAlike: { kind: Task.tekton.dev, is: owes no status }
+  more:
+    - { spec: { status: PipelineRunPending }, when: Succeeded=Unknown, is: progressing }
 
 traefik:
   kind: IngressRoute.traefik.io
@@ -279,6 +338,8 @@ velero:
   ready: { status: { phase: Completed } }
   failed: { status: { phase: PartiallyFailed } }
   lookAlike: { status: { phase: FinalizingPartiallyFailed }, is: progressing }
+  more:
+    - { status: { phase: ReadyToStart }, is: progressing }
 
 vertical-pod-autoscaler:
   kind: VerticalPodAutoscaler.autoscaling.k8s.io

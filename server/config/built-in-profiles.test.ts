@@ -19,7 +19,7 @@ function expandConditions(_, value) {
   if (!value?.when) return value;
   const { when, ...rest } = value;
   const conditions = when.split(' ').map((text) => {
-    const [type, status, reason] = text.split(/[=/]/);
+    const [type, status, reason] = /^(.+)=(\w+)(?:\/(.+))?$/.exec(text).slice(1);
     return { type, status, reason };
   });
   return { ...rest, conditions };
@@ -43,11 +43,11 @@ function readingOf({ kind: kindAndGroup, when, status, metadata, ...rest }) {
 }
 
 describe.each(catalogue.map(({ name }) => name))('%s', (name) => {
-  const { kind, ready, failed, lookAlike } = examples[name];
+  const { kind, ready, failed, lookAlike, more = [] } = examples[name];
   const cases = [
     ['a ready object', ready, 'ready'],
     ['a failed object', failed, 'failed'],
-    ['a look-alike', lookAlike, lookAlike.is],
+    ...[lookAlike, ...more].map((one, index) => [`look-alike ${index + 1}`, one, one.is]),
   ];
   test.each(cases.filter(([, example]) => example))('reads %s', (_, example, expected) => {
     expect(readingOf({ kind, ...example })).toBe(expected);
@@ -63,7 +63,8 @@ test('loading a profile only when its group is met gives the same as loading the
 });
 
 const TOPICS = {
-  states: ({ status = {} }) => status.conditions ?? status.state ?? status.healthCheckExprs,
+  states: ({ status = {} }) =>
+    status.conditions ?? status.state ?? status.healthCheckExprs ?? status.readyCounts,
   'kinds with no status': ({ status }) => status?.none ?? status?.optional,
   checks: ({ checks }) => checks,
   references: ({ references }) => references,

@@ -2,8 +2,9 @@ version: 1
 name: argo
 operator: Argo CD, Rollouts, Workflows and Events
 source: >-
-  CRDs in the Helm charts of Argo CD v3.4.4, Rollouts v1.9.0, Workflows v4.0.6 and Events
-  v1.9.10. The CRDs of Workflows and Events do not describe their statuses.
+  CRDs and manifests in the Helm charts of Argo CD v3.4.4, Workflows v4.0.6 and Events v1.9.10,
+  and the API types and controller of Rollouts at commit 9f8d111d8f8e. The source of the other
+  three was not read.
 kinds:
   - match: { group: argoproj.io, kinds: [Application] }
     status:
@@ -80,3 +81,16 @@ kinds:
 
   - match: { group: argoproj.io, kinds: [AppProject, WorkflowArtifactGCTask, WorkflowTaskSet] }
     status: { optional: true }
+
+  - match: { group: argoproj.io, kinds: [AnalysisRun, Experiment, Rollout] }
+    controller:
+      labels:
+        { app.kubernetes.io/name: argo-rollouts, app.kubernetes.io/component: rollouts-controller }
+
+  - match: { group: argoproj.io, kinds: [CronWorkflow, Workflow] }
+    controller:
+      labels: { app.kubernetes.io/name: argo-workflows-workflow-controller }
+
+  - match: { group: argoproj.io, kinds: [EventBus, EventSource, Sensor] }
+    controller:
+      labels: { app.kubernetes.io/name: argo-events-controller-manager }

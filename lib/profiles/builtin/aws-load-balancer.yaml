@@ -2,7 +2,7 @@ version: 1
 name: aws-load-balancer
 operator: AWS Load Balancer Controller
 source: >-
-  CRDs at commit 225f44568848, after v3.5.0.
+  CRDs, manifests and controllers at commit 225f44568848, after v3.5.0.
 kinds:
   - match: { group: elbv2.k8s.aws, kinds: [TargetGroupBinding] }
     # Older versions write only observedGeneration.

@@ -2,7 +2,7 @@ version: 1
 name: calico
 operator: Calico
 source: >-
-  CRDs and API types in the Tigera operator at commit 40788b9b6bef, before v1.45.0.
+  CRDs, API types and controllers of the Tigera operator at commit 40788b9b6bef, before v1.45.0.
 kinds:
   - match: { group: crd.projectcalico.org }
     status: { optional: true }

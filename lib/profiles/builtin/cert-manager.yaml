@@ -2,7 +2,7 @@ version: 1
 name: cert-manager
 operator: cert-manager
 source: >-
-  CRDs, API types and Helm chart at commit 2d0d7f7f7424, after v1.21.0-beta.0.
+  CRDs, API types, manifests and controllers at commit 2d0d7f7f7424, after v1.21.0-beta.0.
 kinds:
   - match: { group: cert-manager.io }
     status:

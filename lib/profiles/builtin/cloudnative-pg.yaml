@@ -2,7 +2,7 @@ version: 1
 name: cloudnative-pg
 operator: CloudNativePG
 source: >-
-  CRDs, API types and manifests at commit a95a534dbe08, after v1.30.0.
+  CRDs, API types, manifests and controllers at commit a95a534dbe08, after v1.30.0.
 kinds:
   - match: { group: postgresql.cnpg.io, kinds: [Cluster] }
     status:
@@ -52,10 +52,13 @@ kinds:
 
   - match: { group: postgresql.cnpg.io, kinds: [ScheduledBackup] }
     status:
+      optional: true
       suspend: [spec.suspend]
     references: *cluster
     controller: *controller
     schedule: { cron: spec.schedule, lastRun: status.lastScheduleTime }
+    phrases:
+      suspended: [Skipping as backup is suspended]
 
   - match: { group: postgresql.cnpg.io, kinds: [Database, DatabaseRole, Publication, Subscription] }
     status:

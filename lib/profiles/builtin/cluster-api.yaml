@@ -2,7 +2,8 @@ version: 1
 name: cluster-api
 operator: Cluster API
 source: >-
-  Only the phases of Machine in v1beta2, at commit f49a07198114.
+  CRDs, API types, manifests and controllers at commit ae7ff047db49. Those of the infrastructure
+  providers were not read.
 kinds:
   - match: { group: cluster.x-k8s.io }
     status: &paused
@@ -11,6 +12,10 @@ kinds:
         - { field: 'metadata.annotations["cluster.x-k8s.io/paused"]' }
     phrases: &phrases
       suspended: [Reconciliation is paused for this object]
+      # These say which watch events were filtered out.
+      ignore: [allowing further processing, blocking further processing]
+    controller:
+      labels: { cluster.x-k8s.io/provider: cluster-api }
 
   - match: { group: '*.cluster.x-k8s.io' }
     status: *paused
@@ -40,9 +45,27 @@ kinds:
           ClusterResourceSetBinding,
           DockerMachineTemplate,
           GCPMachineTemplate,
+          IPAddress,
           KubeadmConfigTemplate,
           KubeadmControlPlaneTemplate,
           OpenStackMachineTemplate,
           VSphereMachineTemplate,
         ]
     status: { optional: true }
+
+  - match: { group: cluster.x-k8s.io, kinds: [MachineDrainRule] }
+    status: { none: true }
+
+  - match: { group: clusterctl.cluster.x-k8s.io }
+    status: { none: true }
+
+  - match: { group: bootstrap.cluster.x-k8s.io, kinds: [KubeadmConfig] }
+    references:
+      fields:
+        - { field: status.dataSecretName, kind: Secret, role: output }
+    controller:
+      labels: { cluster.x-k8s.io/provider: bootstrap-kubeadm }
+
+  - match: { group: controlplane.cluster.x-k8s.io, kinds: [KubeadmControlPlane] }
+    controller:
+      labels: { cluster.x-k8s.io/provider: control-plane-kubeadm }

@@ -2,8 +2,8 @@ version: 1
 name: crossplane
 operator: Crossplane and its providers
 source: >-
-  CRDs and API types of Crossplane at commit 2d040d2daf4e, after v2.4.0-rc.0. The providers' own
-  were not read.
+  CRDs, API types, manifests and controllers at commit 2d040d2daf4e, after v2.4.0-rc.0, and the
+  reconciler that providers share, in crossplane-runtime at commit 4e7ed235565d.
 kinds:
   - match: { group: '*.crossplane.io' }
     status: &managed
@@ -14,7 +14,7 @@ kinds:
     references: &outside # These describe the resource at the cloud provider.
       ignore: [status.atProvider]
     phrases: &phrases
-      suspended: [is paused via the pause annotation]
+      suspended: [Reconciliation is paused]
 
   - match: { group: '*.upbound.io' }
     status: *managed
@@ -43,9 +43,22 @@ kinds:
   - match: { group: '*.upbound.io', fields: *managedResource }
     status: *ready
 
+  # Since v2, a namespaced one has no deletion policy.
+  - match:
+      {
+        group: '*.crossplane.io',
+        fields: &namespaced { 'spec.managementPolicies[]': ['*', Observe] },
+      }
+    status: *ready
+
+  - match: { group: '*.upbound.io', fields: *namespaced }
+    status: *ready
+
   - match: { group: pkg.crossplane.io, kinds: [Configuration, Function, Provider] }
     status:
       conditions: { ready: [Installed, Healthy] }
+    controller: &core
+      labels: { app: crossplane }
 
   - match: { group: pkg.crossplane.io, kinds: [DeploymentRuntimeConfig, ImageConfig, Lock] }
     status: { optional: true }
@@ -55,6 +68,7 @@ kinds:
   - match: { group: apiextensions.crossplane.io, kinds: [CompositeResourceDefinition] }
     status:
       conditions: { ready: [Established] }
+    controller: *core
 
   - match:
       {
@@ -69,6 +83,7 @@ kinds:
   - match: { group: ops.crossplane.io, kinds: [CronOperation] }
     status: { run: false }
     schedule: { cron: spec.schedule, lastRun: status.lastScheduleTime }
+    controller: *core
 
   - match: { group: ops.crossplane.io, kinds: [WatchOperation] }
     status: { run: false }

@@ -2,7 +2,7 @@ version: 1
 name: csi-snapshots
 operator: CSI snapshots
 source: >-
-  CRDs of v8.4.0.
+  CRDs, manifests and controllers at commit afb2f0d85e00, after v8.6.0.
 kinds:
   - match: { group: snapshot.storage.k8s.io, kinds: [VolumeSnapshot] }
     references:
@@ -13,6 +13,8 @@ kinds:
             kind: VolumeSnapshotContent,
             role: output,
           }
+    controller:
+      labels: { app.kubernetes.io/name: snapshot-controller }
 
   # A snapshot outlives what it was taken from, and the class that it was taken with.
   - match:
@@ -35,4 +37,7 @@ kinds:
       ignore: [spec.volumeSnapshotRef, spec.volumeSnapshotClassName]
 
   - match: { group: snapshot.storage.k8s.io, kinds: [VolumeSnapshotClass] }
+    status: { none: true }
+
+  - match: { group: groupsnapshot.storage.k8s.io, kinds: [VolumeGroupSnapshotClass] }
     status: { none: true }

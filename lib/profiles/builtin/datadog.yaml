@@ -2,8 +2,12 @@ version: 1
 name: datadog
 operator: Datadog Operator
 source: >-
-  CRDs, API types and manifests at commit 55db53165d17.
+  CRDs, API types, manifests and controllers at commit 55db53165d17.
 kinds:
+  - match: { group: datadoghq.com }
+    phrases:
+      ignore: [status due to update conflict]
+
   - match: { group: datadoghq.com, kinds: [DatadogAgent] }
     status:
       conditions:

@@ -2,8 +2,7 @@ version: 1
 name: elastic
 operator: Elastic Cloud on Kubernetes
 source: >-
-  Only the status of Elasticsearch (commit 0954820ddb74) and the annotations that stop
-  reconciliation (commit 0d80df807db0).
+  CRDs, API types, manifests and controllers at commit 7b93383d8ec1, after v3.5.0.
 kinds:
   - match: { group: '*.k8s.elastic.co' }
     status:
@@ -14,7 +13,11 @@ kinds:
     references:
       ignore: [spec.config]
     controller:
+      name: elastic-operator
       labels: { control-plane: elastic-operator }
+    phrases:
+      suspended: [currently not managed by this controller]
+      ignore: [synced flush failed with 409 CONFLICT]
 
   - match: { group: elasticsearch.k8s.elastic.co }
     status:

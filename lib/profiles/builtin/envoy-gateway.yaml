@@ -2,7 +2,7 @@ version: 1
 name: envoy-gateway
 operator: Envoy Gateway
 source: >-
-  Only the EnvoyPatchPolicy type, at commit 00736c97c63b.
+  CRDs, API types, manifests and controllers at commit d32f28294245, after v1.9.0.
 kinds:
   - match: { group: gateway.envoyproxy.io }
     status:

@@ -2,7 +2,7 @@ version: 1
 name: external-secrets
 operator: External Secrets
 source: >-
-  CRDs and API types at commit cc5bfbc2234a, Helm chart 2.9.0.
+  CRDs, API types, manifests and controllers at commit cc5bfbc2234a, Helm chart 2.9.0.
 kinds:
   - match: { group: external-secrets.io }
     controller:
@@ -22,6 +22,7 @@ kinds:
         ]
     phrases:
       success: [reconciled secret]
+      ignore: [ignoring expected error during finalizer removal]
 
   # Under the other policies, the Secret may rightly be absent.
   - match:

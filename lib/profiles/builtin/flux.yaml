@@ -2,8 +2,9 @@ version: 1
 name: flux
 operator: Flux
 source: >-
-  Only the HelmRepository type (source-controller at commit 065d6efd74c2) and the conditions of
-  HelmRelease (helm-controller at commit 00785fbfa3cb).
+  CRDs and manifests of all six controllers, as of Flux v2.9, and the source of source-controller
+  at commit 39b711b111fa, kustomize-controller at 186fb3b29138 and helm-controller at
+  0f61a8607a62.
 kinds:
   - match: { group: '*.toolkit.fluxcd.io' }
     status:
@@ -33,7 +34,7 @@ kinds:
 
   - match: { group: helm.toolkit.fluxcd.io }
     status:
-      conditions: { advisory: [Remediated] }
+      conditions: { advisory: [Drifted, Remediated] }
     references:
       ignore: [spec.values, spec.postRenderers, status.history]
     controller:

@@ -2,7 +2,7 @@ version: 1
 name: gateway-api
 operator: Gateway API
 source: >-
-  CRDs and API types at commit 4564255ac2c3.
+  CRDs and API types at commit 4564255ac2c3. Each implementation brings its own controller.
 kinds:
   - match: { group: gateway.networking.k8s.io }
     status:

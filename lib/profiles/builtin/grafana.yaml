@@ -2,7 +2,7 @@ version: 1
 name: grafana
 operator: Grafana Operator
 source: >-
-  CRDs, controllers and manifests at commit 60d3ebd2b21a, after v5.24.0.
+  CRDs, API types, manifests and controllers at commit 60d3ebd2b21a, after v5.24.0.
 kinds:
   - match: { group: grafana.integreatly.org }
     status:

@@ -2,20 +2,26 @@ version: 1
 name: istio
 operator: Istio
 source: >-
-  CRDs at commit b8f8791d9653, after 1.31.0-alpha.0.
+  CRDs at commit b8f8791d9653, after 1.31.0-alpha.0, and istiod's Helm chart at commit
+  0fa04527816b. The source of istiod was not read.
 kinds:
   # Istio writes a status only where its analysis or an ambient mesh is switched on.
   - match: { group: networking.istio.io }
     status: { optional: true }
+    controller: &istiod
+      labels: { app: istiod }
 
   - match: { group: security.istio.io }
     status: { optional: true }
+    controller: *istiod
 
   - match: { group: telemetry.istio.io }
     status: { optional: true }
+    controller: *istiod
 
   - match: { group: extensions.istio.io }
     status: { optional: true }
+    controller: *istiod
 
   - match: { group: '*.istio.io', fields: { 'status.validationMessages[].level': [ERROR] } }
     status:

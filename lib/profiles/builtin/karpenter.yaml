@@ -2,7 +2,8 @@ version: 1
 name: karpenter
 operator: Karpenter
 source: >-
-  CRDs and API types of the AWS provider at commit 1d927085dd81, after v1.14.0.
+  CRDs, API types, manifests and controllers of Karpenter at commit 2266468104f3 and of its AWS
+  provider at commit 1d927085dd81, after v1.14.0.
 kinds:
   - match: { group: karpenter.sh }
     status:

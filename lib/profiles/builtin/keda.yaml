@@ -2,7 +2,7 @@ version: 1
 name: keda
 operator: KEDA
 source: >-
-  CRDs and Helm chart of v2.20.2.
+  CRDs, API types, manifests and controllers at commit 8b4f083ca8c8, after v2.20.2.
 kinds:
   - match: { group: keda.sh }
     controller:
@@ -21,6 +21,9 @@ kinds:
         - { field: 'metadata.annotations["autoscaling.keda.sh/paused-replicas"]' }
     references:
       ignore: ['spec.triggers[].metadata']
+    phrases:
+      # Scaling is held in one direction only, and the controller goes on.
+      ignore: [Pause Scale Down annotation set, Pause Scale Out annotation set]
 
   - match: { group: keda.sh, kinds: [ClusterTriggerAuthentication, TriggerAuthentication] }
     status: { optional: true }

@@ -2,12 +2,15 @@ version: 1
 name: knative
 operator: Knative
 source: >-
-  Only the Revision type, in an old version, at commit 0217cb33769a.
+  CRDs, API types, manifests and controllers of Serving at commit 98e5ef90aa70, and the CRDs and
+  manifests of Eventing at commit 8cf4c4b67303 and of the operator at commit b4f2c2549cd0.
 kinds:
   - match: { group: serving.knative.dev }
     status:
       # A revision that is scaled to zero is not active, and is well.
       conditions: { ready: [Ready], advisory: [Active] }
+    controller:
+      labels: { app.kubernetes.io/name: knative-serving, app.kubernetes.io/component: controller }
 
   - match: { group: serving.knative.dev, kinds: [Route, Service] }
     references:
@@ -28,3 +31,20 @@ kinds:
       conditions: { ready: [Ready] }
     references:
       ignore: [spec.config, spec.workloads, spec.deployments]
+    controller:
+      labels: { app.kubernetes.io/name: knative-operator }
+
+  # These are not ready while their revision is scaled to zero.
+  - match: { group: autoscaling.internal.knative.dev, kinds: [PodAutoscaler] }
+    status:
+      state: { field: 'status.conditions[].reason', suspended: [NoTraffic], partial: true }
+
+  - match: { group: networking.internal.knative.dev, kinds: [ServerlessService] }
+    status:
+      state: { field: 'status.conditions[].reason', waiting: [NoHealthyBackends], partial: true }
+
+  - match: { group: caching.internal.knative.dev }
+    status: { optional: true }
+
+  - match: { group: networking.internal.knative.dev, kinds: [ClusterDomainClaim] }
+    status: { none: true }

@@ -2,8 +2,7 @@ version: 1
 name: kyverno
 operator: Kyverno
 source: >-
-  Only the status of Policy at commit 2867f0ae37f7, and the types of policies.kyverno.io at
-  commit b27c1100b961.
+  CRDs, API types, manifests and controllers at commit 111e07bbecc6, Helm chart 3.9.0.
 kinds:
   - match: { group: kyverno.io, kinds: [ClusterPolicy, Policy] }
     status:
@@ -11,12 +10,18 @@ kinds:
     references:
       # Rules describe other objects, which need not exist.
       ignore: [spec.rules, status.autogen]
+    controller:
+      labels:
+        { app.kubernetes.io/part-of: kyverno, app.kubernetes.io/component: admission-controller }
 
   - match: { group: kyverno.io, kinds: [CleanupPolicy, ClusterCleanupPolicy] }
     status: { optional: true }
     references:
       ignore: [spec]
-    schedule: { cron: spec.schedule, lastRun: status.lastExecutionTime }
+    schedule: &schedule { cron: spec.schedule, lastRun: status.lastExecutionTime }
+    controller: &cleanup
+      labels:
+        { app.kubernetes.io/part-of: kyverno, app.kubernetes.io/component: cleanup-controller }
 
   - match: { group: kyverno.io, kinds: [PolicyException] }
     status: { optional: true }
@@ -29,6 +34,10 @@ kinds:
       state: { field: status.conditionStatus.ready, ready: ['true'], failed: ['false'] }
     references:
       ignore: [spec, status.autogen]
+
+  - match: { group: policies.kyverno.io, kinds: [DeletingPolicy, NamespacedDeletingPolicy] }
+    schedule: *schedule
+    controller: *cleanup
 
   - match: { group: wgpolicyk8s.io }
     status: { none: true }

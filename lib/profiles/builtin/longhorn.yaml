@@ -2,7 +2,8 @@ version: 1
 name: longhorn
 operator: Longhorn
 source: >-
-  CRDs of v1.6.1-rc3, which do not list the values of their states.
+  CRDs, API types and controllers at commit 5ddaa369fa7e, after v1.12.1, and the Helm chart of
+  v1.6.1-rc3.
 kinds:
   - match: { group: longhorn.io }
     controller:
@@ -13,7 +14,16 @@ kinds:
       state:
         { field: status.robustness, ready: [healthy], failed: [degraded, faulted], partial: true }
       conditions:
-        advisory: [Restore, restore, TooManySnapshots, toomanysnapshots, WaitForBackingImage]
+        failsWhenTrue: [BackingImageIncompatible]
+        advisory:
+          [
+            OfflineRebuilding,
+            Restore,
+            restore,
+            TooManySnapshots,
+            toomanysnapshots,
+            WaitForBackingImage,
+          ]
     references:
       # This is the last workload that used it.
       ignore: [status.kubernetesStatus]
@@ -32,5 +42,31 @@ kinds:
     status: { run: true }
 
   - match:
-      { group: longhorn.io, kinds: [BackupVolume, Orphan, RecurringJob, Setting, VolumeAttachment] }
+      {
+        group: longhorn.io,
+        kinds: [BackingImage, BackupVolume, Orphan, RecurringJob, Setting, VolumeAttachment],
+      }
     status: { optional: true, run: false }
+
+  - match: { group: longhorn.io, kinds: [Node] }
+    status:
+      conditions:
+        ready: [Ready]
+        # These tell of a cordon, and of what the host lacks for features that may not be in use.
+        advisory:
+          [
+            HugePagesAvailable,
+            KernelModulesLoaded,
+            Multipathd,
+            NFSClientInstalled,
+            RequiredPackages,
+            Schedulable,
+          ]
+
+  - match: { group: longhorn.io, kinds: [BackupTarget] }
+    status:
+      conditions: { failsWhenTrue: [Unavailable] }
+
+  # Every installation has a backup target, which is unavailable until somebody gives it an address.
+  - match: { group: longhorn.io, kinds: [BackupTarget], fields: { spec.backupTargetURL: [''] } }
+    status: { none: true }

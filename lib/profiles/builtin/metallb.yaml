@@ -2,7 +2,7 @@ version: 1
 name: metallb
 operator: MetalLB
 source: >-
-  CRDs at commit 7938d3f89b8b, after Helm chart 0.16.1.
+  CRDs, manifests and controllers at commit 7938d3f89b8b, after v0.16.1.
 kinds:
   - match: { group: metallb.io }
     status: { optional: true }
@@ -21,3 +21,7 @@ kinds:
   - match: { group: metallb.io, kinds: [ConfigurationState] }
     status:
       state: { field: status.result, ready: [Valid], failed: [Invalid] }
+
+  - match: { group: metallb.io, kinds: [IPAddressPool] }
+    controller:
+      labels: { app: metallb, component: controller }

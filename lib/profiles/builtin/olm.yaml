@@ -2,8 +2,9 @@ version: 1
 name: olm
 operator: Operator Lifecycle Manager
 source: >-
-  CRDs and API types of operators.coreos.com at commit 3048ccdc52d1, after v0.45.0. Those of
-  olm.operatorframework.io were not read.
+  CRDs and API types of operators.coreos.com at commit 3048ccdc52d1, its manifests at commit
+  08a1d4b2f06f, and the CRDs and manifests of olm.operatorframework.io at commit df2c201d70e8. The
+  controllers were not read.
 kinds:
   - match: { group: operators.coreos.com, kinds: [ClusterServiceVersion] }
     status:
@@ -74,7 +75,12 @@ kinds:
   - match: { group: olm.operatorframework.io, kinds: [ClusterExtension] }
     status:
       conditions: { ready: [Installed] }
+    controller:
+      labels: { control-plane: operator-controller-controller-manager }
 
   - match: { group: olm.operatorframework.io, kinds: [ClusterCatalog] }
     status:
       conditions: { ready: [Serving] }
+      state: { field: spec.availabilityMode, suspended: [Unavailable], partial: true }
+    controller:
+      labels: { control-plane: catalogd-controller-manager }

@@ -2,7 +2,8 @@ version: 1
 name: openshift
 operator: OpenShift
 source: >-
-  CRDs of a nightly build of 4.9.
+  CRDs and API types in openshift/api at commit 2a3d73913b5a, and Hive's ClusterPool type at
+  commit 1653181d31b3. The source of its many operators was not read.
 kinds:
   # Most of these are settings for the whole cluster.
   - match: { group: config.openshift.io }
@@ -11,7 +12,7 @@ kinds:
   - match: { group: config.openshift.io, kinds: [ClusterOperator] }
     status:
       optional: false
-      conditions: { failsWhenTrue: [Degraded] }
+      conditions: { failsWhenTrue: [Degraded], advisory: [EvaluationConditionsDetected] }
     references:
       # This is a list of what to collect for support, and some of it may never exist.
       ignore: [status.relatedObjects]
@@ -54,3 +55,17 @@ kinds:
 
   - match: { group: security.openshift.io }
     status: { optional: true }
+
+  - match: { group: machineconfiguration.openshift.io, kinds: [OSImageStream, PinnedImageSet] }
+    status: { optional: true }
+
+  - match: { group: apiserver.openshift.io }
+    status: { optional: true }
+
+  - match: { group: helm.openshift.io }
+    status: { optional: true }
+
+  # A cluster on standby is installed, and hibernates until it is claimed.
+  - match: { group: hive.openshift.io, kinds: [ClusterPool] }
+    status:
+      readyCounts: [status.ready, status.standby]

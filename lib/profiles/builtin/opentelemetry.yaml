@@ -2,7 +2,7 @@ version: 1
 name: opentelemetry
 operator: OpenTelemetry Operator
 source: >-
-  CRDs, API types and manifests at commit be8944414a87, after v0.158.0.
+  CRDs, API types, manifests and controllers at commit be8944414a87, after v0.158.0.
 kinds:
   - match: { group: opentelemetry.io }
     controller:
@@ -16,6 +16,13 @@ kinds:
         - { field: spec.managementState, value: unmanaged }
     references:
       ignore: [spec.config]
+
+  - match: { group: opentelemetry.io, kinds: [OpenTelemetryCollector] }
+    status: { readyCounts: [status.scale.statusReplicas] }
+
+  # Their statuses hold only a version and an image.
+  - match: { group: opentelemetry.io, kinds: [OpAMPBridge, TargetAllocator] }
+    status: { optional: true }
 
   # A sidecar has no workload of its own to report on.
   - match:

@@ -2,7 +2,7 @@ version: 1
 name: prometheus
 operator: Prometheus Operator
 source: >-
-  CRDs, API types and manifests at commit 6adcebc5076c, after v0.93.0.
+  CRDs, API types, manifests and controllers at commit 6adcebc5076c, after v0.93.0.
 kinds:
   - match:
       {
@@ -20,6 +20,11 @@ kinds:
       labels: { app.kubernetes.io/name: prometheus-operator }
     phrases:
       suspended: [the resource is paused]
+
+  # Available is Degraded while some pods are not ready, as in every rolling update.
+  - match: { group: monitoring.coreos.com, fields: { 'status.conditions[].status': [Degraded] } }
+    status:
+      state: { field: 'status.conditions[].status', progressing: [Degraded], failed: ['False'] }
 
   # The operator falls back to an empty configuration.
   - match: { group: monitoring.coreos.com, kinds: [Alertmanager] }

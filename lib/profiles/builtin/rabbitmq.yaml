@@ -2,8 +2,8 @@ version: 1
 name: rabbitmq
 operator: RabbitMQ
 source: >-
-  Source code of the cluster operator at commit 06cda8e8e1a9, and of the topology operator at
-  commit e736e2df95cd.
+  CRDs, API types, manifests and controllers of the cluster operator at commit 06cda8e8e1a9, and
+  of the topology operator at commit e736e2df95cd.
 kinds:
   - match: { group: rabbitmq.com, kinds: [Shovel] }
     references:
@@ -56,3 +56,8 @@ kinds:
     references:
       fields:
         - { field: status.binding.name, kind: Secret, role: output }
+    controller:
+      labels: { app.kubernetes.io/name: rabbitmq-cluster-operator }
+    phrases:
+      suspended: [Not reconciling RabbitmqCluster, PausedReconciliation]
+      ignore: [because of conflict; requeueing, quorum status due to conflict]

@@ -2,7 +2,9 @@ version: 1
 name: rancher
 operator: Rancher, Fleet, k3s and RKE2
 source: >-
-  Only objects written by Rancher v2.6.3 and Fleet v0.3.8. Their API types were not read.
+  CRDs, API types and manifests of Rancher at commit 59bd052e4455, Fleet at 3b2c622ce176,
+  helm-controller at 21a911f86f91 and system-upgrade-controller at d357e2302999. Of their
+  controllers, only Fleet's were searched for log lines.
 kinds:
   # Most of these are users, roles and settings.
   - match: { group: management.cattle.io }
@@ -24,14 +26,27 @@ kinds:
   - match:
       {
         group: fleet.cattle.io,
-        kinds: [ClusterRegistration, ClusterRegistrationToken, Content, GitRepoRestriction],
+        kinds:
+          [
+            BundleNamespaceMapping,
+            ClusterRegistration,
+            ClusterRegistrationToken,
+            Content,
+            GitRepoRestriction,
+            Policy,
+          ],
       }
     status: { optional: true }
+
+  - match: { group: fleet.cattle.io, kinds: [Bundle, Cluster, ClusterGroup] }
+    controller:
+      labels: { app: fleet-controller }
 
   - match: { group: helm.cattle.io }
     status:
       optional: true
       conditions: { failsWhenTrue: [Failed] }
+      suspend: [{ field: 'metadata.annotations["helmcharts.helm.cattle.io/unmanaged"]' }]
     references:
       ignore: [status.jobName]
 
@@ -41,7 +56,11 @@ kinds:
   - match: { group: upgrade.cattle.io, kinds: [Plan] }
     status:
       conditions: { failsWhenFalse: [LatestResolved, Validated] }
+    controller:
+      labels: { upgrade.cattle.io/controller: system-upgrade-controller }
 
   - match: { group: provisioning.cattle.io, kinds: [Cluster] }
     references:
       ignore: [spec.rkeConfig.chartValues, spec.rkeConfig.machineGlobalConfig]
+    controller:
+      labels: { app: rancher }

@@ -2,10 +2,11 @@ version: 1
 name: rook
 operator: Rook Ceph
 source: >-
-  CRDs as installed in a test cluster of Ramen in 2025, and how conditions are written, at
-  commit 037945aabc29.
+  CRDs, API types, manifests and controllers at commit d0c3b9ce6d64, after v1.20.6.
 kinds:
   - match: { group: ceph.rook.io }
+    status:
+      suspend: [metadata.labels.do_not_reconcile]
     controller:
       labels: { app: rook-ceph-operator }
 

@@ -2,7 +2,7 @@ version: 1
 name: sealed-secrets
 operator: Sealed Secrets
 source: >-
-  The CRD of v0.36.6, and API types at commit 0694389cce77.
+  CRDs, API types, manifests and controllers at commit 86671a8851be, Helm chart 2.18.5.
 kinds:
   - match: { group: bitnami.com, kinds: [SealedSecret] }
     status:
@@ -12,4 +12,5 @@ kinds:
         - { field: metadata.name, kind: Secret, role: output }
       ignore: [spec.encryptedData, spec.template]
     controller:
+      name: sealed-secrets-controller
       labels: { app.kubernetes.io/name: sealed-secrets }

@@ -2,7 +2,7 @@ version: 1
 name: secrets-store-csi
 operator: Secrets Store CSI Driver
 source: >-
-  CRDs at commit 0aad886f70e9.
+  CRDs, manifests and controllers at commit 0aad886f70e9, after v1.6.0.
 kinds:
   - match: { group: secrets-store.csi.x-k8s.io, kinds: [SecretProviderClass] }
     status: { optional: true }
@@ -13,3 +13,5 @@ kinds:
   - match: { group: secrets-store.csi.x-k8s.io, kinds: [SecretProviderClassPodStatus] }
     status:
       state: { field: status.mounted, ready: ['true'], progressing: ['false'] }
+    controller:
+      labels: { app: csi-secrets-store }

@@ -2,12 +2,31 @@ version: 1
 name: strimzi
 operator: Strimzi
 source: >-
-  Only the states of KafkaRebalance and the pause annotation, at commit 4c400c83ff35.
+  CRDs, manifests and controllers at commit 8541da1e336b, after 1.2.0.
 kinds:
   - match: { group: kafka.strimzi.io }
     status:
       conditions: { advisory: [Warning] }
       suspend: ['metadata.annotations["strimzi.io/pause-reconciliation"]']
+    phrases:
+      # Another reconciliation of the same resource holds the lock.
+      ignore: [The resource will be re-queued for later]
+
+  # Topics and users have operators of their own, beside each Kafka cluster.
+  - match:
+      {
+        group: kafka.strimzi.io,
+        kinds:
+          [Kafka, KafkaBridge, KafkaConnect, KafkaConnector, KafkaMirrorMaker2, KafkaRebalance],
+      }
+    controller: &controller
+      labels: { strimzi.io/kind: cluster-operator }
+
+  - match: { group: kafka.strimzi.io, kinds: [KafkaTopic] }
+    status:
+      suspend:
+        - metadata.annotations["strimzi.io/pause-reconciliation"]
+        - { field: 'metadata.annotations["strimzi.io/managed"]', value: 'false' }
 
   - match: { group: kafka.strimzi.io, kinds: [KafkaUser] }
     references:
@@ -38,3 +57,4 @@ kinds:
   - match: { group: core.strimzi.io, kinds: [StrimziPodSet] }
     references:
       ignore: [spec.pods]
+    controller: *controller

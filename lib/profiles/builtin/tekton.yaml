@@ -2,13 +2,15 @@ version: 1
 name: tekton
 operator: Tekton
 source: >-
-  CRDs and manifests of Triggers v0.36.0, and of Pipelines only the Task type, at commit
-  1027f728dd31.
+  CRDs, API types, manifests and controllers of Pipelines at commit 3ee1745ae5b2, and the CRDs and
+  manifests of Triggers at commit 088902973c89.
 kinds:
   - match: { group: tekton.dev, kinds: [CustomRun, PipelineRun, TaskRun] }
     status:
       run: true
       conditions: { ready: [Succeeded] }
+      # It was created on hold, and starts when somebody clears this field.
+      state: { field: spec.status, waiting: [PipelineRunPending, TaskRunPending], partial: true }
     references:
       # These are copies of the definitions that it ran.
       ignore: [status.pipelineSpec, status.taskSpec, status.provenance]

@@ -2,10 +2,12 @@ version: 1
 name: traefik
 operator: Traefik
 source: >-
-  CRDs of v3.7.11.
+  CRDs and Helm chart of v3.7.11. Traefik's own source was not read.
 kinds:
   - match: { group: traefik.io }
     status: { none: true }
+    controller:
+      labels: { app.kubernetes.io/name: traefik }
 
   - match: { group: traefik.io, kinds: [IngressRoute, IngressRouteTCP] }
     references:

@@ -2,15 +2,25 @@ version: 1
 name: velero
 operator: Velero
 source: >-
-  CRDs of v1.18.1.
+  CRDs, API types, manifests and controllers at commit d30d389b5606, after v1.18.1.
 kinds:
+  - match:
+      {
+        group: velero.io,
+        kinds: [Backup, BackupRepository, BackupStorageLocation, Restore, Schedule],
+      }
+    controller:
+      name: velero
+      labels: { deploy: velero }
+
   - match: { group: velero.io, kinds: [Backup, Restore] }
     status:
       run: true
       state:
         field: status.phase
-        # Some items have failed, but the work goes on and the phase is not yet final.
-        progressing: [FinalizingPartiallyFailed, WaitingForPluginOperationsPartiallyFailed]
+        # In the last two some items have failed, but the work goes on.
+        progressing:
+          [ReadyToStart, FinalizingPartiallyFailed, WaitingForPluginOperationsPartiallyFailed]
         failed: [Failed, FailedValidation, PartiallyFailed]
         partial: true
 
@@ -23,6 +33,9 @@ kinds:
         progressing: [Accepted, Prepared, Canceling]
         failed: [Canceled, Failed]
         partial: true
+    phrases:
+      # The update met a conflict.
+      ignore: [status and will try it again later]
 
   - match: { group: velero.io, kinds: [DeleteBackupRequest, DownloadRequest, ServerStatusRequest] }
     status: { run: true }
@@ -31,6 +44,8 @@ kinds:
     status:
       suspend: [spec.paused]
     schedule: { cron: spec.schedule, lastRun: status.lastBackup }
+    phrases:
+      suspended: ['is paused, skip']
 
   - match: { group: velero.io, kinds: [BackupStorageLocation] }
     status:

@@ -2,7 +2,7 @@ version: 1
 name: victoriametrics
 operator: VictoriaMetrics Operator
 source: >-
-  API types and manifests at commit d0d258c86b5a, after v0.74.1. Its CRDs were not read.
+  CRDs, API types, manifests and controllers at commit d0d258c86b5a, after v0.74.1.
 kinds:
   - match: { group: operator.victoriametrics.com }
     status:
