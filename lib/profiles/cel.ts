@@ -7,12 +7,19 @@
  * Each loop first pays for its items out of a budget, and `matches` uses RE2, as Kubernetes does,
  * which takes linear time. A budget, unlike a timeout, gives the same answer on a busy machine.
  */
-import { Environment } from '@marcbachmann/cel-js';
-import { RE2JS } from 're2js';
+import type * as Cel from '@marcbachmann/cel-js';
+import type * as Re2 from 're2js';
 import { isObject } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { memoised } from '@/lib/model/words';
+
+/* eslint-disable @typescript-eslint/no-require-imports --
+   Loading these two is a tenth of a small scan. Most scans need neither, and `import()` cannot be
+   awaited where a status is read. */
+const loadCel = (): typeof Cel => require('@marcbachmann/cel-js') as typeof Cel;
+const loadRe2 = (): typeof Re2 => require('re2js') as typeof Re2;
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 /** Enough to go through the largest inventory that fits in an object, and a few milliseconds' work. */
 const MOST_ITEMS = 20_000;
@@ -23,7 +30,7 @@ const STRING_OR_CALL =
   /[rR]'[^']*'|[rR]"[^"]*"|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\/\/.*|\.\s*(all|exists|exists_one|filter|map|matches)\s*\(/g;
 
 let itemsLeft = MOST_ITEMS;
-let environment: Environment | undefined;
+let environment: Cel.Environment | undefined;
 
 function payFor<T extends object>(collection: T): T {
   itemsLeft -= Array.isArray(collection) ? collection.length : Object.keys(collection).length;
@@ -31,9 +38,10 @@ function payFor<T extends object>(collection: T): T {
   return collection;
 }
 
-const compilePattern = memoised((pattern) => RE2JS.compile(pattern));
+const compilePattern = memoised((pattern) => loadRe2().RE2JS.compile(pattern));
 
-function createEnvironment(): Environment {
+function createEnvironment(): Cel.Environment {
+  const { Environment } = loadCel();
   const created = new Environment({
     enableOptionalTypes: true,
     homogeneousAggregateLiterals: false,

@@ -13,7 +13,7 @@ const catalogue = readdirSync(FOLDER)
   .sort()
   .map((file) => parseYamlFile(`${FOLDER}/${file}`, profileSchema));
 const examples = load(readFileSync('server/config/built-in-profiles.examples.yaml', 'utf8'));
-const profiles = loadProfiles({ paths: [], builtIn: true });
+const profiles = await loadProfiles({ paths: [], builtIn: true });
 
 function expandConditions(_, value) {
   if (!value?.when) return value;
@@ -54,7 +54,7 @@ describe.each(catalogue.map(({ name }) => name))('%s', (name) => {
   });
 });
 
-test('loading a profile only when its group is met gives the same as loading them all', () => {
+test('a profile that is loaded when its group is met equals the one that the schema accepts', () => {
   const eager = new ProfileSet([], () => catalogue);
   for (const { match } of catalogue.flatMap(({ kinds }) => kinds)) {
     const kind = { group: match.group.replace('*', 'any'), kind: match.kinds?.[0] ?? 'Any' };

@@ -80,7 +80,7 @@ export async function resolveConfig(
   const file: ConfigFile = flags.config ? await readConfigFile(flags.config) : { version: 1 };
   return {
     cluster: clusterOptions(flags, file),
-    settings: engineSettings(flags, file),
+    settings: await engineSettings(flags, file),
     uploads: uploadLimits(flags, file),
     mutes: file.mutes ?? [],
     retention: retention(flags, file),
@@ -120,10 +120,10 @@ function clusterNames(contexts: string[], given: string[], file: ConfigFile): st
   return names;
 }
 
-function engineSettings(flags: JudgingFlags, file: ConfigFile): Config['settings'] {
+async function engineSettings(flags: JudgingFlags, file: ConfigFile): Promise<Config['settings']> {
   const configFolder = path.dirname(flags.config ?? '.');
   const fromFile = (file.profiles ?? []).map((profile) => path.resolve(configFolder, profile));
-  const profiles = loadProfiles({
+  const profiles = await loadProfiles({
     paths: [...fromFile, ...(flags.profile ?? [])],
     builtIn: flags.builtinProfiles !== false && file.builtinProfiles !== false,
   });

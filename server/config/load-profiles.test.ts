@@ -20,23 +20,25 @@ function write(name, text) {
 const HEAD = 'version: 1\nname: mine\nkinds:\n  - match: { group: heatoperator.sylva }\n';
 const STACK = { group: 'heatoperator.sylva', kind: 'HeatStack' };
 
-test('built-in profiles can be left out', () => {
-  expect(loadProfiles({ paths: [], builtIn: true }).forKind(STACK).identity).toBe('status.stackID');
-  expect(loadProfiles({ paths: [], builtIn: false }).forKind(STACK)).toEqual({});
+test('built-in profiles can be left out', async () => {
+  expect((await loadProfiles({ paths: [], builtIn: true })).forKind(STACK).identity).toBe(
+    'status.stackID',
+  );
+  expect((await loadProfiles({ paths: [], builtIn: false })).forKind(STACK)).toEqual({});
 });
 
-test("a folder's YAML files are read by name, and win over the built-in ones", () => {
+test("a folder's YAML files are read by name, and win over the built-in ones", async () => {
   write('b.yml', `${HEAD}    identity: status.second`);
   write('a.yaml', `${HEAD}    identity: status.first`);
   write('.hidden.yaml', '[');
   write('notes.txt', '[');
-  const profile = loadProfiles({ paths: [folder], builtIn: true }).forKind(STACK);
+  const profile = (await loadProfiles({ paths: [folder], builtIn: true })).forKind(STACK);
   expect(profile.identity).toBe('status.second');
   expect(profile.phrases.suspended).toHaveLength(1);
 });
 
-test("a pool's Namespace is adopted, and read from its annotation", () => {
-  const profiles = loadProfiles({ paths: [], builtIn: true });
+test("a pool's Namespace is adopted, and read from its annotation", async () => {
+  const profiles = await loadProfiles({ paths: [], builtIn: true });
   const labels = { 'operator-ns': 'true' };
   const metadata = { name: 'n', labels, annotations: { 'env-status': 'creating' } };
   const object = { apiVersion: 'v1', kind: 'Namespace', metadata, status: { phase: 'Active' } };
@@ -76,16 +78,16 @@ test.each([
   ['broken YAML', `${HEAD}    identity: a\n    identity: b`, ':6: duplicated mapping key'],
   ['an empty file', '', ':1: version: '],
   ['two documents', `${HEAD}---\n${HEAD}`, ': expected one YAML document, found 2'],
-])('%s is reported with its place', (_, text, expected) => {
+])('%s is reported with its place', async (_, text, expected) => {
   const file = write('mine.yaml', text);
-  const load = () => loadProfiles({ paths: [file], builtIn: false });
-  expect(load).toThrow(UserError);
-  expect(load).toThrow(file + expected);
+  const loading = loadProfiles({ paths: [file], builtIn: false });
+  await expect(loading).rejects.toThrow(UserError);
+  await expect(loading).rejects.toThrow(file + expected);
 });
 
-test('a path that does not exist is named', () => {
+test('a path that does not exist is named', async () => {
   const absent = path.join(folder, 'absent');
-  expect(() => loadProfiles({ paths: [absent], builtIn: false })).toThrow(
+  await expect(loadProfiles({ paths: [absent], builtIn: false })).rejects.toThrow(
     `Cannot read the profiles at ${absent}`,
   );
 });

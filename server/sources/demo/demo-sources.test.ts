@@ -11,7 +11,7 @@ const PATIENCE = 120_000;
 
 let present = OPENING;
 const sources = createDemoSources(() => present);
-const settings = { profiles: loadProfiles({ paths: [], builtIn: true }), rules: {} };
+const settings = { profiles: await loadProfiles({ paths: [], builtIn: true }), rules: {} };
 const engines = sources.map((source) => {
   const { identity } = source;
   return new Engine({ identity, settings, now: () => source.now(), want: (d) => source.want(d) });
