@@ -9,9 +9,12 @@ export interface Blame {
    * - `absent`: something does not exist
    * - `unready`: something is not ready
    * - `in-the-way`: something exists that should not
-   * - `last-pass`: the last attempt to sync failed, for whatever reason
+   * - `passing`: a call failed in a way that ends by itself, such as a timeout
+   * - `last-pass`: the last attempt to reconcile failed, for whatever reason
+   * - `unstated`: there is no message
+   * - `other`: the message says something else
    */
-  fault: 'absent' | 'unready' | 'in-the-way' | 'last-pass';
+  fault: 'absent' | 'unready' | 'in-the-way' | 'passing' | 'last-pass' | 'unstated' | 'other';
   /** The object, where the message has the API server's or a resolver's own form. */
   object?: { kind?: string; name: string };
   /** Every word of the message that could be an object's name. */
@@ -33,7 +36,11 @@ const UNREADY =
   /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)/i;
 /** A workload that does not come up, in a message or a reason. A refused update of one is not this. */
 const WORKLOAD_DOWN =
-  /\b(pod|container|replica|deployment|stateful ?set|daemon ?set)s?\b.{0,60}\b(crash|not (ready|running|available)|unavailable|failed to start|become ready)|crash ?loop|image ?pull ?back|progress ?deadline/i;
+  /\b(pod|container|replica|member|deployment|stateful ?set|daemon ?set)s?\b.{0,60}\b(crash|not (ready|running|available)|unavailable|failed to start|become ready)|crash ?loop|image ?pull ?back|progress ?deadline/i;
+/** The errors of Go's network code, of HTTP and of the API server that a retry gets past. */
+export const PASSING =
+  /connection (refused|reset)|i\/o timeout|deadline exceeded|timed out|no route to host|\bEOF\b|too many requests|throttl|rate limit|\b(429|50[234])\b|object has been modified|failed calling webhook|no endpoints available/i;
+const FAILED_PASS = /\b(sync|synchroni[sz]|reconcil)\w* (false|failed|failure|error)/;
 const NOUN_BEFORE_FAULT =
   /(\w+) (?:is |are |was )?(?:not (?:yet )?(?:found|ready|available|healthy)|missing|does not exist|unavailable|unhealthy|to (?:be|become) ready)\.?$/i;
 const NOUN_AFTER_MISSING = /^missing (?:\w+ ){0,3}(\w+)\.?$/i;
@@ -53,7 +60,7 @@ function nounIn(message: string): string | undefined {
   return noun?.toLowerCase();
 }
 
-export function readBlame(claim: Claim, status: Json | undefined): Blame | undefined {
+export function readBlame(claim: Claim, status: Json | undefined): Blame {
   const message = messagesOf(claim, status);
   const [, host] = NO_SUCH_HOST.exec(message) ?? [];
   if (host) return { fault: 'absent', object: { kind: 'Service', name: host }, names: [host] };
@@ -73,8 +80,8 @@ export function readBlame(claim: Claim, status: Json | undefined): Blame | undef
     WORKLOAD_DOWN.test(text),
   );
   if (isDown || UNREADY.test(message)) return { fault: 'unready', names, noun };
+  if (PASSING.test(message)) return { fault: 'passing', names };
   const words = splitWords(`${claim.text} ${claim.reason ?? ''}`).join(' ');
-  return /\bsync(ed false| failed| error)/.test(words)
-    ? { fault: 'last-pass', names: [] }
-    : undefined;
+  if (FAILED_PASS.test(words)) return { fault: 'last-pass', names };
+  return { fault: message || claim.reason ? 'other' : 'unstated', names };
 }

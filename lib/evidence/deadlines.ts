@@ -1,10 +1,11 @@
 import { Cron } from 'croner';
+import { compact } from '@/lib/model/compact';
 import { latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject, asText, isFalse, isTrue } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
-import { parseDuration, parseTime, SECOND } from '@/lib/model/time';
+import { MINUTE, parseDuration, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { StatusMarks } from './status-marks';
@@ -12,7 +13,7 @@ import { readWrites } from './writes';
 
 /** A time that the object itself promises: by then something will have happened. */
 export interface Deadline {
-  type: 'expiry' | 'run' | 'heartbeat' | 'timeout';
+  type: 'expiry' | 'renewal' | 'run' | 'refresh' | 'heartbeat' | 'timeout';
   /** The field that makes the promise. */
   field: string;
   at: Time;
@@ -22,7 +23,27 @@ export interface Deadline {
   lastAt?: Time;
 }
 
-const EXPIRY = /^(notAfter|expir(y|es|ation)(At|Time|Date|Timestamp)?|validUntil)$/;
+/** A schedule, as its spec gives it. */
+export interface Timetable {
+  field: string;
+  expression: string;
+  timeZone?: string;
+  /** An edit may have changed the schedule, or ended a suspension. */
+  editedAt?: Time;
+  endsAt?: Time;
+}
+
+const EXPIRY =
+  /^(cert|certificate|licen[cs]e)?(notAfter|expir(y|es|ation)(At|Time|Date|Timestamp)?|validUntil)$/i;
+const RENEWAL = /^(renewalTime|renewAt|nextRenewal(At|Time)?)$/;
+/** A renewal is a piece of work that only begins at its time. */
+const RENEWAL_TAKES = 30 * MINUTE;
+const INTERVAL =
+  /^(?:(?:re)?(sync)|(refresh|poll|check|scan|reconcile)(?:ing)?)?(?:Interval|Period)$/i;
+/** These move at every pass, whereas the time of the last sync or update may move only at a change. */
+const LOOKS = ['refresh', 'poll', 'check', 'scan', 'reconcile'];
+/** A controller that polls often may still be held up for minutes by its queue. */
+const SHORTEST_REFRESH = 10 * MINUTE;
 const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot)/;
 const SCHEDULE = /^(schedule|cron|cronSchedule|cronExpression)$/;
 const SCHEDULE_END = /^(end(Time|At|Date)|until)$/;
@@ -35,7 +56,7 @@ const CREDENTIAL = /^(cert|certificate|tls|token|credentials?|licen[cs]e)$/;
 const TIME_ZONE = /^time[zZ]one$/;
 const HEARTBEAT = /^last(Heartbeat|Observed|Seen|Contact|Ping)(At|Time|Timestamp)?$/;
 const HEARTBEAT_PERIOD = /^heartbeat(Frequency|Interval|Period)(Seconds)?$/;
-const TIMEOUT = /^(activeDeadlineSeconds|timeout)$/;
+const TIMEOUT = /^(activeDeadlineSeconds|timeout|timeoutSeconds|duration)$/;
 const START = /^start(Time|edAt|Timestamp)$/;
 
 interface Field {
@@ -130,27 +151,51 @@ function scheduleOf(object: KubeObject, { schedule }: KindProfile, marks: Status
   return (cron ? undefined : scheduleOfAPart(object)) ?? { cron, timeZone, lastAt };
 }
 
-function nextRun(
-  object: KubeObject,
-  profile: KindProfile,
-  marks: StatusMarks,
-): Deadline | undefined {
-  const { cron, timeZone, lastAt } = scheduleOf(object, profile, marks);
+function timetableOf(object: KubeObject, { cron, timeZone }: Schedule): Timetable | undefined {
   const expression = asText(cron?.value);
-  if (!cron || !expression || lastAt === undefined) {
-    const next = fieldOf(object, undefined, NEXT_RUN, 'status');
-    const at = parseTime(next?.value);
-    const period =
-      at !== undefined && lastAt !== undefined && at > lastAt ? at - lastAt : undefined;
-    return next && at !== undefined ? { type: 'run', field: next.field, at, period } : undefined;
-  }
-  // An edit may have changed the schedule, or ended a suspension.
+  if (!cron || !expression) return undefined;
   const edits = readWrites(object).filter(({ spec, status }) => spec && !status);
-  const from = latest([lastAt, ...edits.map(({ at }) => at)]) ?? lastAt;
-  const [at, following] = runsAfter(expression, asText(timeZone?.value), from);
-  const endsAt = parseTime(fieldOf(object, undefined, SCHEDULE_END, 'spec')?.value) ?? Infinity;
+  return {
+    field: cron.field,
+    expression,
+    timeZone: asText(timeZone?.value),
+    editedAt: latest(edits.map(({ at }) => at)),
+    endsAt: parseTime(fieldOf(object, undefined, SCHEDULE_END, 'spec')?.value),
+  };
+}
+
+export function runAfter(timetable: Timetable, lastAt: Time): Deadline | undefined {
+  const { field, expression, timeZone, editedAt = 0, endsAt = Infinity } = timetable;
+  const [at, following] = runsAfter(expression, timeZone, Math.max(lastAt, editedAt));
   if (at === undefined || following === undefined || at >= endsAt) return undefined;
-  return { type: 'run', field: cron.field, at, period: following - at, lastAt };
+  return { type: 'run', field, at, period: following - at, lastAt };
+}
+
+function statedRun(object: KubeObject, lastAt: Time | undefined): Deadline | undefined {
+  const next = fieldOf(object, undefined, NEXT_RUN, 'status');
+  const at = parseTime(next?.value);
+  if (!next || at === undefined) return undefined;
+  const period = lastAt !== undefined && at > lastAt ? at - lastAt : undefined;
+  return { type: 'run', field: next.field, at, period };
+}
+
+/** `spec.refreshInterval` with `status.refreshTime`, or `spec.interval` with `status.lastPollTime`. */
+function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | undefined {
+  const [, sync, other] = INTERVAL.exec(field.slice('spec.'.length)) ?? [];
+  const verb = sync ?? other;
+  const timeKey = new RegExp(
+    `^(last)?(${verb ?? LOOKS.join('|')})(n?e?d)?(At|Time|Timestamp)?$`,
+    'i',
+  );
+  const lastAt = latestTimeIn(object.status, (key) => timeKey.test(key));
+  const length = typeof value === 'string' ? parseDuration(value) : undefined;
+  if (!length || lastAt === undefined) return undefined;
+  // A policy beside the interval may switch it off, and one that never recurred may be meant not to.
+  const policy = asText(asObject(object.spec)?.[`${verb}Policy`]) ?? 'Periodic';
+  const hasRecurred = lastAt > (parseTime(object.metadata.creationTimestamp) ?? lastAt) + length;
+  if (policy !== 'Periodic' || !hasRecurred) return undefined;
+  const period = Math.max(length, SHORTEST_REFRESH);
+  return { type: 'refresh', field, at: lastAt + length, period, lastAt };
 }
 
 function nextHeartbeat(object: KubeObject, { heartbeat }: KindProfile): Deadline | undefined {
@@ -172,6 +217,13 @@ function expiry(object: KubeObject, profile: KindProfile): Deadline | undefined 
   return found && at !== undefined ? { type: 'expiry', field: found.field, at } : undefined;
 }
 
+function renewal(object: KubeObject): Deadline | undefined {
+  const found = fieldOf(object, undefined, RENEWAL, 'status');
+  const at = parseTime(found?.value);
+  if (!found || at === undefined) return undefined;
+  return { type: 'renewal', field: found.field, at, period: RENEWAL_TAKES };
+}
+
 function timeout(object: KubeObject): Deadline | undefined {
   const limit = fieldOf(object, undefined, TIMEOUT, 'spec');
   const length = lengthOf(limit?.value);
@@ -180,15 +232,33 @@ function timeout(object: KubeObject): Deadline | undefined {
   return { type: 'timeout', field: limit.field, at: startedAt + length };
 }
 
-export function readDeadlines(
-  object: KubeObject,
-  profile: KindProfile,
-  marks: StatusMarks,
-): Deadline[] {
-  return [
-    expiry(object, profile),
-    nextRun(object, profile, marks),
+export interface Timing {
+  deadlines: readonly Deadline[];
+  /** Set where it has a schedule, and its status does not record the runs. */
+  timetable?: Timetable;
+  /** How often its spec asks for it to be reconciled. */
+  interval?: number;
+}
+
+export function readTiming(object: KubeObject, profile: KindProfile, marks: StatusMarks): Timing {
+  const schedule = scheduleOf(object, profile, marks);
+  const { lastAt } = schedule;
+  const timetable = timetableOf(object, schedule);
+  const isRecorded = timetable && lastAt !== undefined;
+  const run = isRecorded ? runAfter(timetable, lastAt) : statedRun(object, lastAt);
+  const interval = fieldOf(object, undefined, INTERVAL, 'spec');
+  const expires = expiry(object, profile);
+  const deadlines = [
+    expires,
+    expires && renewal(object),
+    run,
+    interval && nextRefresh(object, interval),
     nextHeartbeat(object, profile),
     timeout(object),
   ].filter((deadline) => deadline !== undefined);
+  return {
+    deadlines: compact(deadlines),
+    timetable: isRecorded || run ? undefined : timetable,
+    interval: lengthOf(interval?.value),
+  };
 }

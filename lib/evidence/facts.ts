@@ -4,9 +4,9 @@ import { SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { StatusReading } from '@/lib/status/reading';
 import type { Blame } from './blame';
-import type { Deadline } from './deadlines';
+import type { Timing } from './deadlines';
 import type { StatusMarks } from './status-marks';
-import type { WantedValue } from './wanted-values';
+import type { WantedCount, WantedValue } from './wanted-values';
 import type { Write } from './writes';
 
 /** All that the rules need from an object's body. The body itself is not kept. */
@@ -31,7 +31,7 @@ export interface Facts {
   outline: number;
   /** Set on an object that is one revision of its owner, such as a ReplicaSet. */
   isRevision: boolean;
-  /** It has a finalizer of its own API group, so a controller has taken it on. */
+  /** It has a finalizer of its own API group, so a controller has begun work on it. */
   hasOwnFinalizer: boolean;
   /** It reports a state such as Succeeded, which is also said of some things that live on. */
   saysDone: boolean;
@@ -39,8 +39,14 @@ export interface Facts {
   isInFirstPhase: boolean;
   /** What its message says is wrong, while it is not ready. */
   blame?: Blame;
-  deadlines: readonly Deadline[];
+  timing: Timing;
   wanted: readonly WantedValue[];
+  /** The counts that its spec asks for, of the whole and of its parts. */
+  wantedCounts: readonly WantedCount[];
+  /** `spec.version`, where that is a version number. */
+  version?: string;
+  /** The Secrets that its status says it has made. */
+  madeSecrets: readonly { field: string; name: string }[];
   /** The images that its spec names. */
   images: readonly string[];
 }

@@ -89,12 +89,12 @@ export function variantOf(object: KubeObject): string {
 const MODE_KEY = /^(type|mode|kind|strategy|provider)$/;
 
 /**
- * A hash of which fields a spec sets, and of the modes that it picks. Resources with the same outline
+ * A hash of which fields a spec sets, and of the modes and switches that it picks. Resources with the same outline
  * ask their controller for the same kind of thing, so each can be expected to get what the others got.
  */
 export function outlineOf({ spec }: KubeObject): number {
   const fields = asObject(spec) ?? {};
-  const words = Object.keys(fields);
+  const words = Object.keys(fields).map((key) => (fields[key] === true ? `${key} on` : key));
   for (const part of [fields, ...Object.values(fields).filter(isObject)]) {
     for (const key in part) {
       const mode = MODE_KEY.test(key) && asText(part[key]);

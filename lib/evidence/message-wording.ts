@@ -1,7 +1,9 @@
+import { CONFLICT } from '@/lib/logs/conventions';
 import type { LogMeaning } from '@/lib/logs/record';
 import type { ObjectKey } from '@/lib/model/kube';
 import { splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
+import { PASSING } from './blame';
 import { PROGRESS_FIGURE } from './status-marks';
 
 /** The finer points of a message. They are read once for a series, so that no rule reads text. */
@@ -23,6 +25,10 @@ export interface Wording {
   isStatusWrite?: boolean;
   /** It says that the controller was forbidden to save the status. */
   isStatusForbidden?: boolean;
+  /** It says what could not be done and, after a colon, that it was refused or could not connect. */
+  givesCause?: boolean;
+  /** It says that another writer got there first. */
+  isConflict?: boolean;
   /** It is a race or a wait that is retried, but that can go on for ever. */
   mayNeverClear?: boolean;
   /** It gives a figure of progress, which is not a count of attempts. */
@@ -31,6 +37,8 @@ export interface Wording {
   skips?: boolean;
   /** It tells of a change to something other than the resource's own status or metadata. */
   changesThings?: boolean;
+  /** It tells of restarting or upgrading the whole, and not one numbered member after another. */
+  disrupts?: boolean;
   /** It tells of stopping a member, which is how many kinds carry out a pause. */
   windsDown?: boolean;
   /** It tells of work that two replicas have no reason both to do. */
@@ -50,6 +58,10 @@ const FRACTION = /(?<![\w./:-])(\d+) ?(?:\/|of|out of) ?(\d+)(?![\w/:-])/;
 const STEP_OF_A_RUN = /\b(step|task|node|stage|pod|container|epoch)s?\b/i;
 const STATUS_WRITE =
   /(updat|patch|writ|sav|set)\w*\b.{0,40}\bstatus|status\b.{0,20}(update|patch)/i;
+const WRAPPED_ERROR = /^(failed|unable|error|cannot|could ?n[o']t)\b[^:]{3,100}: \S/i;
+const REFUSAL = /forbidden|unauthori[sz]ed|auth\w+ failed|denied|x509|\b40[013]\b/i;
+const DISRUPTS =
+  /^(\w+: )?((perform|runn|start|trigger)ing (an? )?(rolling|restart|upgrade)|(restart|recreat|upgrad|reinstall)(ed|ing)\b)/i;
 const NEVER_CLEARS =
   /(error|fail|cannot|unable).*(already exists|not ready|(is|are) still \w+ing|(?<!is|are) in progress$)|waiting for .*" not found$/i;
 const CHANGES_THINGS =
@@ -90,13 +102,19 @@ export function readWording(
   profile: KindProfile,
 ): Wording {
   const isStatusWrite = meaning === 'status-refused' || STATUS_WRITE.test(text);
-  if (meaning === 'retry') return { isStatusWrite, mayNeverClear: NEVER_CLEARS.test(text) };
+  if (meaning === 'retry') {
+    const isConflict = CONFLICT.test(text.toLowerCase());
+    return { isStatusWrite, isConflict, mayNeverClear: NEVER_CLEARS.test(text) };
+  }
   const success = meaning === 'success' ? readSuccess(text, key, profile) : undefined;
   const isDeed = CHANGES_THINGS.test(text) || (success !== undefined && !success.onlyEndsAPass);
   return {
     ...success,
     beginsAPass: meaning === 'work' && END_OF_A_PASS.test(text),
     isStatusWrite,
+    givesCause:
+      meaning === 'error' && WRAPPED_ERROR.test(text) && (PASSING.test(text) || REFUSAL.test(text)),
+    disrupts: DISRUPTS.test(text) && !/\d/.test(text),
     isStatusForbidden: meaning === 'status-refused',
     givesProgress: PROGRESS_FIGURE.test(text) && !/attempt|retr[yi]/i.test(text),
     skips: /^skipping/i.test(text),

@@ -7,11 +7,17 @@ import { parseTime, SECOND } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import { readStatus } from '@/lib/status/read-status';
 import { readBlame } from './blame';
-import { readDeadlines } from './deadlines';
+import { readTiming } from './deadlines';
 import type { Facts } from './facts';
 import { externalIdentity, outlineOf, variantOf } from './identity';
 import { readStatusMarks } from './status-marks';
-import { readImages, readReplicas, readWantedValues } from './wanted-values';
+import {
+  readImages,
+  readReplicas,
+  readVersion,
+  readWantedCounts,
+  readWantedValues,
+} from './wanted-values';
 import { readWrites, writeOf } from './writes';
 
 const PAUSE_END = /(pause|suspend).*(until|duration|expir|for$)|resume(At|After|Time)/i;
@@ -25,8 +31,28 @@ function hasKey(fields: object | undefined, pattern: RegExp): boolean {
 
 /** A finalizer's domain seldom equals its group, but shares the word that names the project. */
 function isOfDomain(finalizer: string, group: string): boolean {
+  if (group !== '' && finalizer.includes(group)) return true;
   const words = group.split('.').slice(0, -1);
   return words.some((word) => word.length > 3 && finalizer.split(/[./]/).includes(word));
+}
+
+/** `status.binding` is the Service Binding convention for the Secret that holds how to connect. */
+const NAMES_A_SECRET = /^binding$|^(?!last|prev|old|next|pending|missing)\w*secret(Name|Ref)$/i;
+
+/** A Secret that it made is named after it. A kind of secret may name one that is kept elsewhere. */
+function readMadeSecrets({ kind, status, metadata }: KubeObject): Facts['madeSecrets'][number][] {
+  const fields = kind.includes('Secret') || !metadata.namespace ? undefined : asObject(status);
+  const made = [];
+  for (const key in fields) {
+    if (!NAMES_A_SECRET.test(key)) continue;
+    const reference = asObject(fields[key]);
+    const name = reference ? reference.name : key !== 'binding' && fields[key];
+    const isHere = (reference?.namespace ?? metadata.namespace) === metadata.namespace;
+    if (isHere && typeof name === 'string' && name.startsWith(metadata.name)) {
+      made.push({ field: `status.${key}`, name });
+    }
+  }
+  return made;
 }
 
 function readSuspension(object: KubeObject, field: string): Facts['suspension'] {
@@ -76,8 +102,11 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
     saysDone: status.state === 'ready' && DONE.test(status.claim.text),
     isInFirstPhase: status.state === 'progressing' && FIRST_PHASE.test(status.claim.text),
     blame: isUnwell ? readBlame(status.claim, object.status) : undefined,
-    deadlines: compact(readDeadlines(object, profile, marks)),
+    timing: readTiming(object, profile, marks),
     wanted: compact(readWantedValues(object)),
+    wantedCounts: compact(readWantedCounts(object)),
+    version: readVersion(object),
+    madeSecrets: compact(readMadeSecrets(object)),
     images: compact(readImages(object)),
   };
 }

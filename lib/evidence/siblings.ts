@@ -5,7 +5,7 @@
  * siblings there are.
  */
 import { groupBy } from '@/lib/model/group-by';
-import type { ObjectKey } from '@/lib/model/kube';
+import type { GroupKind, ObjectKey } from '@/lib/model/kube';
 import { HOUR, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Reference } from '@/lib/references/reference';
@@ -24,13 +24,23 @@ export interface SiblingNorms {
   usualDuration?: number;
   /** Roughly the time between new runs, for the slowest of those that start runs. */
   slowestRunPace?: number;
+  areSeveral: boolean;
+  /** More than one of them starts runs. */
+  areSeveralStartingRuns: boolean;
   /** The guessed references that lead to real objects, by `referenceTrait`. */
   resolvingFields: ReadonlySet<string>;
-  /** For each outline, what follows a resource's name in the name of the Secret that each one owns. */
-  outputSuffixes: ReadonlyMap<number, string>;
+  /** For each outline, the objects that each one owns, and what follows its own name in theirs. */
+  usualOutputs: ReadonlyMap<number, UsualOutput[]>;
   /** The spec fields whose value the status repeats once it is applied. */
   appliedFields: ReadonlySet<string>;
 }
+
+export interface UsualOutput extends GroupKind {
+  suffix: string;
+}
+
+/** What a resource cannot do without once it has it. Other children come and go by design. */
+const LASTING_OUTPUTS = ['Secret', 'Deployment', 'StatefulSet', 'DaemonSet'];
 
 interface Child {
   key: ObjectKey;
@@ -71,6 +81,8 @@ export interface RunSeries {
   count: number;
   /** The longest time between one and the next. */
   pace: number;
+  /** They come at one pace, as opposed to whenever there is work. */
+  isSteady: boolean;
   since: Time;
   lastAt: Time;
 }
@@ -98,7 +110,15 @@ export function newRunsOf(children: readonly Child[]): RunSeries | undefined {
   const [from, to] = [first, last].map(({ key }) => Number(/-(\d{1,6})$/.exec(key.name)?.[1]));
   const earlier = from && to === from + dated.length - 1 ? Math.min(from - 1, 100) : 0;
   const since = first.createdAt - earlier * pace;
-  return { kind: last.key.kind, count: dated.length, pace, since, lastAt: last.createdAt };
+  const isSteady = gaps.every((gap) => gap >= pace / 2);
+  return {
+    kind: last.key.kind,
+    count: dated.length,
+    pace,
+    isSteady,
+    since,
+    lastAt: last.createdAt,
+  };
 }
 
 /** Each trait is a word and, after a space, what it is about. */
@@ -110,7 +130,7 @@ export function traitsOf({ facts, children, guesses }: Member): string[] {
   const took = creationTook(facts);
   if (took !== undefined) traits.push(`took ${toStep(took)}`);
   const runs = newRunsOf(children);
-  if (runs) traits.push(`pace ${toStep(runs.pace)}`);
+  if (runs) traits.push('starts-runs', `pace ${toStep(runs.pace)}`);
   for (const { reference, isFound } of guesses) {
     const trait = referenceTrait(reference);
     traits.push(`${isFound ? 'resolves' : 'dangles'} ${trait}`);
@@ -118,11 +138,17 @@ export function traitsOf({ facts, children, guesses }: Member): string[] {
   }
   for (const { field, isApplied } of wanted) if (isApplied) traits.push(`applied ${field}`);
   if (status.state === 'ready' && !status.finished) {
-    const secret = children.find(
-      (child) => child.key.kind === 'Secret' && child.key.name.startsWith(key.name),
-    );
     traits.push(`ready ${outline}`);
-    if (secret) traits.push(`output ${outline} ${secret.key.name.slice(key.name.length)}`);
+    for (const {
+      key: { group, kind, name },
+      isResource,
+    } of children) {
+      const trait = `output ${outline} ${group} ${kind} `;
+      const isLasting = !isResource && LASTING_OUTPUTS.includes(kind) && name.startsWith(key.name);
+      if (isLasting && !traits.some((known) => known.startsWith(trait))) {
+        traits.push(trait + name.slice(key.name.length));
+      }
+    }
   }
   return [...new Set(traits)];
 }
@@ -144,11 +170,13 @@ export function normsOf(counts: ReadonlyMap<string, number>): SiblingNorms {
   const median = durations.find((step) => (untilMedian -= count(`took ${step}`)) <= 0);
   const slowest = stepsOf('pace').at(-1);
   const reporting = isMost(count('reports'), count('member')) ? 'most' : 'some';
-  const outputs = subjectsOf('output').flatMap((subject): [number, string][] => {
-    const [outline = '', suffix = ''] = subject.split(' ');
-    const isUsual = isMost(count(`output ${subject}`), count(`ready ${outline}`));
-    return isUsual ? [[Number(outline), suffix]] : [];
-  });
+  const usualOutputs = new Map<number, UsualOutput[]>();
+  for (const subject of subjectsOf('output').sort()) {
+    const [outline = '', group = '', kind = '', suffix = ''] = subject.split(' ');
+    if (!isMost(count(`output ${subject}`), count(`ready ${outline}`))) continue;
+    const known = usualOutputs.get(Number(outline)) ?? [];
+    usualOutputs.set(Number(outline), [...known, { group, kind, suffix }]);
+  }
   // A field that seems to name a kind of the same API group is far less likely to do so by chance.
   const isReference = (field: string): boolean => {
     const [resolves, dangles] = [count(`resolves ${field}`), count(`dangles ${field}`)];
@@ -164,8 +192,10 @@ export function normsOf(counts: ReadonlyMap<string, number>): SiblingNorms {
     areRuns: count('finished') > 0,
     usualDuration: median === undefined ? undefined : fromStep(median),
     slowestRunPace: slowest === undefined ? undefined : fromStep(slowest),
+    areSeveral: count('member') > 1,
+    areSeveralStartingRuns: count('starts-runs') > 1,
     resolvingFields: new Set(subjectsOf('resolves').filter(isReference)),
-    outputSuffixes: new Map(outputs),
+    usualOutputs,
     appliedFields: new Set(subjectsOf('applied')),
   };
 }

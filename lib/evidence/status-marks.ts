@@ -14,6 +14,8 @@ export interface StatusMarks {
   newestTime?: Time;
   /** When the work began, or last moved on: the latest time that is no heartbeat. */
   movedAt?: Time;
+  /** The time in a field such as `lastSuccessfulTime`. */
+  lastSuccess?: { field: string; at: Time };
   lastRun?: { field: string; at: Time };
 }
 
@@ -25,6 +27,7 @@ const PLANNED =
 const MOVEMENT = /transition|start|creat|finish|complet|since/i;
 const LAST_RUN =
   /^last(Backup|Schedule|Run|Appl|Sync|Refresh|Execut|Deploy|Trigger|Snapshot|Push|Upgrade)/;
+const LAST_SUCCESS = /^lastSucce/;
 const NOT_PROGRESS =
   /retr|attempt|fail|error|generation|time|duration|elapsed|restart|version|age$|seconds|^(?!ready|updated|complete|succe|done|processed).*count$/i;
 const PROGRESS_KEY = /progress|percent|done|transferred|processed|copied/i;
@@ -39,6 +42,9 @@ function noteTime(marks: StatusMarks, key: string, parent: string, at: Time): vo
   if (!PAST.test(key) || PLANNED.test(key) || PLANNED.test(parent)) return;
   marks.newestTime = Math.max(marks.newestTime ?? at, at);
   if (MOVEMENT.test(key)) marks.movedAt = Math.max(marks.movedAt ?? at, at);
+  if (parent === 'status' && LAST_SUCCESS.test(key)) {
+    marks.lastSuccess = { field: childPath(parent, key), at };
+  }
   if (LAST_RUN.test(key) && at > (marks.lastRun?.at ?? 0)) {
     marks.lastRun = { field: childPath(parent, key), at };
   }

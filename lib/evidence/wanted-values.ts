@@ -13,8 +13,17 @@ export interface WantedValue {
   isNamedAsActual: boolean;
 }
 
-const COMPARABLE = /^(image|replicas|version)$|[a-z]Version$/;
+/** A count of members. `part` is the key of the part of the spec that asks for it. */
+export interface WantedCount {
+  field: string;
+  part?: string;
+  count: number;
+}
+
+const COUNT = /^(replicas|replicaCount|instances|numberOfInstances|members|nodeCount|size)$/;
+const COMPARABLE = /^(image|replicas|nodeCount|version)$|[a-z]Version$/;
 const NOT_THE_PRODUCTS = /^(api|resource|min|max|schema)/;
+const TARGETS = ['desiredVersion', 'targetVersion'];
 const ACTUAL = ['current', 'running', 'installed', 'deployed', 'actual'];
 const VERSION = /^v?\d+(\.\d+)*/;
 
@@ -42,49 +51,111 @@ function partsOf(spec: JsonObject): [string, JsonObject][] {
   return [['spec', spec], ...parts];
 }
 
+export function readWantedCounts(object: KubeObject): WantedCount[] {
+  const spec = asObject(object.spec) ?? {};
+  const counts: WantedCount[] = [];
+  const addFrom = (fields: JsonObject, part?: string): void => {
+    for (const key in fields) {
+      const count = fields[key];
+      if (typeof count !== 'number' || !COUNT.test(key) || isSwitchedOn(fields, AUTOSCALES))
+        continue;
+      counts.push({ field: part ? `spec.${part}.${key}` : `spec.${key}`, part, count });
+    }
+  };
+  addFrom(spec);
+  for (const part in spec) {
+    const fields = spec[part];
+    if (isObject(fields)) addFrom(fields, part);
+  }
+  return counts;
+}
+
+/** The number at the start of a version, with no `v`. */
+export const versionNumberOf = (text: string): string | undefined =>
+  VERSION.exec(text)?.[0].replace('v', '');
+
+export function readVersion(object: KubeObject): string | undefined {
+  const spec = asObject(object.spec);
+  // The version of a chart is not that of what it installs.
+  if (spec?.chart !== undefined) return undefined;
+  const version = typeof spec?.version === 'string' ? versionNumberOf(spec.version) : undefined;
+  return spec && version?.includes('.') && !isSwitchedOn(spec, UPGRADES_ITSELF)
+    ? version
+    : undefined;
+}
+
+/** Whether one version is an earlier one of the same product, as opposed to that of something else. */
+export function isJustBefore(actual: string, wanted: string): boolean {
+  const [running = [], asked = []] = [actual, wanted].map((text) =>
+    versionNumberOf(text)?.split('.').map(Number),
+  );
+  const place = asked.findIndex((number, index) => number !== running[index]);
+  const gap = (asked[place] ?? 0) - (running[place] ?? Infinity);
+  return running.length > 1 && gap > 0 && (place > 0 || (gap === 1 && (running[0] ?? 0) > 1));
+}
+
 /** `1.2` is met by `v1.2.7`. Undefined where the two cannot be compared, as with `latest`. */
 function isMet(key: string, wanted: string, actual: string): boolean | undefined {
-  if (key === 'replicas') return wanted === actual;
+  if (COUNT.test(key)) return wanted === actual;
   if (key === 'image') {
     return wanted.includes(':') && !actual.includes('@') ? actual.endsWith(wanted) : undefined;
   }
-  const [asked, running] = [wanted, actual].map((text) => VERSION.exec(text)?.[0].replace('v', ''));
+  const [asked, running] = [wanted, actual].map(versionNumberOf);
   if (!asked || !running) return undefined;
   return `${running}.`.startsWith(`${asked}.`) || `${asked}.`.startsWith(`${running}.`);
+}
+
+function compare(
+  field: string,
+  fields: JsonObject,
+  key: string,
+  place: string,
+  reported: JsonObject,
+): WantedValue | undefined {
+  const capitalised = key.charAt(0).toUpperCase() + key.slice(1);
+  const statusKey = [...ACTUAL.map((word) => word + capitalised), key].find((name) =>
+    asText(reported[name]),
+  );
+  const wanted = asText(fields[field.slice(field.lastIndexOf('.') + 1)]);
+  const actual = statusKey && asText(reported[statusKey]);
+  const isApplied = wanted && actual ? isMet(key, wanted, actual) : undefined;
+  if (!wanted || !actual || isApplied === undefined) return undefined;
+  // By convention `status.replicas` counts what runs. More than was asked for may be a sum of shards.
+  const isShort = COUNT.test(key) && Number(actual) > 0 && Number(actual) < Number(wanted);
+  const isNamedAsActual = statusKey !== key || isShort;
+  return {
+    field,
+    wanted,
+    statusField: `${place}.${statusKey}`,
+    actual,
+    isApplied,
+    isNamedAsActual,
+  };
 }
 
 export function readWantedValues(object: KubeObject): WantedValue[] {
   const spec = asObject(object.spec);
   const status = asObject(object.status);
   if (!spec || !status) return [];
-  const values = partsOf(spec).flatMap(([path, fields]) =>
-    Object.keys(fields).flatMap((key): WantedValue[] => {
-      const isOfAPart = key === 'replicas' && fields !== spec;
-      if (!COMPARABLE.test(key) || NOT_THE_PRODUCTS.test(key) || isOfAPart) return [];
-      if (isSwitchedOn(fields, key === 'replicas' ? AUTOSCALES : UPGRADES_ITSELF)) return [];
-      const capitalised = key.charAt(0).toUpperCase() + key.slice(1);
-      const statusKey = [...ACTUAL.map((word) => word + capitalised), key].find((name) =>
-        asText(status[name]),
-      );
-      const wanted = asText(fields[key]);
-      const actual = statusKey && asText(status[statusKey]);
-      const isApplied = wanted && actual ? isMet(key, wanted, actual) : undefined;
-      if (!wanted || !actual || isApplied === undefined) return [];
-      // By convention `status.replicas` counts what runs. More than was asked for may be a sum of shards.
-      const isShort = key === 'replicas' && Number(actual) > 0 && Number(actual) < Number(wanted);
-      const [field, statusField] = [`${path}.${key}`, `status.${statusKey}`];
-      return [
-        {
-          field,
-          wanted,
-          statusField,
-          actual,
-          isApplied,
-          isNamedAsActual: statusKey !== key || isShort,
-        },
-      ];
-    }),
-  );
+  const values: WantedValue[] = [];
+  for (const [path, fields] of partsOf(spec)) {
+    for (const key in fields) {
+      const isOfAPart = COUNT.test(key) && fields !== spec;
+      if (!COMPARABLE.test(key) || NOT_THE_PRODUCTS.test(key) || isOfAPart) continue;
+      if (isSwitchedOn(fields, COUNT.test(key) ? AUTOSCALES : UPGRADES_ITSELF)) continue;
+      // A part of the status may mirror a part of the spec, as `atProvider` does `forProvider`.
+      const mirror = path.slice('spec.'.length).replace(/^for(?=[A-Z])/, 'at');
+      const [field, part] = [`${path}.${key}`, asObject(status[mirror])];
+      const value =
+        (part && compare(field, fields, key, `status.${mirror}`, part)) ??
+        compare(field, fields, key, 'status', status);
+      if (value) values.push(value);
+    }
+  }
+  // A spec that follows a channel leaves it to the status to say which version that means.
+  const target = TARGETS.find((key) => status[key] !== undefined);
+  const followed = target && compare(`status.${target}`, status, 'version', 'status', status);
+  if (followed) values.push(followed);
   // Where several parts give a version, the status can tell of only one of them.
   return values.filter(
     (value) =>
@@ -102,11 +173,27 @@ function imageIn({ image }: JsonObject): string | undefined {
   return `${asText(registry) ? `${asText(registry)}/` : ''}${path}:${asText(tag)}`;
 }
 
-/** The images in a spec, in its direct parts and in its pod template. */
+const POD_PATH = ['spec', 'template', 'podTemplate', 'podSpec'];
+
+function addImages(fields: JsonObject, images: string[], hasContainers: boolean): void {
+  for (const one of [fields, ...(hasContainers ? objectsIn(fields.containers) : [])]) {
+    const image = imageIn(one);
+    if (image) images.push(image);
+  }
+  for (const key of POD_PATH) {
+    const inner = fields[key];
+    if (isObject(inner)) addImages(inner, images, true);
+  }
+}
+
+/** The images in a spec, in its direct parts and in their pod templates. */
 export function readImages(object: KubeObject): string[] {
   const spec = asObject(object.spec) ?? {};
-  const containers = objectsIn(asObject(asObject(spec.template)?.spec)?.containers);
-  return [spec, ...Object.values(spec).filter(isObject), ...containers].flatMap(
-    (part) => imageIn(part) ?? [],
-  );
+  const images: string[] = [];
+  addImages(spec, images, object.kind === 'Pod');
+  for (const key in spec) {
+    const part = spec[key];
+    if (isObject(part) && !POD_PATH.includes(key)) addImages(part, images, false);
+  }
+  return images;
 }

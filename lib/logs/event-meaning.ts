@@ -11,6 +11,7 @@ const ADVICE =
   /\b(?:consider|recommended|insecure|expir(?:e|es|ing)|newer? version|eol|end of life|will be removed|highly available|unknown field|ignored|paused|suspended)\b/;
 const SUCCESS_REASON =
   /(?<!un)succe|(?<!not|un)(?:ready|synced|completed?|reconciled|available|healthy)$/i;
+const FAILURE_REASON = /^Failed(?!Over)|(?<!No)(?:Failed|Failure|Error)$/;
 const STEP_REASON =
   /wait|pending|start|request|submit|schedul|finaliz|delet|^SuccessfulCreate(?:$|Pod|Service|Job)/i;
 
@@ -22,7 +23,7 @@ function isAdvice({ reason, message }: Echo): boolean {
 
 /**
  * What an Event about a resource of that kind says, in the terms of a log. Its type stands for the
- * level, so a Warning is a declared failure and a Normal event is never one.
+ * level, so a Warning is a declared failure. A Normal event is one only if its reason and message agree.
  */
 export function classifyEvent(event: Echo, kind: string, phrases?: Phrases): Classification {
   const { isWarning, reason, message } = event;
@@ -43,6 +44,10 @@ export function classifyEvent(event: Echo, kind: string, phrases?: Phrases): Cla
   }
   if (whole.basis === 'declared' || whole.meaning === 'suspended') return whole;
   if (whole.meaning === 'other') return whole;
+  if (FAILURE_REASON.test(reason) && MENTIONS_FAILURE.test(message.toLowerCase())) {
+    const asWarning = classifyEvent({ ...event, isWarning: true }, kind, phrases);
+    if (asWarning.meaning === 'error') return { ...asWarning, basis: 'guessed' };
+  }
   const isSuccess = SUCCESS_REASON.test(reason) || read(message).meaning === 'success';
   return { meaning: isSuccess && !STEP_REASON.test(reason) ? 'success' : 'work', ...guessed };
 }

@@ -7,6 +7,8 @@ import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 export interface InventoryEntry {
   field: string;
   target: ObjectKey;
+  /** False where the spec sends what it applies to another cluster. */
+  isHere: boolean;
 }
 
 const MOST_ENTRIES = 200;
@@ -32,17 +34,24 @@ const INVENTORIES = {
   'status.resources[]': fromFields,
 };
 
+function appliesHere({ spec }: KubeObject): boolean {
+  const { kubeConfig, destination } = asObject(spec) ?? {};
+  const { server, name } = asObject(destination) ?? {};
+  const cluster = asText(server ?? name) ?? 'in-cluster';
+  return kubeConfig === undefined && /^in-cluster$|\/\/kubernetes\.default/.test(cluster);
+}
+
 /**
- * The custom resources that a GitOps resource says it has applied. They may be in another cluster, so
- * no rule checks them. They only tie a parent to the problem of what it applied.
+ * The custom resources and workloads that a GitOps resource says it has applied. They tie a parent to
+ * the problem of what it applied, and one that has gone is a missing output. Their health is not its own.
  */
 export function readInventory(object: KubeObject): InventoryEntry[] {
   return Object.entries(INVENTORIES)
     .flatMap(([path, read]) =>
       valuesAt(object, path).flatMap(({ field, value }) => {
         const { namespace = '', name, group, kind } = read(value);
-        if (!name || !group || !kind || isBuiltIn({ group, kind })) return [];
-        return { field, target: { group, kind, namespace, name } };
+        if (!name || !group || !kind || (isBuiltIn({ group, kind }) && group !== 'apps')) return [];
+        return { field, target: { group, kind, namespace, name }, isHere: appliesHere(object) };
       }),
     )
     .slice(0, MOST_ENTRIES);

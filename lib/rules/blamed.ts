@@ -18,7 +18,7 @@ export function blamedObjects(context: RuleContext, blame: Blame): Neighbour[] {
   if (named.length > 0) {
     return named.every(isWhole) ? named.flatMap((one) => ('found' in one ? [one.found] : [])) : [];
   }
-  if (fault === 'absent') return [];
+  if (fault !== 'unready') return [];
   // A child is often named after its owner, so the message must give its kind too.
   const kinds = names.map((word) => word.toLowerCase());
   return neighbourhood

@@ -7,6 +7,16 @@ const readyAnd = (age, other) => [
 
 testRule('conflicting-conditions', {
   fires: {
+    'an error as the reason for a True': [
+      'the reason QuotaException',
+      [
+        anvil({
+          status: {
+            conditions: [condition('Ready', 'True', 60, { reason: 'QuotaException' })],
+          },
+        }),
+      ],
+    ],
     'a current error beside Ready': [
       'Reports Ready, but also Synced=False',
       readyAnd(600, condition('Synced', 'False', 20, { reason: 'ReconcileError' })),

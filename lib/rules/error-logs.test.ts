@@ -24,6 +24,10 @@ const polls = logged(
 
 testRule('error-logs', {
   fires: {
+    'a failure with a cause that ends each pass, below the error level': [
+      'keeps logging',
+      [subject, logged('warn', 'failed to light it: access denied', [21, 11, 1])],
+    ],
     'one task that fails each time, among passes that do not': [
       'keeps logging errors',
       [anvil({ status: ready() }), polls, logged('error', 'cannot rotate', [41, 21, 1])],
@@ -87,6 +91,15 @@ testRule('error-logs', {
     ],
   },
   hints: {
+    'a lack that is noted below the error level on every pass': [
+      subject,
+      logged('info', 'could not add a bell: no such kind is registered', [21, 11, 1]),
+    ],
+    'a failure below the error level that each pass gets past': [
+      subject,
+      logged('warn', 'failed to light it: access denied', [21, 11, 1]),
+      logged('info', 'Checking the heat', [20.99, 10.99, 0.99]),
+    ],
     'one error that may have been retried in silence': [subject, errors(10)],
     'a burst shorter than a minute': [subject, errors(1.5, 1.2, 1.1)],
     'lines that only sound like errors': [

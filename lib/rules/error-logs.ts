@@ -30,6 +30,16 @@ function isLeftToControllerDown({ controller }: RuleContext, { wording }: Messag
   return controller.hasRegainedPermission || controller.kindOutage?.isOfStatusWrites === true;
 }
 
+/** A failure that is logged below the error level is real if it keeps being where a pass ends. */
+function endsEveryPass({ messages }: RuleContext, series: MessageSeries): boolean {
+  const last = lastTime(series);
+  const isLasting = series.count >= 3 && last - firstTime(series) >= 10 * MINUTE;
+  const wentOn = messages.some(
+    (one) => isWork(one) && one.times.some((at) => at > last && at <= last + ONE_PASS),
+  );
+  return series.wording.givesCause === true && isLasting && !wentOn;
+}
+
 function describe(
   context: RuleContext,
   run: ErrorRun,
@@ -41,7 +51,9 @@ function describe(
   // The oldest wording stays the same while the errors last, so the group that it names does too.
   const oldest = run.messages.reduce((a, b) => (firstTime(b) < firstTime(a) ? b : a));
   const isFromOwnPod = run.messages.every(({ sender }) => sender?.isOwned);
-  const isStated = run.messages.some((one) => one.basis !== 'guessed' || neverClears(one));
+  const isStated = run.messages.some(
+    (one) => one.basis !== 'guessed' || neverClears(one) || endsEveryPass(context, one),
+  );
   const stated = isFromOwnPod && grounds.basis !== 'guessed' ? OWN_PODS : grounds;
   return {
     summary: `${reports(context)}, but ${isFromOwnPod ? 'one of its pods has logged one error over and over' : what}`,
@@ -104,7 +116,7 @@ export const errorLogs: Rule = {
 - The controller said that it will not try again, as with a terminal error or "giving up". Once is enough.
 - The controller logs every pass, and its last pass ended in an error.
 
-Most controllers say nothing when a retry works, so any other single error is only a hint. So are lines that only sound like errors. Conflicts and waits are not errors, unless one repeats five times over 10 minutes. An error in a pod that the resource owns must repeat as long, because a database also logs its clients' mistakes.
+Most controllers say nothing when a retry works, so any other single error is only a hint. So are lines below the error level that only sound like errors, unless one tells of a refusal or a failed connection, and has ended pass after pass for 10 minutes. Conflicts and waits are not errors, unless one repeats five times over 10 minutes. An error in a pod that the resource owns must repeat as long, because a database also logs its clients' mistakes.
 
 The finding is critical if something that the resource names or owns is unhealthy as well.
 

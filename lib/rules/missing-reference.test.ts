@@ -4,6 +4,7 @@ import {
   anvil,
   anvilKind,
   failed,
+  GROUP,
   NOW,
   ready,
   secret,
@@ -24,8 +25,36 @@ test('a capture that lacks many of the objects that one resource names gives onl
   expect(findings.map(({ severity }) => severity)).toEqual(['info', 'info', 'info']);
 });
 
+const withWorkload = (name) => [
+  anvil({ name, status: ready() }),
+  anvil({ kind: 'Deployment', apiVersion: 'apps/v1', name, owner: `Anvil/${name}` }),
+];
+const entries = ['a', 'b'].map((name) => ({ id: `smithy_${name}_${GROUP}_Hammer` }));
+const applying = (spec) => [
+  anvil({ spec, status: { ...ready(), inventory: { entries } } }),
+  anvil({ kind: 'Hammer', name: 'a' }),
+  {
+    type: 'coverage',
+    group: GROUP,
+    kind: 'Hammer',
+    namespace: '',
+    state: 'listed',
+    selected: true,
+    at: 0,
+  },
+];
+
 testRule('missing-reference', {
   fires: {
+    'a Secret that its status names': [
+      'its output Secret smithy/north-login',
+      [anvil({ status: { ...ready(), binding: { name: 'north-login' } } }), other],
+    ],
+    'a workload that its siblings have': [
+      'its output Deployment smithy/north',
+      [anvil({ status: ready() }), ...withWorkload('south'), ...withWorkload('west')],
+    ],
+    'an entry of its inventory': ['its output Hammer smithy/b', applying({})],
     'a status that says nothing of health': [
       'smithy/bellows',
       [anvil({ spec, status: { checksum: 'a1' } }), other],
@@ -96,6 +125,7 @@ testRule('missing-reference', {
     ],
   },
   staysQuiet: {
+    'an inventory that is applied to another cluster': applying({ kubeConfig: {} }),
     'plain configuration for a resource that is yet to come': [
       anvil({ spec: { hammerRef: { name: 'sledge' } } }),
       anvil({ kind: 'Hammer', name: 'claw' }),

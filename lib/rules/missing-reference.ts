@@ -86,7 +86,7 @@ const isOnlyInferred = (need: Need): boolean => need.presence === 'missing' && !
 function groundsOf({ basis, role, field }: Need): Grounds {
   if (basis === 'declared') return declared(`${field}, which is a reference`);
   return role === 'output'
-    ? learned('an output that it had before, or that resources like it have')
+    ? learned('an output that its status names, that it had before, or that resources like it have')
     : learned(`${field}, which names an existing object for resources like it, or did before`);
 }
 
@@ -134,7 +134,7 @@ export const missingReference: Rule = {
   harmShownBy: ['error-logs', 'warning-events', 'unhealthy-dependency', 'conflicting-conditions'],
   grace: 0,
   title: 'It reports ready, but an object that it needs does not exist',
-  description: `The resource reports ready, or says nothing about its health, while an object that it needs does not exist. That may be an input, a key inside a Secret or ConfigMap, or an output. An output is one that it promises, one that it had until a moment ago, or one that resources like it have. An object with no state of its own passes its missing Secrets and ConfigMaps on to the resources that use it.
+  description: `The resource reports ready, or says nothing about its health, while an object that it needs does not exist. That may be an input, a key inside a Secret or ConfigMap, or an output. An output is one that it promises, one that its status or its inventory names, one that it had until a moment ago, or one that resources like it have. An object with no state of its own passes its missing Secrets and ConfigMaps on to the resources that use it.
 
 In a live cluster, an object is missing only once a direct GET answers 404. In a capture, it is missing only if the capture lists that kind for that namespace, or holds kubectl's \`NotFound\` for it. A capture that holds no complete list, and lacks three or more of the objects that one resource names, was probably trimmed, and gives only hints. A resource with no status gets 5 minutes of grace, and an output gets 1 minute. A kind whose CRD declares no status is left alone.
 

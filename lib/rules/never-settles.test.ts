@@ -1,4 +1,4 @@
-import { ago, anvil, condition, logged, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, condition, event, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 /** Ages in minutes, from the given one until now, a number of seconds apart. */
@@ -26,8 +26,48 @@ const runs = (owner, ages, shape = {}) =>
   );
 const sibling = (ages) => [anvil({ name: 'south', status: ready() }), ...runs('south', ages)];
 
+const changed = (age) =>
+  anvil({
+    kind: 'Hammer',
+    name: 'x',
+    owner: 'Anvil/north',
+    age,
+    generation: 900,
+    writes: { forge: 1 },
+    status: ready(),
+  });
+
 testRule('never-settles', {
+  hints: { 'steady runs, with no sibling to compare': [subject, ...runs('north', every(30, 5))] },
   fires: {
+    'a restart every few minutes': [
+      'restarted or upgraded',
+      [subject, logged('info', 'Performing rolling update', every(120, 50))],
+    ],
+    'a conflict on every pass': [
+      'over and over',
+      [
+        subject,
+        logged('error', 'the object has been modified; please apply your changes', every(6, 16)),
+      ],
+    ],
+    'steady runs, beside a sibling that starts none': [
+      'keeps making new',
+      [subject, ...runs('north', every(30, 5)), ...sibling([])],
+    ],
+    'a change every few seconds': [
+      'over and over',
+      [subject, logged('info', 'Updating Deployment', every(6, 16))],
+    ],
+    'passes far beyond its interval': [
+      'over and over',
+      [anvil({ spec: { interval: '10m' }, status: ready() }), passes(6, 16)],
+    ],
+    'an Event that is counted every second': [
+      'over and over',
+      [subject, event('Normal', 'Updated', 'Updated the horn', [30, 1, 1800])],
+    ],
+    'a child that is changed all the time': ['keeps changing a Hammer', [subject, changed(60)]],
     'a pass every second': ['is reconciled over and over', [subject, passes(1, 16)]],
     'a write every second': [
       'is rewritten over and over',
@@ -43,6 +83,20 @@ testRule('never-settles', {
     ],
   },
   staysQuiet: {
+    'many members that are restarted in turn': [
+      subject,
+      ...every(120, 50).map((age) => logged('info', `Restarting pod north-${age}`, [age])),
+    ],
+    'a poll every few seconds': [subject, passes(6, 16)],
+    'runs that come whenever there is work': [
+      subject,
+      ...runs('north', [9, 8.9, 8, 6.5, 6.2, 5, 4, 3.9, 2, 1]),
+    ],
+    'runs at the interval of its spec': [
+      anvil({ spec: { interval: '30s' }, status: ready() }),
+      ...runs('north', every(30, 5)),
+    ],
+    'a child that has had many changes in a long life': [subject, changed(6000)],
     'a pass every half minute': [subject, passes(30, 60)],
     'a busy few minutes': [subject, passes(1, 5)],
     'a heartbeat': rewrites(10, (age) => ({ checkedAt: ago(age) })),

@@ -1,14 +1,18 @@
-import { lastTime, toEvidence } from '@/lib/evidence/message-series';
+import { specWrittenAt } from '@/lib/evidence/facts';
+import { firstTime, lastTime, toEvidence } from '@/lib/evidence/message-series';
 import { REWRITE_PAUSE } from '@/lib/evidence/past';
 import { newRunsOf } from '@/lib/evidence/siblings';
+import { latest } from '@/lib/model/extremes';
+import { displayName } from '@/lib/model/kube';
 import { formatDuration, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
 import { isWork } from './activity';
 import { admitsNothing, claimEvidence } from './claim';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { declared, fire, learned, notYet, quiet } from './rule';
+import { declared, fire, guessed, learned, notYet, quiet } from './rule';
 import type { Rule } from './rule';
 
 interface Loop {
@@ -25,29 +29,78 @@ interface Loop {
 
 /** No controller polls this often on purpose. */
 const HOT_PACE = 2 * SECOND;
+/** Controllers do poll this often, but not to change something each time, nor against their interval. */
+const BRISK_PACE = 8 * SECOND;
+const LONG_INTERVAL = 5 * MINUTE;
+/** No autoscaler, and no person, changes a workload this often for all of its life. */
+const HOT_EDIT_PACE = 30 * SECOND;
+/** client-go lets a repeated Event through once in five minutes. */
+const EVENT_SILENCE = 6 * MINUTE;
 const FEWEST_PASSES = 100;
+const FEWEST_RESTARTS = 20;
+const RESTART_PACE = 5 * MINUTE;
 const FEWEST_RUNS = 8;
 const HOT_RUN_PACE = 2 * MINUTE;
 const TIMES_USUAL = 10;
 
-const isHot = (from: Time, to: Time, count: number): boolean =>
-  count >= FEWEST_PASSES && (to - from) / count <= HOT_PACE;
+const isHot = (from: Time, to: Time, count: number, pace = HOT_PACE): boolean =>
+  count >= FEWEST_PASSES && (to - from) / count <= pace;
 
-function inTheLog({ messages }: RuleContext): Loop | undefined {
+function inMessages({ messages, facts }: RuleContext): Loop | undefined {
+  const isMeantToRest = (facts.timing.interval ?? 0) >= LONG_INTERVAL;
   for (const series of messages) {
-    const { spell, advancedAt, wording } = series;
-    const marksAPass = isWork(series) && (wording.onlyEndsAPass || wording.beginsAPass);
-    if (!marksAPass || !spell || advancedAt || !isHot(spell.from, lastTime(series), spell.count)) {
-      continue;
-    }
+    const { advancedAt, wording, source } = series;
+    const marksAPass = wording.onlyEndsAPass || wording.beginsAPass;
+    const isPass = isWork(series) && (marksAPass || wording.changesThings);
+    if (advancedAt || !(isPass || (series.meaning === 'retry' && wording.isConflict))) continue;
+    // An Event counts its own repeats.
+    const isEvent = source === 'event';
+    const spell = isEvent ? { from: firstTime(series), count: series.count } : series.spell;
+    const pace = isMeantToRest || !marksAPass ? BRISK_PACE : HOT_PACE;
+    if (!spell || !isHot(spell.from, lastTime(series), spell.count, pace)) continue;
     return {
       what: 'is reconciled over and over',
       since: spell.from,
       count: spell.count,
-      endsAt: lastTime(series) + MINUTE,
+      endsAt: lastTime(series) + (isEvent ? EVENT_SILENCE : MINUTE),
       // The count grows with every line, and the finding should not change as often.
       evidence: { ...toEvidence(series, spell.from), count: undefined },
-      grounds: declared('the pace of the passes in its log'),
+      grounds: declared(`the pace of the passes in its ${isEvent ? 'Events' : 'log'}`),
+    };
+  }
+  return undefined;
+}
+
+function inRestarts({ messages }: RuleContext): Loop | undefined {
+  for (const series of messages) {
+    const [from, to] = [firstTime(series), lastTime(series)];
+    if (!isWork(series) || !series.wording.disrupts || series.count < FEWEST_RESTARTS) continue;
+    if ((to - from) / series.count > RESTART_PACE) continue;
+    return {
+      what: 'is restarted or upgraded over and over',
+      since: from,
+      endsAt: to + 2 * RESTART_PACE,
+      evidence: toEvidence(series),
+      grounds: learned('the number of times that its controller has said so'),
+    };
+  }
+  return undefined;
+}
+
+/** A workload's generation counts the changes to its spec, so it shows a loop without any history. */
+function inWorkloads({ neighbourhood, self, facts }: RuleContext): Loop | undefined {
+  for (const { key, state, createdAt } of neighbourhood.childrenOf(self)) {
+    const edits = (state?.facts.generation ?? 0) - (facts.generation ?? 0);
+    if (!state || createdAt === undefined || edits < FEWEST_PASSES) continue;
+    const lastAt = latest([specWrittenAt(state.facts), state.facts.marks.newestTime]);
+    if (lastAt === undefined || !isHot(createdAt, lastAt, edits, HOT_EDIT_PACE)) continue;
+    const text = `${displayName(key)} has been changed every ${formatDuration(HOT_EDIT_PACE)} or faster, on average, since it was created`;
+    return {
+      what: `keeps changing a ${key.kind} that it owns`,
+      since: createdAt,
+      endsAt: lastAt + EVENT_SILENCE,
+      evidence: { source: 'reference', at: createdAt, text, needs: rightToRead(key) },
+      grounds: declared('the generation of what it owns'),
     };
   }
   return undefined;
@@ -68,18 +121,34 @@ function inRevisions({ past: { rewrites } }: RuleContext): Loop | undefined {
 
 function inChildren({ neighbourhood, self, facts, siblings }: RuleContext): Loop | undefined {
   const runs = newRunsOf(neighbourhood.childrenOf(self));
-  const isScheduled = facts.deadlines.some(({ type }) => type === 'run');
-  if (!runs || runs.count < FEWEST_RUNS || runs.pace > HOT_RUN_PACE || isScheduled)
+  if (!runs || runs.count < FEWEST_RUNS || runs.pace > HOT_RUN_PACE) return undefined;
+  const { deadlines, timetable, interval = Infinity } = facts.timing;
+  const isScheduled = timetable !== undefined || deadlines.some(({ type }) => type === 'run');
+  if (isScheduled || interval < TIMES_USUAL * runs.pace) return undefined;
+  const hasPeers = siblings.areSeveralStartingRuns;
+  if (hasPeers ? (siblings.slowestRunPace ?? 0) < TIMES_USUAL * runs.pace : !runs.isSteady) {
     return undefined;
-  if ((siblings.slowestRunPace ?? 0) < TIMES_USUAL * runs.pace) return undefined;
+  }
   const text = `Its last ${runs.count} ${runs.kind} resources came about ${formatDuration(runs.pace)} apart`;
   return {
     what: `keeps making new ${runs.kind} resources`,
     since: runs.since,
-    endsAt: runs.lastAt + 3 * runs.pace,
+    endsAt: runs.lastAt + 3 * runs.pace + HOT_RUN_PACE,
     evidence: { source: 'history', at: runs.lastAt, text },
-    grounds: learned('the far slower pace of others of its kind'),
+    grounds: siblings.areSeveral
+      ? learned('the far slower pace of others of its kind')
+      : guessed('runs that come at a steady pace, with no schedule that asks for them'),
   };
+}
+
+const PLACES = [inMessages, inRestarts, inRevisions, inChildren, inWorkloads];
+
+function findLoop(context: RuleContext): Loop | undefined {
+  for (const find of PLACES) {
+    const loop = find(context);
+    if (loop && context.now < loop.endsAt) return loop;
+  }
+  return undefined;
 }
 
 export const neverSettles: Rule = {
@@ -87,7 +156,13 @@ export const neverSettles: Rule = {
   severity: 'warning',
   grace: 15 * MINUTE,
   title: 'It is reconciled, rewritten or rerun without end',
-  description: `The resource reports ready and its spec stands still, but it never comes to rest. Its controller logs a pass, or rewrites it, at least every 2 seconds. Or it has no schedule, and starts a new run at least every 2 minutes, ten times as often as others of its kind.
+  description: `The resource reports ready and its spec stands still, but it never comes to rest. There are five ways to see that:
+
+- Its controller tells of a pass, in its log or in Events, or rewrites the resource, at least every 2 seconds.
+- Every 8 seconds is enough if each pass changes something or ends in a conflict, or if the spec asks for an interval of 5 minutes or more.
+- Its controller has restarted or upgraded it 20 times, at least every 5 minutes.
+- An object that it owns has been changed at least every 30 seconds, on average, since it was created.
+- It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind or, if no other starts runs, at a steady pace. With no other of its kind, it is only a hint.
 
 The finding closes when that stops, or when the spec is edited.`,
   nextStep:
@@ -100,9 +175,7 @@ The finding closes when that stops, or when the spec is edited.`,
     if (!admitsNothing(context) || facts.status.finished) {
       return quiet('It does not report that it has settled.');
     }
-    const loop = [inTheLog, inRevisions, inChildren]
-      .map((find) => find(context))
-      .find((found) => found && now < found.endsAt);
+    const loop = findLoop(context);
     if (!loop) return quiet('It is not reconciled, rewritten or rerun without pause.');
     const since = Math.max(loop.since, past.editedAt ?? 0);
     // A busy spell is normal, so it is not shown as pending.

@@ -20,8 +20,31 @@ const beating = (age) => [
   anvil({ status: { ...ready(), lastHeartbeatTime: ago(age), heartbeatPeriod: '3m' } }),
 ];
 
+const refreshed = (age, spec = {}) =>
+  anvil({
+    spec: { refreshInterval: '1h', ...spec },
+    status: { ...ready(), refreshTime: ago(age) },
+  });
+const hourly = anvil({ spec: { schedule: '0 * * * *' }, status: ready() });
+const runsAt = (...ages) =>
+  ages.map((age) =>
+    anvil({
+      kind: 'ForgeRun',
+      name: `run-${age}`,
+      owner: 'Anvil/north',
+      age,
+      status: { phase: 'Succeeded', completionTime: ago(age - 1) },
+    }),
+  );
+
 testRule('overdue', {
   fires: {
+    'a renewal that never came': [
+      'renewal is overdue',
+      [anvil({ status: { ...ready(), renewalTime: ago(300), notAfter: ago(-9000) } })],
+    ],
+    'a refresh that has stopped': ['stopped being refreshed', [refreshed(300)]],
+    'a schedule whose runs have stopped': ['run is overdue', [hourly, ...runsAt(400, 340)]],
     'an expiry that has passed': ['Reports Ready, but it has expired', expiring(2 * DAY)],
     'a schedule that stopped firing': ['run is overdue', [scheduled('0 * * * *', 7 * DAY)]],
     'a schedule with seconds': ['run is overdue', [scheduled('0 0 * * * *', 5 * HOUR)]],
@@ -69,6 +92,13 @@ testRule('overdue', {
     'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
   },
   staysQuiet: {
+    'a recent refresh': [refreshed(70)],
+    'a refresh that a policy switches off': [refreshed(300, { refreshPolicy: 'OnChange' })],
+    'a refresh that was only ever made once': [refreshed(6000)],
+    'a time that may move only at a change': [
+      anvil({ spec: { interval: '1m' }, status: { ...ready(), lastSyncTime: ago(300) } }),
+    ],
+    'a schedule whose runs go on': [hourly, ...runsAt(100, 40)],
     'an expiry in the future': expiring(-DAY),
     'an expiry that it reports': expiring(DAY, failed(DAY)),
     'a weekly schedule that ran on Monday': [scheduled('0 6 * * 1', 2 * DAY + 6 * HOUR)],

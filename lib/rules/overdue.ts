@@ -1,6 +1,7 @@
+import { runAfter } from '@/lib/evidence/deadlines';
 import type { Deadline } from '@/lib/evidence/deadlines';
 import { formatTime, MINUTE } from '@/lib/model/time';
-import { earliest } from '@/lib/model/extremes';
+import { earliest, latest } from '@/lib/model/extremes';
 import type { Time } from '@/lib/model/time';
 import { partsOf } from './advance';
 import { admitsNothing, claimEvidence, reports } from './claim';
@@ -11,16 +12,25 @@ import type { Disagreement, Rule } from './rule';
 
 const BROKEN_PROMISES: Record<Deadline['type'], string> = {
   expiry: 'it has expired',
+  renewal: 'its renewal is overdue',
+  refresh: 'it has stopped being refreshed',
   run: 'a scheduled run is overdue',
   heartbeat: 'its heartbeat has stopped',
   timeout: 'it has outlasted its own timeout',
 };
 
 function isBinding(context: RuleContext, { type }: Deadline): boolean {
-  const { state, running } = context.facts.status;
-  if (type === 'timeout') return running;
+  const { state, idle, running } = context.facts.status;
+  if (type === 'timeout') return running || (state === 'progressing' && !idle);
+  // Once it has expired, that says more.
+  if (
+    type === 'renewal' &&
+    context.facts.timing.deadlines.some((one) => one.type === 'expiry' && one.at <= context.now)
+  )
+    return false;
   // Many kinds report progressing while they renew something, however long ago it expired.
-  if (type === 'expiry') return admitsNothing(context) || state === 'progressing';
+  if (type === 'expiry' || type === 'renewal')
+    return admitsNothing(context) || state === 'progressing';
   if (!admitsNothing(context)) return false;
   // A schedule may skip its turn while the run before is still going.
   return type !== 'run' || !partsOf(context).some(({ state }) => isUnderWay(state.facts.status));
@@ -28,6 +38,8 @@ function isBinding(context: RuleContext, { type }: Deadline): boolean {
 
 const WHAT_WAS_DUE: Record<Deadline['type'], string> = {
   expiry: 'It expired',
+  renewal: 'A renewal was due',
+  refresh: 'A refresh was due',
   run: 'A run was due',
   heartbeat: 'A heartbeat was due',
   timeout: 'It should have ended',
@@ -35,6 +47,17 @@ const WHAT_WAS_DUE: Record<Deadline['type'], string> = {
 
 const isUnderWay = ({ state, finished }: { state: string; finished: boolean }): boolean =>
   state === 'progressing' && !finished;
+
+/** Where the status does not record its runs, they do. Failed ones are often kept longer than others. */
+function nextRunOfChildren(context: RuleContext): Deadline | undefined {
+  const { timetable } = context.facts.timing;
+  if (!timetable) return undefined;
+  const runs = partsOf(context).filter(({ state }) => state.facts.status.finished);
+  const lastAt = latest(runs.map(({ createdAt }) => createdAt));
+  const last = runs.find(({ createdAt }) => createdAt === lastAt);
+  const isSeries = runs.length > 1 && last?.state.facts.status.state === 'ready';
+  return isSeries && lastAt !== undefined ? runAfter(timetable, lastAt) : undefined;
+}
 
 function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagreement {
   const { type, field, at, lastAt } = deadline;
@@ -60,9 +83,9 @@ export const overdue: Rule = {
   severity: 'warning',
   grace: 5 * MINUTE,
   title: 'A time that it promises has passed',
-  description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), the next run of its schedule, its next heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period.
+  description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), its renewal, the next run of its schedule, its next refresh or heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period. A renewal may be late by an hour, and a refresh by at least 20 minutes.
 
-The fields are found by their conventional names, such as \`status.notAfter\`, or \`spec.schedule\` with \`status.lastScheduleTime\`. A profile can name others. A schedule with no time zone is read as UTC. If the resource reports a state that cannot be read, the finding is a hint.
+The fields are found by their conventional names, such as \`status.notAfter\`, \`spec.schedule\` with \`status.lastScheduleTime\`, or \`spec.refreshInterval\` with \`status.refreshTime\`. A profile can name others. Where the status records no last run, the newest run that the resource owns stands for it. A schedule with no time zone is read as UTC. If the resource reports a state that cannot be read, the finding is a hint.
 
 The finding closes when the time moves on, or when the resource is suspended or reports the failure.`,
   nextStep:
@@ -77,8 +100,10 @@ The finding closes when the time moves on, or when the resource is suspended or 
     const { facts, now } = context;
     if (facts.status.finished || facts.status.disabled)
       return quiet('It is finished or switched off.');
-    if (facts.deadlines.length === 0) return quiet('It names no time by which something is due.');
-    const binding = facts.deadlines.filter((deadline) => isBinding(context, deadline));
+    const nextRun = nextRunOfChildren(context);
+    const deadlines = nextRun ? [...facts.timing.deadlines, nextRun] : facts.timing.deadlines;
+    if (deadlines.length === 0) return quiet('It names no time by which something is due.');
+    const binding = deadlines.filter((deadline) => isBinding(context, deadline));
     // A run or a heartbeat is often a moment late, which is not worth showing even as pending.
     const lateAt = ({ at, period = 0 }: Deadline): Time => at + Math.min(period, grace);
     const dueAt = ({ at, period = 0 }: Deadline): Time => at + Math.max(grace, 2 * period);

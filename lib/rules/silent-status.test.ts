@@ -5,6 +5,14 @@ const sibling = anvil({ name: 'south', status: ready() });
 
 testRule('silent-status', {
   fires: {
+    'a status that holds no state': [
+      'Reports no state',
+      [
+        anvil({ status: { observedGeneration: 1 } }),
+        anvil({ name: 'south', status: ready() }),
+        anvil({ name: 'west', status: ready() }),
+      ],
+    ],
     'siblings that report': ['others of its kind have one', [anvil(), sibling]],
     'most of its kind reporting, whatever their specs': [
       'others of its kind have one',

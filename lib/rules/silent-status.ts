@@ -1,3 +1,4 @@
+import { statusWrittenAt } from '@/lib/evidence/facts';
 import { newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
@@ -5,8 +6,8 @@ import { isLeftAlone } from './activity';
 import { isStatusRefused, reportsNothing, whyStatusIsOwed } from './claim';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { fire, quiet, undecided } from './rule';
-import type { Rule } from './rule';
+import { fire, learned, quiet, undecided } from './rule';
+import type { Outcome, Rule } from './rule';
 
 function although(context: RuleContext): string {
   const { siblings, messages } = context;
@@ -19,6 +20,29 @@ function although(context: RuleContext): string {
     : 'others of its kind have one';
 }
 
+/** A controller that writes only `observedGeneration`, or an id, has said nothing of how it went. */
+function checkStateless(context: RuleContext): Outcome {
+  const { facts, siblings, profile } = context;
+  const { state, lanes, claim, disabled } = facts.status;
+  if (state !== 'unknown' || lanes.length > 0 || claim.field !== undefined) {
+    return quiet('It reports a state.');
+  }
+  const isOwed = siblings.reporting === 'most' && siblings.reportingOutlines.has(facts.outline);
+  const since = facts.createdAt;
+  if (!isOwed || disabled || profile.status?.optional || since === undefined) {
+    return quiet('It has a status, and nothing suggests that this should hold a state.');
+  }
+  if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
+  const text = 'Its status has no condition, phase or other state';
+  return fire({
+    summary: 'Reports no state, although most others of its kind do',
+    since,
+    evidence: [{ source: 'status', at: statusWrittenAt(facts) ?? since, text }],
+    command: getSelf(context),
+    grounds: learned('the statuses of resources like it'),
+  });
+}
+
 export const silentStatus: Rule = {
   id: 'silent-status',
   severity: 'warning',
@@ -28,7 +52,9 @@ export const silentStatus: Rule = {
 
 Resources are alike if they ask for the same class, shard or provider, and either their specs set the same fields or most of the kind reports. That a CRD declares a status is no reason to expect one, because generators give one to every kind.
 
-The finding closes when the resource has a status.`,
+A status that holds no state, such as only \`observedGeneration\`, counts as none if most of its kind report one.
+
+The finding closes when the resource reports a state.`,
   nextStep:
     "Search the controller's log for its name. Check that the controller may update the status, and that it watches this namespace.",
   caveats: [
@@ -40,6 +66,7 @@ The finding closes when the resource has a status.`,
   check(context) {
     const { facts, past, covered, messages } = context;
     if (context.isStatusLeftOut) return quiet('The input leaves out its status.');
+    if (facts.status.hasStatus) return checkStateless(context);
     if (!reportsNothing(context)) return quiet('It reports something.');
     if (facts.status.disabled) return quiet('It is switched off.');
     const grounds = whyStatusIsOwed(context);

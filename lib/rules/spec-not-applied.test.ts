@@ -15,8 +15,45 @@ const withWorkload = (spec, image, replicas = 1, name = 'furnace') => [
   }),
 ];
 
+const asking = (spec, status = {}) =>
+  anvil({ generation: 2, spec, status: { ...ready(), ...status } });
+const runs = (name, image, replicas = 3) =>
+  anvil({
+    kind: 'StatefulSet',
+    apiVersion: 'apps/v1',
+    name,
+    owner: 'Anvil/north',
+    spec: { replicas, template: { spec: { containers: [{ name: 'main', image }] } } },
+    status: { replicas: 3, readyReplicas: 3 },
+  });
+
 testRule('spec-not-applied', {
   fires: {
+    'a version that no tag has': [
+      'spec.version asks for 8.14',
+      [asking({ version: '8.14' }), runs('north', 'forge:8.12.0')],
+    ],
+    'a count under another name': [
+      'spec.size asks for 5',
+      [asking({ size: 5 }), runs('north', 'forge:1')],
+    ],
+    'the count of a part': [
+      'spec.horn.replicas asks for 2',
+      [asking({ horn: { replicas: 2 } }), runs('north-horn', 'forge:1')],
+    ],
+    'a version just before that of an edited spec': [
+      'its status has 15.4',
+      [
+        asking(
+          { forProvider: { engineVersion: '16.2' } },
+          { atProvider: { engineVersion: '15.4' } },
+        ),
+      ],
+    ],
+    'a version that its own status is heading for': [
+      'status.desiredVersion asks for 4.2',
+      [asking({}, { desiredVersion: '4.2', currentVersion: '4.1' })],
+    ],
     'a running version that is older': [
       'spec.version asks for 2.1.0, and its status has 2.0.4',
       [versioned('2.1.0', { currentVersion: '2.0.4' })],
@@ -60,6 +97,15 @@ testRule('spec-not-applied', {
     'a fresh edit': [versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 5 } })],
   },
   staysQuiet: {
+    'a version that is a part of the tag': [
+      asking({ version: '3.6.0' }),
+      runs('north', 'forge:3.5-core-3.6.0'),
+    ],
+    'a tag that is the version of something else': [
+      asking({ version: '8.14' }),
+      runs('north', 'exporter:1.7.0'),
+    ],
+    'a size that is not a count of members': [asking({ size: 50 }), runs('north', 'forge:1', 1)],
     'a version that names only a series': [versioned('2.1', { currentVersion: 'v2.1.7' })],
     'a version that upgrades itself': [
       anvil({

@@ -1,11 +1,14 @@
 import { specWrittenAt } from '@/lib/evidence/facts';
+import { isJustBefore, versionNumberOf } from '@/lib/evidence/wanted-values';
+import type { WantedCount } from '@/lib/evidence/wanted-values';
 import { displayName } from '@/lib/model/kube';
+import type { ObjectKey } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Grounds, Right } from '@/lib/model/verdict';
 import { partsOf } from './advance';
 import { claimEvidence, reports } from './claim';
-import type { RuleContext } from './context';
+import type { Neighbour, RuleContext } from './context';
 import { getSelf } from './kubectl';
 import { declared, fire, guessed, learned, quiet } from './rule';
 import type { Rule } from './rule';
@@ -16,6 +19,11 @@ interface Difference {
   detail: string;
   needs?: Right;
   grounds: Grounds;
+}
+
+interface Running {
+  key: ObjectKey;
+  image: string;
 }
 
 const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet'];
@@ -37,17 +45,47 @@ function differsInStatus({ facts, siblings }: RuleContext): Difference | undefin
   if (isNamedAsActual) grounds = declared(`${statusField}, which says what is running`);
   else if (siblings.appliedFields.has(field)) {
     grounds = learned(`${statusField}, which follows ${field} for others of its kind`);
+  } else if ((facts.generation ?? 1) > 1 && isJustBefore(actual, wanted)) {
+    grounds = learned(`an edited spec, and a version in ${statusField} that is just before it`);
   }
   const what = `${field} asks for ${wanted}, and its status has ${actual}`;
   return { what, detail: `${statusField}: ${actual}`, grounds };
 }
 
+/** A workload's template may have changed while its pods were never replaced, so the pods come first. */
+function runningImages(context: RuleContext): Running[] {
+  const isPod = ({ key, state }: Neighbour): boolean =>
+    key.kind === 'Pod' && state?.facts.status.finished === false;
+  return partsOf(context).flatMap((part) => {
+    if (!WORKLOADS.includes(part.key.kind) && !isPod(part)) return [];
+    const pods = context.neighbourhood.childrenOf(part).filter(isPod);
+    return (pods.length > 0 ? pods : [part]).flatMap(({ key, state }) =>
+      (state?.facts.images ?? []).map((image) => ({ key, image })),
+    );
+  });
+}
+
+/** Operators that take a version use it as the tag, or as a part of the tag. */
+function differsInTag(version: string, running: Running[]): Difference | undefined {
+  const tagOf = ({ image }: Running): string => image.slice(repositoryOf(image).length + 1);
+  const mayBeIt = (one: Running): boolean =>
+    one.image.includes(version) || one.image.includes('@') || !versionNumberOf(tagOf(one));
+  const older = running.find((one) => isJustBefore(tagOf(one), version));
+  if (!older || running.some(mayBeIt)) return undefined;
+  return {
+    what: `spec.version asks for ${version}, which none of its workloads runs`,
+    detail: `${displayName(older.key)} runs ${older.image}`,
+    needs: rightToRead(older.key),
+    grounds: learned('the image of what it owns, whose tag is a version just before that'),
+  };
+}
+
 function differsInWorkload(context: RuleContext): Difference | undefined {
-  const workloads = partsOf(context).filter(({ key }) => WORKLOADS.includes(key.kind));
-  const running = workloads.flatMap(({ key, state }) =>
-    state.facts.images.map((image) => ({ key, image })),
-  );
-  for (const wanted of context.facts.images) {
+  const { images, version } = context.facts;
+  if (images.length === 0)
+    return version ? differsInTag(version, runningImages(context)) : undefined;
+  const running = runningImages(context);
+  for (const wanted of images) {
     const alike = running.filter(({ image }) => repositoryOf(image) === repositoryOf(wanted));
     const [other] = alike;
     // An operator adds a tag to an image that has none, and a digest to one that has.
@@ -63,24 +101,45 @@ function differsInWorkload(context: RuleContext): Difference | undefined {
   return undefined;
 }
 
-function differsInCount(context: RuleContext): Difference | undefined {
-  const { replicas } = context.facts;
+function countDiffers(
+  context: RuleContext,
+  { field, part, count }: WantedCount,
+): Difference | undefined {
   const parts = partsOf(context);
-  const [workload, ...others] = parts.filter(({ state }) => state.facts.replicas !== undefined);
-  const isAutoscaled = parts.some(({ key }) => key.group === 'autoscaling');
+  if (count === 0 || parts.some(({ key }) => key.group === 'autoscaling')) return undefined;
+  const { name } = context.facts.key;
+  const ownName = part ? `${name}-${part.toLowerCase()}` : name;
+  const workloads = parts.filter(
+    ({ key, state }) => state.facts.replicas !== undefined && (!part || key.name === ownName),
+  );
+  const [workload] = workloads;
   const actual = workload?.state.facts.replicas;
-  if (!workload || others.length > 0 || isAutoscaled || !replicas || actual === replicas) {
+  if (!workload || actual === undefined || workloads.length > 1 || actual === count)
     return undefined;
-  }
-  const isShort = !!actual && actual < replicas && workload.key.name === context.facts.key.name;
+  // Another Deployment may be a helper, such as an exporter. A StatefulSet seldom is.
+  const { kind, name: workloadName } = workload.key;
+  const isItsOwn =
+    workloadName === ownName || (kind === 'StatefulSet' && workloadName.includes(name));
+  // None may be idling, a multiple may be that many for each shard, and the size of one may be in bytes.
+  const isExplained = actual % count === 0 || (actual === 1 && field.endsWith('size'));
+  const isTrusted = isItsOwn && !isExplained;
+  if (!isTrusted && field !== 'spec.replicas') return undefined;
   return {
-    what: `spec.replicas asks for ${replicas}, and its workload is set to another number`,
-    detail: `${displayName(workload.key)} is set to ${actual} replicas`,
+    what: `${field} asks for ${count}, and its workload is set to another number`,
+    detail: `${displayName(workload.key)} has spec.replicas: ${actual}`,
     needs: rightToRead(workload.key),
-    grounds: isShort
-      ? learned('its only workload, which has its name and fewer replicas')
+    grounds: isTrusted
+      ? learned('the workload that is named after it')
       : guessed('the assumption that spec.replicas is meant for its only workload'),
   };
+}
+
+function differsInCount(context: RuleContext): Difference | undefined {
+  for (const wanted of context.facts.wantedCounts) {
+    const difference = countDiffers(context, wanted);
+    if (difference) return difference;
+  }
+  return undefined;
 }
 
 export const specNotApplied: Rule = {
@@ -90,7 +149,7 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, or if it follows the spec for others of the kind. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or in a workload that has the resource's name. Nothing is compared where the spec switches on autoscaling or automatic upgrades.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:

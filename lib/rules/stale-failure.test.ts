@@ -33,8 +33,38 @@ const recovered = anvil({
   status: ready(60),
 });
 
+const invalid = (message) => ({
+  conditions: [condition('Ready', 'False', 120, { reason: 'InvalidSpec', message })],
+});
+
 testRule('stale-failure', {
   fires: {
+    'a passing error, and good passes since': [
+      'has succeeded since',
+      [anvil({ status: invalid('dial tcp: connection refused') }), passes],
+    ],
+    'a failed reconcile, and good ones since': [
+      'has succeeded since',
+      [anvil({ status: failed(120) }), passes],
+    ],
+    'a later success in its own status': [
+      'records a later success',
+      [anvil({ status: { ...failed(120), lastSuccessfulTime: ago(60) } })],
+    ],
+    'a failure with no message, and parts that have come up': [
+      'all that it owns',
+      [anvil({ writes: { 'forge/status': 120 }, status: { phase: 'CreateFailed' } }), recovered],
+    ],
+    'an object that it names in words of its own': [
+      'which it blames, exists now',
+      [
+        anvil({
+          spec: { secretName: 'bellows' },
+          status: invalid('no use can be made of bellows'),
+        }),
+        secret('bellows', { age: 60 }),
+      ],
+    ],
     'a kind that another of its conditions finds missing': [
       'Secret smithy/bellows, which it blames, exists now',
       [degraded('Missing furnace secret'), secret('bellows', { age: 60 })],
@@ -114,6 +144,14 @@ testRule('stale-failure', {
   },
   isPending: { 'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })] },
   staysQuiet: {
+    'a passing error that each pass reports again': [
+      anvil({ status: { ...invalid('connection refused'), lastProbeTime: ago(5) } }),
+      passes,
+    ],
+    'a passing error that its parts have nothing to do with': [
+      anvil({ status: invalid('connection refused') }),
+      recovered,
+    ],
     'the success of one member': [
       anvil({ status: failed(120) }),
       logged('info', 'Replica db-2 is ready', [60]),
@@ -128,7 +166,7 @@ testRule('stale-failure', {
       recovered,
     ],
     'errors that go on': [anvil({ status: failed(120) }), errors(120, 2), passes],
-    'passes that end well while it honestly fails': [anvil({ status: failed(120) }), passes],
+    'passes that end well while it honestly fails': [anvil({ status: invalid('too hot') }), passes],
     'a Secret that is still absent': [blaming, secret('tongs')],
     'a finished run': [
       anvil({ status: { phase: 'Failed', completionTime: ago(120) } }),

@@ -1,4 +1,5 @@
 import type { Blame } from '@/lib/evidence/blame';
+import { statusWrittenAt } from '@/lib/evidence/facts';
 import { timesOf, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
@@ -14,6 +15,9 @@ import type { Neighbour, RuleContext } from './context';
 import { getSelf } from './kubectl';
 import { fire, learned, quiet, undecided } from './rule';
 import type { Rule } from './rule';
+
+/** Parts that come up this soon after a failure were made by the pass that then failed at something else. */
+const START_UP = 5 * MINUTE;
 
 /** A sign that the failure is over. `what` completes "Reports failed, but …". */
 interface Recovery {
@@ -31,8 +35,16 @@ function succeededSince(
   from: Time,
   hadErrors: boolean,
 ): Recovery | undefined {
-  // The end of a pass is news only from a controller whose passes used to end in errors.
-  const blamesAPass = hadErrors || context.facts.blame?.fault === 'last-pass';
+  const { blame, marks } = context.facts;
+  if (marks.lastSuccess && marks.lastSuccess.at > from) {
+    const { field, at } = marks.lastSuccess;
+    const evidence = { source: 'status' as const, at, text: `${field} records a success` };
+    return { what: 'its own status records a later success', evidence };
+  }
+  // Many controllers end a pass well while they honestly report a failure.
+  const isRestated = (latest([statusWrittenAt(context.facts), marks.newestTime]) ?? 0) > from;
+  const blamesAPass =
+    hadErrors || blame?.fault === 'last-pass' || (blame?.fault === 'passing' && !isRestated);
   for (const series of successesOf(context)) {
     const { onlyEndsAPass, isOfAPart } = series.wording;
     const at = series.times.find((time) => time > from);
@@ -56,10 +68,11 @@ function obstacleHasGone({ references, absence }: RuleContext, blame: Blame, fai
 
 function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefined {
   const { blame } = context.facts;
-  if (!blame || blame.fault === 'last-pass') return undefined;
+  if (!blame) return undefined;
   if (blame.fault === 'in-the-way') return obstacleHasGone(context, blame, failedAt);
 
-  const wasAbsent = blame.fault === 'absent';
+  // Whatever the message says of an object, it was not said of one that was created later.
+  const wasAbsent = blame.fault !== 'unready';
   for (const object of blamedObjects(context, blame)) {
     const at = wasAbsent ? object.createdAt : readySince(context, object);
     if (at === undefined || at <= failedAt) continue;
@@ -71,14 +84,17 @@ function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefine
   return undefined;
 }
 
-/** It failed because something was not ready, and the last of its parts has become ready since. */
+/** The last of its parts has become ready since it failed. */
 function partsHaveRecovered(context: RuleContext, failedAt: Time): Recovery | undefined {
   const { blame } = context.facts;
-  const parts = blame?.fault === 'unready' ? partsOf(context) : [];
+  // With any other fault, its parts may be well while it honestly fails at something else.
+  if (blame?.fault !== 'unready' && blame?.fault !== 'unstated') return undefined;
+  const parts = partsOf(context);
   if (!parts.every(({ state }) => state.facts.status.state === 'ready')) return undefined;
   const at = latest(parts.map((part) => readySince(context, part)));
   const last = parts.find((part) => readySince(context, part) === at);
-  if (!last || at === undefined || at <= failedAt) return undefined;
+  const from = blame.fault === 'unready' ? failedAt : failedAt + START_UP;
+  if (!last || at === undefined || at <= from) return undefined;
   return {
     what: 'all that it owns has become ready since',
     evidence: about(last, at, 'became ready'),
@@ -112,8 +128,10 @@ export const staleFailure: Rule = {
 
 - The object or Service that its message blames has been created, or has become ready.
 - The object that it says is in the way has gone.
-- It blames something unready, and all that it owns has become ready.
-- Its controller has announced a success, or has made its output.
+- All that it owns has become ready, and it blames something unready, or gives no reason at all.
+- Its controller has announced a success, recorded one in the status, or made its output.
+
+A line such as "Successfully reconciled" says only that a pass returned no error. It counts if earlier passes logged errors, if the status blames a failed pass, or if it blames a passing error such as a timeout and has not been written since.
 
 The finding closes when the status changes, or when the errors return.`,
   nextStep:

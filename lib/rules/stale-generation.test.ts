@@ -31,6 +31,10 @@ const crd = (hasStatusSubresource) => ({
 
 testRule('stale-generation', {
   fires: {
+    'several edits of unknown age': [
+      'generation 5',
+      [anvil({ generation: 5, status: { ...ready(), observedGeneration: 2 } })],
+    ],
     'a status subresource before Kubernetes 1.22': [
       'for generation 2',
       [crd(true), writtenLast(3)],

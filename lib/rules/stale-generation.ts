@@ -29,7 +29,7 @@ export const staleGeneration: Rule = {
   severity: 'warning',
   grace: 5 * MINUTE,
   title: 'Its status describes an older spec',
-  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed. If the time of that edit is not known, the finding is only a hint. That is so in a capture with no \`managedFields\`, which \`kubectl get --show-managed-fields\` includes. For a kind with no status subresource, writing the status raises the generation too, so only an edit that came after the last such write counts.
+  description: `The generation that the status describes is behind \`metadata.generation\`, and the resource is neither failed nor suspended. The grace period counts from the first edit that was not observed. If the time of that edit is not known, and the status is only one generation behind, the finding is only a hint. That is so in a capture with no \`managedFields\`, which \`kubectl get --show-managed-fields\` includes. For a kind with no status subresource, writing the status raises the generation too, so only an edit that came after the last such write counts.
 
 The finding closes when the observed generation catches up, or when the resource fails, is suspended or begins to progress.`,
   nextStep:
@@ -61,6 +61,8 @@ The finding closes when the observed generation catches up, or when the resource
 
     const lag = `generation ${observed.value}, and the spec is at generation ${generation}`;
     const grounds = mayBeRaised ? AMBIGUOUS : declared(observed.field);
+    // Several edits that are all unobserved are unlikely all to be fresh.
+    const isMaybeFresh = editedAt === undefined && generation - observed.value < 2;
     return fire({
       summary: `${reports(context)} for ${lag}`,
       since: since || now,
@@ -71,7 +73,7 @@ The finding closes when the observed generation catches up, or when the resource
         { source: 'history', at: since || now, text: `metadata.generation: ${generation}` },
       ],
       command: getSelf(context, '--show-managed-fields'),
-      grounds: editedAt === undefined ? UNDATED : grounds,
+      grounds: isMaybeFresh ? UNDATED : grounds,
     });
   },
 };

@@ -1,6 +1,6 @@
 import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
-import { DAY, formatDuration, MINUTE } from '@/lib/model/time';
+import { DAY, formatDuration, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
 import { isLeftAlone } from './activity';
@@ -52,6 +52,16 @@ function patienceWithRun(context: RuleContext, grace: number): number | undefine
 function groundsOf({ facts, siblings, messages }: RuleContext): Grounds {
   if (siblings.usualDuration !== undefined) return learned('how long others of its kind took');
   if (siblings.areAnyReady) return learned('others of its kind, which got past this state');
+  const { lanes, claim } = facts.status;
+  const restedUntil = (claim.since ?? 0) - HOUR;
+  if (
+    lanes.some(
+      ({ type, tone, since = Infinity }) =>
+        type === 'Ready' && tone === 'good' && since < restedUntil,
+    )
+  ) {
+    return learned('its Ready condition, which shows that it had been at rest before');
+  }
   const isFailing = messages.some(
     ({ meaning, basis }) => meaning === 'error' && basis !== 'guessed',
   );

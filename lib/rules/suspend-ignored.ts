@@ -6,6 +6,7 @@ import {
   toEvidence,
 } from '@/lib/evidence/message-series';
 import type { Resumption } from '@/lib/evidence/past';
+import { specWrittenAt } from '@/lib/evidence/facts';
 import { isController, writerInWords } from '@/lib/evidence/writes';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
@@ -63,8 +64,10 @@ function checkSuspended(context: RuleContext, field: string, grace: number): Out
   // A spec that was never edited has had its switch from the start.
   const fromBirth =
     facts.generation === 1 && field.startsWith('spec.') ? facts.createdAt : undefined;
+  // Whoever last wrote the spec found the switch set, or set it.
+  const byEdit = field.startsWith('spec.') ? specWrittenAt(facts) : undefined;
   const suspendedAt =
-    past.suspendedAt ?? write?.at ?? facts.status.claim.since ?? saidAt ?? fromBirth;
+    past.suspendedAt ?? write?.at ?? facts.status.claim.since ?? saidAt ?? fromBirth ?? byEdit;
   if (suspendedAt === undefined) return quiet('Nothing says when it was suspended.');
 
   const deeds = deedsAfter(context, suspendedAt + PASS_IN_FLIGHT + grace);

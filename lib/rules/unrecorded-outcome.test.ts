@@ -1,4 +1,4 @@
-import { ago, anvil, condition, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, condition, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const run = anvil({ kind: 'ForgeRun', status: { phase: 'Running', startTime: ago(300) } });
@@ -12,8 +12,26 @@ const waiting = anvil({
 });
 const hammer = (status) => anvil({ kind: 'Hammer', name: 'sledge', status });
 
+const deploying = anvil({ age: 60, status: { phase: 'Deploying' } });
+const part = (age) =>
+  anvil({ kind: 'Hammer', name: 'x', owner: 'Anvil/north', status: ready(age) });
+const job = (name) =>
+  anvil({
+    kind: 'Job',
+    apiVersion: 'batch/v1',
+    name,
+    owner: 'Anvil/north',
+    status: { conditions: [condition('Complete', 'True', 40)] },
+  });
+
 testRule('unrecorded-outcome', {
   fires: {
+    'a kind of any name that is running, and whose own Job has ended': [
+      'all that it started has ended',
+      [anvil({ status: { phase: 'Running' } }), job('north')],
+    ],
+    'a phase of work whose Job has ended': ['all that it started has ended', [deploying, job('x')]],
+    'parts that have long been ready': ['all that it owns has become ready', [deploying, part(35)]],
     'a run whose steps have all ended': [
       'all that it started has ended',
       [run, step('a', ended(40)), step('b', ended(20, 'Failed'))],
@@ -24,6 +42,17 @@ testRule('unrecorded-outcome', {
     ],
   },
   staysQuiet: {
+    'a service whose set-up Job has ended': [
+      anvil({ status: { phase: 'Running' } }),
+      job('north-init'),
+    ],
+    'parts that became ready a little while ago': [deploying, part(15)],
+    'work that goes on inside parts that are ready': [
+      deploying,
+      part(35),
+      logged('info', 'copied 40%', [15]),
+      logged('info', 'copied 60%', [5]),
+    ],
     'a run with a step at work': [run, step('a', ended(40)), step('b', { phase: 'Running' })],
     'a run between two steps': [run, step('a', ended(2))],
     'a run that owns nothing': [run],

@@ -4,8 +4,9 @@ import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence } from '@/lib/model/verdict';
+import { saysRunning } from '@/lib/status/runs';
 import { isLeftAlone } from './activity';
-import { ownAdvance, partsOf } from './advance';
+import { lastAdvance, lastMilestone, ownAdvance, partsOf } from './advance';
 import { blamedObjects, readySince } from './blamed';
 import { claimEvidence, reports } from './claim';
 import type { Neighbour, RuleContext } from './context';
@@ -18,28 +19,65 @@ interface Ending {
   at: Time | undefined;
 }
 
-/** How what a run has started ended, or how what a resource says that it waits for became ready. */
-function endingsOf(context: RuleContext): Ending[] {
-  const { status, blame } = context.facts;
-  if (status.running) {
-    return partsOf(context).map((object) => {
-      const { facts, past } = object.state;
-      return { object, at: facts.status.finished ? past.stateSince : undefined };
-    });
-  }
-  if (status.idle || !blame || (blame.fault !== 'unready' && blame.fault !== 'absent')) return [];
-  return blamedObjects(context, blame).map((object) => ({
-    object,
-    at: blame.fault === 'absent' ? object.createdAt : readySince(context, object),
-  }));
+/** It waits for the steps that it started, for an object that its message names, or for its parts. */
+interface Wait {
+  on: 'steps' | 'named' | 'parts';
+  endings: Ending[];
 }
+
+/** Services say "Running" too, and may own a Job that set them up. A run's work is a Pod, or has its name. */
+function isRun(context: RuleContext): boolean {
+  const { status, key } = context.facts;
+  if (status.running) return true;
+  if (!status.isReadyAsRunning || !/running/i.test(status.claim.text)) return false;
+  const isItsWork = (part: Neighbour): boolean =>
+    part.key.kind === 'Pod' || part.key.name === key.name;
+  return partsOf(context).some(isItsWork);
+}
+
+const endOf = ({ state }: Neighbour): Time | undefined =>
+  state?.facts.status.finished ? state.past.stateSince : undefined;
+
+function waitOf(context: RuleContext): Wait | undefined {
+  const { status, blame } = context.facts;
+  const endingsOf = (objects: Neighbour[], when: (one: Neighbour) => Time | undefined): Ending[] =>
+    objects.map((object) => ({ object, at: when(object) }));
+  if (isRun(context)) return { on: 'steps', endings: endingsOf(partsOf(context), endOf) };
+  if (status.state !== 'progressing') return undefined;
+
+  const settledAt = (one: Neighbour): Time | undefined => endOf(one) ?? readySince(context, one);
+  const isAbsent = blame?.fault === 'absent';
+  const named = blame && (isAbsent || blame.fault === 'unready') && blamedObjects(context, blame);
+  if (named && named.length > 0 && !status.idle) {
+    return {
+      on: 'named',
+      endings: endingsOf(named, isAbsent ? (one) => one.createdAt : settledAt),
+    };
+  }
+  const endings = endingsOf(partsOf(context), settledAt);
+  if (endings.every(({ object }) => endOf(object) !== undefined)) {
+    // An operation such as a backup is idle only in that it may take long.
+    return !status.idle || saysRunning(status.claim) ? { on: 'steps', endings } : undefined;
+  }
+  const waitsForOthers =
+    status.idle || isAbsent || (blame?.fault === 'other' && status.claim.message);
+  return waitsForOthers ? undefined : { on: 'parts', endings };
+}
+
+const OUTCOMES: Record<Wait['on'], string> = {
+  steps: 'all that it started has ended',
+  named: 'what it waits for is there now',
+  parts: 'all that it owns has become ready',
+};
 
 export const unrecordedOutcome: Rule = {
   id: 'unrecorded-outcome',
   severity: 'warning',
   grace: 10 * MINUTE,
   title: 'It is still running or waiting, but what it waits for is over',
-  description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended. Or a resource says that it waits for an object, and that object has since been created or become ready.
+  description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended. Or a resource says that it waits for an object, and that object has since been created or become ready. Or it reports progressing without saying what for, and all that it owns has become ready since; that gets three grace periods, or three times as long as others of its kind took.
+
+Services report "Running" too, so a resource counts as a run only if its kind is one, or if it owns a bare Pod or a Job of its own name.
 
 The finding closes when the status moves on, or when the run starts another step.`,
   nextStep:
@@ -48,22 +86,26 @@ The finding closes when the status moves on, or when the run starts another step
   dependsOn: ['neighbours'],
   explains: ['stuck-progress'],
   check(context, grace) {
-    const { facts, past, self, now } = context;
-    if (facts.status.state !== 'progressing') return quiet('It does not report progressing.');
-    const endings = endingsOf(context);
+    const { past, self, siblings, now } = context;
+    const wait = waitOf(context);
+    if (!wait) return quiet('It does not report that it is running, or waiting for other objects.');
+    const { on, endings } = wait;
     const since = latest(endings.map(({ at }) => at));
     if (since === undefined || endings.some(({ at }) => at === undefined)) {
       return quiet('Nothing shows that all that it waits for is over.');
     }
-    const { running } = facts.status;
+    const running = isRun(context);
     if (!running && since <= (past.stateSince ?? now)) {
       return quiet(
-        'What it names was already there when it began to wait, so it waits for more than that.',
+        'What it names or owns was already there when it began to wait, so it waits for something else.',
       );
     }
     if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
     // A run often rests between its steps, which is not worth showing even as pending.
-    const dueAt = Math.max(since, ownAdvance(self) ?? 0) + grace;
+    const advances = running ? [ownAdvance(self)] : [lastAdvance(context), lastMilestone(context)];
+    // Work often goes on inside parts that are ready, for as long as it took for others of its kind.
+    const patience = on === 'parts' ? 3 * Math.max(grace, siblings.usualDuration ?? 0) : grace;
+    const dueAt = (latest([since, ...advances]) ?? since) + patience;
     if (now < dueAt) return notYet('It may still be about to take its next step.', dueAt);
 
     const details = endings.slice(-3).map(({ object: { key, state }, at = since }): Evidence => ({
@@ -72,15 +114,15 @@ The finding closes when the status moves on, or when the run starts another step
       text: `${displayName(key)} ${state ? `reports ${state.facts.status.claim.text}` : 'exists'}`,
       needs: rightToRead(key),
     }));
-    const outcome = running ? 'all that it started has ended' : 'what it waits for is there now';
     return fire({
-      summary: `${reports(context)}, but ${outcome}`,
+      summary: `${reports(context)}, but ${OUTCOMES[on]}`,
       since,
       evidence: [claimEvidence(context), ...details],
       command: getSelf(context),
-      grounds: running
-        ? declared('owner references, and the statuses of what it owns')
-        : learned('the state of the object that its message names'),
+      grounds:
+        on === 'named'
+          ? learned('the state of the object that its message names')
+          : declared('owner references, and the statuses of what it owns'),
     });
   },
 };

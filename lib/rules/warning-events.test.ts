@@ -22,6 +22,10 @@ const echoes = (type) =>
 
 testRule('warning-events', {
   fires: {
+    'failures in Normal events': [
+      'repeated failures',
+      [anvil({ status: ready() }), event('Normal', 'SyncFailed', 'Failed to light it', [9, 1, 5])],
+    ],
     'a start that never ends': [
       'repeated Warnings',
       [subject, event('Warning', 'SyncFailed', 'the furnace is still starting', [40, 2, 12])],

@@ -45,7 +45,7 @@ export const warningEvents: Rule = {
   severity: 'warning',
   grace: MINUTE,
   title: 'It reports ready, but the latest Events about it are Warnings',
-  description: `The resource reports ready, or nothing, while the latest Events about it are Warnings that are newer than that report. A Warning that does not repeat is only a hint. A policy's reports about other objects, deprecation notices and advice do not count. Nor do conflicts and waits, unless they never clear. Where no Event about the resource can be seen, those that its controller writes to its log are used.
+  description: `The resource reports ready, or nothing, while the latest Events about it are Warnings that are newer than that report. A Normal event counts too if both its reason and its message tell of a failure. A Warning that does not repeat is only a hint. A policy's reports about other objects, deprecation notices and advice do not count. Nor do conflicts and waits, unless they never clear. Where no Event about the resource can be seen, those that its controller writes to its log are used.
 
 The finding closes when a success or a transition to ready follows, or when the warnings stop for twice as long as they lasted (between 12 and 33 minutes). An Event with a \`series\` gets 36 minutes, because it is rewritten only every 30.`,
   nextStep: "Read the Events, and then the controller's log, which is not rate-limited.",
@@ -70,9 +70,13 @@ The finding closes when a success or a transition to ready follows, or when the 
     if (now >= endsAt) return covered.events ? quiet('Its warnings have stopped.') : unread;
 
     const isRepeated = duration >= grace;
+    const areWarnings = run.messages.some(
+      ({ basis, meaning }) => basis !== 'guessed' || meaning === 'retry',
+    );
+    const noun = areWarnings ? 'Warning' : 'failure';
     const what = isRepeated
-      ? 'the latest Events about it are repeated Warnings'
-      : 'the last Event about it is a Warning';
+      ? `the latest Events about it are repeated ${noun}s`
+      : `the last Event about it is a ${noun}`;
     const quoted = run.messages.slice(0, QUOTED).map((series) => toEvidence(series));
     return fire(
       {
@@ -82,8 +86,8 @@ The finding closes when a success or a transition to ready follows, or when the 
         command: getEvents(context),
         grounds:
           isRepeated || run.isFinal
-            ? declared('Events of type Warning that are newer than its status')
-            : guessed('a Warning event that was not repeated'),
+            ? declared(`${noun}s in Events that are newer than its status`)
+            : guessed(`a ${noun} that was not repeated`),
       },
       endsAt,
     );

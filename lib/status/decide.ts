@@ -10,7 +10,7 @@ import { saysBroken } from './fields';
 import type { StateField } from './fields';
 import { canLead, findLead, isAvailableAndSound, lastResort, phaseOf } from './lead';
 import type { Lead, Signals } from './lead';
-import { byWords, isBusy, isError, isFailed, isOlder, isReady } from './signal';
+import { byConvention, byWords, isBusy, isError, isFailed, isOlder, isReady } from './signal';
 import { toContradiction, worstOf } from './signal';
 import type { Decision, Signal } from './signal';
 import { isErrorText, meaningOf, namesFailure } from './words';
@@ -115,7 +115,9 @@ function ownError({ claim }: Signal): Pick<Signal, 'claim'>[] {
   const { field, reason, message } = claim;
   if (!field.includes('condition')) return [];
   const text = namesFailure(reason) ? `the reason ${reason}` : 'an error in its message';
-  const grounds = byWords('its reason and message');
+  // A reason is written for programs, so one that names an error is no mere turn of phrase.
+  const isStated = namesFailure(reason) && /(Error|Exception|Failed)$/.test(reason ?? '');
+  const grounds = isStated ? byConvention('its reason') : byWords('its reason and message');
   return namesFailure(reason) || isErrorText(message)
     ? [{ claim: { ...claim, text, grounds } }]
     : [];

@@ -189,7 +189,7 @@ export function meaningOfStage(text: string | undefined): Meaning | undefined {
 }
 
 const NAMES_FAILURE =
-  /^(failed |invalid |error \w+ing\b)|(^| )(failed|failure|errors?|invalid|degraded|unhealthy)$/;
+  /^(failed |invalid |error \w+ing\b)|(^| )(failed|failure|errors?|exception|invalid|degraded|unhealthy)$/;
 const PUT_BEHIND = /\b(recover\w*|resolved|cleared|ignor\w+|tolerat\w+|after|from|on)\b/;
 
 /** Whether a text speaks of a failure, and not of one that has been put behind. */

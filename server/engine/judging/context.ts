@@ -43,6 +43,19 @@ function impliedBy(field: string, target: ObjectKey, role: Reference['role']): R
   return { field, target, role, optional: false, keys: [], basis };
 }
 
+/** The entries of its inventory that have gone. If most have, they were never meant to be here. */
+function lostEntries(objects: Evidence['objects'], { inventory }: Resource): Reference[] {
+  const absent = inventory.filter(({ target }) => !objects.index.get(target));
+  const lost = absent
+    .filter(({ isHere }) => isHere)
+    .map(({ field, target }) => impliedBy(field, target, 'output'))
+    .filter((reference) => {
+      const { presence, needsGet } = objects.lookups.lookUp(reference);
+      return presence === 'missing' || needsGet;
+    });
+  return lost.length <= inventory.length - absent.length ? lost : [];
+}
+
 /** What a resource depends on, although none of its fields names it. */
 export function impliedReferences(
   { objects, normsFor }: Evidence,
@@ -58,17 +71,22 @@ export function impliedReferences(
     namespace: kinds.get(kind)?.namespaced === false ? '' : namespace,
     name: named,
   });
-  const implied: Reference[] = [];
+  const implied = resource.inventory.length > 0 ? lostEntries(objects, resource) : [];
   if (past.lostOutput)
     implied.push(impliedBy('an object that it owned', past.lostOutput.key, 'output'));
 
-  const suffix = normsFor(resource).outputSuffixes.get(facts.outline);
-  const isSecret = (key: ObjectKey): boolean => key.kind === SECRET.kind;
-  const hasOutput = (): boolean =>
-    references.some(({ role, target }) => role === 'output' && isSecret(target)) ||
-    index.childrenOf(object).some(({ key }) => isSecret(key));
-  if (suffix !== undefined && !hasOutput()) {
-    implied.push(impliedBy('what others of its kind own', keyFor(SECRET, name + suffix), 'output'));
+  for (const { field, name: made } of facts.madeSecrets) {
+    implied.push(impliedBy(field, keyFor(SECRET, made), 'output'));
+  }
+  for (const usual of normsFor(resource).usualOutputs.get(facts.outline) ?? []) {
+    // One workload may stand in for another, as where a mode picks a DaemonSet or a Deployment.
+    const isAlike = (key: ObjectKey): boolean =>
+      key.group === usual.group && (key.group !== '' || key.kind === usual.kind);
+    const hasOne =
+      references.some(({ role, target }) => role === 'output' && isAlike(target)) ||
+      index.childrenOf(object).some(({ key }) => isAlike(key));
+    const target = keyFor(usual, name + usual.suffix);
+    if (!hasOne) implied.push(impliedBy('what others of its kind own', target, 'output'));
   }
 
   const blamed = facts.blame?.object;

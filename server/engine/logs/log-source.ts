@@ -118,10 +118,9 @@ export class LogSource {
     const refusal = refusalIn(said);
     const resource = refusal && `${refusal.resource}.${refusal.group}`;
     if (meaning === 'stalled') {
-      const isOfCredentials = /unauthorized/i.test(said);
-      const subject = isOfCredentials
-        ? ANY_KIND
-        : (resource ?? LISTED_TYPE.exec(said)?.[1] ?? ANY_KIND);
+      // Without its credentials or its Lease, it works on no kind at all.
+      const stopsAll = /unauthorized/i.test(said) || refusal?.resource === 'leases';
+      const subject = stopsAll ? ANY_KIND : (resource ?? LISTED_TYPE.exec(said)?.[1] ?? ANY_KIND);
       for (const key of new Set([subject, LISTED_TYPE.exec(said)?.[1] ?? subject])) {
         this.refusedLists.set(
           key,

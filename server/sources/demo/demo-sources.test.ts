@@ -74,6 +74,7 @@ describe('the demo, through the engine', { timeout: PATIENCE }, () => {
       'Certificate',
       'Federation',
       'HeatStack',
+      'NamespacePool',
       'ScaledObject',
     ]);
     const failed = resources.filter(({ verdict }) => verdict.reported === 'failed');
