@@ -139,12 +139,9 @@ export function impliedByShape(field: NamedField, referrer: Referrer): TargetKin
   const { key, stem, suffix, details, hints } = field;
   const noun = stem.at(-1) ?? '';
   if (details && (key === 'target' || key === 'destination') && referrer.kind.endsWith('Secret')) {
-    const mayBeAbsent = details.creationPolicy === 'None' || details.deletionPolicy === 'Delete';
-    const optional = mayBeAbsent || details.manifest !== undefined;
     return {
       ...target(SECRET, hints.kind !== undefined || hints.isOutput === true),
       output: true,
-      optional,
     };
   }
   // The description of a key speaks of a Secret too.

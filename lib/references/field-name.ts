@@ -40,8 +40,7 @@ function suffixOf(words: string[]): FieldName['suffix'] {
 function holdsOf(written: string[]): FieldName['holds'] {
   const last = written.at(-1) ?? '';
   if (singular(last) === 'template' || (last === 'spec' && written.length > 1)) return 'template';
-  const isOpaque =
-    OPAQUE.has(last) || written[0] === 'ignore' || written.join(' ') === 'remote ref';
+  const isOpaque = OPAQUE.has(last) || written[0] === 'ignore';
   return isOpaque ? 'opaque' : undefined;
 }
 

@@ -143,7 +143,6 @@ describe('by convention', () => {
     { secretName: '' },
     { ref: { name: 'main' } },
     { imageRef: 'registry.example/app:1' },
-    { remoteRef: { name: 'a', key: 'k' } },
     { keyVault: { secrets: [a], secretName: 'a' } },
     { forProvider: { clusterName: 'a' } },
     { secrets: [{ name: 'a', value: 'v' }] },
@@ -215,11 +214,6 @@ describe('by convention', () => {
 
   test.each([
     ['MirroredSecret', { target: a }, 'Secret ns/a output guessed'],
-    [
-      'MirroredSecret',
-      { target: { name: 'a', creationPolicy: 'None' } },
-      'Secret ns/a output optional guessed',
-    ],
     ['TokenRequest', { secretRef: a }, 'Secret ns/a output guessed'],
     ['LoomTemplate', { secretRef: a }, ''],
   ])('in a %s, %j names %j', (kind, spec, expected) => {

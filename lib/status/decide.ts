@@ -128,7 +128,8 @@ function contradicting({ signal }: Lead, signals: Signals): Pick<Signal, 'claim'
   // The steps that were left unmet on the way to completion are history.
   if (signal.meaning === 'done') {
     const denials = conditions.filter((one) => isError(one) || (one.isWhole && isFailed(one)));
-    return [...denials, ...[...states, ...errors, ...parts].filter(isError)];
+    const unsuccessful = flags.filter(({ claim }) => /^succe\w+: false$/.test(claim.text));
+    return [...denials, ...unsuccessful, ...[...states, ...errors, ...parts].filter(isError)];
   }
   const isSummedUp = isAvailableAndSound(conditions);
   return [

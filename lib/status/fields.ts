@@ -24,9 +24,11 @@ export interface Fields {
 
 type KeyRole = 'state' | 'flag' | 'error' | 'failures' | 'remark' | 'other';
 
-const STATE_NOUNS = wordSet('phase state status stage health progress result verdict');
+const STATE_NOUNS = wordSet(
+  'phase state status stage health progress result outcome conclusion verdict',
+);
 const OF_THE_WHOLE = wordSet(
-  'current overall lifecycle display provisioning sync app application resource',
+  'current overall health operational lifecycle display provisioning sync app application resource',
 );
 const FLAG_WORDS = wordSet('ready healthy valid connected reachable');
 const WHOLE_FLAGS = wordSet(
@@ -42,7 +44,8 @@ const REMARKS = wordSet('message msg description reason details');
 const SETTINGS = wordSet('policy mode action level severity type name kind strategy color');
 const NOT_NOW = wordSet(`
   previous prev old prior first desired target requested expected on ignore ignored max total`);
-const ERROR_KEY = /(errors?|problems|^issues|(error|failure)(messages?|msg|reason|details?|code))$/;
+const ERROR_KEY =
+  /(errors?|problems|^(issues|err|exception|failure)|(err|error|failure)(messages?|msg|reason|details?|code|string|summary|text|type))$/;
 /** The error fields that Kubernetes' own projects use. */
 const CONVENTIONAL_ERROR_KEY = /^(error|errors|(error|failure)(Message|Reason))$/;
 /** After `last`, these speak of how things stand, and not of one run in the past. */
@@ -67,6 +70,7 @@ const roleOfKey = memoised((key): { role: KeyRole; isWhole: boolean } | undefine
     return words.length === 1 || STATE_NOUNS.has(first) ? minor('remark') : undefined;
   const namesFailures =
     FAILURE_WORDS.has(first) || FAILURE_WORDS.has(last) || FAILURE_COUNT.test(joined);
+  if (joined === 'exitcode') return minor('failures');
   if (namesFailures && meaningOf(key) === 'failed') {
     return words.some((word) => TALLIES.has(word)) ? undefined : minor('failures');
   }
@@ -137,18 +141,22 @@ function toFlag(field: string, key: string, value: Json, isWhole: boolean): Sign
 const NO_ERROR = /^(\d+|false|none|null|nil|<nil>|<none>|ok|n\/a|-|\[\]|\{\}|no errors?)$/i;
 /** One word that means trouble under any key. */
 const BROKEN =
-  /^(fail|failed|error|degraded|faulted|unhealthy|unreachable|disconnected|offline|down)$/i;
+  /^(fail|failed|error|degraded|faulted|unhealthy|unreachable|disconnected|offline|down|\w+backoff)$/i;
 
 export const saysBroken = (value: string): boolean => BROKEN.test(value);
 
 type ErrorClaim = Omit<Signal['claim'], 'field' | 'grounds'>;
 
+/** An error is no less one for having a shape of its own, so any text in it will do. */
+function messageIn(error: JsonObject): Json | undefined {
+  const named = error.message ?? error.msg ?? error.error ?? error.description ?? error.reason;
+  return named ?? Object.values(error).findLast((one) => asText(one) === one && !parseTime(one));
+}
+
 function errorWrittenIn(key: string, value: Json): ErrorClaim | undefined {
   if (isTrue(value)) return { text: `${key}: true` };
   const first = Array.isArray(value) ? value[0] : value;
-  const message = asText(
-    isObject(first) ? (first.message ?? first.error ?? first.description ?? first.reason) : first,
-  );
+  const message = asText(isObject(first) ? messageIn(first) : first);
   if (!message || NO_ERROR.test(message)) return undefined;
   const { time, timestamp, lastUpdateTime } = asObject(first) ?? {};
   const since = parseTime(time ?? timestamp ?? lastUpdateTime);

@@ -239,7 +239,7 @@ longhorn:
         when: Ready=True Schedulable=False Multipathd=False/MultipathdIsRunning,
         is: ready,
       }
-    - { kind: BackupTarget.longhorn.io, when: Unavailable=True, is: owes no status }
+    - { kind: BackupTarget.longhorn.io, when: Unavailable=True, is: failed }
 
 metallb:
   kind: ConfigurationState.metallb.io

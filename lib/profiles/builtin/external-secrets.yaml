@@ -12,6 +12,8 @@ kinds:
     status:
       conditions: { ready: [Ready] }
     references:
+      fields:
+        - { field: spec.target.name, kind: Secret, role: output, optional: true }
       # These are names at the provider, or keys to be written.
       ignore:
         [
@@ -24,7 +26,7 @@ kinds:
       success: [reconciled secret]
       ignore: [ignoring expected error during finalizer removal]
 
-  # Under the other policies, the Secret may rightly be absent.
+  # Only under these policies must the Secret exist.
   - match:
       group: external-secrets.io
       kinds: [ExternalSecret]

@@ -66,7 +66,3 @@ kinds:
   - match: { group: longhorn.io, kinds: [BackupTarget] }
     status:
       conditions: { failsWhenTrue: [Unavailable] }
-
-  # Every installation has a backup target, which is unavailable until somebody gives it an address.
-  - match: { group: longhorn.io, kinds: [BackupTarget], fields: { spec.backupTargetURL: [''] } }
-    status: { none: true }

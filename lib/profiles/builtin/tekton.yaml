@@ -12,8 +12,9 @@ kinds:
       # It was created on hold, and starts when somebody clears this field.
       state: { field: spec.status, waiting: [PipelineRunPending, TaskRunPending], partial: true }
     references:
-      # These are copies of the definitions that it ran.
-      ignore: [status.pipelineSpec, status.taskSpec, status.provenance]
+      # A run keeps a copy of its definition, which may also come from a registry or from Git.
+      ignore:
+        [spec.pipelineRef, spec.taskRef, status.pipelineSpec, status.taskSpec, status.provenance]
     controller:
       labels: { app: tekton-pipelines-controller }
 
