@@ -60,7 +60,7 @@ describe('watching', () => {
     expect(mirror.states('Widget')).toEqual(['pending', 'listed']);
   });
 
-  it('asks for fewer objects when a page is too large', async () => {
+  it('begins with a small page, and fits the others to what the objects weigh', async () => {
     const crates = await api.createCrd({ group, kind: 'Crate' });
     const spec = { values: 'x'.repeat(100_000) };
     for (let index = 0; index < 25; index += 1) {
@@ -70,7 +70,7 @@ describe('watching', () => {
     expect(mirror.states('Crate')).toEqual(['pending', 'listed']);
     expect(mirror.versions('Crate')).toHaveLength(25);
     const limits = proxy.requests.filter(isListOf('crates')).map(({ query }) => query.get('limit'));
-    expect([...new Set(limits)]).toEqual(['500', '100', '20', '4']);
+    expect([...new Set(limits)]).toEqual(['20', '4', '5']);
     await api.delete(crates.crd);
     await expect.poll(() => mirror.coverage('Crate')).toBe('dropped');
   });

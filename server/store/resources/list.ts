@@ -82,6 +82,16 @@ async function findMatches(view: View, query: ResourceQuery): Promise<Matches> {
   return { total: await countRows(view, 'resources', where), isMany, where };
 }
 
+const LONGEST_CELL = 16_384;
+
+/** No cell can show an embedded file, and redacting one for each row would take seconds. */
+function withoutDocuments(body: string): Json {
+  if (body.length <= LONGEST_CELL) return fromJson<Json>(body);
+  return JSON.parse(body, (_, value: Json) =>
+    typeof value === 'string' && value.length > LONGEST_CELL ? '…' : value,
+  ) as Json;
+}
+
 /** Adds the printer columns' values. An object is masked first, as a bare value could not be. */
 async function withCells(
   view: View,
@@ -107,7 +117,7 @@ async function withCells(
       .where('resource_id', '=', row.id)
       .executeTakeFirst();
     if (stored)
-      cells.set(row.public_id, printerCells(redactAnswer(fromJson<Json>(stored.body)), columns));
+      cells.set(row.public_id, printerCells(redactAnswer(withoutDocuments(stored.body)), columns));
   }
   return resources.map((resource) => ({ ...resource, cells: cells.get(resource.id) }));
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/model/json';
 import { toKubeObject } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { SECOND } from '@/lib/model/time';
-import { ApiError } from '../client/api-error';
+import { ApiError, hasStatus, SilenceError } from '../client/api-error';
 import { parseObject, readLines, TooLargeError } from '../client/bodies';
 import { apiVersionOf, collectionPath } from '../client/paths';
 import type { ApiKind } from '../client/paths';
@@ -37,12 +37,20 @@ export class WatchError extends ApiError {}
 /** Far above the largest object that etcd can be set to hold. */
 const LONGEST_EVENT = 128 * 1024 * 1024;
 const SHRINK_PAGE_BY = 5;
+/**
+ * The API server builds a whole page in memory before it sends any of it, and times out on 500 large
+ * objects. So a list begins with a page that is safe for any kind, which shows what the rest weigh.
+ */
+const FIRST_PAGE = 20;
 
 /** The list and watch requests for one kind in one scope. */
 export class Collection {
   private readonly isMetadataOnly: boolean;
   private readonly type: { apiVersion: string; kind: string };
-  private pageSize: number;
+  private readonly usualPage: number;
+  /** Lowered for the next try, when the server could not make a page in time. */
+  private largestPage: number;
+  private pageSize = FIRST_PAGE;
 
   constructor(
     private readonly access: ClusterAccess,
@@ -51,13 +59,14 @@ export class Collection {
   ) {
     this.isMetadataOnly = isMetadataOnly(spec.kind);
     this.type = { apiVersion: apiVersionOf(spec.kind), kind: spec.kind.kind };
-    this.pageSize = spec.pageSize ?? access.tuning.pageSize;
+    this.largestPage = this.usualPage = spec.pageSize ?? access.tuning.pageSize;
   }
 
   /** Returns the version to watch from. */
   async list(onPage: (objects: KubeObject[]) => void): Promise<string> {
+    this.pageSize = Math.min(this.largestPage, this.isMetadataOnly ? Infinity : FIRST_PAGE);
     let next = this.requestPage();
-    for (;;) {
+    for (let isFirst = true; ; isFirst = false) {
       const { metadata, items } = await next;
       this.signal.throwIfAborted();
       const version = asText(asObject(metadata)?.resourceVersion);
@@ -65,9 +74,12 @@ export class Collection {
       if (!version || items === undefined) throw new Error('the answer is not a list');
 
       const token = asText(asObject(metadata)?.continue);
+      if (token && isFirst) this.fitPageTo(objectsIn(items));
       if (token) next = this.requestPage(token);
       onPage(objectsIn(items).flatMap((item) => this.toObject(item) ?? []));
-      if (!token) return version;
+      if (token) continue;
+      this.largestPage = this.usualPage;
+      return version;
     }
   }
 
@@ -91,6 +103,13 @@ export class Collection {
     });
   }
 
+  /** Aims at half of what a page may weigh, as later objects may be larger. */
+  private fitPageTo(sample: JsonObject[]): void {
+    const bytesEach = JSON.stringify(sample).length / Math.max(1, sample.length);
+    const fitting = Math.ceil(this.access.tuning.pageBytes / 2 / bytesEach);
+    this.pageSize = Math.min(this.largestPage, fitting);
+  }
+
   private async requestPage(token?: string): Promise<JsonObject> {
     const { client, tuning } = this.access;
     const { kind, namespace, selector } = this.spec;
@@ -104,8 +123,11 @@ export class Collection {
       // Some aggregated APIs ignore the limit, so the smallest page is taken whatever it weighs.
       return await client.get(request, this.pageSize > 1 ? tuning.pageBytes : Infinity);
     } catch (error) {
+      const smaller = Math.ceil(this.pageSize / SHRINK_PAGE_BY);
+      const isTooSlow = error instanceof SilenceError || hasStatus(error, 504);
+      if (isTooSlow && this.pageSize > FIRST_PAGE) this.largestPage = Math.max(FIRST_PAGE, smaller);
       if (!(error instanceof TooLargeError)) throw error;
-      this.pageSize = Math.ceil(this.pageSize / SHRINK_PAGE_BY);
+      this.pageSize = smaller;
       return this.requestPage(token);
     }
   }
