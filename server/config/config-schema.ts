@@ -28,7 +28,7 @@ const linkSchema = linkTemplateSchema.superRefine(({ url }, context) => {
 });
 
 export const configFileSchema = z.strictObject({
-  version: z.literal(1),
+  version: z.literal(1, 'write `version: 1`, with no quotes'),
   clusters: z.array(z.strictObject({ context: word, name: word.optional() })).optional(),
   namespaces: words.optional(),
   select: words.optional(),

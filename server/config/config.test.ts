@@ -47,6 +47,14 @@ it('reads the file, with profiles beside it', async () => {
   expect(retention).toEqual({ maxAge: 2 * DAY, maxBytes: 10_000_000 });
 });
 
+it('reads a file that was copied from a web page, or says what is wrong with it', async () => {
+  const read = (text) => resolveConfig({ config: write('copied.yaml', text) });
+  const { retention } = await read('version:\u00A01\nretention:\n\u00A0\u00A0maxAge: 2d\n');
+  expect(retention.maxAge).toBe(2 * DAY);
+  await expect(read('```yaml\nversion: 1\n```\n')).rejects.toThrow('Markdown fence');
+  await expect(read(Buffer.from('\uFEFFversion: 1', 'utf16le'))).rejects.toThrow('UTF-16');
+});
+
 it("lets flags win, and keeps the file's name for a context", async () => {
   const resolved = await resolveConfig({
     config,

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { EVENT_ID, YAMLException, getScalarValue, loadAll, parseEvents } from 'js-yaml';
 import type { Event } from 'js-yaml';
 import type { z } from 'zod';
 import { UserError, messageOf } from '@/server/common/user-error';
+import { readYamlText } from '@/server/common/yaml-text';
 
 type Path = readonly PropertyKey[];
 
@@ -62,7 +62,7 @@ function describeIssue(file: string, text: string, issue: z.core.$ZodIssue): str
 
 function readText(file: string): string {
   try {
-    return readFileSync(file, 'utf8');
+    return readYamlText(file);
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
   }

@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { asText, isObject, objectsIn } from '@/lib/model/json';
 import type { JsonObject } from '@/lib/model/json';
 import { messageOf, UserError } from '@/server/common/user-error';
+import { readYamlText } from '@/server/common/yaml-text';
 import { kubeconfigFiles, runsInPod, SERVICE_ACCOUNT_TOKEN } from '../kubeconfig-files';
 
 const text = z.string().optional();
@@ -82,7 +83,7 @@ function causeOf(error: unknown): string {
 function readKubeconfig(file: string): Kubeconfig {
   try {
     const schema = CORE_SCHEMA.withTags(mergeTag);
-    const document: unknown = loadAll(readFileSync(file, 'utf8'), { schema })[0] ?? {};
+    const document: unknown = loadAll(readYamlText(file), { schema })[0] ?? {};
     if (isObject(document)) return { file, document };
     throw new Error('it is not a mapping of clusters, users and contexts');
   } catch (error) {
