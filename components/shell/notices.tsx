@@ -173,7 +173,7 @@ function CaptureNotices({ sources }: { sources: Source[] }): ReactNode {
   const moments = [...new Set(sources.map(({ now }) => now))];
   return moments.map((moment) => {
     const taken = sources.filter(({ now }) => now === moment);
-    // The first warning is the one that says how far the capture's time, or an audit log, can be trusted.
+    // One warning is spelt out, so that a capture which was not read whole never passes for complete.
     const [first, ...items] = linesOf(taken, 'warnings');
     return (
       <Notice

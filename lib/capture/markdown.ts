@@ -58,6 +58,49 @@ function excerptsIn(node: Nodes, source: string): Excerpt[] {
   return 'children' in node ? node.children.flatMap((child) => excerptsIn(child, source)) : [];
 }
 
+/** Padding every row to one huge cell would multiply the size of the text. */
+const WIDEST_COLUMN = 300;
+const TABLE_RULE = /^[\s|:-]*$/;
+const KUBECTL_HEADER = /^[\s|*`]*(?:NAME|NAMESPACE|LAST SEEN)\b/i;
+
+function cellsOf(row: string): string[] {
+  const cells = row
+    .trim()
+    .replace(/^\||(?<!\\)\|$/g, '')
+    .split(/(?<!\\)\|/);
+  return cells.map((cell) =>
+    cell
+      .trim()
+      .replace(/^(\*\*|`)(.*)\1$/, '$2')
+      .replaceAll('\\|', '|'),
+  );
+}
+
+/** Turns each pipe table of resources or events back into the columns that kubectl printed. */
+function withPlainTables(lines: string[]): string[] {
+  const plain = [...lines];
+  for (let at = 1; at < lines.length; at++) {
+    const [header = '', rule = ''] = [lines[at - 1], lines[at]];
+    if (!TABLE_RULE.test(rule) || !rule.includes('|') || !KUBECTL_HEADER.test(header)) continue;
+    let end = at + 1;
+    while (lines[end]?.includes('|')) end++;
+    const rows = [header.toUpperCase(), ...lines.slice(at + 1, end)].map(cellsOf);
+    const widths = cellsOf(header).map((_, column) =>
+      rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+    );
+    const printed = rows.map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, WIDEST_COLUMN)) + '   ')
+        .join('')
+        .trimEnd(),
+    );
+    // An empty line takes the rule's place, so that the rows keep their numbers.
+    plain.splice(at - 1, end - at + 1, '', ...printed);
+    at = end;
+  }
+  return plain;
+}
+
 /** Gives the splitter what a bug report quotes. Text with no markup around it is passed on as it is. */
 export function splitMarkdown(quoted: string[], splitter: TextSplitter): void {
   const isInCode = new Set<number>();
@@ -65,8 +108,8 @@ export function splitMarkdown(quoted: string[], splitter: TextSplitter): void {
   for (const { lines } of excerptsIn(fromMarkdown(whole), whole))
     for (const [text, number] of lines) if (text === quoted[number - 1]) isInCode.add(number);
   // A quotation holds output as often as prose, and Markdown would take YAML in it for lists.
-  const lines = quoted.map((line, index) =>
-    isInCode.has(index + 1) ? line : line.replace(QUOTE_MARKS, ''),
+  const lines = withPlainTables(
+    quoted.map((line, index) => (isInCode.has(index + 1) ? line : line.replace(QUOTE_MARKS, ''))),
   );
   const source = lines.join('\n');
 

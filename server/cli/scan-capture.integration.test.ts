@@ -41,6 +41,35 @@ const failing = (message) => [
 ];
 
 describe('the report', () => {
+  const scanText = (input) =>
+    spawnSync(process.execPath, [PROGRAM, 'scan', '-'], { input, encoding: 'utf8', env: {} })
+      .stdout;
+
+  it('shows a lone refused write from an audit log with no bodies', () => {
+    const where = { resource: 'relays', namespace: 'shop', name: 'a', subresource: 'status' };
+    const entry = {
+      ...{ apiVersion: 'audit.k8s.io/v1', kind: 'Event', level: 'Metadata', auditID: '1' },
+      ...{ stage: 'ResponseComplete', stageTimestamp: SINCE, verb: 'update' },
+      requestURI: '/apis/example.com/v1/namespaces/shop/relays/a/status',
+      user: { username: 'operator' },
+      objectRef: { ...where, apiGroup: 'example.com', apiVersion: 'v1' },
+      responseStatus: { code: 409 },
+    };
+    expect(scanText(JSON.stringify(entry))).toContain(
+      'operator tried to update its status, and was refused with 409',
+    );
+  });
+
+  it('shows the Warning of a paste that has only Events', () => {
+    const report = scanText(`Events:
+  Type     Reason           Age                From      Message
+  ----     ------           ----               ----      -------
+  Warning  ProvisionFailed  2m (x120 over 5h)  operator  quota exceeded
+`);
+    expect(report).toContain('judged as if it were taken now');
+    expect(report).toMatch(/no status to check\n.*quota exceeded \(120 times\)/);
+  });
+
   it('draws failures with one cause as a tree, through references and inventories', () => {
     const down = (name, message) =>
       relay(name, undefined, { status: 'False', reason: 'Failed', message });

@@ -50,6 +50,9 @@ export interface Digest {
   summary: string;
 }
 
+/** Each takes a search through all resources. */
+const MOST_WITHOUT_STATUS = 100;
+
 /** People read whole seconds. `--json` keeps the fraction. */
 const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
 
@@ -74,6 +77,17 @@ export function digestOf(report: ScanReport): Digest {
       return { subject: nameOf(resource), text };
     }),
   );
+  // Pasted Events, or an audit log with no bodies, give no status for a rule to contradict.
+  const warned = resources
+    .filter(
+      ({ findings, unchecked }) =>
+        findings.length === 0 && unchecked.some(({ what }) => what === 'status'),
+    )
+    .slice(0, MOST_WITHOUT_STATUS)
+    .flatMap((resource) => {
+      const text = report.lastWarningOf(resource);
+      return text ? { subject: nameOf(resource), text } : [];
+    });
   const sections = [
     {
       title: 'Not ready in time',
@@ -89,6 +103,7 @@ export function digestOf(report: ScanReport): Digest {
         : 'Pending: not findings yet',
       notes: pending,
     },
+    { title: 'Signs of trouble, with no status to check', notes: warned },
     { title: 'Muted', notes: muted },
   ].filter(({ notes }) => notes.length > 0);
 

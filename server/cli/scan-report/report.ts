@@ -1,5 +1,6 @@
 import type { MuteRequest } from '@/lib/api/mutes';
 import type { ApiFinding, Resource } from '@/lib/api/resource';
+import { evidenceOfWrite } from '@/lib/evidence/audit';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
@@ -17,6 +18,8 @@ export interface ScanReport {
   resources: Resource[];
   /** Worked out when it is called, as only the reports for people need it. */
   problems(): GroupedProblem[];
+  /** A resource's last write if that was refused, or else its latest Warning event, in words. */
+  lastWarningOf(resource: Resource): string | undefined;
   warnings: string[];
   /** Those of the warnings that mean the scan could not do its job. */
   faults: string[];
@@ -49,6 +52,7 @@ export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: Fai
   return {
     at: formatTime(judgement.at),
     timeNotice: judgement.timeNotice,
+    lastWarningOf: ({ id }) => lastWarning(judgement, id),
     resources,
     problems: () => groupProblems(judgement, resources),
     warnings,
@@ -56,6 +60,17 @@ export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: Fai
     failures,
     unsettled: resources.filter(isUnsettled),
   };
+}
+
+function lastWarning({ clusters }: Judgement, id: string): string | undefined {
+  const [context] = clusters.flatMap(({ engine }) => engine.inspect(id) ?? []);
+  const refused = context?.refusals.at(-1);
+  if (refused) return evidenceOfWrite(refused).text;
+  const warnings = (context?.messages ?? []).filter(
+    ({ source, meaning }) => source === 'event' && meaning === 'error',
+  );
+  const last = warnings.sort((a, b) => (a.times.at(-1) ?? 0) - (b.times.at(-1) ?? 0)).at(-1);
+  return last && last.text + (last.count > 1 ? ` (${last.count} times)` : '');
 }
 
 export function unmuted({ findings }: Resource): ApiFinding[] {

@@ -16,6 +16,7 @@ const SEVERITY_COLORS: Record<Severity, (text: string) => string> = {
   warning: yellow,
   info: cyan,
 };
+const ANOTHER_TIME = 'To judge it as of another time, give --at.';
 const MOST_LISTED = 10;
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
@@ -23,7 +24,7 @@ const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`)
 export function textReport(report: ScanReport): string {
   const { inconclusive, problems, sections, warnings, summary } = digestOf(report);
   const blocks = [
-    report.timeNotice ? [yellow(report.timeNotice)] : [],
+    report.timeNotice ? [yellow(`${report.timeNotice} ${ANOTHER_TIME}`)] : [],
     inconclusive ? inconclusiveLines(inconclusive) : [],
     ...problems.map(problemLines),
     ...sections.map(({ title, notes }) => [

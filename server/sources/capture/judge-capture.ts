@@ -65,7 +65,7 @@ function noticeOfUnknownTime(newest: Time | undefined): string {
     newest === undefined
       ? 'as if it were taken now'
       : `as of its newest timestamp, ${formatTime(newest - (newest % SECOND))}`;
-  return `The input does not say when it was taken, so it is judged ${when}. What is pending would be a finding if it has lasted. To judge it as of another time, give --at.`;
+  return `The input does not say when it was taken, so it is judged ${when}. What is pending would be a finding if it has lasted.`;
 }
 
 /** Throws a UserError if the inputs hold no object, or go past a limit. */
@@ -103,11 +103,13 @@ export async function judgeCapture(
   now = options.at ?? stated ?? inferTime() ?? now;
   await capture.readLogs((cluster) => judges.get(cluster));
   if (all[0]) await readLocalLogs(options.localLogs ?? [], all[0]);
-  now = options.at ?? stated ?? inferTime() ?? now;
+  // Taken before `finish`, which dates the rows of a table of events from the present.
+  const inferred = inferTime();
+  now = options.at ?? stated ?? inferred ?? now;
 
   for (const judge of all) judge.finish(stated ?? now);
   const first = all.map((judge) => judge.judge());
-  const timeNotice = isUndated ? noticeOfUnknownTime(inferTime()) : undefined;
+  const timeNotice = isUndated ? noticeOfUnknownTime(inferred) : undefined;
   const judged = all.flatMap(({ engine }) => engine.judged());
   // The time bears on the verdict where a grace period was still running at it.
   const isLate = timeNotice !== undefined && judged.some(({ verdict }) => verdict.pending?.length);

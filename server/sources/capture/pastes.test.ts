@@ -30,6 +30,20 @@ function table(rows) {
 }
 
 describe('a table', () => {
+  it.each(['|', ''])('is read from Markdown, with %j around its rows', async (edge) => {
+    const rows = [
+      'Name | Ready | Status | Age',
+      '--- | :-: | --- | ---',
+      '`cache/carts` | True | | 1d',
+      'cache/orders | **False** | cannot reach a \\| b | 2d',
+    ];
+    const text = `This is what we see:\n\n${rows.map((row) => edge + row + edge).join('\n')}\n\nAny idea?`;
+    const { states, resources, warnings } = await judge(text);
+    expect(states).toEqual(['Cache /carts ready', 'Cache /orders failed']);
+    expect(resources[1].verdict.claim.message).toBe('cannot reach a | b');
+    expect(warnings).toEqual([]);
+  });
+
   it('says once that it leaves out a kind which it does not read', async () => {
     const text = `$ kubectl get caches -n shop
 NAME    READY   AGE

@@ -6,8 +6,9 @@ import type { Peeked } from './text-lines';
 
 /** GitHub takes a quarter of this in one comment. */
 const LONGEST_MARKDOWN = 256 * 1024;
-/** A fence, a quotation, a numbered list, or a line with code or bold text that is not indented. */
-const MARKUP = /^(?: {0,3}(?:```|~~~)|>|`|\*\*[^*]|\d\. |(?:[A-Z]|[*-] +[A-Z`*])[^"]*`)/;
+/** A fence, a quotation, a table, a numbered list, or a line with code or bold text that is not indented. */
+const MARKUP =
+  /^(?: {0,3}(?:```|~~~)|>|`|[ |]*:?-+:? *\||\*\*[^*]|\d\. |(?:[A-Z]|[*-] +[A-Z`*])[^"]*`)/;
 
 /** Both readings of a capture split a file in this way, so they agree on which lines are logs. */
 export async function splitFile(
