@@ -16,6 +16,7 @@ export interface Outage {
   isInferred: boolean;
   /** It was scaled to zero or deleted, as people do before they run it outside the cluster. */
   isStopped?: boolean;
+  isCrashLoop?: boolean;
   evidence: Evidence[];
 }
 
@@ -40,6 +41,8 @@ export interface Vitals {
   refusedLists?: Complaint;
   /** The last thing that it logged before its process ended. */
   lastWords?: Evidence;
+  /** The crash loop that it was in, if it has not worked since. */
+  crashLoop?: Outage;
   /** When its log last spoke of any resource. */
   workedAt?: Time;
   now: Time;
@@ -68,7 +71,14 @@ function crashingSince(pod: Pod, now: Time): Time | undefined {
   return earliest(loops.filter(({ endsAt = Infinity }) => now < endsAt).map(({ since }) => since));
 }
 
-function notRunning({ workload, pods, lease, lastWords, now }: Vitals): Outage | undefined {
+function notRunning({
+  workload,
+  pods,
+  lease,
+  lastWords,
+  crashLoop,
+  now,
+}: Vitals): Outage | undefined {
   const { type, namespace, name, replicas, readyReplicas, unavailableSince, removedAt } = workload;
   const reporting = pods.filter((pod) => pod.ready !== undefined);
   if (reporting.some((pod) => pod.ready && crashingSince(pod, now) === undefined)) return undefined;
@@ -78,7 +88,9 @@ function notRunning({ workload, pods, lease, lastWords, now }: Vitals): Outage |
   const podsSince = latest(
     reporting.map((pod) => earliest([pod.readinessSince, crashingSince(pod, now)])),
   );
-  const failedAt = isStopped ? undefined : earliest([unavailableSince, podsSince]);
+  const failedAt = isStopped
+    ? undefined
+    : earliest([unavailableSince, podsSince, crashLoop?.since]);
   // Scaling down leaves no time of its own, but the controller ran until it last renewed its Lease.
   const since = removedAt ?? failedAt ?? latest([workload.changedAt, lease?.renewedAt]);
   if (since === undefined) return undefined;
@@ -88,6 +100,9 @@ function notRunning({ workload, pods, lease, lastWords, now }: Vitals): Outage |
       crashingSince(pod, now) !== undefined ||
       pod.containers.some(({ waiting }) => waiting === 'CrashLoopBackOff'),
   );
+  // A rollout replaces the pod that crashed before the new one is ready. The cause must outlast that.
+  if (crashLoop && !isCrashing && !isStopped)
+    return { ...crashLoop, what: 'crashed repeatedly and has no ready pod', isCrashLoop: false };
   let what = isCrashing ? 'keeps crashing' : 'has no ready pod';
   if (isStopped) what = removedAt === undefined ? 'is scaled to zero' : 'was deleted';
   const evidence: Evidence[] = [
@@ -95,7 +110,14 @@ function notRunning({ workload, pods, lease, lastWords, now }: Vitals): Outage |
     ...(lastWords && !isStopped && lastWords.at >= since - MINUTE ? [lastWords] : []),
     ...reporting.slice(0, 3).map((pod) => podEvidence(pod, since)),
   ];
-  return { since, what, isInferred: false, isStopped, evidence };
+  return {
+    since,
+    what,
+    isInferred: false,
+    isStopped,
+    isCrashLoop: isCrashing && !isStopped,
+    evidence,
+  };
 }
 
 function leaseExpired({ lease, pods, leaseSeenAt, workedAt = 0 }: Vitals): Outage | undefined {

@@ -70,6 +70,8 @@ const SPREADING = wordSet(`
 
 const BLAMES_ANOTHER =
   /depend|upstream|waiting|not ?ready|unready|unhealthy|degraded|health ?check/i;
+/** Helm waits for what it has installed, and often says no more than this. A hook is a step of its own. */
+const GAVE_UP_WAITING = /^(?!.*\bhooks?\b).*deadline exceeded/i;
 const NOT_FOUND = /not ?found|does not exist|missing/i;
 
 function oneLine(text: string): string {
@@ -111,7 +113,10 @@ function suspectsOf(subject: Subject, words: string): string[] {
   const named = links.filter(({ target }) => hasWord(words, target.name));
   const isVague = words === '' || BLAMES_ANOTHER.test(words);
   const likely = links.filter((link) => !link.optional && (isVague || mentions(words, link)));
-  const targets = [...named, ...likely].map(({ target }) => unhealthy(target));
+  const applied = GAVE_UP_WAITING.test(words)
+    ? links.filter(({ relation }) => relation === 'output')
+    : [];
+  const targets = [...named, ...likely, ...applied].map(({ target }) => unhealthy(target));
   return [...new Set(targets), childOf(subject.key)];
 }
 

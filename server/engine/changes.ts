@@ -11,7 +11,7 @@ import { isEvent } from './built-in-kinds';
 import type { ObjectIndex, ObservedObject, Resource } from './objects/object-index';
 
 /** What it takes to find the resources that depend on an object, even after it has gone. */
-type Placed = Pick<ObservedObject, 'key' | 'owners' | 'podLabels'>;
+type Placed = Pick<ObservedObject, 'key' | 'owners' | 'podLabels' | 'release'>;
 
 interface Details {
   /** A resource is new, or has a new revision. */
@@ -66,6 +66,7 @@ function* dependantsOf(object: Placed, index: ObjectIndex): Generator<Resource> 
   // Whoever names a workload, or a Service in front of it, also goes by the workload's pods.
   for (const one of object.key.kind === 'Pod' ? [object, ...ancestors] : [object]) {
     yield* namersOf(one.key, index);
+    if (one.release) yield* index.namersOf(one.release);
     for (const service of index.servicesSelecting(one)) yield* index.namersOf(service.key);
   }
 }

@@ -3,6 +3,7 @@
  * keeps up with how that is doing. A kind is looked at again only when something changes under one of the
  * search terms by which it was last looked for, so an unrelated workload or role costs next to nothing.
  */
+import type { Outage } from '@/lib/controllers/health';
 import { isDeepStrictEqual } from 'node:util';
 import { accountOf, namespacedName, isInstalledAgain } from '@/lib/controllers/workload';
 import type { Workload } from '@/lib/controllers/workload';
@@ -60,6 +61,8 @@ export class Controllers {
   private recheckAt: Time | undefined;
   /** The Leases that were fetched to make sure that they had lapsed, with their last renewals. */
   private readonly doubted = new Map<string, Time>();
+  /** By workload, the crash loop from which it has not yet recovered. */
+  private readonly crashLoops = new Map<string, Outage>();
 
   constructor(private readonly options: ControllersOptions) {
     this.reporter = new ControllerReporter(options.source);
@@ -239,7 +242,12 @@ export class Controllers {
   }
 
   private examine(around: Surroundings, workload: Workload): Examination {
-    const examination = examine(around, workload);
+    const id = namespacedName(workload);
+    const examination = examine(around, workload, this.crashLoops.get(id));
+    const { health } = examination;
+    if (typeof health === 'object' && health.isCrashLoop) this.crashLoops.set(id, health);
+    else if (health === 'running' || (typeof health === 'object' && health.isStopped))
+      this.crashLoops.delete(id);
     this.reporter.note(examination, around);
     // A watch that has gone deaf looks like a Lease that is not renewed. One GET tells them apart.
     const lease = examination.lapsedLease;

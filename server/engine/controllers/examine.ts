@@ -57,7 +57,7 @@ function isOutOfSight(
   });
 }
 
-export function examine(around: Surroundings, workload: Workload): Examination {
+export function examine(around: Surroundings, workload: Workload, crashLoop?: Outage): Examination {
   const { workloads, sources, watches, policy, now } = around;
   const pods = workloads.podsOf(workload);
   const [lease] = workloads.leasesOf(workload);
@@ -68,7 +68,17 @@ export function examine(around: Surroundings, workload: Workload): Examination {
   const seen = [...(pods.length > 0 ? [POD] : []), ...(lease ? [LEASE] : [])];
   const health = isOutOfSight(around, workload, seen)
     ? 'unknown'
-    : healthOf({ workload, pods, lease, leaseSeenAt, refusedLists, lastWords, workedAt, now });
+    : healthOf({
+        workload,
+        pods,
+        lease,
+        leaseSeenAt,
+        refusedLists,
+        lastWords,
+        crashLoop,
+        workedAt,
+        now,
+      });
   const complaints = [...(source?.refusedLists.values() ?? [])];
   return {
     workload,

@@ -14,7 +14,7 @@ import { EVENT, NAMESPACE, POD, SECRET } from '../built-in-kinds';
 import type { Controllers } from '../controllers/controllers';
 import type { Logs } from '../logs/logs';
 import type { LookupResult } from '../objects/lookups';
-import type { Resource } from '../objects/object-index';
+import type { ObjectIndex, ObservedObject, Resource } from '../objects/object-index';
 import type { Objects } from '../objects/objects';
 import type { Policy } from '../policy';
 import type { Watch } from '../wanted-watches';
@@ -102,6 +102,22 @@ export function impliedReferences(
   ];
 }
 
+/** The built-in objects that it has applied, and that are not ready. They matter only while it is not. */
+export function appliedWorkloads(
+  index: ObjectIndex,
+  { inventory, state }: Resource,
+): ObservedObject[] {
+  if (state.facts.status.state === 'ready') return [];
+  return inventory
+    .flatMap((entry) => index.appliedAs(entry))
+    .filter(
+      (one) =>
+        isBuiltIn(one.key) &&
+        !one.isResource &&
+        (one.state?.facts.status.state ?? 'ready') !== 'ready',
+    );
+}
+
 /** The watches that it takes to judge a resource. */
 export function watchesFor({ objects, controllers }: Evidence, resource: Resource): Watch[] {
   const { object, references, implied, profile, controllerKind } = resource;
@@ -114,6 +130,7 @@ export function watchesFor({ objects, controllers }: Evidence, resource: Resourc
   const neighbours = [
     ...objects.index.childrenOf(object),
     ...references.flatMap(({ target }) => objects.index.get(target) ?? []),
+    ...appliedWorkloads(objects.index, resource),
   ];
   const unready = neighbours.filter(
     ({ key, state }) =>

@@ -4,14 +4,15 @@ import { isBuiltIn } from '@/lib/model/built-in';
 import { displayName, keyText } from '@/lib/model/kube';
 import { claimInFull, REPORTED_STATES } from '@/lib/model/verdict';
 import type { Link, OwnedObject, Unchecked, Verdict } from '@/lib/model/verdict';
+import { MOST_APPLIED } from '@/lib/references/inventory';
 import { isConfiguration } from '@/lib/rules/claim';
-import type { CheckedReference, RuleContext } from '@/lib/rules/context';
+import type { CheckedReference, Neighbour, RuleContext } from '@/lib/rules/context';
 import type { Judgement } from '@/lib/rules/judge';
 import { kubectl } from '@/lib/rules/kubectl';
 import { EVENT } from '../built-in-kinds';
 import type { Resource } from '../objects/object-index';
 import { isUnreadable } from '../policy';
-import { eventNamespaceOf, OWNER_FIELD } from './context';
+import { appliedWorkloads, eventNamespaceOf, OWNER_FIELD } from './context';
 import type { Evidence } from './context';
 
 export const NO_HISTORY: Unchecked = {
@@ -115,21 +116,31 @@ function linkTo({ objects }: Evidence, reference: CheckedReference): Link {
   };
 }
 
-/** The entries of its inventory that are resources here. */
-function appliedBy({ objects }: Evidence, { inventory }: Resource): Link[] {
-  return inventory.flatMap(({ field, target }): Link[] => {
-    const resourceId = objects.index.get(target)?.resource?.id;
-    return resourceId
-      ? [{ relation: 'output', field, target, presence: 'present', optional: false, resourceId }]
-      : [];
-  });
+/** What it has applied that is a resource here. */
+function appliedBy({ objects }: Evidence, { id, inventory }: Resource): Link[] {
+  const applied = { relation: 'output', presence: 'present', optional: false } as const;
+  return inventory
+    .flatMap((entry) =>
+      objects.index
+        .appliedAs(entry)
+        .flatMap(({ key, resource }): Link[] =>
+          resource && resource.id !== id
+            ? [{ ...applied, field: entry.field, target: key, resourceId: resource.id }]
+            : [],
+        ),
+    )
+    .sort((a, b) => keyText(a.target).localeCompare(keyText(b.target)))
+    .slice(0, MOST_APPLIED);
 }
 
-/** Its built-in children and, of theirs, only those that are in trouble. */
-function ownedBy({ neighbourhood, self }: RuleContext): OwnedObject[] {
-  const children = neighbourhood
-    .childrenOf(self)
-    .filter(({ key, isResource }) => isBuiltIn(key) && !isResource);
+/** Its built-in children and, of theirs and of what it has applied, only those that are in trouble. */
+function ownedBy({ neighbourhood, self }: RuleContext, applied: Neighbour[]): OwnedObject[] {
+  const children = [
+    ...neighbourhood
+      .childrenOf(self)
+      .filter(({ key, isResource }) => isBuiltIn(key) && !isResource),
+    ...applied,
+  ];
   const troubled = children
     .flatMap((child) => neighbourhood.childrenOf(child))
     .filter(({ state }) => state && state.facts.status.state !== 'ready');
@@ -155,7 +166,7 @@ export function verdictOf(
   { findings, pending }: Judgement,
 ): Verdict {
   const { state: reported, claim } = context.facts.status;
-  const owned = ownedBy(context);
+  const owned = ownedBy(context, appliedWorkloads(evidence.objects.index, resource));
   // A guess that leads nowhere is not worth showing.
   const named = context.references.filter(
     ({ basis, presence }) => basis !== 'guessed' || presence === 'present',

@@ -32,6 +32,8 @@ export interface ObservedObject extends Neighbour {
   selector?: JsonObject;
   /** Of a workload. */
   podLabels?: JsonObject;
+  /** The Helm release that installed it. */
+  release?: ObjectKey;
   resource?: Resource;
 }
 
@@ -129,6 +131,7 @@ export class ObjectIndex {
   readonly byControllerKind = new SetMap<string, Resource>();
   private readonly byKey = new KeyMap<ObservedObject>();
   private readonly byOwner = new KeyedSets<ObservedObject>();
+  private readonly byRelease = new KeyedSets<ObservedObject>();
   private readonly byTarget = new KeyedSets<Resource>();
   private knownNames: ResourceNames | undefined;
 
@@ -180,6 +183,13 @@ export class ObjectIndex {
     );
   }
 
+  /** The objects that an entry of an inventory stands for. */
+  appliedAs({ target, isHere, isRelease }: InventoryEntry): ObservedObject[] {
+    if (isRelease) return [...this.byRelease.get(target)];
+    const listed = isHere && this.get(target);
+    return listed ? [listed] : [];
+  }
+
   ancestorsOf(child: Pick<ObservedObject, 'key' | 'owners'>): ObservedObject[] {
     const ancestors = new Set<ObservedObject>();
     let generation = [child];
@@ -218,6 +228,7 @@ export class ObjectIndex {
 
   remove(object: ObservedObject): void {
     this.setOwners(object, []);
+    this.setRelease(object, undefined);
     this.byKey.delete(object.key);
   }
 
@@ -227,6 +238,12 @@ export class ObjectIndex {
     for (const key of keysOf(object.owners)) this.byOwner.delete(key, object);
     for (const key of keysOf(owners)) this.byOwner.add(key, object);
     object.owners = compact(owners);
+  }
+
+  setRelease(object: ObservedObject, release: ObjectKey | undefined): void {
+    if (object.release) this.byRelease.delete(object.release, object);
+    if (release) this.byRelease.add(release, object);
+    object.release = release;
   }
 
   addResource(resource: Resource, controllerKind: string): void {

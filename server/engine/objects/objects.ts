@@ -19,7 +19,7 @@ import type { ProfileSet } from '@/lib/profiles/profile-set';
 import { redactObject } from '@/lib/redaction/redact-object';
 import { redactText } from '@/lib/redaction/redact-text';
 import { findReferences } from '@/lib/references/find-references';
-import { readInventory } from '@/lib/references/inventory';
+import { readInventory, releaseOf } from '@/lib/references/inventory';
 import type { Reference } from '@/lib/references/reference';
 import type { RecalledResource } from '../batch';
 import { hasHealth, isEvent } from '../built-in-kinds';
@@ -94,6 +94,8 @@ export class Objects {
     refresh(object, body);
     const owners = ownersOf(body);
     if (!sameJson(owners, object.owners)) this.index.setOwners(object, owners);
+    const release = reading && releaseOf(body);
+    if (!sameJson(release, object.release)) this.index.setRelease(object, release);
     this.lookups.forget(key);
     if (!seen.savedSingly) this.lookups.noteListed(key);
 
@@ -109,7 +111,11 @@ export class Objects {
     }
     if (before && sameJson(face, outwardFace(object))) return changes;
     // Its former owners, and the Services that used to select it, are affected too.
-    const hasMoved = before && (before.owners !== object.owners || before.podLabels !== undefined);
+    const hasMoved =
+      before &&
+      (before.owners !== object.owners ||
+        before.release !== object.release ||
+        before.podLabels !== undefined);
     if (hasMoved) changes.push({ type: 'object', object: before });
     return [...changes, { type: 'object', object }];
   }

@@ -62,14 +62,23 @@ export function refresh(object: ObservedObject, body: KubeObject): void {
  * not judged again, so a heartbeat in a resource that thousands name costs nothing.
  */
 export function outwardFace(object: ObservedObject): unknown[] {
-  const { keys, owners, selector, podLabels, state, resource } = object;
+  const { keys, owners, selector, podLabels, release, state, resource } = object;
   if (!state) return [keys, owners, selector];
   const { facts, past } = state;
   const { lanes, observedGeneration, ...status } = facts.status;
   const isAtRest = status.state === 'ready' && !status.finished && !status.disabled;
   const readyTime = status.claim.since ?? facts.marks.movedAt;
   return [
-    [owners, podLabels, status, facts.replicas, facts.images, facts.counts, facts.isRevision],
+    [
+      owners,
+      podLabels,
+      release,
+      status,
+      facts.replicas,
+      facts.images,
+      facts.counts,
+      facts.isRevision,
+    ],
     [past.stateSince, past.advancedAt, isAtRest ? readyTime : lastTouchedAt(facts)],
     status.state === 'unknown' && resource?.references,
   ];
