@@ -54,6 +54,13 @@ test('each finding gets the narrowest setting that ends it, once', () => {
           { origin: 'status.conditions[1]', text: 'Jam=True: the belt slipped' },
         ],
       },
+      {
+        rule: 'error-logs',
+        evidence: [
+          { source: 'status', text: 'Ready=True: all is well with it' },
+          { source: 'log', text: 'Reconciler error: no answer from the dye-works-2: code 7' },
+        ],
+      },
       { rule: 'stuck-deletion', evidence: [] },
       { rule: 'flapping', evidence: [] },
     ],
@@ -61,6 +68,7 @@ test('each finding gets the narrowest setting that ends it, once', () => {
   expect(corrections.map(profileOf)).toEqual([
     { references: { fields: [], ignore: ['spec.spools[].name'] } },
     { status: { conditions: { advisory: ['Jam'] } } },
+    { phrases: { ignore: ['no answer from the'] } },
     { rules: { 'stuck-deletion': { grace: '24h' } } },
     { rules: { flapping: { enabled: false } } },
   ]);

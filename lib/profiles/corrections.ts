@@ -3,7 +3,7 @@
  * the reader disagrees with, so there is one suggestion for each thing that they might mean.
  */
 import type { GroupKind } from '@/lib/model/kube';
-import type { Claim, Finding, Link, ReportedState, RuleId } from '@/lib/model/verdict';
+import type { Claim, Evidence, Finding, Link, ReportedState, RuleId } from '@/lib/model/verdict';
 
 export interface Correction {
   /** What the reader believes, as a sentence. */
@@ -15,7 +15,9 @@ export interface Correction {
 export interface DoubtedVerdict {
   reported: ReportedState;
   claim: Pick<Claim, 'field' | 'text'>;
-  findings: (Pick<Finding, 'rule'> & { evidence: { text: string; origin?: string }[] })[];
+  findings: (Pick<Finding, 'rule'> & {
+    evidence: Pick<Evidence, 'source' | 'text' | 'origin'>[];
+  })[];
   links: Pick<Link, 'field' | 'presence' | 'missingKeys'>[];
 }
 
@@ -76,6 +78,21 @@ function ofState({ reported, claim: { field, text } }: DoubtedVerdict): Correcti
 /** Rules that fire because something has taken too long. */
 const IMPATIENT: RuleId[] = ['stuck-progress', 'stuck-deletion', 'stale-generation'];
 
+/** Rules that take a log line or an Event at its word. */
+const QUOTING: RuleId[] = ['error-logs', 'warning-events', 'false-success'];
+/**
+ * Names, numbers and addresses differ from one message to the next, and the words between them do not.
+ * A capital ends the run, because the evidence may have a space there for the log's line break.
+ */
+const PLAIN_WORDS = /(?<![\w./"'-])[A-Za-z]+(?: (?![A-Z][a-z]+\b)[A-Za-z]+){2,}(?![\w/-])/g;
+
+function ignoring(text: string): Correction[] {
+  const [phrase] = text.match(PLAIN_WORDS)?.sort((a, b) => b.length - a.length) ?? [];
+  if (!phrase) return [];
+  const setting = `phrases: { ignore: [${quoted(phrase)}] }`;
+  return [{ belief: `Messages that say "${phrase}" can be ignored.`, setting }];
+}
+
 function particularTo(
   finding: DoubtedVerdict['findings'][number],
   verdict: DoubtedVerdict,
@@ -95,6 +112,11 @@ function particularTo(
       .filter(({ origin = '' }) => IN_CONDITIONS.test(origin) && origin !== verdict.claim.field)
       .flatMap(({ text }) => CONDITION.exec(text)?.[1] ?? [])
       .map(decidesNothing);
+  }
+  if (QUOTING.includes(rule)) {
+    return evidence
+      .filter(({ source }) => source === 'log' || source === 'event')
+      .flatMap(({ text }) => ignoring(text));
   }
   if (!IMPATIENT.includes(rule)) return [];
   return [

@@ -5,7 +5,8 @@ source: >-
   CRDs, API types, manifests and controllers at commit dd8507eb97f5, after v3.24.0-beta.0.
 kinds:
   - match: { group: constraints.gatekeeper.sh }
-    status: &enforced # Violations are faults in other objects, and none in the constraint.
+    # Violations are faults in other objects, and none in the constraint.
+    status: &enforced
       healthCheckExprs:
         failed: status.?byPod.orValue([]).exists(pod, size(pod.?errors.orValue([])) > 0)
         current: status.?byPod.orValue([]).exists(pod, pod.?enforced.orValue(false))
