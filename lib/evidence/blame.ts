@@ -31,6 +31,8 @@ const NOT_FOUND =
 const ALREADY_EXISTS = /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']([\w.-]+)\\?["'] already exists/;
 /** Go's resolver. A host of one label, or under `.svc`, is a Service. */
 const NO_SUCH_HOST = /lookup ([a-z0-9-]+)(?:\.[a-z0-9-]+\.svc[\w.]*)?(?: on \S+)?: no such host/;
+const CALLED_HOST =
+  /(?::\/\/|dial tcp )(?!localhost)([a-z][a-z0-9-]*)(?:\.[a-z0-9-]+\.svc[\w.]*)?:\d/;
 const ABSENT = /not found|does not exist|missing/i;
 const UNREADY =
   /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)/i;
@@ -50,7 +52,8 @@ function messagesOf({ message }: Claim, status: Json | undefined): string {
   const nested = objectsIn(asObject(status)?.conditions)
     .flatMap(({ errors }) => objectsIn(errors))
     .map((error) => asText(error.message));
-  return (nested.length > 0 ? nested.join(' ') : (message ?? '')).slice(0, LONGEST_MESSAGE);
+  const own = message ?? asText(asObject(status)?.description) ?? '';
+  return (nested.length > 0 ? nested.join(' ') : own).slice(0, LONGEST_MESSAGE);
 }
 
 function nounIn(message: string): string | undefined {
@@ -80,8 +83,12 @@ export function readBlame(claim: Claim, status: Json | undefined): Blame {
     WORKLOAD_DOWN.test(text),
   );
   if (isDown || UNREADY.test(message)) return { fault: 'unready', names, noun };
-  if (PASSING.test(message)) return { fault: 'passing', names };
+  const [, called] = CALLED_HOST.exec(message) ?? [];
+  const blamed = called
+    ? { object: { kind: 'Service', name: called }, names: [called] }
+    : { names };
+  if (PASSING.test(message)) return { fault: 'passing', ...blamed };
   const words = splitWords(`${claim.text} ${claim.reason ?? ''}`).join(' ');
-  if (FAILED_PASS.test(words)) return { fault: 'last-pass', names };
-  return { fault: message || claim.reason ? 'other' : 'unstated', names };
+  if (FAILED_PASS.test(words)) return { fault: 'last-pass', ...blamed };
+  return { fault: message || claim.reason ? 'other' : 'unstated', ...blamed };
 }

@@ -2,10 +2,10 @@ import { Cron } from 'croner';
 import { compact } from '@/lib/model/compact';
 import { latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
-import { asNumber, asObject, asText, isFalse, isTrue } from '@/lib/model/json';
+import { asNumber, asObject, asText, isFalse, isTrue, objectsIn } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
-import { MINUTE, parseDuration, parseTime, SECOND } from '@/lib/model/time';
+import { HOUR, MINUTE, parseDuration, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { StatusMarks } from './status-marks';
@@ -184,7 +184,7 @@ function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | un
   const [, sync, other] = INTERVAL.exec(field.slice('spec.'.length)) ?? [];
   const verb = sync ?? other;
   const timeKey = new RegExp(
-    `^(last)?(${verb ?? LOOKS.join('|')})(n?e?d)?(At|Time|Timestamp)?$`,
+    `^(last)?(re)?(${verb ?? LOOKS.join('|')})(n?e?d)?(At|Time|Timestamp)?$`,
     'i',
   );
   const lastAt = latestTimeIn(object.status, (key) => timeKey.test(key));
@@ -198,13 +198,26 @@ function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | un
   return { type: 'refresh', field, at: lastAt + length, period, lastAt };
 }
 
+/** A heartbeat that went on long after the last change is periodic, even if nothing gives the period. */
+function assumedPeriod(object: KubeObject, field: string, lastAt: Time): number | undefined {
+  const conditions = objectsIn(asObject(object.status)?.conditions);
+  const changedAt = latest([
+    parseTime(object.metadata.creationTimestamp),
+    ...conditions.map(({ lastTransitionTime }) => parseTime(lastTransitionTime)),
+  ]);
+  const isUnedited = (object.metadata.generation ?? 1) === 1;
+  const hasRecurred = isUnedited && lastAt > (changedAt ?? lastAt) + HOUR;
+  return hasRecurred && field.startsWith('status.lastHeartbeat') ? HOUR : undefined;
+}
+
 function nextHeartbeat(object: KubeObject, { heartbeat }: KindProfile): Deadline | undefined {
   const beat = fieldOf(object, heartbeat?.field, HEARTBEAT, 'status');
   const lastAt = parseTime(beat?.value);
   if (!beat || lastAt === undefined) return undefined;
   const period =
     parseDuration(heartbeat?.period ?? '') ??
-    lengthOf(fieldOf(object, heartbeat?.period, HEARTBEAT_PERIOD, 'status', 'spec')?.value);
+    lengthOf(fieldOf(object, heartbeat?.period, HEARTBEAT_PERIOD, 'status', 'spec')?.value) ??
+    assumedPeriod(object, beat.field, lastAt);
   if (!period) return undefined;
   return { type: 'heartbeat', field: beat.field, at: lastAt + period, period, lastAt };
 }

@@ -21,7 +21,7 @@ export interface WantedCount {
 }
 
 const COUNT = /^(replicas|replicaCount|instances|numberOfInstances|members|nodeCount|size)$/;
-const COMPARABLE = /^(image|replicas|nodeCount|version)$|[a-z]Version$/;
+const COMPARABLE = /^(image|replicas|instances|members|nodeCount|version)$|[a-z]Version$/;
 const NOT_THE_PRODUCTS = /^(api|resource|min|max|schema)/;
 const TARGETS = ['desiredVersion', 'targetVersion'];
 const ACTUAL = ['current', 'running', 'installed', 'deployed', 'actual'];
@@ -70,6 +70,8 @@ export function readWantedCounts(object: KubeObject): WantedCount[] {
   return counts;
 }
 
+export const repositoryOf = (image: string): string => image.replace(/(:[^/:@]+)?(@.*)?$/, '');
+
 /** The number at the start of a version, with no `v`. */
 export const versionNumberOf = (text: string): string | undefined =>
   VERSION.exec(text)?.[0].replace('v', '');
@@ -96,7 +98,7 @@ export function isJustBefore(actual: string, wanted: string): boolean {
 
 /** `1.2` is met by `v1.2.7`. Undefined where the two cannot be compared, as with `latest`. */
 function isMet(key: string, wanted: string, actual: string): boolean | undefined {
-  if (COUNT.test(key)) return wanted === actual;
+  if (COUNT.test(key)) return asNumber(actual) === undefined ? undefined : wanted === actual;
   if (key === 'image') {
     return wanted.includes(':') && !actual.includes('@') ? actual.endsWith(wanted) : undefined;
   }
@@ -122,7 +124,8 @@ function compare(
   if (!wanted || !actual || isApplied === undefined) return undefined;
   // By convention `status.replicas` counts what runs. More than was asked for may be a sum of shards.
   const isShort = COUNT.test(key) && Number(actual) > 0 && Number(actual) < Number(wanted);
-  const isNamedAsActual = statusKey !== key || isShort;
+  const isOtherTag = key === 'image' && repositoryOf(actual) === repositoryOf(wanted);
+  const isNamedAsActual = statusKey !== key || isShort || isOtherTag;
   return {
     field,
     wanted,

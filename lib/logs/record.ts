@@ -80,6 +80,8 @@ export interface SubjectDirectory<Subject extends { key: ObjectKey }> {
   named(name: string, namespace?: string): readonly Subject[];
   /** Whether this log may speak of the resource. Without this, it may speak of any. */
   accepts?(subject: Subject): boolean;
+  /** The resource of the kind of that name, if there is exactly one. Case is ignored. */
+  onlyOfKind?(kind: string): Subject | undefined;
   withUid(uid: string): Subject | undefined;
   /** Whether the source has a kind of that name, resource or not. Case is ignored. */
   isKind(kind: string): boolean;

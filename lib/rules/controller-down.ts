@@ -6,7 +6,7 @@ import { MINUTE } from '@/lib/model/time';
 import { isWork } from './activity';
 import { claimEvidence, isConfiguration, reports, reportsNothing, whyStatusIsOwed } from './claim';
 import type { ControllerView, RuleContext } from './context';
-import { getSelf, kubectl } from './kubectl';
+import { getSelf, grepLog, kubectl } from './kubectl';
 import { declared, fire, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
 
@@ -53,6 +53,17 @@ function summaryOf(context: RuleContext, outage: string): string {
   if (status.state === 'suspended') return `Was suspended, but its controller ${outage}`;
   if (reportsNothing(context)) return `Has no status, and its controller ${outage}`;
   return `${reports(context)}, but its controller ${outage}`;
+}
+
+/** The pods and the Lease of a controller that is being refused look well, and only its log shows it. */
+function commandFor(
+  context: RuleContext,
+  namespace: string,
+  { evidence: [first] }: Outage,
+): string {
+  return first?.source === 'log' && first.origin && first.text.includes('forbidden')
+    ? grepLog(context, first.origin, first.needs?.namespace, 'forbidden')
+    : kubectl(context, namespace, 'get', 'pods,leases');
 }
 
 /** A conflict is not among these: a controller that reads again often finds nothing left to write. */
@@ -136,7 +147,7 @@ The finding closes when the controller works again.`,
       since: outage.since,
       dueAt: outage.since + grace,
       evidence: [claimEvidence(context), ...outage.evidence],
-      command: kubectl(context, namespace, 'get', 'pods,leases'),
+      command: commandFor(context, namespace, outage),
       cause: { key: `down ${id}`, title: `Controller ${trouble}, so its statuses are out of date` },
       grounds: { basis, on: `the choice of ${name} as its controller, because ${because}` },
     });

@@ -12,6 +12,7 @@ import { testRule } from '@/server/engine/testing/rule-table';
 const subject = anvil({ status: ready() });
 const errors = (...ages) => logged('error', 'cannot light the furnace', ages);
 const terminal = (age) => logged('error', 'terminal error: spec.heat is invalid', [age]);
+const nameless = (logger) => logged('error', 'cannot light it', [5, 3, 1], { about: { logger } });
 const pass = (age) => logged('info', 'Start reconciling', [age]);
 const PLACES = [...'abcdef'].flatMap((row) => [...'uvwxyz'].map((column) => row + column));
 const ownPod = { pod: 'north-1', about: {} };
@@ -24,6 +25,10 @@ const polls = logged(
 
 testRule('error-logs', {
   fires: {
+    'errors from the controller of a kind that has no other resource': [
+      'keeps logging',
+      [subject, nameless('controllers.Anvil')],
+    ],
     'a failure with a cause that ends each pass, below the error level': [
       'keeps logging',
       [subject, logged('warn', 'failed to light it: access denied', [21, 11, 1])],
@@ -111,6 +116,12 @@ testRule('error-logs', {
   },
   isPending: { 'errors that have only just begun': [subject, errors(0.3, 0.1)] },
   staysQuiet: {
+    'errors that may be about another of its kind': [
+      subject,
+      anvil({ name: 'south', status: ready() }),
+      nameless('controllers.Anvil'),
+    ],
+    'errors from another part of the operator': [subject, nameless('telemetry')],
     'a few accidents among clean passes': [
       anvil({ status: ready() }),
       polls,

@@ -33,8 +33,9 @@ export function grepLog(
   context: RuleContext,
   origin: string,
   podNamespace: string | undefined,
+  text: string = context.facts.key.name,
 ): string {
-  const grep = `grep -F -- ${quote(context.facts.key.name)}`;
+  const grep = `grep -F -- ${quote(text)}`;
   const [namespace, pod, container, ...rest] = origin.split('/');
   if (namespace !== podNamespace || !namespace || !pod || !container || rest.length > 0) {
     return `${grep} ${quote(origin)}`;

@@ -39,6 +39,10 @@ const runsAt = (...ages) =>
 
 testRule('overdue', {
   fires: {
+    'a heartbeat with no stated period': [
+      'heartbeat has stopped',
+      [anvil({ status: { ...ready(), lastHeartbeatTime: ago(300) } })],
+    ],
     'a renewal that never came': [
       'renewal is overdue',
       [anvil({ status: { ...ready(), renewalTime: ago(300), notAfter: ago(-9000) } })],
@@ -92,6 +96,9 @@ testRule('overdue', {
     'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
   },
   staysQuiet: {
+    'a heartbeat that is written only at a change': [
+      anvil({ status: { ...ready(300), lastHeartbeatTime: ago(300) } }),
+    ],
     'a recent refresh': [refreshed(70)],
     'a refresh that a policy switches off': [refreshed(300, { refreshPolicy: 'OnChange' })],
     'a refresh that was only ever made once': [refreshed(6000)],

@@ -83,7 +83,7 @@ export const overdue: Rule = {
   severity: 'warning',
   grace: 5 * MINUTE,
   title: 'A time that it promises has passed',
-  description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), its renewal, the next run of its schedule, its next refresh or heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period. A renewal may be late by an hour, and a refresh by at least 20 minutes.
+  description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), its renewal, the next run of its schedule, its next refresh or heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period. A renewal may be late by an hour, a refresh by at least 20 minutes, and a heartbeat with no stated period by two hours.
 
 The fields are found by their conventional names, such as \`status.notAfter\`, \`spec.schedule\` with \`status.lastScheduleTime\`, or \`spec.refreshInterval\` with \`status.refreshTime\`. A profile can name others. Where the status records no last run, the newest run that the resource owns stands for it. A schedule with no time zone is read as UTC. If the resource reports a state that cannot be read, the finding is a hint.
 

@@ -29,6 +29,10 @@ const runs = (name, image, replicas = 3) =>
 
 testRule('spec-not-applied', {
   fires: {
+    'another tag of its image in the status': [
+      'its status has forge:1',
+      [asking({ image: 'forge:2' }, { image: 'forge:1' })],
+    ],
     'a version that no tag has': [
       'spec.version asks for 8.14',
       [asking({ version: '8.14' }), runs('north', 'forge:8.12.0')],

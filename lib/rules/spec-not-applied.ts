@@ -1,5 +1,5 @@
 import { specWrittenAt } from '@/lib/evidence/facts';
-import { isJustBefore, versionNumberOf } from '@/lib/evidence/wanted-values';
+import { isJustBefore, repositoryOf, versionNumberOf } from '@/lib/evidence/wanted-values';
 import type { WantedCount } from '@/lib/evidence/wanted-values';
 import { displayName } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
@@ -27,8 +27,6 @@ interface Running {
 }
 
 const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet'];
-
-const repositoryOf = (image: string): string => image.replace(/(:[^/:@]+)?(@.*)?$/, '');
 
 function saysSoItself({ facts: { status } }: RuleContext): Difference | undefined {
   if (!status.outOfSync) return undefined;

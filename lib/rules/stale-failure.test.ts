@@ -39,6 +39,13 @@ const invalid = (message) => ({
 
 testRule('stale-failure', {
   fires: {
+    'a Service that it could not call, and that has come since': [
+      'Service smithy/coal, which it blames',
+      [
+        anvil({ status: invalid('no answer from coal://coal:4222') }),
+        anvil({ kind: 'Service', apiVersion: 'v1', name: 'coal', age: 60 }),
+      ],
+    ],
     'a passing error, and good passes since': [
       'has succeeded since',
       [anvil({ status: invalid('dial tcp: connection refused') }), passes],

@@ -202,6 +202,11 @@ export class Logs {
       const directory: SubjectDirectory<ObservedObject> = {
         named: (word, place) => index.names.named(word, place),
         withUid: (uid) => index.names.byUid.get(uid),
+        onlyOfKind: (name) => {
+          const [kind, namesake] = kinds.named(name);
+          const [only, second] = kind && !namesake ? index.objectsOf(kind) : [];
+          return second ? undefined : only;
+        },
         isKind: (kind) => kinds.named(kind).length > 0,
         accepts: ({ resource }) => resource !== undefined && mayControl(source, resource),
       };

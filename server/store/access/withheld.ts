@@ -60,8 +60,9 @@ export function withholdWording<F extends Worded>(view: View, source: string, fi
   const lacked = lackedRight(view, source, finding);
   if (!lacked) return finding;
   const summary = plainSummary(finding.rule);
-  // The command for `error-logs` names a pod.
-  const hidesCommand = summary !== undefined || finding.rule === 'error-logs';
+  // A command that searches a log names its pod or file.
+  const searchesLog = finding.rule === 'error-logs' || finding.command.includes('grep -F');
+  const hidesCommand = summary !== undefined || searchesLog;
   return {
     ...finding,
     ...(summary && { summary, cause: undefined, grounds: undefined }),
