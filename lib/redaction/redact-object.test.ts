@@ -93,6 +93,7 @@ describe('redactObject', () => {
     { module: 'engine = "postgres"\nbucket = "invoices"\nlog_level = "chatty"\n' },
     { script: 'kubectl rollout restart deploy/cart --namespace payments', title: "Ana's basket" },
     { env: { STAGE: 'production' }, auth: { database: 'invoices' }, mode: 'OnceWithFSType' },
+    { auth: { secretName: 'db', passwordKey: 'adminpassword', cluster: 'mycluster' } },
     { schedule: '*/5 * * * *', expr: 'sum(rate(errors_total{job="a"}[5m])) > 1' },
     { routingKey: 'orders.*', tolerations: [{ key: 'example.com/gpu1234', operator: 'Exists' }] },
     { existingSecret: 'postgres16', existingSecretPasswordKey: 'admin-password' },

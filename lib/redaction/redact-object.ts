@@ -229,9 +229,18 @@ const KUBERNETES_NAME = /^[a-z0-9:./-]*$/;
 const NAME_OR_IMAGE = /^[\w:./-]*$/;
 const LONGEST_IDENTIFIER = 512;
 
+/** These name another object, or the key under which a Secret holds something. */
+const NAMING_FIELD =
+  /(?:(?:password|user(?:name)?|token|ur[il]|host|port|database|cert|ca)_?key|cluster|server|instance)$/i;
+
 /** Where a credential often stands, a lone word in lower case is more likely one than a setting. */
 function couldBePassword(text: string, field: string): boolean {
-  return /^[a-z]{8,}$/.test(text) && isUncommonWord(text) && !isSetting(field);
+  return (
+    /^[a-z]{8,}$/.test(text) &&
+    isUncommonWord(text) &&
+    !isSetting(field) &&
+    !NAMING_FIELD.test(field)
+  );
 }
 
 function redactString(text: string, place: Place): string {
