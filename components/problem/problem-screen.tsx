@@ -111,7 +111,7 @@ function Header({ problem, now }: Props): ReactNode {
         <ExportLink filter={filter} />
         <ShareButton subject={{ type: 'view', filter }} />
       </div>
-      <h1 className="col-span-2 text-lg font-semibold tracking-tight wrap-anywhere sm:text-xl">
+      <h1 className="col-span-2 line-clamp-5 text-lg font-semibold tracking-tight wrap-anywhere sm:text-xl">
         {standaloneTitle(problem)}
       </h1>
       <p className="col-span-2 text-muted wrap-anywhere">
@@ -159,7 +159,7 @@ function Evidence({ problem, axis }: { problem: ProblemDetail; axis: PageAxis })
 }
 
 function Body({ problem }: { problem: ProblemDetail }): ReactNode {
-  const { id, closed, mutedBy, resources, count, total, finding, tree, changes } = problem;
+  const { id, closed, mutedBy, resources, count, total, finding, tree } = problem;
   const [first] = resources;
   const now = usePresent({ source: first?.source });
   const isStale = useIsStale(first?.source);
@@ -203,7 +203,7 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
           note={closed ? 'with the states that they report now' : 'down to the cause'}
           actions={listAll}
         />
-        <Story changes={changes} now={now} axis={axis} />
+        <Story diagnosis={problem} now={now} axis={axis} />
       </div>
       <InlineError error={error} />
       {drawn === 0 && !error && <LoadingState />}

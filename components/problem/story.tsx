@@ -5,22 +5,23 @@ import { ChangeIcon, subjectOfChange } from '@/components/changes/cluster-change
 import type { PageAxis } from '@/components/resource/use-axis';
 import { Panel } from '@/components/ui/panel';
 import { Moment } from '@/components/ui/time';
-import type { ClusterChange } from '@/lib/api/problem';
+import type { Diagnosis } from '@/lib/api/problem';
 import type { Time } from '@/lib/model/time';
+import { spansClusters } from '@/lib/problems/tree';
 import { wasDone } from '@/lib/share/report';
 
 const TIME = 'text-left text-xs leading-5 whitespace-nowrap text-muted';
 
 interface Props {
-  changes: ClusterChange[];
+  diagnosis: Diagnosis;
   now: Time;
   /** On a page with a timeline, choosing a time moves the cursor to it. */
   axis?: PageAxis;
 }
 
 /** What changed, in order with what went wrong. */
-export function Story({ changes, now, axis }: Props): ReactNode {
-  const showsCluster = new Set(changes.map(({ cluster }) => cluster)).size > 1;
+export function Story({ diagnosis: { changes, tree }, now, axis }: Props): ReactNode {
+  const showsCluster = spansClusters(tree);
   const isUnexplained = !changes.some(wasDone);
   return (
     <Panel title="What changed" note="oldest first">
@@ -74,7 +75,8 @@ export function Story({ changes, now, axis }: Props): ReactNode {
       </ol>
       {isUnexplained && (
         <p className="border-t px-4 py-2 text-xs text-faint">
-          No edit, deletion or change to a controller was seen in the hour before it began.
+          In what you may read, Crosscheck saw no edit, deletion or change to a controller in the
+          hour before it began.
         </p>
       )}
     </Panel>

@@ -8,7 +8,7 @@ import { Panel } from '@/components/ui/panel';
 import type { TreeRow } from '@/lib/api/problem';
 import type { ResourceName } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
-import { labelOf } from '@/lib/problems/tree';
+import { labelOf, spansClusters } from '@/lib/problems/tree';
 import { formatCount } from '@/lib/text/wording';
 
 /** Deeper rows are not indented further, or a phone would have no room left for their words. */
@@ -121,9 +121,7 @@ interface TreeProps {
 }
 
 export function Tree({ tree, isClosed, note, actions }: TreeProps): ReactNode {
-  const clusters = new Set(
-    tree.flatMap(({ resources }) => resources.map(({ cluster }) => cluster)),
-  );
+  const showsCluster = spansClusters(tree);
   return (
     <Panel
       title={isClosed ? 'What was affected' : 'What is affected'}
@@ -136,7 +134,7 @@ export function Tree({ tree, isClosed, note, actions }: TreeProps): ReactNode {
             key={`${index} ${row.type}`}
             row={row}
             isClosed={isClosed}
-            showsCluster={clusters.size > 1}
+            showsCluster={showsCluster}
           />
         ))}
       </ul>

@@ -177,20 +177,22 @@ export function withBranches(rows: TreeRow[]): { row: TreeRow; branch: string }[
   return drawn.reverse();
 }
 
+export function spansClusters(rows: TreeRow[]): boolean {
+  return new Set(rows.flatMap(({ resources }) => resources.map(({ cluster }) => cluster))).size > 1;
+}
+
 /** Each row with its branch, its `name` and what is `said` of it, for the forms that have no links. */
 export function treeInWords(
   rows: TreeRow[],
 ): { row: TreeRow; branch: string; name: string; said?: string }[] {
-  const clusters = new Set(
-    rows.flatMap(({ resources }) => resources.map(({ cluster }) => cluster)),
-  );
+  const namesClusters = spansClusters(rows);
   return withBranches(rows).map(({ branch, row }) => {
     const { type, label, text, count, resources } = row;
     if (type === 'healthy' || !resources[0]) return { row, branch, name: label, said: text };
     const named = resources.slice(0, count > 3 ? 2 : 3).map(({ name }) => name);
     const rest = count > named.length ? [`${formatCount(count - named.length)} more`] : [];
     const members = count > 1 ? ` (${listed([...named, ...rest])})` : '';
-    const where = clusters.size > 1 ? ` in ${resources[0].cluster}` : '';
+    const where = namesClusters ? ` in ${resources[0].cluster}` : '';
     return {
       row,
       branch,

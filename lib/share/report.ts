@@ -6,6 +6,7 @@ import type { FrozenResource, Snapshot } from '@/lib/api/snapshots';
 import { isInView } from '@/lib/dashboard/browse-view';
 import type { Time } from '@/lib/model/time';
 import { naming } from '@/lib/problems/group';
+import { spansClusters } from '@/lib/problems/tree';
 import { counted, formatCount, listed } from '@/lib/text/wording';
 import { holdsEvidence } from '@/lib/timeline/evidence-key';
 import { parseView } from '@/lib/timeline/view';
@@ -143,9 +144,9 @@ export function storyInBrief({ changes }: Diagnosis, length: number): ClusterCha
 }
 
 /** A step as one sentence, which names its resource where its own words do not. */
-export function describeStep(step: ClusterChange, { changes }: Diagnosis): string {
+export function describeStep(step: ClusterChange, { tree }: Diagnosis): string {
   const { type, text, resource, cluster } = step;
-  const where = changes.some((other) => other.cluster !== cluster) ? ` in ${cluster}` : '';
+  const where = spansClusters(tree) ? ` in ${cluster}` : '';
   if (resource && type !== 'reference') return `${nameOf(resource)}${where}: ${text}`;
   return type === 'ended' ? text : text + where;
 }

@@ -125,7 +125,7 @@ function Picture({ report }: { report: Report }): ReactNode {
     <div style={{ ...COLUMN, ...page, ...colours, borderTop: edge }}>
       <div style={{ ...ROW, fontSize: 24 }}>
         <Pill {...headline} />
-        <Line text={subjectOf(report)} style={{ color: LIGHT.muted, maxWidth: 900 }} />
+        <Line text={subjectOf(report)} style={{ color: LIGHT.muted }} />
       </div>
       <div
         style={{

@@ -211,7 +211,7 @@ export function FrozenView({ snapshot, report, actions }: Props): ReactNode {
         {diagnosis ? (
           <div className="grid grid-cols-1 gap-3 lg:grid-cols-2">
             <Tree tree={diagnosis.tree} isClosed={!!problem?.closed} note="when it was frozen" />
-            <Story changes={diagnosis.changes} now={takenAt} />
+            <Story diagnosis={diagnosis} now={takenAt} />
           </div>
         ) : (
           <Problems report={report} now={inbox.data} />
