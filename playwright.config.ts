@@ -4,8 +4,8 @@ import { CHROMIUM_ARGS, findChromium } from './e2e/lab/chromium';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
-  // Tests start real servers, and two at a time would starve each other on two cores.
-  workers: 1,
+  // Much of a test is spent waiting for a real server, so two run at once even on two cores.
+  workers: 2,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   timeout: 180_000,

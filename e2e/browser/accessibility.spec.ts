@@ -1,6 +1,5 @@
 import { expect } from '@playwright/test';
-import { expectAccessible } from './audit';
-import { test, visit } from './fixtures';
+import { expectAccessible, test, visit } from './fixtures';
 
 async function settle(page) {
   await expect(page.getByText('Loading', { exact: true })).toHaveCount(0);

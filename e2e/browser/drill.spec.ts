@@ -1,9 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import type { Page } from '@playwright/test';
-import { expectAccessible } from './accessibility';
 import { paramOf, resourceUrl, timelineOn, verdictOn } from './resource-page';
-import { test } from './test';
+import { expectAccessible, test } from './fixtures';
 
 const FEDERATION = 'kind=Federation&name=north-depot';
 const STACK = 'cluster=bootstrap&kind=HeatStack&name=cluster-resources';

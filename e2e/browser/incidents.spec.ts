@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from '@playwright/test';
-import { problemRows, visit } from './fixtures';
+import { expect } from '@playwright/test';
 import { startControlPlane } from '../lab/control-plane/control-plane';
 import { startKubelet } from '../lab/control-plane/kubelet';
 import { startCrosscheck } from '../lab/crosscheck-process';
 import { timelineOn, verdictOn } from './resource-page';
+import { starvePool, undoPivot } from '../lab/incidents';
 import { installOperator, repeatedly, statusWith } from '../lab/operator';
+import { problemRows, test, visit } from './fixtures';
 
 // A real API server dates what it stores, so grace periods are cut short rather than waited out.
 const SHORT = { grace: '2s' };
@@ -22,12 +23,13 @@ let api;
 let crosscheck;
 
 test.beforeAll(async () => {
-  const kubeconfigs = [];
-  for (const context of ['bootstrap', 'management']) {
-    const plane = await startControlPlane();
-    sites[context] = { plane, kubelet: await startKubelet(plane) };
-    kubeconfigs.push(plane.kubeconfig({ context }));
-  }
+  const kubeconfigs = await Promise.all(
+    ['bootstrap', 'management'].map(async (context) => {
+      const plane = await startControlPlane();
+      sites[context] = { plane, kubelet: await startKubelet(plane) };
+      return plane.kubeconfig({ context });
+    }),
+  );
   api = sites.bootstrap.plane.api;
   const config = path.join(sites.bootstrap.plane.folder, 'crosscheck.yaml');
   writeFileSync(config, JSON.stringify({ version: 1, rules: RULES }));
@@ -58,8 +60,8 @@ const secret = (name, ...keys) => ({
   stringData: Object.fromEntries(keys.map((key) => [key, 'value'])),
 });
 
-async function createWithStatus(manifest, status, target = api) {
-  return target.patchStatus(await target.create(manifest), status, 'manager');
+async function createWithStatus(manifest, status) {
+  return api.patchStatus(await api.create(manifest), status, 'manager');
 }
 
 /** The overview is never reloaded: the resource opens in a second tab. */
@@ -137,35 +139,7 @@ test('RabbitMQ: Ready over a missing Secret, and no status over logged errors', 
 test('ephemeral namespaces: a success that never shows, and the pool that it starves', async ({
   page,
 }) => {
-  const operator = await installOperator(sites.bootstrap, {
-    name: 'pools',
-    group: 'cloud.redhat.com',
-    kinds: ['NamespacePool'],
-    namespaced: false,
-  });
-  const pool = await createWithStatus(
-    operator.kinds.NamespacePool.object('minimal', { spec: { size: 2 } }),
-    { ready: 1, creating: 1 },
-  );
-  const member = (name, state) =>
-    api.create({
-      apiVersion: 'v1',
-      kind: 'Namespace',
-      metadata: {
-        name,
-        labels: { 'operator-ns': 'true', pool: 'minimal' },
-        annotations: { 'env-status': state },
-        ownerReferences: [
-          { apiVersion: pool.apiVersion, kind: pool.kind, name: 'minimal', uid: pool.metadata.uid },
-        ],
-      },
-    });
-  await member('ephemeral-sound', 'ready');
-  const stuck = await member('ephemeral-stuck', 'creating');
-  for (const name of ['ephemeral-sound', 'ephemeral-stuck']) {
-    operator.log('info', `successfully created namespace [${name}] in [minimal] pool`);
-  }
-
+  const { pool, stuck } = await starvePool(sites.bootstrap);
   const lost = 'Reports env-status: creating, although its controller announced success';
   const starved = 'Has 1 of 2 members ready and makes no more';
   await expectProblem(page, 'Success was announced', [starved, lost]);
@@ -176,43 +150,19 @@ test('ephemeral namespaces: a success that never shows, and the pool that it sta
 });
 
 test('Sylva: a suspension is undone, and two clusters work on one stack', async ({ page }) => {
-  const heat = { name: 'heat', group: 'heatoperator.sylva', kinds: ['HeatStack'] };
-  const bootstrap = await installOperator(sites.bootstrap, heat);
-  const management = await installOperator(sites.management, heat);
-  const status = {
-    ...statusWith('Ready', 'True'),
-    stackID: '0b6f3c1e-52d4-4a7b-8c19-6e0d2f7a9b35',
-  };
-  const manifest = bootstrap.kinds.HeatStack.object('edge', {
-    spec: { cloudName: 'lab', suspend: false },
-  });
-  const suspend = (stack, value) => api.patch(stack, { spec: { suspend: value } }, 'kubectl-patch');
-
+  const { HeatStack, stack, copy } = await undoPivot(sites, crosscheck);
+  const suspend = (one, value) => api.patch(one, { spec: { suspend: value } }, 'kubectl-patch');
   const deliberate = await createWithStatus(
-    bootstrap.kinds.HeatStack.object('bastion', { spec: {} }),
+    HeatStack.object('bastion', { spec: {} }),
     statusWith('Ready', 'True'),
   );
   await suspend(deliberate, true);
   await suspend(deliberate, false);
 
-  const stack = await api.patchStatus(
-    await api.apply(manifest, 'kustomize-controller'),
-    status,
-    'manager',
-  );
-  await suspend(stack, true);
-  await expect
-    .poll(async () => (await crosscheck.get('resources?name=edge')).resources[0]?.reported)
-    .toBe('suspended');
-  await api.apply(manifest, 'kustomize-controller');
   const undone = 'Was suspended, but kustomize-controller undid that';
   await expectIncident(page, undone, 'Ready');
 
-  const copy = await createWithStatus(manifest, status, sites.management.plane.api);
-  const stop = repeatedly(() => {
-    bootstrap.logAbout(stack, 'info', 'updateStatus');
-    management.logAbout(copy, 'info', 'updateStatus');
-  });
+  const stop = await copy();
   await expectProblem(page, 'Two clusters are both reconciling', ['this one and bootstrap']);
   stop();
   await suspend(stack, true);

@@ -1,8 +1,7 @@
 import { expect } from '@playwright/test';
 import { startControlPlane } from '../lab/control-plane/control-plane';
 import { timelineOn, verdictOn } from './resource-page';
-import { expectAccessible } from './audit';
-import { problemRows, resourceRows, test, visit } from './fixtures';
+import { expectAccessible, problemRows, resourceRows, test, visit } from './fixtures';
 
 const GROUP = 'browse.example.com';
 const READ = ['get', 'list', 'watch'];

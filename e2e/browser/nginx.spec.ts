@@ -1,18 +1,17 @@
 import { expect } from '@playwright/test';
-import { problemRows, visit } from './fixtures';
 import { freePort, LOOPBACK } from '../lab/control-plane/ports';
 import { verdictOn } from './resource-page';
-import { test } from './test';
 import { startNginx } from '../lab/nginx';
+import { problemRows, smallCapture, test, visit } from './fixtures';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
 
 for (const subPath of ['', '/tools/crosscheck']) {
   test(`works behind nginx at ${subPath || 'the root'}`, async ({ page, launch }) => {
     const publicUrl = `http://${LOOPBACK}:${await freePort()}${subPath}`;
-    const demo = await launch(['--demo', '--public-url', publicUrl]);
-    await demo.ready();
-    const nginx = await startNginx(new URL(publicUrl), new URL(demo.url), demo.home);
+    const crosscheck = await launch([...smallCapture(), '--public-url', publicUrl]);
+    await crosscheck.ready();
+    const nginx = await startNginx(new URL(publicUrl), new URL(crosscheck.url), crosscheck.home);
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.context().on('response', (response) => {
@@ -25,7 +24,10 @@ for (const subPath of ['', '/tools/crosscheck']) {
       await visit(page, publicUrl);
       const row = problemRows(page).filter({ hasText: /Reports Ready, but Secret/ });
       await expect(row.first()).toBeVisible();
-      await demo.send('POST', 'mutes', { rule: 'missing-reference', reason: 'Being rotated' });
+      await crosscheck.send('POST', 'mutes', {
+        rule: 'missing-reference',
+        reason: 'Being rotated',
+      });
       await expect(row).toHaveCount(0);
 
       await page.locator(`a[href^="${subPath}/r/"]`).first().click();
@@ -41,7 +43,7 @@ for (const subPath of ['', '/tools/crosscheck']) {
       await page.goto(link);
       await expect(page.getByRole('region', { name: 'Snapshot' })).toBeVisible();
       // Asked directly, it cannot have taken the address from the request.
-      const direct = await (await fetch(link.replace(publicUrl, demo.url))).text();
+      const direct = await (await fetch(link.replace(publicUrl, crosscheck.url))).text();
       const [, picture] = /property="og:image" content="([^"]+)"/.exec(direct);
       expect(picture).toContain(`${publicUrl}/s/`);
       expect((await fetch(picture)).headers.get('content-type')).toBe('image/png');

@@ -4,8 +4,7 @@ import { expect } from '@playwright/test';
 import { startControlPlane } from '../lab/control-plane/control-plane';
 import { startKubelet } from '../lab/control-plane/kubelet';
 import { installOperator, repeatedly, statusWith } from '../lab/operator';
-import { expectAccessible } from './audit';
-import { problemRows, test, visit } from './fixtures';
+import { expectAccessible, problemRows, test, visit } from './fixtures';
 
 let site;
 let flags;
@@ -27,7 +26,7 @@ const READY = () => statusWith('Ready', 'True');
 const treeOn = (page) => page.getByRole('list', { name: 'Affected resources' }).locator('> li');
 const storyOn = (page) => page.getByRole('list', { name: 'What changed' });
 
-test('a chain behind one deleted Secret is one row, whose link outlives the repair', async ({
+test('a chain behind one deleted Secret is one row, whose link outlives a restart and the repair', async ({
   page,
   browser,
   launch,
@@ -48,9 +47,10 @@ test('a chain behind one deleted Secret is one row, whose link outlives the repa
     Storefront.object('web', { spec: { backendRef: { name: 'api' } } }),
   ])
     chain.push(await api.patchStatus(await api.create(manifest), READY()));
-  const crosscheck = await launch([...flags, '--select', group]);
-  await crosscheck.ready();
-  await visit(page, crosscheck.url);
+  const args = [...flags, '--select', group, '--data-dir', test.info().outputPath('data')];
+  const first = await launch(args);
+  await first.ready();
+  await visit(page, first.url);
 
   await api.delete(login);
   const failure = (message) => statusWith('Ready', 'False', { reason: 'Failed', message });
@@ -67,13 +67,20 @@ test('a chain behind one deleted Secret is one row, whose link outlives the repa
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Share' }).click();
   const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
-  expect(link).toContain('/p/');
+  await page.getByRole('button', { name: 'Freeze' }).click();
+  const snapshot = await page.getByRole('link', { name: 'the snapshot' }).getAttribute('href');
+
+  await first.stop();
+  const crosscheck = await launch(args);
+  await crosscheck.ready();
+  const { problems } = await crosscheck.get('inbox');
+  expect(problems.map(({ id }) => `/p/${id}`)).toEqual([new URL(link).pathname]);
 
   await api.create(login);
   for (const resource of chain) await api.patchStatus(resource, READY());
   await expect.poll(async () => (await crosscheck.get('inbox')).total).toBe(0);
   const other = await browser.newPage();
-  await visit(other, link);
+  await visit(other, link.replace(first.url, crosscheck.url));
   await expect(other.getByRole('heading', { level: 1 })).toHaveText(title);
   await expect(treeOn(other)).toContainText(path);
   await expect(storyOn(other)).toContainText('The problem ended');
@@ -81,6 +88,10 @@ test('a chain behind one deleted Secret is one row, whose link outlives the repa
     'content',
     `Fixed: ${title}`,
   );
+  await visit(other, crosscheck.url + snapshot);
+  await expect(treeOn(other)).toContainText(path);
+  await expect(storyOn(other)).toContainText('Secret default/db-login was deleted');
+  await expect(other.getByRole('region', { name: 'Snapshot' })).toContainText('It was fixed at');
   await other.close();
 
   await visit(page, `${crosscheck.url}/changes`);

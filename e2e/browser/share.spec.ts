@@ -3,9 +3,8 @@ import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import type { Page } from '@playwright/test';
 import { startControlPlane } from '../lab/control-plane/control-plane';
-import { expectAccessible } from './accessibility';
 import { resourceUrl, timelineOn, verdictOn } from './resource-page';
-import { test } from './test';
+import { expectAccessible, test } from './fixtures';
 
 const FEDERATION = 'kind=Federation&name=north-depot';
 

@@ -1,11 +1,11 @@
-import { expect, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { grantManifests } from '../lab/control-plane/manifests';
 import { freePort } from '../lab/control-plane/ports';
-import { expectAccessible } from './accessibility';
 import { startCrosscheck } from '../lab/crosscheck-process';
 import { startPostgres } from '../lab/postgres';
 import { GROUP, HIDDEN, OTHER, PlantedCluster, WIDGETS } from '../lab/sign-in/planted-cluster';
 import { CLIENT, startProvider } from '../lab/sign-in/provider';
+import { expectAccessible, test } from './fixtures';
 
 let cluster, postgres, provider, crosscheck, secondWeb, url;
 

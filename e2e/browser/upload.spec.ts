@@ -3,9 +3,7 @@ import { buffer as bufferOf } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
 import { pack } from 'tar-stream';
 import { RELAY_DUMP } from '@/e2e/lab/sample-captures';
-import { expectAccessible } from './accessibility';
-import { problemRows, visit } from './fixtures';
-import { test } from './test';
+import { expectAccessible, problemRows, test, visit } from './fixtures';
 
 const dialogOn = (page) => page.getByRole('dialog', { name: 'Open a capture' });
 const noticesOn = (page) => page.getByRole('region', { name: 'About this data' });

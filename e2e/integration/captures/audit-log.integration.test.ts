@@ -5,7 +5,8 @@ import { startControlPlane } from '../../lab/control-plane/control-plane';
 import { startKubelet } from '../../lab/control-plane/kubelet';
 import { TestApi } from '../../lab/control-plane/test-api';
 import { CrosscheckProcess, startCrosscheck } from '../../lab/crosscheck-process';
-import { installOperator, repeatedly, statusWith } from '../../lab/operator';
+import { starvePool, undoPivot } from '../../lab/incidents';
+import { statusWith } from '../../lab/operator';
 
 // A real API server dates what it stores, so grace periods are cut short rather than waited out.
 const SHORT = { grace: '2s' };
@@ -63,57 +64,6 @@ const findingsOf = (resources) =>
     )
     .sort();
 
-async function playPool() {
-  const options = { name: 'pools', group: 'cloud.redhat.com', kinds: ['NamespacePool'] };
-  const operator = await installOperator(sites.bootstrap, { ...options, namespaced: false });
-  const pool = await api.create(
-    operator.kinds.NamespacePool.object('minimal', { spec: { size: 2 } }),
-  );
-  await api.patchStatus(pool, { ready: 1, creating: 1 }, 'manager');
-  const {
-    apiVersion,
-    kind,
-    metadata: { uid },
-  } = pool;
-  for (const [name, state] of [
-    ['ephemeral-sound', 'ready'],
-    ['ephemeral-stuck', 'creating'],
-  ]) {
-    const labels = { 'operator-ns': 'true', pool: 'minimal' };
-    const ownerReferences = [{ apiVersion, kind, name: 'minimal', uid }];
-    const metadata = { name, labels, annotations: { 'env-status': state }, ownerReferences };
-    await api.create({ apiVersion: 'v1', kind: 'Namespace', metadata });
-    operator.log('info', `successfully created namespace [${name}] in [minimal] pool`);
-  }
-}
-
-/** Returns how to stop the two controllers. */
-async function playPivot() {
-  const heat = { name: 'heat', group: 'heatoperator.sylva', kinds: ['HeatStack'] };
-  const bootstrap = await installOperator(sites.bootstrap, heat);
-  const management = await installOperator(sites.management, heat);
-  const status = {
-    ...statusWith('Ready', 'True'),
-    stackID: '0b6f3c1e-52d4-4a7b-8c19-6e0d2f7a9b35',
-  };
-  const manifest = bootstrap.kinds.HeatStack.object('edge', { spec: { suspend: false } });
-  const stack = await api.patchStatus(
-    await api.apply(manifest, 'kustomize-controller'),
-    status,
-    'manager',
-  );
-  await api.patch(stack, { spec: { suspend: true } }, 'kubectl-patch');
-  const reported = async () => (await live.get('resources?name=edge')).resources[0]?.reported;
-  await expect.poll(reported).toBe('suspended');
-  await api.apply(manifest, 'kustomize-controller');
-  const other = sites.management.plane.api;
-  const copy = await other.patchStatus(await other.create(manifest), status, 'manager');
-  return repeatedly(() => {
-    bootstrap.logAbout(stack, 'info', 'updateStatus');
-    management.logAbout(copy, 'info', 'updateStatus');
-  });
-}
-
 it('gives the findings of the live run, for the pool and the pivot', async () => {
   const kubeconfigs = Object.entries(sites).map(([context, { plane }]) =>
     plane.kubeconfig({ context }),
@@ -123,8 +73,8 @@ it('gives the findings of the live run, for the pool and the pivot', async () =>
     { env: { KUBECONFIG: kubeconfigs.join(path.delimiter) } },
   );
   await live.ready();
-  await playPool();
-  const stop = await playPivot();
+  await starvePool(sites.bootstrap);
+  const stop = await (await undoPivot(sites, live)).copy();
   const expected = [
     'bootstrap edge competing-controllers',
     'bootstrap edge suspend-ignored',
