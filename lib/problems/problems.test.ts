@@ -184,6 +184,6 @@ test('a tree goes from the top down to the blocker, and folds what is alike or h
     '└─ affected Pipe default/pool',
     '   ├─ affected 5,000 Pipe resources',
     '   │  └─ blocker No Secret',
-    '   └─ healthy Pipe default/fine',
+    '   └─ healthy 1 healthy resource',
   ]);
 });

@@ -23,6 +23,8 @@ import { loadResources } from '../resources/rows';
 
 /** Counting dependants is costly, so only this many problems beyond the limit can rise by them. */
 const RUNNERS_UP = 200;
+/** One statement saves a round trip for each problem. SQLite takes at most 500 parts. */
+const LARGEST_UNION = 100;
 
 interface Candidate {
   problem: string;
@@ -81,21 +83,24 @@ async function firstMembers(
   const small = problems
     .filter(({ count }) => count <= LISTED_RESOURCES)
     .map(({ problem }) => problem);
-  const members = await query
-    .where(isIn(view, 'problem', small))
-    .orderBy('problem')
-    .orderBy('precedence')
-    .orderBy('resource_id')
-    .execute();
-  for (const { problem } of problems.filter(({ count }) => count > LISTED_RESOURCES)) {
-    const first = query
-      .where('problem', '=', problem)
-      .orderBy('precedence')
-      .orderBy('resource_id')
-      .limit(LISTED_RESOURCES);
-    members.push(...(await first.execute()));
+  const large = problems
+    .filter(({ count }) => count > LISTED_RESOURCES)
+    .map(({ problem }) =>
+      query
+        .where('problem', '=', problem)
+        .orderBy('precedence')
+        .orderBy('resource_id')
+        .limit(LISTED_RESOURCES),
+    );
+  const parts = [query.where(isIn(view, 'problem', small)), ...large].map(
+    (part) => sql`select * from ${part} as part`,
+  );
+  const members: ProblemMemberRow[] = [];
+  while (parts.length > 0) {
+    const union = sql.join(parts.splice(0, LARGEST_UNION), sql` union all `);
+    members.push(...(await sql<ProblemMemberRow>`${union}`.execute(view.db)).rows);
   }
-  return members;
+  return members.sort((a, b) => a.precedence - b.precedence || a.resource_id - b.resource_id);
 }
 
 async function rankedProblems(
