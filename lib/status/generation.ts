@@ -1,7 +1,7 @@
 import { childPath, valuesAt } from '@/lib/model/field-path';
 import { asNumber, asObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
-import { memoised, splitWords } from '@/lib/model/words';
+import { memoised, splitWords, wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { Condition } from './conditions';
 import type { StatusReading } from './reading';
@@ -11,9 +11,16 @@ type Observed = StatusReading['observedGeneration'];
 const STATUS_KEY =
   /^(last|(last|latest)?(observed|reconciled|evaluated|processed|applied|synced|handled))(spec)?generation$/i;
 
+const FILLERS = wordSet('last latest is was');
+
 const namesGeneration = memoised((key) => {
-  const name = splitWords(key.slice(key.lastIndexOf('/') + 1)).join(' ');
-  return /^(last )?(observed|reconciled|processed) generation$/.test(name);
+  const words = splitWords(key.slice(key.lastIndexOf('/') + 1));
+  // Operators put the two words in either order. A further noun would name some other object.
+  const name = words
+    .filter((word) => !FILLERS.has(word))
+    .sort()
+    .join(' ');
+  return /^generation (observed|reconciled|processed)$/.test(name);
 });
 
 function observed(object: KubeObject, field: string, written: unknown): Observed {

@@ -474,6 +474,8 @@ test.each([
   [{ observedGeneration: '3' }, {}, 3],
   [{ conditions: [{ type: 'Ready', status: 'True', observedGeneration: 2 }] }, {}, 2],
   [{}, { 'a.b/observed-generation': '1' }, 1],
+  [{}, { 'a.b/generation-was-processed': '1' }, 1],
+  [{}, { 'a.b/observed-yarn-generation': '1' }, undefined],
   [{ conditions: [{ type: 'Moved', status: 'True', observedGeneration: 2 }] }, {}, undefined],
   [{ lastSyncedGeneration: 2 }, {}, 2],
   [{ yarnGeneration: 2 }, {}, undefined],
