@@ -48,8 +48,8 @@ test('live updates never move a row from under the pointer', async ({ page, laun
     const place = await rows.first().boundingBox();
 
     await addLiar(`${prefix}-a`);
-    await plane.api.delete(first);
     await expect(page.getByText(/^1 new (problem|row)/)).toBeVisible();
+    await plane.api.delete(first);
     await expect(rows).toContainText([/left the list/i]);
     await expect(rows).toContainText([`${prefix}-b`]);
     expect(await rows.first().boundingBox()).toEqual(place);

@@ -22,7 +22,7 @@ for (const subPath of ['', '/tools/crosscheck']) {
     try {
       // Only the stream can tell the open page of a mute that is made behind its back.
       await visit(page, publicUrl);
-      const row = problemRows(page).filter({ hasText: /Reports Ready, but Secret/ });
+      const row = problemRows(page).filter({ hasText: 'Secret depot/parcels-uri' });
       await expect(row.first()).toBeVisible();
       await crosscheck.send('POST', 'mutes', {
         rule: 'missing-reference',
@@ -30,6 +30,7 @@ for (const subPath of ['', '/tools/crosscheck']) {
       });
       await expect(row).toHaveCount(0);
 
+      await page.getByRole('link', { name: '1 muted' }).click();
       await page.locator(`a[href^="${subPath}/r/"]`).first().click();
       await expect(verdictOn(page)).toBeVisible();
       await page.getByRole('button', { name: 'Share', exact: true }).first().click();
