@@ -15,13 +15,17 @@ test('the most specific rule leads, and its symptoms point to it', () => {
   ]);
 });
 
-test('a finding is critical only where another shows that it does harm', () => {
+test('a warning becomes critical where another finding shows that it does harm', () => {
   const severityIn = (scene) => findingsIn(scene)[0].severity;
-  expect(severityIn(lacksSecret())).toBe('critical');
-  expect(severityIn(lacksSecret().slice(0, 2))).toBe('warning');
+  const [whileReady, ...rest] = lacksSecret();
+  const silent = [anvil({ spec: whileReady.object.spec }), ...rest];
+  expect(severityIn([whileReady, rest[0]])).toBe('critical');
+  expect(severityIn(silent.slice(0, 2))).toBe('warning');
+  expect(severityIn(silent)).toBe('critical');
   const rules = { 'missing-reference': { severity: 'warning' } };
-  const profile = { match: { group: GROUP }, rules };
-  expect(severityIn({ clusters: [lacksSecret()], profile })).toBe('warning');
+  expect(severityIn({ clusters: [silent], profile: { match: { group: GROUP }, rules } })).toBe(
+    'warning',
+  );
 });
 
 test('a profile changes severity and grace, and switches a rule off', () => {

@@ -102,8 +102,10 @@ function describe(context: RuleContext, need: Need, grace: number): Disagreement
     ? `, although other ${target.kind} objects${target.namespace ? ' of that namespace' : ''} are`
     : '';
   const describeKeys = ['describe', context.kubectl.resourceName(target), target.name];
+  const isOwnInput = need.basis === 'declared' && role === 'input' && !through;
   return {
     target: keyText(target),
+    severity: isOwnInput && context.facts.status.state === 'ready' ? undefined : 'warning',
     summary: `${reports(context)}, but ${role === 'output' ? 'its output ' : ''}${title}${route}`,
     since,
     dueAt: dueAt(context, need, grace),
@@ -130,7 +132,7 @@ function describe(context: RuleContext, need: Need, grace: number): Disagreement
 
 export const missingReference: Rule = {
   id: 'missing-reference',
-  severity: 'warning',
+  severity: 'critical',
   harmShownBy: ['error-logs', 'warning-events', 'unhealthy-dependency', 'conflicting-conditions'],
   grace: 0,
   title: 'It reports ready, but an object that it needs does not exist',
@@ -138,7 +140,7 @@ export const missingReference: Rule = {
 
 In a live cluster, an object is missing only once a direct GET answers 404. In a capture, it is missing only if the capture lists that kind for that namespace, or holds kubectl's \`NotFound\` for it. A capture that holds no complete list, and lacks three or more of the objects that one resource names, was probably trimmed, and gives only hints. A resource with no status gets 5 minutes of grace, and an output gets 1 minute. A kind whose CRD declares no status is left alone.
 
-The finding is critical if the loss already shows: in errors, in Warning events, in a condition, or in an unhealthy dependency. It closes when the object or key exists, or when the resource stops reporting ready.`,
+The finding is critical if the resource reports ready without an input that it declares. In other cases it is a warning, unless the loss already shows: in errors, in Warning events, in a condition, or in an unhealthy dependency. It closes when the object or key exists, or when the resource stops reporting ready.`,
   nextStep:
     'Create the object or key, or correct the name. If it is an output, make the controller reconcile again. Whatever still works may be using a copy from earlier, and can fail when it restarts.',
   caveats: [

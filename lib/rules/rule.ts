@@ -29,7 +29,7 @@ export interface Outcome {
 /** A rule is a pure function of one resource's context, with all that the product says about it. */
 export interface Rule {
   id: RuleId;
-  /** Critical is only for harm that the evidence shows to be happening now. */
+  /** Critical is only for what the evidence shows to be broken now. */
   severity: Severity;
   /** It is critical beside a finding of one of these rules, which shows that it is doing harm. */
   harmShownBy?: RuleId[];

@@ -118,7 +118,8 @@ function countDiffers(
   const { kind, name: workloadName } = workload.key;
   const isItsOwn =
     workloadName === ownName || (kind === 'StatefulSet' && workloadName.includes(name));
-  // None may be idling, a multiple may be that many for each shard, and the size of one may be in bytes.
+  // A workload at zero may be idle, and a multiple may be that many for each shard. A `size` beside a
+  // single replica may be that of a volume.
   const isExplained = actual % count === 0 || (actual === 1 && field.endsWith('size'));
   const isTrusted = isItsOwn && !isExplained;
   if (!isTrusted && field !== 'spec.replicas') return undefined;

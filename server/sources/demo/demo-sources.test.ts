@@ -74,8 +74,10 @@ describe('the demo, through the engine', { timeout: PATIENCE }, () => {
       'Certificate',
       'Federation',
       'HeatStack',
+      'ImageRepository',
       'NamespacePool',
       'ScaledObject',
+      'Shovel',
     ]);
     const failed = resources.filter(({ verdict }) => verdict.reported === 'failed');
     expect(failed.map(({ key }) => key.name).sort()).toEqual([
