@@ -40,6 +40,10 @@ export class Ledger {
     if (told) this.told.set(id, told);
     else this.told.delete(id);
     this.unsaved.set(ALERT + id, told && JSON.stringify(told));
+    this.drop(id);
+  }
+
+  drop(id: string): void {
     if (this.owed.delete(id)) this.unsaved.set(OWED + id, undefined);
   }
 

@@ -257,6 +257,23 @@ onBothDatabases((fixture) => {
     expect(await heard(second, HOUR)).toEqual([]);
   });
 
+  it('tells a receiver that was down nothing of what was merged or muted meanwhile', async () => {
+    const notifier = await pastBacklog();
+    await fixture.commit([broken('a'), broken('b'), broken('muted')]);
+    mock.refusals.push({ status: 503 });
+    await heard(notifier);
+    await fixture.commit(['a', 'b'].map((name) => broken(name, { cause: CAUSE })));
+    const { rule } = sampleFinding();
+    await fixture.store.addMute(EVERYTHING, { rule, name: 'muted', reason: 'known' });
+    expect(await heard(notifier)).toEqual([]);
+
+    await fixture.commit([mended('a'), mended('b')]);
+    expect(await heard(notifier, HOUR)).toMatchObject([
+      { type: 'opened', alert: { count: 2 } },
+      { type: 'closed', resolution: 'fixed' },
+    ]);
+  });
+
   it('does not tell a receiver of one namespace what was read in another', async () => {
     const limited = await pastBacklog({ match: { namespaces: ['default'] } });
     const unlimited = await pastBacklog({ name: 'platform' });

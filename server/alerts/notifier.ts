@@ -33,7 +33,7 @@ const FIRST_RETRY_AFTER = 5 * SECOND;
 const LONGEST_BACK_OFF = 5 * MINUTE;
 const LONGEST_RETRY_AFTER = HOUR;
 
-/** Keeps one receiver told. There is no queue: what was not delivered is planned again. */
+/** Keeps one receiver told. What was not delivered is planned again, from the store and the ledger. */
 export class Notifier {
   readonly health: DeliveryHealth;
   private readonly planner: Planner;
@@ -57,8 +57,9 @@ export class Notifier {
     if (!lease) return;
     const planned = await this.planner.plan(this.ledger, this.now());
     if (this.lease !== lease) return;
-    for (const [id, alert] of planned.flatMap(({ writes }) => writes)) {
-      if (alert) this.ledger.owe(id, alert);
+    for (const { writes, drops } of planned) {
+      for (const [id, alert] of writes) if (alert) this.ledger.owe(id, alert);
+      if (drops) this.ledger.drop(drops);
     }
     const steps = this.withinCapacity(planned);
     if (this.now() >= this.retryAt && (await this.deliver(this.newsOf(steps)))) this.record(steps);

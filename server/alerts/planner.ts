@@ -85,6 +85,8 @@ export interface Step {
   /** By an alert's id. Undefined where it closes. */
   writes: [string, SentAlert | undefined][];
   summarises?: string;
+  /** An alert that is no longer owed. This needs no delivery. */
+  drops?: string;
 }
 
 /** A restart, or a standby taking over, is over by then. */
@@ -99,6 +101,18 @@ function sentAlertOf(alert: Alert, findings: Member[], at: Time, isBacklog = fal
 
 function announce(type: 'opened' | 'worsened', told: SentAlert): Step {
   return { event: { type, told }, writes: [[told.alert.id, told]] };
+}
+
+/**
+ * What came and went while the receiver was down is opened and closed in one delivery. What was
+ * muted must not be told, and what moved to another problem is told as that one.
+ */
+function missedSteps(closing: Step): Step[] {
+  if (closing.event?.type !== 'closed') return [];
+  const { told, resolution } = closing.event;
+  if (resolution === 'moved' || resolution === 'muted')
+    return [{ writes: [], drops: told.alert.id }];
+  return [announce('opened', told), closing];
 }
 
 /** Some controllers reword a failure at every retry, which must not be a new alert each time. */
@@ -141,13 +155,12 @@ export class Planner {
       const source = sources.find(({ key }) => key === alert.source);
       return !source || (isCurrent(source) && !open.has(alert.id));
     };
-    // What came and went while the receiver was down is opened and closed in one delivery.
-    const missed = [...ledger.owed.values()].filter(hasEnded);
-    const ended = [...[...ledger.told.values()].filter(hasEnded), ...missed];
+    const close = (alerts: Map<string, SentAlert>): Promise<Step[]> =>
+      closingSteps([...alerts.values()].filter(hasEnded), situation.sources, this.store);
     return [
       ...steps,
-      ...missed.map((told) => announce('opened', told)),
-      ...(await closingSteps(ended, situation.sources, this.store)),
+      ...(await close(ledger.told)),
+      ...(await close(ledger.owed)).flatMap(missedSteps),
     ];
   }
 
