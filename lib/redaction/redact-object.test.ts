@@ -54,6 +54,8 @@ describe('redactObject', () => {
     { vars: [{ key: 'a', value: 'c4nary', sensitive: true }] },
     { headers: { 'X-Unheard-Of': CANARY }, substitute: { MAILGUN: CANARY } },
     { files: [{ path: '/etc/token', content: CANARY }], 'basic.auth.user.info': `a:${CANARY}` },
+    { command: ['redis-cli', '-a', 'c4nary-a', 'ping'], args: ['mysql', '-uroot', '-pc4nary'] },
+    { command: ['rabbitmqctl', 'add_user', 'app', 'c4nary'] },
     { unheardOf: 'c4naryValue9', args: ['-p', CANARY] },
     { values: `env:\n  - name: DB_PASSWORD\n    value: ${CANARY}\npassword: >-\n  ${CANARY}\n` },
     { values: `shared: &a ${CANARY}\npassword: *a\n` },

@@ -13,7 +13,7 @@ import { redactDocument, withholdUnsafeText } from './documents';
 import { isSensitive, isSetting, roleOf, roleOfNamedValue, roleWithin } from './field-roles';
 import type { Role } from './field-roles';
 import { isOrdinary, maskKnownCredentials, redactText } from './redact-text';
-import { maskTokens } from './shapes';
+import { maskShapes, maskTokens } from './shapes';
 import { MASK, isCredential, isLongHex, isPasswordLike, isUncommonWord, withheld } from './values';
 
 /** Where a value stands. */
@@ -189,8 +189,21 @@ function roleAfter(previous: Json | undefined, item: Json): Role | undefined {
   return /^-[akpPtuw]$|^--user$/.test(previous) ? 'doubtful' : roleOf(previous);
 }
 
+const COMMAND_FIELD = /(?:command|cmd|arg(?:ument)?s|entrypoint)$/i;
+
+/** Only the program tells which of its arguments is a password, so the list is read as one line. */
+function maskCommand(items: Json[]): Json[] {
+  if (!items.every((item) => typeof item === 'string')) return items;
+  const words = maskShapes(items.map((item) => (item.includes(' ') ? '_' : item)).join(' ')).split(
+    ' ',
+  );
+  if (words.length !== items.length) return items;
+  return mapItems(items, (item, index) => (words[index]?.includes(MASK) ? words[index] : item));
+}
+
 function redactItems(list: Json[], place: Place): Json[] {
-  const items = CONTAINER_LISTS.has(place.field) ? mapItems(list, withoutLiteralEnvironment) : list;
+  let items = COMMAND_FIELD.test(place.field) ? maskCommand(list) : list;
+  if (CONTAINER_LISTS.has(place.field)) items = mapItems(list, withoutLiteralEnvironment);
   const inner = { ...place, depth: place.depth + 1 };
   return mapItems(items, (item, index) => {
     const role = index > 0 ? roleAfter(items[index - 1], item) : undefined;
