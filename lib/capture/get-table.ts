@@ -3,6 +3,7 @@ import { parseAge } from './event-table';
 import { subjectOf } from './kubectl-command';
 import { LIMITS } from './limits';
 import type { Piece } from './piece';
+import { ELISION } from './section';
 import type { SectionContext, SectionType } from './section';
 
 /** By the column's name. An empty cell is left out. */
@@ -14,7 +15,6 @@ const GAP = / *\t *| {2,}/;
 const SQUEEZED_NAME = /(?:SYNC|HEALTH|LAST|NOMINATED|READINESS|ACCESS|CREATED|DESIRED) \S+|\S+/g;
 const AGE = /^(?:\d+[smhdy])+$/;
 const OBJECT_NAME = /^[a-z\d*<][\w.:/*<>-]*(?:\s|$)/;
-const ELISION = /^\s*(?:\.{3}|…)\s*$/;
 /** A row of pods is known by its shape, even where `grep` has taken the header away. */
 const POD_ROW =
   /^(?:([a-z\d-]+)\s+)?[a-z][\w./-]+\s+\d+\/\d+\s+[A-Z]\S+\s+\d+(?: \(\w+ ago\))?\s+(?:\d+[smhdy])+\s*$/;

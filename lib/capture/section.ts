@@ -33,6 +33,9 @@ export function indentOf(line: string): number {
   return indent;
 }
 
+/** A line that stands for what the writer of a report left out. */
+export const ELISION = /^\s*[[(<]?(?:\.{3,}|…|snip)[\])>]?\s*$/;
+
 export function isBlank(line: string): boolean {
   return line.trim() === '';
 }

@@ -1,4 +1,4 @@
-import { indentOf, isBlank } from '../section';
+import { ELISION, indentOf, isBlank } from '../section';
 
 /** A line of `kubectl describe`, with the lines indented below it. */
 export interface Entry {
@@ -29,7 +29,7 @@ export function outlineOf(lines: string[]): Entry {
   const root: Entry = { value: '', text: '', padded: false, children: [] };
   const open = [{ indent: -1, entry: root }];
   for (const [index, line] of lines.entries()) {
-    if (isBlank(line)) continue;
+    if (isBlank(line) || ELISION.test(line)) continue;
     const indent = indentOf(line);
     const entry = entryOf(line.slice(indent));
     const last = open.at(-1);

@@ -29,6 +29,17 @@ function table(rows) {
   return rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at] + 3)).join('')).join('\n');
 }
 
+it.each(['...', '  [...]', '<snip>'])(
+  'takes %j in a description for no part of a value',
+  async (cut) => {
+    const head = ['Name:  a', 'API Version:  a.io/v1', 'Kind:  Cache', cut];
+    const status = ['Status:', '  Conditions:', '    Status:  True', '    Type:    Ready', cut];
+    const { states, resources } = await judge([...head, ...status].join('\n'));
+    expect(states).toEqual(['Cache /a ready']);
+    expect(resources[0].verdict.claim.text).toBe('Ready=True');
+  },
+);
+
 describe('a table', () => {
   it.each(['|', ''])('is read from Markdown, with %j around its rows', async (edge) => {
     const rows = [
