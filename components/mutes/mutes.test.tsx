@@ -38,3 +38,12 @@ test('refuses a kind that no cluster has, and says why', async () => {
   expect((await screen.findByRole('alert')).textContent).toContain('would mute nothing');
   expect(writes).toEqual([]);
 });
+
+test('says which mutes of the config file name no kind or group that exists', async () => {
+  const reaches = [{ kind: 'valves' }, { kind: 'Valvez' }, { kind: 'Valve', group: 'flow' }];
+  const rest = { rule: 'flapping', from: 'config', reason: 'known' };
+  const mutes = reaches.map((reach, id) => ({ id: `${id}`, ...reach, ...rest }));
+  renderScreen(<Mutes />, { kinds: { kinds }, mutes: { mutes } });
+  const notes = await screen.findAllByText(/mutes nothing/);
+  expect(notes.map(({ textContent }) => textContent.split('"')[1])).toEqual(['Valvez', 'flow']);
+});

@@ -15,7 +15,7 @@ import { EmptyState, InlineError, Loaded } from '@/components/ui/states';
 import { Timestamp } from '@/components/ui/time';
 import type { Mute } from '@/lib/api/mutes';
 import { problemPath, resourcesPath } from '@/lib/dashboard/links';
-import { namesKind } from '@/lib/model/mutes';
+import { namesKind, whyMuteIsIdle } from '@/lib/model/mutes';
 import { resourceName } from '@/lib/model/selection';
 import { RULE_IDS } from '@/lib/model/verdict';
 import type { RuleId } from '@/lib/model/verdict';
@@ -26,6 +26,8 @@ import type { MuteReach } from './mute-form';
 function MuteRow({ mute }: { mute: Mute }): ReactNode {
   const { rule, problem, cluster, group, kind, namespace, name, expires, createdBy } = mute;
   const remove = useRemoveMute();
+  const kinds = useKinds().data;
+  const whyIdle = kinds && whyMuteIsIdle(mute, kinds);
   const muted = problem
     ? problemPath(problem)
     : resourcesPath({ rule, cluster, group, kind, namespace, name, muted: true });
@@ -37,6 +39,7 @@ function MuteRow({ mute }: { mute: Mute }): ReactNode {
           <span className="text-muted">{describeReach(mute)}</span>
         </p>
         <p className="my-0.5">“{mute.reason}”</p>
+        {whyIdle && <p className="my-0.5 font-medium">This mutes nothing, because {whyIdle}.</p>}
         <p className="text-xs text-faint">
           {expires ? (
             <>

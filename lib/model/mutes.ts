@@ -21,6 +21,18 @@ export function namesKind(written: string, { group, kind }: GroupKind): boolean 
   );
 }
 
+/** Says so if a mute's kind or group is none of these, as when it is mistyped. */
+export function whyMuteIsIdle(
+  { kind, group }: Pick<MuteRequest, 'kind' | 'group'>,
+  kinds: readonly GroupKind[],
+): string | undefined {
+  const inGroup = kinds.filter((each) => group === undefined || each.group === group);
+  if (group !== undefined && inGroup.length === 0)
+    return `no API group that was read is called "${group}"`;
+  if (kind === undefined || inGroup.some((each) => namesKind(kind, each))) return undefined;
+  return `no kind that was read is called "${kind}"`;
+}
+
 /** A field that the mute leaves out matches everything. */
 export function coversResource(mute: MuteRequest, resource: MutableResource): boolean {
   if (mute.kind !== undefined && !namesKind(mute.kind, resource)) return false;

@@ -239,6 +239,21 @@ describe('the exit code', () => {
     expect(status).toBe(0);
   });
 
+  it('says why a mute with a mistyped kind mutes nothing, if its rule has fired', () => {
+    const config = path.join(folder, 'mistyped.yaml');
+    const mutes = ['missing-reference', 'flapping'].map((rule) => ({
+      rule,
+      kind: 'Relai',
+      reason: 'moving',
+    }));
+    fs.writeFileSync(config, JSON.stringify({ version: 1, mutes }));
+    const { status, stdout } = scan(lying, '--json', '--config', config);
+    expect(JSON.parse(stdout).warnings.filter((text) => text.includes('mute'))).toEqual([
+      expect.stringMatching(/missing-reference mutes nothing: .*"Relai"/),
+    ]);
+    expect(status).toBe(1);
+  });
+
   it.each([
     [['--select', 'nothing.example'], 'no resource matches --select nothing.example'],
     [['--selector', 'a in'], 'not a label selector'],

@@ -4,7 +4,7 @@ import { evidenceOfWrite } from '@/lib/evidence/audit';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
-import { muteFor, muteOfFinding } from '@/lib/model/mutes';
+import { muteFor, muteOfFinding, whyMuteIsIdle } from '@/lib/model/mutes';
 import { toApiResource } from '@/server/engine/judged';
 import type { Judgement } from '../judgement';
 import type { FailOn } from '../options';
@@ -48,7 +48,7 @@ export function reportOf(judgement: Judgement, mutes: MuteRequest[], failOn: Fai
     if (isUnsettled(resource)) reasons.push(`not ready in time: ${lagOf(resource)}`);
     if (reasons.length > 0) failures.set(resource.id, reasons);
   }
-  const warnings = [...judgement.faults, ...judgement.warnings];
+  const warnings = [...judgement.faults, ...judgement.warnings, ...idleMutes(mutes, resources)];
   return {
     at: formatTime(judgement.at),
     timeNotice: judgement.timeNotice,
@@ -98,6 +98,15 @@ function withMutes(resource: Resource, mutes: MuteRequest[], now: Time): Resourc
   });
   const pending = resource.pending?.filter(({ rule }) => !muteFor(mutes, resource, rule, now));
   return { ...resource, findings, pending };
+}
+
+/** One config file serves scans of many selections, so a mute matters only if its rule has fired. */
+function idleMutes(mutes: MuteRequest[], resources: Resource[]): string[] {
+  return mutes.flatMap((mute) => {
+    const hasFired = resources.some((each) => unmuted(each).some(({ rule }) => rule === mute.rule));
+    const why = hasFired && whyMuteIsIdle(mute, resources);
+    return why ? `the config file's mute of ${mute.rule} mutes nothing: ${why}` : [];
+  });
 }
 
 function reasonsToFail(resource: Resource, failOn: FailOn[]): string[] {
