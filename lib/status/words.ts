@@ -160,8 +160,14 @@ function meaningsIn(clause: string): Meaning[] {
 /** A tally that is at zero reports nothing: "Failed: 0", "0 errors". */
 const ZERO_TALLY = /\b[a-z]+(?:[:=] ?| )0(?=$|[,;)])|(?<![\w./:-])0 [a-z]+/gi;
 
+/** A time limit that is stated has not been reached: "with a timeout of 5m". */
+const TIME_LIMIT = /\bwith (?:an? )?timeout(?: of |[:= ] ?)\d\w*|\(timeout[:= ] ?\d\w*\)/gi;
+
 const meaningOfText = memoised((text): Meaning | undefined => {
-  const clauses = text.replace(ZERO_TALLY, '').split(/[:;,.] /);
+  const clauses = text
+    .replace(ZERO_TALLY, '')
+    .replace(TIME_LIMIT, '')
+    .split(/[:;,.] /);
   const meanings = clauses.flatMap(meaningsIn);
   const strongest = MEANINGS.find((meaning) => meanings.includes(meaning));
   if (strongest !== 'busy' || /^(a?wait|pending)/i.test(text)) return strongest;
