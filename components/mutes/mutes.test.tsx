@@ -46,4 +46,6 @@ test('says which mutes of the config file name no kind or group that exists', as
   renderScreen(<Mutes />, { kinds: { kinds }, mutes: { mutes } });
   const notes = await screen.findAllByText(/mutes nothing/);
   expect(notes.map(({ textContent }) => textContent.split('"')[1])).toEqual(['Valvez', 'flow']);
+  const [link] = screen.getAllByRole('link', { name: 'See what it mutes' });
+  expect(link.getAttribute('href')).toContain('kind=Valve&');
 });

@@ -28,9 +28,10 @@ function MuteRow({ mute }: { mute: Mute }): ReactNode {
   const remove = useRemoveMute();
   const kinds = useKinds().data;
   const whyIdle = kinds && whyMuteIsIdle(mute, kinds);
+  const named = kinds?.find((each) => kind && namesKind(kind, each))?.kind ?? kind;
   const muted = problem
     ? problemPath(problem)
-    : resourcesPath({ rule, cluster, group, kind, namespace, name, muted: true });
+    : resourcesPath({ rule, cluster, group, kind: named, namespace, name, muted: true });
   return (
     <li className="flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3">
       <div className="min-w-0 grow basis-96 wrap-anywhere">
