@@ -116,9 +116,9 @@ describe('the report', () => {
 
   it('shows findings with one cause once, with the command that confirms them', () => {
     const { stdout } = scan(lying);
-    expect(stdout.match(/WARNING/g)).toHaveLength(1);
+    expect(stdout.match(/CRITICAL/g)).toHaveLength(1);
     expect(stdout).toMatch(
-      /WARNING Secret shop\/absent .*\n {2}Relay shop\/a\n {2}Relay shop\/b\n/,
+      /CRITICAL Secret shop\/absent .*\n {2}Relay shop\/a\n {2}Relay shop\/b\n/,
     );
     expect(stdout).toMatch(/Confirm: kubectl .*absent/);
   });
