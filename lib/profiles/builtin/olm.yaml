@@ -67,6 +67,7 @@ kinds:
     status: { optional: true, sumsUpOthers: true }
     references:
       ignore: [status]
+    controller: *olm
 
   - match: { group: operators.coreos.com, kinds: [OLMConfig, OperatorCondition, OperatorGroup] }
     status: { optional: true }

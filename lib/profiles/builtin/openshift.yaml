@@ -33,6 +33,8 @@ kinds:
     status:
       conditions: { failsWhenTrue: [Degraded, NodeDegraded, RenderDegraded] }
       suspend: [spec.paused]
+    controller:
+      labels: { k8s-app: machine-config-controller }
 
   - match: { group: machineconfiguration.openshift.io, kinds: [MachineConfig] }
     status: { none: true }
