@@ -9,8 +9,9 @@ import { ONE_LINE, indentOf, isBlank } from './section';
 import type { Follower, SectionType } from './section';
 
 const OPENING = /^(?:\{\s*(?:"|$|apiVersion:|kind:)|\[\s*(?:[{"[]|$))/;
-/** A condition has a `message`, as many a log line has. */
-const CONDITION = /"status": ?"(?:True|False|Unknown)"/;
+/** A status or a condition has a `message`, as many a log line has, but no level or time of logging. */
+const STATUS_FIELD = /"status": ?"(?:True|False|Unknown)"|"(?:phase|state|observedGeneration)":/;
+const LOG_FIELD = /"(?:msg|level|log\.level|ts|time|@?timestamp)":/;
 /** Kubernetes' own name for the items of a list, and those of the exports of audit logs. */
 const ITEMS_OPENING = /"(?:items|events|records|results)": *\[\s*$/;
 const AUDIT_MARK = /"(?:auditID|AuditId)[\\"]+ ?:|"protoPayload" ?:/;
@@ -132,7 +133,7 @@ const JSON_SYNTAX: Syntax = { parse: parseJson, splitList };
 
 /** Only a line that could be either is parsed to tell. */
 function isLogLine(line: string): boolean {
-  if (CONDITION.test(line) && !/"(?:msg|level)"/.test(line)) return false;
+  if (STATUS_FIELD.test(line) && !LOG_FIELD.test(line)) return false;
   if (!line.includes('"metadata"') && !line.includes('"items"')) return looksLikeLog(line);
   if (/^\{\s*"(?:apiVersion|kind|items)"/.test(line)) return false;
   const parsed = parseJson(line);

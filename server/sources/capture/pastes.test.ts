@@ -40,6 +40,17 @@ it.each(['...', '  [...]', '<snip>'])(
   },
 );
 
+it.each(['phase', 'state'])(
+  'takes one line of JSON with a %s and a message for a status',
+  async (field) => {
+    const status = JSON.stringify({ message: 'no such bucket', [field]: 'Error' });
+    for (const text of [status, `It says \`${status}\` now.`])
+      expect((await judge(text)).states).toEqual(['Resource /unnamed failed']);
+    const logged = JSON.stringify({ time: '2026-05-04T09:00:00Z', message: 'a', [field]: 'Error' });
+    await expect(judge(logged)).rejects.toThrow('no Kubernetes objects');
+  },
+);
+
 describe('a table', () => {
   it.each(['|', ''])('is read from Markdown, with %j around its rows', async (edge) => {
     const rows = [
