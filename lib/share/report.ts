@@ -226,12 +226,8 @@ export function headlineOfReport(report: Report): Headline {
 
 /** A name that every file system takes, with no extension. */
 export function fileNameOf(report: Report): string {
-  const name =
-    report.type === 'resource'
-      ? nameOf(report.content.resource)
-      : report.diagnosis
-        ? 'problem'
-        : 'view';
+  const list = report.type === 'view' && report.diagnosis ? 'problem' : 'view';
+  const name = report.type === 'resource' ? nameOf(report.content.resource) : list;
   const stamp = new Date(report.takenAt).toISOString().slice(0, 16).replace(/[-:]/g, '');
   const subject = name.toLowerCase().replace(/[^a-z0-9.]+/g, '-');
   return `crosscheck-${subject.slice(0, 80)}-${stamp}Z`;

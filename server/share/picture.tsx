@@ -108,6 +108,13 @@ function Cause({ diagnosis, title }: { diagnosis: Diagnosis; title: string }): R
   );
 }
 
+function Body({ report }: { report: Report }): ReactNode {
+  if (report.type === 'resource')
+    return <PictureTimeline scene={stillScene(report.content, report.view, TRACK_PIXELS)} />;
+  if (!report.diagnosis) return <Problems {...report} />;
+  return <Cause diagnosis={report.diagnosis} title={headlineOfReport(report).sentence} />;
+}
+
 function Picture({ report }: { report: Report }): ReactNode {
   const headline = headlineOfReport(report);
   const caveat = caveatOf(freshnessOfReport(report));
@@ -139,13 +146,7 @@ function Picture({ report }: { report: Report }): ReactNode {
       </div>
       {caveat && <Line text={caveat} style={CAVEAT} />}
       <div style={{ ...COLUMN, flexGrow: 1, justifyContent: 'center' }}>
-        {report.type === 'resource' ? (
-          <PictureTimeline scene={stillScene(report.content, report.view, TRACK_PIXELS)} />
-        ) : report.diagnosis ? (
-          <Cause diagnosis={report.diagnosis} title={headline.sentence} />
-        ) : (
-          <Problems {...report} />
-        )}
+        <Body report={report} />
       </div>
       <div style={{ ...ROW, fontSize: 18, color: LIGHT.muted }}>
         <Line text="Crosscheck" style={{ fontWeight: 600, color: LIGHT.text }} />

@@ -62,7 +62,8 @@ function problemSections(
   const steps = changes.map(
     (step) => html`<li><small>${inUtc(step.at)}</small>${describeStep(step, diagnosis)}</li>`,
   );
-  const evidence = finding ? keyedEvidence(finding) : latestError ? [asEvidence(latestError)] : [];
+  const errors = latestError ? [asEvidence(latestError)] : [];
+  const evidence = finding ? keyedEvidence(finding) : errors;
   return html`<section class="panel stack">
       <div>
         <h2>${closed ? 'What was affected' : 'What is affected'}</h2>
