@@ -6,6 +6,7 @@ import type { FindingQuery } from '@/lib/api/queries';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { describeEdit } from '@/lib/problems/edit';
+import { redactAnswer } from '@/lib/redaction/redact-object';
 import type { View } from '../access/view';
 import { visibleWriter } from '../access/withheld';
 import type { Condition } from '../database/database';
@@ -63,7 +64,8 @@ async function edits(view: View, selection: Selection): Promise<ClusterChange[]>
       text: describeEdit(
         visibleWriter(view, row.source, writer),
         fromJson<string[]>(fields),
-        bodies,
+        // An earlier release may have stored a credential, and only its field shows it to be one.
+        redactAnswer(bodies),
       ),
       resource,
       revision,

@@ -174,6 +174,7 @@ onBothDatabases((t) => {
       await t.store.objectAt(ana, 'old', {}),
       await t.store.activity(ana, 'old', { limit: 10 }),
       await t.store.inbox(ana, { limit: 10 }),
+      await t.store.clusterChanges(ana, { limit: 10 }),
       await t.store.snapshot(ana, id),
       await t.store.alerts.situation(),
       records,
