@@ -92,7 +92,8 @@ function withAuditedManager(writer: Writer, { audit }: Reading): Writer {
 function withAuditedUser(writer: Writer, { audit }: Reading): Writer {
   if (audit?.user === undefined) return writer;
   // The store relies on this form, to leave the user out for readers who may not know them.
-  return { name: `${audit.user} (${writer.name ?? 'unknown program'})`, certainty: 'observed' };
+  const program = writer.name?.replace(/[()]/g, '') ?? 'unknown program';
+  return { name: `${audit.user} (${program})`, certainty: 'observed' };
 }
 
 /** Changes that were not watched arrive as one revision, so its history names all who made them. */

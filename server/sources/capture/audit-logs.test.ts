@@ -341,6 +341,12 @@ describe('the verdict', () => {
     },
   );
 
+  it('keeps brackets out of a program’s name, so that its user can be told from it', async () => {
+    const edit = { userAgent: 'sync (v2)', responseObject: relay(2, { spec: {} }) };
+    const { changes } = await judge([STORY[0], entry(2, 'patch', 'ben', edit)]);
+    expect(changes[0].revisions[1].writer.name).toBe('ben (sync v2)');
+  });
+
   it('names who removed a field', async () => {
     const requestURI = '/a?fieldManager=kubectl-edit';
     const removal = entry(2, 'patch', 'ben', {
