@@ -37,7 +37,7 @@ function MuteRow({ mute }: { mute: Mute }): ReactNode {
       <div className="min-w-0 grow basis-96 wrap-anywhere">
         <p>
           <span className="mr-1.5 font-medium">{rule ? ruleLabel(rule) : 'One problem'}</span>{' '}
-          <span className="text-muted">{describeReach(mute)}</span>
+          <span className="text-muted">{describeReach({ ...mute, kind: named })}</span>
         </p>
         <p className="my-0.5">“{mute.reason}”</p>
         {whyIdle && <p className="my-0.5 font-medium">This mutes nothing, because {whyIdle}.</p>}
