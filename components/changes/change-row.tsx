@@ -11,6 +11,7 @@ import { resourcePath } from '@/lib/dashboard/links';
 import { formatDuration } from '@/lib/model/time';
 import type { Severity } from '@/lib/model/verdict';
 import { counted, formatCount, ruleLabel, SEVERITY_LABELS, shortLabel } from '@/lib/text/wording';
+import { formatView, viewOfClosed } from '@/lib/timeline/view';
 
 export const ROW_LAYOUT =
   'relative grid grid-cols-[4rem_1fr] items-start gap-x-3 gap-y-1 border-t px-4 py-2.5 hover:bg-canvas sm:grid-cols-[4rem_6.25rem_minmax(0,1fr)]';
@@ -39,6 +40,12 @@ function outcomeOf(
   return `lasted ${formatDuration(Date.parse(closedAt) - Date.parse(openedAt))}`;
 }
 
+/** The resource's page shows the present, so a closed finding has to be pointed at. */
+function pathOf(finding: FindingRecord): string {
+  const path = resourcePath(finding.resource.id);
+  return finding.closedAt ? `${path}?${formatView(viewOfClosed(finding))}` : path;
+}
+
 export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
   const [first, ...others] = change.findings;
   const severalClusters = useSeveralClusters();
@@ -60,7 +67,7 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
       <div className="min-w-0 max-sm:col-span-2">
         {others.length === 0 ? (
           <>
-            <RowLink href={resourcePath(first.resource.id)} className="font-medium wrap-anywhere">
+            <RowLink href={pathOf(first)} className="font-medium wrap-anywhere">
               {first.summary}
             </RowLink>
             <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
@@ -82,9 +89,7 @@ export function ChangeRow({ change }: { change: FindingChange }): ReactNode {
             <ul className="relative mt-2 divide-y rounded-md border bg-surface">
               {change.findings.map((finding, index) => (
                 <li key={index} className="relative truncate px-3 py-1.5 hover:bg-canvas">
-                  <RowLink href={resourcePath(finding.resource.id)}>
-                    {shortLabel(finding.resource)}
-                  </RowLink>
+                  <RowLink href={pathOf(finding)}>{shortLabel(finding.resource)}</RowLink>
                 </li>
               ))}
               {unlisted > 0 && (

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { ShareButton } from '@/components/share/share-button';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { Fold } from '@/components/ui/fold';
 import { Panel } from '@/components/ui/panel';
 import { Moment } from '@/components/ui/time';
 import type { FindingRecord } from '@/lib/api/resource';
@@ -10,9 +11,9 @@ import { formatDuration } from '@/lib/model/time';
 import { findingKey } from '@/lib/model/verdict';
 import { rangeOfFinding } from '@/lib/timeline/chart';
 import { episodeKey, holdsEvidence } from '@/lib/timeline/evidence-key';
-import { lengthOf, zoom } from '@/lib/timeline/range';
+import { lengthOf } from '@/lib/timeline/range';
+import { viewOfClosed } from '@/lib/timeline/view';
 import { Proof } from './finding';
-import { Fold } from '@/components/ui/fold';
 import type { PageAxis } from './use-axis';
 import { useResourceView } from './view-context';
 
@@ -91,14 +92,7 @@ export function ClosedFindings(props: {
                 <ShareButton
                   size="sm"
                   subject={{ type: 'resource', id: finding.resource.id }}
-                  view={
-                    isLinked(finding)
-                      ? view
-                      : {
-                          evidence: episodeKey(finding),
-                          range: zoom(rangeOfFinding(finding), 1.5, 0.5),
-                        }
-                  }
+                  view={isLinked(finding) ? view : viewOfClosed(finding)}
                 />
               </div>
             )}

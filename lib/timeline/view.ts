@@ -1,8 +1,11 @@
 import { createLoader, createParser, createSerializer, parseAsStringLiteral } from 'nuqs/server';
 import type { inferParserType } from 'nuqs/server';
+import type { FindingRecord } from '@/lib/api/resource';
 import { escapeQuery, parseAsText, parseAsTime, withoutNulls } from '@/lib/dashboard/url-params';
 import type { Time } from '@/lib/model/time';
-import { SHORTEST_RANGE } from './range';
+import { rangeOfFinding } from './chart';
+import { episodeKey } from './evidence-key';
+import { SHORTEST_RANGE, zoom } from './range';
 import type { TimeRange } from './range';
 
 export const TABS = ['activity', 'conditions', 'changes', 'object'] as const;
@@ -56,6 +59,11 @@ export function toParams(view: View): ViewParams {
     compare: view.compare ?? null,
     revision: view.revision ?? null,
   };
+}
+
+/** Opens a closed finding's evidence, with a little time on each side of it. */
+export function viewOfClosed(finding: FindingRecord): View {
+  return { evidence: episodeKey(finding), range: zoom(rangeOfFinding(finding), 1.5, 0.5) };
 }
 
 export function parseView(query: string): View {
