@@ -124,7 +124,7 @@ export const LaneRow = memo(function LaneRow({ row, pixels, startsGroup }: Props
         )}
         {bars.length === 0 && (
           <span className="relative z-3 px-2 text-2xs leading-5.5 text-faint">
-            Nothing in this range
+            {(lane.shape === 'occurrences' && lane.ifEmpty) || 'Nothing in this range'}
           </span>
         )}
       </div>

@@ -36,7 +36,14 @@ function controllerLanes(
     count: error.count,
   }));
   return [
-    { shape: 'occurrences', kind: 'event', key: id, label, occurrences: happened.sort(byStart) },
+    {
+      shape: 'occurrences',
+      kind: 'event',
+      key: id,
+      label,
+      occurrences: happened.sort(byStart),
+      ifEmpty: 'No restart or change in this range',
+    },
     ...marks(`${id} errors`, `${label} errors`, logged),
   ];
 }

@@ -42,6 +42,8 @@ export interface OccurrenceLane {
   label: string;
   /** By their start. */
   occurrences: Occurrence[];
+  /** What it would show, where its label does not say. */
+  ifEmpty?: string;
 }
 
 export type Lane = StretchLane | OccurrenceLane;
