@@ -5,6 +5,7 @@
 // Where a trouble is placed depends only on what it can reach. The store relies on that to place again
 // only the troubles that a change can have moved.
 import { RULE_IDS, SEVERITIES } from '@/lib/model/verdict';
+import type { RuleId } from '@/lib/model/verdict';
 import type { Trouble } from './trouble';
 
 export interface Placement<T> {
@@ -106,19 +107,25 @@ export function naming(name: string, sentence: string): string {
 }
 
 /** One resource of a problem, by its trouble that is nearest to the cause. */
-export interface Ranked {
+export interface Ranked extends Pick<Trouble, 'rule' | 'summary'> {
   name: string;
   precedence: number;
 }
 
+/** Stuck members sound harmless until one knows that their pool is short, so a title says that first. */
+export const HARM: RuleId = 'starved-pool';
+
 /**
- * `members` are the problem's first resources, and the words are those of the very first. Leave out the
- * quote for a reader who may not see it.
+ * `members` are the problem's first resources, and any that show its `HARM`. The words are those of the
+ * very first. Leave out the quote for a reader who may not see it.
  */
 export function titleOf({ summary, title, quote }: Worded, members: Ranked[]): string {
   const [lead, next] = members;
   const isLoneCause = lead && next && depthOf(next) > depthOf(lead);
   const shared = isLoneCause ? naming(lead.name, title) : title;
   const plain = next ? shared : summary;
-  return quote?.title ?? (quote ? `${plain}: ${quote.text}` : plain);
+  const cause = quote?.title ?? (quote ? `${plain}: ${quote.text}` : plain);
+  const pool = members.find((member) => member !== lead && member.rule === HARM);
+  // After its colon, the pool's summary only blames the members.
+  return pool ? `${naming(pool.name, pool.summary.replace(/:.*/, ''))}. ${cause}` : cause;
 }

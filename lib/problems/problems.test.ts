@@ -120,6 +120,17 @@ test('a title says what was refused, or quotes the error', () => {
   expect(titleOf(other, [])).toBe('Is wrong: disk full');
 });
 
+test('a title says first that a pool is short, unless the pool is all that is known', () => {
+  const summary =
+    'Has 0 of 3 members ready and makes no more: 3 stuck Node resources hold their places';
+  const pool = { name: 'Pool p', rule: 'starved-pool', summary, precedence: 105 };
+  const member = { name: 'Node n', rule: 'stuck-progress', summary: 'Is stuck', precedence: 19 };
+  expect(titleOf({ summary: 'Is stuck', title: 'Is stuck' }, [member, pool])).toBe(
+    'Pool p has 0 of 3 members ready and makes no more. Node n is stuck',
+  );
+  expect(titleOf({ summary, title: summary }, [pool])).toBe(summary);
+});
+
 const IDS = [...'abcdefgh'];
 const clusters = fc
   .array(

@@ -3,6 +3,8 @@ import type { Source } from '@/lib/api/overview';
 import { groupBy } from '@/lib/model/group-by';
 import { MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { titleOf } from '@/lib/problems/group';
+import { labelOf } from '@/lib/problems/tree';
 import { oneLine } from '@/lib/share/plain-text';
 import type { AlertStore, Fate } from '@/server/store/alerts/alert-store';
 import type { Failure } from '@/server/store/alerts/situation';
@@ -19,7 +21,10 @@ const staleAlertId = (source: string): string => `stale-${source}`;
 /** For one or more findings with one cause, the nearest to that cause first. */
 function problemAlert(findings: Member[]): Alert {
   const worst = findings.reduce((a, b) => (isWorse(b.severity, a.severity) ? b : a));
-  const resources = [...new Map(findings.map(({ resource }) => [resource.id, resource])).values()];
+  const members = [...groupBy(findings, ({ resource }) => resource.id).values()].flatMap(
+    ([first]) => (first ? { ...first, name: labelOf(first.resource) } : []),
+  );
+  const resources = members.map(({ resource }) => resource);
   const [lead = worst] = findings;
   const { cluster, namespace } = lead.resource;
   return {
@@ -28,7 +33,7 @@ function problemAlert(findings: Member[]): Alert {
     cluster,
     rule: lead.rule,
     severity: worst.severity,
-    title: oneLine(resources.length === 1 ? lead.summary : lead.title),
+    title: oneLine(titleOf(lead, members)),
     since: findings.reduce((earliest, { since }) => Math.min(earliest, since), Infinity),
     namespace: resources.every((each) => each.namespace === namespace) ? namespace : null,
     count: resources.length,

@@ -112,9 +112,12 @@ export function groupProblems(judgement: Judgement, resources: Resource[]): Grou
         blocker: follows ? undefined : blockerOf(member),
       },
     }));
-    const ranked = firsts
-      .slice(0, 2)
-      .map((one) => ({ ...one, name: labelOf(one.member.node.resource) }));
+    const ranked = firsts.map(({ member: { node, rule, summary }, ...placement }) => ({
+      name: labelOf(node.resource),
+      rule,
+      summary,
+      precedence: placement.precedence,
+    }));
     const members = all.map(({ member }) => member);
     return {
       title: titleOf(lead.member, ranked),

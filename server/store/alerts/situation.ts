@@ -24,6 +24,8 @@ export interface OpenFinding {
   /** Of its cause. */
   title: string;
   summary: string;
+  /** Lowest for the member that is nearest to the cause. */
+  precedence: number;
   rule: RuleId;
   severity: Severity;
   since: Time;
@@ -81,6 +83,7 @@ async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
       'member.resource_id',
       'member.rule',
       'member.since',
+      'member.precedence',
       'findings.id',
       'findings.opened_at',
     ])
@@ -96,6 +99,7 @@ async function readMembers(view: View): Promise<(OpenFinding | Failure)[]> {
     problem: row.problem,
     title: row.title,
     summary: row.summary,
+    precedence: row.precedence,
     rule: row.rule,
     severity: SEVERITIES[row.severity] ?? 'info',
     since: row.since,

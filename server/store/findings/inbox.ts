@@ -7,6 +7,7 @@ import { groupBy } from '@/lib/model/group-by';
 import { formatTime, HOUR } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
+import { HARM } from '@/lib/problems/group';
 import { labelOf } from '@/lib/problems/tree';
 import type { Quote } from '@/lib/problems/trouble';
 import { wholeProblemIn } from '@/lib/share/report';
@@ -33,6 +34,8 @@ interface Candidate {
   /** How long before the present of its source it began. */
   age: number;
   count: number;
+  /** 1 if a member has the rule `HARM`. */
+  hasHarm: number;
   /** Of all problems. */
   total: number;
 }
@@ -41,7 +44,7 @@ async function findCandidates(view: View, where: Condition, limit: number): Prom
   const { rows } = await sql<Candidate>`
     with problems as (
       select problem, min(severity) as severity, min(since) as since, count(*) as count,
-        min(place_id) as place_id
+        min(place_id) as place_id, max(case when rule = ${sql.lit(HARM)} then 1 else 0 end) as "hasHarm"
       from problem_members where ${where} group by problem
       having count(rule) > 0 or min(severity) < ${sql.lit(SEVERITIES.indexOf('info'))}
     ), aged as (
@@ -74,6 +77,7 @@ function urgency({ age, count }: Candidate, dependants: number): number {
   return (count + dependants) / (HOUR + Math.max(0, age));
 }
 
+/** The members that a row names, and those that its title may speak of. */
 async function firstMembers(
   view: View,
   where: Condition,
@@ -85,13 +89,14 @@ async function firstMembers(
     .map(({ problem }) => problem);
   const large = problems
     .filter(({ count }) => count > LISTED_RESOURCES)
-    .map(({ problem }) =>
-      query
+    .flatMap(({ problem, hasHarm }) => {
+      const ordered = query
         .where('problem', '=', problem)
         .orderBy('precedence')
-        .orderBy('resource_id')
-        .limit(LISTED_RESOURCES),
-    );
+        .orderBy('resource_id');
+      const harm = hasHarm ? [ordered.where('rule', '=', HARM).limit(1)] : [];
+      return [ordered.limit(LISTED_RESOURCES), ...harm];
+    });
   const parts = [query.where(isIn(view, 'problem', small)), ...large].map(
     (part) => sql`select * from ${part} as part`,
   );
@@ -100,7 +105,10 @@ async function firstMembers(
     const union = sql.join(parts.splice(0, LARGEST_UNION), sql` union all `);
     members.push(...(await sql<ProblemMemberRow>`${union}`.execute(view.db)).rows);
   }
-  return members.sort((a, b) => a.precedence - b.precedence || a.resource_id - b.resource_id);
+  const distinct = new Map(members.map((row) => [`${row.problem} ${row.resource_id}`, row]));
+  return [...distinct.values()].sort(
+    (a, b) => a.precedence - b.precedence || a.resource_id - b.resource_id,
+  );
 }
 
 async function rankedProblems(
@@ -134,10 +142,10 @@ async function rankedProblems(
     const listed = membersOf.get(problem) ?? [];
     const { rule = null, summary = '', title = '', quote, resource_id = 0 } = listed[0] ?? {};
     const resources = listed.flatMap((member) => names.get(member.resource_id) ?? []);
-    const order = resources.map((name, index) => ({
-      name: labelOf(name),
-      precedence: listed[index]?.precedence ?? 0,
-    }));
+    const order = listed.flatMap((member) => {
+      const name = names.get(member.resource_id);
+      return name ? { ...member, name: labelOf(name) } : [];
+    });
     const words = { summary, title, quote: quote ? fromJson<Quote>(quote) : undefined };
     return {
       id: problem,
@@ -149,7 +157,7 @@ async function rankedProblems(
       count,
       dependants: dependants.get(problem) ?? 0,
       longstanding: age > LONGSTANDING,
-      resources,
+      resources: resources.slice(0, LISTED_RESOURCES),
     };
   });
 }

@@ -46,6 +46,18 @@ onBothDatabases((t) => {
     expect(await detail(id)).toMatchObject({ count: 3, closed: closed.closed });
   });
 
+  test.each([2, 8])('the title says that a pool of %i failed members is short', async (size) => {
+    const member = failing('disk full', linkTo('pool', 'owner'));
+    const members = Array.from({ length: size }, (_, index) => [`m${index}`, member]);
+    const summary = 'Has no member ready: they are stuck';
+    const pool = withFinding({ rule: 'starved-pool', summary, cause: undefined });
+    await set({ ...Object.fromEntries(members), pool });
+    const [{ id, title, resources }] = await inbox();
+    expect(title).toMatch(/^Pipe default\/pool has no member ready\. .*disk full$/);
+    expect(resources).toHaveLength(Math.min(size + 1, 5));
+    expect(await detail(id)).toMatchObject({ title });
+  });
+
   test('the link to a problem follows it into the one that it turns out to be part of', async () => {
     await set({ a: failing('waiting', linkTo('b')), c: failing('disk full') });
     const ids = (await inbox()).map(({ id }) => id);

@@ -5,7 +5,7 @@ import type { Problem } from '@/lib/api/overview';
 import { DAY, formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { SEVERITIES } from '@/lib/model/verdict';
-import { titleOf } from '@/lib/problems/group';
+import { HARM, titleOf } from '@/lib/problems/group';
 import type { Ranked } from '@/lib/problems/group';
 import { labelOf } from '@/lib/problems/tree';
 import type { Trouble } from '@/lib/problems/trouble';
@@ -110,8 +110,13 @@ export async function summariseProblem(view: View, id: string): Promise<Summary 
     present.some(({ trouble }) => trouble.severity === level),
   );
   const next = present.find(({ resource }) => resource !== lead.resource);
-  const ranked = (next ? [lead, next] : [lead]).map(({ row, resource }) => ({
+  const pools = present.filter(
+    ({ resource, trouble }) => resource !== lead.resource && trouble.rule === HARM,
+  );
+  const ranked = [lead, ...(next ? [next] : []), ...pools].map(({ row, resource, trouble }) => ({
     name: labelOf(presentName(view, resource)),
+    rule: trouble.rule,
+    summary: trouble.summary,
     precedence: row.precedence,
   }));
   const problem: Problem = {
