@@ -27,13 +27,15 @@ const LONGEST_MESSAGE = 1000;
 
 /** The API server's own wording, which controllers pass on: `secrets "db" not found`. */
 const NOT_FOUND =
-  /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']?(?:[\w.-]+\/)?([\w.-]+)\\?["']? (?:is |was )?(?:not found|does not exist)/;
+  /([A-Za-z]+)(?:\.[\w.-]+)?(?: resource| object)? \\?["']?(?:[\w.-]+\/)?([\w.-]+)\\?["']? (?:is |was )?(?:not found|does not exist)/;
 const ALREADY_EXISTS = /([A-Za-z]+)(?:\.[\w.-]+)? \\?["']([\w.-]+)\\?["'] already exists/;
 /** Go's resolver. A host of one label, or under `.svc`, is a Service. */
 const NO_SUCH_HOST = /lookup ([a-z0-9-]+)(?:\.[a-z0-9-]+\.svc[\w.]*)?(?: on \S+)?: no such host/;
 const CALLED_HOST =
   /(?::\/\/|dial tcp )(?!localhost)([a-z][a-z0-9-]*)(?:\.[a-z0-9-]+\.svc[\w.]*)?:\d/;
 const ABSENT = /not found|does not exist|missing/i;
+/** What is absent is inside an object, which may well exist. */
+const CONTENT = /(^|\s)(key|field|property)\s/i;
 const UNREADY =
   /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)/i;
 /** A workload that does not come up, in a message or a reason. A refused update of one is not this. */
@@ -75,7 +77,7 @@ export function readBlame(claim: Claim, status: Json | undefined): Blame {
   const quoted = [...message.matchAll(/["']([\w./-]+)\\?["']/g)].map(([, text = '']) => text);
   const names = (quoted.length > 0 ? quoted.join(' ') : message).split(/[^\w.-]+/);
   const noun = nounIn(message);
-  if (ABSENT.test(message)) {
+  if (ABSENT.test(message) && !CONTENT.test(message)) {
     const [, kind, name] = NOT_FOUND.exec(message) ?? [];
     return { fault: 'absent', object: name ? { kind, name } : undefined, names, noun };
   }

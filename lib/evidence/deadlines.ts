@@ -46,6 +46,8 @@ const LOOKS = ['refresh', 'poll', 'check', 'scan', 'reconcile'];
 const SHORTEST_REFRESH = 10 * MINUTE;
 const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot)/;
 const SCHEDULE = /^(schedule|cron|cronSchedule|cronExpression)$/;
+/** The schedule of one of these says when work may be done, if there is any. */
+const WINDOW = /update|upgrade|maintenance|window/i;
 const SCHEDULE_END = /^(end(Time|At|Date)|until)$/;
 const RUN_TIME =
   /^last((Successful|Completed)?(Run|Schedule|Backup|Snapshot|Execut)|(Success(ful)?|Complet(ed|ion))(At|Time|Timestamp)?$)/;
@@ -123,7 +125,7 @@ function latestTimeIn(
 function scheduleOfAPart(object: KubeObject): Schedule | undefined {
   for (const [name, value] of Object.entries(asObject(object.spec) ?? {})) {
     const part = asObject(value);
-    const cron = part && fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
+    const cron = part && !WINDOW.test(name) && fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
     if (!cron || isFalse(part.enabled) || isTrue(part.disabled ?? part.suspend ?? part.paused))
       continue;
     const lastAt = latest([
@@ -151,15 +153,20 @@ function scheduleOf(object: KubeObject, { schedule }: KindProfile, marks: Status
   return (cron ? undefined : scheduleOfAPart(object)) ?? { cron, timeZone, lastAt };
 }
 
+function lastEdit(object: KubeObject): Time | undefined {
+  return latest(
+    readWrites(object).map(({ spec, status, at }) => (spec && !status ? at : undefined)),
+  );
+}
+
 function timetableOf(object: KubeObject, { cron, timeZone }: Schedule): Timetable | undefined {
   const expression = asText(cron?.value);
   if (!cron || !expression) return undefined;
-  const edits = readWrites(object).filter(({ spec, status }) => spec && !status);
   return {
     field: cron.field,
     expression,
     timeZone: asText(timeZone?.value),
-    editedAt: latest(edits.map(({ at }) => at)),
+    editedAt: lastEdit(object),
     endsAt: parseTime(fieldOf(object, undefined, SCHEDULE_END, 'spec')?.value),
   };
 }
@@ -179,6 +186,16 @@ function statedRun(object: KubeObject, lastAt: Time | undefined): Deadline | und
   return { type: 'run', field: next.field, at, period };
 }
 
+/** A time that is no later than this may have been written for that change, and not periodically. */
+function lastChange(object: KubeObject): Time | undefined {
+  const conditions = objectsIn(asObject(object.status)?.conditions);
+  return latest([
+    parseTime(object.metadata.creationTimestamp),
+    lastEdit(object),
+    ...conditions.map(({ lastTransitionTime }) => parseTime(lastTransitionTime)),
+  ]);
+}
+
 /** `spec.refreshInterval` with `status.refreshTime`, or `spec.interval` with `status.lastPollTime`. */
 function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | undefined {
   const [, sync, other] = INTERVAL.exec(field.slice('spec.'.length)) ?? [];
@@ -192,7 +209,7 @@ function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | un
   if (!length || lastAt === undefined) return undefined;
   // A policy beside the interval may switch it off, and one that never recurred may be meant not to.
   const policy = asText(asObject(object.spec)?.[`${verb}Policy`]) ?? 'Periodic';
-  const hasRecurred = lastAt > (parseTime(object.metadata.creationTimestamp) ?? lastAt) + length;
+  const hasRecurred = lastAt > (lastChange(object) ?? lastAt) + length;
   if (policy !== 'Periodic' || !hasRecurred) return undefined;
   const period = Math.max(length, SHORTEST_REFRESH);
   return { type: 'refresh', field, at: lastAt + length, period, lastAt };
@@ -200,13 +217,8 @@ function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | un
 
 /** A heartbeat that went on long after the last change is periodic, even if nothing gives the period. */
 function assumedPeriod(object: KubeObject, field: string, lastAt: Time): number | undefined {
-  const conditions = objectsIn(asObject(object.status)?.conditions);
-  const changedAt = latest([
-    parseTime(object.metadata.creationTimestamp),
-    ...conditions.map(({ lastTransitionTime }) => parseTime(lastTransitionTime)),
-  ]);
   const isUnedited = (object.metadata.generation ?? 1) === 1;
-  const hasRecurred = isUnedited && lastAt > (changedAt ?? lastAt) + HOUR;
+  const hasRecurred = isUnedited && lastAt > (lastChange(object) ?? lastAt) + HOUR;
   return hasRecurred && field.startsWith('status.lastHeartbeat') ? HOUR : undefined;
 }
 

@@ -99,6 +99,8 @@ export function outlineOf({ spec }: KubeObject): number {
     for (const key in part) {
       const mode = MODE_KEY.test(key) && asText(part[key]);
       if (mode) words.push(mode);
+      else if (part[key] === 0 || (key === 'enabled' && part[key] === false))
+        words.push(`${key} off`);
     }
   }
   return hashText(words.sort().join());

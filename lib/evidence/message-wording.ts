@@ -53,7 +53,7 @@ const NUMBERED_PART =
 const MADE_PART =
   /\b(?:creat|updat)ed? (config ?map|secret|service|stateful ?set|daemon ?set|deployment)\b/i;
 const REASON_OF_A_PART =
-  /^(?:Workflow)?(Pod|Node|Member|Replica|Step|Stage|Validation|PreCheck|Preflight|Dependenc)\w*: /;
+  /^(Pod|Node|Member|Replica|Step|Stage|Validation|PreCheck|Preflight|Dependenc)\w*: /;
 const FRACTION = /(?<![\w./:-])(\d+) ?(?:\/|of|out of) ?(\d+)(?![\w/:-])/;
 const STEP_OF_A_RUN = /\b(step|task|node|stage|pod|container|epoch)s?\b/i;
 const STATUS_WRITE =
@@ -62,11 +62,17 @@ const WRAPPED_ERROR = /^(failed|unable|error|cannot|could ?n[o']t)\b[^:]{3,100}:
 const REFUSAL = /forbidden|unauthori[sz]ed|auth\w+ failed|denied|x509|\b40[013]\b/i;
 const DISRUPTS =
   /^(\w+: )?((perform|runn|start|trigger)ing (an? )?(rolling|restart|upgrade)|(restart|recreat|upgrad|reinstall)(ed|ing)\b)/i;
+/** What a controller restarts or upgrades of its own, with no harm to what it manages. */
+const HOUSEKEEPING = /check|watch|informer|client|connection|cache|timer|if (needed|necessary)/i;
+/** The controller does without what failed. */
+const DISPENSABLE =
+  /telemetry|analytics|usage|optional|using (the )?default|fall(ing)? ?back|ignor|continu|skip/i;
 const NEVER_CLEARS =
   /(error|fail|cannot|unable).*(already exists|not ready|(is|are) still \w+ing|(?<!is|are) in progress$)|waiting for .*" not found$/i;
 const CHANGES_THINGS =
   /\b(creat|appl[yi]|submit|upgrad|install|delet|scal|restart|deploy|roll|patch|updat|trigger|configur|push|rotat|renew|provision|launch|drain|evict)(e|ed|ing|ted|ting)?\b/i;
-const CHANGES_NOTHING = /status|condition|finalizer|metric|event|skip|paus|suspend|\bnot?\b/i;
+const CHANGES_NOTHING =
+  /status|condition|finalizer|metric|event|skip|paus|suspend|\bnot?\b|\bor (updat|patch)|if (needed|necessary)/i;
 const WINDS_DOWN =
   /\b(delet|drain|evict)\w* .{0,30}\b(pod|member|node|replica|worker)|\bscal\w+ .{0,60}\b(down|to 0|to zero)\b/i;
 const MAKES_THINGS = /\b(creat|delet|scal|provision|restart|rotat|submitt|upgrad)(ed|ing)\b/i;
@@ -75,8 +81,10 @@ const EVERY_REPLICA = /webhook|admission|validat|mutat|default|watch|informer|en
 function isOfAPart(text: string, { kind, name }: ObjectKey): boolean {
   const [, done, total] = FRACTION.exec(text) ?? [];
   if (Number(done) < Number(total)) return true;
+  // A reason may begin with the kind, as in `BackupStepSucceeded`.
+  const withoutKind = text.startsWith(kind) ? text.slice(kind.length) : text;
   const [, noun, partName] =
-    NUMBERED_PART.exec(text) ?? MADE_PART.exec(text) ?? REASON_OF_A_PART.exec(text) ?? [];
+    NUMBERED_PART.exec(text) ?? MADE_PART.exec(text) ?? REASON_OF_A_PART.exec(withoutKind) ?? [];
   if (noun === undefined) return false;
   return !kind.toLowerCase().includes(splitWords(noun).join('')) && !partName?.endsWith(name);
 }
@@ -113,8 +121,11 @@ export function readWording(
     beginsAPass: meaning === 'work' && END_OF_A_PASS.test(text),
     isStatusWrite,
     givesCause:
-      meaning === 'error' && WRAPPED_ERROR.test(text) && (PASSING.test(text) || REFUSAL.test(text)),
-    disrupts: DISRUPTS.test(text) && !/\d/.test(text),
+      meaning === 'error' &&
+      WRAPPED_ERROR.test(text) &&
+      !DISPENSABLE.test(text) &&
+      (PASSING.test(text) || REFUSAL.test(text)),
+    disrupts: DISRUPTS.test(text) && !/\d/.test(text) && !HOUSEKEEPING.test(text),
     isStatusForbidden: meaning === 'status-refused',
     givesProgress: PROGRESS_FIGURE.test(text) && !/attempt|retr[yi]/i.test(text),
     skips: /^skipping/i.test(text),

@@ -24,7 +24,6 @@ export interface SiblingNorms {
   usualDuration?: number;
   /** Roughly the time between new runs, for the slowest of those that start runs. */
   slowestRunPace?: number;
-  areSeveral: boolean;
   /** More than one of them starts runs. */
   areSeveralStartingRuns: boolean;
   /** The guessed references that lead to real objects, by `referenceTrait`. */
@@ -192,7 +191,6 @@ export function normsOf(counts: ReadonlyMap<string, number>): SiblingNorms {
     areRuns: count('finished') > 0,
     usualDuration: median === undefined ? undefined : fromStep(median),
     slowestRunPace: slowest === undefined ? undefined : fromStep(slowest),
-    areSeveral: count('member') > 1,
     areSeveralStartingRuns: count('starts-runs') > 1,
     resolvingFields: new Set(subjectsOf('resolves').filter(isReference)),
     usualOutputs,

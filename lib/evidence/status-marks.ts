@@ -16,6 +16,8 @@ export interface StatusMarks {
   movedAt?: Time;
   /** The time in a field such as `lastSuccessfulTime`. */
   lastSuccess?: { field: string; at: Time };
+  /** Set where it counts many attempts, which with any back-off have taken a long time. */
+  hasTriedOften?: boolean;
   lastRun?: { field: string; at: Time };
 }
 
@@ -32,6 +34,8 @@ const NOT_PROGRESS =
   /retr|attempt|fail|error|generation|time|duration|elapsed|restart|version|age$|seconds|^(?!ready|updated|complete|succe|done|processed).*count$/i;
 const PROGRESS_KEY = /progress|percent|done|transferred|processed|copied/i;
 const STATE_KEY = /^(status|state|phase|stage|step|reason)$/i;
+const ATTEMPTS = /^(?!max)\w*(attempts?|retry|retries)(Count)?$/i;
+const MANY_ATTEMPTS = 10;
 const MAX_DEPTH = 6;
 
 /** `45%`, `3/10`, `3 of 10`, `3 pods remaining` or `waiting for 3 pods`. */
@@ -54,6 +58,9 @@ function noteLeaf(marks: StatusMarks, key: string, parent: string, value: string
   const at = parseTime(value);
   if (at !== undefined) return noteTime(marks, key, parent, at);
 
+  if (typeof value === 'number' && value >= MANY_ATTEMPTS && ATTEMPTS.test(key)) {
+    marks.hasTriedOften = true;
+  }
   const isFigure =
     typeof value === 'number' ? !NOT_PROGRESS.test(key) : PROGRESS_FIGURE.test(value);
   if (isFigure || STATE_KEY.test(key)) marks.progress = hashText(String(value), marks.progress);

@@ -46,7 +46,7 @@ export function readReplicas(object: KubeObject): number | undefined {
 /** The fields of a spec and of its direct parts, such as `spec.general`. */
 function partsOf(spec: JsonObject): [string, JsonObject][] {
   const parts = Object.entries(spec).flatMap(([key, part]): [string, JsonObject][] =>
-    isObject(part) ? [[`spec.${key}`, part]] : [],
+    isObject(part) && !isFalse(part.enabled) ? [[`spec.${key}`, part]] : [],
   );
   return [['spec', spec], ...parts];
 }
@@ -65,7 +65,7 @@ export function readWantedCounts(object: KubeObject): WantedCount[] {
   addFrom(spec);
   for (const part in spec) {
     const fields = spec[part];
-    if (isObject(fields)) addFrom(fields, part);
+    if (isObject(fields) && !isFalse(fields.enabled)) addFrom(fields, part);
   }
   return counts;
 }
@@ -172,7 +172,7 @@ function imageIn({ image }: JsonObject): string | undefined {
   if (typeof image === 'string') return image;
   const { registry, repository, name, tag } = asObject(image) ?? {};
   const path = asText(repository ?? name);
-  if (!path || !asText(tag)) return undefined;
+  if (!path || !asText(tag)) return path?.includes(':') && !registry ? path : undefined;
   return `${asText(registry) ? `${asText(registry)}/` : ''}${path}:${asText(tag)}`;
 }
 

@@ -68,9 +68,7 @@ function secret(field: NamedField, { kind, object }: Referrer): TargetKind | und
     !SECRET_PURPOSES.has(purpose) &&
     !CREDENTIALS.has(purpose) &&
     name === [object.metadata.name, ...stem.slice(0, -1)].join('-');
-  // SCRAM credentials are derived, and kept under a name that the operator builds from this one.
-  if ((isFilledIn && !details) || stem.includes('scram'))
-    return { ...target(SECRET, false), optional: true };
+  if (isFilledIn && !details) return { ...target(SECRET, false), optional: true };
   return target(SECRET, field.key !== 'secrets' && !(parent.isExternal && !purpose));
 }
 

@@ -7,8 +7,8 @@ import type { Reference, Referrer, TargetKind } from './reference';
 
 const PLAIN_NAME = /^(secret|configMap)Name$/;
 const PLAIN_KEY = /^(key|keyName|passwordKey|usernameKey)$/;
-/** Beside a name, these send the search to another cluster, scope or system. */
-const REDIRECTIONS = ['cluster', 'clusterName', 'clusterScope', 'external'];
+/** Beside a name, these send the search to another cluster or scope. */
+const REDIRECTIONS = ['cluster', 'clusterName', 'clusterScope'];
 
 function isOptional(fields: JsonObject): boolean {
   const isLenient =

@@ -26,9 +26,9 @@ const runs = (owner, ages, shape = {}) =>
   );
 const sibling = (ages) => [anvil({ name: 'south', status: ready() }), ...runs('south', ages)];
 
-const changed = (age) =>
+const changed = (age, kind = { kind: 'Deployment', apiVersion: 'apps/v1' }) =>
   anvil({
-    kind: 'Hammer',
+    ...kind,
     name: 'x',
     owner: 'Anvil/north',
     age,
@@ -38,7 +38,14 @@ const changed = (age) =>
   });
 
 testRule('never-settles', {
-  hints: { 'steady runs, with no sibling to compare': [subject, ...runs('north', every(30, 5))] },
+  hints: {
+    'steady runs, with no sibling to compare': [subject, ...runs('north', every(30, 5))],
+    'steady runs, beside a sibling that starts none': [
+      subject,
+      ...runs('north', every(30, 5)),
+      ...sibling([]),
+    ],
+  },
   fires: {
     'a restart every few minutes': [
       'restarted or upgraded',
@@ -50,10 +57,6 @@ testRule('never-settles', {
         subject,
         logged('error', 'the object has been modified; please apply your changes', every(6, 16)),
       ],
-    ],
-    'steady runs, beside a sibling that starts none': [
-      'keeps making new',
-      [subject, ...runs('north', every(30, 5)), ...sibling([])],
     ],
     'a change every few seconds': [
       'over and over',
@@ -67,7 +70,7 @@ testRule('never-settles', {
       'over and over',
       [subject, event('Normal', 'Updated', 'Updated the horn', [30, 1, 1800])],
     ],
-    'a child that is changed all the time': ['keeps changing a Hammer', [subject, changed(60)]],
+    'a child that is changed all the time': ['keeps changing a Deployment', [subject, changed(60)]],
     'a pass every second': ['is reconciled over and over', [subject, passes(1, 16)]],
     'a write every second': [
       'is rewritten over and over',
@@ -83,6 +86,14 @@ testRule('never-settles', {
     ],
   },
   staysQuiet: {
+    'a child whose generation may count its status writes': [
+      subject,
+      changed(60, { kind: 'Hammer' }),
+    ],
+    'a regular check for upgrades': [
+      subject,
+      logged('info', 'Running upgrade checks', every(120, 50)),
+    ],
     'many members that are restarted in turn': [
       subject,
       ...every(120, 50).map((age) => logged('info', `Restarting pod north-${age}`, [age])),

@@ -87,9 +87,13 @@ function inRestarts({ messages }: RuleContext): Loop | undefined {
   return undefined;
 }
 
-/** A workload's generation counts the changes to its spec, so it shows a loop without any history. */
+/**
+ * A workload's generation counts the changes to its spec, so it shows a loop without any history.
+ * That of a custom resource may count the writes to its status too.
+ */
 function inWorkloads({ neighbourhood, self, facts }: RuleContext): Loop | undefined {
   for (const { key, state, createdAt } of neighbourhood.childrenOf(self)) {
+    if (key.group !== 'apps') continue;
     const edits = (state?.facts.generation ?? 0) - (facts.generation ?? 0);
     if (!state || createdAt === undefined || edits < FEWEST_PASSES) continue;
     const lastAt = latest([specWrittenAt(state.facts), state.facts.marks.newestTime]);
@@ -135,7 +139,7 @@ function inChildren({ neighbourhood, self, facts, siblings }: RuleContext): Loop
     since: runs.since,
     endsAt: runs.lastAt + 3 * runs.pace + HOT_RUN_PACE,
     evidence: { source: 'history', at: runs.lastAt, text },
-    grounds: siblings.areSeveral
+    grounds: hasPeers
       ? learned('the far slower pace of others of its kind')
       : guessed('runs that come at a steady pace, with no schedule that asks for them'),
   };
@@ -161,8 +165,8 @@ export const neverSettles: Rule = {
 - Its controller tells of a pass, in its log or in Events, or rewrites the resource, at least every 2 seconds.
 - Every 8 seconds is enough if each pass changes something or ends in a conflict, or if the spec asks for an interval of 5 minutes or more.
 - Its controller has restarted or upgraded it 20 times, at least every 5 minutes.
-- An object that it owns has been changed at least every 30 seconds, on average, since it was created.
-- It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind or, if no other starts runs, at a steady pace. With no other of its kind, it is only a hint.
+- A workload that it owns has been changed at least every 30 seconds, on average, since it was created.
+- It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind. If no other starts runs, a steady pace is a hint, because a busy queue looks the same.
 
 The finding closes when that stops, or when the spec is edited.`,
   nextStep:

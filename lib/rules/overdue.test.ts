@@ -96,6 +96,30 @@ testRule('overdue', {
     'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
   },
   staysQuiet: {
+    'later runs whose state cannot be read': [
+      hourly,
+      ...runsAt(600, 540),
+      anvil({
+        kind: 'ForgeRun',
+        name: 'last',
+        owner: 'Anvil/north',
+        age: 0,
+        status: { phase: 'Idle' },
+      }),
+    ],
+    'a refresh time that moved only with an edit': [
+      anvil({
+        spec: { refreshInterval: '1h' },
+        writes: { kubectl: DAY },
+        status: { ...ready(), refreshTime: ago(DAY) },
+      }),
+    ],
+    'a window for updates, with none to make': [
+      anvil({
+        spec: { update: { schedule: '@hourly' } },
+        status: { ...ready(), lastUpdateTime: ago(DAY) },
+      }),
+    ],
     'a heartbeat that is written only at a change': [
       anvil({ status: { ...ready(300), lastHeartbeatTime: ago(300) } }),
     ],

@@ -56,7 +56,13 @@ function nextRunOfChildren(context: RuleContext): Deadline | undefined {
   const lastAt = latest(runs.map(({ createdAt }) => createdAt));
   const last = runs.find(({ createdAt }) => createdAt === lastAt);
   const isSeries = runs.length > 1 && last?.state.facts.status.state === 'ready';
-  return isSeries && lastAt !== undefined ? runAfter(timetable, lastAt) : undefined;
+  if (!isSeries) return undefined;
+  // A later run shows that the schedule fired, even if its state does not read as finished.
+  const started = context.neighbourhood
+    .childrenOf(context.self)
+    .filter(({ key }) => key.kind === last.key.kind);
+  const startedAt = latest(started.map(({ createdAt }) => createdAt));
+  return startedAt === undefined ? undefined : runAfter(timetable, startedAt);
 }
 
 function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagreement {
@@ -64,8 +70,9 @@ function describe(context: RuleContext, deadline: Deadline, dueAt: Time): Disagr
   const last = lastAt === undefined ? '' : `. The last one recorded was at ${formatTime(lastAt)}`;
   const promise = `${WHAT_WAS_DUE[type]} at ${formatTime(at)}, according to ${field}${last}`;
   // A state that we cannot read, such as `Redeemed`, may say that the promise holds no longer.
+  // A condition about something else does not.
   const { state, claim } = context.facts.status;
-  const isUnread = state === 'unknown' && claim.field !== undefined;
+  const isUnread = state === 'unknown' && claim.field?.includes('conditions') === false;
   return {
     target: type,
     severity: type === 'expiry' ? 'critical' : undefined,
@@ -85,7 +92,7 @@ export const overdue: Rule = {
   title: 'A time that it promises has passed',
   description: `The resource itself names a time by which something will happen, and that time has passed. It may be its expiry (which is critical), its renewal, the next run of its schedule, its next refresh or heartbeat, or the timeout of a run. Something that recurs may be late by two periods, if that is longer than the grace period. A renewal may be late by an hour, a refresh by at least 20 minutes, and a heartbeat with no stated period by two hours.
 
-The fields are found by their conventional names, such as \`status.notAfter\`, \`spec.schedule\` with \`status.lastScheduleTime\`, or \`spec.refreshInterval\` with \`status.refreshTime\`. A profile can name others. Where the status records no last run, the newest run that the resource owns stands for it. A schedule with no time zone is read as UTC. If the resource reports a state that cannot be read, the finding is a hint.
+The fields are found by their conventional names, such as \`status.notAfter\`, \`spec.schedule\` with \`status.lastScheduleTime\`, or \`spec.refreshInterval\` with \`status.refreshTime\`. A profile can name others. Where the status records no last run, the newest run that the resource owns stands for it. A schedule with no time zone is read as UTC. If the resource reports a phase that cannot be read, the finding is a hint.
 
 The finding closes when the time moves on, or when the resource is suspended or reports the failure.`,
   nextStep:

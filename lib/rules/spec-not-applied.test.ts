@@ -29,6 +29,10 @@ const runs = (name, image, replicas = 3) =>
 
 testRule('spec-not-applied', {
   fires: {
+    'many attempts to sync, the last a moment ago': [
+      'stays out of sync',
+      [anvil({ status: { ...ready(1), sync: { status: 'OutOfSync', healAttemptsCount: 50 } } })],
+    ],
     'another tag of its image in the status': [
       'its status has forge:1',
       [asking({ image: 'forge:2' }, { image: 'forge:1' })],
@@ -98,9 +102,21 @@ testRule('spec-not-applied', {
     'a count that its only workload does not have': withWorkload({ replicas: 3 }, 'furnace:1', 2),
   },
   isPending: {
+    'a slow upgrade, of which a member has just become ready': [
+      versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 50 } }),
+      anvil({ kind: 'Hammer', name: 'first', owner: 'Anvil/north', status: ready(3) }),
+    ],
     'a fresh edit': [versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 5 } })],
   },
   staysQuiet: {
+    'parts whose images differ only in their tag': [
+      asking({ horn: { image: 'forge:1-horn' }, backup: { image: 'forge:1-backup' } }),
+      runs('north-horn', 'forge:1-horn'),
+    ],
+    'the count of a part that is switched off': [
+      asking({ horn: { enabled: false, replicas: 2 } }),
+      runs('north-horn', 'forge:1'),
+    ],
     'a version that is a part of the tag': [
       asking({ version: '3.6.0' }),
       runs('north', 'forge:3.5-core-3.6.0'),

@@ -6,7 +6,7 @@ import type { ObjectKey } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Grounds, Right } from '@/lib/model/verdict';
-import { partsOf } from './advance';
+import { lastAdvance, partsOf } from './advance';
 import { claimEvidence, reports } from './claim';
 import type { Neighbour, RuleContext } from './context';
 import { getSelf } from './kubectl';
@@ -85,7 +85,8 @@ function differsInWorkload(context: RuleContext): Difference | undefined {
   const running = runningImages(context);
   for (const wanted of images) {
     const alike = running.filter(({ image }) => repositoryOf(image) === repositoryOf(wanted));
-    const [other] = alike;
+    // Several parts may come from one repository, each with a tag of its own.
+    const other = alike.find(({ image }) => !images.includes(image));
     // An operator adds a tag to an image that has none, and a digest to one that has.
     const isMet = alike.some(({ image }) => image.startsWith(wanted) || image.includes('@'));
     if (!other || isMet) continue;
@@ -121,7 +122,10 @@ function countDiffers(
   // A workload at zero may be idle, and a multiple may be that many for each shard. A `size` beside a
   // single replica may be that of a volume.
   const isExplained = actual % count === 0 || (actual === 1 && field.endsWith('size'));
-  const isTrusted = isItsOwn && !isExplained;
+  // A workload that has been changed more often than the spec may be scaled by something else.
+  const isScaledUp =
+    actual > count && (workload.state.facts.generation ?? 1) > (context.facts.generation ?? 1);
+  const isTrusted = isItsOwn && !isExplained && !isScaledUp;
   if (!isTrusted && field !== 'spec.replicas') return undefined;
   return {
     what: `${field} asks for ${count}, and its workload is set to another number`,
@@ -148,7 +152,7 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing. One that says it is out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
@@ -176,13 +180,15 @@ The finding closes when the two agree, or when the resource stops reporting read
     const since = Math.max(editedAt ?? 0, past.stateSince ?? 0) || (facts.createdAt ?? now);
     // Where we have watched it, a difference that has only just appeared is not that old.
     const began = past.rewrites ? Math.max(since, past.rewrites.to) : since;
+    // An upgrade goes from member to member, and may take far longer than the grace period.
+    const movedAt = facts.status.outOfSync ? past.editedAt : lastAdvance(context, 0);
+    const deferredTo = movedAt !== undefined && movedAt + grace > now ? movedAt + grace : undefined;
+    // Each attempt to sync renews the times in the status, so only their count shows how long it has been.
+    const isOld = facts.status.outOfSync && facts.marks.hasTriedOften;
     return fire({
       summary: `${reports(context)}, but ${what}`,
       since: began,
-      dueAt:
-        past.editedAt !== undefined && past.editedAt + grace > now
-          ? past.editedAt + grace
-          : undefined,
+      dueAt: deferredTo ?? (isOld ? began : undefined),
       evidence: [claimEvidence(context), { source: 'status', at: began, text: detail, needs }],
       command: getSelf(context),
       grounds,

@@ -68,6 +68,7 @@ testRule('stale-failure', {
         anvil({
           spec: { secretName: 'bellows' },
           status: invalid('no use can be made of bellows'),
+          writes: { 'forge/status': 120 },
         }),
         secret('bellows', { age: 60 }),
       ],
@@ -151,6 +152,20 @@ testRule('stale-failure', {
   },
   isPending: { 'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })] },
   staysQuiet: {
+    'a complaint about a Secret that was created after it first failed': [
+      anvil({ spec: { secretName: 'bellows' }, status: invalid('bellows was rejected') }),
+      secret('bellows', { age: 60 }),
+    ],
+    'a key that is absent from a Secret created since': [
+      anvil({
+        spec: { secretName: 'bellows' },
+        status: invalid('key "air" not found in "bellows"'),
+      }),
+      secret('bellows', { age: 60 }),
+    ],
+    'backups that go on while it fails': [
+      anvil({ status: { ...failed(120), lastSuccessfulBackup: ago(60) } }),
+    ],
     'a passing error that each pass reports again': [
       anvil({ status: { ...invalid('connection refused'), lastProbeTime: ago(5) } }),
       passes,

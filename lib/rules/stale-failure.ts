@@ -30,13 +30,23 @@ function about({ key }: Pick<Neighbour, 'key'>, at: Time, happened: string): Evi
   return { source: 'reference', at, text, needs: rightToRead(key) };
 }
 
+/** The `lastSuccessfulBackup` of a database says nothing of the database's own failure. */
+function isOwnWork(field: string, kind: string): boolean {
+  const work = field.replace(/^status\.lastSucce[a-z]*|(At|Time|Timestamp)$/g, '');
+  return kind.includes(work) || /^(Reconcil|Sync|Run|Refresh|Appl)/.test(work);
+}
+
 function succeededSince(
   context: RuleContext,
   from: Time,
   hadErrors: boolean,
 ): Recovery | undefined {
-  const { blame, marks } = context.facts;
-  if (marks.lastSuccess && marks.lastSuccess.at > from) {
+  const { blame, marks, key } = context.facts;
+  if (
+    marks.lastSuccess &&
+    marks.lastSuccess.at > from &&
+    isOwnWork(marks.lastSuccess.field, key.kind)
+  ) {
     const { field, at } = marks.lastSuccess;
     const evidence = { source: 'status' as const, at, text: `${field} records a success` };
     return { what: 'its own status records a later success', evidence };
@@ -71,11 +81,14 @@ function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefine
   if (!blame) return undefined;
   if (blame.fault === 'in-the-way') return obstacleHasGone(context, blame, failedAt);
 
-  // Whatever the message says of an object, it was not said of one that was created later.
   const wasAbsent = blame.fault !== 'unready';
+  // A condition keeps its time when only its message changes. So a complaint about an object may be
+  // about the one that was created later, unless the status is older, or the log has no error since.
+  const saidAt = statusWrittenAt(context.facts) ?? (context.covered.logs ? failedAt : Infinity);
+  const isOfItsState = blame.fault === 'absent' || !wasAbsent || blame.object !== undefined;
   for (const object of blamedObjects(context, blame)) {
     const at = wasAbsent ? object.createdAt : readySince(context, object);
-    if (at === undefined || at <= failedAt) continue;
+    if (at === undefined || at <= failedAt || (!isOfItsState && at <= saidAt)) continue;
     return {
       what: `${displayName(object.key)}, which it blames, ${wasAbsent ? 'exists' : 'is ready'} now`,
       evidence: about(object, at, wasAbsent ? 'was created' : 'became ready'),

@@ -77,13 +77,18 @@ function checkSuspended(context: RuleContext, field: string, grace: number): Out
     return covered.logs ? quiet(why) : undecided(why);
   }
   const setting = `${field} was set${write ? ` by ${write.manager}` : ''}`;
+  // A schedule that never was active is often a template, from which people start runs themselves.
+  const mayBeManual =
+    suspendedAt <= (fromBirth ?? 0) + ONE_PASS && deeds.every(({ source }) => source !== 'log');
   return fire({
     summary: 'Is suspended, but its controller has gone on working on it',
     since: first.at,
     dueAt: first.at,
     evidence: [{ source: 'history', at: suspendedAt, text: setting }, ...deeds.slice(0, 4)],
     command: getSelf(context, '--show-managed-fields'),
-    grounds: learned(`what was done to it after ${field} was set`),
+    grounds: mayBeManual
+      ? guessed('runs of something that was created suspended, which a person may have started')
+      : learned(`what was done to it after ${field} was set`),
   });
 }
 
@@ -155,7 +160,7 @@ export const suspendIgnored: Rule = {
   severity: 'critical',
   grace: 0,
   title: 'Work goes on despite a suspension, or a controller undid it',
-  description: `The resource is suspended, but work on it went on more than 2 minutes after the suspension: a run was created, the time of its last run moved, or the log tells of changes. Stopping its members may take 15 minutes longer. That finding closes when the resource is resumed.
+  description: `The resource is suspended, but work on it went on more than 2 minutes after the suspension: a run was created, the time of its last run moved, or the log tells of changes. Stopping its members may take 15 minutes longer. If it was created suspended, runs alone are a hint, because people start them from such templates. That finding closes when the resource is resumed.
 
 The rule also fires when a controller removed a suspension that somebody else had set. That is a warning, except in the first hour, when it is critical if the resource's controller has changed things since. It closes when the resource is suspended again, when a person edits its spec, or after a day.
 

@@ -27,9 +27,11 @@ interface Wait {
 
 /** Services say "Running" too, and may own a Job that set them up. A run's work is a Pod, or has its name. */
 function isRun(context: RuleContext): boolean {
-  const { status, key } = context.facts;
+  const { status, key, timing } = context.facts;
   if (status.running) return true;
   if (!status.isReadyAsRunning || !/running/i.test(status.claim.text)) return false;
+  // A schedule is running between its runs too.
+  if (timing.timetable || timing.deadlines.some(({ type }) => type === 'run')) return false;
   const isItsWork = (part: Neighbour): boolean =>
     part.key.kind === 'Pod' || part.key.name === key.name;
   return partsOf(context).some(isItsWork);
@@ -77,7 +79,7 @@ export const unrecordedOutcome: Rule = {
   title: 'It is still running or waiting, but what it waits for is over',
   description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended. Or a resource says that it waits for an object, and that object has since been created or become ready. Or it reports progressing without saying what for, and all that it owns has become ready since; that gets three grace periods, or three times as long as others of its kind took.
 
-Services report "Running" too, so a resource counts as a run only if its kind is one, or if it owns a bare Pod or a Job of its own name.
+Services report "Running" too, so a resource counts as a run only if its kind is one, or if it has no schedule and owns a bare Pod or a Job of its own name.
 
 The finding closes when the status moves on, or when the run starts another step.`,
   nextStep:

@@ -247,6 +247,12 @@ metallb:
   failed: { status: { result: Invalid } }
   lookAlike: { kind: IPAddressPool.metallb.io, status: { availableIPv6: 0 }, is: owes no status }
 
+mongodb-community:
+  kind: MongoDBCommunity.mongodbcommunity.mongodb.com
+  ready: { status: { phase: Running } }
+  failed: { status: { phase: Failed } }
+  lookAlike: { status: { phase: Pending }, is: progressing }
+
 nvidia-gpu:
   kind: ClusterPolicy.nvidia.com
   ready: { status: { state: ready }, when: Ready=True Error=False }
