@@ -65,7 +65,7 @@ function noticeOfUnknownTime(newest: Time | undefined): string {
     newest === undefined
       ? 'as if it were taken now'
       : `as of its newest timestamp, ${formatTime(newest - (newest % SECOND))}`;
-  return `The input does not say when it was taken, so it is judged ${when}. What is pending would be a finding if it has lasted.`;
+  return `The input does not say when it was taken, so it is judged ${when}. Anything shown as pending may since have become a finding.`;
 }
 
 /** Throws a UserError if the inputs hold no object, or go past a limit. */
