@@ -117,7 +117,7 @@ function Kinds({ summaries, filter }: { summaries: KindSummary[]; filter: Filter
     <div className="grid gap-4">
       <Panel
         title="Reported state"
-        note={`all ${counted(total.total, 'resource')}${cluster ? ` on ${cluster}` : ''}`}
+        note={`${total.total > 1 ? 'all ' : ''}${counted(total.total, 'resource')}${cluster ? ` on ${cluster}` : ''}`}
       >
         <StateSummary tally={total} filter={{ cluster, source }} />
       </Panel>

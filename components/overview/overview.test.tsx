@@ -19,7 +19,7 @@ test('counts pending resources apart from ready ones, and gives no all-clear', a
   renderScreen(<Overview />, withKinds(testKind({ ready: 3 }, { pending: { ready: 1 } })));
   await screen.findByText('No problems yet, but 1 resource is pending');
   expect(await linkTo(/^Ready ?2$/)).toBe('/resources?state=ready&pending=false');
-  expect(await linkTo(/^Pending ?1$/)).toBe('/resources?state=ready&pending=true');
+  expect(await linkTo(/^Ready, but pending ?1$/)).toBe('/resources?state=ready&pending=true');
   expect(screen.getByRole('list', { name: 'Kinds with problems' }).textContent).toContain(
     '1 pending, 2 ready',
   );

@@ -76,6 +76,8 @@ export function StateSummary({ tally, filter }: { tally: Tally; filter: Filter }
           >
             <StateBadge
               state={state}
+              // What is pending in another state is counted there, and again below.
+              label={state === 'pending' ? 'Ready, but pending' : undefined}
               plain
               className={clsx(tally.counts[state] === 0 && 'font-normal text-faint!')}
             />

@@ -82,9 +82,11 @@ interface StateProps extends Look {
   state: ShownState;
   /** Its cluster cannot be reached. Green means checked, so "Ready" is then not shown. */
   isStale?: boolean;
+  /** In place of the state's usual name. */
+  label?: string;
 }
 
-export function StateBadge({ state, isStale, ...look }: StateProps): ReactNode {
+export function StateBadge({ state, isStale, label, ...look }: StateProps): ReactNode {
   if (isStale && state === 'ready')
     return (
       <Badge icon={EyeOff} {...look}>
@@ -93,7 +95,7 @@ export function StateBadge({ state, isStale, ...look }: StateProps): ReactNode {
     );
   return (
     <Badge colour={STATE_HUES[state]} icon={STATE_ICONS[state]} {...look}>
-      {SHOWN_STATE_LABELS[state]}
+      {label ?? SHOWN_STATE_LABELS[state]}
     </Badge>
   );
 }
