@@ -98,6 +98,8 @@ test('a chain behind one deleted Secret is one row, whose link outlives a restar
   await expect(
     page.getByRole('link', { name: 'Secret default/db-login was deleted' }),
   ).toBeVisible();
+  await page.getByRole('link', { name: title }).first().click();
+  await expect(page.getByRole('button', { name: /spec\.secretRef/ }).first()).toBeVisible();
 });
 
 test('a lost permission is one row that says so, and a phone can mute it', async ({
@@ -144,7 +146,9 @@ test('in the demo, the pivot is one problem with its story in order, and so is t
   demo,
 }) => {
   await visit(page, demo.url);
-  await expect(problemRows(page).filter({ hasText: /Namespace/ })).toHaveText([/4 resources/]);
+  await expect(problemRows(page).filter({ hasText: /Namespace/ })).toHaveText([
+    /NamespacePool minimal has 0 of 3 members ready.*4 resources/,
+  ]);
   await problemRows(page).filter({ hasText: 'HeatStack' }).getByRole('link').click();
   await expect(storyOn(page).getByRole('listitem')).toContainText([
     'kubectl-patch set spec.suspend to true',
