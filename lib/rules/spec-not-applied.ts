@@ -152,7 +152,7 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing. One that says it is out of sync after ten attempts or more gets no grace period.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing. One that is first seen out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
@@ -183,8 +183,8 @@ The finding closes when the two agree, or when the resource stops reporting read
     // An upgrade goes from member to member, and may take far longer than the grace period.
     const movedAt = facts.status.outOfSync ? past.editedAt : lastAdvance(context, 0);
     const deferredTo = movedAt !== undefined && movedAt + grace > now ? movedAt + grace : undefined;
-    // Each attempt to sync renews the times in the status, so only their count shows how long it has been.
-    const isOld = facts.status.outOfSync && facts.marks.hasTriedOften;
+    // Each attempt to sync renews the times in the status, so without history only their count shows its age.
+    const isOld = facts.status.outOfSync && facts.marks.hasTriedOften && !past.rewrites;
     return fire({
       summary: `${reports(context)}, but ${what}`,
       since: began,

@@ -39,6 +39,16 @@ const invalid = (message) => ({
 
 testRule('stale-failure', {
   fires: {
+    'a Secret that it names in another namespace': [
+      'Secret yard/bellows, which it blames',
+      [
+        anvil({
+          spec: { secretRef: { name: 'bellows', namespace: 'yard' } },
+          status: failed(120, 'secrets "bellows" not found'),
+        }),
+        secret('bellows', { namespace: 'yard', age: 60 }),
+      ],
+    ],
     'a Service that it could not call, and that has come since': [
       'Service smithy/coal, which it blames',
       [

@@ -90,8 +90,12 @@ export function impliedReferences(
   }
 
   const blamed = facts.blame?.object;
-  const blamedKind = blamed?.kind && kinds.mentioned(blamed.kind, group);
-  if (blamed && blamedKind && !NUMEROUS.includes(blamedKind.kind)) {
+  const blamedKind = blamed?.kind ? kinds.mentioned(blamed.kind, group) : undefined;
+  // A message gives no namespace, so a field that names the same object knows better where it is.
+  const isNamed = references.some(
+    ({ target }) => target.kind === blamedKind?.kind && target.name === blamed?.name,
+  );
+  if (blamed && blamedKind && !isNamed && !NUMEROUS.includes(blamedKind.kind)) {
     const role = facts.blame?.fault === 'in-the-way' ? 'output' : 'input';
     implied.push(impliedBy('its status message', keyFor(blamedKind, blamed.name), role));
   }
