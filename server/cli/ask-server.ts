@@ -1,5 +1,9 @@
 // `scan` and `explain` with --server. A running server has watched for long, so it knows of flapping,
 // reverted changes and other things that one look at a cluster cannot show.
+import { inboxSchema } from '@/lib/api/overview';
+import { problemDetailSchema } from '@/lib/api/problem';
+import type { ProblemDetail } from '@/lib/api/problem';
+import type { Filter } from '@/lib/api/queries';
 import { resourceDetailSchema, resourceSchema, timelineSchema } from '@/lib/api/resource';
 import type { ApiFinding, ApiObjectKey, ResourceDetail, Timeline } from '@/lib/api/resource';
 import { resourcePath } from '@/lib/dashboard/links';
@@ -13,6 +17,7 @@ import type { ClusterFlags, JudgingFlags } from '@/server/config/flags';
 import type { Judgement } from './judgement';
 import type { ServerFlags } from './options';
 import { excerpt, plainText, section } from './scan-report/plain-text';
+import { MOST_SERVED, problemSection } from './scan-report/problems';
 
 /** These would change how something is read or judged, which a server has already done. */
 const LOCAL_FLAGS = {
@@ -43,6 +48,19 @@ export function connectToServer(paths: string[], flags: Flags): ServerReader {
   });
 }
 
+/** One at a time, because each is a lot of work for the server. */
+async function problemsOf(server: ServerReader, filters: Filter[]): Promise<ProblemDetail[]> {
+  const ids = new Set<string>();
+  for (const filter of filters) {
+    const { problems } = await server.get('inbox', inboxSchema, { ...filter, limit: MOST_SERVED });
+    for (const { id } of problems) ids.add(id);
+  }
+  const details = [];
+  for (const id of [...ids].slice(0, MOST_SERVED))
+    details.push(await server.get(`problems/${id}`, problemDetailSchema));
+  return details;
+}
+
 export async function judgementOfServer(
   server: ServerReader,
   { clusterNames, namespaces, selection, selector }: ClusterOptions,
@@ -66,7 +84,8 @@ export async function judgementOfServer(
     .filter((resource) => selected.has(kindName(resource)))
     .map((resource) => resourceSchema.parse(resource));
   const at = Math.max(...sources.map(({ now }) => Date.parse(now)), 0) || Date.now();
-  return { at, clusters: [], served, faults, warnings };
+  const servedProblems = await problemsOf(server, filters);
+  return { at, clusters: [], served, servedProblems, faults, warnings };
 }
 
 const nameOf = (key: ApiObjectKey): string =>
@@ -100,7 +119,12 @@ function historyLines({ conditions, findings, gaps }: Timeline): string[] {
   return earlier > 0 ? [`… ${earlier} earlier`, ...lines.slice(earlier)] : lines;
 }
 
-function explanationOf(resource: ResourceDetail, timeline: Timeline, url: string): string {
+function explanationOf(
+  resource: ResourceDetail,
+  timeline: Timeline,
+  problems: ProblemDetail[],
+  url: string,
+): string {
   const { reported, claim, controller, links, pending = [], unchecked } = resource;
   const references = links.map(({ field, target, presence, missingKeys = [] }) => {
     const lacking = missingKeys.length > 0 ? `, without the key ${missingKeys.join(', ')}` : '';
@@ -108,6 +132,7 @@ function explanationOf(resource: ResourceDetail, timeline: Timeline, url: string
   });
   return [
     plainText(`${nameOf(resource)} in ${resource.cluster}, as of ${timeline.now}`),
+    ...problems.map(problemSection),
     section('Status', [
       excerpt(`${reported}: ${claim.text}${claim.message ? `: ${claim.message}` : ''}`),
       ...resting(claim.grounds),
@@ -146,10 +171,18 @@ export async function explainFromServer(
     ({ namespace }) => !namespace || namespaces.length === 0 || namespaces.includes(namespace),
   );
   const explanations = [];
-  for (const { id } of found) {
+  for (const { id, source, namespace, ...key } of found) {
+    const filter = {
+      source,
+      group: key.group,
+      kind: key.kind,
+      namespace: namespace ?? undefined,
+      name,
+    };
+    const problems = await problemsOf(server, [filter]);
     const resource = await server.get(`resources/${id}`, resourceDetailSchema);
     const timeline = await server.get(`resources/${id}/timeline`, timelineSchema);
-    explanations.push(explanationOf(resource, timeline, linkTo(resourcePath(id))));
+    explanations.push(explanationOf(resource, timeline, problems, linkTo(resourcePath(id))));
   }
   if (found.length > 0) console.log(explanations.join('\n\n'));
   else faults.push(`the server shows you no resource called ${kind}/${name}`);

@@ -10,7 +10,7 @@ import type { CheckedReference, RuleContext } from '@/lib/rules/context';
 import { runRule } from '@/lib/rules/judge';
 import type { JudgedResource } from '@/server/engine/judged';
 import { excerpt, plainText, section } from './scan-report/plain-text';
-import { treeText } from './scan-report/problems';
+import { problemSection } from './scan-report/problems';
 import type { GroupedProblem } from './scan-report/problems';
 
 const SHOWN_MESSAGES = 8;
@@ -127,7 +127,7 @@ export function explanationOf(
   const owned = verdict.owned?.map((one) => `${displayName(one.key)}: ${excerpt(one.says)}`);
   return [
     plainText(`${displayName(key)} in ${cluster}, as of ${formatTime(context.now)}`),
-    ...problems.map(({ title, tree }) => section(`Problem: ${excerpt(title)}`, treeText(tree))),
+    ...problems.map(problemSection),
     section('Status', statusLines(context, verdict)),
     section('References', context.references.map(referenceLine)),
     ...(owned ? [section('Owns', owned)] : []),

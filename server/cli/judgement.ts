@@ -1,3 +1,4 @@
+import type { ProblemDetail } from '@/lib/api/problem';
 import type { Resource } from '@/lib/api/resource';
 import type { Time } from '@/lib/model/time';
 import type { Config } from '@/server/config/config';
@@ -27,6 +28,8 @@ export interface Judgement {
   restored?: RestoredCluster[];
   /** From `--server`, which has judged them already. */
   served?: Resource[];
+  /** The server's most urgent problems among those. */
+  servedProblems?: ProblemDetail[];
   warnings: string[];
   /** Why the verdicts may be incomplete or out of date: a cluster was stale, or too slow to read. */
   faults: string[];

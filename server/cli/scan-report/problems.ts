@@ -1,5 +1,5 @@
 // Groups what one run has judged into problems, with the same functions that the dashboard's store uses.
-import type { TreeRow } from '@/lib/api/problem';
+import type { ProblemDetail, TreeRow } from '@/lib/api/problem';
 import type { Resource } from '@/lib/api/resource';
 import { groupBy } from '@/lib/model/group-by';
 import { parseTime } from '@/lib/model/time';
@@ -12,7 +12,7 @@ import type { TreeNode } from '@/lib/problems/tree';
 import { troublesOf } from '@/lib/problems/trouble';
 import type { Trouble } from '@/lib/problems/trouble';
 import type { Judgement } from '../judgement';
-import { excerpt } from './plain-text';
+import { excerpt, section } from './plain-text';
 
 type Member = Trouble & { node: TreeNode & { resource: Resource } };
 
@@ -23,6 +23,9 @@ export interface GroupedProblem {
   members: Member[];
   tree: TreeRow[];
 }
+
+const worstOf = (members: Member[]): Severity =>
+  SEVERITIES.find((level) => members.some(({ severity }) => severity === level)) ?? 'info';
 
 type Known = Pick<Verdict, 'findings' | 'links' | 'owned'> & { source: string };
 
@@ -38,7 +41,7 @@ function knownOf({ clusters, restored = [] }: Judgement): Map<string, Known> {
   );
 }
 
-/** A server's list has no references, so only resources with equal causes can be joined. */
+/** A server's list has no references, so this joins only equal causes. `asServed` does the rest. */
 function servedOf({ cluster, findings }: Resource): Known {
   const parsed = findings.map((finding): Finding => ({
     ...finding,
@@ -74,8 +77,7 @@ function neighboursOf(nodes: TreeNode[]): (node: TreeNode) => TreeNode[] {
   ];
 }
 
-/** `resources` are those of the judgement, with their mutes. */
-export function groupProblems(judgement: Judgement, resources: Resource[]): GroupedProblem[] {
+function groupTroubles(judgement: Judgement, resources: Resource[]): GroupedProblem[] {
   const known = knownOf(judgement);
   const nodes: TreeNode[] = [];
   const troubles = resources.flatMap((resource) => {
@@ -121,12 +123,47 @@ export function groupProblems(judgement: Judgement, resources: Resource[]): Grou
     const members = all.map(({ member }) => member);
     return {
       title: titleOf(lead.member, ranked),
-      severity:
-        SEVERITIES.find((level) => members.some(({ severity }) => severity === level)) ?? 'info',
+      severity: worstOf(members),
       members,
       tree: treeOf([...drawn, ...others]),
     };
   });
+}
+
+/** How many problems are asked of a server. */
+export const MOST_SERVED = 100;
+
+/** Joins the groups that a server holds to be one problem, under its title and its tree. */
+function asServed(groups: GroupedProblem[], served: ProblemDetail[]): GroupedProblem[] {
+  const places = served.flatMap((problem) =>
+    problem.resources.flatMap(({ id, summary, closedAt }, rank) =>
+      closedAt ? [] : { id, summary, rank, problem },
+    ),
+  );
+  const byResource = groupBy(places, ({ id }) => id);
+  const placeOf = ({ resource, summary }: Member): (typeof places)[number] | undefined => {
+    const [only, ...others] = byResource.get(resource) ?? [];
+    const exact = [only, ...others].find((place) => place?.summary === summary);
+    // A problem lists a resource with one finding only. Its other findings are certainly part of
+    // that problem if the resource is in no other.
+    const isCertain = only && others.length === 0 && served.length < MOST_SERVED;
+    return exact ?? (isCertain ? { ...only, rank: places.length } : undefined);
+  };
+  const rankOf = (member: Member): number => placeOf(member)?.rank ?? places.length;
+  const problemOf = ({ members }: GroupedProblem): ProblemDetail | undefined =>
+    members.map(placeOf).find(Boolean)?.problem;
+
+  return [...groupBy(groups, problemOf)].flatMap(([problem, parts]) => {
+    if (!problem) return parts;
+    const members = parts.flatMap((part) => part.members).sort((a, b) => rankOf(a) - rankOf(b));
+    return { title: problem.title, severity: worstOf(members), members, tree: problem.tree };
+  });
+}
+
+/** `resources` are those of the judgement, with their mutes. */
+export function groupProblems(judgement: Judgement, resources: Resource[]): GroupedProblem[] {
+  const groups = groupTroubles(judgement, resources);
+  return judgement.servedProblems ? asServed(groups, judgement.servedProblems) : groups;
 }
 
 /** Whether the tree tells more than a title and a list of names would. */
@@ -135,3 +172,7 @@ export function hasDepth(tree: TreeRow[]): boolean {
 }
 
 export const treeText = (tree: TreeRow[]): string[] => treeLines(tree, (text) => excerpt(text));
+
+export function problemSection({ title, tree }: Pick<GroupedProblem, 'title' | 'tree'>): string {
+  return section(`Problem: ${excerpt(title)}`, treeText(tree));
+}
