@@ -40,11 +40,15 @@ const INVENTORIES = {
   'status.resources[]': fromFields,
 };
 
-function appliesHere({ spec }: KubeObject): boolean {
-  const { kubeConfig, destination } = asObject(spec) ?? {};
-  const { server, name } = asObject(destination) ?? {};
-  const cluster = asText(server ?? name) ?? 'in-cluster';
-  return kubeConfig === undefined && /^in-cluster$|\/\/kubernetes\.default/.test(cluster);
+const CHOOSES_CLUSTERS = /kubeconfig|clusters?(Name|Refs?|Selector)?$|^(targets|placement)$/i;
+const THIS_CLUSTER = /^in-cluster$|\/\/kubernetes\.default(\.svc(\.cluster\.local)?)?(:443)?\/?$/;
+
+function appliesHere(object: KubeObject): boolean {
+  const spec = asObject(object.spec) ?? {};
+  if (Object.keys(spec).some((key) => CHOOSES_CLUSTERS.test(key))) return false;
+  // Of these two, the one that is not used is often saved as an empty string.
+  const { server, name } = asObject(spec.destination) ?? {};
+  return [server, name].every((cluster) => !cluster || THIS_CLUSTER.test(asText(cluster) ?? ''));
 }
 
 /** No object has these keys. Flux names its own resource on what it installs, and Helm the release. */

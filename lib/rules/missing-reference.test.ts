@@ -55,6 +55,10 @@ testRule('missing-reference', {
       [anvil({ status: ready() }), ...withWorkload('south'), ...withWorkload('west')],
     ],
     'an entry of its inventory': ['its output Hammer smithy/b', applying({})],
+    'an entry of an inventory whose destination is this cluster': [
+      'its output Hammer smithy/b',
+      applying({ destination: { server: 'https://kubernetes.default.svc', name: '' } }),
+    ],
     'a status that says nothing of health': [
       'smithy/bellows',
       [anvil({ spec, status: { checksum: 'a1' } }), other],
@@ -126,6 +130,13 @@ testRule('missing-reference', {
   },
   staysQuiet: {
     'an inventory that is applied to another cluster': applying({ kubeConfig: {} }),
+    'an inventory for a cluster that it names': applying({ clusterRef: { name: 'edge' } }),
+    'an inventory for a named destination, beside an empty server': applying({
+      destination: { server: '', name: 'edge' },
+    }),
+    'an inventory for a server that only begins like this one': applying({
+      destination: { server: 'https://kubernetes.default.edge.example' },
+    }),
     'plain configuration for a resource that is yet to come': [
       anvil({ spec: { hammerRef: { name: 'sledge' } } }),
       anvil({ kind: 'Hammer', name: 'claw' }),
