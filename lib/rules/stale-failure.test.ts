@@ -160,6 +160,23 @@ testRule('stale-failure', {
       [anvil({ status: failed(120, 'secrets "ingot" already exists') }), secret('tongs')],
     ],
   },
+  hints: {
+    'a failure with no message, and a part that restarted a day later': [
+      anvil({ writes: { 'forge/status': 1500 }, status: { phase: 'Failed' } }),
+      recovered,
+    ],
+    'a failure with no message, and a pod that was replaced': [
+      anvil({ writes: { 'forge/status': 120 }, status: { phase: 'Failed' } }),
+      anvil({
+        kind: 'Pod',
+        apiVersion: 'v1',
+        name: 'x',
+        owner: 'Anvil/north',
+        age: 91,
+        status: ready(90),
+      }),
+    ],
+  },
   isPending: { 'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })] },
   staysQuiet: {
     'a complaint about a Secret that was created after it first failed': [

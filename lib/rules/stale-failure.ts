@@ -3,7 +3,7 @@ import { statusWrittenAt } from '@/lib/evidence/facts';
 import { timesOf, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
-import { MINUTE } from '@/lib/model/time';
+import { HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence } from '@/lib/model/verdict';
@@ -13,7 +13,7 @@ import { blamedObjects, readySince } from './blamed';
 import { claimEvidence, reports } from './claim';
 import type { Neighbour, RuleContext } from './context';
 import { getSelf } from './kubectl';
-import { fire, learned, quiet, undecided } from './rule';
+import { fire, guessed, learned, quiet, undecided } from './rule';
 import type { Rule } from './rule';
 
 /** Parts that come up this soon after a failure were made by the pass that then failed at something else. */
@@ -23,6 +23,8 @@ const START_UP = 5 * MINUTE;
 interface Recovery {
   what: string;
   evidence: Evidence;
+  /** It may have nothing to do with the failure. */
+  isGuess?: boolean;
 }
 
 function about({ key }: Pick<Neighbour, 'key'>, at: Time, happened: string): Evidence {
@@ -97,6 +99,13 @@ function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefine
   return undefined;
 }
 
+/** Whether it, or something below it, is a Pod that was made after that time. */
+function hasNewPod(context: RuleContext, object: Neighbour, after: Time, depth = 2): boolean {
+  if (object.key.kind === 'Pod') return (object.createdAt ?? 0) > after;
+  const children = depth > 0 ? context.neighbourhood.childrenOf(object) : [];
+  return children.some((child) => hasNewPod(context, child, after, depth - 1));
+}
+
 /** The last of its parts has become ready since it failed. */
 function partsHaveRecovered(context: RuleContext, failedAt: Time): Recovery | undefined {
   const { blame } = context.facts;
@@ -108,9 +117,17 @@ function partsHaveRecovered(context: RuleContext, failedAt: Time): Recovery | un
   const last = parts.find((part) => readySince(context, part) === at);
   const from = blame.fault === 'unready' ? failedAt : failedAt + START_UP;
   if (!last || at === undefined || at <= from) return undefined;
+  // The first pods of a workload that was made since replace none.
+  const firstPodsBy = Math.max(
+    from,
+    last.key.kind === 'Pod' ? 0 : (last.createdAt ?? 0) + START_UP,
+  );
   return {
     what: 'all that it owns has become ready since',
     evidence: about(last, at, 'became ready'),
+    // A pod that was replaced, or that restarted much later, may have been well when it failed.
+    isGuess:
+      blame.fault === 'unstated' && (at > failedAt + HOUR || hasNewPod(context, last, firstPodsBy)),
   };
 }
 
@@ -141,7 +158,7 @@ export const staleFailure: Rule = {
 
 - The object or Service that its message blames has been created, or has become ready.
 - The object that it says is in the way has gone.
-- All that it owns has become ready, and it blames something unready, or gives no reason at all.
+- All that it owns has become ready, and it blames something unready, or gives no reason at all. With no reason, this is only a hint if a pod was replaced, or became ready more than an hour later.
 - Its controller has announced a success, recorded one in the status, or made its output.
 
 A line such as "Successfully reconciled" says only that a pass returned no error. It counts if earlier passes logged errors, if the status blames a failed pass, or if it blames a passing error such as a timeout and has not been written since.
@@ -164,9 +181,9 @@ The finding closes when the status changes, or when the errors return.`,
     const failedAt = Math.max(past.stateSince, facts.status.claim.since ?? 0, lastError ?? 0);
     const recovery =
       blameHasGone(context, failedAt) ??
-      partsHaveRecovered(context, failedAt) ??
       succeededSince(context, failedAt + MINUTE, lastError !== undefined) ??
-      (covered.logs ? outputCameSince(context, failedAt + MINUTE) : undefined);
+      (covered.logs ? outputCameSince(context, failedAt + MINUTE) : undefined) ??
+      partsHaveRecovered(context, failedAt);
     if (!recovery) {
       const why = 'Nothing shows that its failure is over.';
       // After a restart, the errors that gave meaning to a pass's success are out of reach.
@@ -179,7 +196,9 @@ The finding closes when the status changes, or when the errors return.`,
       since: recovery.evidence.at,
       evidence: [claimEvidence(context), recovery.evidence],
       command: getSelf(context),
-      grounds: learned('what has happened since its last error'),
+      grounds: recovery.isGuess
+        ? guessed('parts that may only have restarted')
+        : learned('what has happened since its last error'),
     });
   },
 };
