@@ -23,6 +23,11 @@ testRule('conflicting-conditions', {
     ],
     'one type with two values': ['but also', readyAnd(600, condition('Ready', 'False', 20))],
   },
+  hints: {
+    'a list of errors beside work that was completed': [
+      anvil({ status: { status: 'Completed', errors: ['could not drop a replica'] } }),
+    ],
+  },
   isPending: {
     'a fresh error': readyAnd(600, condition('Synced', 'False', 1, { reason: 'ReconcileError' })),
   },

@@ -23,8 +23,24 @@ const quickRun = anvil({
 });
 const step = (status) => anvil({ kind: 'StepRun', name: 'step', owner: 'ForgeRun/north', status });
 
+const WAIT = 'Waiting for the hammer to be ready';
+const refreshed = anvil({
+  age: 90,
+  status: { conditions: [condition('Ready', 'Unknown', 1, { message: WAIT })] },
+});
+const hammer = (status) =>
+  anvil({ kind: 'Hammer', name: 'x', owner: 'Anvil/north', age: 89, status });
+
 testRule('stuck-progress', {
   fires: {
+    'a refreshed transition time, and a part that was never ready': [
+      'no sign of advancing',
+      [refreshed, hammer(progressing(89))],
+    ],
+    'a refreshed transition time, and an event that has said the same all along': [
+      'no sign of advancing',
+      [refreshed, event('Normal', 'Waiting', WAIT, [55, 1, 110])],
+    ],
     'one figure, given over and over': [
       'no sign of advancing',
       [anvil({ status: progressing(45) }), event('Normal', 'Casting', 'poured 60%', [40, 2, 20])],
@@ -80,6 +96,25 @@ testRule('stuck-progress', {
     ]),
   },
   staysQuiet: {
+    'a fresh transition, and a part that has just restarted': [refreshed, hammer(progressing(2))],
+    'a fresh transition, and the same wait once before': [
+      refreshed,
+      event('Normal', 'Waiting', WAIT, [55, 1, 2]),
+    ],
+    'a schedule that waits for its first run': [
+      anvil({
+        age: 90,
+        status: {
+          conditions: [condition('Complete', 'False', 90, { reason: 'CronJobScheduled' })],
+        },
+      }),
+    ],
+    'a poor health beside a phase that is at rest': [
+      anvil({ status: { phase: 'Ready', health: 'yellow' } }),
+    ],
+    'a pool whose other members are in use': [
+      anvil({ status: { replicas: 5, readyReplicas: 1, allocatedReplicas: 4 } }),
+    ],
     'a new figure in an event': [
       anvil({ status: progressing(45) }),
       event('Normal', 'Casting', 'poured 60%', [5, 5, 1]),

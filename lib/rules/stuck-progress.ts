@@ -1,9 +1,9 @@
 import { firstTime, lastTime, newestFirst, toEvidence } from '@/lib/evidence/message-series';
-import { latest } from '@/lib/model/extremes';
+import { earliest, latest } from '@/lib/model/extremes';
 import { DAY, formatDuration, HOUR, MINUTE } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
-import { isLeftAlone } from './activity';
+import { isLeftAlone, successesOf } from './activity';
 import { lastAdvance, lastMilestone, partsOf } from './advance';
 import { claimEvidence, reports } from './claim';
 import type { RuleContext } from './context';
@@ -35,6 +35,39 @@ function isOvertaken({ neighbourhood, self }: RuleContext): boolean {
 function sameSince({ messages, covered, now }: RuleContext): Time | undefined {
   const isStillSaid = messages.some((series) => now - lastTime(series) < ERROR_LIFETIME);
   return covered.logs && isStillSaid ? latest(messages.map(firstTime)) : undefined;
+}
+
+/** What is this close to its creation belongs to its start. A wait is repeated at least this often. */
+const SHORTLY = 5 * MINUTE;
+
+/**
+ * Some controllers refresh `lastTransitionTime` on every pass. The wait is older than that if a part
+ * has never been ready, or if the controller has said the same all along with no success.
+ */
+function waitingSince(context: RuleContext): Time | undefined {
+  const { facts, past, messages, now } = context;
+  const { status, marks, blame, generation, createdAt = 0 } = facts;
+  const { since, message } = status.claim;
+  if (since === undefined || past.lapses?.length || marks.countsProgress) return undefined;
+  if ((marks.movedAt ?? 0) > since) return undefined;
+  const neverReady = (generation === 1 ? partsOf(context) : []).map(({ state: part }) => {
+    const { state, idle, finished, disabled, claim } = part.facts.status;
+    const isUnready = state === 'failed' || state === 'progressing';
+    const isFromStart = (claim.since ?? Infinity) < createdAt + SHORTLY;
+    return isUnready && isFromStart && !idle && !finished && !disabled ? claim.since : undefined;
+  });
+  const isWait = blame?.fault === 'unready' || blame?.fault === 'absent';
+  const repeats = messages.filter(
+    (series) =>
+      isWait &&
+      message &&
+      series.text.includes(message) &&
+      now - lastTime(series) < ERROR_LIFETIME &&
+      lastTime(series) - firstTime(series) < series.count * SHORTLY,
+  );
+  const began = earliest([...neverReady, ...repeats.map(firstTime)]);
+  if (began === undefined || began >= since - SHORTLY) return undefined;
+  return successesOf(context).some((series) => lastTime(series) > began) ? undefined : began;
 }
 
 /** A run is stuck only if nothing works for it: its parts are all over, or it outlasts all reason. */
@@ -80,7 +113,7 @@ export const stuckProgress: Rule = {
   severity: 'warning',
   grace: 30 * MINUTE,
   title: 'It reports progressing, but does not advance',
-  description: `The resource has reported progressing for the grace period with no sign of advancing. If others of its kind took long, it gets three times as long as they did. A figure or step in its status that moves, a new figure in its log or Events, a part that is done, a child that gets further and a new edit all count as advancing. A count of attempts and a refreshed timestamp do not.
+  description: `The resource has reported progressing for the grace period with no sign of advancing. If others of its kind took long, it gets three times as long as they did. A figure or step in its status that moves, a new figure in its log or Events, a part that is done, a child that gets further and a new edit all count as advancing. A count of attempts and a refreshed timestamp do not. Where the condition's own time is refreshed, the wait is dated by a part that has never been ready, or by a log line or Event that has repeated its message all along.
 
 A run takes as long as its work does. It is stuck only if all that it owns ended a grace period ago, or if nothing works for it and it has lasted four grace periods and ten times as long as the others.
 
@@ -110,11 +143,15 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     // Other runs may overtake it meanwhile, which is no change to anything that it depends on.
     if (patience === undefined)
       return notYet('It is a run, which takes as long as its work does.', now + grace);
-    const since = past.stateSince ?? sameSince(context) ?? (context.isUndated ? now : undefined);
+    const began = waitingSince(context);
+    const since =
+      earliest([began, past.stateSince]) ??
+      sameSince(context) ??
+      (context.isUndated ? now : undefined);
     if (since === undefined) return quiet('Nothing says when it began.');
 
     const { advancedAfter } = past;
-    const advancedAt = lastAdvance(context, advancedAfter);
+    const advancedAt = lastAdvance(context, advancedAfter ?? (began && (past.advancedAt ?? began)));
     const stillSince = latest([since, advancedAt, lastMilestone(context)]) ?? since;
     if (isLeftAlone(context, stillSince)) return quiet('Its controller says that it is suspended.');
     const dueAt = stillSince + patience;

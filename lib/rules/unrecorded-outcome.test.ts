@@ -26,6 +26,10 @@ const job = (name) =>
 
 testRule('unrecorded-outcome', {
   fires: {
+    'a run whose state is under a key that names it': [
+      'all that it started has ended',
+      [anvil({ kind: 'ForgeRun', status: { runStatus: 'RUNNING' } }), step('a', ended(40))],
+    ],
     'a kind of any name that is running, and whose own Job has ended': [
       'all that it started has ended',
       [anvil({ status: { phase: 'Running' } }), job('north')],

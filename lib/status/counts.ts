@@ -46,6 +46,13 @@ function poolCounts(
   return { desired, ready, field: pool.ready };
 }
 
+const IN_USE = ['allocated', 'reserved', 'claimed', 'busy'];
+
+function countInUse(block: JsonObject, { members }: Counter): number {
+  const noun = members.charAt(0).toUpperCase() + members.slice(1);
+  return IN_USE.reduce((sum, word) => sum + (asNumber(block[word + noun]) ?? 0), 0);
+}
+
 const FRACTION = /^(\d+)\/(\d+)$/;
 
 /** A count written for a column of `kubectl get`: `ready: 2/3`. */
@@ -71,7 +78,10 @@ export function countsIn(block: JsonObject, path: string, spec?: JsonObject): Co
       .find((count) => count !== undefined);
     const desired = stated ?? asNumber(spec?.[counter.members]) ?? current;
     if (desired === undefined) continue;
-    const ready = asNumber(block[counter.ready]) ?? 0;
+    const free = asNumber(block[counter.ready]) ?? 0;
+    // A pool counts the members that are in use apart, which shows in that the counts add up.
+    const usable = free + countInUse(block, counter);
+    const ready = usable === current ? usable : free;
     return { desired, current, ready, field: `${path}.${counter.ready}` };
   }
   for (const key in block) {

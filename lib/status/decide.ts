@@ -129,7 +129,13 @@ function contradicting({ signal }: Lead, signals: Signals): Pick<Signal, 'claim'
   if (signal.meaning === 'done') {
     const denials = conditions.filter((one) => isError(one) || (one.isWhole && isFailed(one)));
     const unsuccessful = flags.filter(({ claim }) => /^succe\w+: false$/.test(claim.text));
-    return [...denials, ...unsuccessful, ...[...states, ...errors, ...parts].filter(isError)];
+    // A list of errors may be a record of all that it ever met.
+    const met = errors.map((one) =>
+      one.claim.field.endsWith('.errors')
+        ? { ...one, claim: { ...one.claim, grounds: byWords('its list of errors') } }
+        : one,
+    );
+    return [...denials, ...unsuccessful, ...[...states, ...met, ...parts].filter(isError)];
   }
   const isSummedUp = isAvailableAndSound(conditions);
   return [

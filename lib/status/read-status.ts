@@ -145,8 +145,11 @@ function isDisabled(object: KubeObject, { states, conditions }: Block, counts?: 
   );
 }
 
-function waitsByDesign(decision: Decision | undefined, { conditions }: Block): boolean {
+function waitsByDesign(decision: Decision | undefined, { conditions, states }: Block): boolean {
   if (decision?.openEnded || decision?.meaning === 'waiting') return true;
+  // Beside a phase of Ready, a middling health is where it rests, and no work is under way.
+  const isAtRest = states.some(({ key, value }) => key === 'phase' && value === 'Ready');
+  if (isAtRest && decision?.claim.field === 'status.health') return decision.meaning === 'unready';
   // The field that decides may say only "pending", and leave it to a condition to say what for.
   return conditions.newest.some(({ meaning }) => meaning === 'waiting');
 }

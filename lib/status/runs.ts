@@ -23,7 +23,7 @@ const sortOfRun = memoised((kind) => {
 });
 
 const UNDER_WAY =
-  /^(\w+\.)?(phase|state|status|stage): (running|started|accepted|active)$|^Running=True$/i;
+  /^(\w+\.|job|run)?(phase|state|status|stage): (running|started|accepted|active)$|^Running=True$/i;
 
 /** Whether a claim says no more than that something is running. */
 export const saysRunning = ({ text }: Claim): boolean => UNDER_WAY.test(text);

@@ -38,7 +38,7 @@ const WORDS: Record<Meaning, string> = {
   paused: 'paused suspended unmanaged halted frozen onhold',
   waiting: `
     firstconsumer approval approve unapproved inconclusive confirmation maintenancewindow
-    forschedule formanual useraction userinput`,
+    forschedule cronjobscheduled formanual useraction userinput`,
   busy: `
     pending progressing progress waiting wait awaiting init uninitialized queued enqueued new
     requested submitted notyet notstarted being incomplete notcomplete notcompleted notfinished
