@@ -3,7 +3,7 @@
  * then says whether all is well, and its reason tells an error from work that is still going on.
  */
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
-import { STATE_OF_MEANING } from './signal';
+import { isBusy, STATE_OF_MEANING } from './signal';
 import type { Signal } from './signal';
 import { isErrorText, isWell, meaningOf, meaningOfStage, namesFailure } from './words';
 import type { Meaning } from './words';
@@ -137,7 +137,7 @@ function whyUnmet({ reason, message }: WrittenCondition): Meaning | undefined {
   // The reason says that it waits, and only the message says what for.
   if (meaning === 'busy' && told === 'waiting') return told;
   // A controller that tries again after an error often keeps the reason of the step that it is on.
-  if (meaning === 'busy' && told === 'failed' && isErrorText(message)) return told;
+  if (isBusy({ meaning }) && told === 'failed' && isErrorText(message)) return told;
   if (meaning && !isWell(meaning)) return meaning;
   // A sentence that says "not" only repeats that the condition is False.
   if (told && !isWell(told) && told !== 'lacking') return told;

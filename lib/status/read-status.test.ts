@@ -312,6 +312,19 @@ describe('the state', () => {
     [{ phase: 'Ready' }, { isReadyAsRunning: false }],
     [{ health: 'yellow' }, { state: 'progressing', idle: false }],
     [
+      {
+        conditions: [
+          {
+            type: 'Synced',
+            status: 'False',
+            reason: 'WaitingForSchedule',
+            message: 'Failed to upload',
+          },
+        ],
+      },
+      { state: 'failed' },
+    ],
+    [
       { health: { status: 'Healthy' }, sync: { status: 'OutOfSync' } },
       { state: 'ready', outOfSync: { field: 'status.sync.status', text: 'OutOfSync' } },
     ],
