@@ -149,6 +149,19 @@ const kindProfileSchema = z.strictObject({
     .optional()
     .describe('The controller promises to refresh a time this often.'),
   identity: fieldPath.optional().describe('The field that identifies what it manages outside.'),
+  helmRelease: z
+    .strictObject({
+      name: z.array(fieldPath).optional().describe("Default: the resource's own name."),
+      namespace: z.array(fieldPath).optional().describe("Default: the resource's own namespace."),
+      labelled: z
+        .boolean()
+        .optional()
+        .describe(
+          'What it installs names the resource in the labels GROUP/name and GROUP/namespace.',
+        ),
+    })
+    .optional()
+    .describe('The resource installs a Helm release. Of each list, the first set field counts.'),
   rules: ruleSettingsSchema.optional(),
 });
 
@@ -162,12 +175,21 @@ const matchSchema = z.strictObject({
     .describe("Fields, and the values of which each must have one. '' stands for unset."),
 });
 
+const entrySchema = kindProfileSchema
+  .extend({ match: matchSchema })
+  // A label tells only the group of the resource that it names.
+  .refine(
+    ({ match, helmRelease }) =>
+      !helmRelease?.labelled || !(match.kinds ?? match.labels ?? match.fields),
+    { path: ['helmRelease', 'labelled'], message: 'expected an entry that matches a whole group' },
+  );
+
 export const profileSchema = z.strictObject({
   version: z.literal(1),
   name: z.string().min(1),
   operator: z.string().optional().describe('The name by which people know the operator.'),
   source: z.string().optional().describe('What the facts were read from, and at which version.'),
-  kinds: z.array(kindProfileSchema.extend({ match: matchSchema })).min(1),
+  kinds: z.array(entrySchema).min(1),
 });
 
 export type Profile = z.infer<typeof profileSchema>;

@@ -7,6 +7,8 @@ import { asObject, asText } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import { groupOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
+import type { ProfileSet } from '@/lib/profiles/profile-set';
+import type { KindProfile } from '@/lib/profiles/schema';
 
 export interface InventoryEntry {
   field: string;
@@ -51,46 +53,64 @@ function appliesHere(object: KubeObject): boolean {
   return [server, name].every((cluster) => !cluster || THIS_CLUSTER.test(asText(cluster) ?? ''));
 }
 
-/** No object has these keys. Flux names its own resource on what it installs, and Helm the release. */
-const FLUX_RELEASE = { group: 'helm.sh', kind: 'Flux release' };
+/** No object has this key. It stands for the release that Helm names on what it installs. */
 const HELM_RELEASE = { group: 'helm.sh', kind: 'Helm release' };
+const NAME_LABEL = '/name';
 
-/** The Helm release that has installed an object. */
-export function releaseOf({
-  metadata: { labels, annotations },
-}: KubeObject): ObjectKey | undefined {
-  const fluxName = labels?.['helm.toolkit.fluxcd.io/name'];
-  if (fluxName) {
-    const namespace = labels?.['helm.toolkit.fluxcd.io/namespace'] ?? '';
-    return { ...FLUX_RELEASE, namespace, name: fluxName };
+type ReleaseFields = NonNullable<KindProfile['helmRelease']>;
+
+const USUAL_FIELDS: ReleaseFields = {
+  name: ['spec.releaseName'],
+  namespace: ['spec.targetNamespace'],
+};
+
+/** Stands for the release of an operator that names its own resource on what it installs. */
+function labelledRelease(group: string, namespace: string, name: string): ObjectKey {
+  return { group, kind: HELM_RELEASE.kind, namespace, name };
+}
+
+/**
+ * The Helm release that has installed an object. The object may be seen before the resource that
+ * installed it, so the profile to ask is found from the domain of the label.
+ */
+export function releaseOf(
+  { metadata: { labels, annotations } }: KubeObject,
+  profiles: ProfileSet,
+): ObjectKey | undefined {
+  for (const label in labels) {
+    const owner = label.endsWith(NAME_LABEL) && labels[label];
+    if (!owner) continue;
+    const group = label.slice(0, -NAME_LABEL.length);
+    const namespace = labels[`${group}/namespace`];
+    if (namespace && profiles.forKind({ group, kind: '' }).helmRelease?.labelled) {
+      return labelledRelease(group, namespace, owner);
+    }
   }
   const name = annotations?.['meta.helm.sh/release-name'];
   if (!name) return undefined;
-  return {
-    ...HELM_RELEASE,
-    namespace: annotations?.['meta.helm.sh/release-namespace'] ?? '',
-    name,
-  };
+  const namespace = annotations?.['meta.helm.sh/release-namespace'] ?? '';
+  return { namespace, name, ...HELM_RELEASE };
 }
 
-/** The release that a resource of a Helm operator stands for, such as Flux's, Crossplane's or k3s's. */
-function releaseFor(object: KubeObject): ObjectKey | undefined {
-  const { name, namespace = '', annotations } = object.metadata;
+/** The release that a resource of a Helm operator stands for. */
+function releaseFor(object: KubeObject, { helmRelease }: KindProfile): ObjectKey | undefined {
+  const { name, namespace = '' } = object.metadata;
   const group = groupOf(object.apiVersion);
-  const text = (path: string): string | undefined => asText(valueAt(object, path));
-  if (!group.startsWith('helm.') || !appliesHere(object)) return undefined;
-  if (group === 'helm.toolkit.fluxcd.io') return { ...FLUX_RELEASE, namespace, name };
-  if (!valueAt(object, 'spec.chart') && !valueAt(object, 'spec.forProvider.chart'))
-    return undefined;
+  const namesChart = group.startsWith('helm.') && valueAt(object, 'spec.chart');
+  const fields = helmRelease ?? (namesChart ? USUAL_FIELDS : undefined);
+  if (!fields || !appliesHere(object)) return undefined;
+  if (fields.labelled) return labelledRelease(group, namespace, name);
+  const firstOf = (paths: string[] = []): string | undefined =>
+    paths.map((path) => asText(valueAt(object, path))).find(Boolean);
   return {
+    namespace: firstOf(fields.namespace) ?? namespace,
+    name: firstOf(fields.name) ?? name,
     ...HELM_RELEASE,
-    namespace: text('spec.targetNamespace') ?? text('spec.forProvider.namespace') ?? namespace,
-    name: text('spec.releaseName') ?? annotations?.['crossplane.io/external-name'] ?? name,
   };
 }
 
 /** The custom resources and workloads that it lists or, if it lists none, its Helm release. */
-export function readInventory(object: KubeObject): InventoryEntry[] {
+export function readInventory(object: KubeObject, profile: KindProfile): InventoryEntry[] {
   const listed = Object.entries(INVENTORIES).flatMap(([path, read]) =>
     valuesAt(object, path).flatMap(({ field, value }) => {
       const { namespace = '', name, group, kind } = read(value);
@@ -98,7 +118,7 @@ export function readInventory(object: KubeObject): InventoryEntry[] {
       return { field, target: { group, kind, namespace, name }, isHere: appliesHere(object) };
     }),
   );
-  const release = listed.length === 0 && releaseFor(object);
+  const release = listed.length === 0 && releaseFor(object, profile);
   if (!release) return listed.slice(0, MOST_APPLIED);
   return [{ field: 'its Helm release', target: release, isHere: false, isRelease: true }];
 }

@@ -58,6 +58,11 @@ test.each([
     `${HEAD}    rules:\n      flapping:\n        grace: soon`,
     ':7: kinds[0].rules.flapping.grace: expected a duration',
   ],
+  [
+    'labelled releases of only some kinds',
+    `${HEAD}  - match: { group: a.example, kinds: [B] }\n    helmRelease: { labelled: true }`,
+    ':6: kinds[1].helmRelease.labelled: expected an entry that matches a whole group',
+  ],
   ['a missing key', `${HEAD}  - identity: a`, ':5: kinds[1].match: '],
   [
     'a bad item',

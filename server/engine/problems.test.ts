@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { groupBy } from '@/lib/model/group-by';
 import { placeTroubles, titleOf } from '@/lib/problems/group';
 import { troublesOf } from '@/lib/problems/trouble';
+import { profileSchema } from '@/lib/profiles/schema';
+import { parseYamlFile } from '@/server/config/yaml-file';
 import { LiveEngine } from './testing/live-engine';
 import {
   anvil,
@@ -50,8 +52,18 @@ const k3s = parent('helm.cattle.io/v1', 'HelmChart', {
   spec: { chart: 'forge', targetNamespace: 'smithy' },
   status: TIMED_OUT,
 });
+const crossplane = parent('helm.crossplane.io/v1beta1', 'Release', {
+  metadata: { annotations: { 'crossplane.io/external-name': 'bellows' } },
+  spec: { forProvider: { chart: { name: 'forge' }, namespace: 'smithy' } },
+  status: TIMED_OUT,
+});
+const HELM_OPERATORS = ['crossplane', 'flux', 'rancher'].map((name) =>
+  parseYamlFile(`lib/profiles/builtin/${name}.yaml`, profileSchema),
+);
+const profiled = () => new LiveEngine([], HELM_OPERATORS);
 
 test.each([
+  ['a Crossplane Release', crossplane, byHelm('bellows')],
   ['a Flux HelmRelease with no inventory', flux(), BY_FLUX],
   ['a release that Helm has marked', k3s, byHelm('parent')],
   [
@@ -79,8 +91,18 @@ test.each([
     {},
   ],
 ])('%s joins the problem of what it applied, whichever fails first', (_, above, marks) => {
-  expect(problemsIn(new LiveEngine().start(above).see(child(marks)))).toEqual(['parent north']);
-  expect(problemsIn(new LiveEngine().start(child(marks)).see(above))).toEqual(['parent north']);
+  expect(problemsIn(profiled().start(above).see(child(marks)))).toEqual(['parent north']);
+  expect(problemsIn(profiled().start(child(marks)).see(above))).toEqual(['parent north']);
+});
+
+test.each([
+  ['helm.cattle.io/v1', 'HelmChart'],
+  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease'],
+])("with no profile, a release of %s is followed by Helm's own marks", (apiVersion, kind) => {
+  const spec = { chart: 'forge', releaseName: 'bellows', targetNamespace: 'smithy' };
+  const above = parent(apiVersion, kind, { spec, status: TIMED_OUT });
+  const below = child({ ...BY_FLUX, ...byHelm('bellows') });
+  expect(problemsIn(new LiveEngine().start(above, below))).toEqual(['parent north']);
 });
 
 test.each([
@@ -91,7 +113,7 @@ test.each([
     BY_FLUX,
   ],
 ])('a failure that %s stays apart', (_, above, marks) => {
-  expect(problemsIn(new LiveEngine().start(above, child(marks)))).toEqual(['north', 'parent']);
+  expect(problemsIn(profiled().start(above, child(marks)))).toEqual(['north', 'parent']);
 });
 
 test.each([
@@ -126,7 +148,7 @@ test.each([
     metadata: { ownerReferences, labels: { 'pod-template-hash': '5d8f' } },
     status: { phase: 'Failed' },
   });
-  const live = new LiveEngine().start(above, deployment(1));
+  const live = profiled().start(above, deployment(1));
   expect(live.verdict('parent').owned).toBeUndefined();
   const { owned } = live.see(deployment(0)).see(pod).verdict('parent');
   expect(owned.map(({ key }) => key.kind).sort()).toEqual(['Deployment', 'Pod']);

@@ -54,6 +54,14 @@ kinds:
   - match: { group: '*.upbound.io', fields: *namespaced }
     status: *ready
 
+  - match: { group: helm.crossplane.io, kinds: [Release] }
+    helmRelease: &release
+      name: ['metadata.annotations["crossplane.io/external-name"]']
+      namespace: [spec.forProvider.namespace]
+
+  - match: { group: helm.m.crossplane.io, kinds: [Release] }
+    helmRelease: *release
+
   - match: { group: pkg.crossplane.io, kinds: [Configuration, Function, Provider] }
     status:
       conditions: { ready: [Installed, Healthy] }

@@ -39,6 +39,7 @@ kinds:
       ignore: [spec.values, spec.postRenderers, status.history]
     controller:
       labels: { app: helm-controller }
+    helmRelease: { labelled: true }
 
   - match: { group: notification.toolkit.fluxcd.io }
     controller:

@@ -50,6 +50,9 @@ kinds:
     references:
       ignore: [status.jobName]
 
+  - match: { group: helm.cattle.io, kinds: [HelmChart] }
+    helmRelease: { namespace: [spec.targetNamespace] }
+
   - match: { group: k3s.cattle.io }
     status: { optional: true }
 

@@ -94,7 +94,7 @@ export class Objects {
     refresh(object, body);
     const owners = ownersOf(body);
     if (!sameJson(owners, object.owners)) this.index.setOwners(object, owners);
-    const release = reading && releaseOf(body);
+    const release = reading && releaseOf(body, this.options.profiles);
     if (!sameJson(release, object.release)) this.index.setRelease(object, release);
     this.lookups.forget(key);
     if (!seen.savedSingly) this.lookups.noteListed(key);
@@ -259,7 +259,7 @@ export class Objects {
     }
     resource.profile = reading.profile;
     const references = this.readReferences(reading);
-    const inventory = readInventory(reading.body);
+    const inventory = readInventory(reading.body, reading.profile);
     const isSame =
       sameJson(references, resource.references) && sameJson(inventory, resource.inventory);
     if (!isSame) this.setTargets(resource, references, resource.implied, inventory);
