@@ -2,7 +2,9 @@
 # reader could easily get wrong. All are made up. An operator that never reports a state has none.
 #
 # `when` is short for status.conditions, each as Type=Status/Reason. `is` gives the right reading.
-# `more` holds further look-alikes.
+# `more` holds further look-alikes. `reading` gives more of what must be read from one, and `names`
+# all its references. `harmless` holds log lines that only look like errors, and `harmful` similar
+# lines that must stay errors.
 
 agones:
   kind: Fleet.agones.dev
@@ -29,6 +31,10 @@ argo:
         },
       is: ready,
     }
+  harmless:
+    - 'level=error msg="DiffFromCache error: error getting managed resources for app cart: cache: key is missing"'
+  harmful:
+    - 'level=error msg="DiffFromCache error: error getting managed resources for app cart: NOAUTH Authentication required"'
 
 aws-load-balancer:
   kind: TargetGroupBinding.elbv2.k8s.aws
@@ -184,6 +190,10 @@ karpenter:
   ready: { when: Launched=True Ready=True }
   failed: { when: Launched=False/LaunchFailed Ready=False }
   lookAlike: { when: Ready=True Expired=True, is: ready }
+  harmless:
+    - '{"level":"ERROR","message":"failed to update nodeclaim from cost tracking","error":"nodeclaim is missing required labels (nodeclaim=a)"}'
+  harmful:
+    - '{"level":"ERROR","message":"failed to update nodeclaim from cost tracking","error":"failed to get instance types"}'
 
 keda:
   kind: ScaledObject.keda.sh
@@ -240,6 +250,10 @@ longhorn:
         is: ready,
       }
     - { kind: BackupTarget.longhorn.io, when: Unavailable=True, is: failed }
+  harmless:
+    - 'level=error msg="Failed to check if replica cart-r-1 transitioned to mode RW after it was last healthy" error="cannot parse timestamp : parsing time"'
+  harmful:
+    - 'level=error msg="Failed to check if replica cart-r-1 transitioned to mode RW after it was last healthy" error="cannot parse timestamp noon: parsing time"'
 
 metallb:
   kind: ConfigurationState.metallb.io
@@ -278,6 +292,10 @@ opentelemetry:
   ready: { status: { scale: { statusReplicas: 2/2 } } }
   failed: { when: Ready=False/ReconcileError }
   lookAlike: { spec: { mode: sidecar }, status: { version: 0.1.0 }, is: owes no status }
+  harmless:
+    - '{"level":"info","msg":"couldn''t determine metrics port from configuration, using 8888 default value","error":"missing port in address"}'
+  harmful:
+    - '{"level":"info","msg":"couldn''t determine metrics port from configuration, using 8888 default value","error":"invalid syntax"}'
 
 prometheus:
   kind: Prometheus.monitoring.coreos.com

@@ -2,8 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
+import { classify } from '@/lib/logs/meaning';
+import { parseLine } from '@/lib/logs/parse-line';
 import { ProfileSet } from '@/lib/profiles/profile-set';
 import { profileSchema } from '@/lib/profiles/schema';
+import { findReferences } from '@/lib/references/find-references';
 import { readStatus } from '@/lib/status/read-status';
 import { loadProfiles } from './load-profiles';
 import { parseYamlFile } from './yaml-file';
@@ -25,15 +28,19 @@ function expandConditions(_, value) {
   return { ...rest, conditions };
 }
 
-function readingOf({ kind: kindAndGroup, when, status, metadata, ...rest }) {
+function objectOf({ kind: kindAndGroup, when, status, metadata, ...rest }) {
   const [, kind, group] = /^(\w+)\.(.*)$/.exec(kindAndGroup);
-  const object = {
+  return {
     ...rest,
     apiVersion: group ? `${group}/v1` : 'v1',
     kind,
-    metadata: { name: 'example', ...metadata },
+    metadata: { name: 'example', namespace: 'shop', ...metadata },
     status: JSON.parse(JSON.stringify({ ...status, when }, expandConditions)),
   };
+}
+
+function readingOf(example) {
+  const object = objectOf(example);
   const profile = profiles.for(object);
   const { state, contradictions, isInventoryOnly } = readStatus(object, profile);
   if (isInventoryOnly && (profile.status?.none || profile.status?.optional))
@@ -42,15 +49,38 @@ function readingOf({ kind: kindAndGroup, when, status, metadata, ...rest }) {
   return contradictions.some(({ basis }) => basis === 'declared') ? 'failed' : 'doubtful';
 }
 
+function referencesOf(example) {
+  const object = objectOf(example);
+  const kinds = { named: () => [], inGroup: () => [] };
+  return findReferences(object, { profile: profiles.for(object), kinds }).map(
+    ({ target, keys, role, optional, basis }) =>
+      [`${target.kind}/${target.name}`, ...keys, role, optional ? 'optional' : basis].join(' '),
+  );
+}
+
 describe.each(catalogue.map(({ name }) => name))('%s', (name) => {
-  const { kind, ready, failed, lookAlike, more = [] } = examples[name];
+  const { kind, ready, failed, lookAlike, more = [], harmless = [], harmful = [] } = examples[name];
   const cases = [
     ['a ready object', ready, 'ready'],
     ['a failed object', failed, 'failed'],
     ...[lookAlike, ...more].map((one, index) => [`look-alike ${index + 1}`, one, one.is]),
   ];
   test.each(cases.filter(([, example]) => example))('reads %s', (_, example, expected) => {
-    expect(readingOf({ kind, ...example })).toBe(expected);
+    const whole = { kind, ...example };
+    expect(readingOf(whole)).toBe(expected);
+    const object = objectOf(whole);
+    expect(readStatus(object, profiles.for(object))).toMatchObject(example.reading ?? {});
+    if (example.names) expect(referencesOf(whole)).toEqual(example.names);
+  });
+
+  const lines = [
+    ...harmless.map((line) => [line, 'other']),
+    ...harmful.map((line) => [line, 'error']),
+  ];
+  test.each(lines)('reads %s as %s, and as an error with no profile', (line, expected) => {
+    const { record } = parseLine(line, () => 0);
+    expect(classify(record).meaning).toBe('error');
+    expect(classify(record, profiles.for(objectOf({ kind })).phrases).meaning).toBe(expected);
   });
 });
 

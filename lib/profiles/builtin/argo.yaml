@@ -32,6 +32,9 @@ kinds:
         ]
     controller:
       labels: { app.kubernetes.io/name: argocd-application-controller }
+    phrases:
+      # After a miss in its cache, the controller works the difference out afresh.
+      ignore: ['cache: key is missing']
 
   - match: { group: argoproj.io, kinds: [ApplicationSet] }
     status:

@@ -13,6 +13,11 @@ kinds:
     controller: &controller
       labels: { app.kubernetes.io/name: karpenter }
 
+  - match: { group: karpenter.sh, kinds: [NodeClaim] }
+    phrases:
+      # Some versions try to track the cost of every new claim before its launch has labelled it.
+      ignore: ['from cost tracking: nodeclaim is missing required labels']
+
   - match: { group: karpenter.sh, kinds: [NodePool] }
     status:
       optional: true

@@ -27,6 +27,9 @@ kinds:
     references:
       # This is the last workload that used it.
       ignore: [status.kubernetesStatus]
+    phrases:
+      # The time is empty, because a new replica has never been healthy.
+      ignore: ['after it was last healthy: cannot parse timestamp :']
 
   # A volume that nothing uses is detached, and its robustness is then not known.
   - match:

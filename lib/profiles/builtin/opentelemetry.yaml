@@ -9,6 +9,8 @@ kinds:
       labels: { app.kubernetes.io/name: opentelemetry-operator }
     phrases:
       suspended: [Skipping reconciliation for unmanaged]
+      # Older versions say this on every pass over a collector that sets no port for its own metrics.
+      ignore: ['using 8888 default value: missing port in address']
 
   - match: { group: opentelemetry.io, kinds: [OpenTelemetryCollector, TargetAllocator] }
     status:
