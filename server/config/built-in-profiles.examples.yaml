@@ -35,6 +35,17 @@ argo:
     - 'level=error msg="DiffFromCache error: error getting managed resources for app cart: cache: key is missing"'
   harmful:
     - 'level=error msg="DiffFromCache error: error getting managed resources for app cart: NOAUTH Authentication required"'
+  more:
+    - {
+        status: { health: { status: Unknown }, conditions: [{ type: InvalidSpecError }] },
+        is: failed,
+        reading: &declared { claim: { grounds: { basis: declared } } },
+      }
+    - {
+        metadata: { annotations: { argocd.argoproj.io/skip-reconcile: 'true' } },
+        status: { health: { status: Healthy } },
+        is: suspended,
+      }
 
 aws-load-balancer:
   kind: TargetGroupBinding.elbv2.k8s.aws
@@ -60,6 +71,19 @@ cilium:
   failed: { when: Valid=False }
   lookAlike: { is: owes no status }
   more:
+    - {
+        kind: CiliumBGPPeerConfig.cilium.io,
+        spec: { authSecretRef: peers },
+        when: cilium.io/MissingAuthSecret=False/MissingAuthSecret,
+        is: ready,
+        names: [],
+      }
+    - {
+        kind: CiliumBGPPeerConfig.cilium.io,
+        when: cilium.io/MissingAuthSecret=True/MissingAuthSecret,
+        is: failed,
+        reading: *declared,
+      }
     - {
         kind: CiliumLoadBalancerIPPool.cilium.io,
         when: cilium.io/PoolConflict=False cilium.io/IPsAvailable=Unknown,
@@ -184,6 +208,30 @@ istio:
   ready: { when: Reconciled=True }
   failed: { status: { validationMessages: [{ level: INFO }, { level: ERROR }] } }
   lookAlike: { status: { validationMessages: [{ level: WARNING }] }, is: owes no status }
+  more:
+    - { when: istio.io/WaypointBound=True/WaypointAccepted, is: ready }
+    - { when: istio.io/WaypointBound=False, is: failed, reading: *declared }
+    - {
+        when: istio.io/WaypointMissing=True istio.io/VisibilityApplied=True,
+        is: failed,
+        reading: *declared,
+      }
+    - {
+        kind: AuthorizationPolicy.security.istio.io,
+        when: ZtunnelAccepted=True/Accepted,
+        is: ready,
+      }
+    - {
+        kind: AuthorizationPolicy.security.istio.io,
+        when: WaypointAccepted=False/Invalid,
+        is: failed,
+        reading: *declared,
+      }
+    - {
+        kind: AuthorizationPolicy.security.istio.io,
+        when: WaypointAccepted=True/PartiallyInvalid,
+        is: failed,
+      }
 
 karpenter:
   kind: NodeClaim.karpenter.sh
@@ -278,6 +326,29 @@ olm:
   ready: { status: { state: AtLatestKnown }, when: InstallPlanMissing=True }
   failed: { when: CatalogSourcesUnhealthy=False ResolutionFailed=True }
   lookAlike: { when: CatalogSourcesUnhealthy=False, is: progressing }
+  more:
+    - {
+        kind: OperatorGroup.operators.coreos.com,
+        when: MultipleOperatorGroup=True/MultipleOperatorGroupsFound,
+        is: failed,
+      }
+    - {
+        kind: OperatorGroup.operators.coreos.com,
+        when: OperatorGroupServiceAccount=True/ServiceAccountNotFound,
+        is: failed,
+      }
+    - {
+        kind: CatalogSource.operators.coreos.com,
+        status: { connectionState: { lastObservedState: TRANSIENT_FAILURE } },
+        is: failed,
+        reading: *declared,
+      }
+    - {
+        kind: ClusterServiceVersion.operators.coreos.com,
+        status: { phase: Succeeded, reason: Copied },
+        is: ready,
+        reading: { sumsUpOthers: true },
+      }
 
 openshift:
   kind: ClusterVersion.config.openshift.io
@@ -285,6 +356,27 @@ openshift:
   failed: { when: Available=True Failing=True }
   lookAlike: { when: Available=True RetrievedUpdates=False/RemoteFailed, is: ready }
   more:
+    - { when: Available=True Failing=False ReleaseAccepted=False/RetrievePayload, is: failed }
+    - { when: Available=True Failing=False ReleaseAccepted=True/PayloadLoaded, is: ready }
+    - {
+        kind: MachineConfigPool.machineconfiguration.openshift.io,
+        spec: { paused: true },
+        when: Updated=False Updating=False,
+        is: suspended,
+        reading: { claim: { field: spec.paused } },
+      }
+    - {
+        kind: MachineConfigPool.machineconfiguration.openshift.io,
+        spec: { paused: false },
+        when: Updated=True Updating=False Degraded=False,
+        is: ready,
+      }
+    - {
+        kind: MachineHealthCheck.machine.openshift.io,
+        metadata: { annotations: { cluster.x-k8s.io/paused: 'false' } },
+        when: RemediationAllowed=True,
+        is: suspended,
+      }
     - { kind: ClusterPool.hive.openshift.io, status: { size: 2, ready: 0, standby: 2 }, is: ready }
 
 opentelemetry:
@@ -356,6 +448,13 @@ tekton:
 traefik:
   kind: IngressRoute.traefik.io
   lookAlike: { is: owes no status }
+  more:
+    - {
+        kind: ServersTransport.traefik.io,
+        spec: { certificatesSecrets: [a], rootCAsSecrets: [b], rootCAs: [{ secret: c }] },
+        is: owes no status,
+        names: [Secret/a input declared, Secret/b input declared, Secret/c input declared],
+      }
 
 velero:
   kind: Backup.velero.io
@@ -374,6 +473,11 @@ vertical-pod-autoscaler:
       when: RecommendationProvided=False/NoPodsMatched NoPodsMatched=True/NoPodsMatched,
       is: progressing,
     }
+  more:
+    - {
+        when: ConfigUnsupported=True NoPodsMatched=True/NoPodsMatched RecommendationProvided=False/NoPodsMatched,
+        is: failed,
+      }
 
 victoriametrics:
   kind: VMAgent.operator.victoriametrics.com

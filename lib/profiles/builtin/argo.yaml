@@ -3,8 +3,9 @@ name: argo
 operator: Argo CD, Rollouts, Workflows and Events
 source: >-
   CRDs and manifests in the Helm charts of Argo CD v3.4.4, Workflows v4.0.6 and Events v1.9.10,
-  and the API types and controller of Rollouts at commit 9f8d111d8f8e. The source of the other
-  three was not read.
+  parts of Argo CD's application controller at commit 00e5285f28db, and the API types and
+  controller of Rollouts at commit 9f8d111d8f8e. The source of ApplicationSets, Workflows and
+  Events was not read.
 kinds:
   - match: { group: argoproj.io, kinds: [Application] }
     status:
@@ -35,6 +36,16 @@ kinds:
     phrases:
       # After a miss in its cache, the controller works the difference out afresh.
       ignore: ['cache: key is missing']
+
+  # With a project or a destination that it cannot use, the controller does not look at health.
+  - match:
+      group: argoproj.io
+      kinds: [Application]
+      fields:
+        status.health.status: ['', Unknown]
+        'status.conditions[].type': &unusable [InvalidSpecError, UnknownError]
+    status:
+      state: { field: 'status.conditions[].type', failed: *unusable }
 
   - match: { group: argoproj.io, kinds: [ApplicationSet] }
     status:

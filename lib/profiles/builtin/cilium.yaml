@@ -2,8 +2,9 @@ version: 1
 name: cilium
 operator: Cilium
 source: >-
-  The network policy type at commit 00b34c01e368, the CRD of IP pools at commit 33beb46c3999, and
-  the conditions of IP pools and BGP. The controllers were not read.
+  The network policy type at commit 00b34c01e368 and the CRD of IP pools at commit 33beb46c3999.
+  Of the operator, the validator of policies at commit 0609eefdd7ea, the controller of IP pools at
+  026740195c43 and that of BGP peers at 100b93f5e13b. The agent was not read.
 kinds:
   - match: { group: cilium.io }
     status: { optional: true }
@@ -14,6 +15,8 @@ kinds:
     references:
       # A policy may select what does not exist yet.
       ignore: [spec, specs]
+    controller: &operator
+      labels: { io.cilium/app: operator }
 
   - match: { group: cilium.io, kinds: [CiliumBGPClusterConfig, CiliumLoadBalancerIPPool] }
     status:
@@ -23,5 +26,12 @@ kinds:
         # The first three are always Unknown, and hold a count in their message.
         advisory:
           [cilium.io/IPsAvailable, cilium.io/IPsTotal, cilium.io/IPsUsed, cilium.io/NoMatchingNode]
-    controller:
-      labels: { io.cilium/app: operator }
+    controller: *operator
+
+  - match: { group: cilium.io, kinds: [CiliumBGPPeerConfig] }
+    status:
+      conditions: { failsWhenTrue: [cilium.io/MissingAuthSecret] }
+    references:
+      # The Secret is in a namespace that only the operator's settings name.
+      ignore: [spec.authSecretRef]
+    controller: *operator

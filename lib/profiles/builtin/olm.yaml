@@ -3,8 +3,8 @@ name: olm
 operator: Operator Lifecycle Manager
 source: >-
   CRDs and API types of operators.coreos.com at commit 3048ccdc52d1, its manifests at commit
-  08a1d4b2f06f, and the CRDs and manifests of olm.operatorframework.io at commit df2c201d70e8. The
-  controllers were not read.
+  08a1d4b2f06f and its controllers at commit 992bb097749e. Of olm.operatorframework.io, only the
+  CRDs and manifests at commit df2c201d70e8.
 kinds:
   - match: { group: operators.coreos.com, kinds: [ClusterServiceVersion] }
     status:
@@ -18,6 +18,15 @@ kinds:
       ignore: [spec, status]
     controller: &olm
       labels: { app: olm-operator }
+
+  # A copy in another namespace repeats the status of the original.
+  - match:
+      {
+        group: operators.coreos.com,
+        kinds: [ClusterServiceVersion],
+        fields: { status.reason: [Copied] },
+      }
+    status: { sumsUpOthers: true }
 
   - match: { group: operators.coreos.com, kinds: [Subscription] }
     status:
@@ -61,6 +70,12 @@ kinds:
     controller: *catalog
 
   - match: { group: operators.coreos.com, kinds: [CatalogSource] }
+    status:
+      state:
+        field: status.connectionState.lastObservedState
+        ready: [READY]
+        failed: [TRANSIENT_FAILURE]
+        partial: true
     controller: *catalog
 
   - match: { group: operators.coreos.com, kinds: [Operator] }
@@ -72,6 +87,10 @@ kinds:
   - match: { group: operators.coreos.com, kinds: [OLMConfig, OperatorCondition, OperatorGroup] }
     status: { optional: true }
     controller: *olm
+
+  - match: { group: operators.coreos.com, kinds: [OperatorGroup] }
+    status:
+      conditions: { failsWhenTrue: [MultipleOperatorGroup, OperatorGroupServiceAccount] }
 
   - match: { group: olm.operatorframework.io, kinds: [ClusterExtension] }
     status:

@@ -3,7 +3,9 @@ name: openshift
 operator: OpenShift
 source: >-
   CRDs and API types in openshift/api at commit 2a3d73913b5a, and Hive's ClusterPool type at
-  commit 1653181d31b3. The source of its many operators was not read.
+  commit 1653181d31b3. Of its many operators, only how three set statuses: those of the cluster's
+  version at commit 6e719331fb58, of machines at 951196122fe4 and of machine configs at
+  00d4bfc34d5d.
 kinds:
   # Most of these are settings for the whole cluster.
   - match: { group: config.openshift.io }
@@ -22,6 +24,8 @@ kinds:
       optional: false
       conditions:
         failsWhenTrue: [Failing, Invalid]
+        # The release that the spec asks for could not be loaded.
+        failsWhenFalse: [ReleaseAccepted]
         advisory: [ImplicitlyEnabledCapabilities, RetrievedUpdates]
     controller:
       labels: { k8s-app: cluster-version-operator }
@@ -32,7 +36,9 @@ kinds:
   - match: { group: machineconfiguration.openshift.io, kinds: [MachineConfigPool] }
     status:
       conditions: { failsWhenTrue: [Degraded, NodeDegraded, RenderDegraded] }
-      suspend: [spec.paused]
+      # A pause holds back only the update of nodes, and the controller goes on writing the status.
+      state: { field: spec.paused, suspended: ['true'], partial: true }
+      suspend: []
     controller:
       labels: { k8s-app: machine-config-controller }
 
@@ -45,9 +51,14 @@ kinds:
     status:
       # A machine that is provisioned has still to become a node.
       state: { field: status.phase, progressing: [Provisioned], failed: [Failed], partial: true }
+    controller: &machines
+      labels: { api: clusterapi, k8s-app: controller }
 
   - match: { group: machine.openshift.io, kinds: [MachineHealthCheck] }
-    status: { sumsUpOthers: true }
+    status:
+      sumsUpOthers: true
+      suspend: [{ field: 'metadata.annotations["cluster.x-k8s.io/paused"]' }]
+    controller: *machines
 
   - match: { group: console.openshift.io }
     status: { optional: true }

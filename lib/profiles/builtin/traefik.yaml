@@ -2,7 +2,8 @@ version: 1
 name: traefik
 operator: Traefik
 source: >-
-  CRDs and Helm chart of v3.7.11. Traefik's own source was not read.
+  CRDs and Helm chart of v3.7.11, and parts of the provider that reads them, at commits
+  00fdfa51824b and 0010476197c1.
 kinds:
   - match: { group: traefik.io }
     status: { none: true }
@@ -26,3 +27,10 @@ kinds:
       fields:
         - { field: spec.defaultCertificate.secretName, kind: Secret }
         - { field: 'spec.certificates[].secretName', kind: Secret }
+
+  - match: { group: traefik.io, kinds: [ServersTransport] }
+    references:
+      fields:
+        - { field: 'spec.certificatesSecrets[]', kind: Secret }
+        - { field: 'spec.rootCAsSecrets[]', kind: Secret }
+        - { field: 'spec.rootCAs[].secret', kind: Secret }
