@@ -314,6 +314,13 @@ mongodb-community:
   ready: { status: { phase: Running } }
   failed: { status: { phase: Failed } }
   lookAlike: { status: { phase: Pending }, is: progressing }
+  more:
+    - {
+        spec: { users: [{ passwordSecretRef: { name: a }, scramCredentialsSecretName: b }] },
+        status: { phase: Running },
+        is: ready,
+        names: [Secret/a input optional],
+      }
 
 nvidia-gpu:
   kind: ClusterPolicy.nvidia.com
