@@ -6,6 +6,10 @@
 # all its references. `harmless` holds log lines that only look like errors, and `harmful` similar
 # lines that must stay errors.
 
+actions-runner:
+  kind: AutoscalingListener.actions.github.com
+  lookAlike: { spec: { githubConfigSecret: token }, is: owes no status, names: [] }
+
 agones:
   kind: Fleet.agones.dev
   ready: { status: { replicas: 3, readyReplicas: 3 } }
@@ -46,6 +50,15 @@ argo:
         status: { health: { status: Healthy } },
         is: suspended,
       }
+
+aws-controllers:
+  kind: Bucket.s3.services.k8s.aws
+  ready: { when: ACK.ResourceSynced=True ACK.Advisory=True }
+  failed: { when: ACK.ResourceSynced=Unknown ACK.Recoverable=True }
+  lookAlike: { when: ACK.ResourceSynced=False, is: progressing }
+  more:
+    - { when: ACK.ResourceSynced=True ACK.Terminal=True, is: failed }
+    - { when: ACK.ReferencesResolved=False, is: failed }
 
 aws-load-balancer:
   kind: TargetGroupBinding.elbv2.k8s.aws
@@ -103,6 +116,12 @@ cluster-api:
   failed: { status: { phase: Failed } }
   lookAlike: { status: { phase: Provisioned }, is: progressing }
 
+contour:
+  kind: HTTPProxy.projectcontour.io
+  ready: { status: { currentStatus: valid }, when: Valid=True }
+  failed: { status: { currentStatus: orphaned }, when: Valid=False/Orphaned }
+  lookAlike: { status: { currentStatus: NotReconciled }, is: progressing }
+
 crossplane:
   kind: Bucket.s3.aws.upbound.io
   ready: { when: Ready=True Synced=True }
@@ -150,6 +169,12 @@ ephemeral-namespaces:
       status: { phase: Active },
       is: progressing,
     }
+
+external-dns:
+  kind: DNSEndpoint.externaldns.k8s.io
+  ready: { when: Accepted=True Ready=True }
+  failed: { when: Accepted=True Ready=True PartiallyInvalid=True }
+  lookAlike: { status: { observedGeneration: 1 }, is: owes no status }
 
 external-secrets:
   kind: ExternalSecret.external-secrets.io
@@ -279,6 +304,29 @@ kubevirt:
   ready: { status: { printableStatus: Running }, when: Ready=True }
   failed: { status: { printableStatus: ErrorPvcNotFound }, when: Ready=False }
   lookAlike: { status: { printableStatus: Stopped }, when: Ready=False, is: suspended }
+  more:
+    - {
+        kind: DataVolume.cdi.kubevirt.io,
+        status: { phase: UploadReady },
+        when: Bound=True Ready=False Running=True,
+        is: progressing,
+        reading: { idle: true },
+      }
+    - { kind: DataVolume.cdi.kubevirt.io, status: { phase: Failed }, when: Ready=False, is: failed }
+
+kueue:
+  kind: Workload.kueue.x-k8s.io
+  ready: { when: QuotaReserved=True Admitted=True Finished=True/Succeeded }
+  failed: { when: QuotaReserved=False/Pending Finished=True/Failed }
+  lookAlike:
+    {
+      when: QuotaReserved=False/Pending Evicted=True/Preempted Admitted=False/NoReservation,
+      is: progressing,
+      reading: { idle: true },
+    }
+  more:
+    - { when: Finished=True/Failed, is: failed }
+    - { when: QuotaReserved=False/Misconfigured, is: failed }
 
 kyverno:
   kind: ValidatingPolicy.policies.kyverno.io
@@ -302,6 +350,29 @@ longhorn:
     - 'level=error msg="Failed to check if replica cart-r-1 transitioned to mode RW after it was last healthy" error="cannot parse timestamp : parsing time"'
   harmful:
     - 'level=error msg="Failed to check if replica cart-r-1 transitioned to mode RW after it was last healthy" error="cannot parse timestamp noon: parsing time"'
+
+metal3:
+  kind: BareMetalHost.metal3.io
+  ready:
+    {
+      spec: { bmc: { credentialsName: bmc } },
+      status: { operationalStatus: OK, provisioning: { state: provisioned } },
+      names: [Secret/bmc username password input declared],
+    }
+  failed: { status: { operationalStatus: error, provisioning: { state: available } } }
+  lookAlike:
+    { status: { operationalStatus: OK, provisioning: { state: inspecting } }, is: progressing }
+  more:
+    - {
+        status: &free { operationalStatus: OK, provisioning: { state: available } },
+        when: Ready=False/NotProvisioned,
+        is: ready,
+      }
+    - { status: *free, when: Ready=False/NotProvisioned Healthy=False/CriticalError, is: failed }
+    - {
+        status: { operationalStatus: detached, provisioning: { state: provisioned } },
+        is: suspended,
+      }
 
 metallb:
   kind: ConfigurationState.metallb.io
@@ -396,6 +467,23 @@ opentelemetry:
   harmful:
     - '{"level":"info","msg":"couldn''t determine metrics port from configuration, using 8888 default value","error":"invalid syntax"}'
 
+percona-xtradb:
+  kind: PerconaXtraDBCluster.pxc.percona.com
+  ready:
+    {
+      spec: { vaultSecretName: vault },
+      status: { state: ready },
+      names: [Secret/vault input optional],
+    }
+  failed:
+    {
+      status: { state: error },
+      when: Ready=True Error=True/ErrorReconcile,
+      reading: { state: failed },
+    }
+  lookAlike:
+    { status: { state: initializing }, when: Ready=True Initializing=True, is: progressing }
+
 prometheus:
   kind: Prometheus.monitoring.coreos.com
   ready: { when: Available=True Reconciled=True }
@@ -438,6 +526,13 @@ secrets-store-csi:
   ready: { status: { mounted: true } }
   lookAlike: { kind: SecretProviderClass.secrets-store.csi.x-k8s.io, is: owes no status }
 
+spark:
+  kind: SparkApplication.sparkoperator.k8s.io
+  ready: { status: { applicationState: { state: COMPLETED } }, reading: { finished: true } }
+  failed: { status: { applicationState: { state: SUBMISSION_FAILED } } }
+  lookAlike:
+    { status: { applicationState: { state: RUNNING } }, is: progressing, reading: { idle: true } }
+
 strimzi:
   kind: KafkaConnector.kafka.strimzi.io
   ready: { when: Ready=True }
@@ -462,6 +557,17 @@ traefik:
         is: owes no status,
         names: [Secret/a input declared, Secret/b input declared, Secret/c input declared],
       }
+
+vault-secrets:
+  kind: VaultStaticSecret.secrets.hashicorp.com
+  ready:
+    {
+      spec: { namespace: admin, destination: { name: login } },
+      when: Ready=True,
+      names: [Secret/login output declared],
+    }
+  failed: { when: Ready=False }
+  lookAlike: { status: { lastGeneration: 2, secretMAC: abc }, is: unknown }
 
 velero:
   kind: Backup.velero.io
