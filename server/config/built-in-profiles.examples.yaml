@@ -41,6 +41,14 @@ argo:
     - 'level=error msg="DiffFromCache error: error getting managed resources for app cart: NOAUTH Authentication required"'
   more:
     - {
+        status:
+          {
+            health: { status: Healthy },
+            conditions: [{ type: OrphanedResourceWarning, message: has 3 orphaned resources }],
+          },
+        is: ready,
+      }
+    - {
         status: { health: { status: Unknown }, conditions: [{ type: InvalidSpecError }] },
         is: failed,
         reading: &declared { claim: { grounds: { basis: declared } } },

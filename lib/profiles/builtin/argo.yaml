@@ -3,9 +3,9 @@ name: argo
 operator: Argo CD, Rollouts, Workflows and Events
 source: >-
   CRDs and manifests in the Helm charts of Argo CD v3.4.4, Workflows v4.0.6 and Events v1.9.10,
-  parts of Argo CD's application controller at commit 00e5285f28db, and the API types and
-  controller of Rollouts at commit 9f8d111d8f8e. The source of ApplicationSets, Workflows and
-  Events was not read.
+  parts of Argo CD's API types and application controller at commit 00e5285f28db, and the API
+  types and controller of Rollouts at commit 9f8d111d8f8e. The source of ApplicationSets,
+  Workflows and Events was not read.
 kinds:
   - match: { group: argoproj.io, kinds: [Application] }
     status:
@@ -16,6 +16,8 @@ kinds:
         failed: [Degraded, Missing]
         suspended: [Suspended]
         partial: true
+      # These tell of objects that the application does not manage.
+      conditions: { advisory: [ExcludedResourceWarning, OrphanedResourceWarning] }
     checks:
       # Its conditions have no status. One that is listed holds.
       - rule: "!status.?conditions.orValue([]).exists(c, c.type.endsWith('Error'))"
