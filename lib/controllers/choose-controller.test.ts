@@ -31,6 +31,11 @@ const choice = (candidates, clues = {}) =>
 const choose = (...given) => choice(...given)?.workloads.map(({ name }) => name);
 const writtenBy = (...managers) => ({ statusManagers: new Set(managers) });
 
+test('a controller may be named after the product in the name of the kind', () => {
+  const candidates = [candidate('bellows-controller-manager'), candidate('mill-operator')];
+  expect(choose(candidates, { kind: 'BellowsCluster' })).toEqual(['bellows-controller-manager']);
+});
+
 test('a permission outweighs a name', () => {
   expect(choose([candidate('forge-operator'), permitted('brain')])).toEqual(['brain']);
 });

@@ -91,6 +91,10 @@ function phrasesIn(name: string): string[] {
   );
 }
 
+/** A kind is often a product's name and one more word, as `AcmeCluster` is. */
+const productOf = (kind: string): string =>
+  squash(kind).replace(/(?<=.{3})(cluster|instance|server|installation|deployment)$/, '');
+
 const groupWordsOf = (group: string): string[] =>
   group.split('.').filter(isDistinctive).map(squash);
 
@@ -120,6 +124,7 @@ export function searchTermsFor(clues: KindClues): string[] {
   const { group, kind, statusManagers, override, crdLabels = {} } = clues;
   const names = [
     squash(kind),
+    productOf(kind),
     ...groupWordsOf(group),
     ...[...statusManagers].flatMap(endingsOf),
     ...(override?.name ? [wordsOf(override.name).slice(0, 8).join('')] : []),
@@ -210,7 +215,7 @@ function byName({ workload, isAlone }: Candidate, { group, kind }: KindClues): S
     isDistinctive(group.split('.')[0] ?? '')
   )
     return { weight: 5, why: afterGroup };
-  const kindNames = [squash(kind), squash(kind).replace(/controller$/, '')];
+  const kindNames = [productOf(kind), squash(kind), squash(kind).replace(/controller$/, '')];
   if (isDistinctive(kind) && kindNames.some((word) => subjects.includes(word))) {
     return { weight: name.endsWith('operator') ? 4.75 : 4, why: afterKind };
   }

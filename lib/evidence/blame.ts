@@ -44,6 +44,7 @@ const WORKLOAD_DOWN =
 /** The errors of Go's network code, of HTTP and of the API server that a retry gets past. */
 export const PASSING =
   /connection (refused|reset)|i\/o timeout|deadline exceeded|timed out|no route to host|\bEOF\b|too many requests|throttl|rate limit|\b(429|50[234])\b|object has been modified|failed calling webhook|no endpoints available/i;
+const NO_CONNECTION = /\b(error connecting|(cannot|could not|unable to|failed to) connect) to\b/i;
 const FAILED_PASS = /\b(sync|synchroni[sz]|reconcil)\w* (false|failed|failure|error)/;
 const NOUN_BEFORE_FAULT =
   /(\w+) (?:is |are |was )?(?:not (?:yet )?(?:found|ready|available|healthy)|missing|does not exist|unavailable|unhealthy|to (?:be|become) ready)\.?$/i;
@@ -89,7 +90,7 @@ export function readBlame(claim: Claim, status: Json | undefined): Blame {
   const blamed = called
     ? { object: { kind: 'Service', name: called }, names: [called] }
     : { names };
-  if (PASSING.test(message)) return { fault: 'passing', ...blamed };
+  if (PASSING.test(message) || NO_CONNECTION.test(message)) return { fault: 'passing', ...blamed };
   const words = splitWords(`${claim.text} ${claim.reason ?? ''}`).join(' ');
   if (FAILED_PASS.test(words)) return { fault: 'last-pass', ...blamed };
   return { fault: message || claim.reason ? 'other' : 'unstated', ...blamed };

@@ -3,7 +3,7 @@ import { compact } from '@/lib/model/compact';
 import { latest } from '@/lib/model/extremes';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject, asText, isFalse, isTrue, objectsIn } from '@/lib/model/json';
-import type { Json } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { HOUR, MINUTE, parseDuration, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
@@ -121,13 +121,22 @@ function latestTimeIn(
   return latest(entries.map(([key, value]) => (isWanted(key) ? parseTime(value) : undefined)));
 }
 
+const isSwitchedOff = ({ enabled, disabled, suspend, paused }: JsonObject): boolean =>
+  isFalse(enabled) || isTrue(disabled ?? suspend ?? paused);
+
+/** The time of the next run stays in the status when the schedule is switched off. */
+function hasScheduleSwitchedOff({ spec }: KubeObject): boolean {
+  return objectsIn(Object.values(asObject(spec) ?? {})).some(
+    (part) => isSwitchedOff(part) && Object.keys(part).some((key) => SCHEDULE.test(key)),
+  );
+}
+
 /** A schedule in `spec.backup` is kept only by the times in `status.backup` or `status.lastBackup…`. */
 function scheduleOfAPart(object: KubeObject): Schedule | undefined {
   for (const [name, value] of Object.entries(asObject(object.spec) ?? {})) {
     const part = asObject(value);
     const cron = part && !WINDOW.test(name) && fieldOf(object, undefined, SCHEDULE, `spec.${name}`);
-    if (!cron || isFalse(part.enabled) || isTrue(part.disabled ?? part.suspend ?? part.paused))
-      continue;
+    if (!cron || isSwitchedOff(part)) continue;
     const lastAt = latest([
       latestTimeIn(asObject(object.status)?.[name], (key) => RUN_TIME.test(key)),
       latestTimeIn(
@@ -181,7 +190,7 @@ export function runAfter(timetable: Timetable, lastAt: Time): Deadline | undefin
 function statedRun(object: KubeObject, lastAt: Time | undefined): Deadline | undefined {
   const next = fieldOf(object, undefined, NEXT_RUN, 'status');
   const at = parseTime(next?.value);
-  if (!next || at === undefined) return undefined;
+  if (!next || at === undefined || hasScheduleSwitchedOff(object)) return undefined;
   const period = lastAt !== undefined && at > lastAt ? at - lastAt : undefined;
   return { type: 'run', field: next.field, at, period };
 }

@@ -1,6 +1,7 @@
 import { compact } from '@/lib/model/compact';
 import { valueAt } from '@/lib/model/field-path';
 import { asNumber, asObject } from '@/lib/model/json';
+import type { Json } from '@/lib/model/json';
 import { keyOf } from '@/lib/model/kube';
 import type { KubeObject } from '@/lib/model/kube';
 import { parseTime, SECOND } from '@/lib/model/time';
@@ -55,6 +56,20 @@ function readMadeSecrets({ kind, status, metadata }: KubeObject): Facts['madeSec
   return made;
 }
 
+/** Whether a spec gives a name, at its top or as the `name` of a reference there. */
+function isNamedIn(spec: Json | undefined, name: string): boolean {
+  return Object.values(asObject(spec) ?? {}).some((one) => (asObject(one)?.name ?? one) === name);
+}
+
+/** Whether it chose its owners itself, and is tied to them only so as to be deleted with them. */
+function isAttached({ metadata, spec }: KubeObject): boolean {
+  const owners = metadata.ownerReferences ?? [];
+  return (
+    owners.length > 0 &&
+    owners.every(({ controller, name }) => !controller && isNamedIn(spec, name))
+  );
+}
+
 function readSuspension(object: KubeObject, field: string): Facts['suspension'] {
   const timed =
     hasKey(asObject(object.spec), PAUSE_END) || hasKey(object.metadata.annotations, PAUSE_END);
@@ -98,6 +113,7 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
     isRevision:
       metadata.ownerReferences !== undefined &&
       (hasKey(metadata.labels, REVISION_KEY) || hasKey(metadata.annotations, REVISION_KEY)),
+    isAttached: isAttached(object),
     hasOwnFinalizer: (metadata.finalizers ?? []).some((name) => isOfDomain(name, key.group)),
     saysDone: status.state === 'ready' && DONE.test(status.claim.text),
     isInFirstPhase: status.state === 'progressing' && FIRST_PHASE.test(status.claim.text),

@@ -32,6 +32,8 @@ export interface SiblingNorms {
   usualOutputs: ReadonlyMap<number, UsualOutput[]>;
   /** The spec fields whose value the status repeats once it is applied. */
   appliedFields: ReadonlySet<string>;
+  /** Some own one workload, which has the replicas that their spec asks for. */
+  areScalingOneWorkload: boolean;
 }
 
 export interface UsualOutput extends GroupKind {
@@ -136,6 +138,9 @@ export function traitsOf({ facts, children, guesses }: Member): string[] {
     if (reference.target.group === key.group) traits.push(`related ${trait}`);
   }
   for (const { field, isApplied } of wanted) if (isApplied) traits.push(`applied ${field}`);
+  // A single replica is the default, and so shows nothing of where the number came from.
+  const scaled = children.flatMap(({ state }) => state?.facts.replicas ?? []);
+  if (scaled.length === 1 && scaled[0] === facts.replicas && scaled[0] !== 1) traits.push('scales');
   if (status.state === 'ready' && !status.finished) {
     traits.push(`ready ${outline}`);
     for (const {
@@ -195,5 +200,6 @@ export function normsOf(counts: ReadonlyMap<string, number>): SiblingNorms {
     resolvingFields: new Set(subjectsOf('resolves').filter(isReference)),
     usualOutputs,
     appliedFields: new Set(subjectsOf('applied')),
+    areScalingOneWorkload: count('scales') > 0,
   };
 }

@@ -13,7 +13,7 @@ export interface WantedValue {
   isNamedAsActual: boolean;
 }
 
-/** A count of members. `part` is the key of the part of the spec that asks for it. */
+/** A count of members. `part` is the key or the name of the part of the spec that asks for it. */
 export interface WantedCount {
   field: string;
   part?: string;
@@ -54,18 +54,23 @@ function partsOf(spec: JsonObject): [string, JsonObject][] {
 export function readWantedCounts(object: KubeObject): WantedCount[] {
   const spec = asObject(object.spec) ?? {};
   const counts: WantedCount[] = [];
-  const addFrom = (fields: JsonObject, part?: string): void => {
+  const addFrom = (fields: JsonObject, path: string, part?: string): void => {
     for (const key in fields) {
       const count = fields[key];
       if (typeof count !== 'number' || !COUNT.test(key) || isSwitchedOn(fields, AUTOSCALES))
         continue;
-      counts.push({ field: part ? `spec.${part}.${key}` : `spec.${key}`, part, count });
+      counts.push({ field: `${path}.${key}`, part, count });
     }
   };
-  addFrom(spec);
-  for (const part in spec) {
-    const fields = spec[part];
-    if (isObject(fields) && !isFalse(fields.enabled)) addFrom(fields, part);
+  addFrom(spec, 'spec');
+  for (const key in spec) {
+    const fields = spec[key];
+    if (isObject(fields) && !isFalse(fields.enabled)) addFrom(fields, `spec.${key}`, key);
+    if (!Array.isArray(fields) || isSwitchedOn(spec, AUTOSCALES)) continue;
+    fields.forEach((item, index) => {
+      if (isObject(item) && typeof item.name === 'string' && !isFalse(item.enabled))
+        addFrom(item, `spec.${key}[${index}]`, item.name);
+    });
   }
   return counts;
 }

@@ -11,7 +11,8 @@ export function blamedObjects(context: RuleContext, blame: Blame): Neighbour[] {
   const { references, neighbourhood, self } = context;
   const { names, noun, fault } = blame;
   const isOfNoun = (kind: string): boolean =>
-    noun !== undefined && kind.toLowerCase().endsWith(noun);
+    (noun !== undefined && kind.toLowerCase().endsWith(noun)) ||
+    (fault === 'passing' && names.includes(kind));
   const byName = references.filter(({ target }) => names.includes(target.name));
   const named =
     byName.length > 0 ? byName : references.filter(({ target }) => isOfNoun(target.kind));

@@ -34,8 +34,20 @@ function reported(reportingInstance, first) {
   return { ...seen, object: { ...object, metadata, reportingInstance } };
 }
 
+const conflicts = (ages, pod) =>
+  logged(
+    'error',
+    'the object has been modified; please apply your changes to the latest version',
+    ages,
+    { pod },
+  );
+
 testRule('competing-controllers', {
   fires: {
+    'two pods that log nothing but conflicts': [
+      'Two controllers are reconciling it',
+      [subject, conflicts([20, 16, 12, 8, 4]), conflicts([19, 15, 11, 7, 3], REPLICA)],
+    ],
     'Events from two installations': [
       'Two controllers are reconciling it',
       [subject, reported(OPERATOR_POD, 20), reported(SECOND_POD, 19)],
@@ -59,6 +71,11 @@ testRule('competing-controllers', {
     ],
   },
   staysQuiet: {
+    'two pods with a few conflicts each': [
+      subject,
+      conflicts([20, 4]),
+      conflicts([19, 3], REPLICA),
+    ],
     'a copy that only observes': {
       clusters: [site(ID, [20, 10, 2]), site(ID, [19, 9, 1], { managementPolicies: ['Observe'] })],
     },

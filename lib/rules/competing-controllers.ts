@@ -6,6 +6,7 @@ import { displayName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { activePeriod, isReconciling, senderHasGone } from './activity';
 import type { RuleContext } from './context';
+import { isPersistent } from './error-run';
 import { getEvents, getSelf, grepLog } from './kubectl';
 import { declared, fire, guessed, learned, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
@@ -69,10 +70,16 @@ function areRivals(
   return pods.every(isReplica) && (pods.some(collides) || a.wording.makesThings === true);
 }
 
+const keepsColliding = (series: MessageSeries): boolean =>
+  series.wording.isConflict === true && isPersistent(series);
+
 function withinCluster(context: RuleContext, handover: number): Outcome | undefined {
   if (context.messages.length < 2) return undefined;
   const work = context.messages.filter(
-    (series) => series.sender && isReconciling(series) && !senderHasGone(context, series),
+    (series) =>
+      series.sender &&
+      (isReconciling(series) || keepsColliding(series)) &&
+      !senderHasGone(context, series),
   );
   for (const [index, a] of work.entries()) {
     for (const b of work.slice(index + 1)) {
@@ -156,7 +163,7 @@ export const competingControllers: Rule = {
   title: 'Two controllers are reconciling the same thing',
   description: `Two controllers have been reconciling the same thing for longer than a handover takes. There are four ways to see that:
 
-- Two pods log the same work, or report the same Events, about the resource. Replicas of one workload count only if their writes collide or both create things. Agents that run on every node never count.
+- Two pods log the same work, report the same Events, or keep logging conflicts, about the resource. Replicas of one workload count only if their writes collide or both create things. Agents that run on every node never count.
 - Two controllers keep undoing each other's value for one field of the spec.
 - An audit log shows different users taking turns to write the status. Unless they run the same program, this is only a hint.
 - Resources of one kind in two clusters have the same external identity, and neither is suspended. A plain serial number counts only if their names are equal too.

@@ -7,6 +7,10 @@ const readyAnd = (age, other) => [
 
 testRule('conflicting-conditions', {
   fires: {
+    'a step that is said to have failed': [
+      'but also ResolutionFailed=True',
+      readyAnd(600, condition('ResolutionFailed', 'True', 60)),
+    ],
     'an error as the reason for a True': [
       'the reason QuotaException',
       [

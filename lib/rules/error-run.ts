@@ -38,12 +38,24 @@ export function neverClears(series: MessageSeries): boolean {
   return series.wording.mayNeverClear === true && isPersistent(series);
 }
 
-/** The times of successes, less those that were only a step in a pass that then failed. */
+/**
+ * The times of successes, less those that were only a step in a pass that then failed. A pass that logs
+ * an error may also end as if all were well. That counts as a success, unless Warning events keep saying
+ * that it is none.
+ */
 function successTimes(context: RuleContext): Time[] {
-  const errors = timesOf(context.messages.filter((series) => series.meaning === 'error'));
-  const failsNext = (at: Time): boolean =>
-    errors.some((error) => error > at && error <= at + ONE_PASS);
-  return timesOf(successesOf(context)).filter((at) => !failsNext(at));
+  const failures = context.messages.filter(({ meaning }) => meaning === 'error');
+  const errors = timesOf(failures);
+  const failsWithin = (from: Time, to: Time): boolean =>
+    errors.some((error) => error > from && error <= to);
+  const isWarnedOf = failures.some((one) => one.source === 'event' && isPersistent(one));
+  const passedOver = (at: Time): boolean => isWarnedOf && failsWithin(at - ONE_PASS, at);
+  return successesOf(context)
+    .flatMap(({ times, wording }) =>
+      times.filter((at) => !(wording.onlyEndsAPass && passedOver(at))),
+    )
+    .filter((at) => !failsWithin(at, at + ONE_PASS))
+    .sort((a, b) => a - b);
 }
 
 function recoveredAt(context: RuleContext, lastError: Time): Time {

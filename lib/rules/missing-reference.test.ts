@@ -44,8 +44,17 @@ const applying = (spec) => [
   },
 ];
 
+const withSecret = (name) => [
+  anvil({ spec: { secretName: 'bellows' }, status: ready() }),
+  secret(name, { owner: 'Anvil/north' }),
+];
+
 testRule('missing-reference', {
   fires: {
+    'a missing Secret beside another that it owns': [
+      'Secret smithy/bellows',
+      withSecret('bellows-copy'),
+    ],
     'a Secret that its status names': [
       'its output Secret smithy/north-login',
       [anvil({ status: { ...ready(), binding: { name: 'north-login' } } }), other],
@@ -129,6 +138,7 @@ testRule('missing-reference', {
     ],
   },
   staysQuiet: {
+    'a name that is the start of the name of a Secret that it owns': withSecret('bellows-north'),
     'an inventory that is applied to another cluster': applying({ kubeConfig: {} }),
     'an inventory for a cluster that it names': applying({ clusterRef: { name: 'edge' } }),
     'an inventory for a named destination, beside an empty server': applying({

@@ -50,14 +50,30 @@ function needsThrough({ neighbourhood }: RuleContext, reference: CheckedReferenc
     .map((inner) => ({ ...inner, through: found }));
 }
 
+/** Some operators take the name in the spec as only a part of the name of what they make. */
+function isMadeUnderLongerName(
+  { neighbourhood, self }: RuleContext,
+  { presence, target }: CheckedReference,
+): boolean {
+  const longer = [`${target.name}-${self.key.name}`, `${self.key.name}-${target.name}`];
+  return (
+    presence === 'missing' &&
+    neighbourhood
+      .childrenOf(self)
+      .some(({ key }) => key.kind === target.kind && longer.includes(key.name))
+  );
+}
+
 function needsOf(context: RuleContext): Need[] {
   const isReady = context.facts.status.state === 'ready';
   // Plain configuration may be written ahead of the resources that it is for.
   const isPlain = reportsNothing(context) && !whyStatusIsOwed(context);
-  const own = context.references.filter(
-    ({ optional, role, target }) =>
-      !optional && (role === 'input' || isReady) && !(isPlain && target.group !== ''),
-  );
+  const own = context.references
+    .filter(
+      ({ optional, role, target }) =>
+        !optional && (role === 'input' || isReady) && !(isPlain && target.group !== ''),
+    )
+    .filter((reference) => !isMadeUnderLongerName(context, reference));
   return isReady ? [...own.flatMap((one) => needsThrough(context, one)), ...own] : own;
 }
 

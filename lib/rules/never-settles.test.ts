@@ -37,6 +37,9 @@ const changed = (age, kind = { kind: 'Deployment', apiVersion: 'apps/v1' }) =>
     status: ready(),
   });
 
+const rolling = (first, count) =>
+  event('Normal', 'Update', 'Performing rolling update', [first, 10, count]);
+
 testRule('never-settles', {
   hints: {
     'steady runs, with no sibling to compare': [subject, ...runs('north', every(30, 5))],
@@ -47,6 +50,10 @@ testRule('never-settles', {
     ],
   },
   fires: {
+    'a rolling update at every half-hourly pass': [
+      'restarted or upgraded',
+      [subject, rolling(1200, 40)],
+    ],
     'a restart every few minutes': [
       'restarted or upgraded',
       [subject, logged('info', 'Performing rolling update', every(120, 50))],
@@ -86,6 +93,11 @@ testRule('never-settles', {
     ],
   },
   staysQuiet: {
+    'a rolling update for each edit': [
+      anvil({ generation: 41, status: ready() }),
+      rolling(1200, 40),
+    ],
+    'a nightly rolling update': [anvil({ age: 60_000, status: ready() }), rolling(57_600, 40)],
     'a child whose generation may count its status writes': [
       subject,
       changed(60, { kind: 'Hammer' }),

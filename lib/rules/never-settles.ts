@@ -4,7 +4,7 @@ import { REWRITE_PAUSE } from '@/lib/evidence/past';
 import { newRunsOf } from '@/lib/evidence/siblings';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
-import { formatDuration, MINUTE, SECOND } from '@/lib/model/time';
+import { formatDuration, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
@@ -38,7 +38,8 @@ const HOT_EDIT_PACE = 30 * SECOND;
 const EVENT_SILENCE = 6 * MINUTE;
 const FEWEST_PASSES = 100;
 const FEWEST_RESTARTS = 20;
-const RESTART_PACE = 5 * MINUTE;
+/** A restart that is meant to recur comes daily or weekly. */
+const RESTART_PACE = HOUR;
 const FEWEST_RUNS = 8;
 const HOT_RUN_PACE = 2 * MINUTE;
 const TIMES_USUAL = 10;
@@ -71,15 +72,18 @@ function inMessages({ messages, facts }: RuleContext): Loop | undefined {
   return undefined;
 }
 
-function inRestarts({ messages }: RuleContext): Loop | undefined {
+function inRestarts({ messages, facts }: RuleContext): Loop | undefined {
   for (const series of messages) {
     const [from, to] = [firstTime(series), lastTime(series)];
     if (!isWork(series) || !series.wording.disrupts || series.count < FEWEST_RESTARTS) continue;
-    if ((to - from) / series.count > RESTART_PACE) continue;
+    const pace = (to - from) / series.count;
+    // Restarts that are this far apart may each have followed an edit.
+    const mayFollowEdits = pace > EVENT_SILENCE && series.count < 2 * (facts.generation ?? 1);
+    if (pace > RESTART_PACE || mayFollowEdits) continue;
     return {
       what: 'is restarted or upgraded over and over',
       since: from,
-      endsAt: to + 2 * RESTART_PACE,
+      endsAt: to + 2 * Math.max(pace, EVENT_SILENCE),
       evidence: toEvidence(series),
       grounds: learned('the number of times that its controller has said so'),
     };
@@ -164,7 +168,7 @@ export const neverSettles: Rule = {
 
 - Its controller tells of a pass, in its log or in Events, or rewrites the resource, at least every 2 seconds.
 - Every 8 seconds is enough if each pass changes something or ends in a conflict, or if the spec asks for an interval of 5 minutes or more.
-- Its controller has restarted or upgraded it 20 times, at least every 5 minutes.
+- Its controller has restarted or upgraded it 20 times, at least once an hour.
 - A workload that it owns has been changed at least every 30 seconds, on average, since it was created.
 - It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind. If no other starts runs, a steady pace is a hint, because a busy queue looks the same.
 

@@ -37,8 +37,19 @@ const runsAt = (...ages) =>
     }),
   );
 
+const recurring = (disabled) => [
+  anvil({
+    spec: { recurrence: { schedule: '@every 1h', disabled } },
+    status: { ...ready(), nextScheduledTime: ago(DAY) },
+  }),
+];
+
 testRule('overdue', {
   fires: {
+    'the stated time of a schedule in a part of the spec': [
+      'a scheduled run is overdue',
+      recurring(false),
+    ],
     'a heartbeat with no stated period': [
       'heartbeat has stopped',
       [anvil({ status: { ...ready(), lastHeartbeatTime: ago(300) } })],
@@ -96,6 +107,7 @@ testRule('overdue', {
     'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
   },
   staysQuiet: {
+    'the stated time of a schedule that is switched off': recurring(true),
     'later runs whose state cannot be read': [
       hourly,
       ...runsAt(600, 540),

@@ -27,8 +27,32 @@ const runs = (name, image, replicas = 3) =>
     status: { replicas: 3, readyReplicas: 3 },
   });
 
+const scaling = (name, asked, replicas, status = ready()) => [
+  anvil({ name, spec: { replicas: asked }, status }),
+  anvil({
+    kind: 'Deployment',
+    apiVersion: 'apps/v1',
+    name: `${name}-furnace`,
+    owner: `Anvil/${name}`,
+    spec: { replicas },
+    status: { replicas, readyReplicas: replicas },
+  }),
+];
+
 testRule('spec-not-applied', {
   fires: {
+    'a count in a named item of a list': [
+      'spec.sets[0].size asks for 2',
+      [asking({ sets: [{ name: 'a', size: 2 }] }), runs('north-a', 'forge:1')],
+    ],
+    'a count that its only workload follows for a sibling': [
+      'spec.replicas asks for 6',
+      [...scaling('north', 6, 2), ...scaling('south', 3, 3)],
+    ],
+    'a count that differs, with a status that names no state': [
+      'spec.replicas asks for 6',
+      [...scaling('north', 6, 2, { address: 'a' }), ...scaling('south', 3, 3)],
+    ],
     'many attempts to sync, the last a moment ago': [
       'stays out of sync',
       [anvil({ status: { ...ready(1), sync: { status: 'OutOfSync', healAttemptsCount: 50 } } })],
@@ -98,6 +122,10 @@ testRule('spec-not-applied', {
     ],
   },
   hints: {
+    'a count that differs in its only workload, beside a sibling with one replica': [
+      ...scaling('north', 6, 2),
+      ...scaling('south', 1, 1),
+    ],
     "a version that may be the operator's own": [versioned('2.1.0', { version: '0.9.0' })],
     'a count that its only workload does not have': withWorkload({ replicas: 3 }, 'furnace:1', 2),
   },

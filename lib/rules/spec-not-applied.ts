@@ -7,7 +7,7 @@ import { MINUTE } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Grounds, Right } from '@/lib/model/verdict';
 import { lastAdvance, partsOf } from './advance';
-import { claimEvidence, reports } from './claim';
+import { admitsNothing, claimEvidence, reports } from './claim';
 import type { Neighbour, RuleContext } from './context';
 import { getSelf } from './kubectl';
 import { declared, fire, guessed, learned, quiet } from './rule';
@@ -117,8 +117,10 @@ function countDiffers(
     return undefined;
   // Another Deployment may be a helper, such as an exporter. A StatefulSet seldom is.
   const { kind, name: workloadName } = workload.key;
-  const isItsOwn =
+  const isNamedAfter =
     workloadName === ownName || (kind === 'StatefulSet' && workloadName.includes(name));
+  const isItsOwn =
+    isNamedAfter || (field === 'spec.replicas' && context.siblings.areScalingOneWorkload);
   // A workload at zero may be idle, and a multiple may be that many for each shard. A `size` beside a
   // single replica may be that of a volume.
   const isExplained = actual % count === 0 || (actual === 1 && field.endsWith('size'));
@@ -132,7 +134,11 @@ function countDiffers(
     detail: `${displayName(workload.key)} has spec.replicas: ${actual}`,
     needs: rightToRead(workload.key),
     grounds: isTrusted
-      ? learned('the workload that is named after it')
+      ? learned(
+          isNamedAfter
+            ? 'the workload that is named after it'
+            : 'others of its kind, whose only workload has their number of replicas',
+        )
       : guessed('the assumption that spec.replicas is meant for its only workload'),
   };
 }
@@ -150,9 +156,9 @@ export const specNotApplied: Rule = {
   severity: 'warning',
   grace: 15 * MINUTE,
   title: 'It reports ready, but what runs is not what its spec asks for',
-  description: `The resource reports ready, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
+  description: `The resource reports ready, or has a status that names no problem, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing. One that is first seen out of sync after ten attempts or more gets no grace period.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing. One that is first seen out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
@@ -165,8 +171,8 @@ The finding closes when the two agree, or when the resource stops reporting read
   explains: [],
   check(context, grace) {
     const { facts, past, now } = context;
-    const { state, finished, disabled } = facts.status;
-    if (state !== 'ready') return quiet('It does not report ready.');
+    const { hasStatus, finished, disabled } = facts.status;
+    if (!hasStatus || !admitsNothing(context)) return quiet('It does not claim that all is well.');
     if (finished || disabled) return quiet('It has ended, or is switched off.');
     const difference =
       saysSoItself(context) ??

@@ -37,8 +37,21 @@ const invalid = (message) => ({
   conditions: [condition('Ready', 'False', 120, { reason: 'InvalidSpec', message })],
 });
 
+const connecting = (written) => [
+  anvil({
+    spec: { hammerRef: { name: 'sledge' } },
+    writes: { 'forge/status': written },
+    status: failed(120, 'Error connecting to Hammer'),
+  }),
+  anvil({ kind: 'Hammer', name: 'sledge', status: ready(100) }),
+];
+
 testRule('stale-failure', {
   fires: {
+    'a failed connection to something that has become ready since': [
+      'which it blames, is ready now',
+      connecting(120),
+    ],
     'a Secret that it names in another namespace': [
       'Secret yard/bellows, which it blames',
       [
@@ -179,6 +192,7 @@ testRule('stale-failure', {
   },
   isPending: { 'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })] },
   staysQuiet: {
+    'a failed connection that was reported again after that became ready': connecting(30),
     'a complaint about a Secret that was created after it first failed': [
       anvil({ spec: { secretName: 'bellows' }, status: invalid('bellows was rejected') }),
       secret('bellows', { age: 60 }),

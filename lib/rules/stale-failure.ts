@@ -89,11 +89,13 @@ function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefine
   const saidAt = statusWrittenAt(context.facts) ?? (context.covered.logs ? failedAt : Infinity);
   const isOfItsState = blame.fault === 'absent' || !wasAbsent || blame.object !== undefined;
   for (const object of blamedObjects(context, blame)) {
-    const at = wasAbsent ? object.createdAt : readySince(context, object);
+    // A call can fail until what it goes to is ready, and not only until that exists.
+    const wasUnready = !wasAbsent || (blame.fault === 'passing' && object.state !== undefined);
+    const at = wasUnready ? readySince(context, object) : object.createdAt;
     if (at === undefined || at <= failedAt || (!isOfItsState && at <= saidAt)) continue;
     return {
-      what: `${displayName(object.key)}, which it blames, ${wasAbsent ? 'exists' : 'is ready'} now`,
-      evidence: about(object, at, wasAbsent ? 'was created' : 'became ready'),
+      what: `${displayName(object.key)}, which it blames, ${wasUnready ? 'is ready' : 'exists'} now`,
+      evidence: about(object, at, wasUnready ? 'became ready' : 'was created'),
     };
   }
   return undefined;

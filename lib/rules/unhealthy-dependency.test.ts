@@ -3,6 +3,7 @@ import {
   anvil,
   condition,
   failed,
+  GROUP,
   logged,
   progressing,
   ready,
@@ -75,8 +76,47 @@ const behindAService = (spec) => [
   }),
 ];
 
+const labelled = (labels, name = 'furnace-north', annotations = {}) => [
+  parent,
+  anvil({
+    kind: 'Deployment',
+    apiVersion: 'apps/v1',
+    name,
+    metadata: { labels, annotations },
+    spec: { replicas: 1 },
+    status: { replicas: 1, conditions: [condition('Available', 'False', 60)] },
+  }),
+];
+const namingItsOwner = (controller) => [
+  parent,
+  anvil({
+    ...child,
+    metadata: {
+      ownerReferences: [{ apiVersion: `${GROUP}/v1`, kind: 'Anvil', name: 'north', controller }],
+    },
+    spec: { owner: { name: 'north' } },
+    status: failed(60),
+  }),
+];
+const chain = ['Anvil/north', 'Hammer/a', 'Hammer/b', 'Hammer/c', 'Hammer/d'].map((owner, depth) =>
+  anvil({ ...child, name: 'abcde'[depth], owner, status: depth < 4 ? ready() : failed(60) }),
+);
+
 testRule('unhealthy-dependency', {
   fires: {
+    'a workload whose label names it': [
+      'furnace-north, which it owns',
+      labelled({ 'forge.example/anvil-name': 'north' }),
+    ],
+    'a workload whose labels give its name and kind': [
+      'furnace-north, which it owns',
+      labelled({ 'forge.example/parent': 'north', 'forge.example/parent-type': 'anvil' }),
+    ],
+    'a child that it controls, and that names it': [
+      'which it owns, has failed',
+      namingItsOwner(true),
+    ],
+    'a failure five owners down': ['Hammer smithy/e', [parent, ...chain]],
     'a rollout that has stopped': ['Deployment smithy/sledge', rollingOut(30)],
     'a run whose failure it passed over': ['has failed', [anvil({ status: ready(299) }), oldRun]],
     'a workload that only its pod can date': ['Pod smithy/sledge-0', shortOfAPod(3, 30)],
@@ -122,6 +162,17 @@ testRule('unhealthy-dependency', {
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
+    'a workload with its label that is not named after it': labelled(
+      { 'forge.example/anvil': 'north' },
+      'shop',
+    ),
+    'a workload with its label that Helm installed': labelled(
+      { 'forge.example/anvil': 'north' },
+      'north',
+      { 'meta.helm.sh/release-name': 'shop' },
+    ),
+    "a workload with another project's label": labelled({ 'mill.example/anvil': 'north' }),
+    'a resource that attached itself to it': namingItsOwner(undefined),
     'a rollout that has just got further': rollingOut(1),
     'a run that failed hours before it became ready': [anvil({ status: ready(100) }), oldRun],
     'an old workload whose pod is restarting': shortOfAPod(1, 2),

@@ -26,7 +26,7 @@ interface Trouble {
   reference?: CheckedReference;
 }
 
-const DEPTH = 3;
+const DEPTH = 5;
 const NAMED_IN_EVIDENCE = 5;
 const FAILURES_IN_A_ROW = 3;
 
@@ -110,7 +110,9 @@ function troublesBelow(
   seen: Set<Neighbour>,
   depth = DEPTH,
 ): Trouble[] {
-  const children = context.neighbourhood.childrenOf(owner).filter((child) => !seen.has(child));
+  const children = context.neighbourhood
+    .childrenOf(owner)
+    .filter((child) => !seen.has(child) && !(child.isResource && child.state?.facts.isAttached));
   for (const child of children) seen.add(child);
   return [...groupBy(children, ({ key }) => kindName(key)).values()].flatMap((ofOneKind) => {
     const runs = failingRuns(ofOneKind);
@@ -199,7 +201,7 @@ export const unhealthyDependency: Rule = {
   title: 'It reports ready, but something that it names or owns is not',
   description: `The resource reports ready while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
 
-These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a status that only sums up other resources, and something slow that is still advancing.
+These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a resource that names it and has it as an owner but not as its controller, a status that only sums up other resources, and something slow that is still advancing.
 
 The finding closes when the dependency is ready or gone, or when the resource reports the trouble.`,
   nextStep:

@@ -24,8 +24,24 @@ const job = (name) =>
     status: { conditions: [condition('Complete', 'True', 40)] },
   });
 
+const withPod = (name) => [
+  anvil({ generation: 4, status: { state: 'Starting' } }),
+  anvil({
+    kind: 'Pod',
+    apiVersion: 'v1',
+    name,
+    age: 90,
+    owner: 'Anvil/north',
+    status: { phase: 'Failed' },
+  }),
+];
+
 testRule('unrecorded-outcome', {
   fires: {
+    'an undated wait for its own Pod, which has failed': [
+      'all that it started has ended',
+      withPod('north'),
+    ],
     'a run whose state is under a key that names it': [
       'all that it started has ended',
       [anvil({ kind: 'ForgeRun', status: { runStatus: 'RUNNING' } }), step('a', ended(40))],
@@ -46,6 +62,7 @@ testRule('unrecorded-outcome', {
     ],
   },
   staysQuiet: {
+    'an undated wait beside some other Pod that has failed': withPod('helper'),
     'a service whose set-up Job has ended': [
       anvil({ status: { phase: 'Running' } }),
       job('north-init'),

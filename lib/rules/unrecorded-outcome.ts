@@ -29,6 +29,10 @@ interface Wait {
 function isRun(context: RuleContext): boolean {
   const { status, key, timing } = context.facts;
   if (status.running) return true;
+  // What waits for a Pod of its own name has nothing left to wait for once that has ended.
+  const isItsPod = (part: Neighbour): boolean =>
+    part.key.kind === 'Pod' && part.key.name === key.name && endOf(part) !== undefined;
+  if (status.state === 'progressing' && !status.idle) return partsOf(context).some(isItsPod);
   if (!status.isReadyAsRunning || !/running/i.test(status.claim.text)) return false;
   // A schedule is running between its runs too.
   if (timing.timetable || timing.deadlines.some(({ type }) => type === 'run')) return false;

@@ -20,8 +20,17 @@ const echoes = (type) =>
     },
   });
 
+const passesThatFail = [
+  logged('error', 'cannot light the furnace', [9.02, 5.02, 1.02]),
+  logged('info', 'Successfully reconciled', [9, 5, 1]),
+];
+
 testRule('warning-events', {
   fires: {
+    'warnings that go on while each pass logs an error and then ends': [
+      'repeated Warnings',
+      [subject, warnings(90, 2, 80), ...passesThatFail],
+    ],
     'failures in Normal events': [
       'repeated failures',
       [anvil({ status: ready() }), event('Normal', 'SyncFailed', 'Failed to light it', [9, 1, 5])],
@@ -54,6 +63,11 @@ testRule('warning-events', {
   },
   hints: { 'one warning': [subject, warnings(2, 2, 1)] },
   staysQuiet: {
+    'warnings before a pass that ended with no error': [
+      subject,
+      warnings(90, 2, 80),
+      logged('info', 'Successfully reconciled', [1]),
+    ],
     'a reminder of an end of life': [
       subject,
       event('Warning', 'OldVersion', 'version 7 is EOL', [40, 2, 12]),

@@ -93,7 +93,9 @@ function classify(type: string, kind: string): ConditionType {
   const role = conventionalRole(name);
   if (role) return { role, isWhole: true };
   // Others name the subject, as in `ClusterAvailable` on a Cluster, or `ResourceSynced`.
-  const subject = [kind.toLowerCase(), 'resource'].find((prefix) => name.startsWith(prefix));
+  const subject = [`${kind}condition`, kind, 'resource'].find((prefix) =>
+    name.startsWith(prefix.toLowerCase()),
+  );
   const ofSubject = conventionalRole(name.slice(subject?.length));
   if (!ofSubject) return { role: roleByWords(words), isWhole: false };
   return { role: ofSubject === 'summary' ? 'goal' : ofSubject, isWhole: true };
@@ -160,6 +162,8 @@ function readUnmet(condition: WrittenCondition): Said {
   if (meaning === 'off' && status === 'False') return isWhole ? said(meaning) : SILENT;
   if (severity === 'Info') return said('busy');
   if (meaning === 'busy' || meaning === 'waiting') return said(meaning);
+  // The whole has stopped answering, as a Node does. That is no step on the way to ready.
+  if (status === 'Unknown' && isWhole && meaning === 'off') return said('lacking');
   // What could not be checked has not failed, unless it is the whole and an error is named.
   if (status === 'Unknown' && !(isWhole && meaning === 'failed')) return { state: 'progressing' };
   if (meaning === 'failed') return said(severity ? 'lacking' : meaning);
@@ -184,11 +188,13 @@ function readGoal(condition: WrittenCondition): Said {
   return said(isPass ? 'busy' : 'good');
 }
 
-function readFailure({ type, status, reason, severity }: WrittenCondition): Said {
+function readFailure({ type, status, reason, message, severity }: WrittenCondition): Said {
   if (status === 'False') return said('good');
   if (severity === 'Info' || severity === 'Warning') return SILENT;
   const why = meaningOf(reason);
-  if (status !== 'True' && /^error$/i.test(type)) return said('failed');
+  // An error that is Unknown is one whose effect is not known, unless nothing was looked at yet.
+  const isUnlookedAt = meaningOf(message) !== 'failed' && /^(init|pending|new)/i.test(reason ?? '');
+  if (status !== 'True' && /^error$/i.test(type) && !isUnlookedAt) return said('failed');
   if (status !== 'True') return why === 'failed' ? said('lacking') : SILENT;
   if (meaningOf(type) === 'failed' || why === 'failed') return said('failed');
   return said(why === 'busy' ? why : 'lacking');

@@ -91,6 +91,9 @@ function failsByProfile(
   );
 }
 
+const isListedOnlyIfSo = (role: Role, type: string): boolean =>
+  role === 'failure' || type === 'Running';
+
 function toCondition(entry: JsonObject, field: string, subject: Subject): Condition | undefined {
   const type = asText(entry.type);
   if (!type) return undefined;
@@ -102,8 +105,9 @@ function toCondition(entry: JsonObject, field: string, subject: Subject): Condit
     lists?.ready,
   );
 
-  // Some operators list only what is wrong, and give no status.
-  const written = asText(entry.status ?? entry.state) ?? (role === 'failure' ? 'True' : 'Unknown');
+  // Some operators list only what is so, and give no status.
+  const written =
+    asText(entry.status ?? entry.state) ?? (isListedOnlyIfSo(role, type) ? 'True' : 'Unknown');
   const status = STATUSES.get(written.toLowerCase()) ?? written;
   const reason = asText(entry.reason);
   const message = asText(entry.message);
@@ -226,5 +230,9 @@ export function withoutHistory(conditions: Condition[]): Condition[] {
     return !recoveries.some((recovery) => isSupersededBy(one, recovery));
   });
 }
+
+/** It says that the whole is over, however that went. */
+export const isEnding = (one: Condition): boolean =>
+  one.isWhole === true && one.status === 'True' && /(Complete|Finishe)d?$/.test(one.type);
 
 const endsRun = ({ type }: Condition): boolean => meaningOf(type) === 'done';

@@ -46,11 +46,11 @@ function poolCounts(
   return { desired, ready, field: pool.ready };
 }
 
-const IN_USE = ['allocated', 'reserved', 'claimed', 'busy'];
+const IN_USE = ['allocated', 'reserved', 'claimed', 'busy', 'standby'];
 
 function countInUse(block: JsonObject, { members }: Counter): number {
   const noun = members.charAt(0).toUpperCase() + members.slice(1);
-  return IN_USE.reduce((sum, word) => sum + (asNumber(block[word + noun]) ?? 0), 0);
+  return IN_USE.reduce((sum, word) => sum + (asNumber(block[word + noun] ?? block[word]) ?? 0), 0);
 }
 
 const FRACTION = /^(\d+)\/(\d+)$/;
@@ -79,7 +79,7 @@ export function countsIn(block: JsonObject, path: string, spec?: JsonObject): Co
     const desired = stated ?? asNumber(spec?.[counter.members]) ?? current;
     if (desired === undefined) continue;
     const free = asNumber(block[counter.ready]) ?? 0;
-    // A pool counts the members that are in use apart, which shows in that the counts add up.
+    // A pool counts the members that are in use or on standby apart, which shows in that the counts add up.
     const usable = free + countInUse(block, counter);
     const ready = usable === current ? usable : free;
     return { desired, current, ready, field: `${path}.${counter.ready}` };

@@ -104,6 +104,14 @@ function denies(condition: Condition, isSummedUp: boolean): boolean {
   return isVital(condition) && meaningOf(claim.reason) !== 'good';
 }
 
+/** A condition that is True only when a step has failed follows a convention, though it is minor. */
+function asStated(condition: Condition): Condition {
+  const { type, status, claim } = condition;
+  if (status !== 'True' || !/Failed$/.test(type) || claim.grounds.basis !== 'guessed')
+    return condition;
+  return { ...condition, claim: { ...claim, grounds: byConvention(`the ${type} condition`) } };
+}
+
 /** A warning is advice, whereas `Offline` or `Missing` cannot go with being ready. */
 function isAmiss(field: StateField): boolean {
   if (isError(field) || saysBroken(field.value)) return true;
@@ -139,7 +147,7 @@ function contradicting({ signal }: Lead, signals: Signals): Pick<Signal, 'claim'
   }
   const isSummedUp = isAvailableAndSound(conditions);
   return [
-    ...conditions.filter((one) => denies(one, isSummedUp)),
+    ...conditions.filter((one) => denies(one, isSummedUp)).map(asStated),
     ...states.filter(isAmiss),
     ...flags.filter(isFailed),
     ...errors.filter((one) => !isOlder(one, signal)),

@@ -81,9 +81,10 @@ const roleOfKey = memoised((key): { role: KeyRole; isWhole: boolean } | undefine
 export const holdsState = (key: string): boolean => roleOfKey(key)?.role === 'state';
 
 const TRANSITION_TIMES = ['lastTransitionTime', 'phaseTransitionTime', 'lastPhaseTransitionTime'];
-const START_TIMES = ['startTime', 'startTimestamp', 'startedAt'];
+const START_TIMES = ['startTime', 'startTimestamp', 'startedAt', 'timeStarted'];
 const END_TIMES = [
   ...['completionTime', 'completionTimestamp', 'completedAt', 'completed', 'finishedAt'],
+  ...['finishTimestamp', 'finishedTime', 'timeCompleted'],
   ...['finishTime', 'endTime', 'endTimestamp', 'endedAt', 'terminationTime', 'stoppedAt'],
 ];
 
@@ -219,6 +220,13 @@ export function readFields(block: JsonObject, path: string, kind = ''): Fields {
     }
   }
   return fields;
+}
+
+/** A status with nothing but a `reason` to go by can still tell of a failure or a success. */
+export function byReason(status: JsonObject): StateField | undefined {
+  const reason = asText(status.reason);
+  const field = reason && toStateField(status, 'status.reason', 'reason', reason, false);
+  return field && (field.state === 'failed' || field.meaning === 'done') ? field : undefined;
 }
 
 /** A controller that may not write the status keeps its verdict in a label or an annotation. */

@@ -1,9 +1,10 @@
 /** Chooses the one signal that speaks for a status: by its profile, by convention, or by words. */
 import type { Block } from './blocks';
 import { isAdmission } from './condition-meaning';
+import { isEnding } from './conditions';
 import type { Condition } from './conditions';
 import type { StateField } from './fields';
-import { byWords, isReady, STATE_OF_MEANING, worstOf } from './signal';
+import { byWords, isError, isOlder, isReady, STATE_OF_MEANING, worstOf } from './signal';
 import type { Decision, Signal } from './signal';
 import { meaningOf } from './words';
 
@@ -58,6 +59,9 @@ function leadByProfile({ conditions }: Signals): Lead | undefined {
 function leadByConvention(signals: Signals): Lead | undefined {
   const { conditions, flags, members } = signals;
   const ready = conditions.find(({ role }) => role === 'summary');
+  // For some runs, `Ready` says only that they could start, and a later condition says how they ended.
+  const ending = ready && conditions.find((one) => isEnding(one) && isOlder(ready, one));
+  if (ending && isError(ending)) return { signal: ending, reach: 'all' };
   if (ready) return { signal: ready, reach: 'all' };
 
   const whole = conditions.filter((one) => one.isWhole && canLead(one));

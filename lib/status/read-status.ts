@@ -25,12 +25,12 @@ import { readBuiltIn } from './built-in';
 import { judgeCounts, readCounts, talliesOthers } from './counts';
 import type { Counts } from './counts';
 import { decideStatus } from './decide';
-import { failuresInMetadata, holdsState, nestedStates } from './fields';
+import { byReason, failuresInMetadata, holdsState, nestedStates } from './fields';
 import type { StateField } from './fields';
 import { findObservedGeneration } from './generation';
 import { failedChecks, profiledField, withProfile } from './profiled';
 import type { StatusReading } from './reading';
-import { asRun, saysRunning } from './runs';
+import { asRun, runByTimes, saysRunning } from './runs';
 import { byConvention, byProfile, isError, TONE_OF_STATE } from './signal';
 import type { Decision, Signal } from './signal';
 import { findOffSwitch, findRolloutPause, findSuspension } from './suspension';
@@ -194,11 +194,14 @@ export function readStatus(object: KubeObject, profile: KindProfile): StatusRead
     field: profiled,
     usual,
   });
-  if (decision && !builtIn) {
-    decision = asRun(
-      { kind: object.kind, status, conditions: block.conditions.newest, profile },
-      decision,
-    );
+  const run = { kind: object.kind, status, conditions: block.conditions.newest, profile };
+  if (decision && !builtIn) decision = asRun(run, decision);
+  // A state that we cannot read may be a failure, so its times do not stand in for it.
+  if (
+    block.states.length + block.conditions.newest.length === 0 &&
+    (decision?.state ?? 'unknown') === 'unknown'
+  ) {
+    decision = runByTimes(run) ?? byReason(status) ?? decision;
   }
   const finished = decision?.finished ?? false;
   const suspension = finished ? undefined : findSuspension(object, profile);

@@ -3,8 +3,10 @@ import type { JsonObject } from '@/lib/model/json';
 import type { Claim } from '@/lib/model/verdict';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
+import { isEnding } from './conditions';
 import type { Condition } from './conditions';
 import { endOf, startOf } from './fields';
+import { byConvention, byWords } from './signal';
 import type { Decision } from './signal';
 import { meaningOf } from './words';
 
@@ -47,16 +49,38 @@ interface Candidate {
   profile: KindProfile;
 }
 
+/** A kind that is named like a run may still be a schedule of runs. */
+function sortOf({ kind, status, profile }: Candidate): ReturnType<typeof sortOfRun> {
+  const sort = sortOfRun(kind);
+  if (profile.status?.run) return sort === 'open-ended' ? sort : 'operation';
+  return Object.keys(status).some((key) => key.startsWith('nextSchedule')) ? 'recurring' : sort;
+}
+
+/** Some runs report no state, only when they began and ended, as a Job first did. */
+export function runByTimes(candidate: Candidate): Decision | undefined {
+  const { status, profile } = candidate;
+  const sort = profile.status?.run === false ? undefined : sortOf(candidate);
+  const [began, ended] = [startOf(status), endOf(status)];
+  if ((sort !== 'operation' && sort !== 'open-ended') || began === undefined) return undefined;
+  if (ended !== undefined) {
+    const grounds = byWords('a status with an end time and no error');
+    const claim = { field: 'status', text: 'that it has ended', since: ended, grounds };
+    return { state: 'ready', claim, finished: true };
+  }
+  const grounds = byConvention('a start time with no end time');
+  const claim = { field: 'status', text: 'that it has begun', since: began, grounds };
+  const openEnded = sort === 'open-ended';
+  return { state: 'progressing', claim, openEnded, running: openEnded };
+}
+
 /** For a service, running is the goal. For a backup or a job, it is the way there. */
-export function asRun(
-  { kind, status, conditions, profile }: Candidate,
-  signal: Decision,
-): Decision {
+export function asRun(candidate: Candidate, signal: Decision): Decision {
+  const { status, conditions, profile } = candidate;
   const { run, state: field, healthCheckExprs } = profile.status ?? {};
   const isProfiled = healthCheckExprs !== undefined || signal.claim.field === field?.field;
   // A state that a profile gives is not second-guessed from the name of the kind.
   if (run === false || (isProfiled && !run)) return signal;
-  const sort = run && sortOfRun(kind) !== 'open-ended' ? 'operation' : sortOfRun(kind);
+  const sort = sortOf(candidate);
   const { state, claim } = signal;
   // Some requests stand for good. One that is answered once says so.
   if (sort === 'request' && state === 'ready' && ANSWERED.test(claim.reason ?? '')) {
@@ -78,8 +102,10 @@ export function asRun(
   if (openEnded && state === 'progressing' && claim.reason === 'Running') {
     return { ...signal, openEnded, running: true };
   }
-  if ((state !== 'ready' && state !== 'failed') || (!isRun && !endOf(status))) return signal;
-  if (!run && (!ENDED.test(claim.text) || ABOUT_A_PASS.test(claim.text))) return signal;
+  if (state !== 'ready' && state !== 'failed') return signal;
+  if (!isRun && (sort === 'recurring' || !endOf(status))) return signal;
+  const saysEnded = ENDED.test(claim.text) && !ABOUT_A_PASS.test(claim.text);
+  if (!run && !saysEnded && !(isRun && conditions.some(isEnding))) return signal;
   // The errors that a finished run met on its way are history. A failed result is still a hint.
   const contradictions = signal.contradictions
     ?.filter(({ field, text }) => /^status\.\w+$/.test(field) && !text.startsWith('an error'))

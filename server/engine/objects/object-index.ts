@@ -76,7 +76,7 @@ export interface Resource {
 }
 
 /** Owners of owners are followed this far up. */
-const MOST_GENERATIONS = 4;
+const MOST_GENERATIONS = 6;
 
 const placeOf = (namespace: string, name: string): string => `${namespace}/${name}`;
 

@@ -92,7 +92,7 @@ export class Objects {
     const isRepeat = resourceVersion !== undefined && known?.resourceVersion === resourceVersion;
     if (!known) this.index.add(object);
     refresh(object, body);
-    const owners = ownersOf(body);
+    const owners = ownersOf(body, this.kinds);
     if (!sameJson(owners, object.owners)) this.index.setOwners(object, owners);
     const release = reading && releaseOf(body, this.options.profiles);
     if (!sameJson(release, object.release)) this.index.setRelease(object, release);
@@ -214,7 +214,7 @@ export class Objects {
     if (policy.selectsBuiltIn(supporting, this.watches.isSelected(key))) return true;
     if (!profiles.adopts(body)) return false;
     // A built-in object takes part in an operator's lifecycle only while that operator is watched.
-    const owners = ownersOf(body);
+    const owners = ownersOf(body, this.kinds);
     return (
       !policy.want || owners.length === 0 || owners.some((one) => this.watches.isSelected(one))
     );

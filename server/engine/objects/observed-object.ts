@@ -2,16 +2,23 @@ import { lastTouchedAt, statusWrittenAt } from '@/lib/evidence/facts';
 import { NONE } from '@/lib/model/compact';
 import { valueAt } from '@/lib/model/field-path';
 import { asObject } from '@/lib/model/json';
-import { groupOf } from '@/lib/model/kube';
+import { groupOf, keyOf } from '@/lib/model/kube';
 import type { KubeObject, ObjectKey } from '@/lib/model/kube';
 import { MINUTE, parseTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { labelledOwner } from '@/lib/references/labelled-owner';
+import type { KindDirectory } from '@/lib/references/reference';
 import { isWorkload } from '../built-in-kinds';
 import type { Change } from '../changes';
 import type { ObjectIndex, ObservedObject, Owner, Resource } from './object-index';
 
-export function ownersOf({ kind, metadata }: KubeObject): Owner[] {
-  const owners = (metadata.ownerReferences ?? []).map(({ apiVersion, kind, name, uid }): Owner => {
+export function ownersOf(body: KubeObject, kinds: KindDirectory): Owner[] {
+  const { kind, metadata } = body;
+  if (!metadata.ownerReferences?.length) {
+    const labelled = isWorkload(keyOf(body)) && labelledOwner(body, kinds);
+    return labelled ? [labelled] : [];
+  }
+  const owners = metadata.ownerReferences.map(({ apiVersion, kind, name, uid }): Owner => {
     return { group: groupOf(apiVersion), kind, name, uid };
   });
   // A pod's Deployment follows from the name of its ReplicaSet, so ReplicaSets need not be watched.
@@ -78,6 +85,7 @@ export function outwardFace(object: ObservedObject): unknown[] {
       facts.images,
       facts.counts,
       facts.isRevision,
+      facts.isAttached,
     ],
     [past.stateSince, past.advancedAt, isAtRest ? readyTime : lastTouchedAt(facts)],
     status.state === 'unknown' && resource?.references,
