@@ -1,3 +1,4 @@
+import { CONFLICT } from '@/lib/logs/conventions';
 import { asObject, asText, objectsIn } from '@/lib/model/json';
 import type { Json } from '@/lib/model/json';
 import type { Claim } from '@/lib/model/verdict';
@@ -10,11 +11,20 @@ export interface Blame {
    * - `unready`: something is not ready
    * - `in-the-way`: something exists that should not
    * - `passing`: a call failed in a way that ends by itself, such as a timeout
+   * - `conflict`: a write lost a race with another, which the next pass gets past
    * - `last-pass`: the last attempt to reconcile failed, for whatever reason
    * - `unstated`: there is no message
    * - `other`: the message says something else
    */
-  fault: 'absent' | 'unready' | 'in-the-way' | 'passing' | 'last-pass' | 'unstated' | 'other';
+  fault:
+    | 'absent'
+    | 'unready'
+    | 'in-the-way'
+    | 'passing'
+    | 'conflict'
+    | 'last-pass'
+    | 'unstated'
+    | 'other';
   /** The object, where the message has the API server's or a resolver's own form. */
   object?: { kind?: string; name: string };
   /** Every word of the message that could be an object's name. */
@@ -37,7 +47,7 @@ const ABSENT = /not found|does not exist|missing/i;
 /** What is absent is inside an object, which may well exist. */
 const CONTENT = /(^|\s)(key|field|property)\s/i;
 const UNREADY =
-  /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)/i;
+  /not (yet )?(ready|available|healthy)|unavailable|unhealthy|unready|waiting (for|on) .*(ready|available)|(workload|rollout) (is )?in progress/i;
 /** A workload that does not come up, in a message or a reason. A refused update of one is not this. */
 const WORKLOAD_DOWN =
   /\b(pod|container|replica|member|deployment|stateful ?set|daemon ?set)s?\b.{0,60}\b(crash|not (ready|running|available)|unavailable|failed to start|become ready)|crash ?loop|image ?pull ?back|progress ?deadline/i;
@@ -51,11 +61,12 @@ const NOUN_BEFORE_FAULT =
 const NOUN_AFTER_MISSING = /^missing (?:\w+ ){0,3}(\w+)\.?$/i;
 
 /** Some kinds keep the real messages in a list of errors inside the condition. */
-function messagesOf({ message }: Claim, status: Json | undefined): string {
+function messagesOf({ message, reason }: Claim, status: Json | undefined): string {
   const nested = objectsIn(asObject(status)?.conditions)
     .flatMap(({ errors }) => objectsIn(errors))
     .map((error) => asText(error.message));
-  const own = message ?? asText(asObject(status)?.description) ?? '';
+  const prose = reason?.includes(' ') ? reason : undefined;
+  const own = message ?? prose ?? asText(asObject(status)?.description) ?? '';
   return (nested.length > 0 ? nested.join(' ') : own).slice(0, LONGEST_MESSAGE);
 }
 
@@ -66,10 +77,15 @@ function nounIn(message: string): string | undefined {
   return noun?.toLowerCase();
 }
 
+/** The name of the object that an error says was not found. */
+export const absentNameIn = (error: string): string | undefined => NOT_FOUND.exec(error)?.[2];
+
 export function readBlame(claim: Claim, status: Json | undefined): Blame {
   const message = messagesOf(claim, status);
   const [, host] = NO_SUCH_HOST.exec(message) ?? [];
   if (host) return { fault: 'absent', object: { kind: 'Service', name: host }, names: [host] };
+
+  if (CONFLICT.test(message.toLowerCase())) return { fault: 'conflict', names: [] };
 
   const [, obstacleKind, obstacle] = ALREADY_EXISTS.exec(message) ?? [];
   if (obstacle) {

@@ -41,10 +41,10 @@ const RENEWAL_TAKES = 30 * MINUTE;
 const INTERVAL =
   /^(?:(?:re)?(sync)|(refresh|poll|check|scan|reconcile)(?:ing)?)?(?:Interval|Period)$/i;
 /** These move at every pass, whereas the time of the last sync or update may move only at a change. */
-const LOOKS = ['refresh', 'poll', 'check', 'scan', 'reconcile'];
+const LOOKS = ['refresh', 'poll', 'check', 'scan', 'reconcile', '\\w*run'];
 /** A controller that polls often may still be held up for minutes by its queue. */
 const SHORTEST_REFRESH = 10 * MINUTE;
-const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot)/;
+const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot|Trigger)/;
 const SCHEDULE = /^(schedule|cron|cronSchedule|cronExpression)$/;
 /** The schedule of one of these says when work may be done, if there is any. */
 const WINDOW = /update|upgrade|maintenance|window/i;
@@ -188,7 +188,7 @@ export function runAfter(timetable: Timetable, lastAt: Time): Deadline | undefin
 }
 
 function statedRun(object: KubeObject, lastAt: Time | undefined): Deadline | undefined {
-  const next = fieldOf(object, undefined, NEXT_RUN, 'status');
+  const next = fieldOf(object, undefined, NEXT_RUN, 'status', 'status.trigger', 'status.schedule');
   const at = parseTime(next?.value);
   if (!next || at === undefined || hasScheduleSwitchedOff(object)) return undefined;
   const period = lastAt !== undefined && at > lastAt ? at - lastAt : undefined;

@@ -3,7 +3,7 @@ import type { LogMeaning } from '@/lib/logs/record';
 import type { ObjectKey } from '@/lib/model/kube';
 import { splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
-import { PASSING } from './blame';
+import { absentNameIn, PASSING } from './blame';
 import { PROGRESS_FIGURE } from './status-marks';
 
 /** The finer points of a message. They are read once for a series, so that no rule reads text. */
@@ -43,6 +43,10 @@ export interface Wording {
   windsDown?: boolean;
   /** It tells of work that two replicas have no reason both to do. */
   makesThings?: boolean;
+  /** The words that could be the name of what it changed, in its first text. */
+  names?: string[];
+  /** The name of an object that it says was not found. */
+  absent?: string;
   /** Every replica says it, because each answers admission requests and sees every change. */
   isFromEveryReplica?: boolean;
 }
@@ -76,6 +80,8 @@ const CHANGES_NOTHING =
 const WINDS_DOWN =
   /\b(delet|drain|evict)\w* .{0,30}\b(pod|member|node|replica|worker)|\bscal\w+ .{0,60}\b(down|to 0|to zero)\b/i;
 const MAKES_THINGS = /\b(creat|delet|scal|provision|restart|rotat|submitt|upgrad)(ed|ing)\b/i;
+const DASHED_NAME = /\b[a-z0-9]+(?:-[a-z0-9]+)+\b/g;
+const MOST_NAMES = 8;
 const EVERY_REPLICA = /webhook|admission|validat|mutat|default|watch|informer|enqueu|cache/i;
 
 function isOfAPart(text: string, { kind, name }: ObjectKey): boolean {
@@ -116,8 +122,11 @@ export function readWording(
   }
   const success = meaning === 'success' ? readSuccess(text, key, profile) : undefined;
   const isDeed = CHANGES_THINGS.test(text) || (success !== undefined && !success.onlyEndsAPass);
+  const changesThings = isDeed && !CHANGES_NOTHING.test(text);
   return {
     ...success,
+    names: changesThings ? text.match(DASHED_NAME)?.slice(0, MOST_NAMES) : undefined,
+    absent: meaning === 'error' ? absentNameIn(text) : undefined,
     beginsAPass: meaning === 'work' && END_OF_A_PASS.test(text),
     isStatusWrite,
     givesCause:
@@ -129,7 +138,7 @@ export function readWording(
     isStatusForbidden: meaning === 'status-refused',
     givesProgress: PROGRESS_FIGURE.test(text) && !/attempt|retr[yi]/i.test(text),
     skips: /^skipping/i.test(text),
-    changesThings: isDeed && !CHANGES_NOTHING.test(text),
+    changesThings,
     windsDown: WINDS_DOWN.test(text),
     makesThings: MAKES_THINGS.test(text),
     isFromEveryReplica: EVERY_REPLICA.test(text),

@@ -126,7 +126,12 @@ export function newRunsOf(children: readonly Child[]): RunSeries | undefined {
 export function traitsOf({ facts, children, guesses }: Member): string[] {
   const { status, outline, key, wanted } = facts;
   const traits = ['member'];
-  if (status.hasStatus && status.state !== 'unknown') traits.push('reports', `outline ${outline}`);
+  if (status.state === 'unknown' ? status.lanes.length > 0 : status.hasStatus) {
+    traits.push('reports', `outline ${outline}`);
+  }
+  // A phase that we cannot read is still a place of rest if it is a past participle.
+  if (status.state === 'unknown' && /^(phase|state): \w+ed$/.test(status.claim.text))
+    traits.push('rests');
   if (facts.saysDone || (status.finished && status.state === 'ready')) traits.push('finished');
   const took = creationTook(facts);
   if (took !== undefined) traits.push(`took ${toStep(took)}`);
@@ -192,7 +197,7 @@ export function normsOf(counts: ReadonlyMap<string, number>): SiblingNorms {
     areMany: count('member') >= MANY,
     reporting: count('reports') === 0 ? 'none' : reporting,
     reportingOutlines: new Set(subjectsOf('outline').map(Number)),
-    areAnyReady: count('finished') > 0 || subjectsOf('ready').length > 0,
+    areAnyReady: count('finished') + count('rests') > 0 || subjectsOf('ready').length > 0,
     areRuns: count('finished') > 0,
     usualDuration: median === undefined ? undefined : fromStep(median),
     slowestRunPace: slowest === undefined ? undefined : fromStep(slowest),

@@ -40,6 +40,12 @@ const changed = (age, kind = { kind: 'Deployment', apiVersion: 'apps/v1' }) =>
 const rolling = (first, count) =>
   event('Normal', 'Update', 'Performing rolling update', [first, 10, count]);
 
+const remaking = (age) => [
+  subject,
+  logged('info', 'Creating Job north-install', every(45, 30)),
+  anvil({ ...JOB, name: 'north-install', owner: 'Anvil/north', age }),
+];
+
 testRule('never-settles', {
   hints: {
     'steady runs, with no sibling to compare': [subject, ...runs('north', every(30, 5))],
@@ -50,6 +56,7 @@ testRule('never-settles', {
     ],
   },
   fires: {
+    'one Job that is made again and again': ['keeps replacing the same Job', remaking(0.75)],
     'a rolling update at every half-hourly pass': [
       'restarted or upgraded',
       [subject, rolling(1200, 40)],
@@ -93,6 +100,7 @@ testRule('never-settles', {
     ],
   },
   staysQuiet: {
+    'a Job that is said to be created on every pass, and is old': remaking(600),
     'a rolling update for each edit': [
       anvil({ generation: 41, status: ready() }),
       rolling(1200, 40),

@@ -8,7 +8,7 @@ import { formatDuration, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
-import { isWork } from './activity';
+import { isWork, ONE_PASS } from './activity';
 import { admitsNothing, claimEvidence } from './claim';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
@@ -91,6 +91,28 @@ function inRestarts({ messages, facts }: RuleContext): Loop | undefined {
   return undefined;
 }
 
+/** Many controllers say on every pass that they create something. A brand-new one shows that they do. */
+function inRemaking({ messages, neighbourhood, self }: RuleContext): Loop | undefined {
+  for (const series of messages) {
+    const { names } = series.wording;
+    if (!names || !isWork(series) || series.count < FEWEST_RESTARTS) continue;
+    const [from, to] = [firstTime(series), lastTime(series)];
+    const pace = (to - from) / series.count;
+    const remade = neighbourhood
+      .childrenOf(self)
+      .find(({ key, createdAt = 0 }) => names.includes(key.name) && createdAt >= to - ONE_PASS);
+    if (!remade || pace > HOT_RUN_PACE) continue;
+    return {
+      what: `keeps replacing the same ${remade.key.kind}`,
+      since: from,
+      endsAt: to + EVENT_SILENCE,
+      evidence: { ...toEvidence(series), count: undefined },
+      grounds: learned('what its controller has said, and the age of what it owns'),
+    };
+  }
+  return undefined;
+}
+
 /**
  * A workload's generation counts the changes to its spec, so it shows a loop without any history.
  * That of a custom resource may count the writes to its status too.
@@ -149,7 +171,7 @@ function inChildren({ neighbourhood, self, facts, siblings }: RuleContext): Loop
   };
 }
 
-const PLACES = [inMessages, inRestarts, inRevisions, inChildren, inWorkloads];
+const PLACES = [inMessages, inRestarts, inRemaking, inRevisions, inChildren, inWorkloads];
 
 function findLoop(context: RuleContext): Loop | undefined {
   for (const find of PLACES) {
@@ -164,11 +186,12 @@ export const neverSettles: Rule = {
   severity: 'warning',
   grace: 15 * MINUTE,
   title: 'It is reconciled, rewritten or rerun without end',
-  description: `The resource reports ready and its spec stands still, but it never comes to rest. There are five ways to see that:
+  description: `The resource reports ready and its spec stands still, but it never comes to rest. There are six ways to see that:
 
 - Its controller tells of a pass, in its log or in Events, or rewrites the resource, at least every 2 seconds.
 - Every 8 seconds is enough if each pass changes something or ends in a conflict, or if the spec asks for an interval of 5 minutes or more.
 - Its controller has restarted or upgraded it 20 times, at least once an hour.
+- Its controller has made an object of one name 20 times, at least every 2 minutes, and that object is brand new.
 - A workload that it owns has been changed at least every 30 seconds, on average, since it was created.
 - It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind. If no other starts runs, a steady pace is a hint, because a busy queue looks the same.
 

@@ -7,6 +7,10 @@ const reference = (name, uid) => ({ apiVersion: `${GROUP}/v1`, kind: 'Hammer', n
 
 testRule('orphaned', {
   fires: {
+    'a status that only lists what it holds': [
+      'its owner Hammer smithy/sledge',
+      [owned({ status: { address: '10.0.0.1' } }), hammer('claw')],
+    ],
     'an owner that has gone': ['its owner Hammer smithy/sledge', [owned(), hammer('claw')]],
     'an owner that was made anew': [
       'its owner Hammer smithy/sledge',

@@ -10,7 +10,7 @@ export const orphaned: Rule = {
   severity: 'warning',
   grace: 15 * MINUTE,
   title: 'Its owner is gone, and it is still active',
-  description: `Every owner in the resource's owner references has gone, but the resource still reports ready or progressing, or has its controller's finalizer. The garbage collector should have deleted it, and it may still hold quota, addresses or cloud resources.
+  description: `Every owner in the resource's owner references has gone, but the resource still reports ready or progressing, has its controller's finalizer, or lists in its status what it holds. The garbage collector should have deleted it, and it may still hold quota, addresses or cloud resources.
 
 The finding closes when the resource is deleted or finishes, or when it has an owner again.`,
   nextStep:
@@ -20,11 +20,12 @@ The finding closes when the resource is deleted or finishes, or when it has an o
   explains: ['missing-reference', 'stuck-progress'],
   check(context, grace) {
     const { facts, owners, now } = context;
-    const { state, finished, disabled } = facts.status;
+    const { state, finished, disabled, isInventoryOnly, hasStatus } = facts.status;
     const [owner] = owners;
     if (!owner) return quiet('It has no owner.');
     const isActive = (state === 'ready' || state === 'progressing') && !finished && !disabled;
-    const holdsSomething = facts.hasOwnFinalizer && !facts.deletion && !finished;
+    const holdsSomething =
+      (facts.hasOwnFinalizer || (isInventoryOnly && hasStatus)) && !facts.deletion && !finished;
     if (!isActive && !holdsSomething) return quiet('It is not active.');
     // The garbage collector removes an object only once all of its owners have gone.
     if (owners.some(({ presence }) => presence === 'present')) return quiet('Its owner exists.');

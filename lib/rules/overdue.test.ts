@@ -46,6 +46,14 @@ const recurring = (disabled) => [
 
 testRule('overdue', {
   fires: {
+    'the next time of a trigger': [
+      'a scheduled run is overdue',
+      [anvil({ status: { ...ready(), trigger: { nextTriggeredTime: ago(DAY) } } })],
+    ],
+    'an interval with the time of its last run': [
+      'stopped being refreshed',
+      [anvil({ spec: { interval: '7m' }, status: { ...ready(5000), lastForgeRunTime: ago(DAY) } })],
+    ],
     'the stated time of a schedule in a part of the spec': [
       'a scheduled run is overdue',
       recurring(false),

@@ -1,10 +1,19 @@
-import { anvil, anvilKind, logged, ready } from '@/server/engine/testing/observations';
+import { anvil, anvilKind, condition, logged, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const sibling = anvil({ name: 'south', status: ready() });
 
 testRule('silent-status', {
   fires: {
+    'siblings whose conditions cannot be read': [
+      'others of its kind have one',
+      [
+        anvil(),
+        ...['south', 'east'].map((name) =>
+          anvil({ name, status: { conditions: [condition('Purple', 'True', 600)] } }),
+        ),
+      ],
+    ],
     'a status that holds no state': [
       'Reports no state',
       [

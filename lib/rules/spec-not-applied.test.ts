@@ -39,8 +39,26 @@ const scaling = (name, asked, replicas, status = ready()) => [
   }),
 ];
 
+const halfway = (readyFor) => [
+  asking({ image: 'forge:2' }),
+  runs('north', 'forge:2'),
+  ...['forge:1', 'forge:2'].map((image, index) =>
+    anvil({
+      kind: 'Pod',
+      apiVersion: 'v1',
+      name: `north-${index}`,
+      metadata: {
+        ownerReferences: [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'north' }],
+      },
+      spec: { containers: [{ name: 'main', image }] },
+      status: { phase: 'Running', ...ready(index === 0 ? 600 : readyFor) },
+    }),
+  ),
+];
+
 testRule('spec-not-applied', {
   fires: {
+    'a rollout that stopped halfway': ['only some of its pods run', halfway(120)],
     'a count in a named item of a list': [
       'spec.sets[0].size asks for 2',
       [asking({ sets: [{ name: 'a', size: 2 }] }), runs('north-a', 'forge:1')],
@@ -130,6 +148,7 @@ testRule('spec-not-applied', {
     'a count that its only workload does not have': withWorkload({ replicas: 3 }, 'furnace:1', 2),
   },
   isPending: {
+    'a rollout that is halfway, and moving': halfway(2),
     'a slow upgrade, of which a member has just become ready': [
       versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 50 } }),
       anvil({ kind: 'Hammer', name: 'first', owner: 'Anvil/north', status: ready(3) }),

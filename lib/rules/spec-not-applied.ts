@@ -50,13 +50,14 @@ function differsInStatus({ facts, siblings }: RuleContext): Difference | undefin
   return { what, detail: `${statusField}: ${actual}`, grounds };
 }
 
+const isLivePod = ({ key, state }: Neighbour): boolean =>
+  key.kind === 'Pod' && state?.facts.status.finished === false;
+
 /** A workload's template may have changed while its pods were never replaced, so the pods come first. */
 function runningImages(context: RuleContext): Running[] {
-  const isPod = ({ key, state }: Neighbour): boolean =>
-    key.kind === 'Pod' && state?.facts.status.finished === false;
   return partsOf(context).flatMap((part) => {
-    if (!WORKLOADS.includes(part.key.kind) && !isPod(part)) return [];
-    const pods = context.neighbourhood.childrenOf(part).filter(isPod);
+    if (!WORKLOADS.includes(part.key.kind) && !isLivePod(part)) return [];
+    const pods = context.neighbourhood.childrenOf(part).filter(isLivePod);
     return (pods.length > 0 ? pods : [part]).flatMap(({ key, state }) =>
       (state?.facts.images ?? []).map((image) => ({ key, image })),
     );
@@ -78,6 +79,26 @@ function differsInTag(version: string, running: Running[]): Difference | undefin
   };
 }
 
+/** A rollout that stopped halfway leaves some pods of one workload on the image that all had before. */
+function differsAmongPods(context: RuleContext, wanted: string): Difference | undefined {
+  const imagesOf = ({ state }: Neighbour): readonly string[] => state?.facts.images ?? [];
+  for (const part of partsOf(context)) {
+    const pods = context.neighbourhood.childrenOf(part).filter(isLivePod);
+    if (!pods.some((pod) => imagesOf(pod).includes(wanted))) continue;
+    for (const pod of pods.filter((one) => !imagesOf(one).includes(wanted))) {
+      const old = imagesOf(pod).find((image) => repositoryOf(image) === repositoryOf(wanted));
+      if (!old || old.includes('@')) continue;
+      return {
+        what: `its spec asks for the image ${wanted}, which only some of its pods run`,
+        detail: `${displayName(pod.key)} runs ${old}`,
+        needs: rightToRead(pod.key),
+        grounds: declared('owner references, and the images of what it owns'),
+      };
+    }
+  }
+  return undefined;
+}
+
 function differsInWorkload(context: RuleContext): Difference | undefined {
   const { images, version } = context.facts;
   if (images.length === 0)
@@ -89,7 +110,12 @@ function differsInWorkload(context: RuleContext): Difference | undefined {
     const other = alike.find(({ image }) => !images.includes(image));
     // An operator adds a tag to an image that has none, and a digest to one that has.
     const isMet = alike.some(({ image }) => image.startsWith(wanted) || image.includes('@'));
-    if (!other || isMet) continue;
+    if (!other) continue;
+    if (isMet) {
+      const partly = differsAmongPods(context, wanted);
+      if (partly) return partly;
+      continue;
+    }
     return {
       what: `its spec asks for the image ${wanted}, which none of its workloads runs`,
       detail: `${displayName(other.key)} runs ${other.image}`,
@@ -158,7 +184,7 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, or has a status that names no problem, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing. One that is first seen out of sync after ten attempts or more gets no grace period.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing, and one that has stopped halfway does. One that is first seen out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:

@@ -46,8 +46,26 @@ const connecting = (written) => [
   anvil({ kind: 'Hammer', name: 'sledge', status: ready(100) }),
 ];
 
+const unexplained = (created) => [
+  anvil({
+    spec: { secretName: 'bellows' },
+    status: { state: 'ConfigError' },
+    writes: { 'forge/status': 120 },
+  }),
+  logged('error', 'Secret "bellows" not found', [120]),
+  secret('bellows', { age: created }),
+];
+
 testRule('stale-failure', {
   fires: {
+    'a Secret that its last logged error could not find': [
+      'its last error blames, exists now',
+      unexplained(60),
+    ],
+    'a conflict, after which all that it owns became ready': [
+      'all that it owns has become ready',
+      [anvil({ status: failed(120, 'the object has been modified') }), recovered],
+    ],
     'a failed connection to something that has become ready since': [
       'which it blames, is ready now',
       connecting(120),
@@ -192,6 +210,7 @@ testRule('stale-failure', {
   },
   isPending: { 'a Secret that came a moment ago': [blaming, secret('bellows', { age: 5 })] },
   staysQuiet: {
+    'a logged error about a Secret that existed at the time': unexplained(600),
     'a failed connection that was reported again after that became ready': connecting(30),
     'a complaint about a Secret that was created after it first failed': [
       anvil({ spec: { secretName: 'bellows' }, status: invalid('bellows was rejected') }),

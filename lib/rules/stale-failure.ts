@@ -1,6 +1,6 @@
 import type { Blame } from '@/lib/evidence/blame';
 import { statusWrittenAt } from '@/lib/evidence/facts';
-import { timesOf, toEvidence } from '@/lib/evidence/message-series';
+import { newestFirst, timesOf, toEvidence } from '@/lib/evidence/message-series';
 import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
 import { HOUR, MINUTE } from '@/lib/model/time';
@@ -56,7 +56,9 @@ function succeededSince(
   // Many controllers end a pass well while they honestly report a failure.
   const isRestated = (latest([statusWrittenAt(context.facts), marks.newestTime]) ?? 0) > from;
   const blamesAPass =
-    hadErrors || blame?.fault === 'last-pass' || (blame?.fault === 'passing' && !isRestated);
+    hadErrors ||
+    blame?.fault === 'last-pass' ||
+    ((blame?.fault === 'passing' || blame?.fault === 'conflict') && !isRestated);
   for (const series of successesOf(context)) {
     const { onlyEndsAPass, isOfAPart } = series.wording;
     const at = series.times.find((time) => time > from);
@@ -101,6 +103,23 @@ function blameHasGone(context: RuleContext, failedAt: Time): Recovery | undefine
   return undefined;
 }
 
+/** A status that gives no reason leaves it to the last error in the log to say what was missing. */
+function loggedLackHasGone(
+  { facts, messages, references, covered }: RuleContext,
+  failedAt: Time,
+): Recovery | undefined {
+  if (facts.blame?.fault !== 'unstated' || !covered.logs) return undefined;
+  const [error] = newestFirst(messages.filter(({ meaning }) => meaning === 'error'));
+  const named = references.find(({ target }) => target.name === error?.wording.absent);
+  if (named?.presence !== 'present' || named.missingKeys.length > 0) return undefined;
+  const { key, createdAt = 0 } = named.found;
+  if (createdAt <= failedAt) return undefined;
+  return {
+    what: `${displayName(key)}, which its last error blames, exists now`,
+    evidence: about({ key }, createdAt, 'was created'),
+  };
+}
+
 /** Whether it, or something below it, is a Pod that was made after that time. */
 function hasNewPod(context: RuleContext, object: Neighbour, after: Time, depth = 2): boolean {
   if (object.key.kind === 'Pod') return (object.createdAt ?? 0) > after;
@@ -112,7 +131,7 @@ function hasNewPod(context: RuleContext, object: Neighbour, after: Time, depth =
 function partsHaveRecovered(context: RuleContext, failedAt: Time): Recovery | undefined {
   const { blame } = context.facts;
   // With any other fault, its parts may be well while it honestly fails at something else.
-  if (blame?.fault !== 'unready' && blame?.fault !== 'unstated') return undefined;
+  if (!blame || !['unready', 'unstated', 'conflict'].includes(blame.fault)) return undefined;
   const parts = partsOf(context);
   if (!parts.every(({ state }) => state.facts.status.state === 'ready')) return undefined;
   const at = latest(parts.map((part) => readySince(context, part)));
@@ -159,8 +178,9 @@ export const staleFailure: Rule = {
   description: `The resource reports failed, but since its last error one of these has happened:
 
 - The object or Service that its message blames has been created, or has become ready.
+- It gives no reason, and the object that its last error in the log could not find has been created.
 - The object that it says is in the way has gone.
-- All that it owns has become ready, and it blames something unready, or gives no reason at all. With no reason, this is only a hint if a pod was replaced, or became ready more than an hour later.
+- All that it owns has become ready, and it blames something unready or a conflict, or gives no reason at all. With no reason, this is only a hint if a pod was replaced, or became ready more than an hour later.
 - Its controller has announced a success, recorded one in the status, or made its output.
 
 A line such as "Successfully reconciled" says only that a pass returned no error. It counts if earlier passes logged errors, if the status blames a failed pass, or if it blames a passing error such as a timeout and has not been written since.
@@ -183,6 +203,7 @@ The finding closes when the status changes, or when the errors return.`,
     const failedAt = Math.max(past.stateSince, facts.status.claim.since ?? 0, lastError ?? 0);
     const recovery =
       blameHasGone(context, failedAt) ??
+      loggedLackHasGone(context, failedAt) ??
       succeededSince(context, failedAt + MINUTE, lastError !== undefined) ??
       (covered.logs ? outputCameSince(context, failedAt + MINUTE) : undefined) ??
       partsHaveRecovered(context, failedAt);

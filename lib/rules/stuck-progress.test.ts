@@ -33,6 +33,13 @@ const hammer = (status) =>
 
 testRule('stuck-progress', {
   fires: {
+    'a phase that a sibling has got past, in a word that cannot be read': [
+      'no sign of advancing',
+      [
+        anvil({ age: 600, status: { phase: 'Tempering' } }),
+        anvil({ name: 'south', status: { phase: 'Tempered' } }),
+      ],
+    ],
     'a refreshed transition time, and a part that was never ready': [
       'no sign of advancing',
       [refreshed, hammer(progressing(89))],

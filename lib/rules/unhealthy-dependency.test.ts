@@ -102,8 +102,45 @@ const chain = ['Anvil/north', 'Hammer/a', 'Hammer/b', 'Hammer/c', 'Hammer/d'].ma
   anvil({ ...child, name: 'abcde'[depth], owner, status: depth < 4 ? ready() : failed(60) }),
 );
 
+const backingUp = (outcome) => [
+  parent,
+  anvil({ ...child, kind: 'CronJob', apiVersion: 'batch/v1', name: 'backup' }),
+  anvil({
+    kind: 'Job',
+    apiVersion: 'batch/v1',
+    name: 'backup-1',
+    age: 60,
+    metadata: { ownerReferences: [{ apiVersion: 'batch/v1', kind: 'CronJob', name: 'backup' }] },
+    status: { conditions: [condition(outcome, 'True', 60)] },
+  }),
+];
+const onAnUpgrade = (replaced) => [
+  anvil({ spec: { hammerRef: { name: 'sledge' } }, status: ready() }),
+  anvil({ kind: 'Hammer', name: 'sledge', status: progressing(40, 'Upgrading') }),
+  anvil({
+    kind: 'Pod',
+    apiVersion: 'v1',
+    name: 'sledge-2',
+    owner: 'Hammer/sledge',
+    age: replaced,
+    status: { phase: 'Pending' },
+  }),
+];
+
 testRule('unhealthy-dependency', {
   fires: {
+    'the last Job of a CronJob that it owns': ['Job smithy/backup-1', backingUp('Failed')],
+    'an upgrade of what it names that has stopped': [
+      'which it names, is not ready',
+      onAnUpgrade(30),
+    ],
+    'failing runs, under a status with no state': [
+      'like the runs before it',
+      [
+        anvil({ status: { lastScheduleTime: ago(60) } }),
+        ...[180, 120, 60].map((age) => job(`run-${age}`, age, 'Failed')),
+      ],
+    ],
     'a workload whose label names it': [
       'furnace-north, which it owns',
       labelled({ 'forge.example/anvil-name': 'north' }),
@@ -159,9 +196,11 @@ testRule('unhealthy-dependency', {
     ],
   },
   isPending: {
+    'an upgrade of what it names that has just replaced a pod': onAnUpgrade(2),
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
+    'a CronJob whose last Job went well': backingUp('Complete'),
     'a workload with its label that is not named after it': labelled(
       { 'forge.example/anvil': 'north' },
       'shop',

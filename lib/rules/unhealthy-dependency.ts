@@ -33,6 +33,8 @@ const FAILURES_IN_A_ROW = 3;
 /** These findings show that a ready status hides a failure. They rest on no other resource's findings. */
 export const HIDDEN_FAILURES: RuleId[] = ['missing-reference', 'error-logs'];
 
+const statusOf = (neighbour: Neighbour) => neighbour.state?.facts.status;
+
 function saying({ state }: Neighbour): string {
   const { text = '', message } = state?.facts.status.claim ?? {};
   return `reports ${text}${message ? `: ${message}` : ''}`;
@@ -51,6 +53,15 @@ function hiddenTroubleOf({ neighbourhood }: RuleContext, neighbour: Neighbour): 
   return [{ neighbour, what, detail: `has the finding ${rule}`, since }];
 }
 
+/** A rolling upgrade may say the same for an hour, while one pod after another is replaced. */
+function advanceOf({ neighbourhood }: RuleContext, neighbour: Neighbour): Time | undefined {
+  const children = neighbour.isResource ? neighbourhood.childrenOf(neighbour) : [];
+  const moves = [...children, ...children.flatMap((child) => neighbourhood.childrenOf(child))]
+    .filter(({ key }) => key.kind === 'Pod')
+    .map((pod) => (statusOf(pod)?.state === 'ready' ? statusOf(pod)?.claim.since : pod.createdAt));
+  return latest([ownAdvance(neighbour), ...moves]);
+}
+
 function troubleOf(context: RuleContext, neighbour: Neighbour): Trouble[] {
   if (!neighbour.state) return [];
   const { facts, past } = neighbour.state;
@@ -62,11 +73,12 @@ function troubleOf(context: RuleContext, neighbour: Neighbour): Trouble[] {
   const detail = saying(neighbour);
   if (state === 'failed') return [{ neighbour, what: 'has failed', detail, since }];
   if (state !== 'progressing' || idle) return [];
-  return [{ neighbour, what: 'is not ready', detail, since, advancedAt: ownAdvance(neighbour) }];
+  return [
+    { neighbour, what: 'is not ready', detail, since, advancedAt: advanceOf(context, neighbour) },
+  ];
 }
 
 const byAge = (a: Neighbour, b: Neighbour): number => (a.createdAt ?? 0) - (b.createdAt ?? 0);
-const statusOf = (neighbour: Neighbour) => neighbour.state?.facts.status;
 
 /** Old failures are cleaned up, so the failing began at the last success and not at the oldest kept. */
 function failingRuns(ofOneKind: Neighbour[]): Trouble[] {
@@ -121,7 +133,8 @@ function troublesBelow(
       const status = statusOf(child);
       if (status?.state === 'suspended' || status?.state === 'deleting') return [];
       // A built-in workload already sums up its pods, and a finished run its attempts.
-      const goesDeeper = depth > 1 && child.isResource && !status?.finished;
+      const hasParts = child.isResource || child.key.kind === 'CronJob';
+      const goesDeeper = depth > 1 && hasParts && !status?.finished;
       const below = goesDeeper ? troublesBelow(context, child, seen, depth - 1) : [];
       return below.length > 0 ? below : troublesAt(context, child);
     });
@@ -199,7 +212,7 @@ export const unhealthyDependency: Rule = {
   severity: 'warning',
   grace: 10 * MINUTE,
   title: 'It reports ready, but something that it names or owns is not',
-  description: `The resource reports ready while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
+  description: `The resource reports ready, or has a status with no state in it, while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. A workload with no owner counts as its own if it is named after the resource and has a label of the operator's that names it. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
 
 These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a resource that names it and has it as an owner but not as its controller, a status that only sums up other resources, and something slow that is still advancing.
 
@@ -221,7 +234,9 @@ The finding closes when the dependency is ready or gone, or when the resource re
       return quiet('It names and owns nothing.');
     }
 
-    const owned = status.state === 'ready' ? troublesBelow(context, self, new Set([self])) : [];
+    // A state that we cannot read may already tell of the trouble. A status with no state cannot.
+    const isSilentOnIt = status.state === 'ready' || (status.hasStatus && status.isInventoryOnly);
+    const owned = isSilentOnIt ? troublesBelow(context, self, new Set([self])) : [];
     const troubles = [
       ...troublesNamed(context),
       ...owned.filter((one) => !isOutlived(context, one)),

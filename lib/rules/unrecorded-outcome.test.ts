@@ -36,8 +36,31 @@ const withPod = (name) => [
   }),
 ];
 
+const launched = (outcome) => [
+  run,
+  anvil({
+    kind: 'Job',
+    apiVersion: 'batch/v1',
+    name: 'launcher',
+    owner: 'ForgeRun/north',
+    status: { conditions: [condition(outcome, 'True', 40)] },
+  }),
+  anvil({
+    kind: 'StatefulSet',
+    apiVersion: 'apps/v1',
+    name: 'workers',
+    owner: 'ForgeRun/north',
+    spec: { replicas: 1 },
+    status: { replicas: 1, readyReplicas: 1 },
+  }),
+];
+
 testRule('unrecorded-outcome', {
   fires: {
+    'a run whose Job has failed, while its workers stand': [
+      'all that it started has ended',
+      launched('Failed'),
+    ],
     'an undated wait for its own Pod, which has failed': [
       'all that it started has ended',
       withPod('north'),
@@ -62,6 +85,7 @@ testRule('unrecorded-outcome', {
     ],
   },
   staysQuiet: {
+    'a run whose Job has set up its workers': launched('Complete'),
     'an undated wait beside some other Pod that has failed': withPod('helper'),
     'a service whose set-up Job has ended': [
       anvil({ status: { phase: 'Running' } }),

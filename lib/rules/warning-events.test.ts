@@ -27,6 +27,18 @@ const passesThatFail = [
 
 testRule('warning-events', {
   fires: {
+    'a refusal of its own request': [
+      'repeated Warnings',
+      [
+        subject,
+        event(
+          'Warning',
+          'Apply',
+          'Secret smithy/key could not be made: secrets is forbidden',
+          [30, 2, 6],
+        ),
+      ],
+    ],
     'warnings that go on while each pass logs an error and then ends': [
       'repeated Warnings',
       [subject, warnings(90, 2, 80), ...passesThatFail],
@@ -63,6 +75,15 @@ testRule('warning-events', {
   },
   hints: { 'one warning': [subject, warnings(2, 2, 1)] },
   staysQuiet: {
+    'requests for other objects that it turned down': [
+      subject,
+      event(
+        'Warning',
+        'Registry',
+        'Pod smithy/debug uses a registry that is forbidden here',
+        [30, 2, 6],
+      ),
+    ],
     'warnings before a pass that ended with no error': [
       subject,
       warnings(90, 2, 80),

@@ -62,6 +62,7 @@ const roleOfKey = memoised((key): { role: KeyRole; isWhole: boolean } | undefine
   if (WHOLE_FLAGS.has(joined)) return { role: 'flag', isWhole: true };
   if (FLAG_WORDS.has(last) && meaningOf(key) === 'good') return minor('flag');
   if (ERROR_KEY.test(joined) && !isWell(meaningOf(key))) return minor('error');
+  if (words.length === 1 && /^.{3,}(status|phase)$/.test(last)) return minor('state');
   if (STATE_NOUNS.has(last)) {
     const isWhole = words.length === 1 || (words.length === 2 && OF_THE_WHOLE.has(first));
     return { role: 'state', isWhole };
@@ -222,11 +223,13 @@ export function readFields(block: JsonObject, path: string, kind = ''): Fields {
   return fields;
 }
 
-/** A status with nothing but a `reason` to go by can still tell of a failure or a success. */
+/** A status with no more than a `reason`, or a message of one word, can still tell how it went. */
 export function byReason(status: JsonObject): StateField | undefined {
-  const reason = asText(status.reason);
-  const field = reason && toStateField(status, 'status.reason', 'reason', reason, false);
-  return field && (field.state === 'failed' || field.meaning === 'done') ? field : undefined;
+  const key = status.reason === undefined ? 'message' : 'reason';
+  const value = asText(status[key]);
+  if (!value || (key === 'message' && value.includes(' '))) return undefined;
+  const field = toStateField(status, `status.${key}`, key, value, false);
+  return field.state === 'failed' || field.state === 'ready' ? field : undefined;
 }
 
 /** A controller that may not write the status keeps its verdict in a label or an annotation. */

@@ -33,6 +33,7 @@ export interface Lead {
 
 /** Phases that claim more than being alive. "Running" can be true of something that is failing. */
 const ALL_IS_WELL = /^(ready|healthy|ok|synced)$|up.?to.?date|latest/i;
+const RESULT = /^(result|outcome|conclusion|verdict)$/;
 /** Steps that say only that work has begun. */
 const PRELIMINARY = /^(initiali[sz]ed|created|started|scheduled|launched|registered|approved)$/i;
 
@@ -62,6 +63,10 @@ function leadByConvention(signals: Signals): Lead | undefined {
   // For some runs, `Ready` says only that they could start, and a later condition says how they ended.
   const ending = ready && conditions.find((one) => isEnding(one) && isOlder(ready, one));
   if (ending && isError(ending)) return { signal: ending, reach: 'all' };
+  // A check that was carried out is ready, and says beside that what it found.
+  const result = signals.states.find((one) => RESULT.test(one.key) && isError(one));
+  if (result && ready && isReady(ready) && meaningOf(ready.claim.reason) === 'done')
+    return { signal: result, reach: 'all' };
   if (ready) return { signal: ready, reach: 'all' };
 
   const whole = conditions.filter((one) => one.isWhole && canLead(one));

@@ -176,6 +176,11 @@ describe('the state', () => {
     [{ reason: 'SpoolRefNotFound' }, 'failed'],
     [{ reason: 'Succeeded' }, 'ready'],
     [{ size: 2, ready: 0, standby: 2 }, 'ready'],
+    [{ weavestatus: 'Pending' }, 'progressing'],
+    [{ message: 'Healthy' }, 'ready'],
+    [{ message: 'Healthy until the spindle broke' }, 'unknown'],
+    [{ result: 'NON-COMPLIANT', ...conditions('Ready=True/Done') }, 'failed'],
+    ['Accepted=True Enforced=False/Overridden', 'ready'],
     ['Purple=True', 'unknown'],
 
     // A minor condition or one word does not decide the state.
@@ -463,6 +468,7 @@ test.each([
   ['YarnBackup', { startTime: at(1), finishTime: at(2), failed: ['a'] }, { state: 'failed' }],
   ['YarnBackup', { nextScheduleTime: at(9), ...conditions('Complete=True') }, { finished: false }],
   ['Loom', { startTime: at(1) }, { state: 'unknown' }],
+  ['YarnBackup', { readyToUse: true, ...conditions('Ready=True') }, { finished: true }],
   ['ScheduledBackup', { phase: 'Active' }, { state: 'ready', finished: false }],
   ['Loom', { status: 'CREATE_COMPLETE' }, { state: 'ready', finished: false }],
   ['Loom', { phase: 'Failed', finishedAt: at(2) }, { state: 'failed', finished: true }],

@@ -105,7 +105,9 @@ export function asRun(candidate: Candidate, signal: Decision): Decision {
   if (state !== 'ready' && state !== 'failed') return signal;
   if (!isRun && (sort === 'recurring' || !endOf(status))) return signal;
   const saysEnded = ENDED.test(claim.text) && !ABOUT_A_PASS.test(claim.text);
-  if (!run && !saysEnded && !(isRun && conditions.some(isEnding))) return signal;
+  const showsEnd =
+    conditions.some(isEnding) || status.readyToUse === true || status.progress === 100;
+  if (!run && !saysEnded && !(isRun && showsEnd)) return signal;
   // The errors that a finished run met on its way are history. A failed result is still a hint.
   const contradictions = signal.contradictions
     ?.filter(({ field, text }) => /^status\.\w+$/.test(field) && !text.startsWith('an error'))

@@ -47,7 +47,7 @@ const WORDS: Record<Meaning, string> = {
     dependencynotready dependenciesnotready`,
   off: `
     stopped disabled hibernated hibernating hibernation poweroff poweredoff shutdown shutoff
-    inactive ignored sleeping scaledtozero scaleddown uninstalled`,
+    inactive ignored overridden superseded sleeping scaledtozero scaleddown uninstalled`,
   lacking: `
     missing absent insufficient unschedulable mismatch offline down warning warn blocked canceled
     cancelled duplicate orphaned inconsistent incorrect wrong pressure gone alreadyexists fallback

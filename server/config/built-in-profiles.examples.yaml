@@ -534,13 +534,6 @@ secrets-store-csi:
   ready: { status: { mounted: true } }
   lookAlike: { kind: SecretProviderClass.secrets-store.csi.x-k8s.io, is: owes no status }
 
-spark:
-  kind: SparkApplication.sparkoperator.k8s.io
-  ready: { status: { applicationState: { state: COMPLETED } }, reading: { finished: true } }
-  failed: { status: { applicationState: { state: SUBMISSION_FAILED } } }
-  lookAlike:
-    { status: { applicationState: { state: RUNNING } }, is: progressing, reading: { idle: true } }
-
 strimzi:
   kind: KafkaConnector.kafka.strimzi.io
   ready: { when: Ready=True }
