@@ -112,7 +112,9 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
     outline: outlineOf(object),
     isRevision:
       metadata.ownerReferences !== undefined &&
-      (hasKey(metadata.labels, REVISION_KEY) || hasKey(metadata.annotations, REVISION_KEY)),
+      (key.kind.endsWith('Revision') ||
+        hasKey(metadata.labels, REVISION_KEY) ||
+        hasKey(metadata.annotations, REVISION_KEY)),
     isAttached: isAttached(object),
     hasOwnFinalizer: (metadata.finalizers ?? []).some((name) => isOfDomain(name, key.group)),
     saysDone: status.state === 'ready' && DONE.test(status.claim.text),

@@ -28,6 +28,10 @@ testRule('conflicting-conditions', {
     'one type with two values': ['but also', readyAnd(600, condition('Ready', 'False', 20))],
   },
   hints: {
+    'a goal that could not be checked': readyAnd(
+      600,
+      condition('Valid', 'Unknown', 60, { reason: 'InvalidVersion' }),
+    ),
     'a list of errors beside work that was completed': [
       anvil({ status: { status: 'Completed', errors: ['could not drop a replica'] } }),
     ],

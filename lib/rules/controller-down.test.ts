@@ -70,8 +70,14 @@ const unanswered = (name) =>
     status: { ...ready(), observedGeneration: 1 },
   });
 
+const onlyObserving = (generation) => [
+  anvil({ generation, status: { observedGeneration: 1, address: '10.0.0.1' } }),
+  crashing(10),
+];
+
 testRule('controller-down', {
   fires: {
+    'an edit that waits, in a kind with no state': ['its controller', onlyObserving(2)],
     'an operator named after the kind and the start of its domain': [
       'anvil-operator has no ready pod',
       [
@@ -172,6 +178,7 @@ testRule('controller-down', {
     'a second crash, after many old restarts': [subject, restarting(0.1, backingOff('10s'))],
   },
   staysQuiet: {
+    'a kind with no state, whose last edit was seen': onlyObserving(1),
     "a workload that the operator runs, under the product's name": [
       subject,
       anvil({

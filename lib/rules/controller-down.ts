@@ -10,10 +10,11 @@ import { getSelf, grepLog, kubectl } from './kubectl';
 import { declared, fire, quiet, undecided } from './rule';
 import type { Outcome, Rule } from './rule';
 
-function isWaitingForAnswer(context: RuleContext): boolean {
-  const { status, generation = 0 } = context.facts;
-  return reportsNothing(context) || (status.observedGeneration?.value ?? Infinity) < generation;
-}
+const isBehind = ({ facts: { status, generation = 0 } }: RuleContext): boolean =>
+  (status.observedGeneration?.value ?? Infinity) < generation;
+
+const isWaitingForAnswer = (context: RuleContext): boolean =>
+  reportsNothing(context) || isBehind(context);
 
 function outageFor(
   context: RuleContext,
@@ -43,7 +44,9 @@ function whyUnaffected(context: RuleContext, outage: Outage): string | undefined
   const mayHaveStatus = crd.declaresStatus ?? context.controller?.basis === 'declared';
   const expectsStatus = whyStatusIsOwed(context) !== undefined || mayHaveStatus;
   const hasNothingToSay = isConfiguration(context) || (reportsNothing(context) && !expectsStatus);
-  return hasNothingToSay ? 'It has no state that could be out of date.' : undefined;
+  return hasNothingToSay && !isBehind(context)
+    ? 'It has no state that could be out of date.'
+    : undefined;
 }
 
 function summaryOf(context: RuleContext, outage: string): string {

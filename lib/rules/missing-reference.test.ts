@@ -49,8 +49,14 @@ const withSecret = (name) => [
   secret(name, { owner: 'Anvil/north' }),
 ];
 
+const bound = (deletionPolicy) => [
+  anvil({ spec: { deletionPolicy, hammerRef: { name: 'sledge', uid: 'gone' } }, status: ready() }),
+  anvil({ kind: 'Hammer', name: 'claw' }),
+];
+
 testRule('missing-reference', {
   fires: {
+    'what it is bound to, and is deleted with': ['Hammer smithy/sledge', bound('Delete')],
     'a missing Secret beside another that it owns': [
       'Secret smithy/bellows',
       withSecret('bellows-copy'),
@@ -138,6 +144,7 @@ testRule('missing-reference', {
     ],
   },
   staysQuiet: {
+    'what it was bound to, and is retained after': bound('Retain'),
     'a name that is the start of the name of a Secret that it owns': withSecret('bellows-north'),
     'an inventory that is applied to another cluster': applying({ kubeConfig: {} }),
     'an inventory for a cluster that it names': applying({ clusterRef: { name: 'edge' } }),

@@ -3,8 +3,24 @@ import { testRule } from '@/server/engine/testing/rule-table';
 
 const sibling = anvil({ name: 'south', status: ready() });
 
+const running = (jobStatus) => [
+  anvil({ status: { restarts: 1 } }),
+  anvil({
+    kind: 'Job',
+    apiVersion: 'batch/v1',
+    name: 'work',
+    owner: 'Anvil/north',
+    status: jobStatus,
+  }),
+  ...['south', 'east'].map((name) => anvil({ name, status: { phase: 'Completed' } })),
+];
+
 testRule('silent-status', {
   fires: {
+    'a run with no state, whose work is over': [
+      'Reports no state',
+      running({ conditions: [condition('Complete', 'True', 60)] }),
+    ],
     'siblings whose conditions cannot be read': [
       'others of its kind have one',
       [
@@ -43,6 +59,7 @@ testRule('silent-status', {
   },
   isPending: { 'a new resource': [anvil({ age: 2 }), sibling] },
   staysQuiet: {
+    'a run with no state, whose work goes on': running({ active: 1 }),
     'a controller that says it is paused': [
       anvil(),
       sibling,

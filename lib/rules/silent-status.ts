@@ -3,6 +3,7 @@ import { newestFirst, toEvidence } from '@/lib/evidence/message-series';
 import { kindName } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
 import { isLeftAlone } from './activity';
+import { partsOf } from './advance';
 import { isStatusRefused, reportsNothing, whyStatusIsOwed } from './claim';
 import type { RuleContext } from './context';
 import { getSelf } from './kubectl';
@@ -33,6 +34,10 @@ function checkStateless(context: RuleContext): Outcome {
     return quiet('It has a status, and nothing suggests that this should hold a state.');
   }
   if (isLeftAlone(context, since)) return quiet('Its controller says that it is suspended.');
+  // Like a Job, many kinds get their first condition when they end.
+  if (siblings.areRuns && partsOf(context).some((part) => !part.state.facts.status.finished)) {
+    return quiet('It is a run whose work is still going on.');
+  }
   const text = 'Its status has no condition, phase or other state';
   return fire({
     summary: 'Reports no state, although most others of its kind do',
@@ -52,7 +57,7 @@ export const silentStatus: Rule = {
 
 Resources are alike if they ask for the same class, shard or provider, and either their specs set the same fields or most of the kind reports. That a CRD declares a status is no reason to expect one, because generators give one to every kind.
 
-A status that holds no state, such as only \`observedGeneration\`, counts as none if most of its kind report one.
+A status that holds no state, such as only \`observedGeneration\`, counts as none if most of its kind report one, unless it is a run whose work is still going on.
 
 The finding closes when the resource reports a state.`,
   nextStep:

@@ -39,7 +39,7 @@ const scaling = (name, asked, replicas, status = ready()) => [
   }),
 ];
 
-const halfway = (readyFor) => [
+const halfway = (readyFor, age = 6000) => [
   asking({ image: 'forge:2' }),
   runs('north', 'forge:2'),
   ...['forge:1', 'forge:2'].map((image, index) =>
@@ -47,6 +47,7 @@ const halfway = (readyFor) => [
       kind: 'Pod',
       apiVersion: 'v1',
       name: `north-${index}`,
+      age: index === 0 ? 6000 : age,
       metadata: {
         ownerReferences: [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'north' }],
       },
@@ -148,6 +149,7 @@ testRule('spec-not-applied', {
     'a count that its only workload does not have': withWorkload({ replicas: 3 }, 'furnace:1', 2),
   },
   isPending: {
+    'a rollout that has just replaced a pod': halfway(120, 1),
     'a rollout that is halfway, and moving': halfway(2),
     'a slow upgrade, of which a member has just become ready': [
       versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 50 } }),

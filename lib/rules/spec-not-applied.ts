@@ -1,9 +1,11 @@
 import { specWrittenAt } from '@/lib/evidence/facts';
 import { isJustBefore, repositoryOf, versionNumberOf } from '@/lib/evidence/wanted-values';
 import type { WantedCount } from '@/lib/evidence/wanted-values';
+import { latest } from '@/lib/model/extremes';
 import { displayName } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import { MINUTE } from '@/lib/model/time';
+import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Grounds, Right } from '@/lib/model/verdict';
 import { lastAdvance, partsOf } from './advance';
@@ -177,6 +179,14 @@ function differsInCount(context: RuleContext): Difference | undefined {
   return undefined;
 }
 
+/** Where the edit has no time, a pod that has just been replaced shows that its rollout is under way. */
+function newestPodAt(context: RuleContext): Time {
+  const pods = partsOf(context).flatMap((part) =>
+    context.neighbourhood.childrenOf(part).filter(isLivePod),
+  );
+  return latest(pods.map(({ createdAt }) => createdAt)) ?? 0;
+}
+
 export const specNotApplied: Rule = {
   id: 'spec-not-applied',
   severity: 'warning',
@@ -184,7 +194,7 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, or has a status that names no problem, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members becomes ready, so a slow rolling upgrade raises nothing, and one that has stopped halfway does. One that is first seen out of sync after ten attempts or more gets no grace period.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members is replaced or becomes ready, so a slow rolling upgrade raises nothing, and one that has stopped halfway does. One that is first seen out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
@@ -213,7 +223,9 @@ The finding closes when the two agree, or when the resource stops reporting read
     // Where we have watched it, a difference that has only just appeared is not that old.
     const began = past.rewrites ? Math.max(since, past.rewrites.to) : since;
     // An upgrade goes from member to member, and may take far longer than the grace period.
-    const movedAt = facts.status.outOfSync ? past.editedAt : lastAdvance(context, 0);
+    const movedAt = facts.status.outOfSync
+      ? past.editedAt
+      : lastAdvance(context, newestPodAt(context));
     const deferredTo = movedAt !== undefined && movedAt + grace > now ? movedAt + grace : undefined;
     // Each attempt to sync renews the times in the status, so without history only their count shows its age.
     const isOld = facts.status.outOfSync && facts.marks.hasTriedOften && !past.rewrites;

@@ -103,6 +103,9 @@ testRule('stuck-progress', {
     ]),
   },
   staysQuiet: {
+    'what was shut down on purpose': [
+      anvil({ spec: { shutdown: true }, status: progressing(600) }),
+    ],
     'a fresh transition, and a part that has just restarted': [refreshed, hammer(progressing(2))],
     'a fresh transition, and the same wait once before': [
       refreshed,

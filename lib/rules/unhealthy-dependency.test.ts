@@ -200,6 +200,11 @@ testRule('unhealthy-dependency', {
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
+    'a failed revision that a newer one has replaced': [
+      parent,
+      anvil({ ...child, kind: 'Revision', name: 'a', age: 90, status: failed(90) }),
+      anvil({ ...child, kind: 'Revision', name: 'b', age: 60, status: ready(60) }),
+    ],
     'a CronJob whose last Job went well': backingUp('Complete'),
     'a workload with its label that is not named after it': labelled(
       { 'forge.example/anvil': 'north' },

@@ -139,7 +139,8 @@ function whyUnmet({ reason, message }: WrittenCondition): Meaning | undefined {
   // The reason says that it waits, and only the message says what for.
   if (meaning === 'busy' && told === 'waiting') return told;
   // A controller that tries again after an error often keeps the reason of the step that it is on.
-  if (isBusy({ meaning }) && told === 'failed' && isErrorText(message)) return told;
+  if ((isBusy({ meaning }) || meaning === 'lacking') && told === 'failed' && isErrorText(message))
+    return told;
   if (meaning && !isWell(meaning)) return meaning;
   // A sentence that says "not" only repeats that the condition is False.
   if (told && !isWell(told) && told !== 'lacking') return told;

@@ -104,12 +104,16 @@ function denies(condition: Condition, isSummedUp: boolean): boolean {
   return isVital(condition) && meaningOf(claim.reason) !== 'good';
 }
 
-/** A condition that is True only when a step has failed follows a convention, though it is minor. */
-function asStated(condition: Condition): Condition {
-  const { type, status, claim } = condition;
-  if (status !== 'True' || !/Failed$/.test(type) || claim.grounds.basis !== 'guessed')
-    return condition;
-  return { ...condition, claim: { ...claim, grounds: byConvention(`the ${type} condition`) } };
+/**
+ * A condition that is True only when a step has failed follows a convention, though it is minor. A goal
+ * that is Unknown was not found to be unmet, however much it matters.
+ */
+function weighed(condition: Condition): Condition {
+  const { type, status, role, listedAs, claim } = condition;
+  const isStated = status === 'True' && type.endsWith('Failed');
+  if (listedAs || !(isStated || (status === 'Unknown' && role === 'goal'))) return condition;
+  const grounds = (isStated ? byConvention : byWords)(`the ${type} condition`);
+  return { ...condition, claim: { ...claim, grounds } };
 }
 
 /** A warning is advice, whereas `Offline` or `Missing` cannot go with being ready. */
@@ -147,7 +151,7 @@ function contradicting({ signal }: Lead, signals: Signals): Pick<Signal, 'claim'
   }
   const isSummedUp = isAvailableAndSound(conditions);
   return [
-    ...conditions.filter((one) => denies(one, isSummedUp)).map(asStated),
+    ...conditions.filter((one) => denies(one, isSummedUp)).map(weighed),
     ...states.filter(isAmiss),
     ...flags.filter(isFailed),
     ...errors.filter((one) => !isOlder(one, signal)),

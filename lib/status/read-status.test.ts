@@ -181,6 +181,20 @@ describe('the state', () => {
     [{ message: 'Healthy until the spindle broke' }, 'unknown'],
     [{ result: 'NON-COMPLIANT', ...conditions('Ready=True/Done') }, 'failed'],
     ['Accepted=True Enforced=False/Overridden', 'ready'],
+    [
+      {
+        conditions: [
+          {
+            type: 'Ready',
+            status: 'False',
+            reason: 'YarnMissing',
+            message: 'Unable to fetch the yarn: 404',
+          },
+          { type: 'SpoolAvailable', status: 'Unknown', reason: 'Deploying' },
+        ],
+      },
+      'failed',
+    ],
     ['Purple=True', 'unknown'],
 
     // A minor condition or one word does not decide the state.
@@ -469,6 +483,11 @@ test.each([
   ['YarnBackup', { nextScheduleTime: at(9), ...conditions('Complete=True') }, { finished: false }],
   ['Loom', { startTime: at(1) }, { state: 'unknown' }],
   ['YarnBackup', { readyToUse: true, ...conditions('Ready=True') }, { finished: true }],
+  [
+    'Loom',
+    { finished: true, ...conditions('Ready=True@1 Completed=True/Failed@5') },
+    { state: 'failed', finished: true },
+  ],
   ['ScheduledBackup', { phase: 'Active' }, { state: 'ready', finished: false }],
   ['Loom', { status: 'CREATE_COMPLETE' }, { state: 'ready', finished: false }],
   ['Loom', { phase: 'Failed', finishedAt: at(2) }, { state: 'failed', finished: true }],

@@ -93,7 +93,8 @@ export function asRun(candidate: Candidate, signal: Decision): Decision {
   if (sort !== 'recurring' && /^(phase|state): scheduled$/i.test(claim.text)) {
     return { state: 'progressing', claim };
   }
-  const isRun = sort === 'operation' || sort === 'open-ended';
+  const isRun =
+    sort === 'operation' || sort === 'open-ended' || (!sort && status.finished === true);
   const openEnded = sort === 'open-ended';
   if (isRun && state === 'ready' && saysRunning(claim)) {
     const since = claim.since ?? startOf(status);

@@ -26,6 +26,8 @@ const SPEC_SWITCHES = [
   'reconciliationPaused',
 ];
 
+const OFF_SWITCHES = ['disabled', 'shutdown', 'stopped', 'halted', 'hibernate', 'hibernated'];
+
 const RECONCILE = '(reconcile|reconciliation|reconciling)';
 const PAUSE = '(pause|paused|suspend|suspended)';
 const STOP = `(${PAUSE}|skip|disable|disabled|stop|block|ignore)`;
@@ -109,7 +111,8 @@ export function findRolloutPause(object: KubeObject): Switch | undefined {
 export function findOffSwitch(object: KubeObject): Switch | undefined {
   const spec = asObject(object.spec);
   if (isFalse(spec?.enabled)) return toSwitch('spec.enabled', 'enabled: false');
-  if (isTrue(spec?.disabled)) return toSwitch('spec.disabled', 'disabled: true');
+  const key = OFF_SWITCHES.find((name) => isTrue(spec?.[name]));
+  if (key) return toSwitch(`spec.${key}`, `${key}: true`);
   if (spec?.managementState !== 'Removed') return undefined;
   return toSwitch('spec.managementState', 'managementState: Removed');
 }
