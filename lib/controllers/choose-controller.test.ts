@@ -36,6 +36,16 @@ test('a controller may be named after the product in the name of the kind', () =
   expect(choose(candidates, { kind: 'BellowsCluster' })).toEqual(['bellows-controller-manager']);
 });
 
+test('a provider is named after its group, before the hash of its revision', () => {
+  const candidates = [
+    candidate('provider-forge-4cb739bb6410'),
+    candidate('provider-mill-5c6f5b72ad4f'),
+  ];
+  expect(choose(candidates, { group: 'heat.forge.example' })).toEqual([
+    'provider-forge-4cb739bb6410',
+  ]);
+});
+
 test('a permission outweighs a name', () => {
   expect(choose([candidate('forge-operator'), permitted('brain')])).toEqual(['brain']);
 });

@@ -199,7 +199,9 @@ function subjectsOf(name: string, vendors: string[]): string[] {
     name,
   )?.[1];
   const ends = role ? [1, wordsOf(role).length] : [];
-  return starts.flatMap((start) => ends.map((cut) => words.slice(start, -cut).join('')));
+  const subjects = starts.flatMap((start) => ends.map((cut) => words.slice(start, -cut).join('')));
+  // A provider's name puts its role first, and often ends in the hash of its revision.
+  return words[0] === 'provider' && words[1] ? [...subjects, words[1]] : subjects;
 }
 
 function byName({ workload, isAlone }: Candidate, { group, kind }: KindClues): Sign | undefined {

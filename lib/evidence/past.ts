@@ -50,6 +50,7 @@ export interface Past extends EditHistory {
   editedGeneration?: number;
   /** When the status fell behind the spec. Later edits do not move it. */
   behindSince?: Time;
+  /** When its status was removed, or was left with no state after it had been ready. */
   statusLostAt?: Time;
   contradictedSince?: Time;
   suspendedAt?: Time;
@@ -122,6 +123,10 @@ function noteState(past: Past, step: Step): void {
   const { before, after, at } = step;
   if (before.status.hasStatus !== after.status.hasStatus) {
     past.statusLostAt = after.status.hasStatus ? undefined : at;
+  } else if (after.status.state !== 'unknown' || after.status.hasLanes) {
+    past.statusLostAt = undefined;
+  } else if (before.status.state === 'ready' && before.status.hasLanes) {
+    past.statusLostAt = at;
   }
   if (before.status.contradictions.length === 0 && after.status.contradictions.length > 0) {
     past.contradictedSince = at;

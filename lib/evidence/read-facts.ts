@@ -23,7 +23,7 @@ import { readWrites, writeOf } from './writes';
 
 const PAUSE_END = /(pause|suspend).*(until|duration|expir|for$)|resume(At|After|Time)/i;
 const REVISION_KEY = /(revision|generation|template-hash)$/i;
-const DONE = /: (succeeded|completed?|finished)$/i;
+const DONE = /: (succeeded|completed?|finished)$|^completed?=true$/i;
 const FIRST_PHASE = /\b(creating|provisioning|initiali[sz]ing|installing|bootstrapping|new)$/i;
 
 function hasKey(fields: object | undefined, pattern: RegExp): boolean {

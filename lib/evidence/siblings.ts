@@ -126,7 +126,9 @@ export function newRunsOf(children: readonly Child[]): RunSeries | undefined {
 export function traitsOf({ facts, children, guesses }: Member): string[] {
   const { status, outline, key, wanted } = facts;
   const traits = ['member'];
-  if (status.state === 'unknown' ? status.lanes.length > 0 : status.hasStatus) {
+  // Some kinds write only their errors, so an error alone does not show that the others owe a state.
+  const isNoReport = status.state === 'unknown' || status.state === 'failed';
+  if (isNoReport ? status.hasLanes : status.hasStatus) {
     traits.push('reports', `outline ${outline}`);
   }
   // A phase that we cannot read is still a place of rest if it is a past participle.

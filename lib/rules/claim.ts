@@ -3,6 +3,7 @@ import { claimInFull } from '@/lib/model/verdict';
 import { MINUTE } from '@/lib/model/time';
 import type { Evidence, Grounds } from '@/lib/model/verdict';
 import { successesOf } from './activity';
+import { partsOf } from './advance';
 import type { RuleContext } from './context';
 import { currentRun, ERROR_LIFETIME } from './error-run';
 import { declared, guessed, learned } from './rule';
@@ -28,6 +29,15 @@ export function admitsNothing({ facts: { status }, isStatusLeftOut }: RuleContex
   return status.state === 'ready' || (status.state === 'unknown' && !isStatusLeftOut);
 }
 
+/** For some kinds `replicas` counts the copies beside each primary, or is left to an autoscaler. */
+function runsWithNoReplicas(context: RuleContext): boolean {
+  const { name } = context.facts.key;
+  return (
+    context.facts.replicas === 0 &&
+    partsOf(context).some(({ key, state }) => key.name === name && (state.facts.replicas ?? 0) > 0)
+  );
+}
+
 /** Why the rules that look behind a healthy status do not apply to it, if they do not. */
 export function whyNothingIsHidden(context: RuleContext): string | undefined {
   const { finished, disabled } = context.facts.status;
@@ -37,7 +47,7 @@ export function whyNothingIsHidden(context: RuleContext): string | undefined {
       : 'Its status does not claim that all is well.';
   }
   if (finished) return 'It is a run that has ended.';
-  return disabled ? 'It is switched off.' : undefined;
+  return disabled && !runsWithNoReplicas(context) ? 'It is switched off.' : undefined;
 }
 
 export const isStatusRefused = ({ refusals }: RuleContext): boolean =>

@@ -10,8 +10,18 @@ const trips = (starts, length, away) => [
 ];
 const afterRun = anvil({ status: { ...ready(7), lastSyncTime: ago(7) }, watched: 6 });
 
+const swinging = (seconds, spec) =>
+  Array.from({ length: 27 }, (_, turn) =>
+    anvil({
+      spec,
+      status: { phase: turn % 2 ? 'Pending' : 'Ready' },
+      watched: ((27 - turn) * seconds) / 120,
+    }),
+  );
+
 testRule('flapping', {
   fires: {
+    'short passes that come every ten seconds': ['Left ready and came back', swinging(10)],
     'runs that keep failing': ['came back 3 times', [...trips([50, 30, 10], 3, failed), afterRun]],
     'three failures in an hour': ['came back 3 times', trips([50, 30, 10], 0.2, failed)],
     'more round trips than are kept': [
@@ -25,6 +35,8 @@ testRule('flapping', {
     'long spells of progressing': ['came back 3 times', trips([50, 30, 10], 3, progressing)],
   },
   staysQuiet: {
+    'short passes at the interval that it asks for': swinging(10, { interval: '10s' }),
+    'short passes that come every minute': swinging(60),
     'the runs of a schedule': [...trips([50, 30, 10], 3, progressing), afterRun],
     'two round trips': trips([30, 10], 3, failed),
     'round trips spread over hours': trips([150, 80, 10], 3, failed),

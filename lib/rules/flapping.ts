@@ -1,6 +1,6 @@
 import { KEPT_LAPSES } from '@/lib/evidence/past';
 import type { Lapse } from '@/lib/evidence/past';
-import { formatDuration, HOUR, MINUTE } from '@/lib/model/time';
+import { formatDuration, HOUR, MINUTE, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { kubectlGet } from './kubectl';
 import { fire, learned, quiet } from './rule';
@@ -8,15 +8,22 @@ import type { Rule } from './rule';
 
 const ROUND_TRIPS = 3;
 const LONGEST_ROUTINE_PASS = MINUTE;
+const RESTLESS_PACE = 20 * SECOND;
 
 type RoundTrip = Lapse & { to: Time };
 
-function isRoundTrip(lapse: Lapse, lastRunAt: Time): lapse is RoundTrip {
+/** Passes are no routine if one follows another this quickly, unless the spec asks for that. */
+function isRestless(lapses: Lapse[], interval = Infinity): boolean {
+  const pace = ((lapses.at(-1)?.from ?? 0) - (lapses[0]?.from ?? 0)) / (lapses.length - 1);
+  return lapses.length === KEPT_LAPSES && pace <= Math.min(RESTLESS_PACE, interval / 4);
+}
+
+function isRoundTrip(lapse: Lapse, lastRunAt: Time, shortest: number): lapse is RoundTrip {
   const { from, to, failed, isWait } = lapse;
   if (to === undefined || isWait) return false;
   // What records its runs, such as a scheduled backup, leaves ready for each of them.
   const isRun = lastRunAt >= from - LONGEST_ROUTINE_PASS;
-  return failed || (!isRun && to - from >= LONGEST_ROUTINE_PASS);
+  return failed || (!isRun && to - from >= shortest);
 }
 
 export const flapping: Rule = {
@@ -24,7 +31,7 @@ export const flapping: Rule = {
   severity: 'warning',
   grace: 0,
   title: 'It keeps leaving ready and coming back',
-  description: `The resource left ready and came back three times within an hour, while its spec stood still. It is only a hint if it never failed. A pass of under a minute that does not fail, a wait for a dependency, and recorded runs that go well do not count. This needs history.
+  description: `The resource left ready and came back three times within an hour, while its spec stood still. It is only a hint if it never failed. A pass of under a minute that does not fail, a wait for a dependency, and recorded runs that go well do not count. Short passes do count once twelve have come at least every 20 seconds. This needs history.
 
 The finding closes when fewer than three round trips lie within the last hour, or when the spec changes.`,
   nextStep: 'Open the timeline, and look at what happens just before it leaves ready each time.',
@@ -35,8 +42,9 @@ The finding closes when fewer than three round trips lie within the last hour, o
     const { past, now, facts } = context;
     if (!past.lapses) return quiet('It has not been seen to leave ready since its last edit.');
     const lastRunAt = facts.marks.lastRun?.at ?? 0;
+    const shortest = isRestless(past.lapses, facts.timing.interval) ? 0 : LONGEST_ROUTINE_PASS;
     const trips = past.lapses
-      .filter((lapse) => isRoundTrip(lapse, lastRunAt))
+      .filter((lapse) => isRoundTrip(lapse, lastRunAt, shortest))
       .filter((trip) => trip.to + HOUR > now);
     const [first] = trips;
     if (!first || trips.length < ROUND_TRIPS) {

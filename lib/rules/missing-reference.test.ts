@@ -54,8 +54,18 @@ const bound = (deletionPolicy) => [
   anvil({ kind: 'Hammer', name: 'claw' }),
 ];
 
+const targeting = (name) =>
+  anvil({ name, spec: { target: { name, creationPolicy: 'Owner' } }, status: ready() });
+
 testRule('missing-reference', {
   fires: {
+    'an output that its siblings have, and that a field only seems to name': [
+      'its output Secret smithy/north',
+      [
+        ...['north', 'south', 'east'].map(targeting),
+        ...['south', 'east'].map((name) => secret(name, { owner: `Anvil/${name}` })),
+      ],
+    ],
     'what it is bound to, and is deleted with': ['Hammer smithy/sledge', bound('Delete')],
     'a missing Secret beside another that it owns': [
       'Secret smithy/bellows',

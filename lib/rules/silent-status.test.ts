@@ -12,11 +12,20 @@ const running = (jobStatus) => [
     owner: 'Anvil/north',
     status: jobStatus,
   }),
-  ...['south', 'east'].map((name) => anvil({ name, status: { phase: 'Completed' } })),
+  ...['south', 'east'].map((name) =>
+    anvil({ name, status: { conditions: [condition('Completed', 'True', 90)] } }),
+  ),
 ];
 
 testRule('silent-status', {
   fires: {
+    'a status that lost its conditions, and kept the rest': [
+      'Was ready, and now reports no state',
+      [
+        anvil({ status: { ...ready(), address: 'a' }, watched: 60 }),
+        anvil({ status: { conditions: [], address: 'a' }, watched: 30 }),
+      ],
+    ],
     'a run with no state, whose work is over': [
       'Reports no state',
       running({ conditions: [condition('Complete', 'True', 60)] }),
@@ -59,6 +68,17 @@ testRule('silent-status', {
   },
   isPending: { 'a new resource': [anvil({ age: 2 }), sibling] },
   staysQuiet: {
+    'a sibling whose status holds nothing but an error': [
+      anvil(),
+      anvil({ name: 'south', status: { error: 'the furnace is cold' } }),
+    ],
+    'a status from which a failure was removed': [
+      anvil({
+        status: { conditions: [condition('Failed', 'True', 60)], address: 'a' },
+        watched: 60,
+      }),
+      anvil({ status: { address: 'a' }, watched: 30 }),
+    ],
     'a run with no state, whose work goes on': running({ active: 1 }),
     'a controller that says it is paused': [
       anvil(),

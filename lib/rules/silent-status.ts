@@ -23,13 +23,15 @@ function although(context: RuleContext): string {
 
 /** A controller that writes only `observedGeneration`, or an id, has said nothing of how it went. */
 function checkStateless(context: RuleContext): Outcome {
-  const { facts, siblings, profile } = context;
-  const { state, lanes, claim, disabled } = facts.status;
-  if (state !== 'unknown' || lanes.length > 0 || claim.field !== undefined) {
+  const { facts, past, siblings, profile } = context;
+  const { state, hasLanes, claim, disabled } = facts.status;
+  if (state !== 'unknown' || hasLanes || claim.field !== undefined) {
     return quiet('It reports a state.');
   }
-  const isOwed = siblings.reporting === 'most' && siblings.reportingOutlines.has(facts.outline);
-  const since = facts.createdAt;
+  const wasLost = past.statusLostAt !== undefined;
+  const isOwed =
+    wasLost || (siblings.reporting === 'most' && siblings.reportingOutlines.has(facts.outline));
+  const since = past.statusLostAt ?? facts.createdAt;
   if (!isOwed || disabled || profile.status?.optional || since === undefined) {
     return quiet('It has a status, and nothing suggests that this should hold a state.');
   }
@@ -40,11 +42,15 @@ function checkStateless(context: RuleContext): Outcome {
   }
   const text = 'Its status has no condition, phase or other state';
   return fire({
-    summary: 'Reports no state, although most others of its kind do',
+    summary: wasLost
+      ? 'Was ready, and now reports no state'
+      : 'Reports no state, although most others of its kind do',
     since,
     evidence: [{ source: 'status', at: statusWrittenAt(facts) ?? since, text }],
     command: getSelf(context),
-    grounds: learned('the statuses of resources like it'),
+    grounds: learned(
+      wasLost ? 'the status that it had before' : 'the statuses of resources like it',
+    ),
   });
 }
 
@@ -57,7 +63,7 @@ export const silentStatus: Rule = {
 
 Resources are alike if they ask for the same class, shard or provider, and either their specs set the same fields or most of the kind reports. That a CRD declares a status is no reason to expect one, because generators give one to every kind.
 
-A status that holds no state, such as only \`observedGeneration\`, counts as none if most of its kind report one, unless it is a run whose work is still going on.
+A status that holds no state, such as only \`observedGeneration\`, counts as none if it was ready before, or if most of its kind report one, unless it is a run whose work is still going on.
 
 The finding closes when the resource reports a state.`,
   nextStep:

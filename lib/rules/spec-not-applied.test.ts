@@ -1,4 +1,4 @@
-import { anvil, progressing, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, progressing, ready } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const versioned = (wanted, status, shape = {}) =>
@@ -149,6 +149,11 @@ testRule('spec-not-applied', {
     'a count that its only workload does not have': withWorkload({ replicas: 3 }, 'furnace:1', 2),
   },
   isPending: {
+    'a sync that has only just begun': [
+      anvil({
+        status: { ...ready(), sync: { status: 'OutOfSync' }, operation: { startedAt: ago(2) } },
+      }),
+    ],
     'a rollout that has just replaced a pod': halfway(120, 1),
     'a rollout that is halfway, and moving': halfway(2),
     'a slow upgrade, of which a member has just become ready': [

@@ -223,12 +223,13 @@ The finding closes when the two agree, or when the resource stops reporting read
     // Where we have watched it, a difference that has only just appeared is not that old.
     const began = past.rewrites ? Math.max(since, past.rewrites.to) : since;
     // An upgrade goes from member to member, and may take far longer than the grace period.
-    const movedAt = facts.status.outOfSync
-      ? past.editedAt
-      : lastAdvance(context, newestPodAt(context));
-    const deferredTo = movedAt !== undefined && movedAt + grace > now ? movedAt + grace : undefined;
     // Each attempt to sync renews the times in the status, so without history only their count shows its age.
     const isOld = facts.status.outOfSync && facts.marks.hasTriedOften && !past.rewrites;
+    const triedAt = isOld || past.rewrites ? undefined : facts.marks.movedAt;
+    const movedAt = facts.status.outOfSync
+      ? (past.editedAt ?? triedAt)
+      : lastAdvance(context, newestPodAt(context));
+    const deferredTo = movedAt !== undefined && movedAt + grace > now ? movedAt + grace : undefined;
     return fire({
       summary: `${reports(context)}, but ${what}`,
       since: began,

@@ -33,6 +33,16 @@ const hammer = (status) =>
 
 testRule('stuck-progress', {
   fires: {
+    'an activity that began long after it became ready': [
+      'no sign of advancing',
+      [
+        anvil({
+          status: {
+            conditions: [condition('Ready', 'True', 600), condition('HeatScaling', 'True', 90)],
+          },
+        }),
+      ],
+    ],
     'a phase that a sibling has got past, in a word that cannot be read': [
       'no sign of advancing',
       [

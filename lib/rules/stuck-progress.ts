@@ -85,14 +85,8 @@ function patienceWithRun(context: RuleContext, grace: number): number | undefine
 function groundsOf({ facts, siblings, messages }: RuleContext): Grounds {
   if (siblings.usualDuration !== undefined) return learned('how long others of its kind took');
   if (siblings.areAnyReady) return learned('others of its kind, which got past this state');
-  const { lanes, claim } = facts.status;
-  const restedUntil = (claim.since ?? 0) - HOUR;
-  if (
-    lanes.some(
-      ({ type, tone, since = Infinity }) =>
-        type === 'Ready' && tone === 'good' && since < restedUntil,
-    )
-  ) {
+  const { readyAt = Infinity, claim } = facts.status;
+  if (readyAt < (claim.since ?? 0) - HOUR) {
     return learned('its Ready condition, which shows that it had been at rest before');
   }
   const isFailing = messages.some(

@@ -127,8 +127,24 @@ const onAnUpgrade = (replaced) => [
   }),
 ];
 
+const withNoReplicas = (replicas) => [
+  anvil({ spec: { replicas: 0 }, status: ready() }),
+  anvil({
+    ...child,
+    kind: 'Deployment',
+    apiVersion: 'apps/v1',
+    name: 'north',
+    spec: { replicas },
+    status: { replicas, conditions: [condition('Available', 'False', 60)] },
+  }),
+];
+
 testRule('unhealthy-dependency', {
   fires: {
+    'a workload that runs although its spec asks for no replicas': [
+      'which it owns',
+      withNoReplicas(3),
+    ],
     'the last Job of a CronJob that it owns': ['Job smithy/backup-1', backingUp('Failed')],
     'an upgrade of what it names that has stopped': [
       'which it names, is not ready',
@@ -200,6 +216,7 @@ testRule('unhealthy-dependency', {
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
+    'a workload that is scaled to zero with it': withNoReplicas(0),
     'a failed revision that a newer one has replaced': [
       parent,
       anvil({ ...child, kind: 'Revision', name: 'a', age: 90, status: failed(90) }),

@@ -44,10 +44,13 @@ function isRun(context: RuleContext): boolean {
 const endOf = ({ state }: Neighbour): Time | undefined =>
   state?.facts.status.finished ? state.past.stateSince : undefined;
 
-/** A workload that serves a run never ends by itself, and is left behind when the run's Job fails. */
+/** What serves a run never ends by itself, and is left behind when the run's Job fails. */
 function stepsOf(context: RuleContext): Neighbour[] {
   const parts = partsOf(context);
-  const steps = parts.filter(({ key }) => key.group !== 'apps');
+  const steps = parts.filter(
+    ({ key, state: { facts } }) =>
+      key.kind === 'Pod' || facts.status.state !== 'ready' || facts.status.finished,
+  );
   const hasFailed = steps.every(
     ({ key, state }) => key.kind === 'Job' && state.facts.status.state === 'failed',
   );
@@ -91,7 +94,7 @@ export const unrecordedOutcome: Rule = {
   severity: 'warning',
   grace: 10 * MINUTE,
   title: 'It is still running or waiting, but what it waits for is over',
-  description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended, or all its Jobs have failed and only workloads are left. Or a resource says that it waits for an object, and that object has since been created or become ready. Or it reports progressing without saying what for, and all that it owns has become ready since; that gets three grace periods, or three times as long as others of its kind took.
+  description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended, or all its Jobs have failed and all that is left is standing ready. Or a resource says that it waits for an object, and that object has since been created or become ready. Or it reports progressing without saying what for, and all that it owns has become ready since; that gets three grace periods, or three times as long as others of its kind took.
 
 Services report "Running" too, so a resource counts as a run only if its kind is one, or if it has no schedule and owns a bare Pod or a Job of its own name.
 

@@ -23,6 +23,8 @@ export interface Part extends Block {
   isCopy: boolean;
   /** It tells of an operation that is over. */
   hasEnded: boolean;
+  /** It is a step that goes on until a person ends it. */
+  awaitsPerson?: boolean;
   /** Set where it counts members of its own, and not all of them are ready. */
   shortfall?: Signal;
 }
@@ -60,7 +62,8 @@ function readPart(
   if (!speaks && !shortfall && !flags.some(isFailed)) return undefined;
   const isCopy = typeof source.kind === 'string' && typeof source.name === 'string';
   const hasEnded = endOf(source) !== undefined;
-  return { conditions, states, flags, errors, label, isCopy, hasEnded, shortfall };
+  const awaitsPerson = !hasEnded && /^(suspend|approval|manual)/i.test(asText(source.type) ?? '');
+  return { conditions, states, flags, errors, label, isCopy, hasEnded, awaitsPerson, shortfall };
 }
 
 function nameOf(item: JsonObject): string | undefined {

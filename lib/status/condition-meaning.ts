@@ -144,7 +144,9 @@ function whyUnmet({ reason, message }: WrittenCondition): Meaning | undefined {
   if (meaning && !isWell(meaning)) return meaning;
   // A sentence that says "not" only repeats that the condition is False.
   if (told && !isWell(told) && told !== 'lacking') return told;
-  return meaning ? undefined : meaningOfStage(reason);
+  if (meaning) return undefined;
+  // `NoClusterFits` names a lack, whatever its other words are.
+  return /^No[A-Z]/.test(reason ?? '') ? 'lacking' : meaningOfStage(reason);
 }
 
 /** The step does not apply, or something steady, such as replicating, goes on in its place. */
@@ -213,13 +215,15 @@ function readActivity({ status, reason = '', message }: WrittenCondition): Said 
   return said(isOver && meaning !== 'unready' && meaning !== 'busy' ? 'good' : 'busy');
 }
 
-function readOther({ status, reason, message, severity }: WrittenCondition): Said {
+function readOther({ type, status, reason, message, severity }: WrittenCondition): Said {
   if (severity === 'Info' || severity === 'Warning' || status === 'Unknown') return SILENT;
   const meaning = meaningOf(reason);
   const isError =
     status === 'False' ? meaning === 'failed' : namesFailure(reason) || isErrorText(message);
   if (isError || meaningOf(status) === 'failed') return said('failed');
-  if (status === 'False') return /NotFound|Missing/.test(reason ?? '') ? said('lacking') : SILENT;
+  const isUnmet = status === (/^No[A-Z]/.test(type) ? 'True' : 'False');
+  if (isUnmet && /NotFound|Missing/.test(reason ?? '')) return said('lacking');
+  if (status === 'False') return SILENT;
   return meaning === 'done' ? said('good') : SILENT;
 }
 

@@ -195,6 +195,9 @@ describe('the state', () => {
       },
       'failed',
     ],
+    ['Scheduled=False/NoLoomFits', 'failed'],
+    ['NoMatchingSpool=True/NotFound', 'failed'],
+    ['NoMatchingSpool=False/NotFound', 'unknown'],
     ['Purple=True', 'unknown'],
 
     // A minor condition or one word does not decide the state.
@@ -487,6 +490,12 @@ test.each([
     'Loom',
     { finished: true, ...conditions('Ready=True@1 Completed=True/Failed@5') },
     { state: 'failed', finished: true },
+  ],
+  ['YarnRestore', { complete: true, ...conditions('Ready=True') }, { finished: true }],
+  [
+    'YarnWorkflow',
+    { phase: 'Running', nodes: { a: { type: 'Suspend', phase: 'Running' } } },
+    { running: false, idle: true },
   ],
   ['ScheduledBackup', { phase: 'Active' }, { state: 'ready', finished: false }],
   ['Loom', { status: 'CREATE_COMPLETE' }, { state: 'ready', finished: false }],

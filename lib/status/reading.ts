@@ -18,8 +18,12 @@ export interface StatusReading {
   claim: Claim;
   /** False for an absent or empty status, or one that holds only defaults. */
   hasStatus: boolean;
-  /** A lane for each condition, and for each phase or state field. */
+  /** It has a condition, a phase or a state field, whether or not that can be read. */
+  hasLanes: boolean;
+  /** One for each of those. They are dropped once the timeline has them, so no rule may go by them. */
   lanes: readonly LaneReading[];
+  /** When its `Ready` condition became True, if it is True. */
+  readyAt?: Time;
   /** The generation that the status describes. */
   observedGeneration?: { field: string; value: number };
   /** The switch that is set. */

@@ -33,6 +33,8 @@ export const saysRunning = ({ text }: Claim): boolean => UNDER_WAY.test(text);
 const ENDED = /succe|complete|finished|done|fail|error|abort|cancel|readyToUse: true/i;
 const ABOUT_A_PASS = /reconcil|sync|^an error/i;
 
+const END_FLAGS = ['readyToUse', 'complete', 'completed', 'finished'];
+
 const ANSWERED = /^(issued|signed|fulfilled|completed?)$/i;
 
 /** A phase of `Succeeded` alone is also said of things that live on. */
@@ -107,7 +109,9 @@ export function asRun(candidate: Candidate, signal: Decision): Decision {
   if (!isRun && (sort === 'recurring' || !endOf(status))) return signal;
   const saysEnded = ENDED.test(claim.text) && !ABOUT_A_PASS.test(claim.text);
   const showsEnd =
-    conditions.some(isEnding) || status.readyToUse === true || status.progress === 100;
+    conditions.some(isEnding) ||
+    END_FLAGS.some((key) => status[key] === true) ||
+    status.progress === 100;
   if (!run && !saysEnded && !(isRun && showsEnd)) return signal;
   // The errors that a finished run met on its way are history. A failed result is still a hint.
   const contradictions = signal.contradictions

@@ -62,8 +62,12 @@ export function impliedReferences(
   resource: Resource,
 ): Reference[] {
   const { index, kinds } = objects;
-  const { object, references, state } = resource;
+  const { object, state } = resource;
   const { facts, past } = state;
+  // A guess that leads nowhere proves nothing, so it does not stand in for what can be learned.
+  const references = resource.references.filter(
+    ({ basis, target }) => basis !== 'guessed' || index.get(target) !== undefined,
+  );
   const { namespace, name, group } = object.key;
   const keyFor = (kind: { group: string; kind: string }, named: string): ObjectKey => ({
     group: kind.group,

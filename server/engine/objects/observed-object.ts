@@ -72,7 +72,7 @@ export function outwardFace(object: ObservedObject): unknown[] {
   const { keys, owners, selector, podLabels, release, state, resource } = object;
   if (!state) return [keys, owners, selector];
   const { facts, past } = state;
-  const { lanes, observedGeneration, ...status } = facts.status;
+  const { lanes, readyAt, observedGeneration, ...status } = facts.status;
   const isAtRest = status.state === 'ready' && !status.finished && !status.disabled;
   const readyTime = status.claim.since ?? facts.marks.movedAt;
   return [
