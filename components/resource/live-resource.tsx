@@ -22,13 +22,11 @@ import type { View } from '@/lib/timeline/view';
 export interface Shown extends FrozenResource {
   now: Time;
   isFrozen: boolean;
-  /** Log lines and events that exist, but are not among `activity`. */
-  withheld: { restricted: number; older: number };
 }
 
 export function shownFrozen(content: FrozenResource): Shown {
   const now = Date.parse(content.timeline.now);
-  return { ...content, now, isFrozen: true, withheld: { restricted: 0, older: 0 } };
+  return { ...content, now, isFrozen: true };
 }
 
 /** Fetches all log lines and Events if they fit in one answer, and otherwise those in the range and search. */
@@ -76,8 +74,8 @@ export function LiveResource({ id, view: latestView, children }: Props): ReactNo
     const sourceNow = sources?.find(({ key }) => key === resource.source)?.now ?? timeline.now;
     const now = Math.max(Date.parse(timeline.now), Date.parse(sourceNow));
     const { activity, total, restricted } = list;
-    const withheld = { restricted, older: total - activity.length };
-    return { resource, timeline, activity, object: null, now, withheld, isFrozen: false };
+    const activityLeftOut = { cut: total - activity.length, restricted };
+    return { resource, timeline, activity, activityLeftOut, object: null, now, isFrozen: false };
   }
 
   return (

@@ -40,13 +40,14 @@ const MOST_RESOURCES_IN_FILE = 10;
 type Freeze = (view: string) => ReactNode;
 
 async function fetchContent(client: QueryClient, id: string): Promise<FrozenResource> {
-  const [resource, timeline, { activity }, object] = await Promise.all([
+  const [resource, timeline, { activity, total, restricted }, object] = await Promise.all([
     client.fetchQuery(resourceQuery(id)),
     client.fetchQuery(timelineQuery(id)),
     client.fetchQuery(activityQuery(id)),
     client.fetchQuery(objectQuery(id)),
   ]);
-  return { resource, timeline, activity, object };
+  const activityLeftOut = { cut: total - activity.length, restricted };
+  return { resource, timeline, activity, activityLeftOut, object };
 }
 
 function ShareResource({

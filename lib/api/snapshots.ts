@@ -24,6 +24,10 @@ const frozenResourceSchema = z.object({
   resource: resourceDetailSchema,
   timeline: timelineSchema,
   activity: z.array(activitySchema),
+  activityLeftOut: z
+    .object({ cut: z.number(), restricted: z.number() })
+    .optional()
+    .describe('How many log lines and Events did not fit, and how many the reader may not read.'),
   object: objectAtSchema.nullable(),
 });
 

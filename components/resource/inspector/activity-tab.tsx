@@ -15,7 +15,8 @@ import { ScrollList } from './scroll-list';
 export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): ReactNode {
   const { view, change } = useResourceView();
   const { range, cursor = Infinity } = axis;
-  const { activity, withheld } = shown;
+  const { activity, isFrozen } = shown;
+  const { cut = 0, restricted = 0 } = shown.activityLeftOut ?? {};
   const groups = useMemo(
     () => groupActivity(activity, range, view.search, cursor),
     [activity, range, view.search, cursor],
@@ -44,9 +45,11 @@ export function ActivityTab({ shown, axis }: { shown: Shown; axis: PageAxis }): 
         />
         <p role="status" className="text-xs text-faint">
           {counted(groups.length, 'message')} in this range
-          {withheld.restricted > 0 &&
-            `; you lack permission to read ${formatCount(withheld.restricted)} more`}
-          {withheld.older > 0 && `; zoom in or search for ${formatCount(withheld.older)} older`}
+          {restricted > 0 && `; you lack permission to read ${formatCount(restricted)} more`}
+          {cut > 0 &&
+            (isFrozen
+              ? `; ${formatCount(cut)} more did not fit in this snapshot`
+              : `; zoom in or search for ${formatCount(cut)} older`)}
         </p>
       </div>
       {groups.length === 0 ? (

@@ -87,7 +87,8 @@ export function Inspector({ shown, chart, axis }: Props): ReactNode {
       {trimmedBefore && axis.range.from <= Date.parse(trimmedBefore) && (
         <p className="border-b bg-warn-soft px-4 py-2 text-warn">
           This resource changes or logs so much that some of its history up to{' '}
-          <Moment at={trimmedBefore} now={axis.now} /> was dropped.
+          <Moment at={trimmedBefore} now={axis.now} />{' '}
+          {shown.isFrozen ? 'is not in this snapshot' : 'was dropped'}.
         </p>
       )}
       <div id={id} role="tabpanel" aria-labelledby={`${id}-${current}`}>

@@ -2,7 +2,7 @@
 import { screen } from '@testing-library/react';
 import { expect, test } from 'vitest';
 import { renderScreen, testProblem } from '@/components/testing';
-import { at } from '@/lib/share/test-content';
+import { at, testActivity, testContent } from '@/lib/share/test-content';
 import { SnapshotScreen } from './snapshot-screen';
 
 const problem = (name, fields) =>
@@ -43,4 +43,16 @@ test('names a new problem, and one that has spread', async () => {
 test('calls nothing closed that only has another id, or is beyond the end of the list', async () => {
   const text = await sinceThen([problem('a'), problem('b')], [problem('a', { id: 'other' })], 2000);
   expect(text).toContain('0 closed and 1 still open. The other 1 could not be compared');
+});
+
+test('says how many log messages did not fit, and how many the reader may not read', async () => {
+  const activityLeftOut = { cut: 57, restricted: 3 };
+  const frozen = [{ ...testContent(), activity: [testActivity()], activityLeftOut }];
+  const subject = { type: 'resource', id: 'r1' };
+  renderScreen(<SnapshotScreen id="s" />, {
+    'snapshots/s': { subject, createdAt: at(60), frozen, current: [], problems: [], leftOut: [] },
+  });
+  expect((await screen.findByText(/messages? in this range/)).textContent).toBe(
+    '1 message in this range; you lack permission to read 3 more; 57 more did not fit in this snapshot',
+  );
 });

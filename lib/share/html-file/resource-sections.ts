@@ -1,7 +1,7 @@
 import type { ApiEvidence, ApiFinding, FindingRecord } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { RULES } from '@/lib/rules/all-rules';
-import { ruleLabel } from '@/lib/text/wording';
+import { counted, ruleLabel } from '@/lib/text/wording';
 import { groupActivity } from '@/lib/timeline/activity-groups';
 import { inUtc } from '@/lib/timeline/clock';
 import { keyedEvidence } from '@/lib/timeline/evidence-key';
@@ -114,12 +114,15 @@ function activitySection(content: FrozenResource, view: View): Markup | false {
     const item = { ...line, source: `${source} (${level})`, count: group.count };
     return quote(item, group.key === view.evidence);
   });
-  if (quotes.length === 0) return false;
+  const { cut = 0, restricted = 0 } = content.activityLeftOut ?? {};
+  const leftOut = cut + restricted;
+  if (quotes.length === 0 && leftOut === 0) return false;
   return html`<details class="panel" open>
     <summary>Logs and events</summary>
     <ul>
       ${quotes}
     </ul>
+    ${leftOut > 0 && html`<small>This file leaves out ${counted(leftOut, 'more message')}.</small>`}
   </details>`;
 }
 

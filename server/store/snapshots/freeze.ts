@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { ActivityQuery, Filter } from '@/lib/api/queries';
-import type { ApiActivity } from '@/lib/api/resource';
+import type { ApiActivity, Timeline } from '@/lib/api/resource';
 import type { FrozenResource, SnapshotRequest } from '@/lib/api/snapshots';
 import { isInView } from '@/lib/dashboard/browse-view';
-import { formatTime } from '@/lib/model/time';
+import { formatTime, parseTime } from '@/lib/model/time';
 import { redactAnswer } from '@/lib/redaction/redact-object';
 import { wholeProblemIn, withoutQuote } from '@/lib/share/report';
-import { activityKey, quotes } from '@/lib/timeline/evidence-key';
+import { activityKey, episodeKey, quotes } from '@/lib/timeline/evidence-key';
 import { parseView } from '@/lib/timeline/view';
 import type { View as PageView } from '@/lib/timeline/view';
 import { UserError } from '@/server/common/user-error';
@@ -148,6 +148,52 @@ async function freezeActivity(
   return [...new Map(all.map((item) => [item.key, item])).values()].slice(0, MOST.activity);
 }
 
+/** Each item of a timeline, as a key and the time at which it ended. */
+function endsOf({
+  conditions,
+  lanes,
+  findings,
+  revisions,
+  gaps,
+  now,
+}: Timeline): [string, string][] {
+  const periods = [
+    ...[...conditions, ...lanes].flatMap(({ kind, type, spans }) =>
+      spans.map(({ from, to, status }) => ({ key: `${kind} ${type} ${from} ${status}`, to })),
+    ),
+    ...findings.map((finding) => ({ key: episodeKey(finding), to: finding.closedAt })),
+    ...revisions.map(({ number, at }) => ({ key: `revision ${number}`, to: at })),
+    ...gaps.map(({ from, to }) => ({ key: `gap ${from}`, to })),
+  ];
+  return periods.map(({ key, to }) => [key, to ?? now]);
+}
+
+/** A live page fetches older history when it is wanted. A snapshot cannot, so it says where it ends. */
+async function freezeTimeline(
+  whole: View,
+  row: PlacedResource,
+  limits: typeof TIMELINE_LIMITS,
+): Promise<Timeline> {
+  const kept = await timeline(whole, row, {}, limits);
+  const { spans, findings, revisions, gaps } = limits;
+  const oneMore = {
+    spans: spans + 1,
+    findings: findings + 1,
+    revisions: revisions + 1,
+    gaps: gaps + 1,
+  };
+  const keptEnds = new Set(endsOf(kept).map(([key]) => key));
+  const lost = endsOf(await timeline(whole, row, {}, oneMore)).filter(
+    ([key]) => !keptEnds.has(key),
+  );
+  if (lost.length === 0) return kept;
+  const ends = [...lost.map(([, end]) => end), kept.trimmedBefore];
+  return {
+    ...kept,
+    trimmedBefore: formatTime(Math.max(...ends.map((end) => parseTime(end) ?? 0))),
+  };
+}
+
 /** `page` is the sender's query string. The object and the log lines are those that it showed. */
 async function freezeResource(
   whole: View,
@@ -161,18 +207,25 @@ async function freezeResource(
   const { cursor, revision } = shown;
   const at = cursor === undefined ? undefined : formatTime(cursor);
   const object = (await objectAt(whole, row, { at, revision })) ?? null;
+  const { total } = await listActivity(whole, row, { limit: 1 });
+  const keeping = (
+    activity: ApiActivity[],
+  ): Pick<FrozenResource, 'activity' | 'activityLeftOut'> => ({
+    activity,
+    activityLeftOut: { cut: total - activity.length, restricted: 0 },
+  });
   const frozen = {
     resource,
-    timeline: await timeline(whole, row, {}, TIMELINE_LIMITS),
-    activity: await freezeActivity(whole, row, shown),
+    timeline: await freezeTimeline(whole, row, TIMELINE_LIMITS),
+    ...keeping(await freezeActivity(whole, row, shown)),
     object: sizeOf(object) > LARGEST_OBJECT ? null : object,
   };
   if (sizeOf(frozen) <= LARGEST_SNAPSHOT) return frozen;
   const fewer = { spans: 100, findings: 10, revisions: 20, gaps: 20 };
   return {
     ...frozen,
-    timeline: await timeline(whole, row, {}, fewer),
-    activity: frozen.activity.slice(0, 20),
+    timeline: await freezeTimeline(whole, row, fewer),
+    ...keeping(frozen.activity.slice(0, 20)),
   };
 }
 

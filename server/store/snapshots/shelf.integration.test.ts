@@ -70,6 +70,20 @@ onBothDatabases((t) => {
       view,
     });
     expect(frozen[0].activity.map(({ key }) => key)).toContain('line 256');
+    expect(frozen[0].activityLeftOut).toEqual({ cut: 57, restricted: 0 });
+    expect(frozen[0].timeline.trimmedBefore).toBeUndefined();
+  });
+
+  test('a snapshot says up to when its history did not fit', async () => {
+    const revisions = Array.from({ length: 203 }, (_, index) => {
+      const body = { ...sampleBody(sampleKey('pipe')), spec: { index } };
+      return { ...sampleRevision(body), at: NOW - (203 - index) * HOUR };
+    });
+    await t.commit([sampleResource('pipe', { revisions })]);
+    const subject = { type: 'resource', id: 'pipe' };
+    const [{ timeline }] = (await t.store.freeze(ana, { subject, note: '', view: '' })).frozen;
+    expect(timeline.revisions).toHaveLength(200);
+    expect(timeline.trimmedBefore).toBe(formatTime(revisions[2].at));
   });
 
   test('only its maker or an admin lists and deletes a snapshot, and its links go too', async () => {

@@ -62,18 +62,23 @@ function restrictDetail(view: View, resource: ResourceDetail): ResourceDetail {
 
 function restrictFrozen(
   view: View,
-  { resource, timeline, activity, object }: FrozenResource,
+  { resource, timeline, activity, activityLeftOut, object }: FrozenResource,
 ): FrozenResource {
   const { source } = resource;
+  const readable = activity.flatMap(({ needs, ...item }: WithNeeds<ApiActivity>) =>
+    !needs || view.allows(source, needs) ? [item] : [],
+  );
   return {
     resource: restrictDetail(view, resource),
     timeline: {
       ...withVisibleWriters(view, source, timeline),
       findings: restrictFindings(view, source, timeline.findings),
     },
-    activity: activity.flatMap(({ needs, ...item }: WithNeeds<ApiActivity>) =>
-      !needs || view.allows(source, needs) ? [item] : [],
-    ),
+    activity: readable,
+    activityLeftOut: {
+      cut: activityLeftOut?.cut ?? 0,
+      restricted: activity.length - readable.length,
+    },
     object: object && { ...object, revision: withVisibleWriter(view, source, object.revision) },
   };
 }
