@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import type { Page } from '@playwright/test';
+import { testActivity } from '@/lib/share/test-content';
 import { paramOf, resourceUrl, timelineOn, verdictOn } from './resource-page';
 import { expectAccessible, test } from './fixtures';
 
@@ -194,3 +195,40 @@ test('answers 404 for an id that it does not know', async ({ request, demo }) =>
     expect((await request.get(`${demo.url}/${path}`)).status(), path).toBe(404);
   }
 });
+
+for (const rows of [3, 40]) {
+  test(`the focused log row stays put as lines arrive in a list of ${rows}`, async ({
+    page,
+    demo,
+  }) => {
+    const start = Date.now() - 120_000;
+    const line = (name: string, second: number) => {
+      const at = new Date(start + second * 1000).toISOString();
+      const text = `${name}.`;
+      return testActivity({ key: name, fingerprint: name, text, firstAt: at, lastAt: at });
+    };
+    let activity = Array.from({ length: rows }, (_, age) => line(`line ${age}`, 50 - age));
+    await page.route('**/activity*', (route) =>
+      route.fulfill({ json: { activity, total: activity.length, restricted: 0 } }),
+    );
+    await page.goto(await resourceUrl(demo, FEDERATION));
+    const list = page.getByRole('list', { name: 'Logs and events' });
+    const row = list.getByRole('button', { name: /line 1\./ });
+    await row.focus();
+    const { y } = await row.boundingBox();
+
+    // One message is new, and the focused one and the one below it repeat.
+    const others = activity.filter(({ key }) => !['line 1', 'line 2'].includes(key));
+    activity = [line('line 1', 70), line('line 2', 65), line('newcomer', 60), ...others];
+    // A tab that is shown again fetches everything afresh.
+    for (const value of [true, false]) {
+      await page.evaluate((hidden) => {
+        Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      }, value);
+    }
+    await expect(list).toContainText('newcomer');
+    await expect(row).toBeFocused();
+    expect(Math.abs((await row.boundingBox()).y - y)).toBeLessThan(2);
+  });
+}

@@ -1,8 +1,9 @@
 import clsx from 'clsx';
 import { useEffect, useRef, useState } from 'react';
-import type { ReactNode } from 'react';
+import type { Key, ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { formatCount } from '@/lib/text/wording';
+import { KeepFocusStill } from './keep-focus-still';
 
 const PAGE = 100;
 
@@ -22,11 +23,21 @@ interface Props<Item> {
 
 /** Draws only the items around the one in focus, and more when asked. */
 export function ScrollList<Item>(props: Props<Item>): ReactNode {
-  const { label, items, keyOf, focus, follows, className, children } = props;
+  const { label, keyOf, follows, className, children } = props;
   const [reach, setReach] = useState(PAGE);
   const box = useRef<HTMLDivElement>(null);
+  // A message that repeats jumps to the top, so the order is held while a row has the keyboard's focus.
+  const [held, setHeld] = useState<{ key: Key; places: Map<Key, number> }>();
+  const placeOf = (item: Item): number => held?.places.get(keyOf(item)) ?? -1;
+  const items = held ? props.items.toSorted((a, b) => placeOf(a) - placeOf(b)) : props.items;
+  const hold = (key: Key): void =>
+    setHeld({ key, places: new Map(items.map((item, place) => [keyOf(item), place])) });
+
+  const focus = items.findIndex((item) => item === props.items[props.focus]);
   const start = Math.max(0, focus - reach);
-  const end = Math.min(items.length, focus + reach);
+  const heldAt = items.findIndex((item) => keyOf(item) === held?.key);
+  const end = Math.min(items.length, Math.max(focus + reach, heldAt + 1));
+  if (held && heldAt < start) setHeld(undefined);
 
   // `scrollIntoView` would scroll the page too, away from the timeline that is being used.
   useEffect(() => {
@@ -47,13 +58,25 @@ export function ScrollList<Item>(props: Props<Item>): ReactNode {
   return (
     <div ref={box} className={clsx('relative overflow-y-auto', className)}>
       {more(start, 'newer')}
-      <ul aria-label={label} className="divide-y">
-        {items.slice(start, end).map((item, offset) => (
-          <li key={keyOf(item)} data-focus={start + offset === focus || undefined}>
-            {children(item)}
-          </li>
-        ))}
-      </ul>
+      <KeepFocusStill box={box}>
+        <ul
+          aria-label={label}
+          className="divide-y"
+          onBlur={({ currentTarget, relatedTarget }) =>
+            currentTarget.contains(relatedTarget) || setHeld(undefined)
+          }
+        >
+          {items.slice(start, end).map((item, offset) => (
+            <li
+              key={keyOf(item)}
+              data-focus={start + offset === focus || undefined}
+              onFocus={() => hold(keyOf(item))}
+            >
+              {children(item)}
+            </li>
+          ))}
+        </ul>
+      </KeepFocusStill>
       {more(items.length - end, 'older')}
     </div>
   );
