@@ -198,3 +198,21 @@ test('a tree goes from the top down to the blocker, and folds what is alike or h
     '   └─ healthy 1 healthy resource',
   ]);
 });
+
+test('a tree counts the pods that it has no room for', () => {
+  const owned = [...'abcdef'].map((name) => ({
+    key: { ...pipe(name), kind: 'Pod' },
+    reported: 'failed',
+  }));
+  const rows = treeOf([{ ...node('app', { summary: 'Is stuck' }), owned }]);
+  expect(rows.slice(-2).map(({ label }) => label)).toEqual([
+    'Pod default/d',
+    'At least 2 more pods',
+  ]);
+});
+
+test('a reason that decides the state is not said twice', () => {
+  const claim = { text: 'reason: NoSecret', reason: 'NoSecret', message: 'it is gone' };
+  const [{ summary }] = troublesIn({ a: { ...failing(''), claim } });
+  expect(summary).toBe('Reports reason: NoSecret: it is gone');
+});

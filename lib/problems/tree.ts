@@ -94,10 +94,15 @@ function ownedRows({ owned = [] }: TreeNode, depth: number): TreeRow[] {
   });
   // Which workload a pod belongs to is not recorded, so it is certain only where there is one.
   const podDepth = depth + Number(workloads.length === 1);
-  return [
-    ...workloads.slice(0, MOST_OWNED).map((one) => row(one, depth)),
-    ...pods.slice(0, MOST_OWNED).map((one) => row(one, podDepth)),
-  ];
+  const firstFew = (all: OwnedObject[], noun: string, at: number): TreeRow[] => {
+    const rows = all.slice(0, MOST_OWNED).map((one) => row(one, at));
+    const count = all.length - rows.length;
+    // A verdict keeps only the worst of what a resource owns, so the true count can be higher.
+    const label = `At least ${counted(count, `more ${noun}`)}`;
+    const rest = { ...plainRow('owned', at, label), text: 'Not ready' };
+    return count > 0 ? [...rows, rest] : rows;
+  };
+  return [...firstFew(workloads, 'object', depth), ...firstFew(pods, 'pod', podDepth)];
 }
 
 /** `nodes` are in the order in which siblings are shown. `leftOut` counts the affected that have no node. */

@@ -165,9 +165,8 @@ function statusTrouble(subject: Subject): Draft {
   const { claim, reported, stateSince } = subject;
   const { text, reason, message } = claim;
   const isWait = reported === 'progressing';
-  const summary = oneLine(
-    `Reports ${text}${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`,
-  );
+  const why = reason && !text.includes(reason) ? ` (${reason})` : '';
+  const summary = oneLine(`Reports ${text}${why}${message ? `: ${message}` : ''}`);
   const words = wordsOf(subject);
   const blocker = refusedPermission(words) ?? missingInput(subject, words);
   const seeks = blocker ? [isWait ? blockedBy(blocker.cause) : blocker.cause] : [];

@@ -69,12 +69,14 @@ function controllerLines({ controller }: RuleContext): string[] {
 }
 
 function messageLines({ messages }: RuleContext): string[] {
-  return newestFirst(messages)
+  const older = messages.length - SHOWN_MESSAGES;
+  const lines = newestFirst(messages)
     .slice(0, SHOWN_MESSAGES)
     .map((series) => {
       const { source, meaning, basis, count, text } = series;
       return `${formatTime(lastTime(series))} ${source}, ${meaning} (${basis}), ${count}×: ${excerpt(text)}`;
     });
+  return older > 0 ? [...lines, `and ${older} older`] : lines;
 }
 
 function ruleLines(

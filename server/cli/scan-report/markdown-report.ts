@@ -48,7 +48,9 @@ export function markdownReport(report: ScanReport): string {
 function inconclusiveBlocks({ headline, gaps, commands }: Inconclusive): string[] {
   const blocks = [`**${headline}**`, list(gaps.map(code))];
   if (commands.length === 0) return blocks;
-  return [...blocks, 'To collect what is lacking:', fenced(commands.slice(0, MOST_LISTED), 'sh')];
+  const rest = commands.length - MOST_LISTED;
+  const lines = [...commands.slice(0, MOST_LISTED), ...(rest > 0 ? [`# and ${rest} more`] : [])];
+  return [...blocks, 'To collect what is lacking:', fenced(lines, 'sh')];
 }
 
 function problemBlocks(problem: Problem): string[] {

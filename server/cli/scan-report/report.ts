@@ -5,6 +5,7 @@ import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
 import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
 import { muteFor, muteOfFinding, whyMuteIsIdle } from '@/lib/model/mutes';
+import { claimText } from '@/lib/share/headline';
 import { toApiResource } from '@/server/engine/judged';
 import type { Judgement } from '../judgement';
 import type { FailOn } from '../options';
@@ -79,8 +80,7 @@ export function unmuted({ findings }: Resource): ApiFinding[] {
 
 /** `Ready=False (Timeout): no answer`. */
 export function claimOf({ claim }: Resource): string {
-  const reason = claim.reason ? ` (${claim.reason})` : '';
-  return claim.text + reason + (claim.message ? `: ${claim.message}` : '');
+  return claimText(claim) + (claim.message ? `: ${claim.message}` : '');
 }
 
 /** Why `--wait` did not take it for ready. */
