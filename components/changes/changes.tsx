@@ -105,7 +105,7 @@ function ChangesByDay({ changes, view }: { changes: Row[]; view?: string }): Rea
   const { rows, waiting } = useSteadyRows(changes, view);
   if (rows.length === 0) {
     return (
-      <EmptyState title="Nothing changed" icon={History}>
+      <EmptyState title="No change was seen" icon={History}>
         Try a longer time range, or fewer filters.
       </EmptyState>
     );

@@ -5,7 +5,13 @@ import { BellOff, EyeOff } from 'lucide-react';
 import Link from 'next/link';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
-import { problemQuery, useIsStale, usePresent, useSession } from '@/components/api/queries';
+import {
+  problemQuery,
+  useIsStale,
+  usePresent,
+  useSources,
+  useSession,
+} from '@/components/api/queries';
 import { MuteForm } from '@/components/mutes/mute-form';
 import type { MuteReach } from '@/components/mutes/mute-form';
 import { NextStep, Proof } from '@/components/resource/finding';
@@ -23,7 +29,7 @@ import type { ProblemDetail } from '@/lib/api/problem';
 import { MUTES_PATH, resourcePath, resourcesPath } from '@/lib/dashboard/links';
 import { formatDuration } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { labelOf } from '@/lib/problems/tree';
+import { labelOf, spansClusters } from '@/lib/problems/tree';
 import { standaloneTitle } from '@/lib/share/report';
 import { counted, formatCount, listed, ruleLabel } from '@/lib/text/wording';
 import { gistOf } from '@/lib/timeline/gist';
@@ -138,6 +144,7 @@ function Evidence({ problem, axis }: { problem: ProblemDetail; axis: PageAxis })
           <Link className="link font-medium" href={resourcePath(first.id)}>
             {labelOf(first)}
           </Link>
+          {spansClusters(problem.tree) && <span className="text-muted"> in {first.cluster}</span>}
           <span className="block text-muted">{finding?.summary ?? first.summary}</span>
         </p>
         {finding && <Proof finding={finding} axis={axis} />}
@@ -163,6 +170,7 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
   const [first] = resources;
   const now = usePresent({ source: first?.source });
   const isStale = useIsStale(first?.source);
+  const source = useSources().data?.find(({ key }) => key === first?.source);
   const { chart, timeline, drawn, error } = useProblemChart(problem);
   const [from, to] = [Date.parse(problem.since), closed ? Date.parse(closed.at) : Infinity];
   const incident = useMemo(() => ({ from, to }), [from, to]);
@@ -203,7 +211,7 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
           note={closed ? 'with the states that they report now' : 'down to the cause'}
           actions={listAll}
         />
-        <Story diagnosis={problem} now={now} axis={axis} />
+        <Story diagnosis={problem} now={now} axis={axis} isCapture={source?.state === 'capture'} />
       </div>
       <InlineError error={error} />
       {drawn === 0 && !error && <LoadingState />}

@@ -17,10 +17,11 @@ interface Props {
   now: Time;
   /** On a page with a timeline, choosing a time moves the cursor to it. */
   axis?: PageAxis;
+  isCapture?: boolean;
 }
 
 /** What changed, in order with what went wrong. */
-export function Story({ diagnosis: { changes, tree }, now, axis }: Props): ReactNode {
+export function Story({ diagnosis: { changes, tree }, now, axis, isCapture }: Props): ReactNode {
   const showsCluster = spansClusters(tree);
   const isUnexplained = !changes.some(wasDone);
   return (
@@ -75,8 +76,9 @@ export function Story({ diagnosis: { changes, tree }, now, axis }: Props): React
       </ol>
       {isUnexplained && (
         <p className="border-t px-4 py-2 text-xs text-faint">
-          In what you may read, Crosscheck saw no edit, deletion or change to a controller in the
-          hour before it began.
+          {isCapture ? 'The capture shows' : 'In what you may read, Crosscheck saw'} no edit,
+          deletion or change to a controller in the hour before it began.
+          {isCapture && ' Most changes leave no trace in a capture.'}
         </p>
       )}
     </Panel>

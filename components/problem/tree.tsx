@@ -33,13 +33,16 @@ function Name({ row, children }: { row: TreeRow; children?: ReactNode }): ReactN
   if (!isFolded(row)) {
     return (
       <p className="py-1">
-        <span className={look}>{first ? <ResourceLink resource={first} /> : label}</span> {children}
+        <span className={clsx(look, 'mr-1')}>
+          {first ? <ResourceLink resource={first} /> : label}
+        </span>{' '}
+        {children}
       </p>
     );
   }
   const summary = (
     <>
-      <span className={look}>{label}</span> {children}
+      <span className={clsx(look, 'mr-1')}>{label}</span> {children}
     </>
   );
   return (
@@ -85,7 +88,7 @@ function Row({ row, isClosed, showsCluster }: RowProps): ReactNode {
       ) : (
         <div className="min-w-0 flex-1">
           <Name row={row}>
-            <span className="inline-flex items-center gap-2 pl-1 align-top text-xs text-faint">
+            <span className="inline-flex items-center gap-2 align-top text-xs text-faint">
               {showsCluster && resources[0] && `in ${resources[0].cluster}`}
               {type === 'repeat' && ' (shown above)'}
               {type === 'healthy' && (

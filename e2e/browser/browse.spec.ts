@@ -133,7 +133,7 @@ test('what changed is narrowed to a time range', async ({ page, crowd }) => {
   await expect(page.getByText('40 findings')).toBeVisible();
   await page.getByLabel('To', { exact: true }).fill('2020-01-01T00:00');
   await page.keyboard.press('Enter');
-  await expect(page.getByText('Nothing changed')).toBeVisible();
+  await expect(page.getByText('No change was seen')).toBeVisible();
   await page.getByRole('button', { name: '15m' }).click();
   await expect(page.getByText('40 findings')).toBeVisible();
 });

@@ -42,7 +42,7 @@ function controllerLanes(
       key: id,
       label,
       occurrences: happened.sort(byStart),
-      ifEmpty: 'No restart or change in this range',
+      ifEmpty: 'No restart or change was seen',
     },
     ...marks(`${id} errors`, `${label} errors`, logged),
   ];
