@@ -61,10 +61,9 @@ export function ProblemRow({ problem, gone }: Props): ReactNode {
           <RowLink href={only ? resourcePath(only.id) : problemPath(id)} className="block">
             {heading}
           </RowLink>
-          <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col">
+          <div className="mt-0.5 flex gap-x-3 text-xs max-sm:flex-col sm:flex-wrap">
             <span className="text-muted wrap-anywhere sm:truncate">{whoHasIt(problem)}</span>
             <Facts
-              className="shrink-0 sm:max-w-3/5"
               facts={[
                 rule ? ruleLabel(rule) : 'Honest failure',
                 severalClusters &&

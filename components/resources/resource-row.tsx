@@ -113,7 +113,7 @@ function Cell({
   );
 }
 
-const REMARK = 'line-clamp-1 leading-4.5 wrap-anywhere lg:line-clamp-2';
+const REMARK = 'line-clamp-2 leading-4.5 wrap-anywhere';
 
 function Remark({
   resource,
@@ -209,7 +209,7 @@ export const ResourceRow = memo(function ResourceRow({
       <span className="flex max-lg:col-start-3 max-lg:row-start-1 max-lg:justify-end">
         {!gone && <ResourceState resource={resource} plain />}
       </span>
-      <span className="flex min-w-0 items-center gap-2 max-lg:col-span-3 max-lg:row-start-3 max-lg:mt-1 max-lg:h-5 max-lg:text-xs">
+      <span className="flex min-w-0 items-center gap-2 max-lg:col-span-3 max-lg:row-start-3 max-lg:mt-1 max-lg:h-9 max-lg:text-xs">
         {gone ? (
           <Badge>Moved or left the list</Badge>
         ) : (

@@ -31,7 +31,7 @@ function useRowHeight(): number {
     () => matchMedia(WIDE).matches,
     () => true,
   );
-  return wide ? 46 : 84;
+  return wide ? 46 : 100;
 }
 
 function SortButton({

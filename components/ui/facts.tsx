@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 
-/** One quiet line of facts with dots between them. What is missing is left out. */
+/** A quiet line of facts with dots between them, which wraps on a phone. What is missing is left out. */
 export function Facts({
   facts,
   className,
@@ -10,5 +10,9 @@ export function Facts({
   className?: string;
 }): ReactNode {
   const text = facts.filter(Boolean).join(' · ');
-  return <span className={clsx('block truncate text-xs text-faint', className)}>{text}</span>;
+  return (
+    <span className={clsx('block text-xs text-faint max-sm:wrap-anywhere sm:truncate', className)}>
+      {text}
+    </span>
+  );
 }

@@ -43,6 +43,7 @@ export default function CaptureLacks({ sources }: { sources: Source[] }): ReactN
   return (
     <Panel
       title="What this capture lacks"
+      note={unchecked.data?.reasons.length || undefined}
       actions={only && <UploadActions upload={only} />}
       className="mb-4"
     >

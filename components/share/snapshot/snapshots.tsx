@@ -10,7 +10,7 @@ import { Timestamp } from '@/components/ui/time';
 import type { SnapshotList } from '@/lib/api/snapshots';
 import { snapshotPath } from '@/lib/dashboard/links';
 import { formatBytes } from '@/lib/text/bytes';
-import { formatCount } from '@/lib/text/wording';
+import { counted, formatCount } from '@/lib/text/wording';
 import { DeleteButton } from './delete-button';
 
 function Row({ snapshot }: { snapshot: SnapshotList['snapshots'][number] }): ReactNode {
@@ -37,8 +37,8 @@ function Shelf({ snapshots, total, used, quota }: SnapshotList): ReactNode {
   const room = `${formatBytes(used)} of the shared ${formatBytes(quota)} taken`;
   return (
     <Panel
-      title="Oldest first"
-      note={isCut ? `${formatCount(snapshots.length)} of ${formatCount(total)}` : total}
+      title={counted(total, 'snapshot')}
+      note={isCut ? `the oldest ${formatCount(snapshots.length)}` : total > 1 && 'oldest first'}
       actions={<span className="text-xs text-faint">{room}</span>}
     >
       {total === 0 ? (
