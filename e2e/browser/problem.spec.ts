@@ -156,10 +156,3 @@ test('in the demo, the pivot is one problem with its story in order, and so is t
     'Two clusters',
   ]);
 });
-
-test('the demo dates a finding that takes two clusters to see when it began', async ({ demo }) => {
-  const opened = async () => (await demo.get('findings?rule=competing-controllers')).findings;
-  await expect.poll(opened).toHaveLength(2);
-  for (const { openedAt, since } of await opened())
-    expect(Date.parse(openedAt)).toBe(Date.parse(since));
-});

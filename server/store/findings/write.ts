@@ -56,15 +56,6 @@ function problemOf(troubles: TroubleRow[], finding: Finding): string | undefined
   return troubles.find(isItsOwn)?.problem ?? undefined;
 }
 
-/**
- * The demo's clusters each replay their history alone, and hear of each other only afterwards. What
- * takes both to see would be dated at start-up, so it is dated when it began.
- */
-function openingOf(tx: Writing, { evidence, since }: Finding): Time {
-  const isSeenElsewhere = evidence.some(({ needs }) => needs?.source !== undefined);
-  return tx.source.type === 'demo' && isSeenElsewhere ? Math.min(since, tx.at) : tx.at;
-}
-
 /** `stored` are the findings that were open. `restored` are those of an export, with their times. */
 export function findingRows(
   tx: Writing,
@@ -96,11 +87,7 @@ export function findingRows(
     const muteId = mute?.id ?? null;
     rows.open.push({ finding, mute });
     if (muteId === null) rows.unmuted.push(finding);
-    const next = openRow(
-      finding,
-      row?.opened_at ?? openedAt.get(key) ?? openingOf(tx, finding),
-      muteId,
-    );
+    const next = openRow(finding, row?.opened_at ?? openedAt.get(key) ?? tx.at, muteId);
     if (!row) rows.added.push(next);
     else if (row.finding !== next.finding || row.mute_id !== muteId) {
       rows.updated.push({ ...row, ...next });
