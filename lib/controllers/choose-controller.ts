@@ -303,6 +303,6 @@ export function chooseController(candidates: Candidate[], clues: KindClues): Cho
   return {
     workloads: [best, ...peers].slice(0, MOST_CHOSEN).map(({ workload }) => workload),
     basis: basisOf(best),
-    because: best.signs.map(({ why }) => why).join(', and '),
+    because: new Intl.ListFormat('en').format(best.signs.map(({ why }) => why)),
   };
 }

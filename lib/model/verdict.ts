@@ -161,7 +161,9 @@ export interface Claim {
 
 /** `Ready=False (Denied: no such role)`. */
 export function claimInFull({ text, reason, message }: Omit<Claim, 'since'>): string {
-  const detail = [reason, message].filter(Boolean).join(': ');
+  const isRepeated =
+    reason !== undefined && (text.endsWith(` ${reason}`) || text.startsWith(`${reason} `));
+  const detail = [!isRepeated && reason, message].filter(Boolean).join(': ');
   return detail ? `${text} (${detail})` : text;
 }
 

@@ -14,7 +14,7 @@ export const reportsNothing = ({ facts: { status }, isStatusLeftOut }: RuleConte
 /** Opens a summary: "Reports Ready", "Reports phase: Creating", "Reports nothing". */
 export function reports({ facts: { status } }: RuleContext): string {
   if (status.state === 'unknown' && status.claim.field === undefined) {
-    return status.hasStatus ? 'Reports no problem' : 'Reports nothing';
+    return status.hasStatus ? 'Reports no state' : 'Reports nothing';
   }
   return `Reports ${status.claim.text.replace(/^(\w+)=True$/, '$1')}`;
 }

@@ -33,7 +33,7 @@ function acrossClusters(context: RuleContext, handover: number): Outcome | undef
       {
         source: 'cluster' as const,
         at: rival.activeTo,
-        text: `${displayName(rival.key)} manages the same, and was reconciled`,
+        text: `${displayName(rival.key)} manages the same thing, and was reconciled`,
         origin: rival.cluster,
         needs: { source: rival.source, group, kind, namespace },
       },

@@ -92,7 +92,7 @@ The finding closes when the status follows, or advances.`,
       command: getSelf(context),
       cause: {
         key: `unrecorded ${kindName(facts.key)}`,
-        title: `Success was announced for ${facts.key.kind} resources, and their status never followed`,
+        title: `The controller of ${facts.key.kind} announces success, but does not record it in the status`,
       },
       grounds: series.wording.isVouchedFor
         ? declared('a phrase that a profile lists as announcing success')

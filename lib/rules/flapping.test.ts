@@ -21,18 +21,18 @@ const swinging = (seconds, spec) =>
 
 testRule('flapping', {
   fires: {
-    'short passes that come every ten seconds': ['Left ready and came back', swinging(10)],
-    'runs that keep failing': ['came back 3 times', [...trips([50, 30, 10], 3, failed), afterRun]],
-    'three failures in an hour': ['came back 3 times', trips([50, 30, 10], 0.2, failed)],
+    'short passes that come every ten seconds': ['Stopped being ready and recovered', swinging(10)],
+    'runs that keep failing': ['recovered 3 times', [...trips([50, 30, 10], 3, failed), afterRun]],
+    'three failures in an hour': ['recovered 3 times', trips([50, 30, 10], 0.2, failed)],
     'more round trips than are kept': [
-      'came back over 10 times',
+      'recovered over 10 times',
       trips(
         Array.from({ length: 30 }, (_, index) => 40 - index),
         0.2,
         failed,
       ),
     ],
-    'long spells of progressing': ['came back 3 times', trips([50, 30, 10], 3, progressing)],
+    'long spells of progressing': ['recovered 3 times', trips([50, 30, 10], 3, progressing)],
   },
   staysQuiet: {
     'short passes at the interval that it asks for': swinging(10, { interval: '10s' }),

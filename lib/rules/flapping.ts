@@ -55,7 +55,7 @@ The finding closes when fewer than three round trips lie within the last hour, o
     return fire(
       {
         severity: trips.some((trip) => trip.failed) ? undefined : 'info',
-        summary: `Left ready and came back ${times} times in an hour, with its spec unchanged`,
+        summary: `Stopped being ready and recovered ${times} times in an hour, with its spec unchanged`,
         since: first.from,
         evidence: trips.slice(-5).map(({ from, to, claim, reason }) => ({
           source: 'history',

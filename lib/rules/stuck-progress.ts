@@ -164,7 +164,7 @@ The finding closes when the resource advances, or stops reporting progressing.`,
         {
           source: 'history',
           at: stillSince,
-          text: 'No advance is known to have come after this time',
+          text: 'No progress has been seen since this time',
         },
         ...comparison(context, since),
         ...newestFirst(errors)

@@ -163,7 +163,7 @@ export class SourceReporter {
     const resource = index.someResourceOf(kind);
     const { outlook, choice } = this.controllers.of(resource?.controllerKind ?? kind) ?? {};
     const watch = watches.overall(kind);
-    const whyNone = outlook?.logs.why && `No log is read: ${outlook.logs.why}.`;
+    const whyNone = outlook?.logs.why && `Logs are not checked, because ${outlook.logs.why}.`;
     return {
       ...kind,
       plural: kinds.pluralOf(kind),

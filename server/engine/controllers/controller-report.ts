@@ -44,7 +44,7 @@ function happeningsOf(
       key: `${name} ${container} ${restarts}`,
       type: 'restart' as const,
       at: lastExit?.at ?? now,
-      text: `${name} restarted ${container}${cause} (restart ${restarts})`,
+      text: `Container ${container} of ${name} restarted${cause} (restart ${restarts})`,
     };
     const rollout = {
       key: `${container} ${image}`,
