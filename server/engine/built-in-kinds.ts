@@ -28,6 +28,7 @@ export const RBAC_KINDS: GroupKind[] = [
 export const SECRET: GroupKind = { group: '', kind: 'Secret' };
 export const SERVICE: GroupKind = { group: '', kind: 'Service' };
 export const JOB: GroupKind = { group: 'batch', kind: 'Job' };
+export const CRON_JOB: GroupKind = { group: 'batch', kind: 'CronJob' };
 export const AUTOSCALER: GroupKind = { group: 'autoscaling', kind: 'HorizontalPodAutoscaler' };
 
 const KINDS_WITH_HEALTH = [

@@ -63,6 +63,16 @@ describe('a controller that loses the permission to write the status', () => {
   });
 });
 
+describe('a controller that may make CronJobs, and no Jobs', () => {
+  it('has both watched beside its resources', () => {
+    const rights = permission([GROUP, 'batch'], ['anvils/status', 'cronjobs']);
+    const { demands } = new LiveEngine().start(subject, running, ...rights);
+    for (const kind of ['CronJob', 'Job']) {
+      expect(demands).toContainEqual({ type: 'kind', group: 'batch', kind, namespace: 'smithy' });
+    }
+  });
+});
+
 describe('a controller that keeps logging errors about no resource', () => {
   const notes = (live) => live.verdict().unchecked.map(({ why }) => why);
   const errors = (ages) => logged('error', 'the vault answered 401', ages, { about: {} });

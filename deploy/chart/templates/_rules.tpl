@@ -29,7 +29,7 @@
   resources: [horizontalpodautoscalers]
   verbs: [get, list, watch]
 - apiGroups: [batch]
-  resources: [jobs]
+  resources: [cronjobs, jobs]
   verbs: [get, list, watch]
 - apiGroups: ['']
   resources: [events]

@@ -15,7 +15,16 @@ import type { GroupKind } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
 import type { ProfileSet } from '@/lib/profiles/profile-set';
 import type { ControllerChange } from '../batch';
-import { AUTOSCALER, isWorkload, JOB, LEASE, POD, RBAC_GROUP, SECRET } from '../built-in-kinds';
+import {
+  AUTOSCALER,
+  CRON_JOB,
+  isWorkload,
+  JOB,
+  LEASE,
+  POD,
+  RBAC_GROUP,
+  SECRET,
+} from '../built-in-kinds';
 import type { Change } from '../changes';
 import { controllerId } from '../ids';
 import type { LogSource } from '../logs/log-source';
@@ -285,7 +294,9 @@ export class Controllers {
       logs: logAccessOf(around, sources, main),
       sources: [...examinations.map(({ workload }) => workload), ...given].map(namespacedName),
       ownedKinds: [
-        ...[JOB, AUTOSCALER].filter((owned) => mayMake(owned) ?? false),
+        // Who may make CronJobs needs no right to the Jobs that those start.
+        ...(mayMake(JOB) || mayMake(CRON_JOB) ? [JOB] : []),
+        ...[CRON_JOB, AUTOSCALER].filter((owned) => mayMake(owned) ?? false),
         ...[SECRET, POD].filter((owned) => main && mayMake(owned) && controller.reports),
       ],
     };

@@ -44,6 +44,7 @@ const SUPPORTING_KINDS = [
       'StatefulSet.apps',
       'DaemonSet.apps',
       'Job.batch',
+      'CronJob.batch',
       'HorizontalPodAutoscaler.autoscaling',
       'Lease.coordination.k8s.io',
     ],
