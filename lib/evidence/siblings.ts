@@ -70,7 +70,8 @@ export const referenceTrait = ({ field, target }: Reference): string =>
   `${field.replace(/\[\d+\]/g, '[]')}>${target.kind}`;
 
 function creationTook({ status, marks, createdAt, generation = 1 }: Facts): number | undefined {
-  if (status.state !== 'ready' || createdAt === undefined) return undefined;
+  const hasArrived = status.finished ? status.state !== 'failed' : status.state === 'ready';
+  if (!hasArrived || createdAt === undefined) return undefined;
   const readyAt = status.finished ? (status.claim.since ?? marks.movedAt) : status.claim.since;
   if (readyAt === undefined || (generation > 1 && !status.finished)) return undefined;
   const duration = readyAt - createdAt;
@@ -134,7 +135,7 @@ export function traitsOf({ facts, children, guesses }: Member): string[] {
   // A phase that we cannot read is still a place of rest if it is a past participle.
   if (status.state === 'unknown' && /^(phase|state): \w+ed$/.test(status.claim.text))
     traits.push('rests');
-  if (facts.saysDone || (status.finished && status.state === 'ready')) traits.push('finished');
+  if (facts.saysDone || (status.finished && status.state !== 'failed')) traits.push('finished');
   const took = creationTook(facts);
   if (took !== undefined) traits.push(`took ${toStep(took)}`);
   const runs = newRunsOf(children);

@@ -34,7 +34,7 @@ function advanceBelow(
     const state = child.state?.facts.status.state;
     const below = depth > 1 ? advanceBelow(context, child, seen, depth - 1) : undefined;
     const { claim, finished } = child.state?.facts.status ?? {};
-    if (finished && (state === 'ready' || status.running))
+    if (finished && (state !== 'failed' || status.running))
       return [claim?.since ?? child.state?.facts.marks.newestTime, below];
     if (state === 'ready') return [claim?.since, below];
     // A count has no time of its own, and may have fallen short only when this member was made.

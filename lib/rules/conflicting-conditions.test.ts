@@ -28,6 +28,7 @@ testRule('conflicting-conditions', {
     'one type with two values': ['but also', readyAnd(600, condition('Ready', 'False', 20))],
   },
   hints: {
+    'a record that an earlier run failed': readyAnd(600, condition('LastBackupFailed', 'True', 60)),
     'a goal that could not be checked': readyAnd(
       600,
       condition('Valid', 'Unknown', 60, { reason: 'InvalidVersion' }),

@@ -156,6 +156,8 @@ function isUnmetByDesign({ reason = '' }: WrittenCondition): boolean {
 }
 
 /** A condition that should be True, and is False or Unknown. */
+const STOPPED_ANSWERING = /lease|heartbeat|status|agent|kubelet/i;
+
 function readUnmet(condition: WrittenCondition): Said {
   const { type, role, isWhole, status, severity } = condition;
   if (!isWhole && isUnmetByDesign(condition)) return SILENT;
@@ -165,8 +167,9 @@ function readUnmet(condition: WrittenCondition): Said {
   if (meaning === 'off' && status === 'False') return isWhole ? said(meaning) : SILENT;
   if (severity === 'Info') return said('busy');
   if (meaning === 'busy' || meaning === 'waiting') return said(meaning);
-  // The whole has stopped answering, as a Node does. That is no step on the way to ready.
-  if (status === 'Unknown' && isWhole && meaning === 'off') return said('lacking');
+  // The whole was switched off, or has stopped answering as a Node does. Neither is a step to ready.
+  if (status === 'Unknown' && isWhole && meaning === 'off')
+    return said(STOPPED_ANSWERING.test(condition.reason ?? '') ? 'lacking' : meaning);
   // What could not be checked has not failed, unless it is the whole and an error is named.
   if (status === 'Unknown' && !(isWhole && meaning === 'failed')) return { state: 'progressing' };
   if (meaning === 'failed') return said(severity ? 'lacking' : meaning);
@@ -221,7 +224,8 @@ function readOther({ type, status, reason, message, severity }: WrittenCondition
   const isError =
     status === 'False' ? meaning === 'failed' : namesFailure(reason) || isErrorText(message);
   if (isError || meaningOf(status) === 'failed') return said('failed');
-  const isUnmet = status === (/^No[A-Z]/.test(type) ? 'True' : 'False');
+  // To find no match is a lack, whereas to find no drift is none.
+  const isUnmet = status === (/^NoMatch/.test(type) ? 'True' : 'False');
   if (isUnmet && /NotFound|Missing/.test(reason ?? '')) return said('lacking');
   if (status === 'False') return SILENT;
   return meaning === 'done' ? said('good') : SILENT;

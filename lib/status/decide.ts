@@ -105,12 +105,13 @@ function denies(condition: Condition, isSummedUp: boolean): boolean {
 }
 
 /**
- * A condition that is True only when a step has failed follows a convention, though it is minor. A goal
- * that is Unknown was not found to be unmet, however much it matters.
+ * A condition that is True only when a step has failed follows a convention, though it is minor,
+ * unless it only records an earlier run. A goal that is Unknown was not found to be unmet, however much
+ * it matters.
  */
 function weighed(condition: Condition): Condition {
   const { type, status, role, listedAs, claim } = condition;
-  const isStated = status === 'True' && type.endsWith('Failed');
+  const isStated = status === 'True' && type.endsWith('Failed') && !/^(Last|Previous)/.test(type);
   if (listedAs || !(isStated || (status === 'Unknown' && role === 'goal'))) return condition;
   const grounds = (isStated ? byConvention : byWords)(`the ${type} condition`);
   return { ...condition, claim: { ...claim, grounds } };

@@ -223,13 +223,16 @@ export function readFields(block: JsonObject, path: string, kind = ''): Fields {
   return fields;
 }
 
+/** A reason such as `Scheduled` or `Created` may name only a step. */
+const WENT_WELL = /^(ready|healthy|ok|succe\w+|completed?)$/i;
+
 /** A status with no more than a `reason`, or a message of one word, can still tell how it went. */
 export function byReason(status: JsonObject): StateField | undefined {
   const key = status.reason === undefined ? 'message' : 'reason';
   const value = asText(status[key]);
   if (!value || (key === 'message' && value.includes(' '))) return undefined;
   const field = toStateField(status, `status.${key}`, key, value, false);
-  return field.state === 'failed' || field.state === 'ready' ? field : undefined;
+  return field.state === 'failed' || WENT_WELL.test(value) ? field : undefined;
 }
 
 /** A controller that may not write the status keeps its verdict in a label or an annotation. */

@@ -1,12 +1,13 @@
 import { asText } from '@/lib/model/json';
-import type { JsonObject } from '@/lib/model/json';
+import type { Json, JsonObject } from '@/lib/model/json';
+import { parseTime } from '@/lib/model/time';
 import type { Claim } from '@/lib/model/verdict';
 import { memoised, splitWords, wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import { isEnding } from './conditions';
 import type { Condition } from './conditions';
-import { endOf, startOf } from './fields';
-import { byConvention, byWords } from './signal';
+import { byReason, endOf, startOf } from './fields';
+import { byConvention } from './signal';
 import type { Decision } from './signal';
 import { meaningOf } from './words';
 
@@ -65,10 +66,15 @@ export function runByTimes(candidate: Candidate): Decision | undefined {
   const [began, ended] = [startOf(status), endOf(status)];
   if ((sort !== 'operation' && sort !== 'open-ended') || began === undefined) return undefined;
   if (ended !== undefined) {
-    const grounds = byWords('a status with an end time and no error');
+    // A run that fails has an end time too.
+    const grounds = byConvention('an end time with no outcome');
     const claim = { field: 'status', text: 'that it has ended', since: ended, grounds };
-    return { state: 'ready', claim, finished: true };
+    return { ...(byReason(status) ?? { state: 'unknown', claim }), finished: true };
   }
+  // A later time may be its end, under a name that we do not know.
+  const isLater = (value: Json | undefined): boolean =>
+    typeof value === 'string' && (parseTime(value) ?? 0) > began;
+  if (Object.values(status).some(isLater)) return undefined;
   const grounds = byConvention('a start time with no end time');
   const claim = { field: 'status', text: 'that it has begun', since: began, grounds };
   const openEnded = sort === 'open-ended';
