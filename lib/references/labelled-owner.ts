@@ -13,7 +13,8 @@ function isOfProject(domain: string, group: string): boolean {
 /**
  * The resource that a label names, as `example.com/forge-name: north` does, or `example.com/parent:
  * north` beside `example.com/parent-type: forge`. People also use such labels to put their own workloads
- * into a queue or a tenant, so the workload must be named after the resource, and not applied by them.
+ * into a queue or a tenant. So the workload must be named after the resource, and not applied by them.
+ * Queues and tenants are mostly cluster-scoped, so such a kind counts only in the form with two labels.
  */
 export function labelledOwner(
   { metadata }: KubeObject,
@@ -27,10 +28,11 @@ export function labelledOwner(
   for (const [key, name] of Object.entries(labels)) {
     const [domain = '', part] = key.split('/');
     if (!part || !`-${metadata.name}-`.includes(`-${name}-`)) continue;
-    const written = labels[`${key}-type`] ?? labels[`${key}-kind`] ?? part.replace(/-?name$/i, '');
+    const stated = labels[`${key}-type`] ?? labels[`${key}-kind`];
+    const written = stated ?? part.replace(/-?name$/i, '');
     const found = kinds
       .named(splitWords(written).join(''))
-      .find(({ group }) => isOfProject(domain, group));
+      .find(({ group, namespaced }) => (namespaced || stated) && isOfProject(domain, group));
     if (found) return { group: found.group, kind: found.kind, name };
   }
   return undefined;

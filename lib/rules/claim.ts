@@ -29,6 +29,10 @@ export function admitsNothing({ facts: { status }, isStatusLeftOut }: RuleContex
   return status.state === 'ready' || (status.state === 'unknown' && !isStatusLeftOut);
 }
 
+/** A state that we cannot read may already tell of a trouble. A status with no state in it cannot. */
+export const showsNoTrouble = ({ facts: { status } }: RuleContext): boolean =>
+  status.state === 'ready' || (status.hasStatus && status.isInventoryOnly);
+
 /** For some kinds `replicas` counts the copies beside each primary, or is left to an autoscaler. */
 function runsWithNoReplicas(context: RuleContext): boolean {
   const { name } = context.facts.key;

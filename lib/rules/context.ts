@@ -24,6 +24,7 @@ export interface Neighbour {
   /** Absent for a kind with no state, such as a Secret. */
   state?: ObjectState;
   isResource: boolean;
+  owners?: readonly { isLabelled?: boolean }[];
 }
 
 export interface Neighbourhood {

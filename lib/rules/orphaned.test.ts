@@ -22,6 +22,22 @@ testRule('orphaned', {
   },
   isPending: { 'a new resource whose owner is not seen': [owned({ age: 1 }), hammer('claw')] },
   staysQuiet: {
+    'a workload whose label names a resource in another namespace': {
+      isOnlyACapture: true,
+      profile: { match: { group: 'apps', kinds: ['Deployment'], labels: { judged: 'yes' } } },
+      clusters: [
+        [
+          hammer('claw'),
+          anvil({
+            kind: 'Deployment',
+            apiVersion: 'apps/v1',
+            metadata: { labels: { judged: 'yes', 'forge.example/hammer': 'north' } },
+            spec: { replicas: 1 },
+            status: { replicas: 1, readyReplicas: 1 },
+          }),
+        ],
+      ],
+    },
     'an owner that exists': [owned(), hammer('sledge')],
     'one of two owners that has gone': [
       owned({ metadata: { ownerReferences: [reference('sledge'), reference('claw')] } }),

@@ -163,6 +163,9 @@ testRule('spec-not-applied', {
     'a fresh edit': [versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 5 } })],
   },
   staysQuiet: {
+    'a phase that cannot be read, and may tell of the upgrade': [
+      anvil({ spec: { version: '2.1.0' }, status: { phase: 'Quiesce', currentVersion: '2.0.4' } }),
+    ],
     'parts whose images differ only in their tag': [
       asking({ horn: { image: 'forge:1-horn' }, backup: { image: 'forge:1-backup' } }),
       runs('north-horn', 'forge:1-horn'),

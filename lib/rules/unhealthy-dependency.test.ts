@@ -1,6 +1,7 @@
 import {
   ago,
   anvil,
+  anvilKind,
   condition,
   failed,
   GROUP,
@@ -216,6 +217,11 @@ testRule('unhealthy-dependency', {
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
+    'a workload that its label puts into a tenant': [
+      anvil({ namespace: '', status: ready() }),
+      { type: 'kind', kind: { ...anvilKind(true).kind, namespaced: false } },
+      ...labelled({ 'forge.example/anvil': 'north' }).slice(1),
+    ],
     'a workload that is scaled to zero with it': withNoReplicas(0),
     'a failed revision that a newer one has replaced': [
       parent,

@@ -6,7 +6,7 @@ import type { Time } from '@/lib/model/time';
 import { rightToRead } from '@/lib/model/verdict';
 import type { Basis, Evidence, RuleId } from '@/lib/model/verdict';
 import { ownAdvance } from './advance';
-import { claimEvidence, reports, whyNothingIsHidden } from './claim';
+import { claimEvidence, reports, showsNoTrouble, whyNothingIsHidden } from './claim';
 import type { CheckedReference, Neighbour, RuleContext } from './context';
 import { OWN_PODS } from './error-logs';
 import { kubectlGet } from './kubectl';
@@ -157,9 +157,13 @@ function troublesBehind(context: RuleContext, service: Neighbour, isWebhook: boo
 
 function troublesNamed(context: RuleContext): Trouble[] {
   const { references, neighbourhood, self, facts } = context;
+  // An owner that is unready because of another of its children is no fault of this one.
+  const ownLine = [self, ...neighbourhood.ancestorsOf(self)];
   const troubles = references.flatMap((reference): Trouble[] => {
     if (reference.presence !== 'present' || reference.optional) return [];
     const { found, field } = reference;
+    // Thousands may name their owner, and each would otherwise go through all of its children.
+    if (found.isResource && ownLine.includes(found)) return [];
     const isWebhook = /clientConfig|webhook/i.test(field);
     // Plain configuration makes no claim that a neighbour's failure could disprove.
     if (facts.status.state !== 'ready' && !(isWebhook && facts.status.hasStatus)) return [];
@@ -168,16 +172,19 @@ function troublesNamed(context: RuleContext): Trouble[] {
       : troublesBehind(context, found, isWebhook);
     return own.map((trouble) => ({ ...trouble, reference }));
   });
-  if (troubles.length === 0) return troubles;
-  // An owner that is unready because of another of its children is no fault of this one.
-  const ancestors = neighbourhood.ancestorsOf(self);
-  return troubles.filter(({ neighbour }) => neighbour !== self && !ancestors.includes(neighbour));
+  return troubles.filter(({ neighbour }) => !ownLine.includes(neighbour));
 }
 
 /** A run that failed long before the resource last became ready has been got over. */
 function isOutlived({ facts }: RuleContext, { neighbour }: Trouble): boolean {
   const endedAt = statusOf(neighbour)?.finished ? neighbour.state?.past.stateSince : undefined;
   return endedAt !== undefined && (facts.status.claim.since ?? 0) > endedAt + HOUR;
+}
+
+/** Whether what ties it to the resource is a label on a workload, and not owner references alone. */
+function isTiedByLabel({ neighbourhood }: RuleContext, { neighbour, reference }: Trouble): boolean {
+  const line = reference ? [] : [neighbour, ...neighbourhood.ancestorsOf(neighbour)];
+  return line.some(({ owners }) => owners?.[0]?.isLabelled);
 }
 
 function describe(context: RuleContext, worst: Trouble, all: Trouble[]): Disagreement {
@@ -191,19 +198,21 @@ function describe(context: RuleContext, worst: Trouble, all: Trouble[]): Disagre
     source: 'reference',
     at: trouble.since,
     text: `${displayName(trouble.neighbour.key)} ${trouble.detail}`,
-    origin: trouble.reference?.field ?? 'ownerReferences',
+    origin:
+      trouble.reference?.field ?? (isTiedByLabel(context, trouble) ? 'labels' : 'ownerReferences'),
     needs: rightToRead(trouble.neighbour.key),
   }));
   // A guessed reference that leads to a real object of that kind and name is no longer a guess.
   const basis: Basis =
     reference?.basis === 'guessed' ? 'learned' : (reference?.basis ?? 'declared');
+  const tie = isTiedByLabel(context, worst) ? "a workload's name and label" : 'an owner reference';
   return {
     summary: `${reports(context)}, but ${name}, which it ${relation}, ${what}${others}`,
     since,
     evidence: [claimEvidence(context), ...details],
     command: kubectlGet(context, neighbour.key, '-o', 'yaml'),
     cause: { key: `unhealthy ${keyText(neighbour.key)}`, title: `${name} ${what}` },
-    grounds: { basis, on: `${reference?.field ?? 'an owner reference'}, and that object's status` },
+    grounds: { basis, on: `${reference?.field ?? tie}, and that object's status` },
   };
 }
 
@@ -212,7 +221,7 @@ export const unhealthyDependency: Rule = {
   severity: 'warning',
   grace: 10 * MINUTE,
   title: 'It reports ready, but something that it names or owns is not',
-  description: `The resource reports ready, or has a status with no state in it, while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. A workload with no owner counts as its own if it is named after the resource and has a label of the operator's that names it. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
+  description: `The resource reports ready, or has a status with no state in it, while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. A workload with no owner counts as its own if it is named after the resource, has a label of the operator's that names it, and was not applied by kubectl or Helm. For a cluster-scoped resource, a second label must give the kind. The last Job of a CronJob that it owns counts too; in a live cluster, those are watched where its controller was found and may create CronJobs. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
 
 These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a resource that names it and has it as an owner but not as its controller, a status that only sums up other resources, and something slow that is still advancing.
 
@@ -226,17 +235,14 @@ The finding closes when the dependency is ready or gone, or when the resource re
   dependsOn: ['neighbours'],
   explains: [],
   check(context, grace) {
-    const { facts, self, now } = context;
-    const { status } = facts;
+    const { self, now } = context;
     const excuse = whyNothingIsHidden(context);
     if (excuse) return quiet(excuse);
     if (context.references.length === 0 && context.neighbourhood.childrenOf(self).length === 0) {
       return quiet('It names and owns nothing.');
     }
 
-    // A state that we cannot read may already tell of the trouble. A status with no state cannot.
-    const isSilentOnIt = status.state === 'ready' || (status.hasStatus && status.isInventoryOnly);
-    const owned = isSilentOnIt ? troublesBelow(context, self, new Set([self])) : [];
+    const owned = showsNoTrouble(context) ? troublesBelow(context, self, new Set([self])) : [];
     const troubles = [
       ...troublesNamed(context),
       ...owned.filter((one) => !isOutlived(context, one)),

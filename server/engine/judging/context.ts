@@ -106,7 +106,9 @@ export function impliedReferences(
   const named = new Set(implied.length > 0 ? references.map(({ target }) => keyText(target)) : []);
   return [
     ...implied.filter(({ target }) => !named.has(keyText(target)) && named.add(keyText(target))),
-    ...object.owners.map((owner) => impliedBy(OWNER_FIELD, keyFor(owner, owner.name), 'input')),
+    ...object.owners
+      .filter(({ isLabelled }) => !isLabelled)
+      .map((owner) => impliedBy(OWNER_FIELD, keyFor(owner, owner.name), 'input')),
   ];
 }
 

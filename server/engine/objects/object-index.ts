@@ -18,6 +18,8 @@ import { KeyedSets, KeyMap, SetMap } from '../maps';
 export interface Owner extends GroupKind {
   name: string;
   uid?: string;
+  /** Only a label names it, so it may be in another namespace or cluster. */
+  isLabelled?: boolean;
 }
 
 /** What is kept of any object. */

@@ -16,7 +16,7 @@ export function ownersOf(body: KubeObject, kinds: KindDirectory): Owner[] {
   const { kind, metadata } = body;
   if (!metadata.ownerReferences?.length) {
     const labelled = isWorkload(keyOf(body)) && labelledOwner(body, kinds);
-    return labelled ? [labelled] : [];
+    return labelled ? [{ isLabelled: true, ...labelled }] : [];
   }
   const owners = metadata.ownerReferences.map(({ apiVersion, kind, name, uid }): Owner => {
     return { group: groupOf(apiVersion), kind, name, uid };
