@@ -24,8 +24,8 @@ const job = (name) =>
     status: { conditions: [condition('Complete', 'True', 40)] },
   });
 
-const withPod = (name) => [
-  anvil({ generation: 4, status: { state: 'Starting' } }),
+const withPod = (name, status = { state: 'Starting' }) => [
+  anvil({ generation: 4, status }),
   anvil({
     kind: 'Pod',
     apiVersion: 'v1',
@@ -36,20 +36,20 @@ const withPod = (name) => [
   }),
 ];
 
-const launched = (outcome) => [
-  run,
+const launched = (outcome, kind = 'ForgeRun') => [
+  anvil({ kind, status: { phase: 'Running' } }),
   anvil({
     kind: 'Job',
     apiVersion: 'batch/v1',
     name: 'launcher',
-    owner: 'ForgeRun/north',
+    owner: `${kind}/north`,
     status: { conditions: [condition(outcome, 'True', 40)] },
   }),
   anvil({
     kind: 'StatefulSet',
     apiVersion: 'apps/v1',
-    name: 'workers',
-    owner: 'ForgeRun/north',
+    name: 'north',
+    owner: `${kind}/north`,
     spec: { replicas: 1 },
     status: { replicas: 1, readyReplicas: 1 },
   }),
@@ -85,6 +85,10 @@ testRule('unrecorded-outcome', {
     ],
   },
   staysQuiet: {
+    'a service with a failed Job beside its workload': launched('Failed', 'Anvil'),
+    'a wait that began long after its own Pod ended': withPod('north', {
+      conditions: [condition('Ready', 'False', 20, { reason: 'Provisioning' })],
+    }),
     'a run whose Job has set up its workers': launched('Complete'),
     'an undated wait beside some other Pod that has failed': withPod('helper'),
     'a service whose set-up Job has ended': [

@@ -31,7 +31,9 @@ function isRun(context: RuleContext): boolean {
   if (status.running) return true;
   // What waits for a Pod of its own name has nothing left to wait for once that has ended.
   const isItsPod = (part: Neighbour): boolean =>
-    part.key.kind === 'Pod' && part.key.name === key.name && endOf(part) !== undefined;
+    part.key.kind === 'Pod' &&
+    part.key.name === key.name &&
+    (endOf(part) ?? 0) > (status.claim.since ?? 0);
   if (status.state === 'progressing' && !status.idle) return partsOf(context).some(isItsPod);
   if (!status.isReadyAsRunning || !/running/i.test(status.claim.text)) return false;
   // A schedule is running between its runs too.
@@ -47,6 +49,8 @@ const endOf = ({ state }: Neighbour): Time | undefined =>
 /** What serves a run never ends by itself, and is left behind when the run's Job fails. */
 function stepsOf(context: RuleContext): Neighbour[] {
   const parts = partsOf(context);
+  // A service that says "Running" goes on doing so, whatever became of a Job beside its workload.
+  if (!context.facts.status.running) return parts;
   const steps = parts.filter(
     ({ key, state: { facts } }) =>
       key.kind === 'Pod' || facts.status.state !== 'ready' || facts.status.finished,
@@ -96,7 +100,7 @@ export const unrecordedOutcome: Rule = {
   title: 'It is still running or waiting, but what it waits for is over',
   description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended, or all its Jobs have failed and all that is left is standing ready. Or a resource says that it waits for an object, and that object has since been created or become ready. Or it reports progressing without saying what for, and all that it owns has become ready since; that gets three grace periods, or three times as long as others of its kind took.
 
-Services report "Running" too, so a resource counts as a run only if its kind is one, or if it has no schedule and owns a bare Pod or a Job of its own name.
+Services report "Running" too, so a resource counts as a run only if its kind is one, if it has no schedule and owns a bare Pod or a Job of its own name, or if it was waiting when a Pod of its own name ended.
 
 The finding closes when the status moves on, or when the run starts another step.`,
   nextStep:
