@@ -7,6 +7,7 @@ import type { Json, JsonObject } from '@/lib/model/json';
 import type { KubeObject } from '@/lib/model/kube';
 import { HOUR, MINUTE, parseDuration, parseTime, SECOND } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
+import { splitWords } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
 import type { StatusMarks } from './status-marks';
 import { readWrites } from './writes';
@@ -41,7 +42,7 @@ const RENEWAL_TAKES = 30 * MINUTE;
 const INTERVAL =
   /^(?:(?:re)?(sync)|(refresh|poll|check|scan|reconcile)(?:ing)?)?(?:Interval|Period)$/i;
 /** These move at every pass, whereas the time of the last sync or update may move only at a change. */
-const LOOKS = ['refresh', 'poll', 'check', 'scan', 'reconcile', '\\w*run'];
+const LOOKS = ['refresh', 'poll', 'check', 'scan', 'reconcile', 'run'];
 /** A controller that polls often may still be held up for minutes by its queue. */
 const SHORTEST_REFRESH = 10 * MINUTE;
 const NEXT_RUN = /^next(Schedule|Run|Backup|Rotation|Refresh|Sync|Execution|Snapshot|Trigger)/;
@@ -209,8 +210,10 @@ function lastChange(object: KubeObject): Time | undefined {
 function nextRefresh(object: KubeObject, { field, value }: Field): Deadline | undefined {
   const [, sync, other] = INTERVAL.exec(field.slice('spec.'.length)) ?? [];
   const verb = sync ?? other;
+  // A run of something else, such as a pipeline, may start only when a poll finds a change.
+  const ownRun = `${splitWords(object.kind).at(-1)}run`;
   const timeKey = new RegExp(
-    `^(last)?(re)?(${verb ?? LOOKS.join('|')})(n?e?d)?(At|Time|Timestamp)?$`,
+    `^(last)?(re)?(${verb ?? [...LOOKS, ownRun].join('|')})(n?e?d)?(At|Time|Timestamp)?$`,
     'i',
   );
   const lastAt = latestTimeIn(object.status, (key) => timeKey.test(key));

@@ -40,8 +40,10 @@ const changed = (age, kind = { kind: 'Deployment', apiVersion: 'apps/v1' }) =>
 const rolling = (first, count) =>
   event('Normal', 'Update', 'Performing rolling update', [first, 10, count]);
 
-const remaking = (age) => [
-  subject,
+const scheduled = anvil({ status: { ...ready(), nextRunTime: ago(-1) } });
+
+const remaking = (age, owner = subject) => [
+  owner,
   logged('info', 'Creating Job north-install', every(45, 30)),
   anvil({ ...JOB, name: 'north-install', owner: 'Anvil/north', age }),
 ];
@@ -100,6 +102,12 @@ testRule('never-settles', {
     ],
   },
   staysQuiet: {
+    'one Job that is made for each run of a schedule': remaking(0.75, scheduled),
+    'one Job that is made at the interval that it asks for': remaking(
+      0.75,
+      anvil({ spec: { interval: '45s' }, status: ready() }),
+    ),
+    'half-hourly restarts on a schedule': [scheduled, rolling(1200, 40)],
     'a Job that is said to be created on every pass, and is old': remaking(600),
     'a rolling update for each edit': [
       anvil({ generation: 41, status: ready() }),

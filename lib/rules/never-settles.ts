@@ -72,14 +72,19 @@ function inMessages({ messages, facts }: RuleContext): Loop | undefined {
   return undefined;
 }
 
+/** Whether a schedule may ask for something to be done at this pace. */
+function isOnSchedule({ timing }: RuleContext['facts'], pace: number): boolean {
+  return timing.deadlines.some(({ type, period = 0 }) => type === 'run' && period < 2 * pace);
+}
+
 function inRestarts({ messages, facts }: RuleContext): Loop | undefined {
   for (const series of messages) {
     const [from, to] = [firstTime(series), lastTime(series)];
     if (!isWork(series) || !series.wording.disrupts || series.count < FEWEST_RESTARTS) continue;
     const pace = (to - from) / series.count;
-    // Restarts that are this far apart may each have followed an edit.
-    const mayFollowEdits = pace > EVENT_SILENCE && series.count < 2 * (facts.generation ?? 1);
-    if (pace > RESTART_PACE || mayFollowEdits) continue;
+    // Restarts that are this far apart may each have followed an edit, or a schedule.
+    const mayBeAskedFor = series.count < 2 * (facts.generation ?? 1) || isOnSchedule(facts, pace);
+    if (pace > RESTART_PACE || (pace > EVENT_SILENCE && mayBeAskedFor)) continue;
     return {
       what: 'is restarted or upgraded over and over',
       since: from,
@@ -92,16 +97,18 @@ function inRestarts({ messages, facts }: RuleContext): Loop | undefined {
 }
 
 /** Many controllers say on every pass that they create something. A brand-new one shows that they do. */
-function inRemaking({ messages, neighbourhood, self }: RuleContext): Loop | undefined {
+function inRemaking({ messages, neighbourhood, self, facts }: RuleContext): Loop | undefined {
   for (const series of messages) {
     const { names } = series.wording;
     if (!names || !isWork(series) || series.count < FEWEST_RESTARTS) continue;
     const [from, to] = [firstTime(series), lastTime(series)];
     const pace = (to - from) / series.count;
+    const isAskedFor = isOnSchedule(facts, pace) || (facts.timing.interval ?? Infinity) < 2 * pace;
+    if (pace > HOT_RUN_PACE || isAskedFor) continue;
     const remade = neighbourhood
       .childrenOf(self)
       .find(({ key, createdAt = 0 }) => names.includes(key.name) && createdAt >= to - ONE_PASS);
-    if (!remade || pace > HOT_RUN_PACE) continue;
+    if (!remade) continue;
     return {
       what: `keeps replacing the same ${remade.key.kind}`,
       since: from,
@@ -190,8 +197,8 @@ export const neverSettles: Rule = {
 
 - Its controller tells of a pass, in its log or in Events, or rewrites the resource, at least every 2 seconds.
 - Every 8 seconds is enough if each pass changes something or ends in a conflict, or if the spec asks for an interval of 5 minutes or more.
-- Its controller has restarted or upgraded it 20 times, at least once an hour.
-- Its controller has made an object of one name 20 times, at least every 2 minutes, and that object is brand new.
+- Its controller has restarted or upgraded it 20 times, at least once an hour. If edits or a schedule could explain that, they must come at least every 6 minutes.
+- Its controller has made an object of one name 20 times, at least every 2 minutes, and that object is brand new. No schedule or interval asks for that.
 - A workload that it owns has been changed at least every 30 seconds, on average, since it was created.
 - It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind. If no other starts runs, a steady pace is a hint, because a busy queue looks the same.
 

@@ -52,7 +52,7 @@ testRule('overdue', {
     ],
     'an interval with the time of its last run': [
       'stopped being refreshed',
-      [anvil({ spec: { interval: '7m' }, status: { ...ready(5000), lastForgeRunTime: ago(DAY) } })],
+      [anvil({ spec: { interval: '7m' }, status: { ...ready(5000), lastAnvilRunTime: ago(DAY) } })],
     ],
     'the stated time of a schedule in a part of the spec': [
       'a scheduled run is overdue',
@@ -115,6 +115,9 @@ testRule('overdue', {
     'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
   },
   staysQuiet: {
+    'an interval of polling, with the time of a run that only a change starts': [
+      anvil({ spec: { interval: '7m' }, status: { ...ready(5000), lastForgeRunTime: ago(DAY) } }),
+    ],
     'the stated time of a schedule that is switched off': recurring(true),
     'later runs whose state cannot be read': [
       hourly,
