@@ -71,6 +71,11 @@ testRule('competing-controllers', {
     ],
   },
   staysQuiet: {
+    'two workloads that share it, and log nothing but conflicts': [
+      subject,
+      conflicts([20, 16, 12, 8, 4]),
+      conflicts([19, 15, 11, 7, 3], SECOND_POD),
+    ],
     'two pods with a few conflicts each': [
       subject,
       conflicts([20, 4]),

@@ -59,6 +59,10 @@ function areRivals(
   if (!a.sender || !b.sender || a.sender.pod === b.sender.pod) return false;
   // One log, saved twice under different names, has the same times.
   if (a.fingerprint !== b.fingerprint || lastTime(a) === lastTime(b)) return false;
+  // A conflict is in the API server's words, so it does not show that two pods run one program.
+  const areReplicas =
+    a.sender.workload === b.sender.workload && isReplica(a.sender.pod) && isReplica(b.sender.pod);
+  if (a.wording.isConflict && !areReplicas) return false;
   // Two programs that both read a resource are not competing, and one wording shows one program.
   if (a.sender.workload !== b.sender.workload) return true;
   // Agents on every node all work by design. Replicas may, but then their writes do not collide.
@@ -163,7 +167,7 @@ export const competingControllers: Rule = {
   title: 'Two controllers are reconciling the same thing',
   description: `Two controllers have been reconciling the same thing for longer than a handover takes. There are four ways to see that:
 
-- Two pods log the same work, report the same Events, or keep logging conflicts, about the resource. Replicas of one workload count only if their writes collide or both create things. Agents that run on every node never count.
+- Two pods log the same work, or report the same Events, about the resource, or two replicas of one Deployment keep logging conflicts about it. Replicas of one workload count only if their writes collide or both create things. Agents that run on every node never count.
 - Two controllers keep undoing each other's value for one field of the spec.
 - An audit log shows different users taking turns to write the status. Unless they run the same program, this is only a hint.
 - Resources of one kind in two clusters have the same external identity, and neither is suspended. A plain serial number counts only if their names are equal too.
