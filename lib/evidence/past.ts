@@ -126,7 +126,8 @@ function noteState(past: Past, step: Step): void {
   } else if (after.status.state !== 'unknown' || after.status.hasLanes) {
     past.statusLostAt = undefined;
   } else if (before.status.state === 'ready' && before.status.hasLanes) {
-    past.statusLostAt = at;
+    // To drop `Degraded=False` is only another way to say that nothing is wrong.
+    if (!before.status.claim.text.endsWith('=False')) past.statusLostAt = at;
   }
   if (before.status.contradictions.length === 0 && after.status.contradictions.length > 0) {
     past.contradictedSince = at;

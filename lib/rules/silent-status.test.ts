@@ -68,6 +68,10 @@ testRule('silent-status', {
   },
   isPending: { 'a new resource': [anvil({ age: 2 }), sibling] },
   staysQuiet: {
+    'a status from which the denial of a failure was removed': [
+      anvil({ status: { conditions: [condition('Degraded', 'False', 60)], id: 'a' }, watched: 60 }),
+      anvil({ status: { id: 'a' }, watched: 30 }),
+    ],
     'a sibling whose status holds nothing but an error': [
       anvil(),
       anvil({ name: 'south', status: { error: 'the furnace is cold' } }),
