@@ -38,9 +38,9 @@ export function classifyEvent(event: Echo, kind: string, phrases?: Phrases): Cla
   const whole = read(reason ? `${reason}: ${message}` : message);
 
   if (isWarning) {
-    const isReport = REPORT.test(reason) && !/fail|error/i.test(reason);
     const isOnAnother = (TURNS_DOWN.exec(message)?.[1] ?? kind) !== kind;
-    if (isReport || isOnAnother || (whole.meaning === 'error' && isAdvice(event))) {
+    const isReport = (REPORT.test(reason) || isOnAnother) && !/fail|error/i.test(reason);
+    if (isReport || (whole.meaning === 'error' && isAdvice(event))) {
       return { meaning: 'other', ...guessed };
     }
     // An Event is about one resource, and says nothing of its controller's other work.

@@ -27,6 +27,13 @@ const passesThatFail = [
 
 testRule('warning-events', {
   fires: {
+    'a failure that opens with the object that it could not change': [
+      'repeated Warnings',
+      [
+        subject,
+        event('Warning', 'UpdateFailed', 'Job smithy/a may not grow, forbidden', [30, 2, 6]),
+      ],
+    ],
     'a refusal of its own request': [
       'repeated Warnings',
       [
