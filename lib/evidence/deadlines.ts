@@ -246,11 +246,16 @@ function nextHeartbeat(object: KubeObject, { heartbeat }: KindProfile): Deadline
   return { type: 'heartbeat', field: beat.field, at: lastAt + period, period, lastAt };
 }
 
+/** Seconds since 1970, from 2001 to 2096. A smaller number is a lifetime. */
+function fromEpoch(value: Json | undefined): Time | undefined {
+  return typeof value === 'number' && value > 1e9 && value < 4e9 ? value * SECOND : undefined;
+}
+
 function expiry(object: KubeObject, profile: KindProfile): Deadline | undefined {
   const parts = Object.keys(asObject(object.status) ?? {}).filter((key) => CREDENTIAL.test(key));
   const places = ['status', ...parts.map((key) => `status.${key}`)];
   const found = fieldOf(object, profile.expiry, EXPIRY, ...places);
-  const at = parseTime(found?.value);
+  const at = parseTime(found?.value) ?? fromEpoch(found?.value);
   return found && at !== undefined ? { type: 'expiry', field: found.field, at } : undefined;
 }
 

@@ -31,6 +31,8 @@ export interface Facts {
   outline: number;
   /** Set on an object that is one revision of its owner, such as a ReplicaSet. */
   isRevision: boolean;
+  /** Its update strategy keeps some of its pods on the old template. */
+  isPartitioned: boolean;
   /** It was not made by its owner. It names that owner itself, as a database names its server. */
   isAttached: boolean;
   /** It has a finalizer of its own API group, so a controller has begun work on it. */

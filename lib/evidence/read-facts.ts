@@ -116,6 +116,9 @@ export function readFacts(object: KubeObject, profile: KindProfile): Facts {
         hasKey(metadata.labels, REVISION_KEY) ||
         hasKey(metadata.annotations, REVISION_KEY)),
     isAttached: isAttached(object),
+    isPartitioned:
+      key.kind === 'StatefulSet' &&
+      Boolean(valueAt(object, 'spec.updateStrategy.rollingUpdate.partition')),
     hasOwnFinalizer: (metadata.finalizers ?? []).some((name) => isOfDomain(name, key.group)),
     saysDone: status.state === 'ready' && DONE.test(status.claim.text),
     isInFirstPhase: status.state === 'progressing' && FIRST_PHASE.test(status.claim.text),

@@ -12,6 +12,7 @@ const RESOURCES = [
   'SearchEngine shop/products',
   'IngressController edge/public',
   'SandboxPool small',
+  'WidgetStorageLocation shop/attic',
   'Namespace sandbox-k3x9',
   'Node storage/node1',
 ];
@@ -44,6 +45,7 @@ describe('attribute', () => {
     [{ 'reconciler kind': 'WidgetBackup', ...cart }, 'WidgetBackup shop/cart'],
     [{ controller: 'widget-controller', request: 'shop/cart' }, 'Widget shop/cart'],
     [{ logger: 'controllers.WidgetBackup', ...cart }, 'WidgetBackup shop/cart'],
+    [{ widgetLocation: 'attic' }, 'WidgetStorageLocation shop/attic'],
     [{ controller: 'storage-node', node: 'node1' }, 'Node storage/node1'],
     [{ 'widget.Namespace': 'shop', 'widget.Name': 'cart', name: 'products' }, 'Widget shop/cart'],
     [

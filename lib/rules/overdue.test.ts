@@ -1,4 +1,4 @@
-import { ago, anvil, failed, GROUP, ready } from '@/server/engine/testing/observations';
+import { ago, anvil, failed, GROUP, ready, timeAgo } from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const HOUR = 60;
@@ -46,6 +46,10 @@ const recurring = (disabled) => [
 
 testRule('overdue', {
   fires: {
+    'an expiry in seconds since 1970': [
+      'it has expired',
+      [anvil({ status: { ...ready(), expiration: timeAgo(DAY) / 1000 } })],
+    ],
     'the next time of a trigger': [
       'a scheduled run is overdue',
       [anvil({ status: { ...ready(), trigger: { nextTriggeredTime: ago(DAY) } } })],
@@ -115,6 +119,9 @@ testRule('overdue', {
     'a run that is late in UTC': [scheduled('0 9 * * *', 22 * HOUR)],
   },
   staysQuiet: {
+    'an expiry that is a lifetime in seconds': [
+      anvil({ status: { ...ready(), expiration: 3600 } }),
+    ],
     'an interval of polling, with the time of a run that only a change starts': [
       anvil({ spec: { interval: '7m' }, status: { ...ready(5000), lastForgeRunTime: ago(DAY) } }),
     ],

@@ -17,13 +17,17 @@ const withWorkload = (spec, image, replicas = 1, name = 'furnace') => [
 
 const asking = (spec, status = {}) =>
   anvil({ generation: 2, spec, status: { ...ready(), ...status } });
-const runs = (name, image, replicas = 3) =>
+const runs = (name, image, replicas = 3, updateStrategy = {}) =>
   anvil({
     kind: 'StatefulSet',
     apiVersion: 'apps/v1',
     name,
     owner: 'Anvil/north',
-    spec: { replicas, template: { spec: { containers: [{ name: 'main', image }] } } },
+    spec: {
+      replicas,
+      updateStrategy,
+      template: { spec: { containers: [{ name: 'main', image }] } },
+    },
     status: { replicas: 3, readyReplicas: 3 },
   });
 
@@ -39,9 +43,9 @@ const scaling = (name, asked, replicas, status = ready()) => [
   }),
 ];
 
-const halfway = (readyFor, age = 6000) => [
+const halfway = (readyFor, age = 6000, partition = 0) => [
   asking({ image: 'forge:2' }),
-  runs('north', 'forge:2'),
+  runs('north', 'forge:2', 3, { rollingUpdate: { partition } }),
   ...['forge:1', 'forge:2'].map((image, index) =>
     anvil({
       kind: 'Pod',
@@ -163,6 +167,7 @@ testRule('spec-not-applied', {
     'a fresh edit': [versioned('2.1.0', { currentVersion: '2.0.4' }, { writes: { kubectl: 5 } })],
   },
   staysQuiet: {
+    'a rollout that a partition holds halfway': halfway(120, 6000, 1),
     'a phase that cannot be read, and may tell of the upgrade': [
       anvil({ spec: { version: '2.1.0' }, status: { phase: 'Quiesce', currentVersion: '2.0.4' } }),
     ],

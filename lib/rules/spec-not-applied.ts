@@ -86,7 +86,8 @@ function differsAmongPods(context: RuleContext, wanted: string): Difference | un
   const imagesOf = ({ state }: Neighbour): readonly string[] => state?.facts.images ?? [];
   for (const part of partsOf(context)) {
     const pods = context.neighbourhood.childrenOf(part).filter(isLivePod);
-    if (!pods.some((pod) => imagesOf(pod).includes(wanted))) continue;
+    if (part.state.facts.isPartitioned || !pods.some((pod) => imagesOf(pod).includes(wanted)))
+      continue;
     for (const pod of pods.filter((one) => !imagesOf(one).includes(wanted))) {
       const old = imagesOf(pod).find((image) => repositoryOf(image) === repositoryOf(wanted));
       if (!old || old.includes('@')) continue;
@@ -194,13 +195,12 @@ export const specNotApplied: Rule = {
   title: 'It reports ready, but what runs is not what its spec asks for',
   description: `The resource reports ready, or has a status with no state in it, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members is replaced or becomes ready, so a slow rolling upgrade raises nothing, and one that has stopped halfway does. One that is first seen out of sync after ten attempts or more gets no grace period.
+A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members is replaced or becomes ready, so a slow rolling upgrade raises nothing, and one that has stopped halfway does, unless the \`partition\` of a StatefulSet holds it there. One that is first seen out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:
     "Check what is really running. If that differs from the spec, the controller's log may say what it is waiting for. If it does not, only the status is out of date.",
   caveats: [
-    'A rollout is held halfway on purpose, as by the `partition` of a StatefulSet.',
     'The change waits for a maintenance window or an approval.',
     'Something else sets the value on purpose, such as an autoscaler.',
   ],

@@ -31,8 +31,29 @@ const refreshed = anvil({
 const hammer = (status) =>
   anvil({ kind: 'Hammer', name: 'x', owner: 'Anvil/north', age: 89, status });
 
+const undatedOver = (failedAgo) => [
+  anvil({ generation: 2, status: { phase: 'Creating' } }),
+  anvil({
+    kind: 'Deployment',
+    apiVersion: 'apps/v1',
+    name: 'furnace',
+    owner: 'Anvil/north',
+    spec: { replicas: 1 },
+    status: {
+      replicas: 1,
+      conditions: [
+        condition('Progressing', 'False', failedAgo, { reason: 'ProgressDeadlineExceeded' }),
+      ],
+    },
+  }),
+];
+
 testRule('stuck-progress', {
   fires: {
+    'an undated wait for a workload that failed long ago': [
+      'no sign of advancing',
+      onlyAsCapture(undatedOver(90)),
+    ],
     'an activity that began long after it became ready': [
       'no sign of advancing',
       [
@@ -113,6 +134,7 @@ testRule('stuck-progress', {
     ]),
   },
   staysQuiet: {
+    'an undated wait for a workload that has just failed': undatedOver(5),
     'what was shut down on purpose': [
       anvil({ spec: { shutdown: true }, status: progressing(600) }),
     ],

@@ -37,6 +37,14 @@ function sameSince({ messages, covered, now }: RuleContext): Time | undefined {
   return covered.logs && isStillSaid ? latest(messages.map(firstTime)) : undefined;
 }
 
+/** A status with no times has had nothing to wait for since a workload of its own failed. */
+function failedPartSince(context: RuleContext): Time | undefined {
+  const failed = partsOf(context).filter(
+    ({ key, state }) => key.group === 'apps' && state.facts.status.state === 'failed',
+  );
+  return latest(failed.map(({ state }) => state.facts.status.claim.since));
+}
+
 /** What is this close to its creation belongs to its start. A wait is repeated at least this often. */
 const SHORTLY = 5 * MINUTE;
 
@@ -107,7 +115,7 @@ export const stuckProgress: Rule = {
   severity: 'warning',
   grace: 30 * MINUTE,
   title: 'It reports progressing, but does not advance',
-  description: `The resource has reported progressing for the grace period with no sign of advancing. If others of its kind took long, it gets three times as long as they did. A figure or step in its status that moves, a new figure in its log or Events, a part that is done, a child that gets further and a new edit all count as advancing. A count of attempts and a refreshed timestamp do not. Where the condition's own time is refreshed, the wait is dated by a part that has never been ready, or by a log line or Event that has repeated its message all along.
+  description: `The resource has reported progressing for the grace period with no sign of advancing. If others of its kind took long, it gets three times as long as they did. A figure or step in its status that moves, a new figure in its log or Events, a part that is done, a child that gets further and a new edit all count as advancing. A count of attempts and a refreshed timestamp do not. Where the condition's own time is refreshed, the wait is dated by a part that has never been ready, or by a log line or Event that has repeated its message all along. A status with no times at all is dated by the failure of a workload that it owns.
 
 A run takes as long as its work does. It is stuck only if all that it owns ended a grace period ago, or if nothing works for it and it has lasted four grace periods and ten times as long as the others.
 
@@ -141,6 +149,7 @@ The finding closes when the resource advances, or stops reporting progressing.`,
     const since =
       earliest([began, past.stateSince]) ??
       sameSince(context) ??
+      failedPartSince(context) ??
       (context.isUndated ? now : undefined);
     if (since === undefined) return quiet('Nothing says when it began.');
 

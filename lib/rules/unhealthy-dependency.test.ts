@@ -217,6 +217,10 @@ testRule('unhealthy-dependency', {
     'a child that failed a moment ago': [parent, anvil({ ...child, status: failed(3) })],
   },
   staysQuiet: {
+    'an input of something that has succeeded': [
+      anvil({ spec: { hammerRef: { name: 'sledge' } }, status: { phase: 'Succeeded' } }),
+      anvil({ kind: 'Hammer', name: 'sledge', status: failed(60) }),
+    ],
     'a workload that its label puts into a tenant': [
       anvil({ namespace: '', status: ready() }),
       { type: 'kind', kind: { ...anvilKind(true).kind, namespaced: false } },

@@ -243,8 +243,9 @@ The finding closes when the dependency is ready or gone, or when the resource re
     }
 
     const owned = showsNoTrouble(context) ? troublesBelow(context, self, new Set([self])) : [];
+    // What says that it has succeeded may live on with its parts, but is done with its inputs.
     const troubles = [
-      ...troublesNamed(context),
+      ...(context.facts.saysDone ? [] : troublesNamed(context)),
       ...owned.filter((one) => !isOutlived(context, one)),
     ];
     const dueAt = ({ since, advancedAt = 0 }: Trouble): Time => Math.max(since, advancedAt) + grace;

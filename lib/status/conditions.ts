@@ -187,7 +187,7 @@ export function isJournalEndingIn(phase: string, { newest, hasRepeats }: Conditi
 
 /** Goals that a working resource cannot do without, as opposed to features that may be unused. */
 const VITAL =
-  /(Ready|Available|Healthy|Synced|Reconciled|Valid|Validated|Accepted|Succeeded|Connected|Reachable)$/;
+  /(Ready|Available|Healthy|Synced|Reconciled|Valid|Validated|Accepted|Succeeded|Connected|Reachable|ResolvedRefs?)$/;
 
 export const isVital = ({ role, isWhole, type }: Condition): boolean =>
   role === 'sync' || (role === 'goal' && (isWhole === true || VITAL.test(type)));

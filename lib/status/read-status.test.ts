@@ -201,6 +201,10 @@ describe('the state', () => {
     [{ reason: 'Scheduled' }, 'unknown'],
     ['NoMatchingSpool=True/NotFound', 'failed'],
     ['NoMatchingSpool=False/NotFound', 'unknown'],
+    [
+      'Programmed=True@1 SpoolResolvedRef=False/RefNotPermitted@5',
+      'ready but SpoolResolvedRef=False',
+    ],
     ['Purple=True', 'unknown'],
 
     // A minor condition or one word does not decide the state.

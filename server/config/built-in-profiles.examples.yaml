@@ -67,6 +67,8 @@ aws-controllers:
   more:
     - { when: ACK.ResourceSynced=True ACK.Terminal=True, is: failed }
     - { when: ACK.ReferencesResolved=False, is: failed }
+    - status: { tableStatus: CREATING, conditions: [{ type: ACK.ResourceSynced, status: 'True' }] }
+      is: progressing
 
 aws-load-balancer:
   kind: TargetGroupBinding.elbv2.k8s.aws

@@ -1,3 +1,4 @@
+import { splitWords } from '@/lib/model/words';
 import type { Attribution } from '../record';
 import {
   isChildKind,
@@ -91,10 +92,14 @@ function underItsKind<Subject extends Named>(
   search: Search<Subject>,
 ): Found<Subject> {
   const match = ({ key }: Named): KindMatch => matchKind([label], key.kind, search.directory);
-  const hasInitials = ({ key }: Named): boolean =>
-    label.length > 1 && label === key.kind.replace(/[^A-Z]/g, '').toLowerCase();
+  // A long kind is shortened to its initials, or to its first and last words.
+  const isShortened = ({ key }: Named): boolean => {
+    const words = splitWords(key.kind);
+    const initials = key.kind.replace(/[^A-Z]/g, '').toLowerCase();
+    return (label.length > 1 && label === initials) || label === `${words[0]}${words.at(-1)}`;
+  };
   const exact = namesakes.filter((subject) => match(subject) === 'exact');
-  const near = namesakes.filter((subject) => match(subject) === 'near' || hasInitials(subject));
+  const near = namesakes.filter((subject) => match(subject) === 'near' || isShortened(subject));
   return oneOf(exact.length > 0 ? exact : near, search);
 }
 

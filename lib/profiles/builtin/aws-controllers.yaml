@@ -12,6 +12,10 @@ kinds:
           status.?conditions.orValue([]).exists(c,
             c.type in ['ACK.Terminal', 'ACK.Recoverable'] && c.status == 'True' ||
             c.type == 'ACK.ReferencesResolved' && c.status == 'False')
+        # Some controllers call a resource synced as soon as AWS has begun to create it.
+        inProgress: >-
+          status.exists(key,
+            key.matches('(?i)(status|state)$') && status[key] in ['CREATING', 'creating'])
         current: >-
           status.?conditions.orValue([]).exists(c,
             c.type in ['ACK.ResourceSynced', 'Ready'] && c.status == 'True')

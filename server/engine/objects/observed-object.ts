@@ -86,6 +86,7 @@ export function outwardFace(object: ObservedObject): unknown[] {
       facts.counts,
       facts.isRevision,
       facts.isAttached,
+      facts.isPartitioned,
     ],
     [past.stateSince, past.advancedAt, isAtRest ? readyTime : lastTouchedAt(facts)],
     status.state === 'unknown' && resource?.references,
