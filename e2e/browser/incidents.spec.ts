@@ -142,7 +142,7 @@ test('ephemeral namespaces: a success that never shows, and the pool that it sta
   const { pool, stuck } = await starvePool(sites.bootstrap);
   const lost = 'Reports env-status: creating, although its controller announced success';
   const starved = 'Has 1 of 2 members ready and makes no more';
-  await expectProblem(page, 'Success was announced', [starved, lost]);
+  await expectProblem(page, 'announces success', [starved, lost]);
   await api.patch(stuck, { metadata: { annotations: { 'env-status': 'ready' } } }, 'manager');
   await api.patchStatus(pool, { ready: 2, creating: 0 }, 'manager');
   await expect(rowOf(page, /ephemeral|minimal/)).toHaveCount(0);
