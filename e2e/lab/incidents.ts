@@ -65,11 +65,15 @@ export async function undoPivot(
     status,
     'manager',
   );
+  const seenAs = (state: string): Promise<unknown> =>
+    until(`the stack to be seen as ${state}`, async () => {
+      const { resources } = await crosscheck.get<ResourceList>('resources?name=edge');
+      return resources[0]?.reported === state;
+    });
+  // Its kind is new. If the first list came after the suspension, that edit would not be seen.
+  await seenAs('ready');
   await api.patch(stack, { spec: { suspend: true } }, 'kubectl-patch');
-  await until('the suspension to be seen', async () => {
-    const { resources } = await crosscheck.get<ResourceList>('resources?name=edge');
-    return resources[0]?.reported === 'suspended';
-  });
+  await seenAs('suspended');
   await api.apply(manifest, 'kustomize-controller');
 
   async function copy(): Promise<() => void> {

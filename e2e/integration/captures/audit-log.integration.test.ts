@@ -77,6 +77,7 @@ it('gives the findings of the live run, for the pool and the pivot', async () =>
   const stop = await (await undoPivot(sites, live)).copy();
   const expected = [
     'bootstrap edge competing-controllers',
+    'bootstrap edge reverted-change',
     'bootstrap edge suspend-ignored',
     'bootstrap ephemeral-stuck false-success',
     'bootstrap minimal starved-pool',
