@@ -182,6 +182,13 @@ describe('the HTML file', () => {
     expect(file.match(/https?:[^"]*/g)).toEqual([LINK]);
   });
 
+  it('counts the messages that it leaves out, even where it holds none', () => {
+    const report = testReport();
+    expect(writeHtmlFile(report, LINK)).not.toContain('leaves out');
+    Object.assign(report.content, { activity: [], activityLeftOut: { cut: 5, restricted: 2 } });
+    expect(writeHtmlFile(report, LINK)).toContain('This file leaves out 7 more messages.');
+  });
+
   it('is named after its subject', () => {
     const name = fileNameOf(testReport({ name: 'system:a/b' }));
     expect(name).toBe('crosscheck-widget-shop-system-a-b-20250304T1100Z');

@@ -137,6 +137,17 @@ describe('the report', () => {
     expect(scan(failing('\x1b[2J <b>\n` @all \u202E'), '-o', format).stdout).toContain(expected);
   });
 
+  it('counts the commands that Markdown has no room for', () => {
+    const relays = Array.from({ length: 25 }, (_, index) => {
+      const one = relay('a', 'unlisted');
+      return { ...one, metadata: { ...one.metadata, namespace: `shop-${index}`, uid: `${index}` } };
+    });
+    const { stdout } = scan(relays, '-o', 'markdown');
+    // Each namespace lacks its Secrets and its Events, and one more command finds the controller.
+    expect(stdout.match(/^kubectl /gm)).toHaveLength(20);
+    expect(stdout).toContain('# and 31 more');
+  });
+
   it('has a JUnit case for each resource, failed where it fails the scan', () => {
     const { stdout } = scan(lying, '-o', 'junit');
     expect(stdout).toContain('tests="3" failures="2"');
@@ -169,6 +180,22 @@ describe('explain', () => {
     for (const id of RULE_IDS) expect(stdout).toMatch(new RegExp(`^  ${id} +\\w`, 'm'));
     expect(status).toBe(0);
     expect(explain('relay/fine').stdout).toMatch(/Secret shop\/present .+: present/);
+  });
+
+  it('counts the older messages that it does not show', () => {
+    const events = [...'abcdefghijk'].map((letter) => ({
+      apiVersion: 'v1',
+      kind: 'Event',
+      metadata: { name: letter, namespace: 'shop' },
+      involvedObject: { apiVersion: 'example.com/v1', kind: 'Relay', namespace: 'shop', name: 'a' },
+      type: 'Normal',
+      reason: `Step${letter}`,
+      message: `took step ${letter}`,
+      lastTimestamp: SINCE,
+    }));
+    const { stdout } = run([relay('a'), ...events], 'explain', 'relay/a', '-');
+    expect(stdout.match(/took step/g)).toHaveLength(8);
+    expect(stdout).toContain('and 3 older');
   });
 
   it.each([
