@@ -165,6 +165,10 @@ export function useSources(): UseQueryResult<Source[]> {
   return useQuery({ ...sourcesQuery(), select: (answer) => answer.sources });
 }
 
+export function useSource(key: string | undefined): Source | undefined {
+  return useSources().data?.find((source) => source.key === key);
+}
+
 /** The names of the retired clusters, if no other is left. */
 export function useOnlyRetired(): string[] {
   const { sources = [], retired = [] } = useQuery(sourcesQuery()).data ?? {};
@@ -248,6 +252,6 @@ export function usePresent({ source: key, cluster }: SourceId = {}): Time {
 
 /** Whether what is known of a source may be out of date, because it cannot be reached. */
 export function useIsStale(key: string | undefined): boolean {
-  const state = useSources().data?.find((source) => source.key === key)?.state;
+  const state = useSource(key)?.state;
   return state === 'stale' || state === 'connecting';
 }

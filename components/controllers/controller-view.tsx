@@ -2,7 +2,7 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useController, useSources } from '@/components/api/queries';
+import { useController, useSource } from '@/components/api/queries';
 import { ResourceTable } from '@/components/resources/resource-table';
 import { Badge } from '@/components/ui/badge';
 import { OutsideLinks } from '@/components/ui/outside-links';
@@ -162,7 +162,7 @@ function ErrorsPanel({ errors }: ControllerDetail): ReactNode {
 }
 
 function Links({ source, workload, ...controller }: ControllerDetail): ReactNode {
-  const now = useSources().data?.find(({ key }) => key === source)?.now;
+  const now = useSource(source)?.now;
   if (!now) return null;
   const range = { from: Date.parse(now) - HOUR, to: Date.parse(now) };
   const subject = { ...controller, kind: workload };

@@ -9,8 +9,8 @@ import {
   problemQuery,
   useIsStale,
   usePresent,
-  useSources,
   useSession,
+  useSource,
 } from '@/components/api/queries';
 import { MuteForm } from '@/components/mutes/mute-form';
 import type { MuteReach } from '@/components/mutes/mute-form';
@@ -170,7 +170,7 @@ function Body({ problem }: { problem: ProblemDetail }): ReactNode {
   const [first] = resources;
   const now = usePresent({ source: first?.source });
   const isStale = useIsStale(first?.source);
-  const source = useSources().data?.find(({ key }) => key === first?.source);
+  const source = useSource(first?.source);
   const { chart, timeline, drawn, error } = useProblemChart(problem);
   const [from, to] = [Date.parse(problem.since), closed ? Date.parse(closed.at) : Infinity];
   const incident = useMemo(() => ({ from, to }), [from, to]);

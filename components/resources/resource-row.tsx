@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { BellOff } from 'lucide-react';
 import { memo } from 'react';
 import type { CSSProperties, ReactNode } from 'react';
-import { usePresent, useSources } from '@/components/api/queries';
+import { usePresent, useSource } from '@/components/api/queries';
 import { Badge, DueBadge, ResourceState, SeverityBadge } from '@/components/ui/badge';
 import { RowLink } from '@/components/ui/row-link';
 import { Age } from '@/components/ui/time';
@@ -48,7 +48,7 @@ interface RecentTimelineProps {
 
 function RecentTimeline({ resource, finding }: RecentTimelineProps): ReactNode {
   const present = usePresent({ source: resource.source });
-  const source = useSources().data?.find(({ key }) => key === resource.source);
+  const source = useSource(resource.source);
   const staleSince = source?.state === 'stale' ? source.since : undefined;
   const stretches = recentStretches(resource.recent, resource.deletedAt ?? staleSince, present);
   const story = stretches.map(({ state }) => state).join(', then ') || 'not observed';

@@ -11,6 +11,7 @@ import type { GroupKind } from '@/lib/model/kube';
 import type { Basis } from '@/lib/model/verdict';
 import { wordSet } from '@/lib/model/words';
 import type { KindProfile } from '@/lib/profiles/schema';
+import { joined } from '@/lib/text/wording';
 import type { Fit } from './rbac';
 import { accountOf, hasLabels, isInstalledAgain } from './workload';
 import type { Workload } from './workload';
@@ -303,6 +304,6 @@ export function chooseController(candidates: Candidate[], clues: KindClues): Cho
   return {
     workloads: [best, ...peers].slice(0, MOST_CHOSEN).map(({ workload }) => workload),
     basis: basisOf(best),
-    because: new Intl.ListFormat('en').format(best.signs.map(({ why }) => why)),
+    because: joined(best.signs.map(({ why }) => why)),
   };
 }

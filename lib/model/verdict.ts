@@ -159,6 +159,16 @@ export interface Claim {
   grounds?: Grounds;
 }
 
+/** `Ready=False (Denied)`. */
+export function claimText({ text, reason }: Omit<Claim, 'since'>): string {
+  return reason && !text.includes(reason) ? `${text} (${reason})` : text;
+}
+
+/** `Ready=False (Denied): no such role`. */
+export function claimWithMessage(claim: Omit<Claim, 'since'>): string {
+  return claimText(claim) + (claim.message ? `: ${claim.message}` : '');
+}
+
 /** `Ready=False (Denied: no such role)`. */
 export function claimInFull({ text, reason, message }: Omit<Claim, 'since'>): string {
   const isRepeated =

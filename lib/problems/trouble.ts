@@ -5,7 +5,7 @@ import { refusalIn } from '@/lib/logs/refusal';
 import { displayName, keyText, kindName } from '@/lib/model/kube';
 import type { ObjectKey } from '@/lib/model/kube';
 import type { Time } from '@/lib/model/time';
-import { findingKey } from '@/lib/model/verdict';
+import { claimWithMessage, findingKey } from '@/lib/model/verdict';
 import type { Finding, Link, Right, RuleId, Severity, Verdict } from '@/lib/model/verdict';
 import { wordSet } from '@/lib/model/words';
 
@@ -163,10 +163,8 @@ type Draft = Omit<Trouble, 'resource' | 'isBlocked' | 'isWait'> & Partial<Troubl
 
 function statusTrouble(subject: Subject): Draft {
   const { claim, reported, stateSince } = subject;
-  const { text, reason, message } = claim;
   const isWait = reported === 'progressing';
-  const why = reason && !text.includes(reason) ? ` (${reason})` : '';
-  const summary = oneLine(`Reports ${text}${why}${message ? `: ${message}` : ''}`);
+  const summary = oneLine(`Reports ${claimWithMessage(claim)}`);
   const words = wordsOf(subject);
   const blocker = refusedPermission(words) ?? missingInput(subject, words);
   const seeks = blocker ? [isWait ? blockedBy(blocker.cause) : blocker.cause] : [];

@@ -55,11 +55,14 @@ function differsInStatus({ facts, siblings }: RuleContext): Difference | undefin
 const isLivePod = ({ key, state }: Neighbour): boolean =>
   key.kind === 'Pod' && state?.facts.status.finished === false;
 
+const livePodsOf = ({ neighbourhood }: RuleContext, workload: Neighbour): Neighbour[] =>
+  neighbourhood.childrenOf(workload).filter(isLivePod);
+
 /** A workload's template may have changed while its pods were never replaced, so the pods come first. */
 function runningImages(context: RuleContext): Running[] {
   return partsOf(context).flatMap((part) => {
     if (!WORKLOADS.includes(part.key.kind) && !isLivePod(part)) return [];
-    const pods = context.neighbourhood.childrenOf(part).filter(isLivePod);
+    const pods = livePodsOf(context, part);
     return (pods.length > 0 ? pods : [part]).flatMap(({ key, state }) =>
       (state?.facts.images ?? []).map((image) => ({ key, image })),
     );
@@ -85,7 +88,7 @@ function differsInTag(version: string, running: Running[]): Difference | undefin
 function differsAmongPods(context: RuleContext, wanted: string): Difference | undefined {
   const imagesOf = ({ state }: Neighbour): readonly string[] => state?.facts.images ?? [];
   for (const part of partsOf(context)) {
-    const pods = context.neighbourhood.childrenOf(part).filter(isLivePod);
+    const pods = livePodsOf(context, part);
     if (part.state.facts.isPartitioned || !pods.some((pod) => imagesOf(pod).includes(wanted)))
       continue;
     for (const pod of pods.filter((one) => !imagesOf(one).includes(wanted))) {
@@ -182,9 +185,7 @@ function differsInCount(context: RuleContext): Difference | undefined {
 
 /** Where the edit has no time, a pod that has just been replaced shows that its rollout is under way. */
 function newestPodAt(context: RuleContext): Time {
-  const pods = partsOf(context).flatMap((part) =>
-    context.neighbourhood.childrenOf(part).filter(isLivePod),
-  );
+  const pods = partsOf(context).flatMap((part) => livePodsOf(context, part));
   return latest(pods.map(({ createdAt }) => createdAt)) ?? 0;
 }
 

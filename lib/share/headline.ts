@@ -1,15 +1,10 @@
-import type {
-  ApiClaim,
-  ApiFinding,
-  Resource,
-  ResourceName,
-  StoredResource,
-} from '@/lib/api/resource';
+import type { ApiFinding, Resource, ResourceName, StoredResource } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
 import { SEVERITY_HUES } from '@/lib/dashboard/hues';
 import type { Hue } from '@/lib/dashboard/hues';
 import { pendingOf, shownState } from '@/lib/dashboard/shown-state';
 import { displayName } from '@/lib/model/kube';
+import { claimText } from '@/lib/model/verdict';
 import type { ReportedState, RuleId, Severity } from '@/lib/model/verdict';
 import { SEVERITY_LABELS } from '@/lib/text/wording';
 import { freshnessOfContent } from './freshness';
@@ -41,10 +36,6 @@ const STATE_HEADLINES: Record<Exclude<ReportedState, 'failed'>, Headline> = {
 
 export function nameOf({ kind, namespace, name }: Omit<ResourceName, 'id' | 'cluster'>): string {
   return displayName({ kind, namespace: namespace ?? '', name });
-}
-
-export function claimText({ text, reason }: ApiClaim): string {
-  return reason && !text.includes(reason) ? `${text} (${reason})` : text;
 }
 
 export interface FindingFamily<Member extends ApiFinding> {

@@ -1,6 +1,7 @@
 import type { Problem } from '@/lib/api/overview';
 import type { Diagnosis } from '@/lib/api/problem';
 import type { ApiEvidence } from '@/lib/api/resource';
+import { claimText } from '@/lib/model/verdict';
 import { treeLines } from '@/lib/problems/tree';
 import { RULES } from '@/lib/rules/all-rules';
 import { counted } from '@/lib/text/wording';
@@ -9,7 +10,7 @@ import { keyedEvidence } from '@/lib/timeline/evidence-key';
 import type { KeyedEvidence } from '@/lib/timeline/evidence-key';
 import { gistOf } from '@/lib/timeline/gist';
 import { evidenceAgainst } from './evidence-against';
-import { claimText, foldFindings } from './headline';
+import { foldFindings } from './headline';
 import { oneLine } from './plain-text';
 import {
   describeStep,

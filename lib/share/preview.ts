@@ -1,5 +1,5 @@
+import { claimText } from '@/lib/model/verdict';
 import { inUtc } from '@/lib/timeline/clock';
-import { claimText } from './headline';
 import { oneLine } from './plain-text';
 import {
   affectedBy,

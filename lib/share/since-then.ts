@@ -1,8 +1,7 @@
 import type { Inbox, Problem } from '@/lib/api/overview';
 import type { ApiFinding, StoredResource } from '@/lib/api/resource';
 import type { Tone } from '@/lib/model/history';
-import { findingKey } from '@/lib/model/verdict';
-import { claimText } from './headline';
+import { claimText, findingKey } from '@/lib/model/verdict';
 
 export interface Development {
   tone: Tone;

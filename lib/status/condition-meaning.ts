@@ -155,9 +155,9 @@ function isUnmetByDesign({ reason = '' }: WrittenCondition): boolean {
   return reason !== 'Running' && reason.endsWith('ing') && meaningOf(reason) === 'good';
 }
 
-/** A condition that should be True, and is False or Unknown. */
 const STOPPED_ANSWERING = /lease|heartbeat|status|agent|kubelet/i;
 
+/** A condition that should be True, and is False or Unknown. */
 function readUnmet(condition: WrittenCondition): Said {
   const { type, role, isWhole, status, severity } = condition;
   if (!isWhole && isUnmetByDesign(condition)) return SILENT;

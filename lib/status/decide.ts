@@ -104,17 +104,20 @@ function denies(condition: Condition, isSummedUp: boolean): boolean {
   return isVital(condition) && meaningOf(claim.reason) !== 'good';
 }
 
-/**
- * A condition that is True only when a step has failed follows a convention, though it is minor,
- * unless it only records an earlier run. A goal that is Unknown was not found to be unmet, however much
- * it matters.
- */
+/** Corrects how far a condition is trusted when it contradicts a ready status. */
 function weighed(condition: Condition): Condition {
   const { type, status, role, listedAs, claim } = condition;
-  const isStated = status === 'True' && type.endsWith('Failed') && !/^(Last|Previous)/.test(type);
-  if (listedAs || !(isStated || (status === 'Unknown' && role === 'goal'))) return condition;
-  const grounds = (isStated ? byConvention : byWords)(`the ${type} condition`);
-  return { ...condition, claim: { ...claim, grounds } };
+  if (listedAs) return condition;
+  const groundedBy = (by: typeof byWords): Condition => ({
+    ...condition,
+    claim: { ...claim, grounds: by(`the ${type} condition`) },
+  });
+  // `ResolutionFailed=True` states a failure. `LastBackupFailed=True` only records an earlier run.
+  if (status === 'True' && type.endsWith('Failed') && !/^(Last|Previous)/.test(type)) {
+    return groundedBy(byConvention);
+  }
+  // A goal that is Unknown could not be checked, so it is only a hint.
+  return status === 'Unknown' && role === 'goal' ? groundedBy(byWords) : condition;
 }
 
 /** A warning is advice, whereas `Offline` or `Missing` cannot go with being ready. */

@@ -42,11 +42,15 @@ export function qualifiedName({
 
 const MOST_LISTED = 3;
 
+/** "a, b and c", however many there are. */
+export function joined(parts: string[]): string {
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
+}
+
 /** "a and b", "a, b, c and 4 more". */
 export function listed(names: string[]): string {
   const rest = names.length - MOST_LISTED;
-  const parts = rest > 1 ? [...names.slice(0, MOST_LISTED), `${formatCount(rest)} more`] : names;
-  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
+  return joined(rest > 1 ? [...names.slice(0, MOST_LISTED), `${formatCount(rest)} more`] : names);
 }
 
 /** Generated names differ at their ends, so a long one loses its middle. */

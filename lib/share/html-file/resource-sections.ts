@@ -1,5 +1,6 @@
 import type { ApiEvidence, ApiFinding, FindingRecord } from '@/lib/api/resource';
 import type { FrozenResource } from '@/lib/api/snapshots';
+import { claimText } from '@/lib/model/verdict';
 import { RULES } from '@/lib/rules/all-rules';
 import { counted, ruleLabel } from '@/lib/text/wording';
 import { groupActivity } from '@/lib/timeline/activity-groups';
@@ -9,7 +10,7 @@ import { gistOf } from '@/lib/timeline/gist';
 import type { View } from '@/lib/timeline/view';
 import { toYaml } from '@/lib/timeline/yaml-diff';
 import { evidenceAgainst } from '../evidence-against';
-import { claimText, foldFindings, severityMark } from '../headline';
+import { foldFindings, severityMark } from '../headline';
 import type { FindingFamily, Headline } from '../headline';
 import { closedFindingIn } from '../report';
 import { rangeShown } from '../report-scene';

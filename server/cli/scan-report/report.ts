@@ -3,9 +3,8 @@ import type { ApiFinding, Resource } from '@/lib/api/resource';
 import { evidenceOfWrite } from '@/lib/evidence/audit';
 import { formatTime } from '@/lib/model/time';
 import type { Time } from '@/lib/model/time';
-import { REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
+import { claimWithMessage, REPORTED_STATES, SEVERITIES } from '@/lib/model/verdict';
 import { muteFor, muteOfFinding, whyMuteIsIdle } from '@/lib/model/mutes';
-import { claimText } from '@/lib/share/headline';
 import { toApiResource } from '@/server/engine/judged';
 import type { Judgement } from '../judgement';
 import type { FailOn } from '../options';
@@ -80,7 +79,7 @@ export function unmuted({ findings }: Resource): ApiFinding[] {
 
 /** `Ready=False (Timeout): no answer`. */
 export function claimOf({ claim }: Resource): string {
-  return claimText(claim) + (claim.message ? `: ${claim.message}` : '');
+  return claimWithMessage(claim);
 }
 
 /** Why `--wait` did not take it for ready. */
