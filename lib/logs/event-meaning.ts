@@ -7,9 +7,6 @@ import { MENTIONS_FAILURE } from './wording';
 
 /** Reports on the resource, or by it on others, as opposed to warnings about its own working. */
 const REPORT = /violation|audit|complian|deprecat|vulnerab|drift|dryrun|^warning/i;
-/** It opens with another object, which a policy has turned down: "Pod shop/web … is forbidden". */
-const TURNS_DOWN =
-  /^(?!Failed|Error|Cannot|Unable)([A-Z]\w+) [\w.-]+\/[\w.-]+ [^:]*\b(forbidden|denied|not allowed)\b/;
 const ADVICE =
   /\b(?:consider|recommended|insecure|expir(?:e|es|ing)|newer? version|eol|end of life|will be removed|highly available|unknown field|ignored|paused|suspended)\b/;
 const SUCCESS_REASON =
@@ -38,8 +35,7 @@ export function classifyEvent(event: Echo, kind: string, phrases?: Phrases): Cla
   const whole = read(reason ? `${reason}: ${message}` : message);
 
   if (isWarning) {
-    const isOnAnother = (TURNS_DOWN.exec(message)?.[1] ?? kind) !== kind;
-    const isReport = (REPORT.test(reason) || isOnAnother) && !/fail|error/i.test(reason);
+    const isReport = REPORT.test(reason) && !/fail|error/i.test(reason);
     if (isReport || (whole.meaning === 'error' && isAdvice(event))) {
       return { meaning: 'other', ...guessed };
     }

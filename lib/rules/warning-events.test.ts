@@ -1,4 +1,12 @@
-import { ago, anvil, event, failed, logged, ready } from '@/server/engine/testing/observations';
+import {
+  ago,
+  anvil,
+  event,
+  GROUP,
+  failed,
+  logged,
+  ready,
+} from '@/server/engine/testing/observations';
 import { testRule } from '@/server/engine/testing/rule-table';
 
 const subject = anvil({ status: ready() });
@@ -33,6 +41,10 @@ testRule('warning-events', {
         subject,
         event('Warning', 'UpdateFailed', 'Job smithy/a may not grow, forbidden', [30, 2, 6]),
       ],
+    ],
+    'a refusal that opens with the object that it needs': [
+      'repeated Warnings',
+      [subject, event('Warning', 'Credentials', 'Secret smithy/key access denied', [30, 2, 6])],
     ],
     'a refusal of its own request': [
       'repeated Warnings',
@@ -82,15 +94,20 @@ testRule('warning-events', {
   },
   hints: { 'one warning': [subject, warnings(2, 2, 1)] },
   staysQuiet: {
-    'requests for other objects that it turned down': [
-      subject,
-      event(
-        'Warning',
-        'Registry',
-        'Pod smithy/debug uses a registry that is forbidden here',
-        [30, 2, 6],
-      ),
-    ],
+    'requests for other objects that it turned down, in words that its profile lists': {
+      profile: { match: { group: GROUP }, phrases: { ignore: ['is forbidden here'] } },
+      clusters: [
+        [
+          subject,
+          event(
+            'Warning',
+            'Registry',
+            'Pod smithy/debug uses a registry that is forbidden here',
+            [30, 2, 6],
+          ),
+        ],
+      ],
+    },
     'warnings before a pass that ended with no error': [
       subject,
       warnings(90, 2, 80),

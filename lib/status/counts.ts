@@ -46,7 +46,7 @@ function poolCounts(
   return { desired, ready, field: pool.ready };
 }
 
-const IN_USE = ['allocated', 'reserved', 'claimed', 'busy', 'standby'];
+const IN_USE = ['allocated', 'reserved', 'claimed', 'busy'];
 
 function countInUse(block: JsonObject, { members }: Counter): number {
   const noun = members.charAt(0).toUpperCase() + members.slice(1);
@@ -79,7 +79,7 @@ export function countsIn(block: JsonObject, path: string, spec?: JsonObject): Co
     const desired = stated ?? asNumber(spec?.[counter.members]) ?? current;
     if (desired === undefined) continue;
     const free = asNumber(block[counter.ready]) ?? 0;
-    // A pool counts the members that are in use or on standby apart, which shows in that the counts add up.
+    // A pool does not count members that are in use as ready. If the counts add up, they are well.
     const usable = free + countInUse(block, counter);
     const ready = usable === current ? usable : free;
     return { desired, current, ready, field: `${path}.${counter.ready}` };

@@ -82,6 +82,16 @@ calico:
   failed: { when: Available=False Degraded=True/PodFailure }
   lookAlike: { kind: IPPool.crd.projectcalico.org, is: owes no status }
 
+capsule:
+  kind: Tenant.capsule.clastix.io
+  ready: { when: Ready=True }
+  failed: { when: Ready=False }
+  lookAlike: { status: { state: Active }, when: Ready=True Cordoned=False, is: ready }
+  harmless:
+    - 'level=error msg="Gateway shop/edge GatewayClass public is forbidden for the current Tenant"'
+  harmful:
+    - 'level=error msg="cannot sync quotas" error="resourcequotas is forbidden"'
+
 cert-manager:
   kind: Order.acme.cert-manager.io
   ready: { status: { state: valid } }
