@@ -32,7 +32,7 @@ export interface SiblingNorms {
   usualOutputs: ReadonlyMap<number, UsualOutput[]>;
   /** The spec fields whose value the status repeats once it is applied. */
   appliedFields: ReadonlySet<string>;
-  /** Some own one workload, which has the replicas that their spec asks for. */
+  /** At least one resource of the kind owns a single workload, with the replicas that it asks for. */
   areScalingOneWorkload: boolean;
 }
 
@@ -132,7 +132,7 @@ export function traitsOf({ facts, children, guesses }: Member): string[] {
   if (isNoReport ? status.hasLanes : status.hasStatus) {
     traits.push('reports', `outline ${outline}`);
   }
-  // A phase that we cannot read is still a place of rest if it is a past participle.
+  // An unknown phase that ends in -ed, such as `Tempered`, shows that the resource has got somewhere.
   if (status.state === 'unknown' && /^(phase|state): \w+ed$/.test(status.claim.text))
     traits.push('rests');
   if (facts.saysDone || (status.finished && status.state !== 'failed')) traits.push('finished');

@@ -64,7 +64,7 @@ function isOutput(field: NamedField, target: TargetKind): boolean {
 function isDoubtful({ details, key, parent, hints, isPassing }: NamedField): boolean {
   if (isPassing || parent.isPassing || hints.isDoubtful) return true;
   if (details && REDIRECTIONS.some((one) => details[one])) return true;
-  // What is retained outlives the claim that it was bound to, as a PersistentVolume does.
+  // A retained object outlives the claim that it was bound to, as a PersistentVolume does.
   const { deletionPolicy, reclaimPolicy } = parent.fields;
   if (details?.uid && (deletionPolicy ?? reclaimPolicy) === 'Retain') return true;
   return key === 'serviceAccountName' && parent.fields.kubeConfig !== undefined;

@@ -29,7 +29,7 @@ export function admitsNothing({ facts: { status }, isStatusLeftOut }: RuleContex
   return status.state === 'ready' || (status.state === 'unknown' && !isStatusLeftOut);
 }
 
-/** A state that we cannot read may already tell of a trouble. A status with no state in it cannot. */
+/** It is ready, or its status holds no state. A state that we cannot read may mean trouble, so it is left out. */
 export const showsNoTrouble = ({ facts: { status } }: RuleContext): boolean =>
   status.state === 'ready' || (status.hasStatus && status.isInventoryOnly);
 

@@ -39,9 +39,9 @@ export function neverClears(series: MessageSeries): boolean {
 }
 
 /**
- * The times of successes, less those that were only a step in a pass that then failed. A pass that logs
- * an error may also end as if all were well. That counts as a success, unless Warning events keep saying
- * that it is none.
+ * The times of successes, less those that were only a step in a pass that then failed. A pass may log an
+ * error and still end with "Successfully reconciled". That counts as a success, unless Warning events
+ * keep coming.
  */
 function successTimes(context: RuleContext): Time[] {
   const failures = context.messages.filter(({ meaning }) => meaning === 'error');

@@ -12,7 +12,7 @@ const RESTLESS_PACE = 20 * SECOND;
 
 type RoundTrip = Lapse & { to: Time };
 
-/** Passes are no routine if one follows another this quickly, unless the spec asks for that. */
+/** Whether its passes come too fast to be routine, and far faster than its spec asks for. */
 function isRestless(lapses: Lapse[], interval = Infinity): boolean {
   const pace = ((lapses.at(-1)?.from ?? 0) - (lapses[0]?.from ?? 0)) / (lapses.length - 1);
   return lapses.length === KEPT_LAPSES && pace <= Math.min(RESTLESS_PACE, interval / 4);
@@ -31,7 +31,7 @@ export const flapping: Rule = {
   severity: 'warning',
   grace: 0,
   title: 'It keeps leaving ready and coming back',
-  description: `The resource left ready and came back three times within an hour, while its spec stood still. It is only a hint if it never failed. A pass of under a minute that does not fail, a wait for a dependency, and recorded runs that go well do not count. Short passes do count once twelve have come at least every 20 seconds. This needs history.
+  description: `The resource left ready and came back three times within an hour, while its spec stood still. It is only a hint if it never failed. A pass of under a minute that does not fail, a wait for a dependency, and recorded runs that go well do not count. Short passes do count if the last twelve came, on average, 20 seconds apart or less. This needs history.
 
 The finding closes when fewer than three round trips lie within the last hour, or when the spec changes.`,
   nextStep: 'Open the timeline, and look at what happens just before it leaves ready each time.',

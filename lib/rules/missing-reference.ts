@@ -158,7 +158,7 @@ In a live cluster, an object is missing only once a direct GET answers 404. In a
 
 The finding is critical if the resource reports ready without an input that it declares. In other cases it is a warning, unless the loss already shows: in errors, in Warning events, in a condition, or in an unhealthy dependency. It closes when the object or key exists, or when the resource stops reporting ready.`,
   nextStep:
-    'Create the object or key, or correct the name. Where the controller should have made it, an edit such as a new annotation makes most try again. Whatever still works may be using a copy from earlier, and can fail when it restarts.',
+    'Create the object or key, or correct the name. If the controller should have made it, add an annotation to the resource, which makes most controllers try again. Whatever still works may be using a copy from earlier, and can fail when it restarts.',
   caveats: [
     'The field names something outside Kubernetes, or in another cluster. List it under `references.ignore` in a profile.',
     'The operator needed the object only once, as with a bootstrap password.',

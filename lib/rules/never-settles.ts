@@ -96,7 +96,7 @@ function inRestarts({ messages, facts }: RuleContext): Loop | undefined {
   return undefined;
 }
 
-/** Many controllers say on every pass that they create something. A brand-new one shows that they do. */
+/** Many controllers say on every pass that they create something. Only a brand-new object proves it. */
 function inRemaking({ messages, neighbourhood, self, facts }: RuleContext): Loop | undefined {
   for (const series of messages) {
     const { names } = series.wording;
@@ -197,8 +197,8 @@ export const neverSettles: Rule = {
 
 - Its controller tells of a pass, in its log or in Events, or rewrites the resource, at least every 2 seconds.
 - Every 8 seconds is enough if each pass changes something or ends in a conflict, or if the spec asks for an interval of 5 minutes or more.
-- Its controller has restarted or upgraded it 20 times, at least once an hour. If edits or a schedule could explain that, they must come at least every 6 minutes.
-- Its controller has made an object of one name 20 times, at least every 2 minutes, and that object is brand new. No schedule or interval asks for that.
+- Its controller has restarted or upgraded it 20 times, at least once an hour. If edits or a schedule could explain that, the restarts must come at least every 6 minutes.
+- Its controller says that it has made the same object 20 times, at least every 2 minutes, and that object is brand new. This does not count if a schedule or an interval asks for it.
 - A workload that it owns has been changed at least every 30 seconds, on average, since it was created.
 - It has no schedule, and starts a new run at least every 2 minutes. That must be ten times as often as others of its kind. If no other starts runs, a steady pace is a hint, because a busy queue looks the same.
 

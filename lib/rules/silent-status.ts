@@ -63,7 +63,7 @@ export const silentStatus: Rule = {
 
 Resources are alike if they ask for the same class, shard or provider, and either their specs set the same fields or most of the kind reports. That a CRD declares a status is no reason to expect one, because generators give one to every kind.
 
-A status that holds no state, such as only \`observedGeneration\`, counts as none if it was ready before, or if most of its kind report one, unless it is a run whose work is still going on.
+A status that holds no state, such as only \`observedGeneration\`, counts as no status if the resource was ready before, or if most of its kind report a state. A run is excused while its work is still going on.
 
 The finding closes when the resource reports a state.`,
   nextStep:

@@ -194,9 +194,23 @@ export const specNotApplied: Rule = {
   severity: 'warning',
   grace: 15 * MINUTE,
   title: 'It reports ready, but what runs is not what its spec asks for',
-  description: `The resource reports ready, or has a status with no state in it, but a version, an image or a count in its spec differs from its status or from the workloads that it owns, or it says itself that it is out of sync.
+  description: `The resource reports ready, or has a status with no state in it. But a version, an image or a count in its spec differs from its status, or from the workloads that it owns. The rule also fires if the resource itself says that it is out of sync.
 
-A status field with the same name as the spec's may mean something else. It is trusted if its name says that it tells what is running, if it follows the spec for others of the kind, or if the spec was edited and the field has a version just before it. Otherwise the finding is a hint. A count is trusted if it falls short in \`status.replicas\`, or differs in a workload that is named after the resource or after that part of its spec, or in its only workload where others of its kind show that the two go together. \`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off. The grace period starts again each time one of its members is replaced or becomes ready, so a slow rolling upgrade raises nothing, and one that has stopped halfway does, unless the \`partition\` of a StatefulSet holds it there. One that is first seen out of sync after ten attempts or more gets no grace period.
+A status field with the same name as the spec's may mean something else. So the finding is only a hint unless one of these holds:
+
+- The field's name says that it tells what is running.
+- The field follows the spec in other resources of the kind.
+- The spec was edited, and the field has the version just before it.
+
+A count is trusted if one of these holds:
+
+- It falls short in \`status.replicas\`.
+- It differs in a workload that is named after the resource, or after that part of its spec.
+- It differs in the resource's only workload, and another resource of the kind has a workload that follows its count.
+
+\`spec.version\` is also compared with the tags of the images that its workloads run. Nothing is compared where the spec switches on autoscaling or automatic upgrades, or in a part that is switched off.
+
+The grace period starts again each time a member is replaced or becomes ready, so a slow rolling upgrade raises nothing. An upgrade that has stopped halfway is a finding, unless the \`partition\` of a StatefulSet holds it there. A resource that is first seen out of sync after ten attempts or more gets no grace period.
 
 The finding closes when the two agree, or when the resource stops reporting ready.`,
   nextStep:

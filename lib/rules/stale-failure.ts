@@ -178,7 +178,7 @@ export const staleFailure: Rule = {
   description: `The resource reports failed, but since its last error one of these has happened:
 
 - The object or Service that its message blames has been created, or has become ready.
-- It gives no reason, and the object that its last error in the log could not find has been created.
+- Its last logged error says that an object was not found, and that object has been created. This counts only if the status gives no reason.
 - The object that it says is in the way has gone.
 - All that it owns has become ready, and it blames something unready or a conflict, or gives no reason at all. With no reason, this is only a hint if a pod was replaced, or became ready more than an hour later.
 - Its controller has announced a success, recorded one in the status, or made its output.

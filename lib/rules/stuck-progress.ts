@@ -37,7 +37,7 @@ function sameSince({ messages, covered, now }: RuleContext): Time | undefined {
   return covered.logs && isStillSaid ? latest(messages.map(firstTime)) : undefined;
 }
 
-/** A status with no times has had nothing to wait for since a workload of its own failed. */
+/** If a status has no times, its wait is dated from when a workload that it owns failed. */
 function failedPartSince(context: RuleContext): Time | undefined {
   const failed = partsOf(context).filter(
     ({ key, state }) => key.group === 'apps' && state.facts.status.state === 'failed',

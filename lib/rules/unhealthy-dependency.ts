@@ -221,9 +221,20 @@ export const unhealthyDependency: Rule = {
   severity: 'warning',
   grace: 10 * MINUTE,
   title: 'It reports ready, but something that it names or owns is not',
-  description: `The resource reports ready, or has a status with no state in it, while an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. A workload with no owner counts as its own if it is named after the resource, has a label of the operator's that names it, and was not applied by kubectl or Helm. For a cluster-scoped resource, a second label must give the kind. The last Job of a CronJob that it owns counts too; in a live cluster, those are watched where its controller was found and may create CronJobs. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
+  description: `The resource reports ready, or has a status with no state in it. But an object that it names or owns, directly or not, is failed, is unready, or hides a failure behind a ready status. The rule also fires when its last three runs all failed, and when no workload behind a Service that it names is available.
 
-These do not count: runs and revisions that a newer one has replaced, a run that failed over an hour before the resource last became ready, the resource's own owner, a resource that names it and has it as an owner but not as its controller, a status that only sums up other resources, and something slow that is still advancing.
+Some operators mark their workloads with a label instead of an owner reference. Such a workload counts as owned if the operator's label names the resource, its own name includes the resource's, and neither kubectl nor Helm applied it. For a cluster-scoped resource, a second label must give the kind.
+
+The last Job of an owned CronJob counts too. In a live cluster, CronJobs are watched only if the controller was found and may create them.
+
+These do not count:
+
+- Runs and revisions that a newer one has replaced.
+- A run that failed over an hour before the resource last became ready.
+- The resource's own owner.
+- A resource that attached itself, as a database does to its server. It names the owner in its spec, and its owner reference lacks \`controller: true\`.
+- A status that only sums up other resources.
+- Something slow that is still advancing.
 
 The finding closes when the dependency is ready or gone, or when the resource reports the trouble.`,
   nextStep:
@@ -243,7 +254,7 @@ The finding closes when the dependency is ready or gone, or when the resource re
     }
 
     const owned = showsNoTrouble(context) ? troublesBelow(context, self, new Set([self])) : [];
-    // What says that it has succeeded may live on with its parts, but is done with its inputs.
+    // A resource that has succeeded no longer needs its inputs. What it owns still counts.
     const troubles = [
       ...(context.facts.saysDone ? [] : troublesNamed(context)),
       ...owned.filter((one) => !isOutlived(context, one)),

@@ -46,7 +46,7 @@ function isRun(context: RuleContext): boolean {
 const endOf = ({ state }: Neighbour): Time | undefined =>
   state?.facts.status.finished ? state.past.stateSince : undefined;
 
-/** What serves a run never ends by itself, and is left behind when the run's Job fails. */
+/** A run's workers never end by themselves. Once all its Jobs have failed, only the Jobs count. */
 function stepsOf(context: RuleContext): Neighbour[] {
   const parts = partsOf(context);
   // A service that says "Running" goes on doing so, whatever became of a Job beside its workload.
@@ -98,9 +98,18 @@ export const unrecordedOutcome: Rule = {
   severity: 'warning',
   grace: 10 * MINUTE,
   title: 'It is still running or waiting, but what it waits for is over',
-  description: `A run still reports that it is running, although every Job, Pod or step that it owns has ended, or all its Jobs have failed and all that is left is standing ready. Or a resource says that it waits for an object, and that object has since been created or become ready. Or it reports progressing without saying what for, and all that it owns has become ready since; that gets three grace periods, or three times as long as others of its kind took.
+  description: `The status still shows a run or a wait that is over. There are four ways to see that:
 
-Services report "Running" too, so a resource counts as a run only if its kind is one, if it has no schedule and owns a bare Pod or a Job of its own name, or if it was waiting when a Pod of its own name ended.
+- A run reports that it is running, but every Job, Pod or step that it owns has ended.
+- A run reports that it is running, but all its Jobs have failed. All that is left is ready workloads, which never end by themselves.
+- A resource says that it waits for an object, and that object has since been created or become ready.
+- A resource reports progressing without saying what for, and all that it owns has become ready since. That gets three grace periods, or three times as long as others of its kind took.
+
+Services report "Running" too, so a resource counts as a run only in these cases:
+
+- Its kind is a kind of run.
+- It has no schedule, and owns a bare Pod or a Job of its own name.
+- It was waiting when a Pod of its own name ended.
 
 The finding closes when the status moves on, or when the run starts another step.`,
   nextStep:

@@ -198,7 +198,7 @@ function readFailure({ type, status, reason, message, severity }: WrittenConditi
   if (status === 'False') return said('good');
   if (severity === 'Info' || severity === 'Warning') return SILENT;
   const why = meaningOf(reason);
-  // An error that is Unknown is one whose effect is not known, unless nothing was looked at yet.
+  // `Error=Unknown` is still an error, unless its reason says that nothing has been checked yet.
   const isUnlookedAt = meaningOf(message) !== 'failed' && /^(init|pending|new)/i.test(reason ?? '');
   if (status !== 'True' && /^error$/i.test(type) && !isUnlookedAt) return said('failed');
   if (status !== 'True') return why === 'failed' ? said('lacking') : SILENT;
@@ -224,7 +224,7 @@ function readOther({ type, status, reason, message, severity }: WrittenCondition
   const isError =
     status === 'False' ? meaning === 'failed' : namesFailure(reason) || isErrorText(message);
   if (isError || meaningOf(status) === 'failed') return said('failed');
-  // To find no match is a lack, whereas to find no drift is none.
+  // `NoMatchingNode=True` says that something is missing, whereas `NoDrift=True` is good news.
   const isUnmet = status === (/^NoMatch/.test(type) ? 'True' : 'False');
   if (isUnmet && /NotFound|Missing/.test(reason ?? '')) return said('lacking');
   if (status === 'False') return SILENT;

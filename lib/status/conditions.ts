@@ -105,7 +105,7 @@ function toCondition(entry: JsonObject, field: string, subject: Subject): Condit
     lists?.ready,
   );
 
-  // Some operators list only what is so, and give no status.
+  // Some operators list a condition only while it holds, and give it no status.
   const written =
     asText(entry.status ?? entry.state) ?? (isListedOnlyIfSo(role, type) ? 'True' : 'Unknown');
   const status = STATUSES.get(written.toLowerCase()) ?? written;

@@ -63,7 +63,7 @@ function leadByConvention(signals: Signals): Lead | undefined {
   // For some runs, `Ready` says only that they could start, and a later condition says how they ended.
   const ending = ready && conditions.find((one) => isEnding(one) && isOlder(ready, one));
   if (ending && isError(ending)) return { signal: ending, reach: 'all' };
-  // A check that was carried out is ready, and says beside that what it found.
+  // A scan or a check may be `Ready` once it has run, and give a failed `result` beside that.
   const result = signals.states.find((one) => RESULT.test(one.key) && isError(one));
   if (result && ready && isReady(ready) && meaningOf(ready.claim.reason) === 'done')
     return { signal: result, reach: 'all' };

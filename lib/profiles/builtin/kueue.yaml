@@ -4,7 +4,7 @@ operator: Kueue
 source: >-
   Only the conditions of Workload, at commit 00a5ae39470b.
 kinds:
-  # To wait for quota, also after being evicted, is what a queue is for.
+  # It is normal for a workload to wait for quota, even after it was evicted.
   - match: { group: kueue.x-k8s.io, kinds: [Workload] }
     status:
       state:

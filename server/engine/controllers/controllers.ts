@@ -294,7 +294,7 @@ export class Controllers {
       logs: logAccessOf(around, sources, main),
       sources: [...examinations.map(({ workload }) => workload), ...given].map(namespacedName),
       ownedKinds: [
-        // Who may make CronJobs needs no right to the Jobs that those start.
+        // A controller that makes CronJobs gets Jobs too, without any permission for Jobs.
         ...(mayMake(JOB) || mayMake(CRON_JOB) ? [JOB] : []),
         ...[CRON_JOB, AUTOSCALER].filter((owned) => mayMake(owned) ?? false),
         ...[SECRET, POD].filter((owned) => main && mayMake(owned) && controller.reports),
